@@ -1,0 +1,52 @@
+cmake_minimum_required(VERSION 3.25)
+project(paddock VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A plugin-architected 2D multi-robot simulator")
+
+option(PADDOCK_BUILD_TESTS "Build the tests" ON)
+option(PADDOCK_WERROR "Make warnings errors, as the presets do" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree is laid out as an installed one is: bin/, lib/ and lib/paddock/ for the plugins.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")
+endif()
+
+add_compile_options(
+  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
+  $<$<BOOL:${PADDOCK_WERROR}>:-Werror>
+  -fno-math-errno)
+
+find_package(fmt CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+
+# For targets with Highway kernels. SSSE3 would add build time for processors from before 2009.
+add_library(paddock_highway INTERFACE)
+target_link_libraries(paddock_highway INTERFACE hwy::hwy)
+target_compile_definitions(paddock_highway INTERFACE HWY_DISABLED_TARGETS=HWY_SSSE3)
+
+add_subdirectory(sdk)
+add_subdirectory(core)
+add_subdirectory(plugins)
+add_subdirectory(tools)
+
+# All that running a world takes.
+add_custom_target(paddock_runtime)
+add_dependencies(paddock_runtime sim paddock_plugins)
+
+if(PADDOCK_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

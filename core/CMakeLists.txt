@@ -1,0 +1,26 @@
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(TBB CONFIG REQUIRED)
+find_package(yaml-cpp CONFIG REQUIRED)
+
+add_library(paddock_core SHARED
+  host.cpp workers.cpp
+  config/binder.cpp config/color.cpp config/describe.cpp config/diagnostics.cpp
+  config/document.cpp config/overrides.cpp config/yaml_reader.cpp
+  geometry/collider.cpp geometry/distance.cpp geometry/figure.cpp geometry/layer.cpp
+  geometry/nearby.cpp geometry/outline.cpp geometry/rays.cpp geometry/scene.cpp
+  model/blueprint_reader.cpp model/entry.cpp model/loader.cpp model/map_maker.cpp
+  model/placement.cpp model/plugin_reader.cpp model/shapes.cpp model/source.cpp
+  registry/instance.cpp registry/manifest.cpp registry/registry.cpp registry/shared_library.cpp
+  sim/batch.cpp sim/frame_store.cpp sim/goals.cpp sim/kernels.cpp sim/live_world.cpp
+  sim/motion.cpp sim/requests.cpp sim/roster.cpp sim/state.cpp sim/step.cpp)
+add_library(paddock::core ALIAS paddock_core)
+set_target_properties(paddock_core PROPERTIES OUTPUT_NAME paddock SOVERSION 1)
+target_include_directories(paddock_core PRIVATE .)
+target_compile_definitions(paddock_core PRIVATE
+  BOOST_DLL_USE_STD_FS PADDOCK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(paddock_core
+  PUBLIC paddock::sdk
+  PRIVATE Boost::headers fmt::fmt paddock_highway TBB::tbb ${CMAKE_DL_LIBS}
+          $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+target_link_options(paddock_core PRIVATE
+  "LINKER:-z,defs" "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

@@ -1,0 +1,220 @@
+#include "config/binder.hpp"
+
+#include <cstring>
+#include <filesystem>
+
+#include "config/color.hpp"
+#include "config/describe.hpp"
+#include "paddock/text.hpp"
+
+namespace paddock::core {
+namespace {
+
+using Form = ParamType::Form;
+
+void resize(const ParamType& type, void* value, std::size_t count) {
+  if (!type.resize(value, count)) throw std::bad_alloc();
+}
+
+void set_text(const ParamType& type, void* value, std::string_view text) {
+  resize(type, value, text.size());
+  std::ranges::copy(text, static_cast<char*>(type.at(value, 0)));
+}
+
+bool within_bounds(const Param& param, double number) {
+  const Param unbounded;
+  const double min = param.takes_infinity && param.min == unbounded.min ? -infinity : param.min;
+  const double max = param.takes_infinity && param.max == unbounded.max ? infinity : param.max;
+  return (param.excludes_min ? number > min : number >= min) && number <= max;
+}
+
+}  // namespace
+
+void flatten(Target target, std::vector<Slot>& slots) {
+  for (const Param& param : target.params) {
+    void* const value = param.type != nullptr ? param.member(target.object) : nullptr;
+    if (*param.name == '\0' && value != nullptr)
+      flatten({{param.type->rows, param.type->size}, value}, slots);
+    else slots.push_back({&param, value});
+  }
+}
+
+bool Binder::bind(const Node& mapping, std::initializer_list<Target> targets,
+                  std::string_view owner) {
+  const std::size_t errors = diagnostics_.error_count();
+  std::vector<Slot> slots;
+  for (const Target& target : targets) flatten(target, slots);
+
+  std::vector<const Node*> given(slots.size());
+  for (std::size_t i = 0; mapping.is_mapping() && i < mapping.size(); ++i) {
+    const Node& key = mapping.key(i);
+    const auto slot = std::ranges::find_if(slots, [&](const Slot& s) {
+      return equal_ignoring_case(key.text, s.param->name) ||
+             (*s.param->old_name != '\0' && equal_ignoring_case(key.text, s.param->old_name));
+    });
+    if (slot == slots.end()) {
+      report_unknown(key, slots, owner);
+    } else if (slot->param->type == nullptr) {
+      diagnostics_.notice(key.location,
+                          fmt::format("'{}' is ignored: {}", key.text, slot->param->help));
+    } else {
+      const Node*& value = given[static_cast<std::size_t>(slot - slots.begin())];
+      const bool old = !equal_ignoring_case(key.text, slot->param->name);
+      if (old) {
+        diagnostics_.notice(key.location, fmt::format("'{}' is an old spelling of '{}'", key.text,
+                                                      slot->param->name));
+      }
+      if (!old || value == nullptr) value = &mapping.value(i);
+    }
+  }
+
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    const Param& param = *slots[i].param;
+    if (given[i] != nullptr && !given[i]->is_null()) {
+      read(*given[i], param, *param.type, slots[i].value, true);
+    } else if (param.is_required) {
+      diagnostics_.error(mapping.location,
+                         fmt::format("{} needs '{}' ({})", owner, param.name, param.help));
+    }
+  }
+  return diagnostics_.error_count() == errors;
+}
+
+bool Binder::bind_section(const Node& node, Target target, std::string_view key) {
+  if (node.is_mapping()) return bind(node, {target}, key);
+  diagnostics_.error(node.location,
+                     fmt::format("'{}' must be a mapping, not {}", key, node.description()));
+  return false;
+}
+
+void Binder::report_unknown(const Node& key, std::span<const Slot> slots, std::string_view owner) {
+  std::vector<std::string_view> known;
+  for (const Slot& slot : slots) {
+    if (slot.param->type != nullptr) known.emplace_back(slot.param->name);
+  }
+  const std::string message =
+      fmt::format("unknown key {} in {}{}", shown(key.text), owner, suggestion(key.text, known));
+  // A file may be an old one, but what was typed just now can only be a slip.
+  if (key.location.line == 0) diagnostics_.error(key.location, message);
+  else diagnostics_.warning(key.location, message);
+}
+
+bool Binder::mismatch(const Node& node, const Param& param, std::string_view expected) {
+  diagnostics_.error(node.location, fmt::format("'{}' takes {}, not {}", param.name, expected,
+                                                node.description()));
+  return false;
+}
+
+bool Binder::read(const Node& node, const Param& param, const ParamType& type, void* value,
+                  bool outermost) {
+  switch (type.form) {
+    case Form::boolean:
+      if (!node.boolean()) return mismatch(node, param, "true or false");
+      *static_cast<bool*>(value) = *node.boolean();
+      return true;
+    case Form::integer:
+    case Form::number: return read_number(node, param, type, value);
+    case Form::choice: return read_choice(node, param, value);
+    case Form::text:
+      if (!node.is_scalar()) return mismatch(node, param, "text");
+      set_text(type, value, node.text);
+      return true;
+    case Form::file:
+      return node.is_scalar() ? read_file_name(node, type, value)
+                              : mismatch(node, param, "a file name");
+    case Form::color:
+      if (const std::optional<Color> color = parse_color(node)) {
+        *static_cast<Color*>(value) = *color;
+        return true;
+      }
+      diagnostics_.error(
+          node.location,
+          fmt::format("'{}' takes a colour (a name, '#rrggbb', or [r, g, b] from 0 to 1), not {}{}",
+                      param.name, node.description(), suggest_color(node.text)));
+      return false;
+    case Form::setting: *static_cast<Setting*>(value) = {&node}; return true;
+    case Form::optional:
+      resize(type, value, node.is_null() ? 0 : 1);
+      return node.is_null() || read(node, param, *type.item, type.at(value, 0), outermost);
+    case Form::list: return read_list(node, param, type, value, outermost);
+    case Form::table: return bind_section(node, {{type.rows, type.size}, value}, param.name);
+  }
+  return false;
+}
+
+bool Binder::read_number(const Node& node, const Param& param, const ParamType& type, void* value) {
+  const bool whole = type.form == Form::integer;
+  const double number = node.number().value_or(std::nan(""));
+  const double largest = type.size == 4 ? 0x1p31 - 1 : 0x1p53;
+  if (!within_bounds(param, number) ||
+      (whole && (number != std::floor(number) || std::abs(number) > largest))) {
+    const std::string bounds = describe_bounds(param, std::abs(number) > 1e9);
+    return mismatch(
+        node, param,
+        (whole ? "a whole number" : "a number") + std::string(bounds.empty() ? "" : " ") + bounds);
+  }
+  if (!whole) {
+    *static_cast<double*>(value) = number;
+  } else if (type.size == 4) {
+    *static_cast<std::int32_t*>(value) = static_cast<std::int32_t>(number);
+  } else {
+    const auto integer = static_cast<std::int64_t>(number);
+    std::memcpy(value, &integer, sizeof integer);
+  }
+  return true;
+}
+
+bool Binder::read_choice(const Node& node, const Param& param, void* value) {
+  const std::vector<std::string_view> words = split(param.choices, ' ');
+  for (int i = 0; const std::string_view word : words) {
+    if (equal_ignoring_case(word, node.text)) {
+      std::memcpy(value, &i, sizeof i);
+      return true;
+    }
+    ++i;
+  }
+  diagnostics_.error(node.location,
+                     fmt::format("'{}' takes {}, not {}{}", param.name, describe_choices(param),
+                                 node.description(), suggestion(node.text, words)));
+  return false;
+}
+
+bool Binder::read_file_name(const Node& node, const ParamType& type, void* value) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  const fs::path given(node.text);
+  const char* const holder = node.location.line != 0 ? node.location.source : world_path_.c_str();
+  const fs::path beside = fs::path(holder).parent_path() / given;
+  const bool here = fs::is_regular_file(given, ignored),
+             there = fs::is_regular_file(beside, ignored);
+  if (!here && !there) {
+    diagnostics_.error(
+        node.location,
+        fmt::format("cannot find the file {}{}", shown(node.text),
+                    given.is_absolute() ? "" : " in the working folder or beside the world file"));
+    return false;
+  }
+  if (here && there && !fs::equivalent(given, beside, ignored)) {
+    diagnostics_.warning(node.location,
+                         fmt::format("{} is read from the working folder, though there is also {}",
+                                     shown(node.text), shown(beside.string())));
+  }
+  set_text(type, value, fs::absolute(here ? given : beside).lexically_normal().string());
+  return true;
+}
+
+bool Binder::read_list(const Node& node, const Param& param, const ParamType& type, void* value,
+                       bool outermost) {
+  const auto [least, most] = list_length(param, type, outermost);
+  if (!node.is_list() || node.size() < least || node.size() > most) {
+    return mismatch(node, param, describe_type(param, type, outermost));
+  }
+  resize(type, value, node.size());
+  bool good = true;
+  for (std::size_t i = 0; i < node.size(); ++i) {
+    good = read(*node.items[i], param, *type.item, type.at(value, i), false) && good;
+  }
+  return good;
+}
+
+}  // namespace paddock::core

@@ -1,0 +1,64 @@
+// Collects what is wrong with an input, so that the user sees it all at once.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "paddock/host.hpp"
+
+namespace paddock::core {
+
+/// Line and column count from 1. Line 0 marks text from the command line.
+struct Location {
+  const char* source = "";
+  std::uint32_t line = 0, column = 0;
+};
+
+std::string to_string(Location location);
+
+/// A user's text in single quotes, shortened and safe to print.
+std::string shown(std::string_view text);
+
+/// "; did you mean 'x'?", or nothing if no candidate is close.
+std::string suggestion(std::string_view word, std::span<const std::string_view> candidates);
+
+/// Throws an error that stands alone, because nothing more can be read after it.
+[[noreturn]] void fail_at(Location location, std::string_view message);
+
+class Diagnostics {
+ public:
+  explicit Diagnostics(bool strict = false) : strict_(strict) {}
+
+  void error(Location location, std::string_view message);
+  /// Something that is probably a mistake. It is an error if strict.
+  void warning(Location location, std::string_view message);
+  /// Something worth knowing, such as an old spelling.
+  void notice(Location location, std::string_view message);
+
+  std::size_t error_count() const { return error_count_; }
+  /// Throws everything gathered, in file order, if any of it is an error.
+  void throw_if_failed() const;
+  /// Hands over the warnings and notices, to standard error if there is no sink.
+  void flush(TextSink sink);
+
+ private:
+  struct Entry {
+    std::string source;
+    std::uint32_t line, column;
+    std::string text;
+
+    auto operator<=>(const Entry&) const = default;
+  };
+
+  void add(Location location, std::string_view level, std::string_view message);
+  std::vector<std::string> lines() const;
+
+  bool strict_;
+  std::set<Entry> entries_;
+  std::size_t error_count_ = 0, kept_errors_ = 0, dropped_ = 0;
+};
+
+}  // namespace paddock::core

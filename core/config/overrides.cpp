@@ -1,0 +1,92 @@
+#include "config/overrides.hpp"
+
+#include "limits.hpp"
+#include "paddock/text.hpp"
+
+namespace paddock::core {
+namespace {
+
+std::optional<std::size_t> parse_place(std::string_view step) {
+  std::size_t place = 0;
+  const auto [end, error] = std::from_chars(step.data(), step.data() + step.size(), place);
+  if (error != std::errc() || end != step.data() + step.size()) return std::nullopt;
+  return place;
+}
+
+std::size_t find_item(const Node& list, std::string_view step, Location location) {
+  const std::optional<std::size_t> place = parse_place(step);
+  if (place && *place < list.size()) return *place;
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    const Node* name = list.items[i]->is_scalar() ? list.items[i] : list.items[i]->find("name");
+    if (name != nullptr && name->text == step) return i;
+  }
+  fail_at(location, fmt::format("{} is neither the number (from 0) nor the name of an item in {}",
+                                shown(step), list.description()));
+}
+
+const Node& assign(Document& document, const Node* node, std::span<const std::string_view> path,
+                   const Node& value) {
+  if (path.empty()) return value;
+  const std::string_view step = path.front();
+  const Location location = value.location;
+  std::vector<const Node*> items;
+  if (node != nullptr) items.assign(node->items.begin(), node->items.end());
+
+  if (node != nullptr && node->is_list()) {
+    const Node*& item = items[find_item(*node, step, location)];
+    item = &assign(document, item, path.subspan(1), value);
+    return document.collection(Node::Form::list, items, node->location);
+  }
+  if (const std::optional<std::size_t> place = parse_place(step)) {
+    // A single entry may stand where a list of entries can.
+    if (*place == 0 && node != nullptr && node->is_mapping())
+      return assign(document, node, path.subspan(1), value);
+    fail_at(location, fmt::format("the world has no item {} there", step));
+  }
+  if (node == nullptr || !node->is_mapping()) {
+    // A plugin that was given by its bare name gains a parameter.
+    if (node != nullptr && node->is_scalar())
+      items = {&document.scalar("name", node->location), node};
+    node =
+        &document.collection(Node::Form::mapping, items, items.empty() ? location : node->location);
+  }
+  return with_key(document, *node, document.scalar(step, location),
+                  assign(document, node->find(step), path.subspan(1), value));
+}
+
+}  // namespace
+
+const Node& without_key(Document& document, const Node& mapping, std::string_view key) {
+  std::vector<const Node*> items;
+  for (std::size_t i = 0; i < mapping.size(); ++i) {
+    if (!equal_ignoring_case(mapping.key(i).text, key))
+      items.insert(items.end(), {&mapping.key(i), &mapping.value(i)});
+  }
+  return document.collection(Node::Form::mapping, items, mapping.location);
+}
+
+const Node& with_key(Document& document, const Node& mapping, const Node& key, const Node& value) {
+  std::vector<const Node*> items(mapping.items.begin(), mapping.items.end());
+  std::size_t place = items.size();
+  for (std::size_t i = 0; i < items.size(); i += 2) {
+    if (equal_ignoring_case(items[i]->text, key.text)) place = i;
+  }
+  items.resize(std::max(items.size(), place + 2));
+  items[place] = &key;
+  items[place + 1] = &value;
+  return document.collection(Node::Form::mapping, items, mapping.location);
+}
+
+const Node& apply_override(Document& document, const Node& root, std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  const std::string source = "--set " + shown(assignment);
+  const std::vector<std::string_view> path = split(trim(assignment.substr(0, equals)), '.');
+  if (equals == std::string_view::npos || path.size() > limit::nesting ||
+      std::ranges::any_of(path, &std::string_view::empty)) {
+    fail_at({source.c_str()}, "write it as KEY=VALUE, as in world.step_time=0.05");
+  }
+  return assign(document, &root, path,
+                document.parse(assignment.substr(equals + 1), source, false));
+}
+
+}  // namespace paddock::core

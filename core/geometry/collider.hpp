@@ -1,0 +1,63 @@
+// Finds which bodies met during a step, and halts those that must not pass through each other.
+#pragma once
+
+#include <mutex>
+
+#include "geometry/scene.hpp"
+#include "workers.hpp"
+
+namespace paddock::core {
+
+struct Touch {
+  Index a, b;  // a < b, so `a` can move
+
+  auto operator<=>(const Touch&) const = default;
+};
+
+class Collider {
+ public:
+  /// Where the moving bodies were when the step began.
+  struct Start {
+    std::span<const double> x, y, theta;
+  };
+
+  struct Halt {
+    Index object;
+    Pose pose;
+  };
+
+  /// Takes the scene's poses as the ends of the ways, and fills `touches` in order. Returns the
+  /// bodies with a `halting` flag that have to be put back to where they first touched something.
+  std::span<const Halt> find(const Scene& scene, Start start, Flags halting, Workers& workers,
+                             std::vector<Touch>& touches);
+
+ private:
+  struct Impact {
+    double time;
+    Index object, other;
+
+    auto operator<=>(const Impact&) const = default;
+  };
+
+  double turn(Index i) const;
+  double travel(Index i) const;
+  Journey journey(Index i, const Placed& end) const;
+  void find_range(std::size_t begin, std::size_t end, std::vector<Touch>& touches);
+  void visit_along_way(Index i, Scene::Visitor visit) const;
+  std::optional<Impact> passes_through(Index i) const;
+  void halt_in_time_order(std::vector<Touch>& touches);
+  void retest(std::vector<Touch>& touches) const;
+
+  const Scene* scene_ = nullptr;
+  Start start_;
+  Flags halting_ = 0;
+  Pace pace_;
+  std::mutex mutex_;
+  std::vector<Index> suspects_;     // halting bodies with a touch that is new in this step
+  std::vector<double> halt_times_;  // by moving body; 1 unless it is being put back
+  std::vector<Impact> queue_;
+  std::vector<Halt> halts_;
+  double longest_travel_ = 0;
+};
+
+}  // namespace paddock::core

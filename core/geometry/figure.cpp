@@ -1,0 +1,155 @@
+#include "geometry/figure.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "geometry/distance.hpp"
+#include "paddock/numpy_random.hpp"
+
+namespace paddock::core {
+namespace {
+
+double twice_area(std::span<const Vec2> points) {
+  double sum = 0;
+  for (std::size_t i = 2; i < points.size(); ++i)
+    sum += cross(points[i - 1] - points[0], points[i] - points[0]);
+  return sum;
+}
+
+/// The centre of the smallest circle round the points, by Welzl's method.
+Vec2 enclosing_center(std::vector<Vec2> points) {
+  if (points.size() > 16) NumpyRandom(0).shuffle(std::span(points));  // for linear expected time
+  Vec2 center = points[0];
+  double radius = 0;
+  const auto outside = [&](Vec2 point) { return length(point - center) > radius * (1 + 1e-12); };
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    if (!outside(points[i])) continue;
+    center = points[i];
+    radius = 0;
+    for (std::size_t j = 0; j < i; ++j) {
+      if (!outside(points[j])) continue;
+      const Vec2 u = points[j] - points[i];
+      center = points[i] + 0.5 * u;
+      radius = 0.5 * length(u);
+      for (std::size_t k = 0; k < j; ++k) {
+        const Vec2 v = points[k] - points[i];
+        if (!outside(points[k]) || std::abs(cross(u, v)) <= 1e-12 * length(u) * length(v)) continue;
+        const Vec2 w = dot(u, u) * v - dot(v, v) * u;
+        center = points[i] + 0.5 / cross(u, v) * Vec2{w.y, -w.x};
+        radius = length(center - points[i]);
+      }
+    }
+  }
+  return center;
+}
+
+void enclose(Shape& shape) {
+  std::vector<Vec2> points;
+  for (const Part& part : shape.parts) {
+    if (part.form != Part::Form::disc || shape.parts.size() == 1) {
+      points.insert(points.end(), part.points.begin(), part.points.end());
+    } else {
+      for (int k = 0; k < 64; ++k)
+        points.push_back(part.points[0] + part.radius * direction(k * pi / 32));
+    }
+  }
+  shape.center = enclosing_center(std::move(points));
+  for (const Part& part : shape.parts) {
+    for (const Vec2 point : part.points)
+      shape.radius = std::max(shape.radius, length(point - shape.center) + part.radius);
+  }
+}
+
+/// Edges that are float32 relative to a sensor must be short to stay precise, but not countless.
+double longest_edge(std::span<const Edge> edges, double wanted) {
+  double total = 0;
+  for (const Edge& edge : edges) total += length(edge.b - edge.a);
+  return std::max(wanted, total / static_cast<double>(4096 + edges.size()));
+}
+
+}  // namespace
+
+Figure::Figure(std::vector<OwnedPart> parts) : owned_(std::move(parts)) {
+  for (OwnedPart& part : owned_) {
+    if (part.form == Part::Form::polygon && twice_area(part.points) < 0)
+      std::ranges::reverse(part.points);
+    parts_.push_back({part.form, part.points, part.radius});
+  }
+  shape_.parts = parts_;
+  enclose(shape_);
+  lever_ = lever_of(shape_);
+  cut_into_pieces();
+}
+
+Figure::Figure(Grid layout, std::vector<std::uint8_t> cells, std::span<const Edge> walls)
+    : cells_(std::move(cells)), grid_(layout) {
+  grid_.cells = cells_;
+  if (!cells_.empty()) {
+    const Vec2 size = grid_.extent.high - grid_.extent.low;
+    const double cell = std::max(size.x / static_cast<double>(grid_.columns),
+                                 size.y / static_cast<double>(grid_.rows));
+    const std::vector<Edge> boundary = trace_boundary(grid_);
+    outline_.add_edges(boundary, longest_edge(boundary, std::min(64 * cell, 8.0)), tag::wall, 0);
+  }
+  outline_.add_edges(walls, longest_edge(walls, 8), tag::wall, infinity);
+}
+
+void Figure::cut_into_pieces() {
+  const bool open = parts_[0].form == Part::Form::polyline;
+  const std::uint32_t compound = parts_.size() > 1 ? tag::compound : 0;
+  std::vector<Edge> edges;
+  for (const Part& part : parts_) {
+    if (part.form == Part::Form::disc) {
+      outline_.pieces.push_back(
+          {.center = part.points[0], .radius = part.radius, .tags = compound});
+      continue;
+    }
+    for (std::size_t k = 0; k < edge_count(part); ++k) edges.push_back(edge_of(part, k));
+  }
+  outline_.add_edges(edges, longest_edge(edges, 8), open ? tag::wall : compound,
+                     open ? infinity : 2 * shape_.radius);
+
+  // Most bodies are a single piece, which then also stands for the whole.
+  if (outline_.pieces.size() > 1) outline_.pieces.push_back({.tags = tag::hidden | compound});
+  Piece& whole = outline_.pieces.back();
+  whole.center = shape_.center;
+  whole.radius = shape_.radius;
+  whole.tags |= open ? tag::whole : tag::whole | tag::solid;
+  if (!open) whole.inside_radius = static_cast<float>(shape_.radius);
+}
+
+double lever_of(const Shape& shape) {
+  double lever = 0;
+  for (const Part& part : shape.parts) {
+    for (const Vec2 point : part.points) lever = std::max(lever, length(point));
+  }
+  return lever;
+}
+
+bool is_simple_polygon(std::span<const Vec2> points) {
+  const std::size_t count = points.size();
+  if (count < 3 || twice_area(points) == 0) return false;
+  const Part polygon{Part::Form::polygon, points};
+  const auto left = [&](std::size_t k) {
+    return std::min(edge_of(polygon, k).a.x, edge_of(polygon, k).b.x);
+  };
+  std::vector<std::size_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, left);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Edge e = edge_of(polygon, order[i]);
+    for (std::size_t j = i + 1; j < count && left(order[j]) <= std::max(e.a.x, e.b.x); ++j) {
+      const Edge f = edge_of(polygon, order[j]);
+      if (std::max(e.a.y, e.b.y) < std::min(f.a.y, f.b.y) ||
+          std::max(f.a.y, f.b.y) < std::min(e.a.y, e.b.y))
+        continue;
+      const bool neighbors =
+          (order[i] + 1) % count == order[j] || (order[j] + 1) % count == order[i];
+      const bool folded = cross(e.b - e.a, f.b - f.a) == 0 && dot(e.b - e.a, f.b - f.a) < 0;
+      if (neighbors ? folded : separation(e, f) == Vec2{}) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace paddock::core

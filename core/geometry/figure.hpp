@@ -1,0 +1,47 @@
+// A shape that owns its points, with all that is worked out from them once.
+#pragma once
+
+#include "geometry/outline.hpp"
+
+namespace paddock::core {
+
+struct OwnedPart {
+  Part::Form form = Part::Form::disc;
+  std::vector<Vec2> points;
+  double radius = 0;
+};
+
+class Figure {
+ public:
+  /// A body. Polygons may wind either way, but must be simple.
+  explicit Figure(std::vector<OwnedPart> parts);
+  /// A map: occupied cells that `layout` describes, and lines of zero width.
+  Figure(Grid layout, std::vector<std::uint8_t> cells, std::span<const Edge> walls);
+
+  Figure(const Figure&) = delete;
+  Figure& operator=(const Figure&) = delete;
+
+  const Shape& shape() const { return shape_; }
+  const Outline& outline() const { return outline_; }
+  const Grid& grid() const { return grid_; }
+  /// The furthest that turning by one radian moves its outline, in m; 0 for a centred disc.
+  double lever() const { return lever_; }
+
+ private:
+  void cut_into_pieces();
+
+  std::vector<OwnedPart> owned_;
+  std::vector<Part> parts_;
+  std::vector<std::uint8_t> cells_;
+  Shape shape_;
+  Grid grid_;
+  Outline outline_;
+  double lever_ = 0;
+};
+
+double lever_of(const Shape& shape);
+
+/// Whether a closed outline has an area, and neither crosses nor touches itself.
+bool is_simple_polygon(std::span<const Vec2> points);
+
+}  // namespace paddock::core

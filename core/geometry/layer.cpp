@@ -1,0 +1,145 @@
+#include "geometry/layer.hpp"
+
+#include <bit>
+#include <functional>
+#include <numeric>
+
+namespace paddock::core {
+
+void SplitPoints::resize(std::size_t count) {
+  for (std::vector<float>* array : {&x_high, &x_low, &y_high, &y_low})
+    array->resize(count + padding);
+}
+
+void SplitPoints::set(std::size_t i, Vec2 point) {
+  const SplitFloat x(point.x), y(point.y);
+  x_high[i] = x.high;
+  x_low[i] = x.low;
+  y_high[i] = y.high;
+  y_low[i] = y.low;
+}
+
+Vec2 SplitPoints::get(std::size_t i) const {
+  return Vec2{x_high[i], y_high[i]} + Vec2{x_low[i], y_low[i]};
+}
+
+void Layer::add(Index index, Flags flags, const Outline& outline) {
+  for (const Piece& piece : outline.pieces) {
+    // A disc's radius is exact; a circle round edges must enclose them after rounding.
+    const double signed_radius =
+        piece.edge_count == 0 ? piece.radius : -(piece.radius * 1.00001 + 1e-5);
+    sources.push_back({piece.center, outline.edges.data() + piece.first_edge, index,
+                       piece.tags | flags, static_cast<std::uint32_t>(edge_total_),
+                       piece.edge_count, static_cast<float>(signed_radius),
+                       piece.inside_radius * 1.001F});
+    edge_total_ += piece.edge_count;
+    total_load_ += std::max(piece.edge_count, 1U);
+    has_compounds_ = has_compounds_ || (piece.tags & tag::compound) != 0;
+  }
+}
+
+void Layer::prepare() {
+  const std::size_t count = sources.size();
+  placed_.resize(count);
+  cell_of_.resize(count);
+  source.resize(count);
+  centers.resize(count);
+  radius.resize(count + SplitPoints::padding);
+  owner.resize(count + SplitPoints::padding);
+  tags.resize(count + SplitPoints::padding);
+  edge_starts.resize(edge_total_);
+  edge_ends.resize(edge_total_);
+  std::iota(source.begin(), source.end(), 0);
+
+  constexpr std::size_t few = 48;  // reading this many beats looking cells up
+  if (count <= few) {
+    load_per_area_ = infinity;
+    return;
+  }
+  // Every query reaches out by the largest radius in the grid, so up to 16 giants stay out of it.
+  std::vector<float> sizes(count);
+  std::ranges::transform(sources, sizes.begin(),
+                         [](const Source& s) { return std::abs(s.radius); });
+  std::nth_element(sizes.begin(), sizes.begin() + 16, sizes.end(), std::greater());
+  const float giant = 2 * sizes[16];
+  const auto giants = std::stable_partition(
+      sources.begin(), sources.end(), [&](const Source& s) { return std::abs(s.radius) <= giant; });
+  gridded_ = static_cast<std::uint32_t>(giants - sources.begin());
+  for (std::size_t i = 0; i < gridded_; ++i) {
+    largest_gridded_ = std::max(largest_gridded_, std::abs(sources[i].radius) * 1.00001);
+  }
+  cell_starts_.reserve(4 * count + 2);
+}
+
+void Layer::place(const Bodies& bodies) {
+  if (placed_.size() != sources.size()) prepare();
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    const Source& piece = sources[i];
+    const Vec2 position = bodies.position(piece.owner), heading = bodies.heading(piece.owner);
+    placed_[i] = position + rotate(piece.center, heading);
+    for (std::size_t k = 0; k < piece.edge_count; ++k) {
+      edge_starts.set(piece.first_edge + k, position + rotate(piece.body_edges[k].a, heading));
+      edge_ends.set(piece.first_edge + k, position + rotate(piece.body_edges[k].b, heading));
+    }
+  }
+  if (gridded_ > 0) sort_into_cells();
+  for (std::size_t slot = 0; slot < sources.size(); ++slot) {
+    const Source& piece = sources[source[slot]];
+    centers.set(slot, placed_[source[slot]]);
+    radius[slot] = piece.radius;
+    owner[slot] = static_cast<std::int32_t>(piece.owner);
+    tags[slot] = static_cast<std::int32_t>(piece.tags);
+  }
+}
+
+/// Counts the pieces in cells of area `spacing` squared. Returns how many share a typical piece's.
+double Layer::count_cells(Box box, double spacing) {
+  // Tall rows give a ray fan few runs to read, and narrow columns give a small query short ones.
+  const auto divide = [](double low, double high, double size) {
+    const double last = std::floor((high - low) / size);
+    return Cells{low, 1 / size, last, static_cast<std::uint64_t>(last) + 1, ~std::uint64_t{0}};
+  };
+  columns_ = divide(box.low.x, box.high.x, spacing / 2);
+  rows_ = divide(box.low.y, box.high.y, spacing * 2);
+  const auto too_many = [&] {
+    return static_cast<double>(columns_.stored) * static_cast<double>(rows_.stored) >
+           4.0 * gridded_;
+  };
+  while (too_many()) {
+    Cells& longer = columns_.stored > 4 * rows_.stored ? columns_ : rows_;
+    longer.stored = std::bit_ceil(longer.stored) / 2;
+    longer.mask = longer.stored - 1;
+  }
+  cell_starts_.assign(columns_.stored * rows_.stored + 2, 0);
+  std::uint64_t pairs = 0;
+  const Cells columns = columns_, rows = rows_;
+  for (std::size_t i = 0; i < gridded_; ++i) {
+    const std::uint64_t cell = (rows.of(placed_[i].y) & rows.mask) * columns.stored +
+                               (columns.of(placed_[i].x) & columns.mask);
+    cell_of_[i] = static_cast<std::uint32_t>(cell);
+    pairs += cell_starts_[cell + 2]++;
+  }
+  return 1 + 2 * static_cast<double>(pairs) / gridded_;
+}
+
+void Layer::sort_into_cells() {
+  const Box box = bounding_box(std::span(placed_).first(gridded_));
+  const Vec2 size = box.high - box.low;
+  const double finest = std::max(largest_gridded_, 1e-6);
+  double spacing =
+      std::max({std::sqrt(size.x * size.y / gridded_), (size.x + size.y) / gridded_, finest});
+  double crowding = count_cells(box, spacing);
+  // Clusters and strays make the mean density a poor guide, so measure it and try again.
+  for (int retry = 0; retry < 6 && crowding > 6 && spacing > finest; ++retry) {
+    spacing = std::max(spacing / std::sqrt(crowding / 2), finest);
+    crowding = count_cells(box, spacing);
+  }
+  load_per_area_ = std::max(crowding - 1, 1.0) / (spacing * spacing) * total_load_ /
+                   static_cast<double>(sources.size());
+
+  // Entry c + 1 runs from the start of cell c to its end, which is where cell c + 1 starts.
+  std::partial_sum(cell_starts_.begin(), cell_starts_.end(), cell_starts_.begin());
+  for (std::uint32_t i = 0; i < gridded_; ++i) source[cell_starts_[cell_of_[i] + 1]++] = i;
+}
+
+}  // namespace paddock::core

@@ -1,0 +1,177 @@
+#include "geometry/scene.hpp"
+
+#include <bit>
+#include <boost/container/small_vector.hpp>
+
+#include "geometry/nearby.hpp"
+#include "geometry/rays.hpp"
+
+namespace paddock::core {
+namespace {
+
+template <class T>
+using Few = boost::container::small_vector<T, 256>;
+
+constexpr Flags filter_flags =
+    flag::robot | flag::obstacle | flag::map | flag::fixed | flag::unobstructed;
+
+}  // namespace
+
+Scene::Scene(const Bodies& bodies, std::vector<const Figure*> figures,
+             std::shared_ptr<const Scenery> scenery)
+    : bodies_(bodies), figures_(std::move(figures)), scenery_(std::move(scenery)) {
+  for (Index i = 0; i < bodies.moving; ++i)
+    moving_.add(i, bodies.flags[i] & filter_flags, figures_[i]->outline());
+  update();
+  if (!scenery_) make_scenery();
+}
+
+void Scene::make_scenery() {
+  const auto scenery = std::make_shared<Scenery>();
+  scenery_ = scenery;
+  for (auto i = static_cast<Index>(bodies_.moving); i < bodies_.size; ++i) {
+    scenery->layer.add(i, bodies_.flags[i] & filter_flags, figures_[i]->outline());
+    if (bodies_.is(i, flag::map)) scenery->map = i;
+  }
+  scenery->layer.place(bodies_);
+
+  bool map_is_touched = false;
+  for (auto i = static_cast<Index>(bodies_.moving); i < bodies_.size; ++i) {
+    if (bodies_.is(i, flag::map | flag::unobstructed)) continue;
+    const Placed body = placed(i);
+    const auto is_clear = [&](Index other, const Placed& near) {
+      if (!touches(body, near)) return true;
+      map_is_touched = map_is_touched || other == scenery->map;
+      return false;
+    };
+    if (!visit_fixed(body.to_world(body.shape->center), body.shape->radius, {.ignore = i},
+                     is_clear)) {
+      scenery->overlapping.push_back(i);
+    }
+  }
+  if (map_is_touched) scenery->overlapping.push_back(scenery->map);
+  std::ranges::sort(scenery->overlapping);
+}
+
+const Grid& Scene::grid() const noexcept {
+  static constexpr Grid none;
+  return scenery_->map == nobody ? none : figures_[scenery_->map]->grid();
+}
+
+bool Scene::visit_layer(const Layer& layer, Index map, Vec2 point, double reach, Filter filter,
+                        Visitor visit) const {
+  Few<std::array<Vec2, 2>> map_edges;
+  Few<Index> visited_lines;
+  const auto on_piece = [&](const Layer::Source& piece, std::uint32_t near_edges) {
+    if (piece.owner == map) {
+      for (; near_edges != 0; near_edges &= near_edges - 1) {
+        const Edge& edge = piece.body_edges[std::countr_zero(near_edges)];
+        map_edges.push_back({edge.a, edge.b});
+      }
+      return true;
+    }
+    if (near_edges != 0) {
+      if (std::find(visited_lines.begin(), visited_lines.end(), piece.owner) != visited_lines.end())
+        return true;
+      visited_lines.push_back(piece.owner);
+    }
+    return visit(piece.owner, placed(piece.owner));
+  };
+  if (!find_near(layer, {point, reach, tag::solid | tag::wall, filter}, on_piece)) return false;
+
+  if (map == nobody || map == filter.ignore || bodies_.is(map, filter.skip & filter_flags))
+    return true;
+  if (map_edges.empty() && !is_occupied(grid(), point)) return true;
+  Few<Part> parts;
+  for (const std::array<Vec2, 2>& edge : map_edges) parts.push_back({Part::Form::polyline, edge});
+  const Shape nearby{{parts.data(), parts.size()}, {}, infinity};
+  return visit(map, {.shape = &nearby, .filled = &grid()});
+}
+
+void Scene::cast(const Fan& fan, std::span<const Viewpoint> from, Table<float> ranges,
+                 Table<Index> hits) const noexcept {
+  cast_fans({{&scenery_->layer, &moving_}, &grid(), &fan, from, tag::hidden, ranges, hits});
+  if (!scenery_->layer.has_compounds() && !moving_.has_compounds()) return;
+  for (std::size_t v = 0; v < from.size(); ++v) {
+    bool inside = false;
+    visit_compounds(from[v].position, 0, from[v].filter,
+                    [&](Index i) { inside = inside || contains(placed(i), from[v].position); });
+    if (inside)
+      recast_from_inside_compound(fan, from[v], ranges[v],
+                                  hits.data != nullptr ? hits[v].data() : nullptr);
+  }
+}
+
+void Scene::visit_compounds(Vec2 point, double reach, Filter filter,
+                            FunctionRef<void(Index)> visit) const {
+  neighbors(point, reach, filter, [&](Index i) {
+    if (shape(i).parts.size() > 1) visit(i);
+  });
+}
+
+// The kernel would see the seams between a compound's parts. That is rare enough to do ray by ray.
+void Scene::recast_from_inside_compound(const Fan& fan, const Viewpoint& view,
+                                        std::span<float> ranges, Index* hits) const {
+  cast_fans({{&scenery_->layer, &moving_},
+             &grid(),
+             &fan,
+             {&view, 1},
+             tag::hidden | tag::compound,
+             {ranges.data(), 1, fan.count, fan.count},
+             {hits, 1, fan.count, fan.count}});
+  visit_compounds(view.position, fan.range, view.filter, [&](Index i) {
+    for (std::size_t k = 0; k < fan.count; ++k) {
+      const auto range = static_cast<float>(
+          cast_ray(placed(i), view.position, rotate(fan.directions[k], view.heading)));
+      if (range >= ranges[k]) continue;
+      ranges[k] = range;
+      if (hits != nullptr) hits[k] = i;
+    }
+  });
+}
+
+void Scene::overlaps(const Shape& shape, Pose pose, Filter filter,
+                     FunctionRef<bool(Index)> visit) const noexcept {
+  const Placed body{&shape, pose.position(), direction(pose.theta)};
+  const Vec2 center = body.to_world(shape.center);
+  const auto test = [&](Index other, const Placed& near) {
+    return !touches(body, near) || visit(other);
+  };
+  if (visit_fixed(center, shape.radius, filter, test))
+    visit_moving(center, shape.radius, filter, test);
+}
+
+Hit Scene::sweep(const Shape& shape, Pose from, Pose to, Filter filter) const noexcept {
+  const double lever = lever_of(shape);
+  const Journey journey{{&shape, from.position(), direction(from.theta)},
+                        to.position() - from.position(),
+                        lever == 0 ? 0 : wrap_angle(to.theta - from.theta)};
+  Hit first;
+  const auto test = [&](Index other, const Placed& near) {
+    const std::optional<double> time =
+        touches(journey.start, near) ? 0 : first_touch(journey, {near});
+    if (time && std::pair(*time, other) < std::pair(first.fraction, first.object))
+      first = {other, *time};
+    return true;
+  };
+  const Vec2 middle = journey.at(0.5).to_world(shape.center);
+  const double reach =
+      shape.radius + (length(journey.shift) + std::abs(journey.turn) * length(shape.center)) / 2;
+  visit_fixed(middle, reach, filter, test);
+  visit_moving(middle, reach, filter, test);
+  return first;
+}
+
+void Scene::neighbors(Vec2 point, double distance, Filter filter,
+                      FunctionRef<void(Index)> visit) const noexcept {
+  const auto test = [&](const Layer::Source& piece, std::uint32_t) {
+    const Placed body = placed(piece.owner);
+    if (length(body.to_world(body.shape->center) - point) <= distance + body.shape->radius)
+      visit(piece.owner);
+    return true;
+  };
+  for (const Layer* layer : {&scenery_->layer, &moving_})
+    find_near(*layer, {point, distance, tag::whole, filter}, test);
+}
+
+}  // namespace paddock::core

@@ -1,0 +1,72 @@
+// The geometry service: a shared layer for what stands still, and one rebuilt for what moves.
+#pragma once
+
+#include <memory>
+
+#include "geometry/distance.hpp"
+#include "geometry/figure.hpp"
+#include "geometry/layer.hpp"
+
+namespace paddock::core {
+
+/// The objects that never move. Clones share it, and a world that edits one makes a new one.
+struct Scenery {
+  Layer layer;
+  Index map = nobody;
+  std::vector<Index> overlapping;  // those that touch another of them, in order
+};
+
+class Scene final : public Geometry {
+ public:
+  /// Gets an object that may be in reach, placed where it stands; for the map, just its nearby
+  /// edges. Returns false to end the search.
+  using Visitor = FunctionRef<bool(Index, const Placed&)>;
+
+  /// `bodies` and the figures must outlive the scene. The scenery is made if none is given.
+  Scene(const Bodies& bodies, std::vector<const Figure*> figures,
+        std::shared_ptr<const Scenery> scenery);
+
+  /// Follows the moving objects to their new poses.
+  void update() { moving_.place(bodies_); }
+
+  const Bodies& bodies() const { return bodies_; }
+  const Figure& figure(Index object) const { return *figures_[object]; }
+  const std::shared_ptr<const Scenery>& scenery() const { return scenery_; }
+  Placed placed(Index object) const {
+    return {&figures_[object]->shape(), bodies_.position(object), bodies_.heading(object)};
+  }
+
+  /// Each visits every object that is within `reach` of `point`, once.
+  bool visit_fixed(Vec2 point, double reach, Filter filter, Visitor visit) const {
+    return visit_layer(scenery_->layer, scenery_->map, point, reach, filter, visit);
+  }
+  bool visit_moving(Vec2 point, double reach, Filter filter, Visitor visit) const {
+    return visit_layer(moving_, nobody, point, reach, filter, visit);
+  }
+
+  void cast(const Fan& fan, std::span<const Viewpoint> from, Table<float> ranges,
+            Table<Index> hits) const noexcept override;
+  void overlaps(const Shape& shape, Pose pose, Filter filter,
+                FunctionRef<bool(Index)> visit) const noexcept override;
+  Hit sweep(const Shape& shape, Pose from, Pose to, Filter filter) const noexcept override;
+  void neighbors(Vec2 point, double distance, Filter filter,
+                 FunctionRef<void(Index)> visit) const noexcept override;
+  const Shape& shape(Index object) const noexcept override { return figures_[object]->shape(); }
+  const Grid& grid() const noexcept override;
+
+ private:
+  void make_scenery();
+  bool visit_layer(const Layer& layer, Index map, Vec2 point, double reach, Filter filter,
+                   Visitor visit) const;
+  void visit_compounds(Vec2 point, double reach, Filter filter,
+                       FunctionRef<void(Index)> visit) const;
+  void recast_from_inside_compound(const Fan& fan, const Viewpoint& view, std::span<float> ranges,
+                                   Index* hits) const;
+
+  const Bodies& bodies_;
+  std::vector<const Figure*> figures_;
+  std::shared_ptr<const Scenery> scenery_;
+  Layer moving_;
+};
+
+}  // namespace paddock::core

@@ -1,0 +1,126 @@
+// The library's one export, and the Host behind it.
+#include <hwy/highway.h>
+
+#include <cstring>
+
+#include "config/describe.hpp"
+#include "paddock/engine.hpp"
+#include "sim/live_world.hpp"
+
+namespace paddock::core {
+namespace {
+
+/// A tool's arguments as the mapping that its parameter table reads.
+const Node& to_mapping(Document& document, std::span<const Param> params,
+                       std::span<const Argument> arguments) {
+  std::vector<const Node*> items;
+  std::vector<std::string_view> seen;
+  for (const Argument& first : arguments) {
+    if (std::ranges::find(seen, first.name) != seen.end()) continue;
+    seen.push_back(first.name);
+    const Location location{"sim"};
+    std::vector<const Node*> values;
+    for (const Argument& argument : arguments) {
+      if (argument.name == first.name) values.push_back(&document.scalar(argument.value, location));
+    }
+    const auto param = std::ranges::find(params, first.name,
+                                         [](const Param& p) { return std::string_view(p.name); });
+    const bool list = param != params.end() && param->type != nullptr &&
+                      param->type->form == ParamType::Form::list;
+    items.push_back(&document.scalar(first.name, location));
+    items.push_back(list ? &document.collection(Node::Form::list, values, location)
+                         : values.back());
+  }
+  return document.collection(Node::Form::mapping, items, {"sim"});
+}
+
+class Engine final : public Host {
+ public:
+  explicit Engine(std::span<const std::string_view> folders)
+      : registry_(std::make_shared<Registry>(folders)) {}
+
+  void plugins(FunctionRef<void(const PluginInfo&)> visit,
+               TextSink on_broken) const noexcept override {
+    registry_->list(visit, on_broken);
+  }
+  std::string_view version() const noexcept override { return PADDOCK_VERSION; }
+  std::string_view simd() const noexcept override {
+    const std::int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
+    const std::int64_t best = targets & -targets;
+    return best == HWY_AVX3 ? "AVX-512" : hwy::TargetName(best);
+  }
+
+ private:
+  Simulation* try_load(const LoadOptions& given, Faults& faults) noexcept override {
+    Simulation* world = nullptr;
+    detail::guard(faults, [&] {
+      LoadOptions options;
+      std::memcpy(static_cast<void*>(&options), &given, std::min(given.size, sizeof options));
+      if (options.threads < 0 || options.threads > limit::threads)
+        throw Error(fmt::format("error: use from 0 to {} threads", limit::threads));
+      Diagnostics diagnostics(options.strict);
+      try {
+        auto model = std::make_shared<Model>(load_model(registry_, options, diagnostics));
+        diagnostics.flush(options.on_warning);
+        world = new LiveWorld(std::move(model), options);
+      } catch (const LocatedError& error) {
+        diagnostics.error(error.location(), error.message);
+        diagnostics.throw_if_failed();
+      } catch (const std::bad_alloc&) {
+        throw Error(
+            fmt::format("{}: error: there is not enough memory for this world", options.path));
+      }
+    });
+    return world;
+  }
+
+  void try_add(const Library& library, Faults& faults) noexcept override {
+    detail::guard(faults, [&] { registry_->add(library); });
+  }
+
+  const Descriptor* try_plugin(std::string_view name, Faults& faults) noexcept override {
+    const Descriptor* descriptor = nullptr;
+    detail::guard(faults, [&] { descriptor = &registry_->get(name).descriptor; });
+    return descriptor;
+  }
+
+  void try_describe(const Descriptor& descriptor, FunctionRef<void(const ParamInfo&)> visit,
+                    Faults& faults) noexcept override {
+    detail::guard(faults, [&] {
+      const Plugin plugin{descriptor, ""};
+      const Node nowhere{.location = {"sim"}};
+      describe_params(Instance({&plugin, &nowhere}).params(), visit);
+    });
+  }
+
+  int try_run(const Descriptor& tool, std::span<const Argument> arguments,
+              Faults& faults) noexcept override {
+    Descriptor::Invocation invocation{*this, 0};
+    detail::guard(faults, [&] {
+      if (tool.run == nullptr)
+        throw Error(fmt::format("error: {} is not a tool", shown(tool.name)));
+      const Plugin plugin{tool, ""};
+      Document document;
+      const Instance instance({&plugin, &to_mapping(document, tool.params, arguments)});
+      Diagnostics diagnostics(true);
+      Binder(diagnostics)
+          .bind(*instance.choice().settings, {instance.params()}, fmt::format("sim {}", tool.name));
+      diagnostics.throw_if_failed();
+      tool.run(instance.object(), invocation,
+               faults);  // its errors are already worded for the user
+    });
+    return invocation.exit_status;
+  }
+
+  std::shared_ptr<Registry> registry_;
+};
+
+}  // namespace
+}  // namespace paddock::core
+
+paddock::Host* paddock_make_host(const std::string_view* folders, std::size_t count,
+                                 paddock::Faults* faults) noexcept {
+  paddock::Host* host = nullptr;
+  paddock::detail::guard(*faults, [&] { host = new paddock::core::Engine({folders, count}); });
+  return host;
+}

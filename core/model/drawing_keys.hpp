@@ -1,0 +1,145 @@
+// The keys of a world file that say how things look and how a window is driven.
+#pragma once
+
+#include "paddock/params.hpp"
+
+namespace paddock::core {
+
+enum class LineStyle { dash, two_dashes, dash_dot, colon, solid, dashed, dashdot, dotted };
+inline constexpr const char* line_styles = "- -- -. : solid dashed dashdot dotted";
+
+struct ObjectPlot {
+  std::optional<Color> obj_color, goal_color, traj_color, trail_color, trail_edgecolor;
+  Color text_color, arrow_color = rgb(0xF0E442), fov_color = rgb(0x56B4E9),
+                    fov_edge_color = rgb(0x0072B2);
+  double obj_alpha = 1, obj_linewidth = 1, goal_alpha = 0.5, goal_zorder = 1;
+  double text_size = 10, text_alpha = 1, text_zorder = 2;
+  double arrow_length = 0.4, arrow_width = 0.6, arrow_alpha = 1, arrow_zorder = 3;
+  double traj_alpha = 0.5, traj_zorder = 0, trail_linewidth = 0.8, trail_alpha = 0.7,
+         trail_zorder = 0;
+  double fov_alpha = 0.5, fov_zorder = 1;
+  std::optional<double> obj_zorder, traj_width;
+  std::optional<std::array<double, 2>> text_position;
+  std::string trail_type;
+  LineStyle obj_linestyle = LineStyle::dash, traj_style = LineStyle::dash;
+  int keep_traj_length = 0, trail_freq = 2, keep_trail_length = 0;
+  std::optional<bool> show_arrow;
+  bool show_goal = false, show_goals = false, show_text = false, show_goal_text = false;
+  bool show_trajectory = false, show_trail = false, trail_fill = false, show_sensor = true,
+       show_fov = false;
+
+  using P = ObjectPlot;
+  static constexpr std::array params{
+      param<&P::obj_color>("obj_color", "Colour of the body; by default the object's"),
+      param<&P::obj_alpha>("obj_alpha", "Opacity of the body").between(0, 1),
+      param<&P::obj_zorder>("obj_zorder", "Layer of the body; 3 for robots, else 1"),
+      param<&P::obj_linestyle>("obj_linestyle", "Style of the outline").one_of(line_styles),
+      param<&P::obj_linewidth>("obj_linewidth", "Width of the outline").in("pt").at_least(0),
+      param<&P::show_goal>("show_goal", "Draw the current goal"),
+      param<&P::show_goals>("show_goals", "Draw every waypoint"),
+      param<&P::goal_color>("goal_color", "Colour of the goal"),
+      param<&P::goal_alpha>("goal_alpha", "Opacity of the goal").between(0, 1),
+      param<&P::goal_zorder>("goal_zorder", "Layer of the goal"),
+      param<&P::show_text>("show_text", "Label the object"),
+      param<&P::show_goal_text>("show_goal_text", "Label the goal"),
+      param<&P::text_color>("text_color", "Colour of labels"),
+      param<&P::text_size>("text_size", "Size of labels").in("pt").above(0),
+      param<&P::text_alpha>("text_alpha", "Opacity of labels").between(0, 1),
+      param<&P::text_zorder>("text_zorder", "Layer of labels"),
+      param<&P::text_position>("text_position", "Offset of the label from the object").in("m"),
+      param<&P::show_arrow>("show_arrow", "Draw the heading; by default if the object can turn"),
+      param<&P::arrow_color>("arrow_color", "Colour of the arrow"),
+      param<&P::arrow_length>("arrow_length", "Length of the arrow").in("m").at_least(0),
+      param<&P::arrow_width>("arrow_width", "Width of the arrow").in("m").at_least(0),
+      param<&P::arrow_alpha>("arrow_alpha", "Opacity of the arrow").between(0, 1),
+      param<&P::arrow_zorder>("arrow_zorder", "Layer of the arrow"),
+      param<&P::show_trajectory>("show_trajectory", "Draw the path taken"),
+      param<&P::traj_color>("traj_color", "Colour of the path"),
+      param<&P::traj_style>("traj_style", "Style of the path").one_of(line_styles),
+      param<&P::traj_width>("traj_width", "Width of the path; by default the body's")
+          .in("m")
+          .at_least(0),
+      param<&P::traj_alpha>("traj_alpha", "Opacity of the path").between(0, 1),
+      param<&P::traj_zorder>("traj_zorder", "Layer of the path"),
+      param<&P::keep_traj_length>("keep_traj_length", "Points of the path to keep; 0 for all")
+          .at_least(0)
+          .formerly("keep_length"),
+      param<&P::show_trail>("show_trail", "Leave outlines behind"),
+      param<&P::trail_freq>("trail_freq", "Steps between outlines").at_least(1),
+      param<&P::trail_type>("trail_type", "Shape of the outlines; by default the body's"),
+      param<&P::trail_fill>("trail_fill", "Fill the outlines"),
+      param<&P::trail_color>("trail_color", "Colour of their fill"),
+      param<&P::trail_edgecolor>("trail_edgecolor", "Colour of their edge").formerly("edgecolor"),
+      param<&P::trail_linewidth>("trail_linewidth", "Width of their edge")
+          .in("pt")
+          .at_least(0)
+          .formerly("linewidth"),
+      param<&P::trail_alpha>("trail_alpha", "Opacity of the outlines").between(0, 1),
+      param<&P::trail_zorder>("trail_zorder", "Layer of the outlines"),
+      param<&P::keep_trail_length>("keep_trail_length", "Outlines to keep; 0 for all").at_least(0),
+      param<&P::show_sensor>("show_sensor", "Draw the sensors"),
+      param<&P::show_fov>("show_fov", "Draw the field of view"),
+      param<&P::fov_color>("fov_color", "Colour of the field of view"),
+      param<&P::fov_edge_color>("fov_edge_color", "Colour of its edge"),
+      param<&P::fov_alpha>("fov_alpha", "Its opacity").between(0, 1),
+      param<&P::fov_zorder>("fov_zorder", "Its layer")};
+};
+
+struct WorldPlot {
+  std::array<int, 2> figure_pixels{1000, 800};
+  bool show_title = true, no_axis = false, tight = true;
+  std::string title;
+  Setting viewpoint, saved_figure;
+
+  using P = WorldPlot;
+  static constexpr std::array params{
+      param<&P::figure_pixels>("figure_pixels", "Width and height of a picture").between(1, 32768),
+      param<&P::show_title>("show_title", "Draw the title"),
+      param<&P::title>("title", "The title; by default the time and status"),
+      param<&P::no_axis>("no_axis", "Leave out the axes"),
+      param<&P::tight>("tight", "Keep the margins small"),
+      param<&P::viewpoint>("viewpoint",
+                           "The name of an object to follow, or an [x, y] to centre on"),
+      param<&P::saved_figure>("saved_figure", "Options for saved pictures, such as dpi"),
+      retired("subplot", "a picture has one view")};
+};
+
+struct KeyboardKeys {
+  enum class Backend { pynput, mpl };
+
+  double key_lv_max = 3, key_ang_max = 1, key_lv = 0, key_ang = 0, key_rot = 0;
+  int key_id = 0;
+  Backend backend = Backend::pynput;
+  bool global_hook = false;
+  std::optional<std::array<double, 2>> vel_max;
+
+  using K = KeyboardKeys;
+  static constexpr std::array params{
+      param<&K::key_lv_max>("key_lv_max", "Speed with a key held").in("m/s").at_least(0),
+      param<&K::key_ang_max>("key_ang_max", "Turn rate with a key held").in("rad/s").at_least(0),
+      param<&K::key_id>("key_id", "Which robot the keys drive, counted from 0").at_least(0),
+      param<&K::key_lv>("key_lv", "Speed before any key is pressed").in("m/s"),
+      param<&K::key_ang>("key_ang", "The second command before any key is pressed"),
+      param<&K::key_rot>("key_rot", "The third command before any key is pressed"),
+      param<&K::backend>("backend", "IR-SIM's source of key presses; no effect")
+          .one_of("pynput mpl"),
+      param<&K::global_hook>("global_hook", "IR-SIM's capture of all key presses; no effect"),
+      param<&K::vel_max>("vel_max", "An old spelling of [key_lv_max, key_ang_max]").at_least(0)};
+};
+
+struct MouseKeys {
+  double zoom_factor = 1.1;
+
+  static constexpr std::array params{
+      param<&MouseKeys::zoom_factor>("zoom_factor", "Zoom for one notch of the wheel").above(0)};
+};
+
+struct GuiKeys {
+  KeyboardKeys keyboard;
+  MouseKeys mouse;
+
+  static constexpr std::array params{param<&GuiKeys::keyboard>("keyboard", "Driving by hand"),
+                                     param<&GuiKeys::mouse>("mouse", "The mouse")};
+};
+
+}  // namespace paddock::core

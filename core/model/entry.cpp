@@ -1,0 +1,159 @@
+#include "model/entry.hpp"
+
+#include "paddock/text.hpp"
+
+namespace paddock::core {
+namespace {
+
+const Pose default_goal{1, 9, 0};
+
+const Param* find_param(std::span<const Param> params, std::string_view key) {
+  const auto found = std::ranges::find_if(
+      params, [&](const Param& p) { return equal_ignoring_case(p.name, key); });
+  return found == params.end() ? nullptr : &*found;
+}
+
+/// A value's items if it has one for each object, and otherwise the value alone.
+std::span<const Node* const> per_object(const Node* const& value, bool takes_numbers) {
+  const bool whole =
+      !value->is_list() || value->size() == 0 || (takes_numbers && value->is_list_of_numbers());
+  return whole ? std::span(&value, 1) : value->items;
+}
+
+std::span<const Node* const> per_object(const Node* const& value, const Param* param) {
+  if (param == nullptr) return {&value, 1};
+  const std::string_view key = param->name;
+  // A list of sensors is one object's; it takes a list of such lists to differ between objects.
+  if (key == "sensors" && (!value->is_list() || std::ranges::none_of(value->items, &Node::is_list)))
+    return {&value, 1};
+  return per_object(value, param->type->form == ParamType::Form::list || key == "color");
+}
+
+template <class T, class Read>
+Spread<T> spread(Setting setting, bool takes_numbers, std::size_t number, const T& fallback,
+                 const Read& read) {
+  const Node* const node = node_of(setting);
+  if (node == nullptr) return {{fallback}};
+  const std::span<const Node* const> items = per_object(node, takes_numbers);
+  Spread<T> values;
+  for (const Node* item : items.first(std::clamp<std::size_t>(number, 1, items.size()))) {
+    values.items.push_back(item->is_null() ? fallback : read(*item));
+  }
+  return values;
+}
+
+}  // namespace
+
+Entry EntryReader::read(const Node& node, Flags role, int default_group) {
+  Diagnostics& diagnostics = binder_.diagnostics();
+  Entry entry{.location = node.location,
+              .distribution_location = node.locate("distribution"),
+              .role = role};
+  if (!node.is_mapping()) {
+    diagnostics.error(node.location,
+                      "an entry must be a mapping of keys, not " + node.description());
+    return entry;
+  }
+  std::vector<const Node*> entry_items, object_items;
+  for (std::size_t i = 0; i < node.size(); ++i) {
+    std::vector<const Node*>& items =
+        find_param(ObjectKeys::params, node.key(i).text) != nullptr ? object_items : entry_items;
+    items.insert(items.end(), {&node.key(i), &node.value(i)});
+  }
+  EntryKeys keys;
+  ObjectKeys for_suggestions;
+  binder_.bind({.form = Node::Form::mapping, .location = node.location, .items = entry_items},
+               {keys, for_suggestions}, "this entry");
+  entry.number = static_cast<std::size_t>(keys.number);
+  entry.distribution = keys.distribution;
+  if (const Node* const distribution = node.find("distribution"))
+    complete_distribution(*distribution, entry);
+
+  read_blueprints({.form = Node::Form::mapping, .location = node.location, .items = object_items},
+                  default_group, entry);
+  static const ShapeRecipe default_shape;
+  entry.shapes = spread(keys.shape, true, entry.number, default_shape,
+                        [&](const Node& item) { return ShapeRecipe(item, binder_); });
+  entry.starts = spread(keys.state, true, entry.number, Start{},
+                        [&](const Node& item) { return read_start(item); });
+  entry.goals = spread(keys.goal, true, entry.number, std::vector{default_goal},
+                       [&](const Node& item) { return read_goals(item); });
+  entry.names = spread<const Node*>(keys.name, false, entry.number, nullptr, [&](const Node& item) {
+    if (!item.is_scalar() || item.text.empty())
+      diagnostics.error(item.location, "'name' takes text, not " + item.description());
+    return &item;
+  });
+  if (const Node* const goal = node_of(keys.goal);
+      goal != nullptr && entry.number == 1 && per_object(goal, true).size() > 1) {
+    diagnostics.notice(goal->location,
+                       "only the first of these goals is used, as they are one for each object; "
+                       "waypoints need one more pair of brackets");
+  }
+  return entry;
+}
+
+void EntryReader::read_blueprints(const Node& mapping, int default_group, Entry& entry) {
+  std::vector<std::span<const Node* const>> values;
+  std::size_t distinct = 1;
+  for (std::size_t i = 0; i < mapping.size(); ++i) {
+    values.push_back(
+        per_object(mapping.items[2 * i + 1], find_param(ObjectKeys::params, mapping.key(i).text)));
+    distinct = std::max(distinct, std::min(values.back().size(), entry.number));
+  }
+  std::vector<const Node*> items(mapping.items.begin(), mapping.items.end());
+  for (std::size_t object = 0; object < distinct; ++object) {
+    for (std::size_t i = 0; i < values.size(); ++i)
+      items[2 * i + 1] = values[i][std::min(object, values[i].size() - 1)];
+    const Node own{.form = Node::Form::mapping, .location = mapping.location, .items = items};
+    entry.blueprints.items.push_back(
+        std::make_shared<Blueprint>(blueprints_.read(own, entry.role, default_group)));
+  }
+}
+
+void EntryReader::complete_distribution(const Node& node, Entry& entry) {
+  constexpr double margin = 0.5;  // m
+  DistributionKeys& keys = entry.distribution;
+  Diagnostics& diagnostics = binder_.diagnostics();
+  const Vec2 size = extent_.high - extent_.low;
+  if (keys.center.empty()) keys.center = {extent_.low.x + size.x / 2, extent_.low.y + size.y / 2};
+  if (!keys.radius) keys.radius = std::min(size.x, size.y) / 2 - margin;
+  if (keys.range_low.empty())
+    keys.range_low = {extent_.low.x + margin, extent_.low.y + margin, -pi};
+  if (keys.range_high.empty())
+    keys.range_high = {extent_.high.x - margin, extent_.high.y - margin, pi};
+
+  if (keys.three_d) diagnostics.error(node.locate("3d"), "worlds are flat, so '3d' must be false");
+  if (keys.name == DistributionKeys::Name::random) {
+    const std::string_view key = node.find("range_low") != nullptr ? "range_low" : "range_high";
+    for (std::size_t k = 0; k < 3; ++k)
+      check_order(keys.range_low[k], keys.range_high[k], node, key, diagnostics);
+  } else if (std::exchange(keys.non_overlapping, false)) {
+    diagnostics.warning(node.locate("non_overlapping"),
+                        "'non_overlapping' only affects a random distribution");
+  }
+}
+
+Start EntryReader::read_start(const Node& node) {
+  std::vector<double> state;
+  if (!binder_.read(node, as_coordinates(Param{.name = "state"}.items(2, limit::state_size)),
+                    state))
+    return {};
+  state.resize(std::max<std::size_t>(state.size(), 3));
+  return {{state[0], state[1], state[2]}, {state.begin() + 3, state.end()}};
+}
+
+std::vector<Pose> EntryReader::read_goals(const Node& node) {
+  const Node* const whole = &node;
+  const bool waypoints = node.is_list() && std::ranges::any_of(node.items, &Node::is_list);
+  std::vector<Pose> goals;
+  std::vector<double> goal;
+  for (const Node* item : waypoints ? node.items : std::span(&whole, 1)) {
+    if (!binder_.read(*item, as_coordinates(Param{.name = "goal"}.items(2, limit::state_size)),
+                      goal))
+      continue;
+    goals.push_back({goal[0], goal[1], goal.size() > 2 ? goal[2] : std::nan("")});
+  }
+  return goals;
+}
+
+}  // namespace paddock::core

@@ -1,0 +1,55 @@
+// An entry of `robot` or `obstacle`, with its values spread over its objects.
+#pragma once
+
+#include "model/blueprint_reader.hpp"
+#include "model/shapes.hpp"
+
+namespace paddock::core {
+
+/// A value for each object of an entry. A short list repeats its last item.
+template <class T>
+struct Spread {
+  std::vector<T> items;
+
+  const T& operator[](std::size_t object) const {
+    return items[std::min(object, items.size() - 1)];
+  }
+};
+
+struct Start {
+  Pose pose{1, 1, 0};
+  std::vector<double> extra;
+};
+
+struct Entry {
+  Location location, distribution_location;
+  Flags role = 0;
+  std::size_t number = 0;
+  DistributionKeys distribution;  // with the world's defaults filled in
+  Spread<std::shared_ptr<const Blueprint>> blueprints;
+  Spread<ShapeRecipe> shapes;
+  Spread<Start> starts;
+  Spread<std::vector<Pose>> goals;
+  Spread<const Node*> names;  // null for the default
+};
+
+class EntryReader {
+ public:
+  EntryReader(Document& document, Binder& binder, PluginReader& plugins, Box extent)
+      : binder_(binder), blueprints_(document, binder, plugins), extent_(extent) {}
+
+  /// After an error it reports, the entry must not be used.
+  Entry read(const Node& node, Flags role, int default_group);
+
+ private:
+  void read_blueprints(const Node& mapping, int default_group, Entry& entry);
+  void complete_distribution(const Node& node, Entry& entry);
+  Start read_start(const Node& node);
+  std::vector<Pose> read_goals(const Node& node);
+
+  Binder& binder_;
+  BlueprintReader blueprints_;
+  Box extent_;
+};
+
+}  // namespace paddock::core

@@ -1,0 +1,113 @@
+#include "model/map_maker.hpp"
+
+namespace paddock::core {
+namespace {
+
+class Canvas final : public MapCanvas {
+ public:
+  Canvas(Box extent, std::uint64_t seed) : grid{extent}, seed_(seed) {}
+
+  Box extent() const noexcept override { return grid.extent; }
+  std::uint64_t seed() const noexcept override { return seed_; }
+  void add_wall(std::span<const Vec2> points) noexcept override {
+    for (std::size_t k = 1; k < points.size(); ++k) walls.push_back({points[k - 1], points[k]});
+  }
+
+  Grid grid;
+  std::vector<std::uint8_t> cells;
+  std::vector<Edge> walls;
+
+ private:
+  std::span<std::uint8_t> try_make_grid(std::size_t columns, std::size_t rows,
+                                        Faults& faults) noexcept override {
+    detail::guard(faults, [&] {
+      if (columns == 0 || rows == 0 || columns > limit::cells / rows) {
+        throw Error(fmt::format("a grid may have from 1 to {} cells, not {} by {}", limit::cells,
+                                columns, rows),
+                    ".");
+      }
+      cells.assign(columns * rows, 0);
+      grid = {grid.extent, columns, rows, cells};
+    });
+    return cells;
+  }
+
+  std::uint64_t seed_;
+};
+
+/// A place where a wall runs between two free cells that keeping every `step`-th would make
+/// neighbours.
+std::optional<Vec2> find_lost_wall(const Grid& grid, std::size_t step) {
+  for (const bool across_x : {true, false}) {
+    const std::size_t along_count = across_x ? grid.columns : grid.rows,
+                      line_count = across_x ? grid.rows : grid.columns;
+    const auto any_occupied = [&](std::size_t line, std::size_t from, std::size_t to) {
+      for (std::size_t k = from; k < std::min(to, along_count); ++k) {
+        if (grid.cells[across_x ? line * grid.columns + k : k * grid.columns + line] != 0)
+          return true;
+      }
+      return false;
+    };
+    for (std::size_t line = step; line + step < line_count; line += step) {
+      for (std::size_t k = 0; k + step < along_count; k += step) {
+        if (!any_occupied(line, k + 1, k + step) || any_occupied(line, k, k + 1) ||
+            any_occupied(line, k + step, k + step + 1))
+          continue;
+        // A wall goes on to both sides; the tip of a corner doesn't.
+        if (!any_occupied(line - step, k, k + step + 1) ||
+            !any_occupied(line + step, k, k + step + 1))
+          continue;
+        const double along =
+            (static_cast<double>(2 * k + step + 1) / 2) / static_cast<double>(along_count);
+        const double aside = (static_cast<double>(line) + 0.5) / static_cast<double>(line_count);
+        const Vec2 size = grid.extent.high - grid.extent.low;
+        return grid.extent.low +
+               Vec2{size.x * (across_x ? along : aside), size.y * (across_x ? aside : along)};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+void downsample(Canvas& canvas, std::size_t step) {
+  std::vector<std::uint8_t> kept;
+  for (std::size_t j = 0; j < canvas.grid.rows; j += step) {
+    for (std::size_t i = 0; i < canvas.grid.columns; i += step)
+      kept.push_back(canvas.cells[j * canvas.grid.columns + i]);
+  }
+  canvas.cells = std::move(kept);
+  canvas.grid = {canvas.grid.extent, (canvas.grid.columns + step - 1) / step,
+                 (canvas.grid.rows + step - 1) / step, canvas.cells};
+}
+
+}  // namespace
+
+std::shared_ptr<const Figure> make_map(Choice generator, const Model& model,
+                                       Location downsample_location, Diagnostics& diagnostics) {
+  Instance plugin(generator);
+  plugin.configure(model.path);
+  Canvas canvas(model.world.extent(), model.seed);
+  plugin.call(&Descriptor::generate, canvas, "generate");
+  for (const Edge& wall : canvas.walls) {
+    if (!(length(wall.a) + length(wall.b) < 4 * limit::coordinate))
+      plugin.fail("made a wall that is not finite or is too far away");
+  }
+
+  if (const auto step = static_cast<std::size_t>(model.world.mdownsample); step > 1) {
+    if (const std::optional<Vec2> place = find_lost_wall(canvas.grid, step)) {
+      diagnostics.warning(downsample_location,
+                          fmt::format("'mdownsample' opens a thin wall near ({:.2f}, {:.2f}); "
+                                      "set it to 1 to keep every wall",
+                                      place->x, place->y));
+    }
+    downsample(canvas, step);
+  }
+  try {
+    const auto map = std::make_shared<Figure>(canvas.grid, std::move(canvas.cells), canvas.walls);
+    return map->outline().edges.empty() ? nullptr : map;
+  } catch (const Error& error) {
+    throw LocatedError(generator.settings->location, error.what());
+  }
+}
+
+}  // namespace paddock::core

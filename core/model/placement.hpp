@@ -1,0 +1,20 @@
+// Makes the objects of entries, and draws what is random about them in IR-SIM's order.
+#pragma once
+
+#include "model/entry.hpp"
+
+namespace paddock::core {
+
+/// Reports, before anything is made, the first entry that takes the world past a limit.
+void check_totals(std::span<const Entry> entries, Diagnostics& diagnostics);
+
+/// Appends the entry's objects. Their ids, default names and random keys are left to the caller.
+void make_objects(const Entry& entry, NumpyRandom& random, std::vector<Object>& objects,
+                  Diagnostics& diagnostics);
+
+/// Redraws the starts and goals of `non_overlapping` entries until they are clear. `objects` are
+/// those of `entries`, in order, and then perhaps the map. Draws for this come after all others,
+/// so whatever did not overlap stays where IR-SIM puts it.
+void clear_overlaps(std::span<const Entry> entries, NumpyRandom& random, std::span<Object> objects);
+
+}  // namespace paddock::core

@@ -1,0 +1,52 @@
+#include "model/plugin_reader.hpp"
+
+#include "config/describe.hpp"
+
+namespace paddock::core {
+
+const Node* plugin_name(const Node& settings) {
+  return settings.is_scalar() ? &settings : settings.find("name");
+}
+
+PluginReader::PluginReader(Registry& registry, Binder& binder, std::vector<Use>& uses)
+    : registry_(registry), binder_(binder), uses_(uses) {
+  for (UseIndex i = 0; i < uses.size(); ++i) by_key_.emplace(uses[i].key, i);
+}
+
+std::optional<PluginReader::Checked> PluginReader::read(Kind kind, const Node& settings,
+                                                        Target common) {
+  const Node* name = plugin_name(settings);
+  if (name == nullptr && kind == Kind::sensor) name = settings.find("type");
+  const Location location = name != nullptr ? name->location : settings.location;
+  try {
+    const bool has_default = kind == Kind::sensor || kind == Kind::map || kind == Kind::physics ||
+                             kind == Kind::kinematics;
+    if (settings.is_list() || settings.is_null() ||
+        (name != nullptr ? !name->is_scalar() : !has_default)) {
+      throw Error(fmt::format("give a {} plugin as NAME or as {{name: NAME, ...}}", name_of(kind)));
+    }
+    const Instance trial(
+        {&registry_.get(kind, name != nullptr ? name->text : "default"), &settings});
+    NameKey name_key;
+    // A plugin's own key wins over the engine's of the same name.
+    if (!binder_.bind(settings, {name_key, trial.params(), common}, trial.choice().plugin->title()))
+      return std::nullopt;
+    return Checked{trial.choice(), format_values(trial.params())};
+  } catch (const LocatedError& error) {
+    binder_.diagnostics().error(error.location(), error.message);
+  } catch (const Error& error) {
+    binder_.diagnostics().error(location, error.what());
+  }
+  return std::nullopt;
+}
+
+UseIndex PluginReader::use(const Checked& checked, std::string_view role, Use details) {
+  details.choice = checked.choice;
+  details.purpose = checked.choice.plugin->title() + details.purpose;
+  details.key = fmt::format("{} {} {}", details.purpose, role, checked.values);
+  const auto [place, fresh] = by_key_.try_emplace(details.key, static_cast<UseIndex>(uses_.size()));
+  if (fresh) uses_.push_back(std::move(details));
+  return place->second;
+}
+
+}  // namespace paddock::core

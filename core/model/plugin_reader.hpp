@@ -1,0 +1,38 @@
+// Reads the places where a world names a plugin, and gives equal ones one `Use`.
+#pragma once
+
+#include <unordered_map>
+
+#include "model/model.hpp"
+
+namespace paddock::core {
+
+/// The name that a world gives as `NAME` or `{name: NAME}`; null if there is none.
+const Node* plugin_name(const Node& settings);
+
+class PluginReader {
+ public:
+  struct Checked {
+    Choice choice;
+    std::string values;  // every parameter, defaults included
+  };
+
+  PluginReader(Registry& registry, Binder& binder, std::vector<Use>& uses);
+
+  /// Finds the plugin, by default the kind's "default", and checks its parameters. `common` takes
+  /// the keys that are the engine's own. Gives nothing after reporting an error.
+  std::optional<Checked> read(Kind kind, const Node& settings, Target common = {{}, nullptr});
+
+  /// The use of a plugin that has been read. Uses that differ in `role` never share a batch.
+  UseIndex use(const Checked& checked, std::string_view role, Use details = {});
+
+  const Use& operator[](UseIndex index) const { return uses_[index]; }
+
+ private:
+  Registry& registry_;
+  Binder& binder_;
+  std::vector<Use>& uses_;
+  std::unordered_map<std::string, UseIndex> by_key_;
+};
+
+}  // namespace paddock::core

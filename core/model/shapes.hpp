@@ -1,0 +1,130 @@
+// The `shape` key: reading it, and making a figure from what was read.
+#pragma once
+
+#include "config/binder.hpp"
+#include "geometry/figure.hpp"
+#include "model/keys.hpp"
+#include "paddock/numpy_random.hpp"
+
+namespace paddock::core {
+
+struct ShapeKeys {
+  enum class Name { circle, rectangle, polygon, linestring, compound };
+
+  Name name = Name::circle;
+  double wheelbase = 0;
+
+  static constexpr std::array params{
+      param<&ShapeKeys::name>("name", "The kind of shape")
+          .one_of("circle rectangle polygon linestring compound"),
+      param<&ShapeKeys::wheelbase>(
+          "wheelbase", "Between the axles; a circle or rectangle moves forward by half of it")
+          .in("m")
+          .between(0, limit::coordinate)
+          .formerly("wheel_base")};
+};
+
+struct CircleKeys {
+  double radius = 0.2;
+  std::array<double, 2> center{}, radius_range{0.1, 1};
+  bool random_shape = false;
+
+  static constexpr std::array params{
+      as_size(param<&CircleKeys::radius>("radius", "Of the circle")),
+      as_coordinates(param<&CircleKeys::center>("center", "In the body frame").in("m")),
+      param<&CircleKeys::random_shape>("random_shape", "Draw a radius for each object"),
+      as_size(
+          param<&CircleKeys::radius_range>("radius_range", "Least and greatest random radius"))};
+};
+
+struct RectangleKeys {
+  double length = 1, width = 1;
+
+  static constexpr std::array params{
+      as_size(param<&RectangleKeys::length>("length", "Along the heading")),
+      as_size(param<&RectangleKeys::width>("width", "Across it"))};
+};
+
+/// Of polygons and linestrings.
+struct VertexKeys {
+  std::vector<std::array<double, 2>> vertices;
+  bool random_shape = false;
+  std::optional<bool> is_convex;
+  std::array<double, 4> center_range{};
+  std::array<double, 2> avg_radius_range{0.1, 1}, irregularity_range{0, 1};
+  std::optional<std::array<double, 2>> spikeyness_range;
+  std::array<int, 2> num_vertices_range{4, 10};
+
+  using K = VertexKeys;
+  static constexpr std::array params{
+      as_coordinates(param<&K::vertices>("vertices", "[x, y] in the body frame")
+                         .in("m")
+                         .items(2, limit::shape_vertices)),
+      param<&K::random_shape>("random_shape", "Draw the vertices for each object"),
+      param<&K::is_convex>("is_convex", "Makes the default spikeyness 0; true for linestrings"),
+      as_coordinates(
+          param<&K::center_range>("center_range", "xmin, ymin, xmax and ymax of a random centre")
+              .in("m")),
+      as_size(param<&K::avg_radius_range>("avg_radius_range", "Least and greatest mean radius")),
+      param<&K::irregularity_range>("irregularity_range", "How unevenly vertices are spaced")
+          .between(0, 1),
+      param<&K::spikeyness_range>("spikeyness_range",
+                                  "How much their radii vary; by default [0, 1]")
+          .between(0, 1),
+      param<&K::num_vertices_range>("num_vertices_range", "Least number, and one past the greatest")
+          .between(3, limit::shape_vertices)};
+};
+
+struct CompoundKeys {
+  std::vector<Setting> parts;
+
+  static constexpr std::array params{
+      param<&CompoundKeys::parts>("parts", "Circles, rectangles and polygons")
+          .items(1, 1000)
+          .required()};
+};
+
+struct PartKeys {
+  std::array<double, 3> pose{};
+
+  static constexpr std::array params{
+      as_coordinates(param<&PartKeys::pose>("pose", "x, y and theta of a compound's part"))};
+};
+
+/// A checked `shape`.
+class ShapeRecipe {
+ public:
+  /// The shape of an entry without one.
+  ShapeRecipe();
+  /// After an error it reports, the recipe must not be used.
+  ShapeRecipe(const Node& node, Binder& binder);
+
+  double wheelbase() const { return wheelbase_; }
+  /// No figure made from it has more edges than this.
+  std::size_t most_edges() const { return most_edges_; }
+  /// A new figure if the shape is random, and otherwise always the same one.
+  std::shared_ptr<const Figure> make(NumpyRandom& random) const;
+
+ private:
+  struct PartRecipe {
+    ShapeKeys shape;
+    CircleKeys circle;
+    RectangleKeys rectangle;
+    VertexKeys outline;
+    PartKeys place;
+  };
+
+  void read(const Node& node, Binder& binder, bool is_part);
+  static OwnedPart make_part(const PartRecipe& recipe, NumpyRandom& random);
+
+  std::vector<PartRecipe> parts_;  // emptied once `fixed_` is made
+  std::shared_ptr<const Figure> fixed_;
+  double wheelbase_ = 0;
+  std::size_t most_edges_ = 0;
+};
+
+/// Reports a pair of bounds that are the wrong way round, at `key` of `mapping`.
+void check_order(double low, double high, const Node& mapping, std::string_view key,
+                 Diagnostics& diagnostics);
+
+}  // namespace paddock::core

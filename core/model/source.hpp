@@ -1,0 +1,11 @@
+// From a file and the command line's overrides to one tree in today's layout.
+#pragma once
+
+#include "config/document.hpp"
+
+namespace paddock::core {
+
+/// Reads the world's text, moves sections with old spellings, and applies `options.set`.
+const Node& read_source(Document& document, const LoadOptions& options, Diagnostics& diagnostics);
+
+}  // namespace paddock::core

@@ -1,0 +1,181 @@
+#include "sim/batch.hpp"
+
+#include <cstring>
+
+#include "model/plugin_reader.hpp"
+
+namespace paddock::core {
+namespace {
+
+std::size_t size_of(Scalar scalar) {
+  return std::array<std::size_t, 5>{1, 4, 8, 4, 8}.at(static_cast<std::size_t>(scalar));
+}
+
+}  // namespace
+
+std::size_t ChannelStore::row_bytes() const { return view.width * size_of(view.scalar); }
+
+void ChannelStore::restart(std::size_t rows) {
+  view.rows = view.use == ChannelData::Use::shared ? 1 : rows;
+  bytes.resize(view.rows * row_bytes());
+  view.data = bytes.data();
+  if (bytes.empty()) return;
+  std::memcpy(bytes.data(), initial.data(), initial.size());
+  for (std::size_t filled = initial.size(); filled < bytes.size(); filled *= 2) {
+    std::memcpy(bytes.data() + filled, bytes.data(), std::min(filled, bytes.size() - filled));
+  }
+}
+
+class Batch::PlannerHandle final : public Planner {
+ public:
+  explicit PlannerHandle(Batch& batch) : batch_(batch) {}
+
+ private:
+  const World& world() const noexcept override { return batch_.world(); }
+  void try_plan(const PlanQuery& query, Faults& faults) const noexcept override {
+    detail::guard(faults, [&] { batch_.plugin().call(&Descriptor::plan, query, "plan"); });
+  }
+
+  Batch& batch_;
+};
+
+Batch::Batch(BatchContext& context, const Use& use, const Batch* model)
+    : ignored_roles(use.ignored_roles),
+      listed(use.listed),
+      context_(context),
+      kinematics_(model),
+      purpose_(derive_key(0, use.purpose)),
+      plugin_(use.choice) {
+  plugin_.configure(context.world_path);
+}
+
+Batch::~Batch() = default;
+
+void Batch::set_members(std::vector<Index> members, std::span<const std::uint64_t> random_keys) {
+  members_ = std::move(members);
+  member_view_ = members_;
+  member_keys.clear();
+  for (const Index i : members_) member_keys.push_back(random_keys[i]);
+}
+
+void Batch::build() {
+  plugin_.call(&Descriptor::build, *this, "build");
+  built = true;
+}
+
+void Batch::restart_channels() {
+  for (ChannelStore& channel : channels) channel.restart(members_.size());
+}
+
+std::vector<std::byte> Batch::save() const {
+  std::vector<std::byte> saved;
+  const auto append = [&](std::span<const std::byte> bytes) {
+    saved.insert(saved.end(), bytes.begin(), bytes.end());
+  };
+  plugin_.call(&Descriptor::save, append, "save");
+  return saved;
+}
+
+void Batch::copy_state(const Batch& other) {
+  const auto same_size = [](const ChannelStore& a, const ChannelStore& b) {
+    return a.bytes.size() == b.bytes.size();
+  };
+  if (!std::ranges::equal(channels, other.channels, same_size) ||
+      helpers_.size() != other.helpers_.size()) {
+    plugin_.fail(
+        "declared other channels this time; what it declares must follow from its parameters");
+  }
+  auto source = other.channels.begin();
+  for (ChannelStore& channel : channels)
+    std::ranges::copy((source++)->bytes, channel.bytes.begin());
+  for (std::size_t i = 0; i < helpers_.size(); ++i) helpers_[i]->copy_state(*other.helpers_[i]);
+  if (!plugin_.descriptor().external) plugin_.call(&Descriptor::load, other.save(), "load");
+}
+
+const ChannelData* Batch::find_channel(std::string_view name) const {
+  const auto found = std::ranges::find(channel_views, name, &ChannelData::name);
+  return found == channel_views.end() ? nullptr : *found;
+}
+
+void Batch::warn(std::string_view message, std::string_view key) noexcept {
+  context_.diagnostics.warning(plugin_.choice().settings->locate(key),
+                               fmt::format("{}: {}", plugin_.choice().plugin->title(), message));
+}
+
+const ChannelData* Batch::try_declare(const ChannelData& channel, const void* initial,
+                                      std::size_t initial_count, Faults& faults) noexcept {
+  const ChannelData* declared = nullptr;
+  detail::guard(faults, [&] {
+    if (find_channel(channel.name) != nullptr)
+      throw Error(fmt::format("it declares the channel {} twice", shown(channel.name)));
+    const std::size_t rows =
+        channel.use == ChannelData::Use::shared ? 1 : std::max<std::size_t>(members_.size(), 1);
+    if (channel.width >
+        (limit::channel_bytes - context_.channel_bytes) / size_of(channel.scalar) / rows) {
+      throw Error(fmt::format("{} objects with {} values of {} each take the world past the limit "
+                              "of {} GiB of plugin data",
+                              rows, channel.width, shown(channel.name), limit::channel_bytes >> 30),
+                  ".");
+    }
+    const auto* const first = static_cast<const std::byte*>(initial);
+    ChannelStore& store = channels.emplace_back(
+        ChannelStore{channel,
+                     std::string(channel.name),
+                     {first, first + initial_count * size_of(channel.scalar)}});
+    store.view.name = store.name;
+    store.restart(members_.size());
+    context_.channel_bytes += store.bytes.size();
+    declared = channel_views.emplace_back(&store.view);
+  });
+  return declared;
+}
+
+const InputData* Batch::try_input(std::string_view name, Scalar scalar, Need need,
+                                  Faults& faults) noexcept {
+  const InputData* input = nullptr;
+  detail::guard(faults, [&] {
+    input = &inputs.emplace_back(InputStore{{}, std::string(name), scalar, need}).view;
+  });
+  return input;
+}
+
+const Fan* Batch::try_fan(std::size_t count, double angle, double range, Faults& faults) noexcept {
+  const Fan* fan = nullptr;
+  detail::guard(faults, [&] {
+    if (count < 1 || count > limit::beams || !(angle >= 0 && angle <= 2 * pi) ||
+        !(range > 0 && range <= limit::travel)) {
+      throw Error(
+          fmt::format("a fan has 1 to {} rays, an angle from 0 to 2 pi and a finite range above 0",
+                      limit::beams));
+    }
+    fan = &fans_.emplace_back(count, angle, range);
+  });
+  return fan;
+}
+
+const Planner* Batch::try_planner(Setting setting, Faults& faults) noexcept {
+  const Planner* planner = nullptr;
+  detail::guard(faults, [&] {
+    if (!setting) throw Error("no planner is given", ".");
+    Binder binder(context_.diagnostics, context_.world_path);
+    std::vector<Use> uses;
+    PluginReader reader(*context_.registry, binder, uses);
+    const std::optional<PluginReader::Checked> checked =
+        reader.read(Kind::planner, *node_of(setting));
+    if (!checked) throw Error("its planner can't be used", ".");
+    Batch& helper = *helpers_.emplace_back(
+        std::make_unique<Batch>(context_, reader[reader.use(*checked, "")], nullptr));
+    helper.build();
+    planner = planners_.emplace_back(std::make_unique<PlannerHandle>(helper)).get();
+  });
+  return planner;
+}
+
+void Batch::try_offer(std::string_view name, void* service, Faults& faults) noexcept {
+  detail::guard(faults, [&] {
+    if (!context_.services.emplace(name, service).second)
+      throw Error(fmt::format("the service {} is already offered", shown(name)));
+  });
+}
+
+}  // namespace paddock::core

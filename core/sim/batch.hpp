@@ -1,0 +1,105 @@
+// A live plugin in a world: its instance, its objects, and all that the engine holds for it.
+#pragma once
+
+#include <deque>
+#include <list>
+#include <map>
+
+#include "geometry/rays.hpp"
+#include "model/model.hpp"
+
+namespace paddock::core {
+
+struct ChannelStore {
+  ChannelData view;
+  std::string name;
+  std::vector<std::byte> initial, bytes;
+
+  std::size_t row_bytes() const;
+  /// Sizes the channel, and fills it with its initial values.
+  void restart(std::size_t rows);
+};
+
+struct InputStore {
+  InputData view;
+  std::string name;
+  Scalar scalar = Scalar::f64;
+  Setup::Need need = Setup::Need::required;
+  std::vector<InputData::Row> rows;
+};
+
+/// What the batches of one world share.
+struct BatchContext {
+  World& world;
+  std::shared_ptr<Registry> registry;
+  std::string world_path;
+  Diagnostics diagnostics;
+  std::map<std::string, void*, std::less<>> services;
+  std::size_t channel_bytes = 0;
+};
+
+class Batch final : public Setup {
+ public:
+  /// `model` is the kinematics model of a behavior's objects.
+  Batch(BatchContext& context, const Use& use, const Batch* model);
+  ~Batch();
+
+  const Instance& plugin() const { return plugin_; }
+  Kind kind() const { return plugin_.descriptor().kind; }
+  const Batch* kinematics() const { return kinematics_; }
+  std::uint64_t purpose() const { return purpose_; }
+  /// The planners that it has asked for. They get the lifecycle hooks too.
+  const std::vector<std::unique_ptr<Batch>>& helpers() const { return helpers_; }
+
+  void set_members(std::vector<Index> members, std::span<const std::uint64_t> random_keys);
+  void build();
+  void restart_channels();
+  /// What its `save` hook writes.
+  std::vector<std::byte> save() const;
+  /// Takes the channels and saved state of a batch of the same use and members.
+  void copy_state(const Batch& other);
+  const ChannelData* find_channel(std::string_view name) const;
+
+  World& world() noexcept override { return context_.world; }
+  const std::span<const Index>& members() const noexcept override { return member_view_; }
+  const Layout& layout() const noexcept override {
+    return (kinematics_ != nullptr ? kinematics_ : this)->plugin_.descriptor().layout;
+  }
+  bool can_steer() const noexcept override {
+    return kinematics_ != nullptr && kinematics_->plugin_.descriptor().command_for != nullptr;
+  }
+  void warn(std::string_view message, std::string_view key) noexcept override;
+
+  const Flags ignored_roles;
+  const bool listed;
+  std::vector<std::uint64_t> member_keys;
+  std::list<ChannelStore> channels;
+  std::vector<const ChannelData*> channel_views;
+  std::list<InputStore> inputs;
+  Pace pace;
+  bool built = false;
+
+ private:
+  class PlannerHandle;
+
+  const ChannelData* try_declare(const ChannelData& channel, const void* initial,
+                                 std::size_t initial_count, Faults& faults) noexcept override;
+  const InputData* try_input(std::string_view name, Scalar scalar, Need need,
+                             Faults& faults) noexcept override;
+  const Fan* try_fan(std::size_t count, double angle, double range,
+                     Faults& faults) noexcept override;
+  const Planner* try_planner(Setting setting, Faults& faults) noexcept override;
+  void try_offer(std::string_view name, void* service, Faults& faults) noexcept override;
+
+  BatchContext& context_;
+  const Batch* kinematics_;
+  std::uint64_t purpose_;
+  std::vector<Index> members_;
+  std::span<const Index> member_view_;
+  std::list<Fan> fans_;
+  std::vector<std::unique_ptr<Batch>> helpers_;
+  std::vector<std::unique_ptr<PlannerHandle>> planners_;
+  Instance plugin_;  // last, so that the plugin goes before what it points to
+};
+
+}  // namespace paddock::core

@@ -1,0 +1,142 @@
+// A running world. Its parts are in live_world.cpp (life cycle and look-ups), step.cpp (the phases
+// of a step), motion.cpp (kinematics and what physics calls) and requests.cpp (the post queue).
+#pragma once
+
+#include "sim/request_queue.hpp"
+#include "sim/roster.hpp"
+#include "sim/state.hpp"
+
+namespace paddock::core {
+
+class LiveWorld final : public Simulation, private Motion {
+ public:
+  /// Builds the plugins and reads the sensors.
+  LiveWorld(std::shared_ptr<const Model> model, const LoadOptions& options);
+  ~LiveWorld() override;
+
+  const Clock& clock() const noexcept override { return state_.clock; }
+  Box extent() const noexcept override { return model_->world.extent(); }
+  const Bodies& bodies() const noexcept override { return bodies_; }
+  const Geometry& geometry() const noexcept override { return *scene_; }
+  ObjectInfo object(Index index) const noexcept override;
+  SensorInfo sensor(Index index, std::size_t slot) const noexcept override;
+  std::span<const Index> in_id_order() const noexcept override { return in_id_order_; }
+  Index index_of(ObjectId id) const noexcept override;
+  Index find(std::string_view name) const noexcept override;
+  std::span<const Event> events() const noexcept override { return events_; }
+  void emit(const Event& event) noexcept override { events_.push_back(event); }
+  bool done() const noexcept override;
+  std::string_view status() const noexcept override;
+  int threads() const noexcept override { return workers_.count(); }
+
+ private:
+  using Arrays = core::State;  // `State` is Motion's here
+
+  LiveWorld(const LiveWorld& original);
+
+  std::uint64_t random_key(Index index) const noexcept override;
+  void try_post(const Request& request, Faults& faults) noexcept override;
+  void run_parallel(std::size_t count, std::size_t grain,
+                    FunctionRef<void(std::size_t, std::size_t)> body) const noexcept override;
+  void* allocate_scratch(std::size_t bytes) const noexcept override {
+    return ScratchScope::allocate(bytes);
+  }
+  void* find_service(std::string_view name) const noexcept override;
+  void try_step(std::uint64_t count, std::span<double> seconds, Faults& faults) noexcept override;
+  void try_reset(Faults& faults) noexcept override;
+  Simulation* try_clone(Faults& faults) const noexcept override;
+  void try_shutdown(Faults& faults) noexcept override;
+  std::uint64_t try_hash(Faults& faults) const noexcept override;
+
+  World& world() noexcept override { return *this; }
+  const Motion::State& state() noexcept override { return motion_; }
+  void moved() noexcept override;
+  void collide(Flags halting) noexcept override;
+  void drive() noexcept override;
+
+  // live_world.cpp
+  void index_objects();
+  void make_scene(std::shared_ptr<const Scenery> scenery);
+  void begin_episode();
+  void set_step_key(std::uint64_t step);
+
+  // step.cpp
+  template <class Lap>
+  void advance(const Lap& lap);
+  void decide();
+  void sense();
+  void finish_step();
+  void draw();
+  /// Calls `body(chunk, range)` over the batch, on several threads if its plugin allows.
+  template <class Body>
+  void for_chunks(Batch& batch, const Body& body);
+  Chunk chunk_of(const Batch& batch, std::size_t first_row, std::size_t size) const;
+
+  // motion.cpp
+  void move();
+  void resolve();
+  void clip(Range range);
+  void drive(const Batch& batch, const Chunk& chunk, Range range);
+  void settle(const Batch& mover, Range range);
+  Drive drive_of(const Chunk& chunk, Range range);
+  void update_velocities();
+  void hold_still();
+  void find_collisions(Flags halting);
+  template <class Body>
+  void deferring_errors(const Body& body) noexcept;
+
+  // requests.cpp
+  void check(const Request& request) const;
+  void apply_requests();
+  void apply_commands();
+
+  std::shared_ptr<const Model> model_;
+  mutable Workers workers_;
+  Arrays state_;
+  Bodies bodies_;
+  Motion::State motion_;
+  std::optional<Scene> scene_;
+  std::shared_ptr<const Scenery> first_scenery_;
+  Collider collider_;
+  std::vector<Touch> old_touches_;
+  std::vector<Event> events_;
+  RequestQueue queue_;
+  RequestList requests_;  // those of this step
+
+  std::vector<Index> in_id_order_, robots_, renewing_;
+  mutable std::vector<Index> in_name_order_;  // sorted when first needed
+  mutable std::mutex name_order_mutex_;
+  Index keyboard_robot_ = nobody;
+  std::uint64_t step_key_ = 0;
+  bool has_requests_ = false;
+  bool scene_is_stale_ = false;
+  bool fixed_flags_are_stale_ = true;  // objects that never move are otherwise left alone
+  bool failed_ = false, shut_down_ = false;
+  std::exception_ptr deferred_error_;  // thrown under a physics hook, which it may not cross
+
+  Roster roster_;  // last, so that plugins go before the world that they point to
+};
+
+inline Chunk LiveWorld::chunk_of(const Batch& batch, std::size_t first_row,
+                                 std::size_t size) const {
+  return {{first_row, size},
+          *this,
+          state_.clock.dt,
+          step_key_ ^ batch.purpose(),
+          batch.member_keys.data() + first_row};
+}
+
+template <class Body>
+void LiveWorld::for_chunks(Batch& batch, const Body& body) {
+  const auto run = [&](std::size_t begin, std::size_t end) {
+    body(chunk_of(batch, begin, end - begin), Range{batch.members()[begin], end - begin});
+  };
+  const std::size_t count = batch.members().size();
+  if (count == 1 || !batch.plugin().descriptor().parallel) return run(0, count);
+  workers_.run(batch.pace, count, [&](std::size_t begin, std::size_t end) {
+    constexpr std::size_t cached = 256;  // objects whose fields stay in the nearest cache
+    for (; begin < end; begin += cached) run(begin, std::min(begin + cached, end));
+  });
+}
+
+}  // namespace paddock::core

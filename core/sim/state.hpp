@@ -1,0 +1,90 @@
+// All of a world's changing state but the plugins' channels. Copying it copies the world.
+#pragma once
+
+#include "geometry/collider.hpp"
+#include "model/model.hpp"
+
+namespace paddock::core {
+
+/// Fields with one number for each object.
+enum class Field : std::uint8_t {
+  x,
+  y,
+  theta,
+  cos,
+  sin,
+  vx,
+  vy,
+  goal_x,
+  goal_y,
+  goal_theta,
+  previous_x,
+  previous_y,
+  previous_theta,  // when the step began
+  goal_threshold,
+  radius,
+  wheelbase,
+  lowest_theta,
+  count
+};
+
+/// Fields with a number for each component of the command.
+enum class CommandField : std::uint8_t { velocity, command, vel_min, vel_max, acce, count };
+
+/// Consecutive objects.
+struct Range {
+  std::size_t first = 0, size = 0;
+};
+
+class State {
+ public:
+  /// Sizes the arrays for the model, and puts every object at its start.
+  void start(const Model& model);
+  /// Puts one object at its start.
+  void start(Index i, const Object& object);
+
+  std::size_t size() const { return ids.size(); }
+  std::size_t moving() const { return moving_; }
+  Range all() const { return {0, size()}; }
+  Range movers() const { return {0, moving_}; }
+
+  double& at(Field field, Index i) {
+    return numbers_[static_cast<std::size_t>(field) * stride_ + i];
+  }
+  std::span<double> operator()(Field field, Range range) {
+    return columns(static_cast<std::size_t>(field), 1, range)[0];
+  }
+  Table<double> operator()(CommandField field, Range range) {
+    return columns(fixed_fields + extra_size_ + static_cast<std::size_t>(field) * command_size_,
+                   command_size_, range);
+  }
+  Table<double> extra(Range range) { return columns(fixed_fields, extra_size_, range); }
+
+  void set_pose(Index i, Pose pose);
+  /// The first becomes the goal, and the others wait their turn.
+  void set_goals(Index i, std::span<const Pose> goals);
+  void set_goal(Index i, Pose goal);
+
+  /// A view that holds until the arrays are sized again.
+  Bodies bodies();
+
+  Clock clock;
+  std::uint64_t episode = 0;  // resets so far; it keeps their noise apart
+  std::vector<ObjectId> ids;
+  std::vector<Flags> flags;
+  std::vector<std::uint64_t> random_keys;
+  std::vector<std::vector<Pose>> waypoints;  // those after the goal, the next one last
+  std::vector<Touch> touches;
+
+ private:
+  static constexpr auto fixed_fields = static_cast<std::size_t>(Field::count);
+
+  Table<double> columns(std::size_t first, std::size_t count, Range range) {
+    return {numbers_.data() + first * stride_ + range.first, count, range.size, stride_};
+  }
+
+  std::vector<double> numbers_;
+  std::size_t stride_ = 0, moving_ = 0, extra_size_ = 0, command_size_ = 0;
+};
+
+}  // namespace paddock::core

@@ -1,0 +1,60 @@
+// A world's threads, and each thread's scratch memory.
+#pragma once
+
+#include <memory>
+
+#include "paddock/basics.hpp"
+
+namespace paddock::core {
+
+/// What one loop has been seen to cost. It decides how the loop is shared out, never its result.
+struct Pace {
+  double seconds_per_item = 0;
+  std::uint32_t calls = 0;
+};
+
+class Workers {
+ public:
+  using Body = FunctionRef<void(std::size_t begin, std::size_t end)>;
+
+  /// 0 for one on each core. No thread starts until a loop is worth it.
+  explicit Workers(int threads);
+  ~Workers();
+
+  int count() const { return count_; }
+
+  /// Covers [0, count) with calls of `body`, each on about `grain` items or more.
+  void run(std::size_t count, std::size_t grain, Body body);
+
+  /// The same, finding the grain by timing the loop now and then.
+  void run(Pace& pace, std::size_t count, Body body) {
+    if (count_ > 1 && count > 1) run_paced(pace, count, body);
+    else if (count > 0) body(0, count);
+  }
+
+ private:
+  struct Arena;
+
+  void run_paced(Pace& pace, std::size_t count, Body body);
+
+  int count_;
+  std::unique_ptr<Arena> arena_;
+};
+
+/// Takes back, when it ends, the scratch memory that its thread has taken since it began.
+class ScratchScope {
+ public:
+  ScratchScope();
+  ~ScratchScope();
+  ScratchScope(const ScratchScope&) = delete;
+  ScratchScope& operator=(const ScratchScope&) = delete;
+
+  /// Aligned to 64 bytes, or null. The memory is kept for the next scope.
+  static void* allocate(std::size_t bytes) noexcept;
+
+ private:
+  std::size_t& in_use_;
+  std::size_t in_use_before_;
+};
+
+}  // namespace paddock::core

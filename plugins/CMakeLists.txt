@@ -1,0 +1,34 @@
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/paddock")
+add_custom_target(paddock_plugins)
+
+# A built-in plugin is built just as anyone else's is.
+function(builtin_plugin name)
+  paddock_add_plugin(${name} ${ARGN})
+  add_dependencies(paddock_plugins ${name})
+endfunction()
+
+builtin_plugin(kinematics_acker kinematics/acker.cpp)
+builtin_plugin(kinematics_diff kinematics/diff.cpp)
+builtin_plugin(kinematics_omni kinematics/omni.cpp)
+builtin_plugin(kinematics_passive kinematics/passive.cpp)
+
+builtin_plugin(behavior_dash behaviors/dash.cpp)
+target_include_directories(behavior_dash PRIVATE behaviors)  # Highway includes the source again
+target_link_libraries(behavior_dash PRIVATE paddock_highway)
+
+builtin_plugin(sensor_fmcw_lidar2d sensors/fmcw_lidar2d.cpp)
+builtin_plugin(sensor_fov sensors/fov.cpp)
+builtin_plugin(sensor_lidar2d sensors/lidar2d.cpp)
+
+builtin_plugin(physics_halting physics/halting.cpp)
+
+builtin_plugin(map_perlin maps/perlin.cpp)
+find_package(PNG)
+find_package(JPEG)
+if(PNG_FOUND AND JPEG_FOUND)
+  builtin_plugin(map_image
+    maps/image/image.cpp maps/image/jpeg.cpp maps/image/pgm.cpp maps/image/png.cpp)
+  target_link_libraries(map_image PRIVATE PNG::PNG JPEG::JPEG)
+else()
+  message(STATUS "Skipping the plugin map/image: it needs libpng and libjpeg")
+endif()

@@ -1,0 +1,102 @@
+// The fan of beams that both lidars have.
+#pragma once
+
+#include <algorithm>
+#include <paddock/sdk.hpp>
+
+struct BeamStyle {
+  paddock::Color color = paddock::rgb(0xCC3311);
+  double alpha = 0.3;
+
+  static constexpr std::array params{
+      paddock::param<&BeamStyle::color>("color", "Colour of the beams"),
+      paddock::param<&BeamStyle::alpha>("alpha", "Opacity of the beams").between(0, 1)};
+};
+
+class Beams {
+ public:
+  /// Sensors are cast this many at a time, so that their readings are still cached for the noise.
+  static constexpr std::size_t group = 16;
+
+  double range_min = 0, range_max = 10, angle_range = paddock::pi;
+  int number = 100;
+  std::array<double, 3> offset{};
+  bool noise = false;
+  double deviation = 0.2, angle_std = 0.02, scan_time = 0.1;
+
+  static constexpr std::array params{
+      paddock::param<&Beams::range_min>("range_min", "Least valid range").in("m").at_least(0),
+      paddock::param<&Beams::range_max>("range_max", "What a beam reads if it hits nothing")
+          .in("m")
+          .above(0),
+      paddock::param<&Beams::angle_range>("angle_range", "The whole fan, up to a full turn")
+          .in("rad")
+          .at_least(0),
+      paddock::param<&Beams::number>("number", "Beams, with one on each end of the fan")
+          .between(1, 65536),
+      paddock::param<&Beams::offset>("offset", "x, y and theta of the sensor on its carrier"),
+      paddock::param<&Beams::noise>("noise", "Add Gaussian noise to the range of each hit"),
+      paddock::param<&Beams::deviation>("std", "Standard deviation of that noise")
+          .in("m")
+          .at_least(0),
+      paddock::param<&Beams::angle_std>("angle_std", "No effect on the readings")
+          .in("rad")
+          .at_least(0),
+      paddock::param<&Beams::scan_time>("scan_time", "No effect on the readings")
+          .in("s")
+          .at_least(0),
+      paddock::retired("reso", "the beams are set by 'number' and 'angle_range'")};
+
+  /// Declares "ranges", and the shared channels "angles" and "view".
+  void build(paddock::Setup& setup) {
+    if (range_min > range_max)
+      throw paddock::Error("'range_min' is above 'range_max'", "range_min");
+    // Files write a full turn with few digits; much more than that is probably in degrees.
+    if (angle_range > 2 * paddock::pi + 0.02)
+      setup.warn("'angle_range' is in radians, and is cut to a full turn", "angle_range");
+    const double angle = std::min(angle_range, 2 * paddock::pi);
+    fan_ = &setup.fan(count(), angle, range_max);
+    ranges_ = setup.reading<float>("ranges", count());
+    angles_.assign(count(), 0);
+    for (int k = 0; k < number && number > 1; ++k)
+      angles_[static_cast<std::size_t>(k)] = -angle / 2 + k * angle / (number - 1);
+    setup.shared<double>("angles", angles_);
+    setup.shared<double>(paddock::view::channel,
+                         std::array{angle, range_min, range_max, offset[0], offset[1], offset[2]});
+    mount_heading_ = paddock::direction(offset[2]);
+  }
+
+  std::size_t count() const { return static_cast<std::size_t>(number); }
+  std::span<const double> angles() const { return angles_; }
+
+  /// Casts every fan of the chunk, and calls `finish(i, viewpoint, ranges, hits)` for each sensor.
+  /// `hits` is empty unless asked for.
+  template <class Finish>
+  void scan(const paddock::Sensors& sensors, bool with_hits, const Finish& finish) const {
+    const std::span<paddock::Viewpoint> views = sensors.world.scratch<paddock::Viewpoint>(group);
+    paddock::Table<paddock::Index> hits;
+    if (with_hits)
+      hits = {sensors.world.scratch<paddock::Index>(group * count()).data(), group, count(),
+              count()};
+    for (std::size_t first = 0; first < sensors.size; first += group) {
+      const std::size_t size = std::min(group, sensors.size - first);
+      for (std::size_t i = 0; i < size; ++i) {
+        const paddock::Index carrier = sensors.carrier[first + i];
+        const paddock::Vec2 heading = sensors.bodies.heading(carrier);
+        views[i] = {
+            sensors.bodies.position(carrier) + rotate(paddock::Vec2{offset[0], offset[1]}, heading),
+            rotate(mount_heading_, heading),
+            {.ignore = carrier}};
+      }
+      const paddock::Table<float> ranges = ranges_.of({sensors.first_row + first, size});
+      sensors.geometry.cast(*fan_, views.first(size), ranges, hits);
+      for (std::size_t i = 0; i < size; ++i) finish(first + i, views[i], ranges[i], hits[i]);
+    }
+  }
+
+ private:
+  const paddock::Fan* fan_ = nullptr;
+  paddock::Channel<float> ranges_;
+  std::vector<double> angles_;
+  paddock::Vec2 mount_heading_;
+};

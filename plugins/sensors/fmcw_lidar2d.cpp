@@ -1,0 +1,110 @@
+#include "beams.hpp"
+
+namespace {
+
+using namespace paddock;
+
+struct FmcwStyle {
+  BeamStyle beams;
+  bool velocity_color = true, show_velocity_markers = true;
+  double velocity_color_max = 2, velocity_linewidth = 2.5, no_hit_linewidth = 0.8,
+         no_hit_alpha = 0.03;
+  double velocity_marker_size = 36, velocity_marker_edge_width = 0.6;
+  Color no_hit_color = rgb(0xD3D3D3), zero_velocity_color = rgb(0x00FFFF),
+        positive_velocity_color = rgb(0xDC143C);
+  Color negative_velocity_color = rgb(0x4169E1), velocity_marker_edge_color;
+
+  using S = FmcwStyle;
+  static constexpr std::array params{
+      include<&S::beams>(),
+      param<&S::velocity_color>("velocity_color", "Colour the beams by radial velocity"),
+      param<&S::velocity_color_max>("velocity_color_max", "The velocity with the strongest colour")
+          .in("m/s")
+          .above(0),
+      param<&S::velocity_linewidth>("velocity_linewidth", "Width of a beam that hits")
+          .in("pt")
+          .at_least(0),
+      param<&S::no_hit_linewidth>("no_hit_linewidth", "Width of a beam that misses")
+          .in("pt")
+          .at_least(0),
+      param<&S::no_hit_alpha>("no_hit_alpha", "Opacity of a beam that misses").between(0, 1),
+      param<&S::no_hit_color>("no_hit_color", "Colour of a beam that misses"),
+      param<&S::zero_velocity_color>("zero_velocity_color", "Colour for a target at rest"),
+      param<&S::positive_velocity_color>("positive_velocity_color", "Colour for a receding target"),
+      param<&S::negative_velocity_color>("negative_velocity_color",
+                                         "Colour for an approaching target"),
+      param<&S::show_velocity_markers>("show_velocity_markers", "Mark each hit"),
+      param<&S::velocity_marker_size>("velocity_marker_size", "Area of a marker")
+          .in("pt^2")
+          .at_least(0),
+      param<&S::velocity_marker_edge_color>("velocity_marker_edge_color",
+                                            "Colour of a marker's edge"),
+      param<&S::velocity_marker_edge_width>("velocity_marker_edge_width",
+                                            "Width of a marker's edge")
+          .in("pt")
+          .at_least(0)};
+};
+
+struct FmcwLidar {
+  Beams beams;
+  bool motion_compensate = false;
+  double velocity_noise_std = 0;
+  FmcwStyle style;
+  Channel<float> radial_velocity;
+  Channel<std::uint8_t> valid;
+  std::vector<Vec2> directions;
+
+  static constexpr std::array params{
+      include<&FmcwLidar::beams>(),
+      param<&FmcwLidar::motion_compensate>("motion_compensate",
+                                           "Leave out the carrier's own velocity"),
+      param<&FmcwLidar::velocity_noise_std>("velocity_noise_std",
+                                            "Noise on radial velocity, even without 'noise'")
+          .in("m/s")
+          .at_least(0),
+      include<&FmcwLidar::style>(),
+      param<&FmcwLidar::style>("plot", "Drawing keys, which win over those beside it")};
+
+  void build(Setup& setup) {
+    beams.build(setup);
+    radial_velocity = setup.reading<float>("radial_velocity", beams.count());
+    valid = setup.reading<std::uint8_t>("valid", beams.count());
+    for (const double angle : beams.angles()) directions.push_back(direction(angle));
+  }
+
+  void sense(const Sensors& sensors) const {
+    const auto velocity_of = [&](Index object) {
+      return Vec2{sensors.bodies.vx[object], sensors.bodies.vy[object]};
+    };
+    const auto least = static_cast<float>(beams.range_min),
+               most = static_cast<float>(beams.range_max);
+    beams.scan(
+        sensors, true,
+        [&](std::size_t i, const Viewpoint& view, std::span<float> ranges,
+            std::span<const Index> hits) {
+          const Vec2 own = motion_compensate ? Vec2{} : velocity_of(sensors.carrier[i]);
+          const std::span<float> radial = radial_velocity.of(sensors)[i];
+          const std::span<std::uint8_t> is_valid = valid.of(sensors)[i];
+          Random random = sensors.random(i);
+          for (std::size_t k = 0; k < ranges.size(); ++k) {
+            if (hits[k] != nobody && beams.noise)
+              ranges[k] = static_cast<float>(random.normal(ranges[k], beams.deviation));
+            is_valid[k] = hits[k] != nobody && ranges[k] >= least && ranges[k] <= most ? 1 : 0;
+            if (is_valid[k] == 0) {
+              ranges[k] = most;
+              radial[k] = 0;
+              continue;
+            }
+            const double receding =
+                dot(velocity_of(hits[k]) - own, rotate(directions[k], view.heading));
+            radial[k] = static_cast<float>(
+                velocity_noise_std > 0 ? random.normal(receding, velocity_noise_std) : receding);
+          }
+        });
+  }
+};
+
+}  // namespace
+
+PADDOCK_EXPORT(sensor<FmcwLidar>("fmcw_lidar2d",
+                                 "A lidar that also reads how fast each hit recedes"))

@@ -1,0 +1,50 @@
+#include "beams.hpp"
+
+namespace {
+
+using namespace paddock;
+
+struct Lidar {
+  Beams beams;
+  bool has_velocity = false;
+  BeamStyle style;
+  Channel<float> velocity_x, velocity_y;
+
+  static constexpr std::array params{
+      include<&Lidar::beams>(),
+      param<&Lidar::has_velocity>("has_velocity",
+                                  "Also read the world velocity of what each beam hits"),
+      include<&Lidar::style>(),
+      param<&Lidar::style>("plot", "Drawing keys, which win over those beside it")};
+
+  void build(Setup& setup) {
+    beams.build(setup);
+    if (!has_velocity) return;
+    velocity_x = setup.reading<float>("velocity_x", beams.count());
+    velocity_y = setup.reading<float>("velocity_y", beams.count());
+  }
+
+  void sense(const Sensors& sensors) const {
+    beams.scan(
+        sensors, has_velocity,
+        [&](std::size_t i, const Viewpoint&, std::span<float> ranges, std::span<const Index> hits) {
+          for (std::size_t k = 0; k < hits.size(); ++k) {
+            velocity_x.of(sensors)[i][k] =
+                hits[k] == nobody ? 0 : static_cast<float>(sensors.bodies.vx[hits[k]]);
+            velocity_y.of(sensors)[i][k] =
+                hits[k] == nobody ? 0 : static_cast<float>(sensors.bodies.vy[hits[k]]);
+          }
+          if (!beams.noise) return;
+          Random random = sensors.random(i);
+          const auto miss = static_cast<float>(beams.range_max);
+          for (float& range : ranges) {
+            if (range < miss) range = static_cast<float>(random.normal(range, beams.deviation));
+          }
+        });
+  }
+};
+
+}  // namespace
+
+PADDOCK_EXPORT(sensor<Lidar>("lidar2d", "A fan of beams that read the range to the nearest outline")
+                   .also_named("default"))

@@ -1,0 +1,123 @@
+// Small value types that every part of the SDK shares. Units are m, s, rad and kg throughout.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+namespace paddock {
+
+inline constexpr double pi = 3.141592653589793;
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// Names an object for good: ids count up from 0 and are never reused.
+using ObjectId = std::uint32_t;
+/// An object's place in the arrays of `Bodies`. It holds until an object is added or removed.
+using Index = std::uint32_t;
+/// The `ObjectId` or `Index` of no object.
+inline constexpr std::uint32_t nobody = 0x7FFF'FFFF;
+
+/// What an object is and what has happened to it, as bits of `flag`.
+using Flags = std::uint16_t;
+namespace flag {
+inline constexpr Flags robot = 1 << 0;
+inline constexpr Flags obstacle = 1 << 1;
+inline constexpr Flags map = 1 << 2;           ///< The obstacle that stands for the whole map.
+inline constexpr Flags fixed = 1 << 3;         ///< Never moves by itself.
+inline constexpr Flags unobstructed = 1 << 4;  ///< Collides with nothing and is hit by no ray.
+inline constexpr Flags arrived = 1 << 8;
+inline constexpr Flags collided = 1 << 9;
+inline constexpr Flags stopped = 1 << 10;  ///< Held still during the next step.
+inline constexpr Flags ever_arrived = 1 << 11;
+inline constexpr Flags ever_collided = 1 << 12;
+}  // namespace flag
+
+struct Vec2 {
+  double x = 0, y = 0;
+
+  friend constexpr Vec2 operator+(Vec2 a, Vec2 b) { return {a.x + b.x, a.y + b.y}; }
+  friend constexpr Vec2 operator-(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
+  friend constexpr Vec2 operator*(double k, Vec2 a) { return {k * a.x, k * a.y}; }
+  friend constexpr bool operator==(Vec2, Vec2) = default;
+};
+
+constexpr double dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
+constexpr double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
+inline double length(Vec2 a) { return std::sqrt(dot(a, a)); }
+/// The unit vector at `angle` anticlockwise from +x.
+inline Vec2 direction(double angle) { return {std::cos(angle), std::sin(angle)}; }
+/// Turns `a` by the angle of the unit vector `by`; `unrotate` undoes it.
+constexpr Vec2 rotate(Vec2 a, Vec2 by) {
+  return {by.x * a.x - by.y * a.y, by.y * a.x + by.x * a.y};
+}
+constexpr Vec2 unrotate(Vec2 a, Vec2 by) { return {dot(by, a), cross(by, a)}; }
+
+/// The same angle in [-pi, pi).
+inline double wrap_angle(double angle) {
+  double shifted = angle + pi;
+  if (shifted < 0 || shifted >= 2 * pi) [[unlikely]] {
+    shifted = std::fmod(shifted, 2 * pi);
+    if (shifted < 0) shifted += 2 * pi;
+  }
+  return shifted - pi;
+}
+
+struct Pose {
+  double x = 0, y = 0, theta = 0;
+
+  constexpr Vec2 position() const { return {x, y}; }
+};
+
+struct Box {
+  Vec2 low, high;
+};
+
+/// Red, green, blue and opacity, each from 0 to 1.
+struct Color {
+  float r = 0, g = 0, b = 0, a = 1;
+};
+
+/// An opaque colour from 0xRRGGBB.
+constexpr Color rgb(std::uint32_t hex) {
+  const auto channel = [=](int shift) { return static_cast<float>((hex >> shift) & 255) / 255; };
+  return {channel(16), channel(8), channel(0)};
+}
+
+/// Equally long runs of values, a fixed stride apart: `table[k]` is run k.
+template <class T>
+struct Table {
+  T* data = nullptr;
+  std::size_t count = 0, length = 0, stride = 0;
+
+  constexpr std::span<T> operator[](std::size_t k) const { return {data + k * stride, length}; }
+  constexpr operator Table<const T>() const { return {data, count, length, stride}; }
+};
+
+/// A borrowed callable, which must outlive this reference to it.
+template <class Signature>
+class FunctionRef;
+
+template <class Result, class... Args>
+class FunctionRef<Result(Args...)> {
+ public:
+  FunctionRef() = default;
+
+  template <class F>
+  requires(!std::is_same_v<F, FunctionRef>) FunctionRef(const F& callable)
+      : callable_(&callable), call_([](const void* f, Args... args) -> Result {
+          return (*static_cast<const F*>(f))(static_cast<Args>(args)...);
+        }) {}
+
+  Result operator()(Args... args) const { return call_(callable_, static_cast<Args>(args)...); }
+  explicit operator bool() const { return call_ != nullptr; }
+
+ private:
+  const void* callable_ = nullptr;
+  Result (*call_)(const void*, Args...) = nullptr;
+};
+
+}  // namespace paddock

@@ -1,0 +1,109 @@
+// Channels: named, typed arrays that the engine holds for a plugin. What a plugin keeps there is
+// reset, cloned and hashed with the world, and other plugins can read it by name.
+#pragma once
+
+#include "paddock/basics.hpp"
+
+namespace paddock {
+
+enum class Scalar : std::uint8_t { u8, i32, i64, f32, f64 };
+
+template <class T>
+constexpr Scalar scalar_of() {
+  if constexpr (std::is_same_v<T, std::uint8_t>) return Scalar::u8;
+  else if constexpr (std::is_same_v<T, std::int32_t>) return Scalar::i32;
+  else if constexpr (std::is_same_v<T, std::int64_t>) return Scalar::i64;
+  else if constexpr (std::is_same_v<T, float>) return Scalar::f32;
+  else {
+    static_assert(std::is_same_v<T, double>,
+                  "a channel holds uint8_t, int32_t, int64_t, float or double");
+    return Scalar::f64;
+  }
+}
+
+/// A channel as the engine keeps it: rows of `width` values, end to end.
+struct ChannelData {
+  enum class Use : std::uint8_t {
+    state,    ///< A row for each of the plugin's objects.
+    reading,  ///< The same, and written to traces.
+    shared    ///< One row for them all.
+  };
+
+  std::string_view name;
+  Use use = Use::state;
+  Scalar scalar = Scalar::f64;
+  std::size_t width = 0, rows = 0;
+  void* data = nullptr;
+
+  /// Calls `visitor` with one row, as a span of its own type.
+  template <class Visitor>
+  void visit_row(std::size_t row, const Visitor& visitor) const {
+    const auto as = [&]<class T>(T) {
+      visitor(std::span<const T>(static_cast<const T*>(data) + row * width, width));
+    };
+    switch (scalar) {
+      case Scalar::u8: return as(std::uint8_t{});
+      case Scalar::i32: return as(std::int32_t{});
+      case Scalar::i64: return as(std::int64_t{});
+      case Scalar::f32: return as(float{});
+      case Scalar::f64: return as(double{});
+    }
+  }
+};
+
+/// Some consecutive objects of a plugin's batch, and so some consecutive rows of its channels.
+struct Rows {
+  std::size_t first_row = 0, size = 0;
+};
+
+/// A plugin's handle on a channel of its own. The handle lasts; spans from it last for one call.
+template <class T>
+class Channel {
+ public:
+  Channel() = default;
+  explicit Channel(const ChannelData* data) : data_(data) {}
+
+  explicit operator bool() const { return data_ != nullptr; }
+
+  std::span<T> operator[](std::size_t row) const {
+    return {static_cast<T*>(data_->data) + row * data_->width, data_->width};
+  }
+
+  /// The rows of a chunk: `channel.of(agents)[i]` belongs to the chunk's object i.
+  Table<T> of(Rows rows) const {
+    return {(*this)[rows.first_row].data(), rows.size, data_->width, data_->width};
+  }
+
+ private:
+  const ChannelData* data_ = nullptr;
+};
+
+/// Where each of a plugin's objects has its row of another plugin's channel.
+struct InputData {
+  struct Row {
+    const void* data = nullptr;
+    std::size_t width = 0;
+  };
+
+  std::span<const Row> rows;
+};
+
+/// A handle on another plugin's channel, from `Setup::input`.
+template <class T>
+class Input {
+ public:
+  Input() = default;
+  explicit Input(const InputData* data) : data_(data) {}
+
+  /// Empty for an object that lacks an optional input.
+  std::span<const T> operator[](std::size_t row) const {
+    return {static_cast<const T*>(data_->rows[row].data), data_->rows[row].width};
+  }
+
+  std::span<const T> of(Rows rows, std::size_t i) const { return (*this)[rows.first_row + i]; }
+
+ private:
+  const InputData* data_ = nullptr;
+};
+
+}  // namespace paddock

@@ -1,0 +1,95 @@
+// The one geometry service: whoever asks about a wall or a body asks here.
+#pragma once
+
+#include "paddock/basics.hpp"
+
+namespace paddock {
+
+/// Bodies that are no further apart than this touch, in m.
+inline constexpr double touch_distance = 1e-7;
+
+/// One piece of a shape, in the body frame.
+struct Part {
+  enum class Form : std::uint8_t {
+    disc,     ///< One point and a radius.
+    polygon,  ///< Filled; anticlockwise and perhaps concave.
+    polyline  ///< Open and of zero width.
+  };
+
+  Form form = Form::disc;
+  std::span<const Vec2> points;
+  double radius = 0;
+};
+
+/// A union of parts, and a circle that encloses them.
+struct Shape {
+  std::span<const Part> parts;
+  Vec2 center;
+  double radius = 0;
+};
+
+/// Which objects a query leaves out.
+struct Filter {
+  Index ignore = nobody;
+  Flags skip = flag::unobstructed;  ///< Any of robot, obstacle, map, fixed and unobstructed.
+};
+
+/// Evenly spread rays, from `Setup::fan`.
+class Fan;
+
+/// Where a fan stands and faces.
+struct Viewpoint {
+  Vec2 position, heading{1, 0};  ///< `heading` is a unit vector.
+  Filter filter;
+};
+
+struct Hit {
+  Index object = nobody;
+  double fraction = 1;  ///< How much of the way was covered, from 0 to 1.
+};
+
+/// An occupancy grid. Cell (i, j), counted from the lower left, is `cells[j * columns + i]`.
+struct Grid {
+  Box extent;
+  std::size_t columns = 0, rows = 0;
+  std::span<const std::uint8_t> cells;  ///< Not zero where occupied.
+};
+
+/// Queries on the world as it stands. Any thread may ask while a hook runs.
+class Geometry {
+ public:
+  /// Casts one fan from each viewpoint. `ranges[v][k]` becomes the distance at which ray k first
+  /// crosses an outline, or the fan's range if it crosses none; from inside a body that is the way
+  /// out. Unless it is empty, `hits` gets the object crossed, or `nobody`.
+  virtual void cast(const Fan& fan, std::span<const Viewpoint> from, Table<float> ranges,
+                    Table<Index> hits) const noexcept = 0;
+
+  /// Calls `visit` once for each object that touches `shape` at `pose`, until it returns false.
+  virtual void overlaps(const Shape& shape, Pose pose, Filter filter,
+                        FunctionRef<bool(Index)> visit) const noexcept = 0;
+
+  /// The first object that `shape` touches while it slides and turns evenly between two poses.
+  virtual Hit sweep(const Shape& shape, Pose from, Pose to, Filter filter) const noexcept = 0;
+
+  /// Calls `visit` once for each object, the map apart, whose enclosing circle comes within
+  /// `distance` of `point`. The order is repeatable but has no meaning.
+  virtual void neighbors(Vec2 point, double distance, Filter filter,
+                         FunctionRef<void(Index)> visit) const noexcept = 0;
+
+  /// An object's shape in its body frame; the map's has no parts.
+  virtual const Shape& shape(Index object) const noexcept = 0;
+
+  /// The map's grid, which has no cells if there is none.
+  virtual const Grid& grid() const noexcept = 0;
+
+  bool is_free(const Shape& shape, Pose pose, Filter filter = {}) const {
+    bool free = true;
+    overlaps(shape, pose, filter, [&](Index) { return free = false; });
+    return free;
+  }
+
+ protected:
+  ~Geometry() = default;
+};
+
+}  // namespace paddock

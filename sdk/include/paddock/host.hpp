@@ -1,0 +1,145 @@
+// Loading and running worlds: what a tool is handed, and what `make_host` gives a program.
+#pragma once
+
+#include <memory>
+
+#include "paddock/plugin.hpp"
+
+namespace paddock {
+
+using TextSink = FunctionRef<void(std::string_view)>;
+
+/// The parts of a step, in their order.
+inline constexpr std::array<std::string_view, 6> phase_names{
+    "requests", "behaviors", "kinematics", "collisions", "sensors", "finish"};
+
+/// A loaded world. One thread at a time may drive it; any number can live in one process.
+class Simulation : public World {
+ public:
+  virtual ~Simulation() = default;
+
+  /// If a plugin fails, this throws, and the world needs a reset.
+  void step(std::uint64_t count = 1) {
+    detail::checked([&](Faults& faults) { try_step(count, {}, faults); });
+  }
+
+  /// Steps, and adds the seconds spent in each phase to `seconds`. The timing itself costs time.
+  void step_timed(std::uint64_t count, std::span<double, phase_names.size()> seconds) {
+    detail::checked([&](Faults& faults) { try_step(count, seconds, faults); });
+  }
+
+  /// Returns to the world as loaded. Random streams go on, so the next run has other noise.
+  void reset() {
+    detail::checked([&](Faults& faults) { try_reset(faults); });
+  }
+
+  /// An independent copy that goes on exactly as this one would, without its external plugins.
+  std::unique_ptr<Simulation> clone() const {
+    return std::unique_ptr<Simulation>(detail::checked([&](Faults& f) { return try_clone(f); }));
+  }
+
+  /// Runs the `shutdown` hooks and throws if one fails. The destructor does so silently.
+  void shutdown() {
+    detail::checked([&](Faults& faults) { try_shutdown(faults); });
+  }
+
+  /// Of all state and readings.
+  std::uint64_t hash() const {
+    return detail::checked([&](Faults& faults) { return try_hash(faults); });
+  }
+
+  /// Whether there are robots, and each has arrived or is stopped. A lap of a loop doesn't count.
+  virtual bool done() const noexcept = 0;
+  /// "Arrived", "Collision" or "Running"; before the first step, the world's own `status`.
+  virtual std::string_view status() const noexcept = 0;
+  virtual int threads() const noexcept = 0;
+
+ protected:
+  virtual void try_step(std::uint64_t count, std::span<double> seconds, Faults&) noexcept = 0;
+  virtual void try_reset(Faults&) noexcept = 0;
+  virtual Simulation* try_clone(Faults&) const noexcept = 0;
+  virtual void try_shutdown(Faults&) noexcept = 0;
+  virtual std::uint64_t try_hash(Faults&) const noexcept = 0;
+};
+
+struct LoadOptions {
+  std::size_t size = sizeof(LoadOptions);  ///< Lets later versions add fields.
+  std::string_view path;
+  std::string_view text;  ///< If given, the world itself; `path` then only names it.
+  std::uint64_t seed = 0;
+  int threads = 1;      ///< 0 for one on each core. Results don't depend on it.
+  bool strict = false;  ///< Makes warnings errors.
+  bool headless =
+      false;  ///< Checks external plugins' parameters but leaves them out, as a clone does.
+  std::span<const std::string_view> set;        ///< Each as "dotted.path=value".
+  std::span<const std::string_view> renderers;  ///< In place of the world's own.
+  TextSink on_warning;  ///< Gets each warning and notice; by default, standard error does.
+};
+
+/// A row of a parameter table, in words.
+struct ParamInfo {
+  const Param* param = nullptr;
+  std::string_view name;  ///< Dotted if nested.
+  std::string_view type, default_value, range;
+};
+
+struct PluginInfo {
+  Kind kind = Kind::system;
+  std::string_view name;
+  std::string_view library;  ///< Empty if the program registered it.
+};
+
+/// A command-line option's name and one value for it.
+struct Argument {
+  std::string_view name, value;
+};
+
+/// The plugins that can be found, and the way to worlds made of them. Any thread may use it.
+/// Callbacks must not throw.
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  /// Throws an `Error` that lists all that is wrong with the world, a line for each.
+  std::unique_ptr<Simulation> load(const LoadOptions& options) {
+    return std::unique_ptr<Simulation>(
+        detail::checked([&](Faults& f) { return try_load(options, f); }));
+  }
+
+  /// Adds a plugin that lives in the program itself.
+  void add(const Descriptor& descriptor) {
+    detail::checked([&](Faults& f) { try_add({.descriptors = &descriptor, .count = 1}, f); });
+  }
+
+  /// Lists every plugin by kind and name, and every library that can't be used. It loads nothing.
+  virtual void plugins(FunctionRef<void(const PluginInfo&)> visit,
+                       TextSink on_broken) const noexcept = 0;
+
+  /// Loads a plugin named "NAME" or "KIND/NAME".
+  const Descriptor& plugin(std::string_view name) {
+    return *detail::checked([&](Faults& faults) { return try_plugin(name, faults); });
+  }
+
+  void describe(const Descriptor& plugin, FunctionRef<void(const ParamInfo&)> visit) {
+    detail::checked([&](Faults& faults) { try_describe(plugin, visit, faults); });
+  }
+
+  /// Runs a tool and returns its exit status.
+  int run(const Descriptor& tool, std::span<const Argument> arguments) {
+    return detail::checked([&](Faults& faults) { return try_run(tool, arguments, faults); });
+  }
+
+  virtual std::string_view version() const noexcept = 0;
+  /// The vector instruction set in use, such as "AVX2".
+  virtual std::string_view simd() const noexcept = 0;
+
+ protected:
+  virtual Simulation* try_load(const LoadOptions&, Faults&) noexcept = 0;
+  virtual void try_add(const Library&, Faults&) noexcept = 0;
+  virtual const Descriptor* try_plugin(std::string_view name, Faults&) noexcept = 0;
+  virtual void try_describe(const Descriptor&, FunctionRef<void(const ParamInfo&)>,
+                            Faults&) noexcept = 0;
+  virtual int try_run(const Descriptor&, std::span<const Argument>, Faults&) noexcept = 0;
+};
+
+}  // namespace paddock

@@ -1,0 +1,280 @@
+// Turns plain structs into plugins, and exports them from a library:
+//
+//   PADDOCK_EXPORT(paddock::behavior<Cruise>("acme.cruise", "Drives straight on"))
+//
+// Beside its kind's own hooks (kinds.hpp), a plugin of any kind but tool may have these. All run
+// on the stepping thread: physics first, then kinematics, behaviors, sensors, systems, renderers.
+//
+//   void build(Setup&)                   once, after the parameters are set
+//   void reset(World&)                   after every plugin is built, and on each reset
+//   void pre_step(World&)                before behaviors decide
+//   void post_step(World&)               after sensors, flags and events
+//   void render(const World&, Frame&)    on a step that is drawn
+//   void shutdown(World&)                once, last
+//   void save(ByteSink)                  for state that fits no channel: write it...
+//   void load(std::span<const std::byte>)   ...and take it back
+//   static constexpr bool external = true   tied to a window, file or socket: clones leave it out
+#pragma once
+
+#include "paddock/frame.hpp"
+#include "paddock/setup.hpp"
+
+namespace paddock {
+
+/// Rises only if a plugin that was built earlier would no longer work.
+inline constexpr std::uint32_t abi_version = 1;
+
+enum class Kind : std::uint8_t {
+  kinematics,
+  behavior,
+  sensor,
+  map,
+  planner,
+  physics,
+  system,
+  renderer,
+  tool
+};
+
+inline constexpr std::array<std::string_view, 9> kind_names{
+    "kinematics", "behavior", "sensor", "map", "planner", "physics", "system", "renderer", "tool"};
+
+constexpr std::string_view name_of(Kind kind) { return kind_names[static_cast<std::size_t>(kind)]; }
+
+class Host;
+using ByteSink = FunctionRef<void(std::span<const std::byte>)>;
+
+template <class Argument>
+using Hook = void (*)(void* plugin, Argument& argument, Faults& faults) noexcept;
+
+/// A plugin as plain data. New fields go at the end, and are zero for older plugins.
+struct Descriptor {
+  struct Drawing {
+    const World& world;
+    Frame& frame;
+  };
+  struct Invocation {
+    Host& host;
+    int exit_status;
+  };
+
+  Kind kind = Kind::system;
+  bool parallel = false, external = false;
+  std::string_view name, summary, aliases;
+  std::span<const Param> params;
+  Layout layout;
+
+  void* (*create)(Faults& faults) noexcept = nullptr;
+  void (*destroy)(void* plugin) noexcept = nullptr;
+  Hook<Setup> build = nullptr;
+  Hook<World> reset = nullptr, pre_step = nullptr, post_step = nullptr, shutdown = nullptr;
+  Hook<const Drawing> render = nullptr;
+  Hook<const ByteSink> save = nullptr;
+  Hook<const std::span<const std::byte>> load = nullptr;
+  Hook<const Drive> move = nullptr, velocity = nullptr;
+  Hook<const Steering> command_for = nullptr;
+  Hook<const Agents> decide = nullptr;
+  Hook<const Sensors> sense = nullptr;
+  Hook<MapCanvas> generate = nullptr;
+  Hook<const PlanQuery> plan = nullptr;
+  Hook<Motion> integrate = nullptr, resolve = nullptr;
+  Hook<const Commands> limit = nullptr;
+  Hook<const Picture> draw = nullptr;
+  Hook<Invocation> run = nullptr;
+
+  /// Further names, parted by commas. Where a world names no plugin, "default" is looked up.
+  constexpr Descriptor also_named(std::string_view names) const {
+    Descriptor renamed = *this;
+    renamed.aliases = names;
+    return renamed;
+  }
+};
+
+/// What a library exports, under the name `paddock_library`.
+struct Library {
+  std::uint32_t abi = abi_version;
+  std::uint32_t descriptor_size = sizeof(Descriptor);
+  const Descriptor* descriptors = nullptr;
+  std::size_t count = 0;
+};
+
+namespace detail {
+
+template <class T, auto Method, class Argument>
+void call(void* plugin, Argument& argument, Faults& faults) noexcept {
+  const auto method = [&](auto&... arguments) {
+    if constexpr (std::is_member_pointer_v<decltype(Method)>) {
+      return (static_cast<T*>(plugin)->*Method)(arguments...);
+    } else {
+      return Method(arguments...);
+    }
+  };
+  guard(faults, [&] {
+    if constexpr (std::is_same_v<Argument, const Descriptor::Drawing>) {
+      method(argument.world, argument.frame);
+    } else if constexpr (std::is_same_v<Argument, Descriptor::Invocation>) {
+      argument.exit_status = method(argument.host);
+    } else {
+      method(argument);
+    }
+  });
+}
+
+/// Whether a hook leaves its plugin unchanged, so that several threads may be in it.
+template <class T, auto Method, class Argument>
+inline constexpr bool is_const_hook =
+    !std::is_member_pointer_v<decltype(Method)> ||
+    std::is_invocable_v<decltype(Method), const T&, const Argument&>;
+
+template <class T>
+void* create(Faults& faults) noexcept {
+  T* plugin = nullptr;
+  guard(faults, [&] { plugin = new T(); });
+  return plugin;
+}
+
+template <class T>
+void destroy(void* plugin) noexcept {
+  delete static_cast<T*>(plugin);
+}
+
+// A hook is found by its name alone, so that a wrong signature fails to compile.
+#define PADDOCK_OPTIONAL_HOOK(d, hook)                                                       \
+  if constexpr (requires { requires !std::is_member_object_pointer_v<decltype(&T::hook)>; }) \
+  (d).hook = &detail::call<T, &T::hook>
+
+template <class T>
+constexpr Descriptor describe(Kind kind, std::string_view name, std::string_view summary) {
+  Descriptor d{.kind = kind, .name = name, .summary = summary};
+  if constexpr (requires { T::params; }) d.params = T::params;
+  if constexpr (requires { T::external; }) d.external = T::external;
+  d.create = &create<T>;
+  d.destroy = &destroy<T>;
+  PADDOCK_OPTIONAL_HOOK(d, build);
+  PADDOCK_OPTIONAL_HOOK(d, reset);
+  PADDOCK_OPTIONAL_HOOK(d, pre_step);
+  PADDOCK_OPTIONAL_HOOK(d, post_step);
+  PADDOCK_OPTIONAL_HOOK(d, render);
+  PADDOCK_OPTIONAL_HOOK(d, shutdown);
+  PADDOCK_OPTIONAL_HOOK(d, save);
+  PADDOCK_OPTIONAL_HOOK(d, load);
+  return d;
+}
+
+/// An ELF note with the ABI version and a line "kind/name,alias,..." for each plugin. The engine
+/// reads it from the file, to learn what a library holds without running any of its code.
+template <std::size_t Size>
+struct Manifest {
+  std::uint32_t owner_size = 8, text_size = Size, abi = abi_version;
+  std::array<char, 8> owner{"Paddock"};
+  std::array<char, Size> text{};
+};
+
+template <const auto& Descriptors>
+constexpr auto manifest() {
+  constexpr auto write = [](char* out) {
+    std::size_t size = 0;
+    const auto put = [&](std::string_view text) {
+      for (const char letter : text) {
+        if (out != nullptr) out[size] = letter;
+        ++size;
+      }
+    };
+    for (const Descriptor& d : Descriptors) {
+      for (const std::string_view text : {name_of(d.kind), {"/"}, d.name, {","}, d.aliases, {"\n"}})
+        put(text);
+    }
+    return size;
+  };
+  Manifest<(write(nullptr) + 3) / 4 * 4> note;
+  write(note.text.data());
+  return note;
+}
+
+}  // namespace detail
+
+template <class T>
+constexpr Descriptor kinematics(std::string_view name, std::string_view summary) {
+  Descriptor d = detail::describe<T>(Kind::kinematics, name, summary);
+  static_assert(T::layout.state_size >= 3 && T::layout.command_size() >= 1);
+  d.layout = T::layout;
+  d.move = &detail::call<T, &T::move>;
+  d.parallel = detail::is_const_hook<T, &T::move, Drive>;
+  PADDOCK_OPTIONAL_HOOK(d, velocity);
+  PADDOCK_OPTIONAL_HOOK(d, command_for);
+  return d;
+}
+
+template <class T>
+constexpr Descriptor behavior(std::string_view name, std::string_view summary) {
+  Descriptor d = detail::describe<T>(Kind::behavior, name, summary);
+  d.decide = &detail::call<T, &T::decide>;
+  d.parallel = detail::is_const_hook<T, &T::decide, Agents>;
+  return d;
+}
+
+template <class T>
+constexpr Descriptor sensor(std::string_view name, std::string_view summary) {
+  Descriptor d = detail::describe<T>(Kind::sensor, name, summary);
+  d.sense = &detail::call<T, &T::sense>;
+  d.parallel = detail::is_const_hook<T, &T::sense, Sensors>;
+  return d;
+}
+
+template <class T>
+constexpr Descriptor map(std::string_view name, std::string_view summary) {
+  Descriptor d = detail::describe<T>(Kind::map, name, summary);
+  d.generate = &detail::call<T, &T::generate>;
+  return d;
+}
+
+template <class T>
+constexpr Descriptor planner(std::string_view name, std::string_view summary) {
+  Descriptor d = detail::describe<T>(Kind::planner, name, summary);
+  d.plan = &detail::call<T, &T::plan>;
+  return d;
+}
+
+template <class T>
+constexpr Descriptor physics(std::string_view name, std::string_view summary) {
+  Descriptor d = detail::describe<T>(Kind::physics, name, summary);
+  d.resolve = &detail::call<T, &T::resolve>;
+  PADDOCK_OPTIONAL_HOOK(d, integrate);
+  return d;
+}
+
+template <class T>
+constexpr Descriptor system(std::string_view name, std::string_view summary) {
+  Descriptor d = detail::describe<T>(Kind::system, name, summary);
+  PADDOCK_OPTIONAL_HOOK(d, limit);
+  return d;
+}
+
+template <class T>
+constexpr Descriptor renderer(std::string_view name, std::string_view summary) {
+  Descriptor d = detail::describe<T>(Kind::renderer, name, summary);
+  d.draw = &detail::call<T, &T::draw>;
+  d.external = true;
+  return d;
+}
+
+/// `name` is "GROUP TOOL", as typed after `sim`. The parameters are its command-line options.
+template <class T>
+constexpr Descriptor tool(std::string_view name, std::string_view summary) {
+  Descriptor d = detail::describe<T>(Kind::tool, name, summary);
+  d.run = &detail::call<T, &T::run>;
+  return d;
+}
+
+#undef PADDOCK_OPTIONAL_HOOK
+
+}  // namespace paddock
+
+/// Exports one or more descriptors. Use it once in a library, outside any namespace.
+#define PADDOCK_EXPORT(...)                                                               \
+  static constexpr std::array paddock_descriptors{__VA_ARGS__};                           \
+  [[gnu::used, gnu::aligned(4),                                                           \
+    gnu::section(".note.paddock")]] static constexpr auto paddock_manifest =              \
+      ::paddock::detail::manifest<paddock_descriptors>();                                 \
+  extern "C" [[gnu::visibility("default")]] constexpr ::paddock::Library paddock_library{ \
+      .descriptors = paddock_descriptors.data(), .count = paddock_descriptors.size()};

@@ -1,0 +1,121 @@
+// What a plugin's `build` hook is handed: the place to declare state and ask for services.
+#pragma once
+
+#include <vector>
+
+#include "paddock/kinds.hpp"
+#include "paddock/params.hpp"
+
+namespace paddock {
+
+/// A planner plugin made for another plugin. Several threads may use it if its `plan` is const.
+class Planner {
+ public:
+  /// The path from start to goal, or an empty one.
+  std::vector<Pose> plan(const Shape& shape, Pose start, Pose goal, Filter filter = {},
+                         std::uint64_t seed = 0) const {
+    std::vector<Pose> path;
+    const auto add = [&](Pose pose) { path.push_back(pose); };
+    detail::checked([&](Faults& f) {
+      try_plan({world(), shape, start, goal, filter, seed, add}, f);
+    });
+    return path;
+  }
+
+ protected:
+  ~Planner() = default;
+
+  virtual const World& world() const noexcept = 0;
+  virtual void try_plan(const PlanQuery& query, Faults& faults) const noexcept = 0;
+};
+
+/// The channel in which a sensor states what it covers: a shared row of doubles.
+namespace view {
+inline constexpr std::string_view channel = "view";
+enum Item : std::uint8_t { angle, range_min, range_max, mount_x, mount_y, mount_theta, size };
+}  // namespace view
+
+/// Whatever it hands out lasts as long as the plugin; the `Setup` itself lasts only for `build`.
+class Setup {
+ public:
+  enum class Need : std::uint8_t { required, optional };
+
+  virtual World& world() noexcept = 0;
+  /// The plugin's objects, one for each row of its channels. The engine keeps this span current.
+  /// Physics, systems and renderers have all objects.
+  virtual const std::span<const Index>& members() const noexcept = 0;
+  /// For a behavior: its objects' kinematics model, and whether `Agents::steer` works with it.
+  virtual const Layout& layout() const noexcept = 0;
+  virtual bool can_steer() const noexcept = 0;
+  /// Tells the user, at the line of the parameter `key` if there is one.
+  virtual void warn(std::string_view message, std::string_view key) noexcept = 0;
+
+  /// `width` values for each object, which start from `initial` at load and on every reset.
+  template <class T>
+  Channel<T> state(std::string_view name, std::size_t width = 1, T initial = {}) {
+    return declare<T>(name, ChannelData::Use::state, width, {&initial, 1});
+  }
+
+  /// A sensor's output: state that also goes into the trace.
+  template <class T>
+  Channel<T> reading(std::string_view name, std::size_t width = 1) {
+    const T zero{};
+    return declare<T>(name, ChannelData::Use::reading, width, {&zero, 1});
+  }
+
+  /// A single row, `channel[0]`, for the whole batch.
+  template <class T>
+  Channel<T> shared(std::string_view name, std::span<const T> initial) {
+    return declare<T>(name, ChannelData::Use::shared, initial.size(), initial);
+  }
+
+  /// For each object, the first channel of that name among its sensors, its kinematics, its
+  /// behavior, the physics and the systems. A missing required input is an error at load.
+  template <class T>
+  Input<T> input(std::string_view name, Need need = Need::required) {
+    return Input<T>(
+        detail::checked([&](Faults& f) { return try_input(name, scalar_of<T>(), need, f); }));
+  }
+
+  /// `count` rays from -angle/2 to +angle/2, both ends included; a single ray points ahead.
+  const Fan& fan(std::size_t count, double angle, double range) {
+    return *detail::checked([&](Faults& faults) { return try_fan(count, angle, range, faults); });
+  }
+
+  /// Makes the planner that a parameter names, as `NAME` or `{name: NAME, ...}`.
+  const Planner& planner(Setting setting) {
+    return *detail::checked([&](Faults& faults) { return try_planner(setting, faults); });
+  }
+
+  /// Lets other plugins and programs find `service` through `World::service<T>()`. `T` is an
+  /// abstract interface with a `static constexpr std::string_view service_name`.
+  template <class T>
+  void offer(T& service) {
+    detail::checked([&](Faults& faults) { try_offer(T::service_name, &service, faults); });
+  }
+
+ protected:
+  ~Setup() = default;
+
+  /// `initial` holds `initial_count` values, which repeat to fill the channel.
+  virtual const ChannelData* try_declare(const ChannelData& channel, const void* initial,
+                                         std::size_t initial_count, Faults& faults) noexcept = 0;
+  virtual const InputData* try_input(std::string_view name, Scalar scalar, Need need,
+                                     Faults& faults) noexcept = 0;
+  virtual const Fan* try_fan(std::size_t count, double angle, double range,
+                             Faults& faults) noexcept = 0;
+  virtual const Planner* try_planner(Setting setting, Faults& faults) noexcept = 0;
+  virtual void try_offer(std::string_view name, void* service, Faults& faults) noexcept = 0;
+
+ private:
+  template <class T>
+  Channel<T> declare(std::string_view name, ChannelData::Use use, std::size_t width,
+                     std::span<const T> initial) {
+    return Channel<T>(detail::checked([&](Faults& faults) {
+      return try_declare({name, use, scalar_of<T>(), width}, initial.data(), initial.size(),
+                         faults);
+    }));
+  }
+};
+
+}  // namespace paddock

@@ -1,0 +1,158 @@
+// Opt-in: reading the text that people write, for plugins and tools with formats of their own.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <cstdio>
+#include <memory>
+#include <optional>
+#include <string>
+#include <system_error>
+#include <vector>
+
+#include "paddock/basics.hpp"
+#include "paddock/error.hpp"
+
+namespace paddock {
+
+constexpr char lower(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                    [](char x, char y) { return lower(x) == lower(y); });
+}
+
+constexpr std::string_view trim(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
+}
+
+/// Empty pieces are kept.
+inline std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  for (;;) {
+    const std::size_t end = text.find(separator);
+    pieces.push_back(text.substr(0, end));
+    if (end == std::string_view::npos) return pieces;
+    text.remove_prefix(end + 1);
+  }
+}
+
+/// The whole of `text` as a decimal number, "inf" or "nan", whatever the locale.
+inline std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+/// The candidate that `word` is most likely a slip for, or nothing if none is close.
+inline std::string_view nearest_word(std::string_view word,
+                                     std::span<const std::string_view> candidates) {
+  if (word.size() > 100) return {};
+  std::string_view best;
+  std::size_t best_score = std::numeric_limits<std::size_t>::max();
+  for (const std::string_view other : candidates) {
+    // Edits needed, where swapping two neighbouring letters counts as one.
+    std::vector<std::size_t> older, old(other.size() + 1), row(other.size() + 1);
+    for (std::size_t j = 0; j < row.size(); ++j) row[j] = j;
+    for (std::size_t i = 1; i <= word.size(); ++i) {
+      older = old;
+      old = row;
+      row[0] = i;
+      for (std::size_t j = 1; j < row.size(); ++j) {
+        const bool same = lower(word[i - 1]) == lower(other[j - 1]);
+        row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (same ? 0 : 1)});
+        if (i > 1 && j > 1 && word[i - 1] == other[j - 2] && word[i - 2] == other[j - 1]) {
+          row[j] = std::min(row[j], older[j - 2] + 1);
+        }
+      }
+    }
+    const bool related = std::min(word.size(), other.size()) >= 3 &&
+                         (word.starts_with(other) || other.starts_with(word));
+    if ((related || row.back() * 2 <= word.size()) && row.back() < best_score) {
+      best = other;
+      best_score = row.back();
+    }
+  }
+  return best;
+}
+
+/// A file's bytes. The error names the file and the cause.
+inline std::string read_file(const std::string& path, std::size_t max_bytes) {
+  const auto fail = [&](const std::string& why) { return Error(path + ": error: " + why); };
+  const auto close = [](std::FILE* opened) { static_cast<void>(std::fclose(opened)); };
+  const auto too_large = [&] {
+    return fail("the file is larger than the limit of " + std::to_string(max_bytes >> 20) + " MiB");
+  };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"), close);
+  if (!file) throw fail("cannot open the file: " + std::generic_category().message(errno));
+  std::string bytes;
+  std::array<char, 1 << 16> block{};
+  while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
+    if (bytes.empty() && std::fseek(file.get(), 0, SEEK_END) == 0) {  // a pipe can't tell its size
+      if (std::ftell(file.get()) > static_cast<long>(max_bytes)) throw too_large();
+      if (std::fseek(file.get(), static_cast<long>(count), SEEK_SET) != 0) break;
+    }
+    if (bytes.size() + count > max_bytes) throw too_large();
+    bytes.append(block.data(), count);
+  }
+  if (std::ferror(file.get()) != 0) {
+    throw fail("cannot read the file: " + std::generic_category().message(errno));
+  }
+  return bytes;
+}
+
+/// UTF-8 with "\n" line ends, from UTF-8 or marked UTF-16 with any line ends.
+inline std::string decode_text(std::string_view bytes) {
+  std::string wide;
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    const std::size_t high = bytes[0] == '\xFF' ? 1 : 0;
+    const auto unit = [&](std::size_t at) -> std::uint32_t {
+      return static_cast<std::uint8_t>(bytes[at + high]) * 256U +
+             static_cast<std::uint8_t>(bytes[at + 1 - high]);
+    };
+    for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
+      std::uint32_t code = unit(at);
+      if ((code & 0xFC00) == 0xD800 && at + 3 < bytes.size()) {
+        code = 0x10000 + ((code & 0x3FF) << 10) + (unit(at += 2) & 0x3FF);
+      }
+      int rest = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+      wide += static_cast<char>(rest == 0 ? code : (0xFF80U >> rest) | (code >> (6 * rest)));
+      while (rest-- > 0) wide += static_cast<char>(0x80 | ((code >> (6 * rest)) & 0x3F));
+    }
+    bytes = wide;
+  }
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  std::string text;
+  text.reserve(bytes.size());
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    if (bytes[at] != '\r') text += bytes[at];
+    else if (at + 1 == bytes.size() || bytes[at + 1] != '\n') text += '\n';
+  }
+  return text;
+}
+
+/// `text` in double quotes, escaped so that JSON and YAML read it back and a terminal shows it.
+inline std::string quote(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    const auto code = static_cast<std::uint8_t>(letter);
+    if (code < 0x20 || code == 0x7F) {
+      constexpr std::string_view digits = "0123456789abcdef";
+      quoted += {'\\', 'u', '0', '0', digits[code >> 4], digits[code & 15]};
+    } else {
+      if (letter == '"' || letter == '\\') quoted += '\\';
+      quoted += letter;
+    }
+  }
+  return quoted + '"';
+}
+
+}  // namespace paddock

@@ -1,0 +1,98 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "common/builtin.hpp"
+#include "common/json.hpp"
+#include "common/world_options.hpp"
+
+namespace paddock::tools {
+namespace {
+
+template <class Work>
+double milliseconds(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+      .count();
+}
+
+/// Over every sensor's "ranges"; NaN if there are none.
+double mean_range(const World& world) {
+  double sum = 0, count = 0;
+  for (Index i = 0; i < world.bodies().size; ++i) {
+    for (std::size_t slot = 0; slot < world.object(i).sensor_count; ++slot) {
+      const SensorInfo sensor = world.sensor(i, slot);
+      for (const ChannelData* channel : sensor.channels) {
+        if (channel->name != "ranges") continue;
+        channel->visit_row(sensor.row, [&](auto ranges) {
+          for (const auto range : ranges) sum += static_cast<double>(range);
+          count += static_cast<double>(ranges.size());
+        });
+      }
+    }
+  }
+  return count > 0 ? sum / count : std::nan("");
+}
+
+struct BenchStep {
+  std::string path;
+  std::int64_t steps = 100;
+  WorldOptions world_options;
+  int threads = 1;
+  bool json = false;
+
+  static constexpr std::array params{
+      param<&BenchStep::path>("world", "The world file").positional().required(),
+      param<&BenchStep::steps>("steps", "Steps in each repeat").in("N").at_least(1),
+      include<&BenchStep::world_options>(), threads_option<&BenchStep::threads>(),
+      param<&BenchStep::json>("json", "Print the result as one JSON object")};
+
+  int run(Host& host) const {
+    std::unique_ptr<Simulation> world;
+    const double load_ms = milliseconds(
+        [&] { world = world_options.load(host, path, {.threads = threads, .headless = true}); });
+    const auto count = static_cast<std::uint64_t>(steps);
+    const auto per_step = 1 / static_cast<double>(steps);
+
+    constexpr double budget_ms = 500;
+    double best_ms = infinity, total_ms = 0, range = 0;
+    for (int repeat = 0; repeat < 3 || total_ms < budget_ms; ++repeat) {
+      const double ms = milliseconds([&] { world->step(count); });
+      if (repeat == 0) range = mean_range(*world);  // later repeats have other noise
+      best_ms = std::min(best_ms, ms);
+      total_ms += ms + milliseconds([&] { world->reset(); });
+    }
+    // Timing the phases slows a small world down, so it has a run of its own.
+    std::array<double, phase_names.size()> seconds{};
+    world->step_timed(count, seconds);
+
+    std::string phases;
+    for (std::size_t k = 0; k < seconds.size(); ++k) {
+      const double ms = 1e3 * seconds[k] * per_step;
+      phases += json ? fmt::format(R"({}"{}":{:.4g})", k > 0 ? "," : "", phase_names[k], ms)
+                     : fmt::format("  {:<11}{:.4g} ms\n", phase_names[k], ms);
+    }
+    std::string range_text;
+    append_json(range_text, range);
+    if (json) {
+      fmt::print(
+          R"({{"ms_per_step":{:.6g},"mean_range":{},"load_ms":{:.4g},"simd":"{}","threads":{},"phases":{{{}}}}})"
+          "\n",
+          best_ms * per_step, range_text, load_ms, host.simd(), world->threads(), phases);
+    } else {
+      fmt::print("{:.4g} ms per step ({}, threads: {})\n{}loaded in {:.4g} ms{}\n",
+                 best_ms * per_step, host.simd(), world->threads(), phases, load_ms,
+                 std::isnan(range) ? "" : fmt::format("; mean range {:.4f} m", range));
+    }
+    return 0;
+  }
+};
+
+}  // namespace
+
+constexpr Descriptor bench_step_tool =
+    tool<BenchStep>("bench step", "Time a world's steps, as the best of several repeats");
+
+}  // namespace paddock::tools

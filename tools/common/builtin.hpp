@@ -1,0 +1,16 @@
+// The tools that live in the `sim` program, by their folders.
+#pragma once
+
+#include <paddock/plugin.hpp>
+
+namespace paddock::tools {
+
+extern const Descriptor run_tool;
+extern const Descriptor world_check_tool;
+extern const Descriptor plugin_list_tool, plugin_show_tool;
+extern const Descriptor bench_step_tool;
+
+inline constexpr std::array builtin_tools{&run_tool, &world_check_tool, &plugin_list_tool,
+                                          &plugin_show_tool, &bench_step_tool};
+
+}  // namespace paddock::tools

@@ -1,0 +1,118 @@
+#include "run/actions.hpp"
+
+#include <fmt/core.h>
+
+#include <paddock/text.hpp>
+
+#include "run/csv.hpp"
+
+namespace paddock::tools {
+namespace {
+
+constexpr std::array<std::string_view, 10> column_names{"step", "object", "u0", "u1", "u2",
+                                                        "u3",   "u4",     "u5", "u6", "u7"};
+constexpr std::size_t first_command = 2;
+
+/// A row's cells, in the order of `column_names`.
+using Cells = std::array<std::string, column_names.size()>;
+
+/// For each column of the file, its place in `column_names`; none for a column without a name.
+std::vector<std::optional<std::size_t>> read_header(const CsvRow& header) {
+  std::vector<std::optional<std::size_t>> places;
+  const auto has = [&](std::size_t place) {
+    return std::ranges::find(places, std::optional(place)) != places.end();
+  };
+  for (const std::string& cell : header.cells) {
+    const auto* const name = std::ranges::find_if(
+        column_names, [&](std::string_view n) { return equal_ignoring_case(n, cell); });
+    const auto place = static_cast<std::size_t>(name - column_names.begin());
+    if (!cell.empty() && (name == column_names.end() || has(place))) {
+      throw Error(fmt::format("the header must be step,object,u0,u1,u2, but it has {}{}",
+                              has(place) ? "a second " : "", quote(cell)));
+    }
+    places.push_back(cell.empty() ? std::nullopt : std::optional(place));
+  }
+  if (!has(0) || !has(1) || !has(first_command))
+    throw Error("the header must be step,object,u0,u1,u2");
+  return places;
+}
+
+Cells arrange(const CsvRow& row, std::span<const std::optional<std::size_t>> places) {
+  Cells cells;
+  for (std::size_t i = 0; i < row.cells.size(); ++i) {
+    if (i < places.size() && places[i]) cells.at(*places[i]) = row.cells[i];
+    else if (!row.cells[i].empty())
+      throw Error(fmt::format("{} stands in a column that has no header", quote(row.cells[i])));
+  }
+  return cells;
+}
+
+std::vector<double> read_command(const Csv& csv, const Cells& cells, const ObjectInfo& object) {
+  std::vector<double> command;
+  for (std::size_t k = first_command; k < cells.size(); ++k) {
+    const double value = csv.number(cells[k]).value_or(std::nan(""));
+    if (command.size() < object.command_size) {
+      if (!std::isfinite(value))
+        throw Error(
+            fmt::format("{} must be a finite number, not {}", column_names[k], quote(cells[k])));
+      command.push_back(value);
+    } else if (!cells[k].empty() && value != 0) {
+      throw Error(fmt::format("{} takes {} numbers, so {} must be empty", quote(object.name),
+                              object.command_size, column_names[k]));
+    }
+  }
+  return command;
+}
+
+}  // namespace
+
+Actions::Actions(const std::string& path, const World& world) : path_(path) {
+  const Csv csv = read_csv(path);
+  if (csv.rows.empty())
+    throw Error(path + ": error: the file is empty; it needs the header step,object,u0,u1,u2");
+  std::vector<std::optional<std::size_t>> places;
+  std::string errors;
+  for (int error_count = 0; const CsvRow& row : csv.rows) {
+    try {
+      if (places.empty()) {
+        places = read_header(row);
+        continue;
+      }
+      const Cells cells = arrange(row, places);
+      const double step = csv.number(cells[0]).value_or(0);
+      if (!(step >= 1 && step < 0x1p53) || step != std::floor(step))
+        throw Error("step must be a whole number from 1 up, not " + quote(cells[0]));
+      const Index index = world.find(cells[1]);
+      if (index == nobody || world.bodies().is(index, flag::map))
+        throw Error("the world has no object named " + quote(cells[1]));
+      const Row fresh{row.line, read_command(csv, cells, world.object(index))};
+      const Row& kept =
+          waiting_.try_emplace({static_cast<std::uint64_t>(step), world.bodies().id[index]}, fresh)
+              .first->second;
+      if (kept.command != fresh.command)
+        throw Error(
+            fmt::format("line {} gives this object another command for this step", kept.line));
+    } catch (const Error& error) {
+      errors += fmt::format("{}{}:{}: error: {}", errors.empty() ? "" : "\n", path, row.line,
+                            error.what());
+      if (places.empty() || ++error_count == 100) break;
+    }
+  }
+  if (!errors.empty()) throw Error(errors);
+}
+
+void Actions::post(World& world) {
+  while (!waiting_.empty() && waiting_.begin()->first.first <= world.clock().step + 1) {
+    auto next = waiting_.extract(waiting_.begin());
+    current_.insert_or_assign(next.key().second, std::move(next.mapped()));
+  }
+  for (const auto& [object, row] : current_) {
+    try {
+      if (world.index_of(object) != nobody) world.post({Request::Kind::drive, object, row.command});
+    } catch (const Error& error) {
+      throw Error(fmt::format("{}:{}: error: {}", path_, row.line, error.what()));
+    }
+  }
+}
+
+}  // namespace paddock::tools

@@ -1,0 +1,69 @@
+#include "run/progress.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <ctime>
+#include <limits>
+
+namespace paddock::tools {
+namespace {
+
+std::atomic<int> received = 0;
+std::atomic<std::time_t> received_at = 0;
+
+void on_signal(int signal) {
+  // `timeout` sends its signal twice at once, which is no sign of impatience.
+  if (received == 0) received_at = std::time(nullptr);
+  if (std::time(nullptr) > received_at + 1) _exit(128 + signal);
+  received = signal;
+}
+
+constexpr const char* clear_line = "\r\x1b[K";
+
+}  // namespace
+
+Progress::Progress(std::uint64_t steps, bool exact)
+    : steps_(steps),
+      next_look_(isatty(STDERR_FILENO) != 0 ? 1 : std::numeric_limits<std::uint64_t>::max()),
+      exact_(exact) {}
+
+Progress::~Progress() {
+  if (shown_) static_cast<void>(std::fputs(clear_line, stderr));
+}
+
+void Progress::look(std::uint64_t done) {
+  const double seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  const double rate = static_cast<double>(done) / std::max(seconds, 1e-6);
+  // Reading the clock costs a tenth of a small world's step, so look about ten times a second.
+  next_look_ = done + std::clamp<std::uint64_t>(static_cast<std::uint64_t>(rate / 10), 1, done);
+  if (seconds < 0.5) return;
+  shown_ = true;
+  const std::string rest = exact_ ? fmt::format("of {} ({}%), {:.0f} s left", steps_,
+                                                static_cast<int>(100.0 * static_cast<double>(done) /
+                                                                 static_cast<double>(steps_)),
+                                                static_cast<double>(steps_ - done) / rate)
+                                  : fmt::format("of at most {}", steps_);
+  fmt::print(stderr, "{}step {} {}, {:.0f} steps/s", clear_line, done, rest, rate);
+}
+
+Interruption::Interruption() {
+  received = 0;
+  struct sigaction action {};
+  action.sa_handler = on_signal;
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGINT, &action, &old_interrupt_);
+  sigaction(SIGTERM, &action, &old_terminate_);
+}
+
+Interruption::~Interruption() {
+  sigaction(SIGINT, &old_interrupt_, nullptr);
+  sigaction(SIGTERM, &old_terminate_, nullptr);
+}
+
+int Interruption::signal() const { return received.load(std::memory_order_relaxed); }
+
+}  // namespace paddock::tools

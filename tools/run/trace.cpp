@@ -1,0 +1,62 @@
+#include "run/trace.hpp"
+
+#include <fmt/core.h>
+
+#include <paddock/text.hpp>
+
+#include "common/json.hpp"
+
+namespace paddock::tools {
+
+void Trace::record(const World& world) {
+  line_ = fmt::format(R"({{"step":{},"time":{:.15g},"objects":[)", world.clock().step,
+                      world.clock().time);
+  for (const char* separator = ""; const Index i : world.in_id_order()) {
+    if (world.bodies().is(i, flag::map)) continue;
+    line_ += std::exchange(separator, ",");
+    add_object(world, i);
+    if (line_.size() < 1 << 16) continue;
+    file_.write(line_);
+    line_.clear();
+  }
+  file_.write(line_ += "]}\n");
+}
+
+void Trace::add_object(const World& world, Index i) {
+  const Bodies& bodies = world.bodies();
+  const ObjectInfo object = world.object(i);
+  line_ += R"({"name":)" + quote(object.name) + R"(,"state":)";
+  numbers_ = {bodies.x[i], bodies.y[i], bodies.theta[i]};
+  for (std::size_t k = 3; k < object.state_size; ++k) numbers_.push_back(bodies.extra[k - 3][i]);
+  append_json(line_, std::span(numbers_));
+  line_ += R"(,"velocity":)";
+  numbers_.clear();
+  for (std::size_t k = 0; k < object.command_size; ++k) numbers_.push_back(bodies.velocity[k][i]);
+  append_json(line_, std::span(numbers_));
+  line_ += bodies.is(i, flag::arrived) ? R"(,"arrive":true)" : R"(,"arrive":false)";
+  line_ += bodies.is(i, flag::collided) ? R"(,"collision":true)" : R"(,"collision":false)";
+  line_ += R"(,"sensors":[)";
+  add_sensors(world, i, object.sensor_count, true);
+  line_ += ']';
+  add_sensors(world, i, object.sensor_count, false);
+  line_ += '}';
+}
+
+// A sensor that a key asked for stands under that key, so that `sensors` matches the file's list.
+void Trace::add_sensors(const World& world, Index i, std::size_t count, bool listed) {
+  for (std::size_t slot = 0; slot < count; ++slot) {
+    const SensorInfo sensor = world.sensor(i, slot);
+    if (sensor.listed != listed) continue;
+    if (!listed) line_ += ',' + quote(sensor.type) + ':';
+    else if (slot > 0) line_ += ',';
+    line_ += R"({"type":)" + quote(sensor.type);
+    for (const ChannelData* channel : sensor.channels) {
+      if (channel->use != ChannelData::Use::reading) continue;
+      line_ += ',' + quote(channel->name) + ':';
+      channel->visit_row(sensor.row, [&](auto values) { append_json(line_, values); });
+    }
+    line_ += '}';
+  }
+}
+
+}  // namespace paddock::tools

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <paddock/sdk.hpp>
+
+#include "common/output_file.hpp"
+
+namespace paddock::tools {
+
+/// Writes a line of JSON for each step, as docs/commands.md describes.
+class Trace {
+ public:
+  explicit Trace(std::string path) : file_(std::move(path)) {}
+
+  void record(const World& world);
+  void finish() { file_.commit(); }
+
+ private:
+  void add_object(const World& world, Index i);
+  void add_sensors(const World& world, Index i, std::size_t count, bool listed);
+
+  OutputFile file_;
+  std::string line_;
+  std::vector<double> numbers_;
+};
+
+}  // namespace paddock::tools

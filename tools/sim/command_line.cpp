@@ -1,0 +1,155 @@
+#include "sim/command_line.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/program_options.hpp>
+#include <map>
+#include <paddock/text.hpp>
+#include <sstream>
+
+namespace paddock::tools {
+namespace {
+
+namespace po = boost::program_options;
+
+// An abbreviation that works today would break when a tool gains an option.
+constexpr int style =
+    po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
+
+std::string upper_case(std::string text) {
+  for (char& letter : text)
+    letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+  return text;
+}
+
+class Options {
+ public:
+  Options(Host& host, const Descriptor& tool) : tool_(tool) {
+    host.describe(tool, [&](const ParamInfo& info) { add(info); });
+    named_.add_options()("plugin-path", po::value<std::string>()->value_name("DIR"),
+                         "Also look for plugins in this folder");
+    named_.add_options()("help,h", "Show this help");
+  }
+
+  std::string help() const {
+    std::ostringstream text;
+    text << fmt::format("Usage: sim {}{} [OPTIONS]\n\n{}.\n\n", tool_.name, usage_, tool_.summary)
+         << (positional_help_.empty() ? "" : "Arguments:\n" + positional_help_ + "\n") << named_;
+    return text.str();
+  }
+
+  /// Each value with its parameter's name, or nothing if help was asked for.
+  std::optional<std::vector<std::pair<std::string_view, std::string>>> parse(
+      const std::vector<std::string>& words) const {
+    try {
+      po::options_description all;
+      all.add(named_).add(hidden_);
+      const po::parsed_options parsed =
+          po::command_line_parser(words).options(all).positional(positions_).style(style).run();
+      std::vector<std::pair<std::string_view, std::string>> values;
+      for (const po::option& option : parsed.options) {
+        if (option.string_key == "help") return std::nullopt;
+        values.emplace_back(params_.at(option.string_key)->name,
+                            option.value.empty() ? "true" : option.value.front());
+      }
+      for (const auto& [option, param] : params_) {
+        const std::string_view name = param->name;
+        if (!param->is_required ||
+            std::ranges::any_of(values, [&](const auto& value) { return value.first == name; }))
+          continue;
+        fail((param->is_positional ? upper_case(option) : "--" + option) + " is missing");
+      }
+      return values;
+    } catch (const po::unknown_option& error) {
+      std::vector<std::string_view> known;
+      for (const auto& [option, param] : params_) known.emplace_back(option);
+      const std::string given =
+          error.get_option_name().substr(0, error.get_option_name().find('='));
+      const std::string_view nearest = nearest_word(
+          std::string_view(given).substr(std::min(given.find_first_not_of('-'), given.size())),
+          known);
+      fail(fmt::format("unknown option {}{}", quote(given),
+                       nearest.empty() ? "" : fmt::format("; did you mean --{}?", nearest)));
+    } catch (const po::too_many_positional_options_error&) {
+      fail("there are too many arguments");
+    } catch (const po::error& error) {
+      fail(error.what());
+    }
+  }
+
+ private:
+  [[noreturn]] void fail(const std::string& problem) const {
+    throw Error(
+        fmt::format("sim {0}: error: {1}\nUsage: sim {0}{2} [OPTIONS]; see 'sim {0} --help'",
+                    tool_.name, problem, usage_));
+  }
+
+  void add(const ParamInfo& info) {
+    const Param& param = *info.param;
+    std::string option(info.name);
+    std::ranges::replace(option, '_', '-');
+    params_[option] = &param;
+    const bool many = param.type->form == ParamType::Form::list;
+    if (param.is_positional) {
+      const std::string word = upper_case(option) + (many ? "..." : "");
+      hidden_.add_options()(option.c_str(), po::value<std::string>());
+      positions_.add(option.c_str(), many ? -1 : 1);
+      usage_ += param.is_required ? " " + word : " [" + word + "]";
+      positional_help_ += fmt::format("  {:<22}{}\n", word, param.help);
+      return;
+    }
+    if (param.letter != 0) option += {',', param.letter};
+    std::string help = param.help;
+    if (param.type->form == ParamType::Form::boolean) {
+      named_.add_options()(option.c_str(), help.c_str());
+      return;
+    }
+    if (*param.choices != '\0') help += fmt::format(": {}", info.type);
+    if (many) help += " (may be repeated)";
+    if (!info.default_value.empty()) help += fmt::format(" (default {})", info.default_value);
+    named_.add_options()(
+        option.c_str(),
+        po::value<std::string>()->value_name(*param.unit != '\0' ? param.unit : "VALUE"),
+        help.c_str());
+  }
+
+  const Descriptor& tool_;
+  std::map<std::string, const Param*> params_;
+  po::options_description named_{"Options", 100}, hidden_;
+  po::positional_options_description positions_;
+  std::string usage_, positional_help_;
+};
+
+}  // namespace
+
+int run_tool_with(Host& host, const Descriptor& tool, const std::vector<std::string>& words) {
+  const Options options(host, tool);
+  const auto values = options.parse(words);
+  if (!values) {
+    fmt::print("{}", options.help());
+    return 0;
+  }
+  std::vector<Argument> arguments;
+  for (const auto& [name, value] : *values) arguments.push_back({name, value});
+  return host.run(tool, arguments);
+}
+
+std::vector<std::string> take_plugin_folders(std::vector<std::string>& words) {
+  constexpr std::string_view option = "--plugin-path";
+  std::vector<std::string> folders;
+  for (auto word = words.begin(); word != words.end() && *word != "--";) {
+    if (*word == option) {
+      if (word + 1 == words.end()) throw Error("--plugin-path needs a folder");
+      folders.push_back(word[1]);
+      word = words.erase(word, word + 2);
+    } else if (word->starts_with(std::string(option) + "=")) {
+      folders.push_back(word->substr(option.size() + 1));
+      word = words.erase(word);
+    } else {
+      ++word;
+    }
+  }
+  return folders;
+}
+
+}  // namespace paddock::tools

@@ -1,0 +1,42 @@
+#include <fmt/core.h>
+
+#include "common/builtin.hpp"
+#include "common/world_options.hpp"
+
+namespace paddock::tools {
+namespace {
+
+struct Check {
+  std::vector<std::string> paths;
+  WorldOptions world_options;
+
+  static constexpr std::array params{
+      param<&Check::paths>("world", "World files").positional().required(),
+      include<&Check::world_options>()};
+
+  int run(Host& host) const {
+    int status = 0;
+    for (const std::string& path : paths) {
+      try {
+        const std::unique_ptr<Simulation> world =
+            world_options.load(host, path, {.headless = true});
+        const Bodies& bodies = world->bodies();
+        const std::size_t maps = count_flagged(bodies, flag::map);
+        fmt::print("{}: ok; robots {}, obstacles {}{}\n", path, count_flagged(bodies, flag::robot),
+                   count_flagged(bodies, flag::obstacle) - maps, maps > 0 ? ", and a map" : "");
+      } catch (const Error& error) {
+        fmt::print(stderr, "{}\n", error.what());
+        status = 2;
+      }
+      static_cast<void>(std::fflush(stdout));  // keeps results and errors in order on one pipe
+    }
+    return status;
+  }
+};
+
+}  // namespace
+
+constexpr Descriptor world_check_tool =
+    tool<Check>("world check", "Load worlds without running them, and report what is wrong");
+
+}  // namespace paddock::tools
