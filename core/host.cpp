@@ -11,8 +11,9 @@ namespace paddock::core {
 namespace {
 
 /// A tool's arguments as the mapping that its parameter table reads.
-const Node& to_mapping(Document& document, std::span<const Param> params,
-                       std::span<const Argument> arguments) {
+const Node& to_mapping(Document& document, Target options, std::span<const Argument> arguments) {
+  std::vector<Slot> slots;
+  flatten(options, slots);
   std::vector<const Node*> items;
   std::vector<std::string_view> seen;
   for (const Argument& first : arguments) {
@@ -23,10 +24,10 @@ const Node& to_mapping(Document& document, std::span<const Param> params,
     for (const Argument& argument : arguments) {
       if (argument.name == first.name) values.push_back(&document.scalar(argument.value, location));
     }
-    const auto param = std::ranges::find(params, first.name,
-                                         [](const Param& p) { return std::string_view(p.name); });
-    const bool list = param != params.end() && param->type != nullptr &&
-                      param->type->form == ParamType::Form::list;
+    const bool list = std::ranges::any_of(slots, [&](const Slot& slot) {
+      return slot.param->name == first.name && slot.value != nullptr &&
+             slot.param->type->form == ParamType::Form::list;
+    });
     items.push_back(&document.scalar(first.name, location));
     items.push_back(list ? &document.collection(Node::Form::list, values, location)
                          : values.back());
@@ -101,13 +102,15 @@ class Engine final : public Host {
         throw Error(fmt::format("error: {} is not a tool", shown(tool.name)));
       const Plugin plugin{tool, ""};
       Document document;
-      const Instance instance({&plugin, &to_mapping(document, tool.params, arguments)});
+      const Node nowhere{.location = {"sim"}};
+      const Instance instance({&plugin, &nowhere});
       Diagnostics diagnostics(true);
       Binder(diagnostics)
-          .bind(*instance.choice().settings, {instance.params()}, fmt::format("sim {}", tool.name));
+          .bind(to_mapping(document, instance.params(), arguments), {instance.params()},
+                fmt::format("sim {}", tool.name));
       diagnostics.throw_if_failed();
-      tool.run(instance.object(), invocation,
-               faults);  // its errors are already worded for the user
+      // Its errors are already worded for the user.
+      tool.run(instance.object(), invocation, faults);
     });
     return invocation.exit_status;
   }

@@ -10,7 +10,7 @@
 #include "geometry/offsets-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace paddock::core::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
+namespace paddock::core::HWY_NAMESPACE {
 namespace {
 
 HWY_INLINE std::uint32_t bits_of(Mask mask) {

@@ -13,7 +13,7 @@
 #include "geometry/layer.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace paddock::core::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
+namespace paddock::core::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 

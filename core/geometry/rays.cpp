@@ -18,7 +18,7 @@
 #include "geometry/offsets-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace paddock::core::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
+namespace paddock::core::HWY_NAMESPACE {
 namespace {
 
 constexpr std::uint32_t capacity = 256;  // pieces or edges handled together
@@ -83,8 +83,8 @@ class Scanner {
       return query.layers[0]->load(range) + query.layers[1]->load(range);
     };
     first_ring_ = fan_.range;
-    if (load(first_ring_) > 600) {
-      while (load(first_ring_) > 200 && first_ring_ > fan_.range / 256) first_ring_ /= 2;
+    if (load(first_ring_) > 250) {
+      while (load(first_ring_) > 150 && first_ring_ > fan_.range / 256) first_ring_ /= 2;
     }
   }
 

@@ -8,7 +8,7 @@
 #include "paddock/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace paddock::core::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
+namespace paddock::core::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 namespace simd = paddock::HWY_NAMESPACE;
@@ -54,7 +54,7 @@ bool end_motion(State& state, Range range) {
         d, hn::Abs(hn::LoadU(d, x + i)) + hn::Abs(hn::LoadU(d, y + i)) + hn::Abs(angle) <=
                hn::Set(d, limit::travel));
     const auto past = angle - hn::LoadU(d, lowest + i);
-    const auto outside = hn::Or(past<hn::Zero(d), past> turn);
+    const auto outside = hn::Or(hn::Lt(past, hn::Zero(d)), hn::Gt(past, turn));
     if (!hn::AllFalse(d, outside)) {
       angle = hn::IfThenElse(outside, angle - turn * hn::Floor(past / turn), angle);
       hn::StoreU(angle, d, theta + i);

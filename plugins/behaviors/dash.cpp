@@ -10,7 +10,7 @@
 #include <paddock/simd-inl.hpp>
 
 HWY_BEFORE_NAMESPACE();
-namespace paddock::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
+namespace paddock::HWY_NAMESPACE {
 namespace {
 
 /// The fastest turn toward `error` from which the turn can still be braked in time.

@@ -17,7 +17,7 @@
 #include "paddock/basics.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace paddock::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
+namespace paddock::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 

@@ -1,0 +1,22 @@
+find_package(Catch2 CONFIG REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(PNG REQUIRED)
+include(Catch)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+  support/*.cpp core/*_test.cpp plugins/*_test.cpp project/*_test.cpp sdk/*_test.cpp
+  tools/*_test.cpp)
+add_executable(paddock_tests ${sources})
+add_dependencies(paddock_tests paddock_runtime)
+set_target_properties(paddock_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(paddock_tests PRIVATE .)
+target_compile_options(paddock_tests PRIVATE -O1)  # builds in half the time
+target_compile_definitions(paddock_tests PRIVATE
+  PADDOCK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PADDOCK_BINARY_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(paddock_tests PRIVATE
+  paddock::core paddock_highway Catch2::Catch2 Eigen3::Eigen fmt::fmt JPEG::JPEG
+  nlohmann_json::nlohmann_json PNG::PNG)
+
+catch_discover_tests(paddock_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")

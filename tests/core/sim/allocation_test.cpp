@@ -1,0 +1,57 @@
+#include <atomic>
+#include <cstdlib>
+
+#include "support/worlds.hpp"
+
+// A sanitizer brings its own allocator.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+
+namespace {
+std::atomic<std::size_t> allocations = 0;
+}
+
+// The engine and the plugins allocate through this too.
+[[gnu::visibility("default"), gnu::noinline]] void* operator new(std::size_t size) {
+  ++allocations;
+  if (void* const memory = std::malloc(size)) return memory;
+  throw std::bad_alloc();
+}
+[[gnu::visibility("default"), gnu::noinline]] void operator delete(void* memory) noexcept {
+  std::free(memory);
+}
+[[gnu::visibility("default"), gnu::noinline]] void operator delete(void* memory,
+                                                                   std::size_t) noexcept {
+  std::free(memory);
+}
+
+namespace test {
+
+TEST_CASE("a warmed-up step allocates nothing") {
+  const WorldPtr world = load(R"(
+world: {width: 60, height: 60, obstacle_map: {name: perlin, resolution: 0.5, fill: 0.05}}
+robot:
+  number: 200
+  distribution: {name: random}
+  kinematics: diff
+  shape: {radius: 0.2}
+  behavior: dash
+  fov: 1
+  sensors: [lidar2d, fmcw_lidar2d])");
+  const auto run = [&] {
+    const std::size_t before = allocations;
+    for (int step = 0; step < 50; ++step) {
+      drive(*world, "robot_0", {1, 0});  // the test's own one allocation, for the vector
+      world->step();
+    }
+    return allocations - before - 50;
+  };
+  CHECK(run() > 0);  // so the count does see the engine
+  world->reset();
+  run();
+  world->reset();
+  CHECK(run() == 0);
+}
+
+}  // namespace test
+
+#endif

@@ -1,0 +1,7 @@
+#define CATCH_CONFIG_RUNNER
+#include "support/catch.hpp"
+
+int main(int argc, char** argv) {
+  unsetenv("PADDOCK_PLUGIN_PATH");  // a developer's own plugins are not under test
+  return Catch::Session().run(argc, argv);
+}

@@ -1,0 +1,109 @@
+#include <csignal>
+
+#include "support/catch.hpp"
+#include "support/json.hpp"
+
+namespace test {
+namespace {
+
+constexpr std::string_view dasher = "robot: {kinematics: diff, behavior: dash, goal: [9, 9, 0]}";
+
+TEST_CASE("a run ends when the world is done, or after exactly the steps asked for") {
+  const TempDir dir;
+  const std::string world = dir.write("w.yaml", dasher);
+  Json result = sim_json({"run", world, "--seed", "3"});
+  CHECK(result["hash"].get<std::string>().size() == 16);
+  result.erase("hash");
+  CHECK(result == Json{{"steps", 115},
+                       {"time", 11.5},
+                       {"status", "Arrived"},
+                       {"seed", 3},
+                       {"robots", 1},
+                       {"arrived", 1},
+                       {"collided", 0}});
+  CHECK(sim_json({"run", world, "--steps", "300"})["steps"] == 300);
+  CHECK(sim_json({"run", world, "--set", "robot.number=2"})["collided"] == 2);
+  CHECK_THAT(sim({"run", world, "--set", "robot.behavior=null"}).err,
+             has("not done after 10000 steps"));
+}
+
+TEST_CASE("bad input or usage exits with 2, and writes nothing") {
+  const TempDir dir;
+  const std::string world = dir.write("w.yaml", dasher),
+                    typo = dir.write("typo.yaml", "world: {widht: 1}");
+  using Words = std::vector<std::string>;
+  for (const auto& [words, message] : std::vector<std::pair<Words, std::string>>{
+           {{"run"}, "WORLD is missing"},
+           {{"rnu"}, "did you mean 'run'?"},
+           {{"run", world, "--step", "3"}, "did you mean --steps?"},
+           {{"run", world, "--steps", "-1"}, "whole number from 0"},
+           {{"run", typo, "--strict", "--trace", dir / "t"}, "typo.yaml:1:9: error"},
+           {{"run", world, "--trace", world}, "would overwrite"},
+           {{"run", world, "--trace", dir / "no/t"}, "cannot write"},
+           {{"world", "check", dir / "none.yaml"}, "cannot open"}}) {
+    const Outcome outcome = sim(words);
+    CHECK(outcome.status == 2);
+    CHECK(outcome.out.empty());
+    CHECK_THAT(outcome.err, has(message));
+  }
+  CHECK(std::distance(fs::directory_iterator(dir.path()), {}) == 2);
+}
+
+TEST_CASE("a name stays text in the trace") {
+  const TempDir dir;
+  succeeds(sim({"run", dir.write("w.yaml", R"(robot: {name: "a\"b\\c\n\e[2Jé"})"), "--steps", "1",
+                "--trace", dir / "t"}));
+  CHECK(read_trace(dir / "t").at(1)["objects"][0]["name"] == "a\"b\\c\n\x1B[2Jé");
+}
+
+TEST_CASE("an actions file reads alike however it was saved") {
+  const TempDir dir;
+  const std::string world = dir.write("w.yaml", dasher);
+  const std::string text =
+      GENERATE("step,object,u0,u1,u2\n1,robot_0,0.5,0,\n3,robot_0,-1,0,\n",
+               "\xEF\xBB\xBFStep, Object, U0, U1\r\n\r\n3,\"robot_0\",-1,0\r\n1,robot_0,5e-1,0",
+               "object;step;u0;u1\nrobot_0;1;0,5;0\nrobot_0;3;-1;0\n;;;\n");
+  succeeds(sim(
+      {"run", world, "--steps", "5", "--actions", dir.write("a.csv", text), "--trace", dir / "t"}));
+  CHECK(read_trace(dir / "t").back()["objects"][0]["state"][0].get<double>() == near(0.8));
+}
+
+TEST_CASE("every bad row of an actions file is reported with its line") {
+  const TempDir dir;
+  const Outcome outcome =
+      sim({"run", dir.write("w.yaml", dasher), "--actions",
+           dir.write(
+               "a.csv",
+               "step,object,u0,u1\n0,robot_0,1,0\n1,nobody,1,0\n1,robot_0,nan,0\n2,robot_0,1\n")});
+  CHECK(outcome.status == 2);
+  CHECK_THAT(outcome.err, has("a.csv:2:") && has("a.csv:3:") && has("a.csv:4:") && has("a.csv:5:"));
+}
+
+TEST_CASE("a long run shows progress on a terminal, and Ctrl-C leaves its trace whole") {
+  const TempDir dir;
+  const std::string world = dir.write("w.yaml", dasher);
+  Process process({sim_path, "run", world, "--steps", "1000000000", "--trace", dir / "t"},
+                  {.terminal = true});
+  process.await_output("of 1000000000");
+  process.type("\x03");
+  const Outcome outcome = process.finish();
+  CHECK(outcome.status == 128 + SIGINT);
+  const std::string trace = read(dir / "t");
+  const Json last = Json::parse(trace.substr(trace.rfind('\n', trace.size() - 2)));
+  CHECK(last["step"] == std::ranges::count(trace, '\n') - 1);
+  CHECK_THAT(outcome.out, has("interrupted after " + last["step"].dump() + " steps"));
+}
+
+TEST_CASE("bench step reports the mean range after the last step") {
+  const TempDir dir;
+  const Json result = sim_json({"bench", "step", dir.write("w.yaml", R"(
+robot: {kinematics: diff, behavior: dash, goal: [9, 1], sensors: [{number: 3}]}
+obstacle: {state: [9, 1]})"),
+                                "--steps", "30"});
+  CHECK(result["mean_range"].get<double>() == near(8, 1e-5));
+  for (const char* key : {"ms_per_step", "load_ms", "simd", "threads", "phases"})
+    CHECK(result.contains(key));
+}
+
+}  // namespace
+}  // namespace test
