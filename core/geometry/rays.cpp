@@ -90,9 +90,12 @@ class Scanner {
 
   void scan(std::size_t v) {
     view_ = query_.from[v];
+    float* const out = query_.ranges[v].data();
     origin_ = Origin(view_.position);
     in_map_ = query_.grid->columns != 0 && near_occupied_cell();
     for (std::uint32_t i = 0; i < blocks_ * lanes; i += lanes) {
+      // A large fleet's readings have left the cache by the next step; fetch them meanwhile.
+      __builtin_prefetch(out + i, 1);
       hn::Store(all(fan_.range), df, ranges_ + i);
       if constexpr (WithHits) hn::Store(hn::BitCast(df, all_ints(nobody)), df, hits_ + i);
     }
@@ -107,7 +110,7 @@ class Scanner {
       if (outer >= needed || outer >= (needed = longest_range())) break;
       inner_ = reach;
     }
-    copy_out(ranges_, query_.ranges[v].data());
+    copy_out(ranges_, out);
     if constexpr (WithHits) copy_out(hits_, query_.hits[v].data());
   }
 

@@ -35,7 +35,7 @@ bool begin_motion(State& state, Range range) {
       const auto low = hn::Max(hn::LoadU(d, &least[k][i]), old - change);
       const auto high = hn::Min(hn::LoadU(d, &most[k][i]), old + change);
       hn::StoreU(hn::Min(hn::Max(wanted, low), high), d, &velocity[k][i]);
-      sound &= hn::AllTrue(d, wanted == wanted);
+      sound &= hn::AllFalse(d, hn::IsNaN(wanted));
     }
   });
   return sound;

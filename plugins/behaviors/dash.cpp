@@ -54,7 +54,7 @@ void dash(const Agents& agents, Axis second, Axis third, double angle_tolerance)
       if (third != Axis::turn_rate) return;
       const auto error =
           hn::IfThenElse(away, heading_error(), wrap_angle(d, load(agents.goal_theta) - theta));
-      const auto known = hn::Or(away, load(agents.goal_theta) == load(agents.goal_theta));
+      const auto known = hn::Or(away, hn::Not(hn::IsNaN(load(agents.goal_theta))));
       command(2, hn::And(known, hn::Abs(error) > tolerance),
               turn_toward(d, error, tolerance, load(agents.vel_max[2]), load(agents.acce[2]), dt));
       return;

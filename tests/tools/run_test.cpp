@@ -62,7 +62,7 @@ TEST_CASE("an actions file reads alike however it was saved") {
   const std::string text =
       GENERATE("step,object,u0,u1,u2\n1,robot_0,0.5,0,\n3,robot_0,-1,0,\n",
                "\xEF\xBB\xBFStep, Object, U0, U1\r\n\r\n3,\"robot_0\",-1,0\r\n1,robot_0,5e-1,0",
-               "object;step;u0;u1\nrobot_0;1;0,5;0\nrobot_0;3;-1;0\n;;;\n");
+               "object;step;u0;u1;note\nrobot_0;1;0,5;0;slow\nrobot_0;3;-1;0\n;;;\n");
   succeeds(sim(
       {"run", world, "--steps", "5", "--actions", dir.write("a.csv", text), "--trace", dir / "t"}));
   CHECK(read_trace(dir / "t").back()["objects"][0]["state"][0].get<double>() == near(0.8));

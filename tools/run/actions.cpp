@@ -16,32 +16,35 @@ constexpr std::size_t first_command = 2;
 /// A row's cells, in the order of `column_names`.
 using Cells = std::array<std::string, column_names.size()>;
 
-/// For each column of the file, its place in `column_names`; none for a column without a name.
-std::vector<std::optional<std::size_t>> read_header(const CsvRow& header) {
-  std::vector<std::optional<std::size_t>> places;
-  const auto has = [&](std::size_t place) {
-    return std::ranges::find(places, std::optional(place)) != places.end();
-  };
+/// For each column of the file, its place in `column_names`, or one of these.
+constexpr std::size_t other_name = column_names.size(), no_name = other_name + 1;
+
+std::vector<std::size_t> read_header(const CsvRow& header, const std::string& path) {
+  std::vector<std::size_t> places;
+  const auto has = [&](std::size_t place) { return std::ranges::count(places, place) > 0; };
   for (const std::string& cell : header.cells) {
     const auto* const name = std::ranges::find_if(
         column_names, [&](std::string_view n) { return equal_ignoring_case(n, cell); });
     const auto place = static_cast<std::size_t>(name - column_names.begin());
-    if (!cell.empty() && (name == column_names.end() || has(place))) {
-      throw Error(fmt::format("the header must be step,object,u0,u1,u2, but it has {}{}",
-                              has(place) ? "a second " : "", quote(cell)));
-    }
-    places.push_back(cell.empty() ? std::nullopt : std::optional(place));
+    if (place != other_name && has(place)) throw Error("the header has a second " + quote(cell));
+    places.push_back(cell.empty() ? no_name : place);
   }
   if (!has(0) || !has(1) || !has(first_command))
-    throw Error("the header must be step,object,u0,u1,u2");
+    throw Error("the first row must be the header step,object,u0,u1,u2");
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    if (places[i] == other_name)
+      fmt::print(stderr, "{}:{}: warning: the column {} is ignored\n", path, header.line,
+                 quote(header.cells[i]));
+  }
   return places;
 }
 
-Cells arrange(const CsvRow& row, std::span<const std::optional<std::size_t>> places) {
+Cells arrange(const CsvRow& row, std::span<const std::size_t> places) {
   Cells cells;
   for (std::size_t i = 0; i < row.cells.size(); ++i) {
-    if (i < places.size() && places[i]) cells.at(*places[i]) = row.cells[i];
-    else if (!row.cells[i].empty())
+    const std::size_t place = i < places.size() ? places[i] : no_name;
+    if (place < cells.size()) cells[place] = row.cells[i];
+    else if (place == no_name && !row.cells[i].empty())
       throw Error(fmt::format("{} stands in a column that has no header", quote(row.cells[i])));
   }
   return cells;
@@ -70,12 +73,12 @@ Actions::Actions(const std::string& path, const World& world) : path_(path) {
   const Csv csv = read_csv(path);
   if (csv.rows.empty())
     throw Error(path + ": error: the file is empty; it needs the header step,object,u0,u1,u2");
-  std::vector<std::optional<std::size_t>> places;
+  std::vector<std::size_t> places;
   std::string errors;
   for (int error_count = 0; const CsvRow& row : csv.rows) {
     try {
       if (places.empty()) {
-        places = read_header(row);
+        places = read_header(row, path);
         continue;
       }
       const Cells cells = arrange(row, places);

@@ -72,6 +72,16 @@ struct Param {
   bool excludes_min = false, takes_infinity = false, is_required = false, is_positional = false;
   char letter = 0;
 
+ private:
+  // Clang needs this before its uses.
+  template <class T>
+  constexpr Param with(T Param::*field, std::type_identity_t<T> value) const {
+    Param changed = *this;
+    changed.*field = value;
+    return changed;
+  }
+
+ public:
   /// The unit; for a tool's option, the word that stands for its value in the help.
   constexpr Param in(const char* text) const { return with(&Param::unit, text); }
   /// Bounds apply to every number in the value. Without them a number lies within +-1e9.
@@ -93,14 +103,6 @@ struct Param {
   /// For tools: given without its `--name`, or also as `-x`.
   constexpr Param positional() const { return with(&Param::is_positional, true); }
   constexpr Param short_option(char x) const { return with(&Param::letter, x); }
-
- private:
-  template <class T>
-  constexpr Param with(T Param::*field, std::type_identity_t<T> value) const {
-    Param changed = *this;
-    changed.*field = value;
-    return changed;
-  }
 };
 
 namespace detail {
