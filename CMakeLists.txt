@@ -46,6 +46,11 @@ add_subdirectory(tools)
 add_custom_target(paddock_runtime)
 add_dependencies(paddock_runtime sim paddock_plugins)
 
+install(DIRECTORY worlds DESTINATION share/paddock)
+install(DIRECTORY docs DESTINATION share/doc/paddock)
+install(FILES README.md LICENSE DESTINATION share/doc/paddock)
+include(sdk/cmake/packages.cmake)
+
 if(PADDOCK_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -4,8 +4,12 @@
 #include <cstring>
 
 #include "config/describe.hpp"
+#include "model/key_tables.hpp"
+#include "model/loader.hpp"
 #include "paddock/engine.hpp"
+#include "paddock/text.hpp"
 #include "sim/live_world.hpp"
+#include "state/parts.hpp"
 
 namespace paddock::core {
 namespace {
@@ -60,10 +64,20 @@ class Engine final : public Host {
       if (options.threads < 0 || options.threads > limit::threads)
         throw Error(fmt::format("error: use from 0 to {} threads", limit::threads));
       Diagnostics diagnostics(options.strict);
+      const std::string_view state_name =
+          options.state_path.empty() ? "(state)" : options.state_path;
       try {
+        std::string state;
+        if (options.state.empty() && !options.state_path.empty())
+          options.state = state =
+              read_file(std::string(options.state_path), 2 * limit::channel_bytes);
+        if (!options.state.empty() || !options.state_path.empty())
+          options.seed = seed_of(Sections(options.state));
         auto model = std::make_shared<Model>(load_model(registry_, options, diagnostics));
         diagnostics.flush(options.on_warning);
         world = new LiveWorld(std::move(model), options);
+      } catch (const BadState& error) {
+        throw Error(fmt::format("{}: error: {}", state_name, error.what()));
       } catch (const LocatedError& error) {
         diagnostics.error(error.location(), error.message);
         diagnostics.throw_if_failed();
@@ -94,6 +108,11 @@ class Engine final : public Host {
     });
   }
 
+  void try_describe_keys(FunctionRef<void(std::string_view, const ParamInfo&)> visit,
+                         Faults& faults) noexcept override {
+    detail::guard(faults, [&] { describe_key_tables(visit); });
+  }
+
   int try_run(const Descriptor& tool, std::span<const Argument> arguments,
               Faults& faults) noexcept override {
     Descriptor::Invocation invocation{*this, 0};
@@ -109,8 +128,21 @@ class Engine final : public Host {
           .bind(to_mapping(document, instance.params(), arguments), {instance.params()},
                 fmt::format("sim {}", tool.name));
       diagnostics.throw_if_failed();
-      // Its errors are already worded for the user.
-      tool.run(instance.object(), invocation, faults);
+      detail::Fault fault;
+      tool.run(instance.object(), invocation, fault);
+      std::string library;
+      plugins(
+          [&](const PluginInfo& info) {
+            if (info.kind == Kind::tool && info.name == tool.name) library = info.library;
+          },
+          {});
+      // An error that says where it lies is the user's to mend, and not the tool's.
+      if (fault.failed && !library.empty() && fault.message.find("error: ") == std::string::npos) {
+        throw Error(fmt::format(
+            "sim {}: error: {}\n  the tool is in {}; mend it, or check what it was given",
+            tool.name, fault.message, library));
+      }
+      fault.rethrow();
     });
     return invocation.exit_status;
   }

@@ -8,6 +8,7 @@ namespace paddock::core::limit {
 
 inline constexpr std::size_t file_bytes = std::size_t{256} << 20;
 inline constexpr std::size_t nesting = 64;
+inline constexpr std::size_t extended_files = 256;
 inline constexpr std::size_t values = 50'000'000;  // in a file, once its aliases are expanded
 inline constexpr std::size_t objects = 4'000'000;
 inline constexpr std::size_t sensors_per_object = 64;

@@ -5,6 +5,7 @@ add_custom_target(paddock_plugins)
 function(builtin_plugin name)
   paddock_add_plugin(${name} ${ARGN})
   add_dependencies(paddock_plugins ${name})
+  install(TARGETS ${name} DESTINATION lib/paddock)
 endfunction()
 
 builtin_plugin(kinematics_acker kinematics/acker.cpp)
@@ -21,6 +22,11 @@ builtin_plugin(sensor_fov sensors/fov.cpp)
 builtin_plugin(sensor_lidar2d sensors/lidar2d.cpp)
 
 builtin_plugin(physics_halting physics/halting.cpp)
+
+builtin_plugin(system_scenario
+  systems/scenario/expectation.cpp systems/scenario/scenario.cpp systems/scenario/triggers.cpp
+  systems/scenario/watch.cpp)
+target_link_libraries(system_scenario PRIVATE fmt::fmt)
 
 builtin_plugin(map_perlin maps/perlin.cpp)
 find_package(PNG)

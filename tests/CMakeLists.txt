@@ -14,9 +14,29 @@ set_target_properties(paddock_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE
 target_include_directories(paddock_tests PRIVATE .)
 target_compile_options(paddock_tests PRIVATE -O1)  # builds in half the time
 target_compile_definitions(paddock_tests PRIVATE
-  PADDOCK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PADDOCK_BINARY_DIR="${PROJECT_BINARY_DIR}")
+  PADDOCK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PADDOCK_BINARY_DIR="${PROJECT_BINARY_DIR}"
+  PADDOCK_CXX_FLAGS="${CMAKE_CXX_FLAGS}")
 target_link_libraries(paddock_tests PRIVATE
   paddock::core paddock_highway Catch2::Catch2 Eigen3::Eigen fmt::fmt JPEG::JPEG
   nlohmann_json::nlohmann_json PNG::PNG)
 
 catch_discover_tests(paddock_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+
+# The templates and the manual's examples are held to our own warnings and lint.
+file(GLOB_RECURSE examples CONFIGURE_DEPENDS ../sdk/template/*.cpp ../docs/examples/*.cpp)
+add_library(paddock_examples OBJECT ${examples})
+target_link_libraries(paddock_examples PRIVATE paddock::sdk Eigen3::Eigen)
+
+# Libraries with something wrong, each in a folder of its own.
+paddock_add_plugin(flawed fixtures/flawed.cpp)
+paddock_add_plugin(unlinked fixtures/caller.cpp)
+paddock_add_plugin(needy fixtures/caller.cpp)
+foreach(name flawed unlinked needy)
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+  add_dependencies(paddock_tests ${name})
+endforeach()
+target_link_options(unlinked PRIVATE "LINKER:-z,undefs")
+add_library(out_of_reach SHARED fixtures/out_of_reach.cpp)
+set_target_properties(out_of_reach PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(needy PRIVATE out_of_reach)
+set_target_properties(needy PROPERTIES SKIP_BUILD_RPATH ON)

@@ -1,11 +1,20 @@
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
+find_package(nlohmann_json CONFIG REQUIRED)
 
 add_executable(sim
-  sim/main.cpp sim/command_line.cpp
-  common/output_file.cpp
+  sim/main.cpp sim/command_line.cpp sim/completion.cpp
+  common/reference.cpp
   bench/step.cpp
-  plugin/list.cpp plugin/show.cpp
-  run/actions.cpp run/csv.cpp run/progress.cpp run/run.cpp run/trace.cpp
-  world/check.cpp)
+  plugin/check.cpp plugin/list.cpp plugin/new.cpp plugin/rules.cpp plugin/show.cpp plugin/trial.cpp
+  run/actions.cpp run/csv.cpp run/progress.cpp run/report.cpp run/run.cpp run/trace.cpp
+  world/check.cpp world/schema.cpp world/show.cpp)
+add_executable(paddock::sim ALIAS sim)
 target_include_directories(sim PRIVATE .)
-target_link_libraries(sim PRIVATE paddock::core Boost::program_options fmt::fmt)
+target_link_libraries(sim PRIVATE
+  paddock::core Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
+paddock_embed(sim templates "${PROJECT_SOURCE_DIR}/sdk/template")
+
+set_target_properties(sim PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+install(TARGETS sim EXPORT paddock DESTINATION bin)
+install(FILES sim/completion.bash DESTINATION share/bash-completion/completions RENAME sim)
+install(FILES sim/completion.zsh DESTINATION share/zsh/vendor-completions RENAME _sim)

@@ -199,7 +199,9 @@ bool Binder::read_file_name(const Node& node, const ParamType& type, void* value
                          fmt::format("{} is read from the working folder, though there is also {}",
                                      shown(node.text), shown(beside.string())));
   }
-  set_text(type, value, fs::absolute(here ? given : beside).lexically_normal().string());
+  const std::string path = fs::absolute(here ? given : beside).lexically_normal();
+  set_text(type, value, path);
+  if (document_ != nullptr) document_->files[&node] = path;
   return true;
 }
 

@@ -28,9 +28,11 @@ inline const Node* node_of(Setting setting) { return static_cast<const Node*>(se
 
 class Binder {
  public:
-  /// A file named on the command line is also looked for beside `world_path`.
-  explicit Binder(Diagnostics& diagnostics, std::string world_path = {})
-      : diagnostics_(diagnostics), world_path_(std::move(world_path)) {}
+  explicit Binder(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+  /// A file named on the command line is also looked for beside `world_path`. Files that are found
+  /// are noted in `document`.
+  Binder(Diagnostics& diagnostics, std::string world_path, Document* document = nullptr)
+      : diagnostics_(diagnostics), world_path_(std::move(world_path)), document_(document) {}
 
   /// Reads a mapping whose keys the targets share between them; `owner` names it in messages.
   /// Anything but a mapping counts as an empty one. Returns false after reporting an error.
@@ -60,6 +62,7 @@ class Binder {
 
   Diagnostics& diagnostics_;
   std::string world_path_;
+  Document* document_ = nullptr;
 };
 
 }  // namespace paddock::core

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "config/yaml_writer.hpp"
 #include "paddock/text.hpp"
 
 namespace paddock::core {
@@ -114,24 +115,6 @@ std::string describe_type(const Param& param, const ParamType& type, bool outerm
   else if (most != Param{}.max_items) count = fmt::format("{} to {} ", least, most);
   else if (least > 0) count = fmt::format("{} or more ", least);
   return "a list of " + count + plural(param, *type.item);
-}
-
-std::string format_node(const Node& node) {
-  if (node.is_null()) return "null";
-  if (node.is_scalar()) {
-    const bool safe =
-        !node.text.empty() && node.text != "-" && std::ranges::all_of(node.text, [](char letter) {
-          return (letter & 0x80) != 0 || (lower(letter) >= 'a' && lower(letter) <= 'z') ||
-                 std::string_view("0123456789_.+-/").find(letter) != std::string_view::npos;
-        });
-    return safe && !node.quoted ? std::string(node.text) : quote(node.text);
-  }
-  std::string text;
-  for (std::size_t i = 0; i < node.items.size(); ++i) {
-    if (i > 0) text += node.is_mapping() && i % 2 == 1 ? ": " : ", ";
-    text += format_node(*node.items[i]);
-  }
-  return node.is_list() ? "[" + text + "]" : "{" + text + "}";
 }
 
 std::string format_values(Target target) {

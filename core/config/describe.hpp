@@ -16,7 +16,6 @@ std::pair<std::size_t, std::size_t> list_length(const Param& param, const ParamT
                                                 bool outermost);
 
 /// As flow-style YAML. Equal values give equal text.
-std::string format_node(const Node& node);
 std::string format_values(Target target);
 
 /// Visits every parameter, nested ones too, with the target's values as the defaults.

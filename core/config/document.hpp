@@ -3,6 +3,7 @@
 
 #include <memory_resource>
 #include <optional>
+#include <unordered_map>
 
 #include "config/diagnostics.hpp"
 
@@ -51,11 +52,17 @@ class Document {
   const Node& scalar(std::string_view text, Location location, bool quoted = false);
   const Node& collection(Node::Form form, std::span<const Node* const> items, Location location);
   const Node& add(const Node& node);
+  /// A copy that needs nothing of `owner`, and has full paths for its file names.
+  const Node& copy(const Node& node, const Document& owner);
   /// A lasting, zero-terminated copy.
   std::string_view keep(std::string_view text);
 
+  /// The scalars that were read as file names, with the paths at which they were found.
+  std::unordered_map<const Node*, std::string> files;
+
  private:
   std::pmr::monotonic_buffer_resource memory_;
+  std::set<std::string> sources_;  // of copied nodes
 };
 
 /// The items of a list; any other value as a list of one; nothing for null.

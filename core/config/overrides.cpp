@@ -17,8 +17,7 @@ std::size_t find_item(const Node& list, std::string_view step, Location location
   const std::optional<std::size_t> place = parse_place(step);
   if (place && *place < list.size()) return *place;
   for (std::size_t i = 0; i < list.size(); ++i) {
-    const Node* name = list.items[i]->is_scalar() ? list.items[i] : list.items[i]->find("name");
-    if (name != nullptr && name->text == step) return i;
+    if (label_of(*list.items[i]) == step) return i;
   }
   fail_at(location, fmt::format("{} is neither the number (from 0) nor the name of an item in {}",
                                 shown(step), list.description()));
@@ -43,6 +42,10 @@ const Node& assign(Document& document, const Node* node, std::span<const std::st
       return assign(document, node, path.subspan(1), value);
     fail_at(location, fmt::format("the world has no item {} there", step));
   }
+  if (node != nullptr && path.size() > 1 && node->find(step) == nullptr &&
+      label_of(*node) == step) {
+    return assign(document, node, path.subspan(1), value);  // a single entry, by its name
+  }
   if (node == nullptr || !node->is_mapping()) {
     // A plugin that was given by its bare name gains a parameter.
     if (node != nullptr && node->is_scalar())
@@ -55,6 +58,13 @@ const Node& assign(Document& document, const Node* node, std::span<const std::st
 }
 
 }  // namespace
+
+std::string_view label_of(const Node& item) {
+  for (const std::string_view key : {"id", "name", "type"}) {
+    if (const Node* const label = item.find(key)) return label->text;
+  }
+  return item.text;
+}
 
 const Node& without_key(Document& document, const Node& mapping, std::string_view key) {
   std::vector<const Node*> items;
@@ -77,16 +87,22 @@ const Node& with_key(Document& document, const Node& mapping, const Node& key, c
   return document.collection(Node::Form::mapping, items, mapping.location);
 }
 
+const Node& with_path(Document& document, const Node& root, std::string_view path,
+                      const Node& value) {
+  const std::vector<std::string_view> steps = split(trim(path), '.');
+  if (steps.size() > limit::nesting || std::ranges::any_of(steps, &std::string_view::empty)) {
+    fail_at(value.location, "write it as KEY=VALUE, with a key such as world.step_time");
+  }
+  return assign(document, &root, steps, value);
+}
+
 const Node& apply_override(Document& document, const Node& root, std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   const std::string source = "--set " + shown(assignment);
-  const std::vector<std::string_view> path = split(trim(assignment.substr(0, equals)), '.');
-  if (equals == std::string_view::npos || path.size() > limit::nesting ||
-      std::ranges::any_of(path, &std::string_view::empty)) {
+  if (equals == std::string_view::npos)
     fail_at({source.c_str()}, "write it as KEY=VALUE, as in world.step_time=0.05");
-  }
-  return assign(document, &root, path,
-                document.parse(assignment.substr(equals + 1), source, false));
+  return with_path(document, root, assignment.substr(0, equals),
+                   document.parse(assignment.substr(equals + 1), source, false));
 }
 
 }  // namespace paddock::core

@@ -9,8 +9,15 @@ const Node& without_key(Document& document, const Node& mapping, std::string_vie
 /// Replaces the key's value where it stands, or adds the key at the end.
 const Node& with_key(Document& document, const Node& mapping, const Node& key, const Node& value);
 
-/// A copy of `root` with one "dotted.path=value" applied. A step into a list is an item's number
-/// or its `name`.
+/// What an item of a list is called: its `id`, `name` or `type`, or the item itself if it is a
+/// word.
+std::string_view label_of(const Node& item);
+
+/// A copy of `root` with `value` at a dotted path. A step into a list is a number or a label.
+const Node& with_path(Document& document, const Node& root, std::string_view path,
+                      const Node& value);
+
+/// The same for a "dotted.path=value" from the command line.
 const Node& apply_override(Document& document, const Node& root, std::string_view assignment);
 
 }  // namespace paddock::core

@@ -5,6 +5,7 @@
 
 #include "geometry/nearby.hpp"
 #include "geometry/rays.hpp"
+#include "limits.hpp"
 
 namespace paddock::core {
 namespace {
@@ -139,6 +140,24 @@ void Scene::overlaps(const Shape& shape, Pose pose, Filter filter,
   };
   if (visit_fixed(center, shape.radius, filter, test))
     visit_moving(center, shape.radius, filter, test);
+}
+
+Clearance Scene::clearance(const Shape& shape, Pose pose, double limit,
+                           Filter filter) const noexcept {
+  const Placed body{&shape, pose.position(), direction(pose.theta)};
+  const Vec2 center = body.to_world(shape.center);
+  limit = std::min(limit, limit::travel);
+  Clearance nearest;
+  const auto test = [&](Index other, const Placed& near) {
+    const double distance = gap(body, near, limit);
+    if (distance < limit &&
+        std::pair(distance, other) < std::pair(nearest.distance, nearest.object))
+      nearest = {other, distance};
+    return true;
+  };
+  visit_fixed(center, shape.radius + limit, filter, test);
+  visit_moving(center, shape.radius + limit, filter, test);
+  return nearest;
 }
 
 Hit Scene::sweep(const Shape& shape, Pose from, Pose to, Filter filter) const noexcept {

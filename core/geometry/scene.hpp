@@ -51,6 +51,8 @@ class Scene final : public Geometry {
   Hit sweep(const Shape& shape, Pose from, Pose to, Filter filter) const noexcept override;
   void neighbors(Vec2 point, double distance, Filter filter,
                  FunctionRef<void(Index)> visit) const noexcept override;
+  Clearance clearance(const Shape& shape, Pose pose, double limit,
+                      Filter filter) const noexcept override;
   const Shape& shape(Index object) const noexcept override { return figures_[object]->shape(); }
   const Grid& grid() const noexcept override;
 

@@ -6,7 +6,8 @@
 namespace paddock::core {
 
 Blueprint BlueprintReader::read(const Node& mapping, Flags role, int default_group) {
-  Blueprint blueprint;
+  Blueprint blueprint{plugins_.document(),
+                      &document_.collection(Node::Form::mapping, mapping.items, mapping.location)};
   const ObjectKeys& keys = blueprint.keys;
   binder_.bind(mapping, {blueprint.keys}, "this entry");
   blueprint.group = keys.group.value_or(default_group);
@@ -85,8 +86,12 @@ void BlueprintReader::size_commands(const Node& mapping, const Layout& layout,
   }
 }
 
+void BlueprintReader::know_group(int group, const Node* behavior) {
+  group_behaviors_.try_emplace(group, read_behavior(behavior));
+}
+
 BlueprintReader::Behavior BlueprintReader::read_behavior(const Node* settings) {
-  Behavior behavior;
+  Behavior behavior{settings};
   if (settings == nullptr) return behavior;
   const Node* const name = plugin_name(*settings);
   if (name == nullptr &&
@@ -118,6 +123,7 @@ void BlueprintReader::choose_behavior(Blueprint& blueprint, bool driven) {
   const Behavior own = read_behavior(node_of(blueprint.keys.behavior));
   const Behavior offered = read_behavior(node_of(blueprint.keys.group_behavior));
   const Behavior& group = group_behaviors_.try_emplace(blueprint.group, offered).first->second;
+  blueprint.group_behavior = group.source;
   if (offered.plugin && (!group.plugin || group.plugin->values != offered.plugin->values)) {
     binder_.diagnostics().warning(
         offered.plugin->choice.settings->location,
@@ -134,7 +140,7 @@ void BlueprintReader::choose_behavior(Blueprint& blueprint, bool driven) {
   const Flags ignored = roles == Roles::all     ? 0
                         : roles == Roles::robot ? flag::obstacle
                                                 : flag::robot;
-  const std::string role = fmt::format("on {} without {} in group {}", blueprint.kinematics,
+  const std::string role = fmt::format("on {} without {} in group {}", blueprint.kinematics->key,
                                        ignored, group.plugin ? blueprint.group : -1);
   blueprint.behavior = plugins_.use(*chosen.plugin, role,
                                     {.kinematics = blueprint.kinematics, .ignored_roles = ignored});

@@ -15,8 +15,12 @@ class BlueprintReader {
   /// `mapping` holds only `ObjectKeys`, with one object's values. `role` is robot or obstacle.
   Blueprint read(const Node& mapping, Flags role, int default_group);
 
+  /// Tells of a group that has members already, and of its `group_behavior` if it has one.
+  void know_group(int group, const Node* behavior);
+
  private:
   struct Behavior {
+    const Node* source = nullptr;
     std::optional<PluginReader::Checked> plugin;
     BehaviorKeys keys;
   };

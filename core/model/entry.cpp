@@ -44,6 +44,20 @@ Spread<T> spread(Setting setting, bool takes_numbers, std::size_t number, const 
 
 }  // namespace
 
+std::vector<Entry> EntryReader::read_sections(const Node& root, int& next_group) {
+  std::vector<Entry> entries;
+  for (const auto& [section, role] :
+       {std::pair(root.find("robot"), flag::robot), {root.find("obstacle"), flag::obstacle}}) {
+    for (int group = next_group; const Node* node : as_list(section)) {
+      for (const auto& blueprint :
+           entries.emplace_back(read(*node, role, group++)).blueprints.items) {
+        next_group = std::max(next_group, blueprint->group + 1);
+      }
+    }
+  }
+  return entries;
+}
+
 Entry EntryReader::read(const Node& node, Flags role, int default_group) {
   Diagnostics& diagnostics = binder_.diagnostics();
   Entry entry{.location = node.location,

@@ -35,20 +35,22 @@ struct Entry {
 
 class EntryReader {
  public:
-  EntryReader(Document& document, Binder& binder, PluginReader& plugins, Box extent)
-      : binder_(binder), blueprints_(document, binder, plugins), extent_(extent) {}
+  EntryReader(Binder& binder, BlueprintReader& blueprints, Box extent)
+      : binder_(binder), blueprints_(blueprints), extent_(extent) {}
 
-  /// After an error it reports, the entry must not be used.
-  Entry read(const Node& node, Flags role, int default_group);
+  /// The entries of `root`'s sections `robot` and `obstacle`. Their groups count up from
+  /// `next_group`, which ends past them. After an error that it reports, they must not be used.
+  std::vector<Entry> read_sections(const Node& root, int& next_group);
 
  private:
+  Entry read(const Node& node, Flags role, int default_group);
   void read_blueprints(const Node& mapping, int default_group, Entry& entry);
   void complete_distribution(const Node& node, Entry& entry);
   Start read_start(const Node& node);
   std::vector<Pose> read_goals(const Node& node);
 
   Binder& binder_;
-  BlueprintReader blueprints_;
+  BlueprintReader& blueprints_;
   Box extent_;
 };
 

@@ -65,9 +65,10 @@ struct WorldKeys {
 struct FileKeys {
   WorldKeys world;
   GuiKeys gui;
-  Setting robot, obstacle, plugins;
+  Setting extends, robot, obstacle, plugins;
 
   static constexpr std::array params{
+      param<&FileKeys::extends>("extends", "A file or a list of files that this one is laid over"),
       param<&FileKeys::world>("world", "Extent, time, map and physics"),
       param<&FileKeys::robot>("robot", "An entry or a list of entries"),
       param<&FileKeys::obstacle>("obstacle", "An entry or a list of entries"),
@@ -141,7 +142,8 @@ struct ObjectKeys {
       param<&K::group_behavior>("group_behavior",
                                 "A behavior for the whole group, in place of each one's own"),
       param<&K::sensors>("sensors", "Sensor plugins"),
-      param<&K::group>("group", "The group's number; by default each entry is a group").at_least(0),
+      param<&K::group>("group", "The group's number; by default each entry is a group")
+          .between(0, 1e9),
       param<&K::group_name>("group_name", "The group's name"),
       param<&K::velocity>("velocity", "The command before the first step").items(1, 8),
       param<&K::vel_min>("vel_min", "Least command; by default all -1").or_infinite().items(1, 8),
@@ -200,6 +202,21 @@ struct SensorKeys {
 
   static constexpr std::array params{
       param<&SensorKeys::type>("type", "Another way to give the name")};
+};
+
+struct SystemKeys {
+  std::string id;
+
+  static constexpr std::array params{
+      param<&SystemKeys::id>("id", "Tells two of one plugin apart; by default its name")};
+};
+
+/// Of an entry, a sensor, a system or a renderer. It is gone before their other keys are read.
+struct EnabledKey {
+  bool enabled = true;
+
+  static constexpr std::array params{
+      param<&EnabledKey::enabled>("enabled", "With false, it is left out")};
 };
 
 struct BehaviorKeys {

@@ -1,10 +1,13 @@
 // Loading has two halves. The first only reads and checks, so that every error is reported and
 // every limit is met before the second spends time and memory on maps and objects.
+#include "model/loader.hpp"
+
 #include <unordered_map>
 
 #include "config/overrides.hpp"
 #include "model/map_maker.hpp"
 #include "model/placement.hpp"
+#include "model/settings_reader.hpp"
 #include "model/source.hpp"
 #include "paddock/text.hpp"
 
@@ -24,68 +27,32 @@ class Loader {
   Loader(std::shared_ptr<Registry> registry, const LoadOptions& options, Diagnostics& diagnostics)
       : options_(options),
         diagnostics_(diagnostics),
-        binder_(diagnostics, std::string(options.path)),
-        model_{.registry = std::move(registry),
-               .document = document_,
-               .path = std::string(options.path),
-               .seed = options.seed},
-        plugins_(*model_.registry, binder_, model_.uses) {}
+        binder_(diagnostics, std::string(options.path), document_.get()),
+        origin_{std::move(registry), std::string(options.path), options.seed, document_},
+        plugins_(*origin_.registry, binder_, document_) {}
 
   Model load() {
-    read_sections(read_source(*document_, options_, diagnostics_));
-    if (diagnostics_.error_count() == 0) check_totals(entries_, diagnostics_);
+    root_ = &read_source(*document_, options_, diagnostics_);
+    origin_.root = &known_sections(*document_, *root_, true);
+    settings_ = read_settings(refuse_unknown_objects(*root_), *document_, binder_, plugins_);
+    read_renderers();
+    BlueprintReader blueprints(*document_, binder_, plugins_);
+    entries_ = EntryReader(binder_, blueprints, settings_.world.extent())
+                   .read_sections(*root_, next_group_);
+    if (diagnostics_.error_count() == 0) check_totals(entries_, 0, diagnostics_);
     diagnostics_.throw_if_failed();
+
     make_world();
     check_references();
     diagnostics_.throw_if_failed();
-    arrange(model_.objects);
-    return std::move(model_);
+    Model model{std::make_shared<Origin>(std::move(origin_)),
+                std::make_shared<Settings>(std::move(settings_)),
+                static_cast<ObjectId>(objects_.size()), next_group_};
+    model.arrange(std::move(objects_));
+    return model;
   }
 
  private:
-  void read_sections(const Node& root) {
-    root_ = &root;
-    FileKeys keys;
-    binder_.bind(refuse_unknown_objects(root), {keys}, "the file");
-    model_.world = keys.world;
-    model_.gui = keys.gui;
-    if (const auto& old = keys.gui.keyboard.vel_max) {
-      diagnostics_.notice(root.locate("gui.keyboard.vel_max"),
-                          "'vel_max' is an old spelling of 'key_lv_max' and 'key_ang_max'");
-      model_.gui.keyboard.key_lv_max = (*old)[0];
-      model_.gui.keyboard.key_ang_max = (*old)[1];
-    }
-
-    const Node* const physics = node_of(keys.world.collision_mode);
-    use_alone(Kind::physics, physics != nullptr
-                                 ? *physics
-                                 : document_->collection(Node::Form::mapping, {}, root.location));
-    read_map(node_of(keys.world.obstacle_map));
-
-    EntryReader reader(*document_, binder_, plugins_, keys.world.extent());
-    int first_group = 0;
-    for (const auto& [section, role] :
-         {std::pair(node_of(keys.robot), flag::robot), {node_of(keys.obstacle), flag::obstacle}}) {
-      for (int group = first_group; const Node* node : as_list(section)) {
-        for (const auto& blueprint :
-             entries_.emplace_back(reader.read(*node, role, group++)).blueprints.items) {
-          first_group = std::max(first_group, blueprint->group + 1);
-        }
-      }
-    }
-    map_group_ = first_group;
-
-    for (const Node* const list = node_of(keys.plugins); const Node* system : as_list(list))
-      use_alone(Kind::system, *system);
-    if (options_.renderers.empty()) {
-      for (const Node* const list = node_of(keys.world.renderers);
-           const Node* renderer : as_list(list))
-        use_alone(Kind::renderer, *renderer);
-    }
-    for (const std::string_view renderer : options_.renderers)
-      use_alone(Kind::renderer, document_->parse(renderer, "--render", false));
-  }
-
   /// Any other unknown key is a warning, but a world must not run with objects left out.
   const Node& refuse_unknown_objects(const Node& root) {
     const Node* rest = &root;
@@ -108,38 +75,32 @@ class Loader {
     return *rest;
   }
 
-  void use_alone(Kind kind, const Node& settings) {
-    if (const std::optional<PluginReader::Checked> plugin = plugins_.read(kind, settings)) {
-      plugins_.use(*plugin, std::to_string(model_.uses.size()));
-    }
-  }
-
-  void read_map(const Node* settings) {
-    if (settings == nullptr) return;
-    if (settings->is_scalar()) {
-      const std::array items{&document_->scalar("path", settings->location), settings};
-      settings = &document_->collection(Node::Form::mapping, items, settings->location);
-    }
-    map_ = plugins_.read(Kind::map, *settings);
+  void read_renderers() {
+    const auto add = [&](const Node& settings) {
+      if (const auto renderer = plugins_.read(Kind::renderer, settings)) {
+        origin_.renderers.push_back(
+            plugins_.use(*renderer, std::to_string(origin_.renderers.size())));
+      }
+    };
+    for (const std::string_view renderer : options_.renderers)
+      add(document_->parse(renderer, "--render", false));
+    if (!options_.renderers.empty()) return;
+    for (const Node* const list = node_of(settings_.world.renderers);
+         const Node* renderer : as_list(list))
+      add(*renderer);
   }
 
   void make_world() {
-    std::vector<Object>& objects = model_.objects;
-    NumpyRandom random(model_.seed);
+    NumpyRandom random(origin_.seed);
     std::size_t total = 1;
     for (const Entry& entry : entries_) total += entry.number;
-    objects.reserve(total);
-    for (const Entry& entry : entries_) make_objects(entry, random, objects, diagnostics_);
-    if (map_) {
-      if (auto map =
-              make_map(map_->choice, model_, root_->locate("world.mdownsample"), diagnostics_)) {
-        const Blueprint blueprint{.flags = flag::obstacle | flag::map | flag::fixed,
-                                  .group = map_group_};
-        objects.push_back(
-            {.blueprint = std::make_shared<Blueprint>(blueprint), .figure = std::move(map)});
-      }
+    objects_.reserve(total);
+    for (const Entry& entry : entries_) make_objects(entry, random, objects_, diagnostics_);
+    if (std::optional<Object> map = make_map(settings_, origin_, next_group_, diagnostics_)) {
+      objects_.push_back(std::move(*map));
+      ++next_group_;
     }
-    clear_overlaps(entries_, random, objects);
+    clear_overlaps(entries_, random, objects_);
     name_objects();
   }
 
@@ -155,16 +116,17 @@ class Loader {
       }
     }
     std::array<std::uint64_t, 2> counts{};  // of obstacles and robots so far
-    for (ObjectId id = 0; Object & object : model_.objects) {
+    for (ObjectId id = 0; Object & object : objects_) {
       object.id = id++;
       const bool robot = (object.blueprint->flags & flag::robot) != 0;
       const std::uint64_t place = counts[robot ? 1 : 0]++;
       // Noise follows a given name, or else the place within the role, so that adding a robot
       // changes no other object's.
-      object.random_key =
-          object.name.empty() ? derive_key(robot ? 1 : 2, place) : derive_key(0, object.name);
+      if (!object.is_map())
+        object.random_key =
+            object.name.empty() ? derive_key(robot ? 1 : 2, place) : derive_key(0, object.name);
       if (!object.name.empty()) continue;
-      object.name = fmt::format("{}_{}", robot ? "robot" : "obstacle", object.id);
+      object.name = default_name(object);
       if (const auto taken = given.find(object.name); taken != given.end()) {
         diagnostics_.error(taken->second, fmt::format("{} is also the default name of object {}",
                                                       shown(object.name), object.id));
@@ -174,13 +136,12 @@ class Loader {
 
   /// Checks the keys that point at objects, and the drawing keys that take more than one type.
   void check_references() {
-    const WorldPlot& plot = model_.world.plot;
+    const WorldPlot& plot = settings_.world.plot;
     if (const Node* const viewpoint = node_of(plot.viewpoint)) {
       std::array<double, 2> center{};
       if (!viewpoint->is_scalar()) {
         binder_.read(*viewpoint, {.name = "viewpoint"}, center);
-      } else if (std::ranges::find(model_.objects, viewpoint->text, &Object::name) ==
-                 model_.objects.end()) {
+      } else if (std::ranges::find(objects_, viewpoint->text, &Object::name) == objects_.end()) {
         diagnostics_.warning(viewpoint->location,
                              fmt::format("no object is named {}, so there is none to follow",
                                          shown(viewpoint->text)));
@@ -194,13 +155,13 @@ class Loader {
       if (const Node* const given = saved->find("dpi"))
         binder_.read(*given, Param{.name = "dpi"}.above(0), dpi);
     }
-    if (model_.world.control_mode == WorldKeys::ControlMode::keyboard) {
-      const auto id = static_cast<std::size_t>(model_.gui.keyboard.key_id);
-      if (id < model_.objects.size() && (model_.objects[id].blueprint->flags & flag::robot) != 0) {
+    if (settings_.world.control_mode == WorldKeys::ControlMode::keyboard) {
+      const auto id = static_cast<std::size_t>(settings_.gui.keyboard.key_id);
+      if (id < objects_.size() && (objects_[id].blueprint->flags & flag::robot) != 0) {
         diagnostics_.notice(
             root_->locate("world.control_mode"),
             fmt::format("{} obeys only the keyboard; --set world.control_mode=auto frees it",
-                        shown(model_.objects[id].name)));
+                        shown(objects_[id].name)));
       } else if (id > 0) {
         diagnostics_.error(root_->locate("gui.keyboard.key_id"),
                            fmt::format("there is no robot {} for the keyboard to drive", id));
@@ -210,26 +171,18 @@ class Loader {
 
   const LoadOptions& options_;
   Diagnostics& diagnostics_;
-  Binder binder_;
   std::shared_ptr<Document> document_ = std::make_shared<Document>();
-  Model model_;
+  Binder binder_;
+  Origin origin_;
   PluginReader plugins_;
   const Node* root_ = nullptr;
+  Settings settings_;
   std::vector<Entry> entries_;
-  std::optional<PluginReader::Checked> map_;
-  int map_group_ = 0;
+  std::vector<Object> objects_;
+  int next_group_ = 0;
 };
 
 }  // namespace
-
-void arrange(std::vector<Object>& objects) {
-  const auto batch = [](const Object& object) {
-    const Blueprint& blueprint = *object.blueprint;
-    return blueprint.moves() ? std::pair(blueprint.kinematics, blueprint.behavior)
-                             : std::pair(no_use, no_use);
-  };
-  if (!std::ranges::is_sorted(objects, {}, batch)) std::ranges::stable_sort(objects, {}, batch);
-}
 
 Model load_model(std::shared_ptr<Registry> registry, const LoadOptions& options,
                  Diagnostics& diagnostics) {

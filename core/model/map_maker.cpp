@@ -82,20 +82,21 @@ void downsample(Canvas& canvas, std::size_t step) {
 
 }  // namespace
 
-std::shared_ptr<const Figure> make_map(Choice generator, const Model& model,
-                                       Location downsample_location, Diagnostics& diagnostics) {
-  Instance plugin(generator);
-  plugin.configure(model.path);
-  Canvas canvas(model.world.extent(), model.seed);
+std::optional<Object> make_map(const Settings& settings, const Origin& origin, int group,
+                               Diagnostics& diagnostics) {
+  if (!settings.map) return std::nullopt;
+  Instance plugin(*settings.map);
+  plugin.configure(origin.path);
+  Canvas canvas(settings.world.extent(), origin.seed);
   plugin.call(&Descriptor::generate, canvas, "generate");
   for (const Edge& wall : canvas.walls) {
     if (!(length(wall.a) + length(wall.b) < 4 * limit::coordinate))
       plugin.fail("made a wall that is not finite or is too far away");
   }
 
-  if (const auto step = static_cast<std::size_t>(model.world.mdownsample); step > 1) {
+  if (const auto step = static_cast<std::size_t>(settings.world.mdownsample); step > 1) {
     if (const std::optional<Vec2> place = find_lost_wall(canvas.grid, step)) {
-      diagnostics.warning(downsample_location,
+      diagnostics.warning(settings.source->locate("world.mdownsample"),
                           fmt::format("'mdownsample' opens a thin wall near ({:.2f}, {:.2f}); "
                                       "set it to 1 to keep every wall",
                                       place->x, place->y));
@@ -104,9 +105,11 @@ std::shared_ptr<const Figure> make_map(Choice generator, const Model& model,
   }
   try {
     const auto map = std::make_shared<Figure>(canvas.grid, std::move(canvas.cells), canvas.walls);
-    return map->outline().edges.empty() ? nullptr : map;
+    if (map->outline().edges.empty()) return std::nullopt;
+    const Blueprint blueprint{.flags = flag::obstacle | flag::map | flag::fixed, .group = group};
+    return Object{.blueprint = std::make_shared<Blueprint>(blueprint), .figure = map};
   } catch (const Error& error) {
-    throw LocatedError(generator.settings->location, error.what());
+    throw LocatedError(settings.map->settings->location, error.what());
   }
 }
 

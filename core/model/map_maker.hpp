@@ -4,9 +4,9 @@
 
 namespace paddock::core {
 
-/// Runs a map plugin and applies `mdownsample`, which is at `downsample_location`. Gives null if
-/// nothing is occupied.
-std::shared_ptr<const Figure> make_map(Choice generator, const Model& model,
-                                       Location downsample_location, Diagnostics& diagnostics);
+/// Runs the map plugin, if there is one, and applies `mdownsample`. Gives the object that stands
+/// for the map, without an id or a name, or nothing if no place is occupied.
+std::optional<Object> make_map(const Settings& settings, const Origin& origin, int group,
+                               Diagnostics& diagnostics);
 
 }  // namespace paddock::core

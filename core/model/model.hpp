@@ -1,4 +1,5 @@
-// A world as it was read: checked, spread and placed. It never changes, so clones share it.
+// A world as it was read: checked, spread and placed. A model never changes, so clones share it;
+// adding, removing or editing an object makes a new one, which shares most of its parts.
 #pragma once
 
 #include "geometry/figure.hpp"
@@ -7,16 +8,16 @@
 
 namespace paddock::core {
 
-/// A place in `Model::uses`.
-using UseIndex = std::uint32_t;
-inline constexpr UseIndex no_use = nobody;
+struct Use;
+using UsePtr = std::shared_ptr<const Use>;
 
 /// A plugin with one set of parameters. The objects that have it form a batch.
 struct Use {
+  std::shared_ptr<const Document> document;  // holds `choice.settings`
   Choice choice;
-  std::string key;               // equal for uses that can share a batch
-  std::string purpose;           // names its random streams; parameters play no part in it
-  UseIndex kinematics = no_use;  // of a behavior's objects
+  std::string key;      // equal for uses that can share a batch
+  std::string purpose;  // names its random streams and its state; parameters play no part in it
+  UsePtr kinematics;    // of a behavior's objects
   Flags ignored_roles = 0;
   bool listed = true;
 
@@ -25,17 +26,29 @@ struct Use {
 
 /// What the objects of an entry have in common.
 struct Blueprint {
+  std::shared_ptr<const Document> document;
+  const Node* source = nullptr;          // what `keys` was read from
+  const Node* group_behavior = nullptr;  // that of its group's first member
   ObjectKeys keys;  // a driven object's command vectors all have `command_size` items
   BehaviorKeys goals;
   KinematicsKeys drive;
   Flags flags = 0;
   int group = 0;
   std::size_t state_size = 3, command_size = 2;
-  UseIndex kinematics = no_use, behavior = no_use;
-  std::vector<UseIndex> sensors;
+  UsePtr kinematics, behavior;
+  std::vector<UsePtr> sensors;
   std::optional<Color> color;  // none if its objects take the palette's in turn
 
   bool moves() const { return (flags & flag::fixed) == 0; }
+  Flags role() const { return flags & (flag::robot | flag::obstacle); }
+
+  /// Visits the plugins that serve its objects.
+  template <class Visitor>
+  void for_each_use(const Visitor& visit) const {
+    if (moves()) visit(kinematics);
+    if (behavior) visit(behavior);
+    for (const UsePtr& sensor : sensors) visit(sensor);
+  }
 };
 
 struct Object {
@@ -49,26 +62,50 @@ struct Object {
   Pose start;
   std::vector<double> extra_start;  // what the state has after theta; the rest is zero
   std::vector<Pose> goals;
+
+  bool is_map() const { return (blueprint->flags & flag::map) != 0; }
+};
+
+/// Where a world came from. Editing doesn't change it.
+struct Origin {
+  std::shared_ptr<Registry> registry;
+  std::string path;
+  std::uint64_t seed = 0;
+  std::shared_ptr<const Document> document;
+  const Node* root = nullptr;  // the resolved world, without unknown sections
+  std::vector<UsePtr> renderers;
+};
+
+/// All of a world but its objects.
+struct Settings {
+  std::shared_ptr<const Document> document;
+  const Node* source = nullptr;
+  WorldKeys world;
+  GuiKeys gui;
+  std::vector<UsePtr> plugins;  // the physics, and then the systems
+  std::optional<Choice> map;
+  std::string map_key;  // equal for settings that give the same map
 };
 
 struct Model {
-  std::shared_ptr<Registry> registry;
-  std::shared_ptr<const Document> document;
-  std::string path;
-  std::uint64_t seed = 0;
-  WorldKeys world;
-  GuiKeys gui;
-  std::vector<Use> uses;
+  std::shared_ptr<const Origin> origin;
+  std::shared_ptr<const Settings> settings;
+  ObjectId next_id = 0;
+  int next_group = 0;
   /// In the order of `Bodies`: those that move first, and each kinematics and behavior batch
   /// unbroken, so that plugins work on the engine's own arrays.
   std::vector<Object> objects;
+  std::vector<Index> in_id_order;
+  std::vector<UsePtr> uses;
+
+  /// Takes objects in the order of their ids. The orders that result follow from those objects
+  /// alone, and not from how they came to be there.
+  void arrange(std::vector<Object> by_id);
+
+  Index index_of(ObjectId id) const;
 };
 
-/// Puts objects that are in the order of their ids into the order that `Model::objects` needs.
-void arrange(std::vector<Object>& objects);
-
-/// Reads the world that `options` names. It throws every error in it at once.
-Model load_model(std::shared_ptr<Registry> registry, const LoadOptions& options,
-                 Diagnostics& diagnostics);
+/// "robot_3" and the like.
+std::string default_name(const Object& object);
 
 }  // namespace paddock::core

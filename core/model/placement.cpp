@@ -165,8 +165,9 @@ class Packer {
 
 }  // namespace
 
-void check_totals(std::span<const Entry> entries, Diagnostics& diagnostics) {
-  std::size_t objects = 0, edges = 0, waypoints = 0;
+void check_totals(std::span<const Entry> entries, std::size_t existing_objects,
+                  Diagnostics& diagnostics) {
+  std::size_t objects = existing_objects, edges = 0, waypoints = 0;
   for (const Entry& entry : entries) {
     objects += entry.number;
     for (std::size_t k = 0; k < entry.number; ++k) {
@@ -240,7 +241,7 @@ void clear_overlaps(std::span<const Entry> entries, NumpyRandom& random,
       else staying.push_back(&object);
     }
   }
-  for (const Object& map : objects) staying.push_back(&map);
+  for (const Object& other : objects) staying.push_back(&other);
 
   const Settled settled(staying);
   Packer starts(settled, reach, random), goals(settled, reach, random);

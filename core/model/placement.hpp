@@ -6,14 +6,15 @@
 namespace paddock::core {
 
 /// Reports, before anything is made, the first entry that takes the world past a limit.
-void check_totals(std::span<const Entry> entries, Diagnostics& diagnostics);
+void check_totals(std::span<const Entry> entries, std::size_t existing_objects,
+                  Diagnostics& diagnostics);
 
 /// Appends the entry's objects. Their ids, default names and random keys are left to the caller.
 void make_objects(const Entry& entry, NumpyRandom& random, std::vector<Object>& objects,
                   Diagnostics& diagnostics);
 
 /// Redraws the starts and goals of `non_overlapping` entries until they are clear. `objects` are
-/// those of `entries`, in order, and then perhaps the map. Draws for this come after all others,
+/// those of `entries`, in order, and then any others. Draws for this come after all the rest,
 /// so whatever did not overlap stays where IR-SIM puts it.
 void clear_overlaps(std::span<const Entry> entries, NumpyRandom& random, std::span<Object> objects);
 

@@ -8,11 +8,6 @@ const Node* plugin_name(const Node& settings) {
   return settings.is_scalar() ? &settings : settings.find("name");
 }
 
-PluginReader::PluginReader(Registry& registry, Binder& binder, std::vector<Use>& uses)
-    : registry_(registry), binder_(binder), uses_(uses) {
-  for (UseIndex i = 0; i < uses.size(); ++i) by_key_.emplace(uses[i].key, i);
-}
-
 std::optional<PluginReader::Checked> PluginReader::read(Kind kind, const Node& settings,
                                                         Target common) {
   const Node* name = plugin_name(settings);
@@ -40,13 +35,15 @@ std::optional<PluginReader::Checked> PluginReader::read(Kind kind, const Node& s
   return std::nullopt;
 }
 
-UseIndex PluginReader::use(const Checked& checked, std::string_view role, Use details) {
+UsePtr PluginReader::use(const Checked& checked, std::string_view role, Use details) {
   details.choice = checked.choice;
   details.purpose = checked.choice.plugin->title() + details.purpose;
   details.key = fmt::format("{} {} {}", details.purpose, role, checked.values);
-  const auto [place, fresh] = by_key_.try_emplace(details.key, static_cast<UseIndex>(uses_.size()));
-  if (fresh) uses_.push_back(std::move(details));
-  return place->second;
+  if (const auto known = by_key_.find(details.key); known != by_key_.end()) return known->second;
+  details.document = document_;
+  UsePtr use = std::make_shared<const Use>(std::move(details));
+  know(use);
+  return use;
 }
 
 }  // namespace paddock::core

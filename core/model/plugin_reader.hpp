@@ -17,22 +17,26 @@ class PluginReader {
     std::string values;  // every parameter, defaults included
   };
 
-  PluginReader(Registry& registry, Binder& binder, std::vector<Use>& uses);
+  /// The uses that it makes keep `document`, which holds what it reads.
+  PluginReader(Registry& registry, Binder& binder, std::shared_ptr<const Document> document)
+      : registry_(registry), binder_(binder), document_(std::move(document)) {}
+
+  /// Makes known a use that exists already.
+  void know(const UsePtr& use) { by_key_.emplace(use->key, use); }
+  const std::shared_ptr<const Document>& document() const { return document_; }
 
   /// Finds the plugin, by default the kind's "default", and checks its parameters. `common` takes
   /// the keys that are the engine's own. Gives nothing after reporting an error.
   std::optional<Checked> read(Kind kind, const Node& settings, Target common = {{}, nullptr});
 
   /// The use of a plugin that has been read. Uses that differ in `role` never share a batch.
-  UseIndex use(const Checked& checked, std::string_view role, Use details = {});
-
-  const Use& operator[](UseIndex index) const { return uses_[index]; }
+  UsePtr use(const Checked& checked, std::string_view role, Use details = {});
 
  private:
   Registry& registry_;
   Binder& binder_;
-  std::vector<Use>& uses_;
-  std::unordered_map<std::string, UseIndex> by_key_;
+  std::shared_ptr<const Document> document_;
+  std::unordered_map<std::string_view, UsePtr> by_key_;
 };
 
 }  // namespace paddock::core

@@ -1,11 +1,18 @@
 #include "model/source.hpp"
 
+#include <fmt/format.h>
+
+#include <filesystem>
+
 #include "config/overrides.hpp"
 #include "limits.hpp"
+#include "model/merge.hpp"
 #include "paddock/text.hpp"
 
 namespace paddock::core {
 namespace {
+
+namespace fs = std::filesystem;
 
 /// Moves a top-level section of an old file into `parent`, unless that has its own.
 const Node& move_section(Document& document, const Node& root, std::string_view key,
@@ -28,22 +35,75 @@ const Node& move_section(Document& document, const Node& root, std::string_view 
   return root;
 }
 
+/// Reads a file and, before it, those that it extends. Each is laid over the last, and only once.
+class Stack {
+ public:
+  Stack(Document& document, Diagnostics& diagnostics)
+      : document_(document), diagnostics_(diagnostics) {}
+
+  const Node& read(const std::string& path, std::string_view text) {
+    const Node* file = &document_.parse(text, path);
+    if (!file->is_mapping()) {
+      fail_at(file->location,
+              (file->is_null() ? "the file is empty" : "the file holds " + file->description()) +
+                  "; a world has sections such as 'world:', 'robot:' and 'obstacle:'");
+    }
+    file = &move_section(document_, *file, "plot", "world", diagnostics_);
+    file = &move_section(document_, *file, "keyboard", "gui", diagnostics_);
+
+    open_.push_back(path);
+    for (const Node* const names = file->find("extends"); const Node* name : as_list(names))
+      read_base(path, *name);
+    open_.pop_back();
+    file = &without_key(document_, *file, "extends");
+    merged_ = merged_ == nullptr ? file : &merge_worlds(document_, *merged_, *file, diagnostics_);
+    return *merged_;
+  }
+
+ private:
+  void read_base(const fs::path& holder, const Node& name) {
+    if (!name.is_scalar())
+      fail_at(name.location,
+              "'extends' takes a file name or a list of them, not " + name.description());
+    std::error_code error;
+    fs::path path = holder.parent_path() / name.text;
+    if (fs::equivalent(path, path.lexically_normal(), error)) path = path.lexically_normal();
+    if (!fs::is_regular_file(path, error))
+      fail_at(name.location,
+              fmt::format("cannot find the file {} to extend", shown(path.string())));
+
+    const auto again = std::ranges::find_if(
+        open_, [&](const std::string& other) { return fs::equivalent(other, path, error); });
+    if (again != open_.end()) {
+      fail_at(name.location, fmt::format("these files extend each other in a circle: {} -> {}",
+                                         fmt::join(again, open_.end(), " -> "), path.string()));
+    }
+    if (!read_.insert(fs::canonical(path)).second) return;
+    if (read_.size() > limit::extended_files)
+      fail_at(name.location,
+              fmt::format("a world may extend up to {} files", limit::extended_files));
+    read(path, read_file(path, limit::file_bytes));
+  }
+
+  Document& document_;
+  Diagnostics& diagnostics_;
+  std::vector<std::string> open_;
+  std::set<fs::path> read_;
+  const Node* merged_ = nullptr;
+};
+
 }  // namespace
 
 const Node& read_source(Document& document, const LoadOptions& options, Diagnostics& diagnostics) {
   const std::string path(options.path.empty() && !options.text.empty() ? "(text)" : options.path);
-  const Node* root = &document.parse(
-      options.text.empty() ? read_file(path, limit::file_bytes) : options.text, path);
-  if (!root->is_mapping()) {
-    fail_at(root->location,
-            (root->is_null() ? "the file is empty" : "the file holds " + root->description()) +
-                "; a world has sections such as 'world:', 'robot:' and 'obstacle:'");
-  }
-  root = &move_section(document, *root, "plot", "world", diagnostics);
-  root = &move_section(document, *root, "keyboard", "gui", diagnostics);
+  const Node* root =
+      &Stack(document, diagnostics)
+           .read(path, options.text.empty() ? read_file(path, limit::file_bytes) : options.text);
   for (const std::string_view assignment : options.set)
     root = &apply_override(document, *root, assignment);
-  return *root;
+  if (const Node* const late = root->find("extends"))
+    fail_at(late->location, "only a file can extend another");
+  return drop_disabled(document, *root, diagnostics);
 }
 
 }  // namespace paddock::core

@@ -5,7 +5,8 @@
 
 namespace paddock::core {
 
-/// Reads the world's text, moves sections with old spellings, and applies `options.set`.
+/// Reads the world and the files that it extends, applies `options.set`, and drops what is
+/// disabled.
 const Node& read_source(Document& document, const LoadOptions& options, Diagnostics& diagnostics);
 
 }  // namespace paddock::core

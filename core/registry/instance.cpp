@@ -24,7 +24,9 @@ void Instance::fail(const std::string& message) const {
   const std::string& library = choice_.plugin->library;
   throw LocatedError(choice_.settings->location,
                      fmt::format("{} {}{}", choice_.plugin->title(), message,
-                                 library.empty() ? "" : "\n  the plugin is in " + library));
+                                 library.empty() ? ""
+                                                 : "\n  the plugin is in " + library +
+                                                       "; mend it, or leave it out of the world"));
 }
 
 void Instance::fail(const detail::Fault& fault, const char* hook_name) const {

@@ -35,10 +35,13 @@ std::string Plugin::title() const {
 Registry::Registry(std::span<const std::string_view> folders) {
   for (const std::string_view folder : folders) {
     std::error_code error;
-    if (!fs::is_directory(folder, error)) {
+    if (fs::is_regular_file(folder, error)) {
+      enter(folder);
+    } else if (fs::is_directory(folder, error)) {
+      scan(folder);
+    } else {
       throw Error(fmt::format("error: the plugin folder {} does not exist", shown(folder)));
     }
-    scan(folder);
   }
   if (const char* const path = std::getenv("PADDOCK_PLUGIN_PATH")) {
     for (const std::string_view folder : split(path, ':')) {
@@ -60,14 +63,17 @@ void Registry::scan(const fs::path& folder) {
       libraries.push_back(file.path());
   }
   std::sort(libraries.begin(), libraries.end());
-  for (const fs::path& library : libraries) {
-    Manifest manifest = read_manifest(library);
-    if (!manifest.problem.empty())
-      broken_.push_back(fmt::format("cannot load {}: {}", library.string(), manifest.problem));
-    for (Listing& listing : manifest.plugins) {
-      entries_.push_back({std::move(listing), library.string(), manifest.problem, std::nullopt});
-    }
-  }
+  for (const fs::path& library : libraries) enter(library);
+}
+
+void Registry::enter(const fs::path& file) {
+  const std::string library = fs::canonical(file);
+  if (!libraries_.insert(library).second) return;
+  Manifest manifest = read_manifest(library);
+  if (!manifest.problem.empty())
+    broken_.push_back(fmt::format("cannot load {}: {}", library, manifest.problem));
+  for (Listing& listing : manifest.plugins)
+    entries_.push_back({std::move(listing), library, manifest.problem, std::nullopt});
 }
 
 void Registry::add(const Library& library) {

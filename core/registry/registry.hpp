@@ -4,6 +4,7 @@
 #include <deque>
 #include <mutex>
 #include <optional>
+#include <set>
 
 #include "paddock/host.hpp"
 #include "registry/manifest.hpp"
@@ -41,6 +42,7 @@ class Registry {
   };
 
   void scan(const std::filesystem::path& folder);
+  void enter(const std::filesystem::path& file);
   std::vector<Entry*> matches(std::optional<Kind> kind, std::string_view name);
   const Plugin& choose(std::optional<Kind> kind, std::string_view name);
   void load(Entry& entry);
@@ -49,6 +51,7 @@ class Registry {
   mutable std::mutex mutex_;
   std::deque<Entry> entries_;
   std::vector<std::string> folders_, broken_;
+  std::set<std::string> libraries_;
 };
 
 }  // namespace paddock::core

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "config/yaml_writer.hpp"
 #include "model/plugin_reader.hpp"
 
 namespace paddock::core {
@@ -14,6 +15,11 @@ std::size_t size_of(Scalar scalar) {
 }  // namespace
 
 std::size_t ChannelStore::row_bytes() const { return view.width * size_of(view.scalar); }
+
+bool ChannelStore::is_like(const ChannelData& other) const {
+  return name == other.name && view.scalar == other.scalar && view.width == other.width &&
+         (view.use == ChannelData::Use::shared) == (other.use == ChannelData::Use::shared);
+}
 
 void ChannelStore::restart(std::size_t rows) {
   view.rows = view.use == ChannelData::Use::shared ? 1 : rows;
@@ -39,17 +45,18 @@ class Batch::PlannerHandle final : public Planner {
   Batch& batch_;
 };
 
-Batch::Batch(BatchContext& context, const Use& use, const Batch* model)
-    : ignored_roles(use.ignored_roles),
-      listed(use.listed),
-      context_(context),
+Batch::Batch(BatchContext& context, UsePtr use, const Batch* model)
+    : context_(context),
+      use_(std::move(use)),
       kinematics_(model),
-      purpose_(derive_key(0, use.purpose)),
-      plugin_(use.choice) {
+      purpose_(derive_key(0, use_->purpose)),
+      plugin_(use_->choice) {
   plugin_.configure(context.world_path);
 }
 
-Batch::~Batch() = default;
+Batch::~Batch() {
+  for (void** slot : offers_) *slot = nullptr;
+}
 
 void Batch::set_members(std::vector<Index> members, std::span<const std::uint64_t> random_keys) {
   members_ = std::move(members);
@@ -158,23 +165,33 @@ const Planner* Batch::try_planner(Setting setting, Faults& faults) noexcept {
   detail::guard(faults, [&] {
     if (!setting) throw Error("no planner is given", ".");
     Binder binder(context_.diagnostics, context_.world_path);
-    std::vector<Use> uses;
-    PluginReader reader(*context_.registry, binder, uses);
+    PluginReader reader(*context_.registry, binder, use_->document);
     const std::optional<PluginReader::Checked> checked =
         reader.read(Kind::planner, *node_of(setting));
     if (!checked) throw Error("its planner can't be used", ".");
     Batch& helper = *helpers_.emplace_back(
-        std::make_unique<Batch>(context_, reader[reader.use(*checked, "")], nullptr));
+        std::make_unique<Batch>(context_, reader.use(*checked, ""), nullptr));
     helper.build();
     planner = planners_.emplace_back(std::make_unique<PlannerHandle>(helper)).get();
   });
   return planner;
 }
 
+std::string_view Batch::text_of(Setting setting) noexcept {
+  return setting ? std::string_view(texts_.emplace_back(format_node(*node_of(setting)))) : "";
+}
+
+void* const* Batch::need_service(std::string_view name, Need need) noexcept {
+  if (need == Need::required) required_services.emplace_back(name);
+  return &context_.services[std::string(name)];
+}
+
 void Batch::try_offer(std::string_view name, void* service, Faults& faults) noexcept {
   detail::guard(faults, [&] {
-    if (!context_.services.emplace(name, service).second)
-      throw Error(fmt::format("the service {} is already offered", shown(name)));
+    void*& slot = context_.services[std::string(name)];
+    if (slot != nullptr) throw Error(fmt::format("the service {} is already offered", shown(name)));
+    slot = service;
+    offers_.push_back(&slot);
   });
 }
 

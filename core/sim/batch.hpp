@@ -16,6 +16,7 @@ struct ChannelStore {
   std::vector<std::byte> initial, bytes;
 
   std::size_t row_bytes() const;
+  bool is_like(const ChannelData& other) const;
   /// Sizes the channel, and fills it with its initial values.
   void restart(std::size_t rows);
 };
@@ -34,15 +35,17 @@ struct BatchContext {
   std::shared_ptr<Registry> registry;
   std::string world_path;
   Diagnostics diagnostics;
-  std::map<std::string, void*, std::less<>> services;
+  std::map<std::string, void*, std::less<>> services;  // null where needed and not offered
   std::size_t channel_bytes = 0;
 };
 
 class Batch final : public Setup {
  public:
   /// `model` is the kinematics model of a behavior's objects.
-  Batch(BatchContext& context, const Use& use, const Batch* model);
+  Batch(BatchContext& context, UsePtr use, const Batch* model);
   ~Batch();
+
+  const Use& use() const { return *use_; }
 
   const Instance& plugin() const { return plugin_; }
   Kind kind() const { return plugin_.descriptor().kind; }
@@ -69,13 +72,13 @@ class Batch final : public Setup {
     return kinematics_ != nullptr && kinematics_->plugin_.descriptor().command_for != nullptr;
   }
   void warn(std::string_view message, std::string_view key) noexcept override;
+  std::string_view text_of(Setting setting) noexcept override;
 
-  const Flags ignored_roles;
-  const bool listed;
   std::vector<std::uint64_t> member_keys;
   std::list<ChannelStore> channels;
   std::vector<const ChannelData*> channel_views;
   std::list<InputStore> inputs;
+  std::vector<std::string> required_services;
   Pace pace;
   bool built = false;
 
@@ -89,14 +92,18 @@ class Batch final : public Setup {
   const Fan* try_fan(std::size_t count, double angle, double range,
                      Faults& faults) noexcept override;
   const Planner* try_planner(Setting setting, Faults& faults) noexcept override;
+  void* const* need_service(std::string_view name, Need need) noexcept override;
   void try_offer(std::string_view name, void* service, Faults& faults) noexcept override;
 
   BatchContext& context_;
+  UsePtr use_;
   const Batch* kinematics_;
   std::uint64_t purpose_;
   std::vector<Index> members_;
   std::span<const Index> member_view_;
   std::list<Fan> fans_;
+  std::list<std::string> texts_;
+  std::vector<void**> offers_;
   std::vector<std::unique_ptr<Batch>> helpers_;
   std::vector<std::unique_ptr<PlannerHandle>> planners_;
   Instance plugin_;  // last, so that the plugin goes before what it points to

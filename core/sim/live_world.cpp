@@ -1,55 +1,85 @@
 #include "sim/live_world.hpp"
 
 #include <cstring>
-#include <numeric>
 
+#include "config/yaml_writer.hpp"
 #include "sim/goals.hpp"
 #include "sim/hasher.hpp"
 
 namespace paddock::core {
 
 LiveWorld::LiveWorld(std::shared_ptr<const Model> model, const LoadOptions& options)
-    : model_(std::move(model)),
+    : first_model_(model),
+      model_(std::move(model)),
       workers_(options.threads),
-      roster_(*this, *model_, options.strict, !options.headless) {
+      roster_(*this, *model_->origin, options.strict, !options.headless) {
+  queue_.restart(model_, 0);
   state_.start(*model_);
   index_objects();
   make_scene(nullptr);
   first_scenery_ = scene_->scenery();
+  roster_.is_loading = true;
   roster_.assign(*model_, state_.random_keys);
-  roster_.connect_inputs(*model_);
+  roster_.is_loading = false;
   roster_.context.diagnostics.flush(options.on_warning);
   begin_episode();
+  if (!options.state.empty()) restore_from(options.state);
   draw();
 }
 
 LiveWorld::LiveWorld(const LiveWorld& original)
-    : model_(original.model_),
+    : first_model_(original.first_model_),
+      model_(original.model_),
       workers_(original.threads()),
       state_(original.state_),
       first_scenery_(original.first_scenery_),
-      roster_(*this, *model_, false, false) {
+      roster_(*this, *model_->origin, false, false) {
+  queue_.restart(model_, state_.episode);
   index_objects();
   make_scene(original.scene_->scenery());
   roster_.assign(*model_, state_.random_keys);
-  roster_.connect_inputs(*model_);
-  roster_.context.diagnostics = Diagnostics();  // the original has told them
   Roster::call(roster_.all, &Descriptor::reset, *this, "reset");
-  for (UseIndex use = 0; use < model_->uses.size(); ++use) {
-    if (roster_[use] != nullptr) roster_[use]->copy_state(*original.roster_[use]);
+  for (const UsePtr& use : model_->uses) {
+    if (Batch* const batch = roster_[use]) batch->copy_state(*original.roster_[use]);
   }
   events_ = original.events_;
   step_key_ = original.step_key_;
   fixed_flags_are_stale_ = original.fixed_flags_are_stale_;
-  failed_ = original.failed_;
-  const std::scoped_lock lock(original.queue_.mutex);
-  queue_.waiting = original.queue_.waiting;
-  queue_.any_waiting = original.queue_.any_waiting.load();
+  queue_.restart(model_, state_.episode);  // the original has had what `reset` hooks post
+  original.queue_.waiting().for_each([&](const Request& request) { queue_.post(request); });
 }
 
 LiveWorld::~LiveWorld() {
   detail::Fault unheard;
   LiveWorld::try_shutdown(unheard);
+}
+
+void LiveWorld::check_usable() const {
+  if (failed_) throw Error("error: an earlier step failed part way, so the world needs a reset");
+}
+
+bool LiveWorld::keeps_scenery(const Model& next, Arrays& state) {
+  if (state.size() != state_.size() || state.moving() != state_.moving()) return false;
+  for (auto i = static_cast<Index>(state.moving()); i < state.size(); ++i) {
+    const Object &now = model_->objects[i], &then = next.objects[i];
+    if (now.figure != then.figure || now.blueprint->flags != then.blueprint->flags) return false;
+    for (const Field field : {Field::x, Field::y, Field::theta}) {
+      if (state.at(field, i) != state_.at(field, i)) return false;
+    }
+  }
+  return true;
+}
+
+std::vector<Batch*> LiveWorld::adopt(std::shared_ptr<const Model> model, Arrays state) {
+  roster_.retire(*model);
+  std::shared_ptr<const Scenery> scenery =
+      keeps_scenery(*model, state) ? scene_->scenery() : nullptr;
+  model_ = std::move(model);
+  state_ = std::move(state);
+  index_objects();
+  make_scene(std::move(scenery));
+  roster_.context.diagnostics = Diagnostics();  // nobody listens for warnings once it runs
+  return roster_.assign(*model_, state_.random_keys);
 }
 
 void LiveWorld::index_objects() {
@@ -62,9 +92,6 @@ void LiveWorld::index_objects() {
              of(Field::previous_y),
              of(Field::previous_theta),
              state_(CommandField::velocity, state_.movers())};
-  in_id_order_.resize(bodies_.size);
-  std::iota(in_id_order_.begin(), in_id_order_.end(), 0);
-  std::ranges::sort(in_id_order_, {}, [&](Index i) { return bodies_.id[i]; });
   in_name_order_.clear();
   robots_.clear();
   renewing_.clear();
@@ -73,8 +100,8 @@ void LiveWorld::index_objects() {
     if (bodies_.is(i, flag::robot)) robots_.push_back(i);
     if (i < bodies_.moving && (goals.wander || goals.loop)) renewing_.push_back(i);
   }
-  const Index driven = index_of(static_cast<ObjectId>(model_->gui.keyboard.key_id));
-  const bool by_hand = model_->world.control_mode == WorldKeys::ControlMode::keyboard;
+  const Index driven = index_of(static_cast<ObjectId>(model_->settings->gui.keyboard.key_id));
+  const bool by_hand = model_->settings->world.control_mode == WorldKeys::ControlMode::keyboard;
   keyboard_robot_ =
       by_hand && driven < bodies_.moving && bodies_.is(driven, flag::robot) ? driven : nobody;
 }
@@ -101,16 +128,21 @@ void LiveWorld::begin_episode() {
 
 void LiveWorld::try_reset(Faults& faults) noexcept {
   detail::guard(faults, [&] {
-    failed_ = true;
-    {
-      const std::scoped_lock lock(queue_.mutex);
-      queue_.waiting.clear();
-      state_.start(*model_);
-    }
-    ++state_.episode;
+    const bool was_failed = std::exchange(failed_, true);
+    const std::uint64_t episode = state_.episode + 1;
+    queue_.restart(first_model_, episode);
     events_.clear();
-    if (scene_->scenery() == first_scenery_) scene_->update();
-    else make_scene(first_scenery_);
+    if (model_ != first_model_ || was_failed) {
+      Arrays first;
+      first.start(*first_model_);
+      adopt(first_model_, std::move(first));
+    } else {
+      state_.start(*model_);
+      if (scene_->scenery() == first_scenery_) scene_->update();
+      else make_scene(first_scenery_);
+    }
+    first_scenery_ = scene_->scenery();
+    state_.episode = episode;
     fixed_flags_are_stale_ = true;
     for (Batch* batch : roster_.all) batch->restart_channels();
     begin_episode();
@@ -123,7 +155,10 @@ void LiveWorld::try_reset(Faults& faults) noexcept {
 
 Simulation* LiveWorld::try_clone(Faults& faults) const noexcept {
   Simulation* copy = nullptr;
-  detail::guard(faults, [&] { copy = new LiveWorld(*this); });
+  detail::guard(faults, [&] {
+    check_usable();
+    copy = new LiveWorld(*this);
+  });
   return copy;
 }
 
@@ -164,52 +199,65 @@ ObjectInfo LiveWorld::object(Index index) const noexcept {
   const Object& object = model_->objects[index];
   const Blueprint& blueprint = *object.blueprint;
   const ObjectKeys& keys = blueprint.keys;
-  const bool has_model = blueprint.kinematics != no_use;
+  const bool has_model = blueprint.kinematics != nullptr;
   return {object.name,
-          has_model ? model_->uses[blueprint.kinematics].descriptor().name : "",
+          has_model ? blueprint.kinematics->descriptor().name : "",
           blueprint.group,
           blueprint.state_size,
           blueprint.command_size,
           blueprint.sensors.size(),
           keys.mass.value_or(has_model ? 1 : infinity),
-          keys.friction.value_or(model_->world.friction),
-          keys.restitution.value_or(model_->world.restitution),
+          keys.friction.value_or(model_->settings->world.friction),
+          keys.restitution.value_or(model_->settings->world.restitution),
           object.color};
 }
 
 SensorInfo LiveWorld::sensor(Index index, std::size_t slot) const noexcept {
-  const Batch& batch = *roster_[model_->objects[index].blueprint->sensors[slot]];
-  return {batch.plugin().descriptor().name, batch.listed, batch.channel_views,
-          Roster::row_of(batch, index)};
-}
-
-Index LiveWorld::index_of(ObjectId id) const noexcept {
-  if (id < in_id_order_.size() && bodies_.id[in_id_order_[id]] == id) return in_id_order_[id];
-  const auto found =
-      std::ranges::lower_bound(in_id_order_, id, {}, [&](Index i) { return bodies_.id[i]; });
-  return found != in_id_order_.end() && bodies_.id[*found] == id ? *found : nobody;
+  const UsePtr& use = model_->objects[index].blueprint->sensors[slot];
+  const Batch* const batch = roster_[use];
+  if (batch == nullptr) return {use->descriptor().name, use->listed};  // after a failed step
+  return {use->descriptor().name, use->listed, batch->channel_views,
+          Roster::row_of(batch->members(), index)};
 }
 
 Index LiveWorld::find(std::string_view name) const noexcept {
   const auto name_at = [&](Index i) -> std::string_view { return model_->objects[i].name; };
   const std::scoped_lock lock(name_order_mutex_);
   if (in_name_order_.empty()) {
-    in_name_order_ = in_id_order_;
+    in_name_order_ = model_->in_id_order;
     std::ranges::sort(in_name_order_, {}, name_at);
   }
   const auto found = std::ranges::lower_bound(in_name_order_, name, {}, name_at);
   return found != in_name_order_.end() && name_at(*found) == name ? *found : nobody;
 }
 
-bool LiveWorld::done() const noexcept {
-  return !robots_.empty() && std::ranges::all_of(robots_, [&](Index i) {
-    return bodies_.is(i, flag::stopped) ||
-           (bodies_.is(i, flag::arrived) && !model_->objects[i].blueprint->goals.loop);
-  });
+bool LiveWorld::try_judge(FunctionRef<void(const Check&)> visit, Faults& faults) const noexcept {
+  Verdict::Wish wish = Verdict::Wish::none;
+  for (const Batch* batch : roster_.with_judge) {
+    Verdict verdict{*this, visit};
+    detail::guard(faults, [&] { batch->plugin().call(&Descriptor::judge, verdict, "judge"); });
+    wish = std::max(wish, verdict.wish);
+  }
+  if (wish != Verdict::Wish::none) return wish == Verdict::Wish::end;
+  return robots_.size() + state_.removed.robots > 0 && std::ranges::all_of(robots_, [&](Index i) {
+           return bodies_.is(i, flag::stopped) ||
+                  (bodies_.is(i, flag::arrived) && !model_->objects[i].blueprint->goals.loop);
+         });
+}
+
+Tally LiveWorld::tally() const noexcept {
+  Tally tally = state_.removed;
+  for (const Index i : robots_) count_robot(tally, bodies_.flags[i]);
+  return tally;
+}
+
+void LiveWorld::try_resolved(TextSink sink, Faults& faults) const noexcept {
+  detail::guard(faults,
+                [&] { sink(format_file(*model_->origin->root, *model_->origin->document)); });
 }
 
 std::string_view LiveWorld::status() const noexcept {
-  if (state_.clock.step == 0) return model_->world.status;
+  if (state_.clock.step == 0) return model_->settings->world.status;
   if (!robots_.empty() &&
       std::ranges::all_of(robots_, [&](Index i) { return bodies_.is(i, flag::arrived); }))
     return "Arrived";

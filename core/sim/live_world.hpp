@@ -1,5 +1,6 @@
 // A running world. Its parts are in live_world.cpp (life cycle and look-ups), step.cpp (the phases
-// of a step), motion.cpp (kinematics and what physics calls) and requests.cpp (the post queue).
+// of a step), motion.cpp (kinematics and what physics calls), requests.cpp (what was posted) and
+// state_file.cpp (saving and restoring).
 #pragma once
 
 #include "sim/request_queue.hpp"
@@ -15,17 +16,17 @@ class LiveWorld final : public Simulation, private Motion {
   ~LiveWorld() override;
 
   const Clock& clock() const noexcept override { return state_.clock; }
-  Box extent() const noexcept override { return model_->world.extent(); }
+  Box extent() const noexcept override { return model_->settings->world.extent(); }
   const Bodies& bodies() const noexcept override { return bodies_; }
   const Geometry& geometry() const noexcept override { return *scene_; }
   ObjectInfo object(Index index) const noexcept override;
   SensorInfo sensor(Index index, std::size_t slot) const noexcept override;
-  std::span<const Index> in_id_order() const noexcept override { return in_id_order_; }
-  Index index_of(ObjectId id) const noexcept override;
+  std::span<const Index> in_id_order() const noexcept override { return model_->in_id_order; }
+  Index index_of(ObjectId id) const noexcept override { return model_->index_of(id); }
   Index find(std::string_view name) const noexcept override;
   std::span<const Event> events() const noexcept override { return events_; }
   void emit(const Event& event) noexcept override { events_.push_back(event); }
-  bool done() const noexcept override;
+  Tally tally() const noexcept override;
   std::string_view status() const noexcept override;
   int threads() const noexcept override { return workers_.count(); }
 
@@ -35,7 +36,8 @@ class LiveWorld final : public Simulation, private Motion {
   LiveWorld(const LiveWorld& original);
 
   std::uint64_t random_key(Index index) const noexcept override;
-  void try_post(const Request& request, Faults& faults) noexcept override;
+  ObjectId try_post(const Request& request, Faults& faults) noexcept override;
+  void try_check(const Request& request, Faults& faults) const noexcept override;
   void run_parallel(std::size_t count, std::size_t grain,
                     FunctionRef<void(std::size_t, std::size_t)> body) const noexcept override;
   void* allocate_scratch(std::size_t bytes) const noexcept override {
@@ -47,6 +49,10 @@ class LiveWorld final : public Simulation, private Motion {
   Simulation* try_clone(Faults& faults) const noexcept override;
   void try_shutdown(Faults& faults) noexcept override;
   std::uint64_t try_hash(Faults& faults) const noexcept override;
+  void try_save(TextSink sink, Faults& faults) const noexcept override;
+  void try_restore(std::string_view state, Faults& faults) noexcept override;
+  void try_resolved(TextSink sink, Faults& faults) const noexcept override;
+  bool try_judge(FunctionRef<void(const Check&)> visit, Faults& faults) const noexcept override;
 
   World& world() noexcept override { return *this; }
   const Motion::State& state() noexcept override { return motion_; }
@@ -55,7 +61,11 @@ class LiveWorld final : public Simulation, private Motion {
   void drive() noexcept override;
 
   // live_world.cpp
+  /// Takes on another model with its state, and returns the batches that are new.
+  std::vector<Batch*> adopt(std::shared_ptr<const Model> model, Arrays state);
+  bool keeps_scenery(const Model& next, Arrays& state);
   void index_objects();
+  void check_usable() const;
   void make_scene(std::shared_ptr<const Scenery> scenery);
   void begin_episode();
   void set_step_key(std::uint64_t step);
@@ -65,6 +75,7 @@ class LiveWorld final : public Simulation, private Motion {
   void advance(const Lap& lap);
   void decide();
   void sense();
+  void sense(const Batch& batch, const Chunk& chunk);
   void finish_step();
   void draw();
   /// Calls `body(chunk, range)` over the batch, on several threads if its plugin allows.
@@ -86,11 +97,16 @@ class LiveWorld final : public Simulation, private Motion {
   void deferring_errors(const Body& body) noexcept;
 
   // requests.cpp
-  void check(const Request& request) const;
+  /// Starts `state` for `next` from the present one, and returns each object's present index.
+  std::vector<Index> carry_objects(const Model& next, Arrays& state);
+  void apply_edits(std::shared_ptr<const Model> next);
   void apply_requests();
   void apply_commands();
 
-  std::shared_ptr<const Model> model_;
+  // state_file.cpp
+  void restore_from(std::string_view bytes);
+
+  std::shared_ptr<const Model> first_model_, model_;
   mutable Workers workers_;
   Arrays state_;
   Bodies bodies_;
@@ -103,7 +119,7 @@ class LiveWorld final : public Simulation, private Motion {
   RequestQueue queue_;
   RequestList requests_;  // those of this step
 
-  std::vector<Index> in_id_order_, robots_, renewing_;
+  std::vector<Index> robots_, renewing_;
   mutable std::vector<Index> in_name_order_;  // sorted when first needed
   mutable std::mutex name_order_mutex_;
   Index keyboard_robot_ = nobody;

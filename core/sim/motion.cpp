@@ -52,7 +52,7 @@ void LiveWorld::clip(Range range) {
         const Object& object = model_->objects[i];
         const std::string problem =
             fmt::format("gave {} a command that is NaN", shown(object.name));
-        if (roster_.with_limit.empty() && object.blueprint->behavior != no_use)
+        if (roster_.with_limit.empty() && object.blueprint->behavior)
           roster_[object.blueprint->behavior]->plugin().fail(problem);
         throw Error("error: a behavior, or a system's limit hook, " + problem);
       }

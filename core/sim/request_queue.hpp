@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-#include "paddock/world.hpp"
+#include "model/editor.hpp"
 
 namespace paddock::core {
 
@@ -13,7 +13,9 @@ namespace paddock::core {
 class RequestList {
  public:
   void add(const Request& request) {
-    requests_.push_back({request.kind, request.object, values_.size(), request.values.size()});
+    requests_.push_back({request.kind, request.object, values_.size(), request.values.size(),
+                         texts_.size(), request.text.size()});
+    texts_ += request.text;
     values_.insert(values_.end(), request.values.begin(), request.values.end());
   }
 
@@ -21,31 +23,53 @@ class RequestList {
   void for_each(const Visitor& visit) const {
     for (const Kept& kept : requests_) {
       visit(Request{kept.kind, kept.object,
-                    std::span(values_).subspan(kept.first_value, kept.value_count)});
+                    std::span(values_).subspan(kept.first_value, kept.value_count),
+                    std::string_view(texts_).substr(kept.first_letter, kept.letter_count)});
     }
   }
 
   void clear() {
     requests_.clear();
     values_.clear();
+    texts_.clear();
   }
 
  private:
   struct Kept {
     Request::Kind kind;
     ObjectId object;
-    std::size_t first_value, value_count;
+    std::size_t first_value, value_count, first_letter, letter_count;
   };
 
   std::vector<Kept> requests_;
   std::vector<double> values_;
+  std::string texts_;
 };
 
-struct RequestQueue {
-  /// Also held while the world's list of objects changes, as posting reads it.
-  mutable std::mutex mutex;
-  RequestList waiting;
-  std::atomic<bool> any_waiting = false;
+/// Checks each request against the world as it will be once those before it are carried out.
+class RequestQueue {
+ public:
+  /// Empties the queue, for a world that now has this model.
+  void restart(std::shared_ptr<const Model> model, std::uint64_t episode);
+
+  ObjectId post(const Request& request);
+  void check(const Request& request) const;
+
+  bool any_waiting() const { return any_waiting_.load(std::memory_order_acquire); }
+  RequestList waiting() const;
+
+  /// Moves what is waiting into `requests`, and returns the model that their edits give.
+  std::shared_ptr<const Model> take(RequestList& requests, const Bodies& bodies);
+
+ private:
+  void check_values(const Request& request) const;
+
+  mutable std::mutex mutex_;
+  RequestList waiting_;
+  std::atomic<bool> any_waiting_ = false;
+  std::shared_ptr<const Model> model_;
+  std::uint64_t episode_ = 0;
+  std::optional<Editor> editor_;  // has the edits among `waiting_`
 };
 
 }  // namespace paddock::core

@@ -1,72 +1,76 @@
-// The post queue: checking a request when it is posted, and carrying it out at a step boundary.
+// Carrying out posted requests at a step boundary.
+#include "sim/handover.hpp"
 #include "sim/live_world.hpp"
 
 namespace paddock::core {
 
-void LiveWorld::check(const Request& request) const {
-  const Index i = index_of(request.object);
-  if (i == nobody) throw Error(fmt::format("there is no object with the id {}", request.object));
-  const Object& object = model_->objects[i];
-  const std::size_t count = request.values.size();
-  const auto refuse = [&](std::string_view why) {
-    throw Error(fmt::format("{} {}", shown(object.name), why));
-  };
-  if ((object.blueprint->flags & flag::map) != 0) refuse("is the map, which takes no requests");
-
-  switch (request.kind) {
-    case Request::Kind::drive:
-      if (model_->world.step_mode == WorldKeys::StepMode::external)
-        refuse("takes no command, as step_mode is external");
-      if (count != object.blueprint->command_size)
-        refuse(fmt::format("takes a command of {} numbers, not {}", object.blueprint->command_size,
-                           count));
-      if (std::ranges::any_of(request.values, [](double value) { return !std::isfinite(value); }))
-        refuse("was given a command that is not finite");
-      return;
-    case Request::Kind::teleport:
-      if (count < 3 || count > object.blueprint->state_size)
-        refuse(fmt::format("takes a state of 3 to {} numbers, not {}", object.blueprint->state_size,
-                           count));
-      break;
-    case Request::Kind::set_goals:
-      if (count % 3 != 0)
-        refuse(fmt::format("takes 3 numbers for each goal, not {} in all", count));
-      break;
-    default: refuse("was sent a kind of request that this Paddock lacks");
-  }
-  for (std::size_t k = 0; k < count; ++k) {
-    const bool no_heading =
-        request.kind == Request::Kind::set_goals && k % 3 == 2 && std::isnan(request.values[k]);
-    if (!no_heading && !(std::abs(request.values[k]) <= limit::coordinate))
-      refuse("was given a pose that is not finite or is too far away");
-  }
+ObjectId LiveWorld::try_post(const Request& request, Faults& faults) noexcept {
+  ObjectId id = nobody;
+  detail::guard(faults, [&] { id = queue_.post(request); });
+  return id;
 }
 
-void LiveWorld::try_post(const Request& request, Faults& faults) noexcept {
-  detail::guard(faults, [&] {
-    const std::scoped_lock lock(queue_.mutex);
-    check(request);
-    queue_.waiting.add(request);
-    queue_.any_waiting.store(true, std::memory_order_release);
-  });
+void LiveWorld::try_check(const Request& request, Faults& faults) const noexcept {
+  detail::guard(faults, [&] { queue_.check(request); });
+}
+
+std::vector<Index> LiveWorld::carry_objects(const Model& next, Arrays& state) {
+  state.start(next);
+  state.clock = state_.clock;
+  state.episode = state_.episode;
+  state.removed = state_.removed;
+  for (const Index i : model_->in_id_order) {
+    if (next.index_of(state_.ids[i]) != nobody) continue;
+    events_.push_back({"removal", state_.ids[i]});
+    count_robot(state.removed, state_.flags[i]);
+  }
+  std::vector<Index> old_index(state.size());
+  for (const Index i : next.in_id_order) {
+    old_index[i] = model_->index_of(state.ids[i]);
+    if (old_index[i] == nobody) events_.push_back({"spawn", state.ids[i]});
+    else state.carry(i, *next.objects[i].blueprint, state_, old_index[i]);
+  }
+  for (const Touch& touch : state_.touches) {
+    const Index a = next.index_of(state_.ids[touch.a]), b = next.index_of(state_.ids[touch.b]);
+    if (std::max(a, b) != nobody && std::min(a, b) < state.moving())
+      state.touches.push_back({std::min(a, b), std::max(a, b)});
+  }
+  std::ranges::sort(state.touches);
+
+  return old_index;
+}
+
+void LiveWorld::apply_edits(std::shared_ptr<const Model> next) {
+  const std::shared_ptr<const Model> old = model_;
+  const Handover handover(roster_, *old, *next);
+  Arrays state;
+  const std::vector<Index> old_index = carry_objects(*next, state);
+  const std::vector<Batch*> fresh = adopt(std::move(next), std::move(state));
+
+  Roster::call(fresh, &Descriptor::reset, *this, "reset");
+  const std::vector<Handover::Row> blank = handover.give_rows(roster_, old_index);
+  for (Batch* batch : fresh) handover.give_rest(*batch);
+  Roster::call(roster_.all, &Descriptor::objects_changed, *this, "objects_changed");
+  update_velocities();
+  for (const auto& [batch, row] : blank) sense(*batch, chunk_of(*batch, row, 1));
 }
 
 void LiveWorld::apply_requests() {
-  has_requests_ = queue_.any_waiting.load(std::memory_order_acquire);
+  has_requests_ = queue_.any_waiting();
   if (!has_requests_) return;
-  {
-    const std::scoped_lock lock(queue_.mutex);
-    requests_.clear();
-    std::swap(requests_, queue_.waiting);
-    queue_.any_waiting.store(false, std::memory_order_relaxed);
-  }
+  if (std::shared_ptr<const Model> next = queue_.take(requests_, bodies_); next != model_)
+    apply_edits(std::move(next));
+
   bool moved_any = false, moved_fixed = false;
   requests_.for_each([&](const Request& request) {
     const Index i = index_of(request.object);
+    if (i == nobody) return;  // a later request has removed it
     const std::span<const double> values = request.values;
     if (request.kind == Request::Kind::teleport) {
       state_.set_pose(i, {values[0], values[1], values[2]});
-      for (std::size_t k = 3; k < values.size(); ++k)
+      events_.push_back({"teleport", request.object});
+      for (std::size_t k = 3; k < std::min(values.size(), model_->objects[i].blueprint->state_size);
+           ++k)
         state_.extra(state_.all())[k - 3][i] = values[k];
       state_.flags[i] &= static_cast<Flags>(~flag::stopped);
       moved_any = true;
@@ -93,11 +97,13 @@ void LiveWorld::apply_commands() {
     requests_.for_each([&](const Request& request) {
       if (request.kind != Request::Kind::drive) return;
       const Index i = index_of(request.object);
+      if (i == nobody || request.values.size() != model_->objects[i].blueprint->command_size)
+        return;  // edited since
       for (std::size_t k = 0; k < request.values.size(); ++k) command[k][i] = request.values[k];
     });
   }
   if (keyboard_robot_ == nobody) return;
-  const KeyboardKeys& keys = model_->gui.keyboard;
+  const KeyboardKeys& keys = model_->settings->gui.keyboard;
   const std::array held{keys.key_lv, keys.key_ang, keys.key_rot};
   for (std::size_t k = 0; k < model_->objects[keyboard_robot_].blueprint->command_size; ++k) {
     command[k][keyboard_robot_] = k < held.size() ? held[k] : 0;

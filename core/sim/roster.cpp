@@ -1,131 +1,187 @@
 #include "sim/roster.hpp"
 
 #include <numeric>
+#include <unordered_set>
 
 namespace paddock::core {
 namespace {
 
-bool is_world_wide(Kind kind) {
-  return kind == Kind::physics || kind == Kind::system || kind == Kind::renderer;
-}
-
-std::vector<std::vector<Index>> members_by_use(const Model& model) {
-  std::vector<std::vector<Index>> members(model.uses.size());
+std::unordered_map<const Use*, std::vector<Index>> members_by_use(const Model& model) {
+  std::unordered_map<const Use*, std::vector<Index>> members;
   for (Index i = 0; i < model.objects.size(); ++i) {
-    const Blueprint& blueprint = *model.objects[i].blueprint;
-    if (blueprint.moves()) members[blueprint.kinematics].push_back(i);
-    if (blueprint.behavior != no_use) members[blueprint.behavior].push_back(i);
-    for (const UseIndex sensor : blueprint.sensors) members[sensor].push_back(i);
+    model.objects[i].blueprint->for_each_use(
+        [&](const UsePtr& use) { members[use.get()].push_back(i); });
   }
-  for (UseIndex use = 0; use < members.size(); ++use) {
-    if (!is_world_wide(model.uses[use].descriptor().kind)) continue;
-    members[use].resize(model.objects.size());
-    std::iota(members[use].begin(), members[use].end(), 0);
+  for (const UsePtr& use : model.uses) {
+    if (!is_world_wide(use->descriptor().kind)) continue;
+    std::vector<Index>& all = members[use.get()];
+    all.resize(model.objects.size());
+    std::iota(all.begin(), all.end(), 0);
   }
   return members;
 }
 
+void shut_down(const Batch& batch, World& world) {
+  batch.plugin().call(&Descriptor::shutdown, world, "shutdown");
+  for (const std::unique_ptr<Batch>& helper : batch.helpers()) shut_down(*helper, world);
+}
+
 }  // namespace
 
-Roster::Roster(World& world, const Model& model, bool strict, bool with_external)
-    : context{world, model.registry, model.path, Diagnostics(strict)},
+Roster::Roster(World& world, const Origin& origin, bool strict, bool with_external)
+    : context{world, origin.registry, origin.path, Diagnostics(strict)},
       with_external_(with_external) {}
 
-void Roster::assign(const Model& model, std::span<const std::uint64_t> random_keys) {
-  std::vector<std::vector<Index>> members = members_by_use(model);
-  batches_.resize(model.uses.size());
-  std::vector<Batch*> ordered;
-  for (UseIndex i = 0; i < model.uses.size(); ++i) {
-    const Use& use = model.uses[i];
-    const Kind kind = use.descriptor().kind;
-    if (!with_external_ && use.descriptor().external &&
+void Roster::retire(const Model& next) {
+  std::unordered_set<std::string_view> staying;
+  for (const UsePtr& use : next.uses) staying.insert(use->key);
+  clear_lists();
+  for (auto place = batches_.begin(); place != batches_.end();) {
+    if (place->second->built && staying.contains(place->first)) {
+      ++place;
+      continue;
+    }
+    const std::unique_ptr<Batch> leaving = std::move(place->second);
+    place = batches_.erase(place);
+    if (leaving->built) shut_down(*leaving, context.world);
+  }
+}
+
+std::vector<Batch*> Roster::assign(const Model& model, std::span<const std::uint64_t> random_keys) {
+  auto members = members_by_use(model);
+  clear_lists();
+  context.channel_bytes = 0;
+  std::vector<Batch*> ordered, fresh;
+  for (const UsePtr& use : model.uses) {
+    const Kind kind = use->descriptor().kind;
+    if (!with_external_ && use->descriptor().external &&
         (kind == Kind::system || kind == Kind::renderer))
       continue;
-    if (!batches_[i])
-      batches_[i] = std::make_unique<Batch>(
-          context, use, use.kinematics != no_use ? batches_[use.kinematics].get() : nullptr);
-    batches_[i]->set_members(std::move(members[i]), random_keys);
-    ordered.push_back(batches_[i].get());
+    auto place = batches_.find(use->key);
+    if (place == batches_.end())
+      place =
+          batches_
+              .emplace(use->key, std::make_unique<Batch>(context, use, (*this)[use->kinematics]))
+              .first;
+    Batch& batch = *(by_use_[use.get()] = place->second.get());
+    batch.set_members(std::move(members[use.get()]), random_keys);
+    ordered.push_back(&batch);
   }
+
   // A sensor may read an earlier one of its object's, so sensors run by their place in the list.
   const auto rank = [&](const Batch* batch) {
     std::size_t place = 0;
-    if (batch->kind() == Kind::sensor && !batch->members().empty()) {
-      const std::vector<UseIndex>& own = model.objects[batch->members()[0]].blueprint->sensors;
-      while (batches_[own[place]].get() != batch) ++place;
+    if (batch->kind() == Kind::sensor) {
+      const std::vector<UsePtr>& own = model.objects[batch->members()[0]].blueprint->sensors;
+      while ((*this)[own[place]] != batch) ++place;
     }
     return std::tuple(batch->kind() != Kind::physics, batch->kind(), place);
   };
   std::ranges::stable_sort(ordered, {}, rank);
 
-  for (std::vector<Batch*>* batches :
-       {&all, &kinematics, &behaviors, &sensors, &renderers, &with_pre_step, &with_limit,
-        &with_post_step, &world_wide_}) {
-    batches->clear();
-  }
   for (Batch* batch : ordered) {
     try {
-      if (!batch->built) batch->build();
+      const bool is_new = !batch->built;
+      if (is_new) batch->build();
+      else resize_channels(*batch);
+      const auto first = static_cast<std::ptrdiff_t>(all.size());
       list(*batch);
+      if (is_new) fresh.insert(fresh.end(), all.begin() + first, all.end());
     } catch (const LocatedError& error) {
       context.diagnostics.error(error.location(), error.message);
     }
   }
   context.diagnostics.throw_if_failed();
+
+  for (Batch* batch : all) {
+    for (InputStore& input : batch->inputs) connect(model, *batch, input);
+    for (const std::string& service : batch->required_services) {
+      if (context.services[service] == nullptr)
+        report_need(*batch,
+                    fmt::format("the service {}; list the plugin that offers it under 'plugins'",
+                                shown(service)));
+    }
+  }
+  context.diagnostics.throw_if_failed();
+  return fresh;
+}
+
+void Roster::resize_channels(Batch& batch) {
+  for (ChannelStore& channel : batch.channels) {
+    const bool shared = channel.view.use == ChannelData::Use::shared;
+    context.channel_bytes += channel.row_bytes() * (shared ? 1 : batch.members().size());
+    if (context.channel_bytes > limit::channel_bytes) {
+      throw LocatedError(
+          batch.plugin().choice().settings->location,
+          fmt::format("{} objects take the world past the limit of {} GiB of plugin data",
+                      batch.members().size(), limit::channel_bytes >> 30));
+    }
+    if (!shared) channel.restart(batch.members().size());
+  }
+}
+
+void Roster::clear_lists() {
+  by_use_.clear();
+  for (std::vector<Batch*>* batches :
+       {&all, &kinematics, &behaviors, &sensors, &renderers, &with_pre_step, &with_limit,
+        &with_post_step, &with_judge, &world_wide_}) {
+    batches->clear();
+  }
 }
 
 void Roster::list(Batch& batch) {
   for (const std::unique_ptr<Batch>& helper : batch.helpers()) list(*helper);
   const Descriptor& plugin = batch.plugin().descriptor();
-  const bool has_objects = !batch.members().empty();
   all.push_back(&batch);
   if (plugin.kind == Kind::physics) physics = &batch;
-  if (plugin.kind == Kind::kinematics && has_objects) kinematics.push_back(&batch);
-  if (plugin.kind == Kind::behavior && has_objects) behaviors.push_back(&batch);
-  if (plugin.kind == Kind::sensor && has_objects) sensors.push_back(&batch);
+  if (plugin.kind == Kind::kinematics) kinematics.push_back(&batch);
+  if (plugin.kind == Kind::behavior) behaviors.push_back(&batch);
+  if (plugin.kind == Kind::sensor) sensors.push_back(&batch);
   if (plugin.kind == Kind::renderer) renderers.push_back(&batch);
   if (is_world_wide(plugin.kind) && !plugin.external) world_wide_.push_back(&batch);
   if (plugin.pre_step != nullptr) with_pre_step.push_back(&batch);
   if (plugin.limit != nullptr) with_limit.push_back(&batch);
   if (plugin.post_step != nullptr) with_post_step.push_back(&batch);
+  if (plugin.judge != nullptr) with_judge.push_back(&batch);
 }
 
-std::size_t Roster::row_of(const Batch& batch, Index object) {
-  return static_cast<std::size_t>(std::ranges::lower_bound(batch.members(), object) -
-                                  batch.members().begin());
+Batch* Roster::operator[](const UsePtr& use) const {
+  const auto found = by_use_.find(use.get());
+  return found == by_use_.end() ? nullptr : found->second;
 }
 
-void Roster::connect_inputs(const Model& model) {
-  for (Batch* batch : all) {
-    for (InputStore& input : batch->inputs) connect(model, *batch, input);
-  }
-  context.diagnostics.throw_if_failed();
+std::size_t Roster::row_of(std::span<const Index> members, Index object) {
+  return static_cast<std::size_t>(std::ranges::lower_bound(members, object) - members.begin());
+}
+
+void Roster::report_need(const Batch& batch, const std::string& need) {
+  const Choice& choice = batch.plugin().choice();
+  context.diagnostics.error(choice.settings->location,
+                            fmt::format("{} needs {}", choice.plugin->title(), need));
 }
 
 void Roster::connect(const Model& model, const Batch& reader, InputStore& input) {
   input.rows.assign(reader.members().size(), {});
   input.view.rows = input.rows;
   const auto report = [&](const std::string& problem) {
-    const Choice& choice = reader.plugin().choice();
-    context.diagnostics.error(choice.settings->location,
-                              fmt::format("{} needs the channel {}{}", choice.plugin->title(),
-                                          shown(input.name), problem));
+    report_need(reader, fmt::format("the channel {}{}", shown(input.name), problem));
   };
+  const bool required = input.need == Setup::Need::required;
+  bool any_has_it = false;
   std::vector<const Batch*> providers;
   for (std::size_t row = 0; row < input.rows.size(); ++row) {
     const Index i = reader.members()[row];
     const Blueprint& blueprint = *model.objects[i].blueprint;
     providers.clear();
-    for (const UseIndex sensor : blueprint.sensors) providers.push_back(batches_[sensor].get());
-    if (blueprint.moves()) providers.push_back(batches_[blueprint.kinematics].get());
-    if (blueprint.behavior != no_use) providers.push_back(batches_[blueprint.behavior].get());
+    for (const UsePtr& sensor : blueprint.sensors) providers.push_back((*this)[sensor]);
+    if (blueprint.moves()) providers.push_back((*this)[blueprint.kinematics]);
+    if (blueprint.behavior) providers.push_back((*this)[blueprint.behavior]);
     providers.insert(providers.end(), world_wide_.begin(), world_wide_.end());
-
     const auto provider = std::ranges::find_if(providers, [&](const Batch* b) {
       return b != &reader && b->find_channel(input.name) != nullptr;
     });
     if (provider == providers.end()) {
-      if (input.need == Setup::Need::optional) continue;
+      if (!required || is_world_wide(reader.kind())) continue;
       return report(
           fmt::format(", which no sensor or other plugin gives {}", shown(model.objects[i].name)));
     }
@@ -137,11 +193,15 @@ void Roster::connect(const Model& model, const Batch& reader, InputStore& input)
                                 (*provider)->plugin().choice().plugin->title(),
                                 names.at(static_cast<std::size_t>(channel.scalar))));
     }
-    channel.visit_row(channel.use == ChannelData::Use::shared ? 0 : row_of(**provider, i),
-                      [&](auto values) {
-                        input.rows[row] = {values.data(), values.size()};
-                      });
+    any_has_it = true;
+    channel.visit_row(
+        channel.use == ChannelData::Use::shared ? 0 : row_of((*provider)->members(), i),
+        [&](auto values) {
+          input.rows[row] = {values.data(), values.size()};
+        });
   }
+  if (required && !any_has_it && is_loading)
+    report(", which no sensor or other plugin gives any object");
 }
 
 }  // namespace paddock::core

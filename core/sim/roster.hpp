@@ -5,19 +5,26 @@
 
 namespace paddock::core {
 
+constexpr bool is_world_wide(Kind kind) {
+  return kind == Kind::physics || kind == Kind::system || kind == Kind::renderer;
+}
+
 class Roster {
  public:
-  Roster(World& world, const Model& model, bool strict, bool with_external);
+  Roster(World& world, const Origin& origin, bool strict, bool with_external);
 
-  /// Makes and builds a batch for each use that has none, and gives every batch its objects.
-  void assign(const Model& model, std::span<const std::uint64_t> random_keys);
-  /// Points every input at the rows that it reads, and reports those that are missing.
-  void connect_inputs(const Model& model);
+  /// Shuts down and drops the batches that `next` has no use for.
+  void retire(const Model& next);
+
+  /// Gives every use a batch, built if it is new, and every batch its objects and its channels'
+  /// initial values. It throws if a plugin fails or lacks what it needs. Returns the new batches.
+  std::vector<Batch*> assign(const Model& model, std::span<const std::uint64_t> random_keys);
 
   /// Null if a clone has left it out.
-  Batch* operator[](UseIndex use) const { return batches_[use].get(); }
+  Batch* operator[](const UsePtr& use) const;
+
   /// The place of an object among a batch's members.
-  static std::size_t row_of(const Batch& batch, Index object);
+  static std::size_t row_of(std::span<const Index> members, Index object);
 
   template <class Argument>
   static void call(std::span<Batch* const> batches, Hook<Argument> Descriptor::*hook,
@@ -26,17 +33,21 @@ class Roster {
   }
 
   BatchContext context;
-  // Each in the order that hooks run. Kinematics, behaviors and sensors without objects are left
-  // out.
+  // Each in the order that hooks run.
   std::vector<Batch*> all, kinematics, behaviors, sensors, renderers;
-  std::vector<Batch*> with_pre_step, with_limit, with_post_step;
+  std::vector<Batch*> with_pre_step, with_limit, with_post_step, with_judge;
   Batch* physics = nullptr;
+  bool is_loading = false;  // in a running world, the last object with some channel may go
 
  private:
+  void resize_channels(Batch& batch);
   void list(Batch& batch);
+  void clear_lists();
   void connect(const Model& model, const Batch& reader, InputStore& input);
+  void report_need(const Batch& batch, const std::string& need);
 
-  std::vector<std::unique_ptr<Batch>> batches_;  // by use
+  std::map<std::string_view, std::unique_ptr<Batch>> batches_;  // by their use's key
+  std::unordered_map<const Use*, Batch*> by_use_;
   std::vector<Batch*> world_wide_;
   bool with_external_;
 };

@@ -20,7 +20,8 @@ void State::start(const Model& model) {
   random_keys.resize(count);
   waypoints.resize(count);
   touches.clear();
-  clock = {.dt = model.world.step_time, .seed = model.seed};
+  removed = {};
+  clock = {.dt = model.settings->world.step_time, .seed = model.origin->seed};
   for (Index i = 0; i < count; ++i) start(i, model.objects[i]);
 }
 
@@ -44,6 +45,22 @@ void State::start(Index i, const Object& object) {
   put((*this)(CommandField::vel_min, all()), keys.vel_min);
   put((*this)(CommandField::vel_max, all()), keys.vel_max);
   put((*this)(CommandField::acce, all()), keys.acce);
+}
+
+void State::carry(Index i, const Blueprint& blueprint, State& old, Index from) {
+  for (std::uint8_t field = 0; Field{field} < Field::goal_threshold; ++field)
+    at(Field{field}, i) = old.at(Field{field}, from);
+  for (std::size_t k = 0; k < std::min(blueprint.state_size - 3, old.extra_size_); ++k)
+    extra(all())[k][i] = old.extra(old.all())[k][from];
+  // What has just been fixed in place stands still.
+  const bool halts = from < old.moving() && !blueprint.moves();
+  if (halts) at(Field::vx, i) = at(Field::vy, i) = 0;
+  for (std::size_t k = 0; k < std::min(blueprint.command_size, old.command_size_); ++k) {
+    (*this)(CommandField::velocity, all())[k][i] =
+        halts ? 0 : old(CommandField::velocity, old.all())[k][from];
+  }
+  flags[i] |= static_cast<Flags>(old.flags[from] & changing_flags);
+  waypoints[i] = std::move(old.waypoints[from]);
 }
 
 void State::set_pose(Index i, Pose pose) {

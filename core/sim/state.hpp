@@ -6,7 +6,18 @@
 
 namespace paddock::core {
 
-/// Fields with one number for each object.
+/// The flags that say what has happened to an object, and not what it is.
+inline constexpr Flags changing_flags =
+    flag::arrived | flag::collided | flag::stopped | flag::ever_arrived | flag::ever_collided;
+
+inline void count_robot(Tally& tally, Flags flags) {
+  if ((flags & flag::robot) == 0) return;
+  ++tally.robots;
+  tally.arrived += (flags & flag::ever_arrived) != 0 ? 1 : 0;
+  tally.collided += (flags & flag::ever_collided) != 0 ? 1 : 0;
+}
+
+/// Fields with one number for each object. Those before `goal_threshold` change as it runs.
 enum class Field : std::uint8_t {
   x,
   y,
@@ -42,6 +53,8 @@ class State {
   void start(const Model& model);
   /// Puts one object at its start.
   void start(Index i, const Object& object);
+  /// Gives an object that was just started all that has happened to object `from` of `old`.
+  void carry(Index i, const Blueprint& blueprint, State& old, Index from);
 
   std::size_t size() const { return ids.size(); }
   std::size_t moving() const { return moving_; }
@@ -75,6 +88,7 @@ class State {
   std::vector<std::uint64_t> random_keys;
   std::vector<std::vector<Pose>> waypoints;  // those after the goal, the next one last
   std::vector<Touch> touches;
+  Tally removed;
 
  private:
   static constexpr auto fixed_fields = static_cast<std::size_t>(Field::count);

@@ -15,7 +15,7 @@ void LiveWorld::advance(const Lap& lap) {
   apply_requests();
   Roster::call(roster_.with_pre_step, &Descriptor::pre_step, *this, "pre_step");
   lap();
-  const bool internal = model_->world.step_mode == WorldKeys::StepMode::internal;
+  const bool internal = model_->settings->world.step_mode == WorldKeys::StepMode::internal;
   if (internal) decide();
   lap();
   if (internal) move();
@@ -32,8 +32,8 @@ void LiveWorld::advance(const Lap& lap) {
 void LiveWorld::try_step(std::uint64_t count, std::span<double> seconds, Faults& faults) noexcept {
   detail::guard(faults, [&] {
     if (shut_down_) throw Error("error: the world has been shut down");
-    if (std::exchange(failed_, true))
-      throw Error("error: an earlier step failed part way, so the world needs a reset");
+    check_usable();
+    failed_ = true;
     for (; count > 0 && seconds.empty(); --count) advance([] {});
     for (auto last = count > 0 ? std::chrono::steady_clock::now()
                                : std::chrono::steady_clock::time_point();
@@ -85,7 +85,7 @@ void LiveWorld::decide() {
                             of(CommandField::vel_max),
                             of(CommandField::acce),
                             of(CommandField::command),
-                            batch->ignored_roles,
+                            batch->use().ignored_roles,
                             model.object(),
                             model.descriptor().command_for},
                            "decide");
@@ -96,15 +96,15 @@ void LiveWorld::decide() {
                {*this, state_(CommandField::command, state_.movers())}, "limit");
 }
 
+void LiveWorld::sense(const Batch& batch, const Chunk& chunk) {
+  batch.plugin().call(
+      &Descriptor::sense,
+      {chunk, batch.members().subspan(chunk.first_row, chunk.size), bodies_, *scene_}, "sense");
+}
+
 void LiveWorld::sense() {
-  for (Batch* batch : roster_.sensors) {
-    for_chunks(*batch, [&](const Chunk& chunk, Range) {
-      batch->plugin().call(
-          &Descriptor::sense,
-          {chunk, batch->members().subspan(chunk.first_row, chunk.size), bodies_, *scene_},
-          "sense");
-    });
-  }
+  for (Batch* batch : roster_.sensors)
+    for_chunks(*batch, [&](const Chunk& chunk, Range) { sense(*batch, chunk); });
 }
 
 void LiveWorld::finish_step() {
@@ -115,7 +115,8 @@ void LiveWorld::finish_step() {
 }
 
 void LiveWorld::draw() {
-  const double steps_between = std::round(model_->world.sample_time.value_or(0) / state_.clock.dt);
+  const double steps_between =
+      std::round(model_->settings->world.sample_time.value_or(0) / state_.clock.dt);
   if (roster_.renderers.empty() ||
       state_.clock.step % static_cast<std::uint64_t>(std::clamp(steps_between, 1.0, 1e18)) != 0)
     return;

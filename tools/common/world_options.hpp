@@ -6,12 +6,12 @@
 namespace paddock::tools {
 
 struct WorldOptions {
-  std::int64_t seed = 0;
+  std::optional<std::int64_t> seed;
   std::vector<std::string> set;
   bool strict = false;
 
   static constexpr std::array params{
-      param<&WorldOptions::seed>("seed", "Seed of the layout and of all noise")
+      param<&WorldOptions::seed>("seed", "Seed of the layout and of all noise (default 0)")
           .in("S")
           .between(0, 0x1p53 - 1),
       param<&WorldOptions::set>("set", "Override a key, as in robot.0.number=50").in("KEY=VALUE"),
@@ -22,7 +22,7 @@ struct WorldOptions {
                                    LoadOptions options = {}) const {
     const std::vector<std::string_view> assignments(set.begin(), set.end());
     options.path = path;
-    options.seed = static_cast<std::uint64_t>(seed);
+    options.seed = static_cast<std::uint64_t>(seed.value_or(0));
     options.set = assignments;
     options.strict = strict;
     return host.load(options);

@@ -1,43 +1,54 @@
 #include <fmt/core.h>
 
-#include <paddock/sdk.hpp>
 #include <paddock/text.hpp>
 
 #include "common/builtin.hpp"
+#include "common/reference.hpp"
 
 namespace paddock::tools {
 namespace {
 
-struct List {
-  bool json = false;
+void print_json(std::span<const Installed> plugins) {
+  std::string rows;
+  for (const auto& [plugin, library] : plugins) {
+    rows += fmt::format(R"({}{{"kind":"{}","name":{},"summary":{},"library":{}}})",
+                        rows.empty() ? "" : ",", name_of(plugin->kind), quote(plugin->name),
+                        quote(plugin->summary), quote(library.empty() ? "sim" : library));
+  }
+  fmt::print("{{\"plugins\":[{}]}}\n", rows);
+}
 
-  static constexpr std::array params{param<&List::json>("json", "Print one JSON object")};
+void print_reference(Host& host, std::span<const Installed> plugins) {
+  fmt::print(
+      "# Plugin reference\n\n`sim plugin list --markdown` writes this page from the parameter "
+      "tables.\n");
+  for (const auto& [plugin, library] : plugins) {
+    if (plugin->kind == Kind::tool) continue;
+    fmt::print("\n## {}/{}\n\n{}.{}\n", name_of(plugin->kind), plugin->name, plugin->summary,
+               plugin->aliases.empty() ? "" : fmt::format(" Also named `{}`.", plugin->aliases));
+    if (!plugin->params.empty()) fmt::print("\n{}", markdown_table(keys_of(host, *plugin)));
+  }
+}
+
+void print_lines(std::span<const Installed> plugins) {
+  std::size_t width = 0;
+  for (const Installed& installed : plugins) width = std::max(width, installed.plugin->name.size());
+  for (const auto& [plugin, library] : plugins)
+    fmt::print("{:<10}  {:<{}}  {}\n", name_of(plugin->kind), plugin->name, width, plugin->summary);
+}
+
+struct List {
+  bool json = false, markdown = false;
+
+  static constexpr std::array params{
+      param<&List::json>("json", "Print one JSON object"),
+      param<&List::markdown>("markdown", "Print a reference page with every parameter")};
 
   int run(Host& host) const {
-    std::vector<PluginInfo> plugins;
-    const auto warn = [](std::string_view problem) {
-      fmt::print(stderr, "warning: {}\n", problem);
-    };
-    host.plugins([&](const PluginInfo& plugin) { plugins.push_back(plugin); }, warn);
-    std::size_t width = 0;
-    for (const PluginInfo& plugin : plugins) width = std::max(width, plugin.name.size());
-
-    std::string rows;
-    for (const PluginInfo& plugin : plugins) {
-      try {
-        const std::string_view kind = name_of(plugin.kind),
-                               summary =
-                                   host.plugin(fmt::format("{}/{}", kind, plugin.name)).summary;
-        rows += json
-                    ? fmt::format(R"({}{{"kind":"{}","name":{},"summary":{},"library":{}}})",
-                                  rows.empty() ? "" : ",", kind, quote(plugin.name), quote(summary),
-                                  quote(plugin.library.empty() ? "sim" : plugin.library))
-                    : fmt::format("{:<10}  {:<{}}  {}\n", kind, plugin.name, width, summary);
-      } catch (const Error& error) {
-        warn(error.what());
-      }
-    }
-    fmt::print("{}", json ? R"({"plugins":[)" + rows + "]}\n" : rows);
+    const std::vector<Installed> plugins = load_all(host);
+    if (json) print_json(plugins);
+    else if (markdown) print_reference(host, plugins);
+    else print_lines(plugins);
     return 0;
   }
 };

@@ -3,6 +3,7 @@
 #include <paddock/sdk.hpp>
 
 #include "common/builtin.hpp"
+#include "common/reference.hpp"
 
 namespace paddock::tools {
 namespace {
@@ -32,14 +33,12 @@ struct Show {
                  fmt::join(axes, ", "));
     }
     fmt::print("{}", plugin.params.empty() ? "\nIt has no parameters.\n" : "\n");
-    host.describe(plugin, [](const ParamInfo& info) {
-      std::string facts(info.type);
-      if (!info.range.empty()) facts += fmt::format(" {}", info.range);
-      if (*info.param->unit != '\0') facts += fmt::format(", in {}", info.param->unit);
-      if (info.param->is_required) facts += "; required";
-      if (!info.default_value.empty()) facts += fmt::format("; default {}", info.default_value);
-      fmt::print("  {}: {}\n      {}\n", info.name, facts, info.param->help);
-    });
+    for (const Key& key : keys_of(host, plugin)) {
+      const std::string initial = key.param->is_required      ? "; required"
+                                  : key.default_value.empty() ? ""
+                                                              : "; default " + key.default_value;
+      fmt::print("  {}: {}{}\n      {}\n", key.name, key.takes(), initial, key.param->help);
+    }
     return 0;
   }
 };

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <paddock/text.hpp>
 
 #include "common/builtin.hpp"
 #include "common/world_options.hpp"
 #include "run/actions.hpp"
 #include "run/progress.hpp"
+#include "run/report.hpp"
 #include "run/trace.hpp"
 
 namespace paddock::tools {
@@ -15,7 +15,7 @@ namespace {
 struct Run {
   static constexpr std::uint64_t step_limit = 10'000;
 
-  std::string path, trace_path, actions_path;
+  std::string path, trace_path, actions_path, save_path, load_path, junit_path;
   std::optional<std::int64_t> steps;
   WorldOptions world_options;
   int threads = 0;
@@ -36,17 +36,27 @@ struct Run {
       param<&Run::actions_path>(
           "actions", "Take commands from a CSV file with the header step,object,u0,u1,u2")
           .in("FILE"),
+      param<&Run::save_path>("save_state", "Write the state at the end, for --load-state")
+          .in("FILE"),
+      param<&Run::load_path>("load_state", "Go on from a saved state, and with its seed")
+          .in("FILE"),
+      param<&Run::junit_path>("junit", "Write the scenario's checks as JUnit XML").in("FILE"),
       param<&Run::json>("json", "Print the result as one JSON object")};
 
   int run(Host& host) const {
-    for (const std::string& input : {path, actions_path}) {
-      std::error_code absent;
-      if (std::filesystem::equivalent(input, trace_path, absent))
-        throw Error(trace_path + ": error: the trace would overwrite this input");
-    }
+    check_outputs();
     const std::vector<std::string_view> renderers(render.begin(), render.end());
-    const std::unique_ptr<Simulation> world =
-        world_options.load(host, path, {.threads = threads, .renderers = renderers});
+    const std::unique_ptr<Simulation> world = world_options.load(
+        host, path, {.threads = threads, .renderers = renderers, .state_path = load_path});
+    if (world_options.seed &&
+        static_cast<std::uint64_t>(*world_options.seed) != world->clock().seed) {
+      throw Error(fmt::format("{}: error: the state is from a run with seed {}, not {}", load_path,
+                              world->clock().seed, *world_options.seed));
+    }
+    // Opened now, so that a wrong path doesn't cost the run.
+    std::optional<OutputFile> state_file, junit_file;
+    if (!save_path.empty()) state_file.emplace(save_path);
+    if (!junit_path.empty()) junit_file.emplace(junit_path);
     std::optional<Actions> actions;
     if (!actions_path.empty()) actions.emplace(actions_path, *world);
     const Interruption interruption;
@@ -63,33 +73,28 @@ struct Run {
       progress.update(++done);
     }
     if (trace) trace->finish();
-    const std::uint64_t hash = world->hash();
+    if (state_file) state_file->commit(world->save());
+    const Report report(*world, steps || interruption.signal() != 0);
+    if (junit_file) junit_file->commit(report.junit(path));
+    const bool is_done = world->done();
     world->shutdown();
 
     if (interruption.signal() != 0) fmt::print(stderr, "interrupted after {} steps\n", done);
-    else if (!steps && !world->done())
+    else if (!steps && !is_done)
       fmt::print(stderr, "the world is not done after {} steps; --steps N runs longer\n", done);
-    report(*world, hash);
-    return interruption.signal() != 0 ? 128 + interruption.signal() : 0;
+    fmt::print("{}", json ? report.json() : report.text());
+    return interruption.signal() != 0 ? 128 + interruption.signal() : report.failed() ? 1 : 0;
   }
 
-  void report(const Simulation& world, std::uint64_t hash) const {
-    const Clock& clock = world.clock();
-    const std::size_t robots = count_flagged(world.bodies(), flag::robot);
-    const std::size_t arrived = count_flagged(world.bodies(), flag::robot | flag::ever_arrived);
-    const std::size_t collided = count_flagged(world.bodies(), flag::robot | flag::ever_collided);
-    const std::string status = quote(world.status());
-    if (json) {
-      fmt::print(
-          R"({{"steps":{},"time":{:.15g},"status":{},"seed":{},"robots":{},"arrived":{},"collided":{},"hash":"{:016x}"}})"
-          "\n",
-          clock.step, clock.time, status, clock.seed, robots, arrived, collided, hash);
-    } else {
-      fmt::print(
-          "{} after {} steps ({:.15g} s)\nrobots {}, arrived {}, collided {}\nseed {}, hash "
-          "{:016x}\n",
-          status.substr(1, status.size() - 2), clock.step, clock.time, robots, arrived, collided,
-          clock.seed, hash);
+  void check_outputs() const {
+    for (const std::string* output : {&trace_path, &save_path, &junit_path}) {
+      for (const std::string* input : {&path, &actions_path, &load_path}) {
+        std::error_code absent;
+        if ((output != &save_path || input != &load_path) &&
+            std::filesystem::equivalent(*input, *output, absent)) {
+          throw Error(*output + ": error: writing this file would overwrite an input");
+        }
+      }
     }
   }
 };

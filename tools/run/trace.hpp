@@ -1,8 +1,7 @@
 #pragma once
 
+#include <paddock/output_file.hpp>
 #include <paddock/sdk.hpp>
-
-#include "common/output_file.hpp"
 
 namespace paddock::tools {
 

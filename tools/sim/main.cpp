@@ -8,6 +8,7 @@
 
 #include "common/builtin.hpp"
 #include "sim/command_line.hpp"
+#include "sim/completion.hpp"
 
 namespace paddock::tools {
 namespace {
@@ -88,6 +89,10 @@ int dispatch(std::vector<std::string> words) {
     return 0;
   }
 
+  if (!words.empty() && words[0] == "--complete") {
+    print_completions(*host, std::span(words).subspan(1));
+    return 0;
+  }
   const Tree tree = find_tools(*host);
   const auto group = words.empty() ? tree.end() : tree.find(words[0]);
   if (group == tree.end()) {

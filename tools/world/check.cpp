@@ -6,13 +6,13 @@
 namespace paddock::tools {
 namespace {
 
-struct Check {
+struct CheckWorlds {
   std::vector<std::string> paths;
   WorldOptions world_options;
 
   static constexpr std::array params{
-      param<&Check::paths>("world", "World files").positional().required(),
-      include<&Check::world_options>()};
+      param<&CheckWorlds::paths>("world", "World files").positional().required(),
+      include<&CheckWorlds::world_options>()};
 
   int run(Host& host) const {
     int status = 0;
@@ -37,6 +37,6 @@ struct Check {
 }  // namespace
 
 constexpr Descriptor world_check_tool =
-    tool<Check>("world check", "Load worlds without running them, and report what is wrong");
+    tool<CheckWorlds>("world check", "Load worlds without running them, and report what is wrong");
 
 }  // namespace paddock::tools

@@ -14,7 +14,7 @@ namespace paddock {
 inline constexpr double pi = 3.141592653589793;
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// Names an object for good: ids count up from 0 and are never reused.
+/// Names an object for good: ids count up from 0, and only a reset frees one.
 using ObjectId = std::uint32_t;
 /// An object's place in the arrays of `Bodies`. It holds until an object is added or removed.
 using Index = std::uint32_t;

@@ -9,6 +9,7 @@ extern "C" [[gnu::visibility("default")]] paddock::Host* paddock_make_host(
 namespace paddock {
 
 /// Finds plugins in `folders`, then in PADDOCK_PLUGIN_PATH, then beside the engine's library.
+/// A library's path in place of a folder adds that library alone.
 inline std::unique_ptr<Host> make_host(std::span<const std::string_view> folders = {}) {
   return std::unique_ptr<Host>(detail::checked(
       [&](Faults& faults) { return paddock_make_host(folders.data(), folders.size(), &faults); }));

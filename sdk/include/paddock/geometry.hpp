@@ -48,6 +48,11 @@ struct Hit {
   double fraction = 1;  ///< How much of the way was covered, from 0 to 1.
 };
 
+struct Clearance {
+  Index object = nobody;
+  double distance = infinity;  ///< Between the outlines; 0 if they overlap.
+};
+
 /// An occupancy grid. Cell (i, j), counted from the lower left, is `cells[j * columns + i]`.
 struct Grid {
   Box extent;
@@ -75,6 +80,10 @@ class Geometry {
   /// `distance` of `point`. The order is repeatable but has no meaning.
   virtual void neighbors(Vec2 point, double distance, Filter filter,
                          FunctionRef<void(Index)> visit) const noexcept = 0;
+
+  /// The object that is nearest to `shape` at `pose`, if any is nearer than `limit`.
+  virtual Clearance clearance(const Shape& shape, Pose pose, double limit,
+                              Filter filter) const noexcept = 0;
 
   /// An object's shape in its body frame; the map's has no parts.
   virtual const Shape& shape(Index object) const noexcept = 0;

@@ -13,6 +13,11 @@ using TextSink = FunctionRef<void(std::string_view)>;
 inline constexpr std::array<std::string_view, 6> phase_names{
     "requests", "behaviors", "kinematics", "collisions", "sensors", "finish"};
 
+/// Counts of robots since the load or the last reset, those that were removed included.
+struct Tally {
+  std::uint64_t robots = 0, arrived = 0, collided = 0;  ///< Arrived or collided at any time.
+};
+
 /// A loaded world. One thread at a time may drive it; any number can live in one process.
 class Simulation : public World {
  public:
@@ -48,8 +53,29 @@ class Simulation : public World {
     return detail::checked([&](Faults& faults) { return try_hash(faults); });
   }
 
-  /// Whether there are robots, and each has arrived or is stopped. A lap of a loop doesn't count.
-  virtual bool done() const noexcept = 0;
+  /// All that has changed since the load, in the format of a state file.
+  std::string save() const {
+    return gather([&](TextSink sink, Faults& faults) { try_save(sink, faults); });
+  }
+  /// Goes on from what `save` gave in a world with the same keys and seed. State that is damaged,
+  /// newer or another world's is refused before anything changes.
+  void restore(std::string_view state) {
+    detail::checked([&](Faults& faults) { try_restore(state, faults); });
+  }
+  /// The world as it was loaded, as one YAML file that needs no `extends` or `set`.
+  std::string resolved() const {
+    return gather([&](TextSink sink, Faults& faults) { try_resolved(sink, faults); });
+  }
+  /// Whether there are robots, and each has arrived or is stopped; a lap of a loop doesn't count.
+  /// A plugin's `judge` may overrule that.
+  bool done() const {
+    return detail::checked([&](Faults& faults) { return try_judge({}, faults); });
+  }
+  /// Visits what the plugins expect of the run, and how each check stands.
+  void checks(FunctionRef<void(const Check&)> visit) const {
+    detail::checked([&](Faults& faults) { try_judge(visit, faults); });
+  }
+  virtual Tally tally() const noexcept = 0;
   /// "Arrived", "Collision" or "Running"; before the first step, the world's own `status`.
   virtual std::string_view status() const noexcept = 0;
   virtual int threads() const noexcept = 0;
@@ -60,6 +86,20 @@ class Simulation : public World {
   virtual Simulation* try_clone(Faults&) const noexcept = 0;
   virtual void try_shutdown(Faults&) noexcept = 0;
   virtual std::uint64_t try_hash(Faults&) const noexcept = 0;
+  virtual void try_save(TextSink, Faults&) const noexcept = 0;
+  virtual void try_restore(std::string_view state, Faults&) noexcept = 0;
+  virtual void try_resolved(TextSink, Faults&) const noexcept = 0;
+  virtual bool try_judge(FunctionRef<void(const Check&)>, Faults&) const noexcept = 0;
+
+ private:
+  template <class Call>
+  static std::string gather(const Call& call) {
+    std::string text;
+    detail::checked([&](Faults& faults) {
+      call([&](std::string_view part) { detail::guard(faults, [&] { text += part; }); }, faults);
+    });
+    return text;
+  }
 };
 
 struct LoadOptions {
@@ -73,7 +113,9 @@ struct LoadOptions {
       false;  ///< Checks external plugins' parameters but leaves them out, as a clone does.
   std::span<const std::string_view> set;        ///< Each as "dotted.path=value".
   std::span<const std::string_view> renderers;  ///< In place of the world's own.
-  TextSink on_warning;  ///< Gets each warning and notice; by default, standard error does.
+  TextSink on_warning;          ///< Gets each warning and notice; by default, standard error does.
+  std::string_view state_path;  ///< A state file to go on from. Its seed takes the place of `seed`.
+  std::string_view state;       ///< If given, the state itself; `state_path` then only names it.
 };
 
 /// A row of a parameter table, in words.
@@ -124,6 +166,12 @@ class Host {
     detail::checked([&](Faults& faults) { try_describe(plugin, visit, faults); });
   }
 
+  /// Describes the keys of a world file that are the engine's own, table by table: "file",
+  /// "entry", "shape", and those that stand beside a plugin's parameters, under its kind's name.
+  void describe_keys(FunctionRef<void(std::string_view table, const ParamInfo&)> visit) {
+    detail::checked([&](Faults& faults) { try_describe_keys(visit, faults); });
+  }
+
   /// Runs a tool and returns its exit status.
   int run(const Descriptor& tool, std::span<const Argument> arguments) {
     return detail::checked([&](Faults& faults) { return try_run(tool, arguments, faults); });
@@ -139,6 +187,8 @@ class Host {
   virtual const Descriptor* try_plugin(std::string_view name, Faults&) noexcept = 0;
   virtual void try_describe(const Descriptor&, FunctionRef<void(const ParamInfo&)>,
                             Faults&) noexcept = 0;
+  virtual void try_describe_keys(FunctionRef<void(std::string_view, const ParamInfo&)>,
+                                 Faults&) noexcept = 0;
   virtual int try_run(const Descriptor&, std::span<const Argument>, Faults&) noexcept = 0;
 };
 

@@ -13,7 +13,7 @@
 //
 // Objects that name one plugin with equal parameters form a batch, served by one instance. If
 // `move`, `decide` or `sense` is const, the engine may cut the batch into chunks and run them on
-// several threads at once. If it is not, it gets the whole batch on the stepping thread.
+// several threads at once. If it is not, it runs on the stepping thread, once a step.
 #pragma once
 
 #include <array>
@@ -105,7 +105,8 @@ inline void Agents::steer(std::span<const double> wanted_vx,
   });
 }
 
-/// For `sense`, which fills the sensor's channels. It also runs at load and after a reset.
+/// For `sense`, which fills the sensor's channels. It also runs at load, after a reset, and for
+/// objects that have just been added.
 struct Sensors : Chunk {
   std::span<const Index> carrier;
   const Bodies& bodies;
@@ -116,6 +117,22 @@ struct Sensors : Chunk {
 struct Commands {
   World& world;
   Table<double> command;  ///< `command[k][index]` for every object that can move.
+};
+
+/// One thing that a run is expected to do.
+struct Check {
+  enum class Result : std::uint8_t { undecided, passed, failed };
+  std::string_view name;
+  Result result = Result::undecided;
+  std::string_view detail;  ///< What went wrong, or what is still awaited.
+};
+
+/// For `judge`, which says how the run is going.
+struct Verdict {
+  enum class Wish : std::uint8_t { none, go_on, end };
+  const World& world;
+  FunctionRef<void(const Check&)> add;  ///< Empty when only the wish is wanted.
+  Wish wish = Wish::none;  ///< For `Simulation::done`; `end` wins over another plugin's `go_on`.
 };
 
 /// For a map's `generate`.

@@ -9,6 +9,8 @@
 //   void reset(World&)                   after every plugin is built, and on each reset
 //   void pre_step(World&)                before behaviors decide
 //   void post_step(World&)               after sensors, flags and events
+//   void objects_changed(World&)         after objects come, go or are given new keys
+//   void judge(Verdict&)                 when asked whether the run is done, and how it went
 //   void render(const World&, Frame&)    on a step that is drawn
 //   void shutdown(World&)                once, last
 //   void save(ByteSink)                  for state that fits no channel: write it...
@@ -67,7 +69,9 @@ struct Descriptor {
   void* (*create)(Faults& faults) noexcept = nullptr;
   void (*destroy)(void* plugin) noexcept = nullptr;
   Hook<Setup> build = nullptr;
-  Hook<World> reset = nullptr, pre_step = nullptr, post_step = nullptr, shutdown = nullptr;
+  Hook<World> reset = nullptr, pre_step = nullptr, post_step = nullptr, objects_changed = nullptr,
+              shutdown = nullptr;
+  Hook<Verdict> judge = nullptr;
   Hook<const Drawing> render = nullptr;
   Hook<const ByteSink> save = nullptr;
   Hook<const std::span<const std::byte>> load = nullptr;
@@ -100,11 +104,17 @@ struct Library {
 
 namespace detail {
 
+/// A hook may be a base class's, and GCC takes calling that on the derived type for punning.
+template <class Member, class Owner>
+Owner* as_owner(Member Owner::*, std::type_identity_t<Owner>* plugin) {
+  return plugin;
+}
+
 template <class T, auto Method, class Argument>
 void call(void* plugin, Argument& argument, Faults& faults) noexcept {
   const auto method = [&](auto&... arguments) {
     if constexpr (std::is_member_pointer_v<decltype(Method)>) {
-      return (static_cast<T*>(plugin)->*Method)(arguments...);
+      return (as_owner(Method, static_cast<T*>(plugin))->*Method)(arguments...);
     } else {
       return Method(arguments...);
     }
@@ -154,6 +164,8 @@ constexpr Descriptor describe(Kind kind, std::string_view name, std::string_view
   PADDOCK_OPTIONAL_HOOK(d, reset);
   PADDOCK_OPTIONAL_HOOK(d, pre_step);
   PADDOCK_OPTIONAL_HOOK(d, post_step);
+  PADDOCK_OPTIONAL_HOOK(d, objects_changed);
+  PADDOCK_OPTIONAL_HOOK(d, judge);
   PADDOCK_OPTIONAL_HOOK(d, render);
   PADDOCK_OPTIONAL_HOOK(d, shutdown);
   PADDOCK_OPTIONAL_HOOK(d, save);

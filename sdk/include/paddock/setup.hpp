@@ -29,6 +29,19 @@ class Planner {
   virtual void try_plan(const PlanQuery& query, Faults& faults) const noexcept = 0;
 };
 
+/// A handle on another plugin's service, from `Setup::service`. Use it once `build` is over.
+template <class T>
+class Service {
+ public:
+  Service() = default;
+  explicit Service(void* const* slot) : slot_(slot) {}
+  explicit operator bool() const { return slot_ != nullptr && *slot_ != nullptr; }
+  T* operator->() const { return static_cast<T*>(*slot_); }
+
+ private:
+  void* const* slot_ = nullptr;
+};
+
 /// The channel in which a sensor states what it covers: a shared row of doubles.
 namespace view {
 inline constexpr std::string_view channel = "view";
@@ -70,7 +83,8 @@ class Setup {
   }
 
   /// For each object, the first channel of that name among its sensors, its kinematics, its
-  /// behavior, the physics and the systems. A missing required input is an error at load.
+  /// behavior, the physics and the systems. A required input that is missing is an error at
+  /// load; for physics, systems and renderers, only if every object lacks it.
   template <class T>
   Input<T> input(std::string_view name, Need need = Need::required) {
     return Input<T>(
@@ -85,6 +99,16 @@ class Setup {
   /// Makes the planner that a parameter names, as `NAME` or `{name: NAME, ...}`.
   const Planner& planner(Setting setting) {
     return *detail::checked([&](Faults& faults) { return try_planner(setting, faults); });
+  }
+
+  /// A parameter that was kept unread, as YAML.
+  virtual std::string_view text_of(Setting setting) noexcept = 0;
+
+  /// The service that some plugin, earlier or later in the world, offers. If it is required and
+  /// none does, that is an error at load.
+  template <class T>
+  Service<T> service(Need need = Need::required) {
+    return Service<T>(need_service(T::service_name, need));
   }
 
   /// Lets other plugins and programs find `service` through `World::service<T>()`. `T` is an
@@ -105,6 +129,7 @@ class Setup {
   virtual const Fan* try_fan(std::size_t count, double angle, double range,
                              Faults& faults) noexcept = 0;
   virtual const Planner* try_planner(Setting setting, Faults& faults) noexcept = 0;
+  virtual void* const* need_service(std::string_view name, Need need) noexcept = 0;
   virtual void try_offer(std::string_view name, void* service, Faults& faults) noexcept = 0;
 
  private:

@@ -21,6 +21,12 @@ constexpr char lower(char letter) {
   return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
+inline std::string lower_case(std::string_view text) {
+  std::string lowered(text);
+  for (char& letter : lowered) letter = lower(letter);
+  return lowered;
+}
+
 constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(),
                     [](char x, char y) { return lower(x) == lower(y); });
@@ -153,6 +159,22 @@ inline std::string quote(std::string_view text) {
     }
   }
   return quoted + '"';
+}
+
+/// `text` for the inside of an XML or HTML element or attribute. Control characters, which XML
+/// can't hold, become U+FFFD.
+inline std::string escape_xml(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) {
+    if (std::string_view("<>&\"'\n\t").find(letter) != std::string_view::npos) {
+      escaped += "&#" + std::to_string(letter) + ';';
+    } else if (static_cast<std::uint8_t>(letter) < 0x20) {
+      escaped += "\xEF\xBF\xBD";
+    } else {
+      escaped += letter;
+    }
+  }
+  return escaped;
 }
 
 }  // namespace paddock

@@ -56,22 +56,29 @@ struct SensorInfo {
 
 /// Something that happened in the last step.
 struct Event {
-  std::string_view kind;  ///< A literal. The engine's are "waypoint", "arrival" and "collision".
+  /// A literal. The engine's are "waypoint", "arrival", "collision", "spawn", "removal" and
+  /// "teleport".
+  std::string_view kind;
   ObjectId object = nobody, other = nobody;
   double value = 0;
 };
 
-/// A change for the next step boundary.
+/// A change for the next step boundary. Requests are carried out in the order of their posting.
 struct Request {
   enum class Kind : std::uint8_t {
-    drive,     ///< `values` is the object's command for one step, in place of its behavior's.
-    teleport,  ///< `values` is the new state: x, y, theta and perhaps more.
-    set_goals  ///< `values` holds x, y and theta (or NaN) for each waypoint; none clears the goal.
+    drive,      ///< `values` is the object's command for one step, in place of its behavior's.
+    teleport,   ///< `values` is the new state: x, y, theta and perhaps more.
+    set_goals,  ///< `values` holds x, y and theta (or NaN) for each waypoint; none clears the goal.
+    spawn,      ///< `text` is YAML with `robot` or `obstacle` sections, as in a world file.
+    remove,
+    /// `text` is a YAML mapping from dotted paths to values, as "{behavior.loop: true}". They are
+    /// the object's keys, unless they begin with `world.`, `gui.` or `plugins.`.
+    set
   };
-
   Kind kind = Kind::drive;
   ObjectId object = nobody;
   std::span<const double> values;
+  std::string_view text;
 };
 
 /// Spans and views from here last until the step ends, unless a call says otherwise.
@@ -99,9 +106,14 @@ class World {
   }
 
   /// Copies a request into the queue; any thread may call this. It throws, and queues nothing, if
-  /// the object is unknown or the values don't suit it.
-  void post(const Request& request) {
-    detail::checked([&](Faults& faults) { try_post(request, faults); });
+  /// the object is unknown or the request doesn't suit it. A spawn gives the id of its first
+  /// object, which later requests may use at once.
+  ObjectId post(const Request& request) {
+    return detail::checked([&](Faults& faults) { return try_post(request, faults); });
+  }
+  /// Throws what `post` would, but queues nothing, and lets a spawn use names that are taken.
+  void check(const Request& request) const {
+    detail::checked([&](Faults& faults) { try_check(request, faults); });
   }
 
   /// Calls `body(begin, end)` on parts of [0, count), in parallel where that pays. `grain` is the
@@ -139,7 +151,8 @@ class World {
   ~World() = default;
 
   virtual std::uint64_t random_key(Index index) const noexcept = 0;
-  virtual void try_post(const Request& request, Faults& faults) noexcept = 0;
+  virtual ObjectId try_post(const Request& request, Faults& faults) noexcept = 0;
+  virtual void try_check(const Request& request, Faults& faults) const noexcept = 0;
   virtual void run_parallel(std::size_t count, std::size_t grain,
                             FunctionRef<void(std::size_t, std::size_t)> body) const noexcept = 0;
   virtual void* allocate_scratch(std::size_t bytes) const noexcept = 0;

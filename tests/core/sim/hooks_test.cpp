@@ -164,8 +164,9 @@ TEST_CASE("a posted request takes effect at the next step") {
   CHECK(pose_of(*world, "obstacle_1").x == 9);
   world->step();
   CHECK(reading(*world, "robot_0")[0] == near(2.9, 1e-5));
-  REQUIRE(world->events().size() == 1);
-  CHECK(world->events()[0].kind == "arrival");
+  REQUIRE(world->events().size() == 2);
+  CHECK(world->events()[0].kind == "teleport");
+  CHECK(world->events()[1].kind == "arrival");
   world->step();
   CHECK(pose_of(*world, "robot_0").x == near(1.1));
   world->reset();

@@ -1,0 +1,310 @@
+#include "model/editor.hpp"
+
+#include <unordered_set>
+
+#include "config/overrides.hpp"
+#include "model/map_maker.hpp"
+#include "model/merge.hpp"
+#include "model/placement.hpp"
+#include "model/settings_reader.hpp"
+#include "paddock/text.hpp"
+
+namespace paddock::core {
+namespace {
+
+bool starts_with_key(std::string_view path, std::string_view key) {
+  return equal_ignoring_case(path.substr(0, path.find('.')), key);
+}
+
+bool is_world_wide(std::string_view path) {
+  return starts_with_key(path, "world") || starts_with_key(path, "gui") ||
+         starts_with_key(path, "plugins");
+}
+
+}  // namespace
+
+/// The readers for one change, with a document of its own that lasts as long as what was read.
+/// Warnings are dropped: the file's have been told, and new text can only give errors.
+struct Editor::Reading {
+  explicit Reading(Editor& owner)
+      : editor(owner),
+        binder(diagnostics, owner.base_->origin->path, document.get()),
+        plugins(*owner.base_->origin->registry, binder, document),
+        blueprints(*document, binder, plugins) {
+    for (const UsePtr& use : editor.base_->uses) plugins.know(use);
+    for (const UsePtr& use : editor.new_uses_) plugins.know(use);
+  }
+
+  const Node& parse_mapping(std::string_view text, std::string_view source, bool is_new) const {
+    const Node& node = document->parse(text, source, !is_new);
+    if (!node.is_mapping())
+      fail_at(node.location, "this takes a mapping, not " + node.description());
+    return node;
+  }
+
+  void know_group_of(const Blueprint& member) {
+    blueprints.know_group(member.group,
+                          member.group_behavior != nullptr
+                              ? &document->copy(*member.group_behavior, *member.document)
+                              : nullptr);
+  }
+
+  /// Lets later changes share the blueprint's batches.
+  void keep_uses(const Blueprint& blueprint) const {
+    const auto keep = [&](const UsePtr& use) {
+      if (use->document == document) editor.new_uses_.push_back(use);
+    };
+    blueprint.for_each_use(keep);
+  }
+
+  Editor& editor;
+  std::shared_ptr<Document> document = std::make_shared<Document>();
+  Diagnostics diagnostics;
+  Binder binder;
+  PluginReader plugins;
+  BlueprintReader blueprints;
+};
+
+Editor::Editor(std::shared_ptr<const Model> base, std::uint64_t episode)
+    : base_(std::move(base)),
+      episode_(episode),
+      settings_(base_->settings),
+      next_id_(base_->next_id),
+      next_group_(base_->next_group) {}
+
+const Object* Editor::find(ObjectId id) const {
+  if (const auto change = changes_.find(id); change != changes_.end()) {
+    const std::optional<Object>& object = change->second;
+    return object ? &*object : nullptr;
+  }
+  const Index i = base_->index_of(id);
+  return i == nobody ? nullptr : &base_->objects[i];
+}
+
+/// In the order of their ids.
+template <class Visitor>
+void Editor::for_each_object(const Visitor& visit) const {
+  auto change = changes_.begin();
+  const auto visit_changes_below = [&](ObjectId end) {
+    for (; change != changes_.end() && change->first < end; ++change) {
+      if (const std::optional<Object>& object = change->second) visit(*object);
+    }
+  };
+  for (const Index i : base_->in_id_order) {
+    const Object& object = base_->objects[i];
+    visit_changes_below(object.id);
+    if (change == changes_.end() || change->first != object.id) visit(object);
+  }
+  visit_changes_below(nobody);
+}
+
+const Object* Editor::map() const {
+  const Object* found = nullptr;
+  for_each_object([&](const Object& object) { found = object.is_map() ? &object : found; });
+  return found;
+}
+
+ObjectId Editor::spawn(std::string_view text, bool with_free_names) {
+  Reading reading(*this);
+  const Node& root = drop_disabled(*reading.document, reading.parse_mapping(text, "spawn", true),
+                                   reading.diagnostics);
+  std::set<int> joined;
+  for (std::size_t i = 0; i < root.size(); ++i) {
+    if (const std::string key = lower_case(root.key(i).text); key != "robot" && key != "obstacle") {
+      fail_at(root.location,
+              fmt::format("this takes the sections 'robot' and 'obstacle', not {}", shown(key)));
+    }
+    for (const Node* entry : as_list(root.items[2 * i + 1])) {
+      for (const Node* const groups = entry->find("group"); const Node* group : as_list(groups)) {
+        if (const double number = group->number().value_or(-1); number >= 0 && number < next_group_)
+          joined.insert(static_cast<int>(number));
+      }
+    }
+  }
+  std::size_t existing = 0;
+  for_each_object([&](const Object& object) {
+    ++existing;
+    if (joined.erase(object.blueprint->group) != 0) reading.know_group_of(*object.blueprint);
+  });
+
+  int next_group = next_group_;
+  Loose made{EntryReader(reading.binder, reading.blueprints, settings_->world.extent())
+                 .read_sections(root, next_group),
+             {},
+             NumpyRandom(derive_key(derive_key(base_->origin->seed, episode_), next_id_))};
+  if (reading.diagnostics.error_count() == 0)
+    check_totals(made.entries, existing, reading.diagnostics);
+  reading.diagnostics.throw_if_failed();
+  for (const Entry& entry : made.entries)
+    make_objects(entry, made.random, made.objects, reading.diagnostics);
+  if (made.objects.empty()) return nobody;
+  if (made.objects.size() >= nobody - next_id_)
+    fail_at(root.location, "the world has used up its ids; reset it");
+  for (ObjectId id = next_id_; Object & object : made.objects) {
+    object.id = id++;
+    object.random_key = object.name.empty() ? derive_key(3, object.id) : derive_key(0, object.name);
+    if (object.name.empty()) object.name = default_name(object);
+  }
+  check_names(made.objects, with_free_names, root.location);
+
+  for (const Object& object : made.objects) put(object);
+  for (const Entry& entry : made.entries) {
+    for (const auto& blueprint : entry.blueprints.items) reading.keep_uses(*blueprint);
+  }
+  next_group_ = next_group;
+  const ObjectId first = std::exchange(next_id_, made.objects.back().id + 1);
+  if (std::ranges::any_of(made.entries,
+                          [](const Entry& entry) { return entry.distribution.non_overlapping; }))
+    loose_.push_back(std::move(made));
+  return first;
+}
+
+void Editor::check_names(std::span<const Object> objects, bool with_free_names,
+                         Location location) const {
+  std::unordered_set<std::string_view> names;
+  const auto refuse = [&](const Object& object) {
+    fail_at(location, fmt::format("more than one object is named {}", shown(object.name)));
+  };
+  for (const Object& object : objects) {
+    if (!names.insert(object.name).second) refuse(object);
+  }
+  if (!with_free_names) return;
+  for_each_object([&](const Object& object) {
+    if (names.contains(object.name)) refuse(object);
+  });
+}
+
+void Editor::set(ObjectId id, std::string_view text) {
+  Reading reading(*this);
+  const Node& changes = reading.parse_mapping(text, "set", true);
+  std::size_t world_wide = 0;
+  for (std::size_t i = 0; i < changes.size(); ++i)
+    world_wide += is_world_wide(changes.key(i).text) ? 1U : 0U;
+  if (world_wide == changes.size()) {
+    const Node* root = &reading.document->copy(*settings_->source, *settings_->document);
+    for (std::size_t i = 0; i < changes.size(); ++i) {
+      if (lower_case(changes.key(i).text).starts_with("world.renderers"))
+        fail_at(changes.location, "a world keeps its renderers while it runs");
+      root = &with_path(*reading.document, *root, changes.key(i).text, changes.value(i));
+    }
+    return set_settings(reading, drop_disabled(*reading.document, *root, reading.diagnostics));
+  }
+  if (world_wide > 0) fail_at(changes.location, "set an object's keys and the world's apart");
+  const Object* const object = find(id);
+  if (object == nullptr || object->is_map())
+    fail_at(changes.location, "these are an object's keys, but no robot or obstacle is given");
+  set_object(reading, *object, changes);
+}
+
+void Editor::set_object(Reading& reading, const Object& object, const Node& changes) {
+  Document& document = *reading.document;
+  const Blueprint& old = *object.blueprint;
+  const Node* keys = &document.copy(*old.source, *old.document);
+  std::optional<ShapeRecipe> shape;
+  bool keeps_group_behavior = true;
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    const std::string_view path = changes.key(i).text;
+    if (starts_with_key(path, "shape")) {
+      if (!equal_ignoring_case(path, "shape"))
+        fail_at(changes.location, "give the whole 'shape', not a part of it");
+      shape.emplace(changes.value(i), reading.binder);
+    } else {
+      keys = &with_path(document, *keys, path, changes.value(i));
+    }
+    keeps_group_behavior = keeps_group_behavior && !starts_with_key(path, "group_behavior");
+  }
+  if (keeps_group_behavior) reading.know_group_of(old);
+  Object edited = object;
+  edited.blueprint = std::make_shared<Blueprint>(reading.blueprints.read(
+      drop_disabled(document, *keys, reading.diagnostics), old.role(), old.group));
+  reading.diagnostics.throw_if_failed();
+
+  edited.color = edited.blueprint->color.value_or(object.color);
+  edited.extra_start.resize(std::min(edited.extra_start.size(), edited.blueprint->state_size - 3));
+  if (shape) {
+    NumpyRandom random(derive_key(base_->origin->seed, object.random_key));
+    edited.figure = shape->make(random);
+    edited.wheelbase = shape->wheelbase();
+  }
+  reading.keep_uses(*edited.blueprint);
+  put(std::move(edited));
+}
+
+void Editor::set_settings(Reading& reading, const Node& root) {
+  auto settings = std::make_shared<const Settings>(
+      core::read_settings(root, *reading.document, reading.binder, reading.plugins));
+  reading.diagnostics.throw_if_failed();
+  if (settings->world.step_time != settings_->world.step_time)
+    fail_at(root.locate("world.step_time"), "a world keeps its 'step_time' while it runs");
+  if (settings->map_key != settings_->map_key) {
+    const Object* const old = map();
+    std::optional<Object> made =
+        make_map(*settings, *base_->origin, old != nullptr ? old->blueprint->group : next_group_,
+                 reading.diagnostics);
+    if (made) {
+      next_group_ += old == nullptr ? 1 : 0;
+      made->id = old != nullptr ? old->id : next_id_++;
+      made->name = default_name(*made);
+      put(std::move(*made));
+    } else if (old != nullptr) {
+      remove(old->id);
+    }
+  }
+  settings_ = std::move(settings);
+}
+
+std::shared_ptr<const Blueprint> Editor::read_blueprint(std::string_view keys,
+                                                        std::string_view group_behavior, Flags role,
+                                                        int group) {
+  Reading reading(*this);
+  const Node& behavior = reading.document->parse(group_behavior, "a saved group");
+  reading.blueprints.know_group(group, behavior.is_null() ? nullptr : &behavior);
+  auto blueprint = std::make_shared<const Blueprint>(
+      reading.blueprints.read(reading.parse_mapping(keys, "a saved object", false), role, group));
+  reading.diagnostics.throw_if_failed();
+  reading.keep_uses(*blueprint);
+  return blueprint;
+}
+
+void Editor::read_settings(std::string_view text) {
+  Reading reading(*this);
+  set_settings(reading, reading.parse_mapping(text, "the saved settings", false));
+}
+
+void Editor::set_counts(ObjectId next_id, int next_group) {
+  next_id_ = next_id;
+  next_group_ = next_group;
+}
+
+void Editor::find_room(Loose& loose, const Bodies& bodies) {
+  std::vector<Object>& objects = loose.objects;
+  const ObjectId first = objects.front().id, last = objects.back().id;
+  for_each_object([&](const Object& other) {
+    if (other.id >= first && other.id <= last) return;
+    const Index i = base_->index_of(other.id);
+    objects.push_back({.blueprint = other.blueprint,
+                       .figure = other.figure,
+                       .start = i != nobody ? bodies.pose(i) : other.start});
+  });
+  clear_overlaps(loose.entries, loose.random, objects);
+  for (ObjectId id = first; id <= last; ++id) {
+    if (std::optional<Object>& object = changes_[id]) {
+      object->start = objects[id - first].start;
+      object->goals = objects[id - first].goals;
+    }
+  }
+}
+
+std::shared_ptr<const Model> Editor::finish(const Bodies& bodies) {
+  for (Loose& loose : loose_) find_room(loose, bodies);
+  if (changes_.empty() && settings_ == base_->settings && next_id_ == base_->next_id) return base_;
+  std::vector<Object> objects;
+  objects.reserve(base_->objects.size() + changes_.size());
+  for_each_object([&](const Object& object) { objects.push_back(object); });
+  const auto model =
+      std::make_shared<Model>(Model{base_->origin, settings_, next_id_, next_group_});
+  model->arrange(std::move(objects));
+  return model;
+}
+
+}  // namespace paddock::core

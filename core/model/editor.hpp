@@ -1,0 +1,64 @@
+// Gathers changes to a model, and makes the next one.
+#pragma once
+
+#include <map>
+
+#include "model/entry.hpp"
+#include "paddock/world.hpp"
+
+namespace paddock::core {
+
+/// Each change is checked as it comes. One that is refused throws, and leaves no trace.
+class Editor {
+ public:
+  /// What is random about new objects follows from the seed, `episode` and their ids.
+  Editor(std::shared_ptr<const Model> base, std::uint64_t episode);
+
+  /// An object as it is after the changes so far, or null.
+  const Object* find(ObjectId id) const;
+
+  /// Gives the first new id, or `nobody` if the entries make no object.
+  ObjectId spawn(std::string_view text, bool with_free_names = true);
+  void remove(ObjectId id) { changes_[id] = std::nullopt; }
+  void set(ObjectId id, std::string_view text);
+
+  // For a state file, which holds the outcome of changes and not their history.
+  void put(Object object) { changes_[object.id] = std::move(object); }
+  std::shared_ptr<const Blueprint> read_blueprint(std::string_view keys,
+                                                  std::string_view group_behavior, Flags role,
+                                                  int group);
+  void read_settings(std::string_view text);
+  void set_counts(ObjectId next_id, int next_group);
+  /// The map as it is after the changes so far, or null.
+  const Object* map() const;
+
+  /// `bodies` are the base model's as they stand now, for `non_overlapping` to keep clear of.
+  std::shared_ptr<const Model> finish(const Bodies& bodies);
+
+ private:
+  struct Reading;
+  /// New objects that still have to find room.
+  struct Loose {
+    std::vector<Entry> entries;
+    std::vector<Object> objects;
+    NumpyRandom random;
+  };
+
+  template <class Visitor>
+  void for_each_object(const Visitor& visit) const;
+  void check_names(std::span<const Object> objects, bool with_free_names, Location location) const;
+  void set_object(Reading& reading, const Object& object, const Node& changes);
+  void set_settings(Reading& reading, const Node& root);
+  void find_room(Loose& loose, const Bodies& bodies);
+
+  std::shared_ptr<const Model> base_;
+  std::uint64_t episode_;
+  std::shared_ptr<const Settings> settings_;
+  ObjectId next_id_;
+  int next_group_;
+  std::map<ObjectId, std::optional<Object>> changes_;  // nothing for one that is removed
+  std::vector<UsePtr> new_uses_;
+  std::vector<Loose> loose_;
+};
+
+}  // namespace paddock::core

@@ -1,0 +1,78 @@
+#include "model/settings_reader.hpp"
+
+#include "paddock/text.hpp"
+
+namespace paddock::core {
+namespace {
+
+void read_systems(const Node* list, PluginReader& plugins, Diagnostics& diagnostics,
+                  Settings& settings) {
+  std::set<std::string> ids;
+  for (const Node* system : as_list(list)) {
+    SystemKeys keys;
+    const std::optional<PluginReader::Checked> plugin = plugins.read(Kind::system, *system, keys);
+    if (!plugin) continue;
+    const std::string id =
+        keys.id.empty() ? std::string(plugin->choice.plugin->descriptor.name) : keys.id;
+    if (!ids.insert(id).second) {
+      diagnostics.error(system->locate("id"),
+                        fmt::format("{} comes twice; give each an 'id' of its own", shown(id)));
+    }
+    settings.plugins.push_back(
+        plugins.use(*plugin, "", {.purpose = keys.id.empty() ? "" : " as " + id}));
+  }
+}
+
+void read_map(Document& document, PluginReader& plugins, Settings& settings) {
+  const WorldKeys& world = settings.world;
+  const Node* map = node_of(world.obstacle_map);
+  if (map == nullptr) return;
+  if (map->is_scalar()) {
+    map = &document.collection(Node::Form::mapping,
+                               std::array{&document.scalar("path", map->location), map},
+                               map->location);
+  }
+  const std::optional<PluginReader::Checked> plugin = plugins.read(Kind::map, *map);
+  if (!plugin) return;
+  settings.map = plugin->choice;
+  settings.map_key =
+      fmt::format("{} {} {} {} {} {} {}", plugin->choice.plugin->title(), plugin->values,
+                  world.offset[0], world.offset[1], world.width, world.height, world.mdownsample);
+}
+
+}  // namespace
+
+Settings read_settings(const Node& root, Document& document, Binder& binder,
+                       PluginReader& plugins) {
+  FileKeys keys;
+  binder.bind(root, {keys}, "the file");
+  Settings settings{plugins.document(), &known_sections(document, root, false), keys.world,
+                    keys.gui};
+  if (const auto& old = keys.gui.keyboard.vel_max) {
+    binder.diagnostics().notice(root.locate("gui.keyboard.vel_max"),
+                                "'vel_max' is an old spelling of 'key_lv_max' and 'key_ang_max'");
+    settings.gui.keyboard.key_lv_max = (*old)[0];
+    settings.gui.keyboard.key_ang_max = (*old)[1];
+  }
+  const Node* mode = node_of(keys.world.collision_mode);
+  if (mode == nullptr) mode = &document.collection(Node::Form::mapping, {}, root.location);
+  if (const auto physics = plugins.read(Kind::physics, *mode))
+    settings.plugins.push_back(plugins.use(*physics, ""));
+  read_systems(node_of(keys.plugins), plugins, binder.diagnostics(), settings);
+  read_map(document, plugins, settings);
+  return settings;
+}
+
+const Node& known_sections(Document& document, const Node& root, bool with_objects) {
+  std::vector<const Node*> items;
+  for (std::size_t i = 0; i < root.size(); ++i) {
+    const std::string key = lower_case(root.key(i).text);
+    if (key == "world" || key == "gui" || key == "plugins" ||
+        (with_objects && (key == "robot" || key == "obstacle"))) {
+      items.insert(items.end(), {&root.key(i), &root.value(i)});
+    }
+  }
+  return document.collection(Node::Form::mapping, items, root.location);
+}
+
+}  // namespace paddock::core

@@ -1,0 +1,76 @@
+// Saving a running world, and going on from what was saved.
+#include "sim/live_world.hpp"
+#include "state/parts.hpp"
+
+namespace paddock::core {
+
+std::uint64_t seed_of(const Sections& file) { return file["world"].get<std::uint64_t>(); }
+
+void LiveWorld::try_save(TextSink sink, Faults& faults) const noexcept {
+  detail::guard(faults, [&] {
+    check_usable();
+    std::map<std::string_view, Writer> sections;
+    sections["world"].put(state_.clock.seed);
+    sections["world"].put(fingerprint(*model_->origin));
+    sections["world"].put(static_cast<std::uint8_t>(fixed_flags_are_stale_));
+    write_model(sections["model"], *model_, *first_model_);
+    Arrays state = state_;
+    write_bodies(sections["bodies"], *model_, state);
+    write_plugins(sections["plugins"], *model_, roster_);
+    Writer& requests = sections["requests"];
+    queue_.waiting().for_each([&](const Request& request) {
+      requests.put(request.kind);
+      requests.put(request.object);
+      requests.put_list(request.values);
+      requests.put_text(request.text);
+    });
+    sink(pack_sections(sections));
+  });
+}
+
+void LiveWorld::restore_from(std::string_view bytes) {
+  const Sections file(bytes);
+  Reader world = file["world"];
+  if (const auto seed = world.get<std::uint64_t>(); seed != state_.clock.seed) {
+    throw BadState(
+        fmt::format("the state is from a run with seed {}, not {}", seed, state_.clock.seed));
+  }
+  if (world.get<std::uint64_t>() != fingerprint(*model_->origin)) {
+    throw BadState(
+        "the state is from another world; give the same file and the same --set options");
+  }
+  const bool fixed_flags_were_stale = world.get<std::uint8_t>() != 0;
+  std::shared_ptr<const Model> model = read_model(file["model"], first_model_);
+  Arrays state;
+  state.start(*model);
+  read_bodies(file["bodies"], *model, state);
+  Reader plugins = file["plugins"], requests = file["requests"];
+
+  failed_ = true;
+  queue_.restart(model, state.episode);
+  events_.clear();
+  adopt(std::move(model), std::move(state));
+  set_step_key(state_.clock.step);
+  for (Batch* batch : roster_.all) batch->restart_channels();
+  Roster::call(roster_.all, &Descriptor::reset, *this, "reset");
+  read_plugins(plugins, *model_, roster_);
+  fixed_flags_are_stale_ = fixed_flags_were_stale;
+
+  queue_.restart(model_, state_.episode);  // the saved run has had what `reset` hooks post
+  while (!requests.at_end()) {
+    const auto kind = requests.get<Request::Kind>();
+    const auto object = requests.get<ObjectId>();
+    const std::vector<double> values = requests.get_list<double>();
+    queue_.post({kind, object, values, requests.get_text()});
+  }
+  failed_ = false;
+}
+
+void LiveWorld::try_restore(std::string_view state, Faults& faults) noexcept {
+  detail::guard(faults, [&] {
+    restore_from(state);
+    draw();
+  });
+}
+
+}  // namespace paddock::core

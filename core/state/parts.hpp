@@ -1,0 +1,29 @@
+// The sections of a state file. Objects are in the order of their ids, and plugin data goes by
+// name, so that a file doesn't depend on how the engine lays out its arrays.
+#pragma once
+
+#include "sim/roster.hpp"
+#include "sim/state.hpp"
+#include "state/archive.hpp"
+
+namespace paddock::core {
+
+/// Equal for worlds that differ only in spelling, in how they are drawn and in where their files
+/// lie.
+std::uint64_t fingerprint(const Origin& origin);
+
+/// The seed of the run that saved the file.
+std::uint64_t seed_of(const Sections& file);
+
+/// How `model` differs from the one that was loaded.
+void write_model(Writer& out, const Model& model, const Model& first);
+std::shared_ptr<const Model> read_model(Reader in, const std::shared_ptr<const Model>& first);
+
+void write_bodies(Writer& out, const Model& model, State& state);
+/// `state` has been started for `model`.
+void read_bodies(Reader in, const Model& model, State& state);
+
+void write_plugins(Writer& out, const Model& model, const Roster& roster);
+void read_plugins(Reader in, const Model& model, const Roster& roster);
+
+}  // namespace paddock::core

@@ -1,0 +1,104 @@
+#include "state/parts.hpp"
+
+namespace paddock::core {
+namespace {
+
+std::vector<std::size_t> rows_by_id(const Batch& batch, const Model& model) {
+  std::vector<std::size_t> rows(batch.members().size());
+  for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = row;
+  std::ranges::sort(rows, {},
+                    [&](std::size_t row) { return model.objects[batch.members()[row]].id; });
+  return rows;
+}
+
+/// The batches that hold state, by their purpose and their first object.
+std::map<std::pair<std::string_view, ObjectId>, Batch*> label_batches(const Model& model,
+                                                                      const Roster& roster) {
+  std::map<std::pair<std::string_view, ObjectId>, Batch*> batches;
+  for (const UsePtr& use : model.uses) {
+    if (use->descriptor().external) continue;
+    Batch* const batch = roster[use];
+    ObjectId first = nobody;
+    for (const Index i : batch->members()) first = std::min(first, model.objects[i].id);
+    batches[{use->purpose, first}] = batch;
+  }
+  return batches;
+}
+
+void write_batch(Writer& out, const Batch& batch, const Model& model) {
+  const std::vector<std::size_t> rows = rows_by_id(batch, model);
+  out.put_count(batch.channels.size());
+  for (const ChannelStore& channel : batch.channels) {
+    out.put_text(channel.name);
+    out.put(channel.view.use);
+    out.put(channel.view.scalar);
+    out.put_count(channel.view.width);
+    out.put_count(channel.bytes.size());
+    const std::string_view bytes(reinterpret_cast<const char*>(channel.bytes.data()),
+                                 channel.bytes.size());
+    if (channel.view.use == ChannelData::Use::shared) {
+      out.bytes += bytes;
+    } else {
+      for (const std::size_t row : rows)
+        out.bytes += bytes.substr(row * channel.row_bytes(), channel.row_bytes());
+    }
+  }
+  const std::vector<std::byte> saved = batch.save();
+  out.put_list(std::span(saved));
+  out.put_count(batch.helpers().size());
+  for (const std::unique_ptr<Batch>& helper : batch.helpers()) write_batch(out, *helper, model);
+}
+
+/// A channel that the plugin has gained since keeps its initial values.
+void read_batch(Reader& in, Batch& batch, const Model& model) {
+  const auto refuse = [&](const std::string& what) {
+    return BadState(
+        fmt::format("{} no longer has {} that it saved; use the build of the plugin that saved it",
+                    batch.plugin().choice().plugin->title(), what));
+  };
+  const std::vector<std::size_t> rows = rows_by_id(batch, model);
+  for (std::size_t left = in.get_count(); left > 0; --left) {
+    const ChannelData saved{in.get_text(), in.get<ChannelData::Use>(), in.get<Scalar>(),
+                            in.get<std::uint64_t>()};
+    const std::string_view bytes = in.get_text();
+    const auto channel = std::ranges::find_if(
+        batch.channels, [&](const ChannelStore& own) { return own.is_like(saved); });
+    if (channel == batch.channels.end() || bytes.size() != channel->bytes.size())
+      throw refuse("the channel " + shown(saved.name));
+    const std::size_t size = channel->row_bytes();
+    for (std::size_t k = 0; k * size < bytes.size(); ++k) {
+      std::memcpy(&channel->bytes[saved.use == ChannelData::Use::shared ? 0 : rows[k] * size],
+                  &bytes[k * size], size);
+    }
+  }
+  const std::vector<std::byte> saved = in.get_list<std::byte>();
+  if (!saved.empty() && batch.plugin().descriptor().load == nullptr)
+    throw refuse("a load hook for the data");
+  batch.plugin().call(&Descriptor::load, saved, "load");
+  if (in.get<std::uint64_t>() != batch.helpers().size()) throw refuse("the planners");
+  for (const std::unique_ptr<Batch>& helper : batch.helpers()) read_batch(in, *helper, model);
+}
+
+}  // namespace
+
+void write_plugins(Writer& out, const Model& model, const Roster& roster) {
+  for (const auto& [label, batch] : label_batches(model, roster)) {
+    out.put_text(label.first);
+    out.put(label.second);
+    write_batch(out, *batch, model);
+  }
+}
+
+void read_plugins(Reader in, const Model& model, const Roster& roster) {
+  const auto batches = label_batches(model, roster);
+  while (!in.at_end()) {
+    const std::string_view purpose = in.get_text();
+    const auto batch = batches.find({purpose, in.get<ObjectId>()});
+    if (batch == batches.end())
+      throw BadState(
+          fmt::format("the state has data for {}, which this world lacks", shown(purpose)));
+    read_batch(in, *batch->second, model);
+  }
+}
+
+}  // namespace paddock::core

@@ -1,0 +1,147 @@
+#include "expectation.hpp"
+
+#include <fmt/core.h>
+
+namespace scenario {
+namespace {
+
+using Result = Check::Result;
+
+std::string describe(const Condition& condition) {
+  std::string text = !condition.object.empty() ? condition.object
+                     : condition.all           ? "every robot"
+                                               : "a robot";
+  const char* joint = " ";
+  const auto add = [&](bool given, const std::string& words) {
+    if (given) text += std::exchange(joint, " and ") + words;
+  };
+  add(!condition.enters.empty(), "enters the region");
+  add(condition.moved.has_value(), fmt::format("moves {} m", condition.moved.value_or(0)));
+  add(condition.turned.has_value(), fmt::format("turns {} rad", condition.turned.value_or(0)));
+  add(condition.arrives, "arrives");
+  add(condition.collides, "collides");
+  add(condition.reading.has_value(), "reads " + condition.reading.value_or(Reading{}).channel);
+  add(condition.time.has_value(), fmt::format("lasts {} s", condition.time.value_or(0)));
+  return text;
+}
+
+std::string default_name(const Expectation& keys) {
+  if (keys.all_arrive_within)
+    return fmt::format("{} within {} s",
+                       keys.object.empty() ? "all arrive" : keys.object + " arrives",
+                       *keys.all_arrive_within);
+  if (keys.never_closer_than)
+    return fmt::format("{}never closer than {} m", keys.object.empty() ? "" : keys.object + " is ",
+                       *keys.never_closer_than);
+  if (keys.never) return "never: " + describe(*keys.never);
+  return describe(keys.eventually.value_or(Condition{})) +
+         (keys.within ? fmt::format(" within {} s", *keys.within) : "");
+}
+
+}  // namespace
+
+Referee::Referee(const Expectation& keys, Setup& setup, const std::string& key)
+    : keys_(keys), name_(keys.name.empty() ? default_name(keys) : keys.name) {
+  const int given = (keys.all_arrive_within ? 1 : 0) + (keys.never_closer_than ? 1 : 0) +
+                    (keys.never ? 1 : 0) + (keys.eventually ? 1 : 0);
+  if (given != 1)
+    throw Error(
+        "an expectation is one of all_arrive_within, never_closer_than, never and eventually", key);
+  if (keys.within && !keys.eventually)
+    throw Error("'within' goes with 'eventually'", key + ".within");
+  if (keys.never) watch_.emplace(*keys.never, setup, key + ".never");
+  if (keys.eventually) watch_.emplace(*keys.eventually, setup, key + ".eventually");
+  if (watch_ && !keys.object.empty())
+    throw Error("give this 'object' inside the condition", key + ".object");
+  outcome_ = setup.shared<double>(key, std::array<double, slots>{});
+}
+
+void Referee::decide(const World& world, Result outcome, Index first, Index second,
+                     double value) const {
+  const auto id = [&](Index i) { return i == nobody ? nobody : world.bodies().id[i]; };
+  const std::span<double> kept = outcome_[0];
+  kept[result] = static_cast<double>(outcome);
+  kept[time] = world.clock().time;
+  kept[object] = id(first);
+  kept[other] = id(second);
+  kept[amount] = value;
+}
+
+std::pair<std::size_t, Index> Referee::stragglers(const World& world) const {
+  std::size_t count = 0, subjects = 0;
+  Index first = nobody;
+  for_each_subject(world, keys_.object, [&](Index i) {
+    ++subjects;
+    if (!world.bodies().is(i, flag::ever_arrived) && count++ == 0) first = i;
+  });
+  return {subjects == 0 && outcome_[0][amount] == 0 ? 1 : count, first};
+}
+
+void Referee::pre_step(const World& world) const {
+  if (watch_) watch_->note_poses(world);
+}
+
+void Referee::post_step(const World& world) {
+  if (outcome_[0][result] != 0) return;
+  if (keys_.all_arrive_within) {
+    const auto [count, first] = stragglers(world);
+    if (has_passed(world.clock(), 0, *keys_.all_arrive_within)) {
+      decide(world, count == 0 ? Result::passed : Result::failed, first, nobody,
+             static_cast<double>(count));
+    } else if (count == 0) {
+      outcome_[0][amount] = 1;  // there have been robots, even if they are now taken away
+    }
+  } else if (const std::optional<double>& limit = keys_.never_closer_than) {
+    double least = *limit;
+    for_each_subject(world, keys_.object, [&](Index i) {
+      if (world.bodies().is(i, flag::unobstructed)) return;
+      const Geometry& geometry = world.geometry();
+      const Clearance nearest =
+          geometry.clearance(geometry.shape(i), world.bodies().pose(i), least, {.ignore = i});
+      if (nearest.object != nobody)
+        decide(world, Result::failed, i, nearest.object, least = nearest.distance);
+    });
+  } else if (watch_) {
+    if (const std::span<const Index> met = watch_->look(world, 0); !met.empty()) {
+      decide(world, keys_.never ? Result::failed : Result::passed, met.front());
+    } else if (keys_.within && has_passed(world.clock(), 0, *keys_.within)) {
+      decide(world, Result::failed);
+    }
+  }
+}
+
+std::string Referee::describe_failure(const World& world) const {
+  const std::span<const double> kept = outcome_[0];
+  const auto name = [&](Slot slot) {
+    const Index i =
+        world.index_of(static_cast<ObjectId>(std::fmin(std::fmax(kept[slot], 0), nobody)));
+    return i != nobody ? std::string(world.object(i).name) : fmt::format("object {}", kept[slot]);
+  };
+  const std::string when = fmt::format("at {:.15g} s, ", kept[time]);
+  if (keys_.never_closer_than)
+    return fmt::format("{}{} was {:.4g} m from {}", when, name(object), kept[amount], name(other));
+  if (kept[object] == nobody) return when + (keys_.never ? "it happened" : "it had not happened");
+  if (keys_.never) return fmt::format("{}it happened to {}", when, name(object));
+  return fmt::format("{}{}{} had not arrived", when, name(object),
+                     kept[amount] > 1 ? fmt::format(" and {} more", kept[amount] - 1) : "");
+}
+
+void Referee::judge(Verdict& verdict) const {
+  Result standing = outcome_[0][result] == 0                                     ? Result::undecided
+                    : outcome_[0][result] == static_cast<double>(Result::passed) ? Result::passed
+                                                                                 : Result::failed;
+  const bool holds_so_far = keys_.never || keys_.never_closer_than ||
+                            (keys_.all_arrive_within && stragglers(verdict.world).first == 0);
+  if (standing == Result::undecided && holds_so_far) standing = Result::passed;
+  if (standing == Result::undecided && (keys_.within || keys_.all_arrive_within))
+    verdict.wish = std::max(verdict.wish, Verdict::Wish::go_on);
+  if (!verdict.add) return;
+  const std::string detail =
+      standing == Result::failed ? describe_failure(verdict.world)
+      : standing == Result::passed
+          ? ""
+          : fmt::format("at {:.15g} s, it had not happened yet", verdict.world.clock().time);
+  verdict.add({name_, standing, detail});
+}
+
+}  // namespace scenario

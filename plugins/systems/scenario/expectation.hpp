@@ -1,0 +1,31 @@
+#pragma once
+
+#include "watch.hpp"
+
+namespace scenario {
+
+/// Follows one expectation until it is decided.
+class Referee {
+ public:
+  Referee(const Expectation& keys, Setup& setup, const std::string& key);
+
+  void pre_step(const World& world) const;
+  void post_step(const World& world);
+  void judge(Verdict& verdict) const;
+
+ private:
+  enum Slot : std::uint8_t { result, time, object, other, amount, slots };
+
+  void decide(const World& world, Check::Result outcome, Index first = nobody,
+              Index second = nobody, double value = 0) const;
+  /// How many robots have not arrived, and the first of them. With no robot at all, it is one.
+  std::pair<std::size_t, Index> stragglers(const World& world) const;
+  std::string describe_failure(const World& world) const;
+
+  const Expectation& keys_;
+  std::string name_;
+  std::optional<Watch> watch_;
+  Channel<double> outcome_;
+};
+
+}  // namespace scenario

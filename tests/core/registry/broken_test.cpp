@@ -1,0 +1,121 @@
+// Libraries and plugins with something wrong: each message names the library and the fix.
+#include <fmt/core.h>
+
+#include <map>
+
+#include "support/catch.hpp"
+#include "support/process.hpp"
+
+namespace test {
+namespace {
+
+std::string fixture(const std::string& name) { return build_dir / "tests" / name / (name + ".so"); }
+
+Outcome run_world(const TempDir& folder, const std::string& text) {
+  return sim({"run", folder.write("w.yaml", text), "--steps", "2", "--plugin-path", folder.path()});
+}
+
+TEST_CASE("a library that can't be loaded says why, and stops only worlds that use it") {
+  const std::string sound = read(fixture("needy"));
+  std::string other_abi = sound;
+  other_abi[other_abi.find(std::string("\1\0\0\0Paddock", 11))] = 99;
+  for (const auto& [bytes, cause] : std::vector<std::pair<std::string, std::string>>{
+           {other_abi, "built for plugin ABI 99, and this Paddock has ABI 1; rebuild it"},
+           {sound.substr(0, sound.size() / 2), "truncated; copy or build it again"},
+           {sound.substr(0, 100), "truncated; copy or build it again"},
+           {std::string(500, 'x'), "not a 64-bit ELF library; rebuild it"},
+           {sound, "it needs libout_of_reach.so, which was not found; install that"},
+           {read(fixture("unlinked")),
+            "it uses acme::calibrate(double), which nothing defines; link it"}}) {
+    const TempDir folder;
+    const std::string library = folder.write("acme.so", bytes);
+    for (const Outcome& outcome :
+         {run_world(folder, "plugins: [caller]"), sim({"plugin", "check", library})}) {
+      CHECK(outcome.status == 2);
+      CHECK_THAT(outcome.err, has(library) && has(cause));
+    }
+    CHECK(run_world(folder, "robot: {kinematics: diff}").status == 0);
+    CHECK_THAT(sim({"plugin", "list", "--plugin-path", folder.path()}).err, has(cause));
+  }
+}
+
+TEST_CASE("two plugins of one name, or none, are errors that say where was looked") {
+  const TempDir folder;
+  const std::string one = folder.write("one.so", read(fixture("flawed")));
+  CHECK_THAT(run_world(folder, "plugins: [throwr]").err,
+             has("w.yaml:1:11") && has("did you mean 'thrower'?") &&
+                 has("searched: " + folder.path().string()));
+  const std::string two = folder.write("two.so", read(one));
+  CHECK_THAT(run_world(folder, "plugins: [thrower]").err,
+             has(one) && has(two) && has("remove or rename one"));
+  CHECK(run_world(folder, "robot: {kinematics: diff}").status == 0);
+}
+
+TEST_CASE("a plugin that throws is named, with its hook and its library") {
+  const TempDir folder;
+  const std::string library = folder.write("acme.so", read(fixture("flawed")));
+  std::vector<std::pair<std::string, std::string>> cases{
+      {"move", "robot: {kinematics: %}"},
+      {"decide", "robot: {kinematics: diff, behavior: %}"},
+      {"sense", "robot: {sensors: [%]}"},
+      {"generate", "world: {obstacle_map: %}"},
+      {"resolve", "world: {collision_mode: %}"},
+      {"draw", "world: {renderers: [%]}"},
+      {"render", "world: {renderers: [%]}"}};
+  for (const char* hook :
+       {"build", "reset", "pre_step", "limit", "post_step", "judge", "save", "shutdown"})
+    cases.emplace_back(hook, "plugins: [%]");
+  for (auto& [hook, text] : cases) {
+    const Outcome outcome = run_world(
+        folder, text.replace(text.find('%'), 1, fmt::format("{{name: thrower, hook: {}}}", hook)));
+    CHECK(outcome.status == 2);
+    CHECK_THAT(outcome.err, has("w.yaml:1:") &&
+                                has("'thrower' failed in " + hook + ": on purpose") &&
+                                has(library + "; mend it"));
+  }
+  CHECK_THAT(sim({"acme", "throw", "--plugin-path", library}).err,
+             has("sim acme throw: error: threw something") && has(library));
+}
+
+TEST_CASE("plugin check finds each kind of mistake") {
+  const Outcome outcome = sim({"plugin", "check", fixture("flawed"), "--timeout", "10"});
+  CHECK(outcome.status == 1);
+  for (const char* finding :
+       {"sensor/global: failed: two runs with one seed differ",
+        "sensor/member: failed: a clone goes another way",
+        "sensor/stale: failed: a reset leaves something",
+        "sensor/chunks: failed: it gives other results on several threads",
+        "sensor/crash: failed: it crashed", "sensor/hang: failed: it hangs",
+        "its summary must be one line", "both of the hooks save and load",
+        "its default, 7, is not from 0 to 1", "\"my gain\": its name", "system/thrower: ok"}) {
+    CHECK_THAT(outcome.out, has(finding));
+  }
+}
+
+TEST_CASE("plugin check passes the built-in plugins") {
+  const TempDir folder;
+  folder.write("map.pgm", "P2 2 2 255 0 255 255 255\n");
+  const std::map<std::string, std::string> maps{{"map_image", "{name: image, path: map.pgm}"},
+                                                {"map_perlin", "{name: perlin, resolution: 0.5}"}};
+  for (const fs::path& library : files_under(build_dir / "lib/paddock", ".so")) {
+    const std::string name = library.stem();
+    if (name.starts_with("renderer_")) continue;
+    const std::string world = folder.write(
+        "w.yaml", "world: {obstacle_map: " + (maps.contains(name) ? maps.at(name) : "") + "}");
+    succeeds(sim({"plugin", "check", library, "--world", world}));
+  }
+}
+
+TEST_CASE("plugin new refuses a bad or taken name, and overwrites nothing") {
+  const TempDir folder;
+  for (const char* name : {"../up", "two words", "9lives", "null", "dash", ""})
+    CHECK(sim({"plugin", "new", "behavior", name, "--dir", folder.path()}).status == 2);
+  CHECK(fs::is_empty(folder.path()));
+  const std::string mine = folder.write("world.yaml", "mine");
+  CHECK_THAT(sim({"plugin", "new", "behavior", "fresh", "--dir", folder.path()}).err,
+             has("this file exists"));
+  CHECK(read(mine) == "mine");
+}
+
+}  // namespace
+}  // namespace test

@@ -1,0 +1,177 @@
+#include "plugin/trial.hpp"
+
+#include <fmt/core.h>
+
+#include <paddock/text.hpp>
+
+#include "common/reference.hpp"
+
+namespace paddock::tools {
+namespace {
+
+constexpr std::uint64_t steps = 25;
+
+/// Keeps what a planner finds where the hash sees it.
+struct PathTaker {
+  Setting setting;
+  const Planner* planner = nullptr;
+  Channel<double> sum;
+
+  static constexpr std::array params{param<&PathTaker::setting>("planner", "The planner")};
+
+  void build(Setup& setup) {
+    planner = &setup.planner(setting);
+    sum = setup.shared<double>("sum", std::array{0.0});
+  }
+
+  void post_step(World& world) const {
+    if (world.clock().step % 10 != 0) return;
+    const Bodies& bodies = world.bodies();
+    const Index i = world.in_id_order()[world.clock().step % bodies.moving];
+    const Pose goal{bodies.goal_x[i], bodies.goal_y[i], 0};
+    for (const Pose& pose : planner->plan(world.geometry().shape(i), bodies.pose(i), goal,
+                                          {.skip = flag::robot}, world.clock().step)) {
+      sum[0][0] = sum[0][0] / 2 + pose.x + 2 * pose.y + 3 * pose.theta;
+    }
+  }
+};
+
+/// It has enough robots for their batches to be cut into chunks.
+std::string make_up_world(const Descriptor& plugin, std::string_view kinematics) {
+  const auto as = [&](Kind kind, std::string_view with, std::string_view without = {}) {
+    return plugin.kind == kind ? fmt::format(fmt::runtime(with), quote(plugin.name))
+                               : std::string(without);
+  };
+  return fmt::format(
+      R"(world: {{width: 40, height: 40{}{}{}}}
+robot:
+  number: 300
+  distribution: {{name: random, non_overlapping: true, min_distance: 0}}
+  shape: {{radius: 0.2}}
+  kinematics: {}
+  {}
+  sensors: [{{name: lidar2d, number: 24, range_max: 4}}{}]
+obstacle: {{number: 12, distribution: {{name: random}}, shape: {{name: rectangle}}}}
+{}{}
+)",
+      as(Kind::map, ", obstacle_map: {{name: {}}}"), as(Kind::physics, ", collision_mode: {}"),
+      as(Kind::renderer, ", renderers: [{}]"), as(Kind::kinematics, "{}", kinematics),
+      as(Kind::behavior, "behavior: {}", plugin.kind == Kind::kinematics ? "" : "behavior: dash"),
+      as(Kind::sensor, ", {}"), as(Kind::system, "plugins: [{}]"),
+      as(Kind::planner, "plugins: [{{name: check.paths, planner: {}}}]"));
+}
+
+class Trial {
+ public:
+  Trial(Host& host, const Descriptor& plugin, const std::string& world)
+      : host_(host), plugin_(plugin) {
+    if (!world.empty() && lower_case(host.load({.path = world, .headless = true})->resolved())
+                                  .find(lower_case(plugin.name)) != std::string::npos) {
+      path_ = world;
+      return;
+    }
+    for (const Key& key : keys_of(host, plugin)) {
+      if (key.param->is_required && key.name.find('.') == std::string::npos) {
+        throw Error(fmt::format("it can't run without {}; give a world that uses it, with --world",
+                                quote(key.name)));
+      }
+    }
+    host.add(system<PathTaker>("check.paths", "Calls a planner"));
+    std::string first_error;
+    for (const std::string_view kinematics : {"diff", "omni", "omni_angular", "acker"}) {
+      try {
+        text_ = make_up_world(plugin, kinematics);
+        load();
+        return;
+      } catch (const Error& error) {
+        if (first_error.empty()) first_error = error.what();
+        if (plugin.kind != Kind::behavior) break;
+      }
+    }
+    throw Error(first_error + "\nif it needs a world of its own, give one with --world");
+  }
+
+  std::string run() {
+    const auto world = load();
+    const std::uint64_t halfway = advance(*world);
+    if (plugin_.external) {
+      world->reset();
+      advance(*world);
+      world->shutdown();
+      if (plugin_.kind != Kind::renderer)
+        return "runs, resets; it is external, so clones leave it out";
+      require(advance(*load(1, true)) == halfway,
+              "the run is another with it than without it; a renderer must change nothing");
+      return "runs, resets, changes nothing";
+    }
+    constexpr std::string_view keep_state =
+        "keep what changes in channels (Setup::state), or add the hooks save and load";
+    require(
+        advance(*load()) == halfway,
+        "two runs with one seed differ; draw from random(i), and use no clock, address or global");
+    require(advance(*load(4)) == halfway,
+            "it gives other results on several threads; a const hook gets chunks, so find rows "
+            "with channel.of(chunk) and write only to them");
+
+    const auto copy = world->clone();
+    const std::string state = world->save();
+    const std::uint64_t end = advance(*world);
+    require(advance(*copy) == end,
+            fmt::format("a clone goes another way than its original; {}", keep_state));
+    const auto restored = load();
+    restored->restore(state);
+    require(advance(*restored) == end,
+            fmt::format("a restored world goes another way than the saved one; {}", keep_state));
+
+    const auto unused = load();
+    unused->reset();
+    world->reset();
+    require(advance(*world) == advance(*unused),
+            "a reset leaves something of the last run; clear it in the hook reset");
+    world->shutdown();
+    return "deterministic, on threads too; survives clone, restore and reset";
+  }
+
+ private:
+  static void require(bool holds, std::string_view otherwise) {
+    if (!holds) throw Error(std::string(otherwise));
+  }
+
+  std::unique_ptr<Simulation> load(int threads = 1, bool headless = false) const {
+    const auto ignore = [](std::string_view) {};
+    return host_.load({.path = path_,
+                       .text = text_,
+                       .threads = threads,
+                       .headless = headless,
+                       .on_warning = ignore});
+  }
+
+  /// Gives the hash after some more steps.
+  std::uint64_t advance(Simulation& world) const {
+    for (std::uint64_t step = 0; step < steps; ++step) {
+      for (Index i = 0;
+           i < world.bodies().moving && plugin_.kind == Kind::kinematics && !text_.empty(); ++i) {
+        Random random(derive_key(world.clock().step / 5, i));
+        std::vector<double> command(world.object(i).command_size);
+        for (double& value : command) value = random.uniform(-1, 1);
+        world.post({Request::Kind::drive, world.bodies().id[i], command});
+      }
+      world.step();
+    }
+    const std::span<const std::uint8_t> cells = world.geometry().grid().cells;
+    return derive_key(world.hash(), {reinterpret_cast<const char*>(cells.data()), cells.size()});
+  }
+
+  Host& host_;
+  const Descriptor& plugin_;
+  std::string path_ = "(a made-up world)", text_;
+};
+
+}  // namespace
+
+std::string try_plugin(Host& host, const Descriptor& plugin, const std::string& world) {
+  return plugin.kind == Kind::tool ? "a tool is described, and not run"
+                                   : Trial(host, plugin, world).run();
+}
+
+}  // namespace paddock::tools

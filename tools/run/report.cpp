@@ -1,0 +1,79 @@
+#include "run/report.hpp"
+
+#include <fmt/core.h>
+
+#include <paddock/text.hpp>
+
+namespace paddock::tools {
+namespace {
+
+using Result = Check::Result;
+
+std::string_view word_for(Result result) {
+  return result == Result::passed ? "passed" : result == Result::failed ? "failed" : "undecided";
+}
+
+std::string printable(std::string_view text) {
+  const std::string quoted = quote(text);
+  return quoted.substr(1, quoted.size() - 2);
+}
+
+}  // namespace
+
+Report::Report(const Simulation& world, bool was_cut_short)
+    : clock_(world.clock()), tally_(world.tally()), status_(world.status()), hash_(world.hash()) {
+  world.checks([&](const Check& check) {
+    const bool missed = check.result == Result::undecided && !was_cut_short;
+    checks_.push_back({std::string(check.name), std::string(check.detail),
+                       missed ? Result::failed : check.result});
+  });
+}
+
+std::size_t Report::count(Result result) const {
+  return static_cast<std::size_t>(std::ranges::count(checks_, result, &Kept::result));
+}
+
+std::string Report::text() const {
+  std::string text = fmt::format(
+      "{} after {} steps ({:.15g} s)\nrobots {}, arrived {}, collided {}\nseed {}, hash {:016x}\n",
+      printable(status_), clock_.step, clock_.time, tally_.robots, tally_.arrived, tally_.collided,
+      clock_.seed, hash_);
+  for (const Kept& check : checks_) {
+    text += fmt::format("{}: {}{}\n", word_for(check.result), printable(check.name),
+                        check.detail.empty() ? "" : " (" + printable(check.detail) + ")");
+  }
+  return text;
+}
+
+std::string Report::json() const {
+  std::string checks;
+  for (const Kept& check : checks_) {
+    checks += fmt::format(R"({}{{"name":{},"result":"{}","detail":{}}})", checks.empty() ? "" : ",",
+                          quote(check.name), word_for(check.result), quote(check.detail));
+  }
+  return fmt::format(
+      R"({{"steps":{},"time":{:.15g},"status":{},"seed":{},"robots":{},"arrived":{},)"
+      R"("collided":{},"hash":"{:016x}","checks":[{}]}})"
+      "\n",
+      clock_.step, clock_.time, quote(status_), clock_.seed, tally_.robots, tally_.arrived,
+      tally_.collided, hash_, checks);
+}
+
+std::string Report::junit(std::string_view suite) const {
+  std::string xml = fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+      "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\" skipped=\"{}\">\n",
+      escape_xml(suite), checks_.size(), count(Result::failed), count(Result::undecided));
+  for (const Kept& check : checks_) {
+    xml += fmt::format(R"(    <testcase classname="{}" name="{}")", escape_xml(suite),
+                       escape_xml(check.name));
+    xml += check.result == Result::passed
+               ? "/>\n"
+               : fmt::format("><{} message=\"{}\"/></testcase>\n",
+                             check.result == Result::failed ? "failure" : "skipped",
+                             escape_xml(check.detail));
+  }
+  return xml + "  </testsuite>\n</testsuites>\n";
+}
+
+}  // namespace paddock::tools

@@ -1,0 +1,33 @@
+// How a run ended, for people, for programs and for CI.
+#pragma once
+
+#include <paddock/sdk.hpp>
+
+namespace paddock::tools {
+
+class Report {
+ public:
+  /// If the run `was_cut_short` on purpose, what is still undecided has not failed.
+  Report(const Simulation& world, bool was_cut_short);
+
+  bool failed() const { return count(Check::Result::failed) > 0; }
+  std::string text() const;
+  std::string json() const;
+  std::string junit(std::string_view suite) const;
+
+ private:
+  struct Kept {
+    std::string name, detail;
+    Check::Result result;
+  };
+
+  std::size_t count(Check::Result result) const;
+
+  Clock clock_;
+  Tally tally_;
+  std::string status_;
+  std::uint64_t hash_;
+  std::vector<Kept> checks_;
+};
+
+}  // namespace paddock::tools
