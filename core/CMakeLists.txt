@@ -8,15 +8,16 @@ add_library(paddock_core SHARED
   config/document.cpp config/overrides.cpp config/yaml_reader.cpp config/yaml_writer.cpp
   geometry/collider.cpp geometry/distance.cpp geometry/figure.cpp geometry/layer.cpp
   geometry/nearby.cpp geometry/outline.cpp geometry/rays.cpp geometry/scene.cpp
-  model/blueprint_reader.cpp model/editor.cpp model/entry.cpp model/loader.cpp model/map_maker.cpp
+  model/blueprint_reader.cpp model/editor.cpp model/entry.cpp model/loader.cpp model/looks.cpp model/map_maker.cpp
   model/merge.cpp model/model.cpp model/placement.cpp model/plugin_reader.cpp
   model/settings_reader.cpp model/shapes.cpp model/source.cpp
   registry/instance.cpp registry/manifest.cpp registry/registry.cpp registry/shared_library.cpp
-  sim/batch.cpp sim/frame_store.cpp sim/goals.cpp sim/handover.cpp sim/kernels.cpp
+  sim/batch.cpp sim/drawing.cpp sim/goals.cpp sim/handover.cpp sim/kernels.cpp
   sim/live_world.cpp sim/motion.cpp sim/request_queue.cpp sim/requests.cpp sim/roster.cpp
   sim/state.cpp sim/state_file.cpp sim/step.cpp
   state/archive.cpp state/bodies_part.cpp state/fingerprint.cpp state/model_part.cpp
-  state/plugins_part.cpp)
+  state/plugins_part.cpp
+  view/console.cpp view/frame_store.cpp view/history.cpp view/painter.cpp view/sprites.cpp)
 add_library(paddock::core ALIAS paddock_core)
 set_target_properties(paddock_core PROPERTIES OUTPUT_NAME paddock SOVERSION 1 EXPORT_NAME core)
 target_include_directories(paddock_core PRIVATE .)

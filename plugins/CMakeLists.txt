@@ -23,6 +23,7 @@ builtin_plugin(sensor_lidar2d sensors/lidar2d.cpp)
 
 builtin_plugin(physics_halting physics/halting.cpp)
 
+builtin_plugin(system_fog systems/fog.cpp)
 builtin_plugin(system_scenario
   systems/scenario/expectation.cpp systems/scenario/scenario.cpp systems/scenario/triggers.cpp
   systems/scenario/watch.cpp)
@@ -38,3 +39,5 @@ if(PNG_FOUND AND JPEG_FOUND)
 else()
   message(STATUS "Skipping the plugin map/image: it needs libpng and libjpeg")
 endif()
+
+add_subdirectory(renderers)

@@ -27,11 +27,12 @@ file(GLOB_RECURSE examples CONFIGURE_DEPENDS ../sdk/template/*.cpp ../docs/examp
 add_library(paddock_examples OBJECT ${examples})
 target_link_libraries(paddock_examples PRIVATE paddock::sdk Eigen3::Eigen)
 
-# Libraries with something wrong, each in a folder of its own.
+# Plugin libraries for the tests, most with something wrong, each in a folder of its own.
+paddock_add_plugin(narrator fixtures/narrator.cpp)
 paddock_add_plugin(flawed fixtures/flawed.cpp)
 paddock_add_plugin(unlinked fixtures/caller.cpp)
 paddock_add_plugin(needy fixtures/caller.cpp)
-foreach(name flawed unlinked needy)
+foreach(name narrator flawed unlinked needy)
   set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${name}")
   add_dependencies(paddock_tests ${name})
 endforeach()

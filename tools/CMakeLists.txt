@@ -4,9 +4,10 @@ find_package(nlohmann_json CONFIG REQUIRED)
 add_executable(sim
   sim/main.cpp sim/command_line.cpp sim/completion.cpp
   common/reference.cpp
-  bench/step.cpp
+  bench/frame.cpp bench/step.cpp
   plugin/check.cpp plugin/list.cpp plugin/new.cpp plugin/rules.cpp plugin/show.cpp plugin/trial.cpp
-  run/actions.cpp run/csv.cpp run/progress.cpp run/report.cpp run/run.cpp run/trace.cpp
+  run/actions.cpp run/csv.cpp run/progress.cpp run/render.cpp run/report.cpp run/run.cpp
+  run/trace.cpp
   world/check.cpp world/schema.cpp world/show.cpp)
 add_executable(paddock::sim ALIAS sim)
 target_include_directories(sim PRIVATE .)

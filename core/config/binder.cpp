@@ -179,7 +179,7 @@ bool Binder::read_choice(const Node& node, const Param& param, void* value) {
   return false;
 }
 
-bool Binder::read_file_name(const Node& node, const ParamType& type, void* value) {
+std::string Binder::find_file(const Node& node) {
   namespace fs = std::filesystem;
   std::error_code ignored;
   const fs::path given(node.text);
@@ -187,22 +187,28 @@ bool Binder::read_file_name(const Node& node, const ParamType& type, void* value
   const fs::path beside = fs::path(holder).parent_path() / given;
   const bool here = fs::is_regular_file(given, ignored),
              there = fs::is_regular_file(beside, ignored);
-  if (!here && !there) {
-    diagnostics_.error(
-        node.location,
-        fmt::format("cannot find the file {}{}", shown(node.text),
-                    given.is_absolute() ? "" : " in the working folder or beside the world file"));
-    return false;
-  }
+  if (!here && !there) return {};
   if (here && there && !fs::equivalent(given, beside, ignored)) {
     diagnostics_.warning(node.location,
                          fmt::format("{} is read from the working folder, though there is also {}",
                                      shown(node.text), shown(beside.string())));
   }
-  const std::string path = fs::absolute(here ? given : beside).lexically_normal();
-  set_text(type, value, path);
+  std::string path = fs::absolute(here ? given : beside).lexically_normal();
   if (document_ != nullptr) document_->files[&node] = path;
-  return true;
+  return path;
+}
+
+bool Binder::read_file_name(const Node& node, const ParamType& type, void* value) {
+  const std::string path = find_file(node);
+  if (path.empty()) {
+    diagnostics_.error(
+        node.location,
+        fmt::format(
+            "cannot find the file {}{}", shown(node.text),
+            node.text.starts_with('/') ? "" : " in the working folder or beside the world file"));
+  }
+  set_text(type, value, path);
+  return !path.empty();
 }
 
 bool Binder::read_list(const Node& node, const Param& param, const ParamType& type, void* value,

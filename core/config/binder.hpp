@@ -47,6 +47,9 @@ class Binder {
     return read(node, rule, detail::type_of<T>, &value, true);
   }
 
+  /// The full path of the file that a scalar names, or nothing if there is none.
+  std::string find_file(const Node& node);
+
   Diagnostics& diagnostics() { return diagnostics_; }
 
  private:

@@ -82,7 +82,7 @@ Figure::Figure(std::vector<OwnedPart> parts) : owned_(std::move(parts)) {
 }
 
 Figure::Figure(Grid layout, std::vector<std::uint8_t> cells, std::span<const Edge> walls)
-    : cells_(std::move(cells)), grid_(layout) {
+    : cells_(std::move(cells)), walls_(walls.begin(), walls.end()), grid_(layout) {
   grid_.cells = cells_;
   if (!cells_.empty()) {
     const Vec2 size = grid_.extent.high - grid_.extent.low;

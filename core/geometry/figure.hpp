@@ -24,6 +24,7 @@ class Figure {
   const Shape& shape() const { return shape_; }
   const Outline& outline() const { return outline_; }
   const Grid& grid() const { return grid_; }
+  std::span<const Edge> walls() const { return walls_; }
   /// The furthest that turning by one radian moves its outline, in m; 0 for a centred disc.
   double lever() const { return lever_; }
 
@@ -33,6 +34,7 @@ class Figure {
   std::vector<OwnedPart> owned_;
   std::vector<Part> parts_;
   std::vector<std::uint8_t> cells_;
+  std::vector<Edge> walls_;
   Shape shape_;
   Grid grid_;
   Outline outline_;

@@ -1,5 +1,6 @@
 #include "model/blueprint_reader.hpp"
 
+#include "model/looks.hpp"
 #include "model/shapes.hpp"
 #include "paddock/text.hpp"
 
@@ -20,7 +21,7 @@ Blueprint BlueprintReader::read(const Node& mapping, Flags role, int default_gro
                 blueprint);
   choose_behavior(blueprint, !fixed && layout->driven);
   read_sensors(mapping, blueprint);
-  choose_color(blueprint, layout);
+  read_looks(blueprint, plot_, binder_);
 
   // Files write pi with two decimals.
   if (std::abs(keys.angle_range[1] - keys.angle_range[0] - 2 * pi) > 0.01) {
@@ -173,19 +174,6 @@ void BlueprintReader::read_sensors(const Node& mapping, Blueprint& blueprint) {
   if (const Node* const radius = mapping.find("fov_radius"))
     items.insert(items.end(), {&document_.scalar("fov_radius", location), radius});
   add(document_.collection(Node::Form::mapping, items, location), false);
-}
-
-void BlueprintReader::choose_color(Blueprint& blueprint, const std::optional<Layout>& layout) {
-  if (const Node* const given = node_of(blueprint.keys.color)) {
-    if (!equal_ignoring_case(given->text, "cycle"))
-      binder_.read(*given, {.name = "color"}, blueprint.color);
-  } else if (layout && !layout->driven) {
-    blueprint.color = rgb(0xE69F00);
-  } else if (layout && (blueprint.flags & flag::robot) != 0) {
-    blueprint.color = rgb(layout->command[1] == Axis::steer ? 0x117733 : 0x009E73);
-  } else {
-    blueprint.color = Color{};
-  }
 }
 
 }  // namespace paddock::core

@@ -9,8 +9,8 @@ namespace paddock::core {
 
 class BlueprintReader {
  public:
-  BlueprintReader(Document& document, Binder& binder, PluginReader& plugins)
-      : document_(document), binder_(binder), plugins_(plugins) {}
+  BlueprintReader(Document& document, Binder& binder, PluginReader& plugins, const WorldPlot& plot)
+      : document_(document), binder_(binder), plugins_(plugins), plot_(plot) {}
 
   /// `mapping` holds only `ObjectKeys`, with one object's values. `role` is robot or obstacle.
   Blueprint read(const Node& mapping, Flags role, int default_group);
@@ -30,11 +30,11 @@ class BlueprintReader {
   Behavior read_behavior(const Node* settings);
   void choose_behavior(Blueprint& blueprint, bool driven);
   void read_sensors(const Node& mapping, Blueprint& blueprint);
-  void choose_color(Blueprint& blueprint, const std::optional<Layout>& layout);
 
   Document& document_;
   Binder& binder_;
   PluginReader& plugins_;
+  const WorldPlot& plot_;
   std::map<int, Behavior> group_behaviors_;  // each group's first member's
 };
 

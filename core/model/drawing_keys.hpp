@@ -10,8 +10,7 @@ inline constexpr const char* line_styles = "- -- -. : solid dashed dashdot dotte
 
 struct ObjectPlot {
   std::optional<Color> obj_color, goal_color, traj_color, trail_color, trail_edgecolor;
-  Color text_color, arrow_color = rgb(0xF0E442), fov_color = rgb(0x56B4E9),
-                    fov_edge_color = rgb(0x0072B2);
+  std::optional<Color> text_color, arrow_color, fov_color, fov_edge_color;
   double obj_alpha = 1, obj_linewidth = 1, goal_alpha = 0.5, goal_zorder = 1;
   double text_size = 10, text_alpha = 1, text_zorder = 2;
   double arrow_length = 0.4, arrow_width = 0.6, arrow_alpha = 1, arrow_zorder = 3;
@@ -20,7 +19,8 @@ struct ObjectPlot {
   double fov_alpha = 0.5, fov_zorder = 1;
   std::optional<double> obj_zorder, traj_width;
   std::optional<std::array<double, 2>> text_position;
-  std::string trail_type;
+  enum class TrailType { circle, rectangle, polygon, linestring, compound };
+  std::optional<TrailType> trail_type;
   LineStyle obj_linestyle = LineStyle::dash, traj_style = LineStyle::dash;
   int keep_traj_length = 0, trail_freq = 2, keep_trail_length = 0;
   std::optional<bool> show_arrow;
@@ -66,7 +66,9 @@ struct ObjectPlot {
           .formerly("keep_length"),
       param<&P::show_trail>("show_trail", "Leave outlines behind"),
       param<&P::trail_freq>("trail_freq", "Steps between outlines").at_least(1),
-      param<&P::trail_type>("trail_type", "Shape of the outlines; by default the body's"),
+      param<&P::trail_type>("trail_type",
+                            "A circle or a rectangle round the body; else its own shape")
+          .one_of("circle rectangle polygon linestring compound"),
       param<&P::trail_fill>("trail_fill", "Fill the outlines"),
       param<&P::trail_color>("trail_color", "Colour of their fill"),
       param<&P::trail_edgecolor>("trail_edgecolor", "Colour of their edge").formerly("edgecolor"),
@@ -85,15 +87,36 @@ struct ObjectPlot {
       param<&P::fov_zorder>("fov_zorder", "Its layer")};
 };
 
+/// What each place in the palette is the default for.
+enum class Ink : std::uint8_t { robot, fov_edge, pushable, contact, fov, accent, arrow, car };
+
 struct WorldPlot {
+  enum class View { flat, solid };
+  View view = View::flat;
+  // Okabe and Ito's colours, which people with colour blindness can tell apart, and a dark green.
+  std::vector<Color> palette{rgb(0x009E73), rgb(0x0072B2), rgb(0xE69F00), rgb(0xCC79A7),
+                             rgb(0x56B4E9), rgb(0xD55E00), rgb(0xF0E442), rgb(0x117733)};
+  Color background = rgb(0xFFFFFF);
+  std::optional<Color> obstacle_color;
   std::array<int, 2> figure_pixels{1000, 800};
   bool show_title = true, no_axis = false, tight = true;
   std::string title;
   Setting viewpoint, saved_figure;
 
+  Color ink(Ink use) const { return palette[static_cast<std::size_t>(use) % palette.size()]; }
+  /// Black or white, whichever shows on the background.
+  Color foreground() const {
+    return background.r + background.g + background.b > 1.5F ? Color{} : rgb(0xFFFFFF);
+  }
+
   using P = WorldPlot;
   static constexpr std::array params{
       param<&P::figure_pixels>("figure_pixels", "Width and height of a picture").between(1, 32768),
+      param<&P::view>("view", "From above, or at a slant with raised bodies").one_of("2d 3d"),
+      param<&P::palette>("palette", "The colours of cycle; the first is a robot's").items(1, 256),
+      param<&P::background>("background", "Colour of the floor"),
+      param<&P::obstacle_color>(
+          "obstacle_color", "Of obstacles and the map; by default black, or white on a dark floor"),
       param<&P::show_title>("show_title", "Draw the title"),
       param<&P::title>("title", "The title; by default the time and status"),
       param<&P::no_axis>("no_axis", "Leave out the axes"),
@@ -137,9 +160,16 @@ struct MouseKeys {
 struct GuiKeys {
   KeyboardKeys keyboard;
   MouseKeys mouse;
+  double speed = 1;
+  bool paused = false;
 
-  static constexpr std::array params{param<&GuiKeys::keyboard>("keyboard", "Driving by hand"),
-                                     param<&GuiKeys::mouse>("mouse", "The mouse")};
+  static constexpr std::array params{
+      param<&GuiKeys::keyboard>("keyboard", "Driving by hand"),
+      param<&GuiKeys::mouse>("mouse", "The mouse"),
+      param<&GuiKeys::speed>("speed", "Of a run with a live renderer; 1 is real time")
+          .at_least(0.001)
+          .or_infinite(),
+      param<&GuiKeys::paused>("paused", "Such a run begins paused")};
 };
 
 }  // namespace paddock::core

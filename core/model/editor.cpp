@@ -30,7 +30,7 @@ struct Editor::Reading {
       : editor(owner),
         binder(diagnostics, owner.base_->origin->path, document.get()),
         plugins(*owner.base_->origin->registry, binder, document),
-        blueprints(*document, binder, plugins) {
+        blueprints(*document, binder, plugins, owner.settings_->world.plot) {
     for (const UsePtr& use : editor.base_->uses) plugins.know(use);
     for (const UsePtr& use : editor.new_uses_) plugins.know(use);
   }
@@ -219,7 +219,9 @@ void Editor::set_object(Reading& reading, const Object& object, const Node& chan
       drop_disabled(document, *keys, reading.diagnostics), old.role(), old.group));
   reading.diagnostics.throw_if_failed();
 
-  edited.color = edited.blueprint->color.value_or(object.color);
+  if (const std::vector<Color>& colors = edited.blueprint->colors;
+      colors.size() == 1 || old.colors.size() == 1)
+    edited.color = colors[object.id % colors.size()];
   edited.extra_start.resize(std::min(edited.extra_start.size(), edited.blueprint->state_size - 3));
   if (shape) {
     NumpyRandom random(derive_key(base_->origin->seed, object.random_key));

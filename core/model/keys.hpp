@@ -1,6 +1,8 @@
 // The keys of a world file, but for those of shapes, of drawing and of plugins.
 #pragma once
 
+#include <algorithm>
+
 #include "limits.hpp"
 #include "model/drawing_keys.hpp"
 
@@ -31,12 +33,17 @@ struct WorldKeys {
 
   Box extent() const { return {{offset[0], offset[1]}, {offset[0] + width, offset[1] + height}}; }
 
+  std::uint64_t steps_between_frames() const {
+    return static_cast<std::uint64_t>(
+        std::clamp(std::round(sample_time.value_or(0) / step_time), 1.0, 1e18));
+  }
+
   using K = WorldKeys;
   static constexpr std::array params{
       param<&K::name>("name", "The world's name; by default the file's"),
       as_size(param<&K::width>("width", "Extent along x; it is not a wall")),
       as_size(param<&K::height>("height", "Extent along y")),
-      as_size(param<&K::depth>("depth", "Extent along z, for the 3D view")),
+      as_size(param<&K::depth>("depth", "Scales the heights of the 3D view")),
       as_coordinates(param<&K::offset>("offset", "The lower-left corner").in("m").items(2, 3)),
       param<&K::step_time>("step_time", "Length of a step").in("s").above(0),
       param<&K::sample_time>("sample_time", "Time between drawn frames; by default one step")
@@ -73,7 +80,7 @@ struct FileKeys {
       param<&FileKeys::robot>("robot", "An entry or a list of entries"),
       param<&FileKeys::obstacle>("obstacle", "An entry or a list of entries"),
       param<&FileKeys::plugins>("plugins", "System plugins, in the order that they run"),
-      param<&FileKeys::gui>("gui", "Keyboard and mouse")};
+      param<&FileKeys::gui>("gui", "Keyboard, mouse and speed")};
 };
 
 struct DistributionKeys {
@@ -177,7 +184,8 @@ struct ObjectKeys {
       param<&K::restitution>("restitution", "By default the world's").between(0, 1),
       param<&K::inertia>("inertia", "About the centroid").in("kg m^2").above(0).or_infinite(),
       param<&K::color>("color", "A colour, or cycle for a different one each"),
-      param<&K::description>("description", "A sprite to draw in place of the shape"),
+      param<&K::description>("description",
+                             "A PNG file or a built-in sprite, to draw in place of the shape"),
       param<&K::plot>("plot", "How the object is drawn")};
 };
 

@@ -31,12 +31,15 @@ class Loader {
         origin_{std::move(registry), std::string(options.path), options.seed, document_},
         plugins_(*origin_.registry, binder_, document_) {}
 
-  Model load() {
+  Model load(const std::vector<UsePtr>* kept_renderers) {
+    origin_.text = options_.text;
+    origin_.set.assign(options_.set.begin(), options_.set.end());
     root_ = &read_source(*document_, options_, diagnostics_);
     origin_.root = &known_sections(*document_, *root_, true);
     settings_ = read_settings(refuse_unknown_objects(*root_), *document_, binder_, plugins_);
-    read_renderers();
-    BlueprintReader blueprints(*document_, binder_, plugins_);
+    if (kept_renderers != nullptr) origin_.renderers = *kept_renderers;
+    else read_renderers();
+    BlueprintReader blueprints(*document_, binder_, plugins_, settings_.world.plot);
     entries_ = EntryReader(binder_, blueprints, settings_.world.extent())
                    .read_sections(*root_, next_group_);
     if (diagnostics_.error_count() == 0) check_totals(entries_, 0, diagnostics_);
@@ -147,14 +150,6 @@ class Loader {
                                          shown(viewpoint->text)));
       }
     }
-    if (const Node* const saved = node_of(plot.saved_figure)) {
-      double dpi = 0;
-      if (!saved->is_mapping())
-        diagnostics_.error(saved->location,
-                           "'saved_figure' must be a mapping, not " + saved->description());
-      if (const Node* const given = saved->find("dpi"))
-        binder_.read(*given, Param{.name = "dpi"}.above(0), dpi);
-    }
     if (settings_.world.control_mode == WorldKeys::ControlMode::keyboard) {
       const auto id = static_cast<std::size_t>(settings_.gui.keyboard.key_id);
       if (id < objects_.size() && (objects_[id].blueprint->flags & flag::robot) != 0) {
@@ -186,7 +181,16 @@ class Loader {
 
 Model load_model(std::shared_ptr<Registry> registry, const LoadOptions& options,
                  Diagnostics& diagnostics) {
-  return Loader(std::move(registry), options, diagnostics).load();
+  return Loader(std::move(registry), options, diagnostics).load(nullptr);
+}
+
+Model reload_model(const Origin& origin) {
+  const std::vector<std::string_view> set(origin.set.begin(), origin.set.end());
+  Diagnostics diagnostics;
+  return Loader(origin.registry,
+                {.path = origin.path, .text = origin.text, .seed = origin.seed, .set = set},
+                diagnostics)
+      .load(&origin.renderers);
 }
 
 }  // namespace paddock::core

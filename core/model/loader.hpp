@@ -8,4 +8,7 @@ namespace paddock::core {
 Model load_model(std::shared_ptr<Registry> registry, const LoadOptions& options,
                  Diagnostics& diagnostics);
 
+/// Reads it again, as its files are now, but with the renderers that it has.
+Model reload_model(const Origin& origin);
+
 }  // namespace paddock::core

@@ -107,7 +107,10 @@ std::optional<Object> make_map(const Settings& settings, const Origin& origin, i
     const auto map = std::make_shared<Figure>(canvas.grid, std::move(canvas.cells), canvas.walls);
     if (map->outline().edges.empty()) return std::nullopt;
     const Blueprint blueprint{.flags = flag::obstacle | flag::map | flag::fixed, .group = group};
-    return Object{.blueprint = std::make_shared<Blueprint>(blueprint), .figure = map};
+    return Object{
+        .blueprint = std::make_shared<Blueprint>(blueprint),
+        .figure = map,
+        .color = settings.world.plot.obstacle_color.value_or(settings.world.plot.foreground())};
   } catch (const Error& error) {
     throw LocatedError(settings.map->settings->location, error.what());
   }

@@ -24,6 +24,14 @@ struct Use {
   const Descriptor& descriptor() const { return choice.plugin->descriptor; }
 };
 
+/// What is drawn in place of a shape.
+struct Sprite {
+  enum class Form : std::uint8_t { none, car, rover, vacuum, file };
+  Form form = Form::none;
+  std::optional<Color> paint;  // by default the object's
+  std::string path;
+};
+
 /// What the objects of an entry have in common.
 struct Blueprint {
   std::shared_ptr<const Document> document;
@@ -37,7 +45,8 @@ struct Blueprint {
   std::size_t state_size = 3, command_size = 2;
   UsePtr kinematics, behavior;
   std::vector<UsePtr> sensors;
-  std::optional<Color> color;  // none if its objects take the palette's in turn
+  std::vector<Color> colors;  // which its objects take in turn
+  Sprite sprite;
 
   bool moves() const { return (flags & flag::fixed) == 0; }
   Flags role() const { return flags & (flag::robot | flag::obstacle); }
@@ -74,6 +83,8 @@ struct Origin {
   std::shared_ptr<const Document> document;
   const Node* root = nullptr;  // the resolved world, without unknown sections
   std::vector<UsePtr> renderers;
+  std::string text;              // if it was not read from `path`
+  std::vector<std::string> set;  // for a reload
 };
 
 /// All of a world but its objects.
@@ -83,6 +94,7 @@ struct Settings {
   WorldKeys world;
   GuiKeys gui;
   std::vector<UsePtr> plugins;  // the physics, and then the systems
+  double dpi = 100;
   std::optional<Choice> map;
   std::string map_key;  // equal for settings that give the same map
 };

@@ -7,9 +7,6 @@
 namespace paddock::core {
 namespace {
 
-constexpr std::array palette{rgb(0x009E73), rgb(0x0072B2), rgb(0xE69F00), rgb(0xCC79A7),
-                             rgb(0x56B4E9), rgb(0xD55E00), rgb(0xF0E442), rgb(0x117733)};
-
 /// Items filed by position, one at a time.
 template <class T>
 class PointGrid {
@@ -203,11 +200,11 @@ void make_objects(const Entry& entry, NumpyRandom& random, std::vector<Object>& 
 
   for (std::size_t k = 0; k < entry.number; ++k) {
     const Blueprint& blueprint = *entry.blueprints[k];
-    Object& object = objects.emplace_back(
-        Object{.blueprint = entry.blueprints[k],
-               .figure = entry.shapes[k].make(random),
-               .wheelbase = entry.shapes[k].wheelbase(),
-               .color = blueprint.color.value_or(palette[k % palette.size()])});
+    Object& object =
+        objects.emplace_back(Object{.blueprint = entry.blueprints[k],
+                                    .figure = entry.shapes[k].make(random),
+                                    .wheelbase = entry.shapes[k].wheelbase(),
+                                    .color = blueprint.colors[k % blueprint.colors.size()]});
     if (entry.names[k] != nullptr) object.name = entry.names[k]->text;
     if (starts.empty()) {
       object.start = entry.starts[k].pose;

@@ -23,6 +23,34 @@ void read_systems(const Node* list, PluginReader& plugins, Diagnostics& diagnost
   }
 }
 
+/// The key `fog_map` asks for the system of the same name, which takes the resolution.
+void read_fog(const Node& root, Document& document, PluginReader& plugins, Settings& settings) {
+  if (!settings.world.fog_map) return;
+  const Location location = root.locate("world.fog_map");
+  std::vector<const Node*> items{&document.scalar("name", location),
+                                 &document.scalar("fog_map", location)};
+  if (const Node* const resolution = root.find("world")->find("fog_map_resolution"))
+    items.insert(items.end(), {&document.scalar("resolution", location), resolution});
+  const auto plugin =
+      plugins.read(Kind::system, document.collection(Node::Form::mapping, items, location));
+  const auto is_same = [&](const UsePtr& use) {
+    return plugin && use->choice.plugin == plugin->choice.plugin;
+  };
+  if (plugin && std::ranges::none_of(settings.plugins, is_same))
+    settings.plugins.push_back(plugins.use(*plugin, ""));
+}
+
+/// Matplotlib's other options for saving mean nothing here.
+void read_dpi(Binder& binder, Settings& settings) {
+  const Node* const saved = node_of(settings.world.plot.saved_figure);
+  if (saved == nullptr) return;
+  if (!saved->is_mapping())
+    binder.diagnostics().error(saved->location,
+                               "'saved_figure' must be a mapping, not " + saved->description());
+  if (const Node* const dpi = saved->find("dpi"))
+    binder.read(*dpi, Param{.name = "dpi"}.between(1, 10'000), settings.dpi);
+}
+
 void read_map(Document& document, PluginReader& plugins, Settings& settings) {
   const WorldKeys& world = settings.world;
   const Node* map = node_of(world.obstacle_map);
@@ -59,7 +87,9 @@ Settings read_settings(const Node& root, Document& document, Binder& binder,
   if (const auto physics = plugins.read(Kind::physics, *mode))
     settings.plugins.push_back(plugins.use(*physics, ""));
   read_systems(node_of(keys.plugins), plugins, binder.diagnostics(), settings);
+  read_fog(root, document, plugins, settings);
   read_map(document, plugins, settings);
+  read_dpi(binder, settings);
   return settings;
 }
 

@@ -12,6 +12,7 @@ LiveWorld::LiveWorld(std::shared_ptr<const Model> model, const LoadOptions& opti
     : first_model_(model),
       model_(std::move(model)),
       workers_(options.threads),
+      studio_(model_->settings->gui),
       roster_(*this, *model_->origin, options.strict, !options.headless) {
   queue_.restart(model_, 0);
   state_.start(*model_);
@@ -24,7 +25,7 @@ LiveWorld::LiveWorld(std::shared_ptr<const Model> model, const LoadOptions& opti
   roster_.context.diagnostics.flush(options.on_warning);
   begin_episode();
   if (!options.state.empty()) restore_from(options.state);
-  draw();
+  show_change();
 }
 
 LiveWorld::LiveWorld(const LiveWorld& original)
@@ -33,6 +34,7 @@ LiveWorld::LiveWorld(const LiveWorld& original)
       workers_(original.threads()),
       state_(original.state_),
       first_scenery_(original.first_scenery_),
+      studio_(model_->settings->gui),
       roster_(*this, *model_->origin, false, false) {
   queue_.restart(model_, state_.episode);
   index_objects();
@@ -43,6 +45,7 @@ LiveWorld::LiveWorld(const LiveWorld& original)
     if (Batch* const batch = roster_[use]) batch->copy_state(*original.roster_[use]);
   }
   events_ = original.events_;
+  has_early_events_ = original.has_early_events_;
   step_key_ = original.step_key_;
   fixed_flags_are_stale_ = original.fixed_flags_are_stale_;
   queue_.restart(model_, state_.episode);  // the original has had what `reset` hooks post
@@ -50,6 +53,7 @@ LiveWorld::LiveWorld(const LiveWorld& original)
 }
 
 LiveWorld::~LiveWorld() {
+  failed_ = failed_ || std::uncaught_exceptions() > 0;
   detail::Fault unheard;
   LiveWorld::try_shutdown(unheard);
 }
@@ -93,6 +97,7 @@ void LiveWorld::index_objects() {
              of(Field::previous_theta),
              state_(CommandField::velocity, state_.movers())};
   in_name_order_.clear();
+  studio_.history.follow(*model_);
   robots_.clear();
   renewing_.clear();
   for (Index i = 0; i < bodies_.size; ++i) {
@@ -148,7 +153,8 @@ void LiveWorld::try_reset(Faults& faults) noexcept {
     begin_episode();
     resolve();
     test_arrivals(state_, *model_, state_.size(), events_);
-    draw();
+    studio_.history.clear();
+    show_change();
     failed_ = false;
   });
 }
@@ -164,8 +170,10 @@ Simulation* LiveWorld::try_clone(Faults& faults) const noexcept {
 
 void LiveWorld::try_shutdown(Faults& faults) noexcept {
   if (std::exchange(shut_down_, true)) return;
+  if (!failed_) detail::guard(faults, [&] { draw(Audience::all); });
   // One plugin's failure must not keep the others from closing their files.
   for (auto batch = roster_.all.rbegin(); batch != roster_.all.rend(); ++batch) {
+    if (failed_ && (*batch)->kind() == Kind::renderer) continue;
     detail::guard(faults,
                   [&] { (*batch)->plugin().call(&Descriptor::shutdown, *this, "shutdown"); });
   }
@@ -243,6 +251,19 @@ bool LiveWorld::try_judge(FunctionRef<void(const Check&)> visit, Faults& faults)
            return bodies_.is(i, flag::stopped) ||
                   (bodies_.is(i, flag::arrived) && !model_->objects[i].blueprint->goals.loop);
          });
+}
+
+void LiveWorld::try_measure(Metrics visit, Faults& faults) const noexcept {
+  detail::guard(faults, [&] { Roster::call(roster_.all, &Descriptor::measure, visit, "measure"); });
+}
+
+const ChannelData* LiveWorld::channel(std::string_view name) const noexcept {
+  for (const Batch* batch : roster_.all) {
+    if (const ChannelData* const found = batch->find_channel(name);
+        found != nullptr && is_world_wide(batch->kind()))
+      return found;
+  }
+  return nullptr;
 }
 
 Tally LiveWorld::tally() const noexcept {

@@ -1,11 +1,12 @@
 // A running world. Its parts are in live_world.cpp (life cycle and look-ups), step.cpp (the phases
-// of a step), motion.cpp (kinematics and what physics calls), requests.cpp (what was posted) and
-// state_file.cpp (saving and restoring).
+// of a step), motion.cpp (kinematics and what physics calls), requests.cpp (what was posted),
+// state_file.cpp (saving and restoring) and drawing.cpp (renderers and gestures).
 #pragma once
 
 #include "sim/request_queue.hpp"
 #include "sim/roster.hpp"
 #include "sim/state.hpp"
+#include "view/studio.hpp"
 
 namespace paddock::core {
 
@@ -26,6 +27,9 @@ class LiveWorld final : public Simulation, private Motion {
   Index find(std::string_view name) const noexcept override;
   std::span<const Event> events() const noexcept override { return events_; }
   void emit(const Event& event) noexcept override { events_.push_back(event); }
+  const ChannelData* channel(std::string_view name) const noexcept override;
+  void send(const Gesture& gesture) noexcept override { studio_.console.send(gesture); }
+  bool is_watched() const noexcept override;
   Tally tally() const noexcept override;
   std::string_view status() const noexcept override;
   int threads() const noexcept override { return workers_.count(); }
@@ -54,6 +58,12 @@ class LiveWorld final : public Simulation, private Motion {
   void try_resolved(TextSink sink, Faults& faults) const noexcept override;
   bool try_judge(FunctionRef<void(const Check&)> visit, Faults& faults) const noexcept override;
 
+  void try_measure(Metrics visit, Faults& faults) const noexcept override;
+  Cue try_attend(bool is_over, Faults& faults) noexcept override;
+  void try_overlay(std::string_view name, FunctionRef<void(Frame&)> paint_overlay,
+                   Faults& faults) noexcept override;
+  const Picture* try_picture(Faults& faults) noexcept override;
+
   World& world() noexcept override { return *this; }
   const Motion::State& state() noexcept override { return motion_; }
   void moved() noexcept override;
@@ -77,7 +87,7 @@ class LiveWorld final : public Simulation, private Motion {
   void sense();
   void sense(const Batch& batch, const Chunk& chunk);
   void finish_step();
-  void draw();
+
   /// Calls `body(chunk, range)` over the batch, on several threads if its plugin allows.
   template <class Body>
   void for_chunks(Batch& batch, const Body& body);
@@ -101,10 +111,21 @@ class LiveWorld final : public Simulation, private Motion {
   std::vector<Index> carry_objects(const Model& next, Arrays& state);
   void apply_edits(std::shared_ptr<const Model> next);
   void apply_requests();
+  /// Between steps, so that a person sees at once what they did. Commands wait for the step.
+  void apply_requests_early();
   void apply_commands();
 
   // state_file.cpp
   void restore_from(std::string_view bytes);
+
+  // drawing.cpp
+  enum class Audience : std::uint8_t { ready, live, all };
+  const Picture& paint(bool with_controls);
+  /// For those of the audience that have not seen the world as it stands.
+  void draw(Audience audience);
+  void show_change();
+  void heed(const Gesture& gesture);
+  void reload();
 
   std::shared_ptr<const Model> first_model_, model_;
   mutable Workers workers_;
@@ -124,12 +145,13 @@ class LiveWorld final : public Simulation, private Motion {
   mutable std::mutex name_order_mutex_;
   Index keyboard_robot_ = nobody;
   std::uint64_t step_key_ = 0;
-  bool has_requests_ = false;
+  bool has_requests_ = false, has_early_events_ = false;
   bool scene_is_stale_ = false;
   bool fixed_flags_are_stale_ = true;  // objects that never move are otherwise left alone
   bool failed_ = false, shut_down_ = false;
   std::exception_ptr deferred_error_;  // thrown under a physics hook, which it may not cross
 
+  Studio studio_;
   Roster roster_;  // last, so that plugins go before the world that they point to
 };
 

@@ -91,6 +91,21 @@ void LiveWorld::apply_requests() {
   update_velocities();
 }
 
+void LiveWorld::apply_requests_early() {
+  if (!queue_.any_waiting()) return;
+  failed_ = true;
+  if (!std::exchange(has_early_events_, true)) events_.clear();
+  set_step_key(state_.clock.step + 1);
+  apply_requests();
+  requests_.for_each([&](const Request& request) {
+    const Index i = index_of(request.object);
+    if (request.kind == Request::Kind::drive && i != nobody &&
+        request.values.size() == model_->objects[i].blueprint->command_size)
+      queue_.post(request);
+  });
+  failed_ = false;
+}
+
 void LiveWorld::apply_commands() {
   const Table<double> command = state_(CommandField::command, state_.all());
   if (has_requests_) {

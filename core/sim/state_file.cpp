@@ -49,6 +49,7 @@ void LiveWorld::restore_from(std::string_view bytes) {
   failed_ = true;
   queue_.restart(model, state.episode);
   events_.clear();
+  studio_.history.clear();
   adopt(std::move(model), std::move(state));
   set_step_key(state_.clock.step);
   for (Batch* batch : roster_.all) batch->restart_channels();
@@ -69,7 +70,7 @@ void LiveWorld::restore_from(std::string_view bytes) {
 void LiveWorld::try_restore(std::string_view state, Faults& faults) noexcept {
   detail::guard(faults, [&] {
     restore_from(state);
-    draw();
+    show_change();
   });
 }
 

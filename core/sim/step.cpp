@@ -1,7 +1,6 @@
 // One step, phase by phase.
 #include <chrono>
 
-#include "sim/frame_store.hpp"
 #include "sim/goals.hpp"
 #include "sim/live_world.hpp"
 
@@ -10,7 +9,7 @@ namespace paddock::core {
 /// `lap()` marks the end of each of `phase_names`.
 template <class Lap>
 void LiveWorld::advance(const Lap& lap) {
-  events_.clear();
+  if (!std::exchange(has_early_events_, false)) events_.clear();
   set_step_key(state_.clock.step + 1);
   apply_requests();
   Roster::call(roster_.with_pre_step, &Descriptor::pre_step, *this, "pre_step");
@@ -111,18 +110,7 @@ void LiveWorld::finish_step() {
   test_arrivals(state_, *model_, fixed_flags_are_stale_ ? state_.size() : state_.moving(), events_);
   fixed_flags_are_stale_ = false;
   Roster::call(roster_.with_post_step, &Descriptor::post_step, *this, "post_step");
-  if (!roster_.renderers.empty()) draw();
-}
-
-void LiveWorld::draw() {
-  const double steps_between =
-      std::round(model_->settings->world.sample_time.value_or(0) / state_.clock.dt);
-  if (roster_.renderers.empty() ||
-      state_.clock.step % static_cast<std::uint64_t>(std::clamp(steps_between, 1.0, 1e18)) != 0)
-    return;
-  FrameStore frame(*this);
-  Roster::call(roster_.all, &Descriptor::render, {*this, frame}, "render");
-  Roster::call(roster_.renderers, &Descriptor::draw, frame.finish(), "draw");
+  if (!roster_.renderers.empty() || !studio_.history.is_idle()) show_change();
 }
 
 }  // namespace paddock::core

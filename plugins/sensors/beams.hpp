@@ -64,6 +64,7 @@ class Beams {
     setup.shared<double>(paddock::view::channel,
                          std::array{angle, range_min, range_max, offset[0], offset[1], offset[2]});
     mount_heading_ = paddock::direction(offset[2]);
+    carriers_ = &setup.members();
   }
 
   std::size_t count() const { return static_cast<std::size_t>(number); }
@@ -80,21 +81,46 @@ class Beams {
               count()};
     for (std::size_t first = 0; first < sensors.size; first += group) {
       const std::size_t size = std::min(group, sensors.size - first);
-      for (std::size_t i = 0; i < size; ++i) {
-        const paddock::Index carrier = sensors.carrier[first + i];
-        const paddock::Vec2 heading = sensors.bodies.heading(carrier);
-        views[i] = {
-            sensors.bodies.position(carrier) + rotate(paddock::Vec2{offset[0], offset[1]}, heading),
-            rotate(mount_heading_, heading),
-            {.ignore = carrier}};
-      }
+      for (std::size_t i = 0; i < size; ++i)
+        views[i] = viewpoint(sensors.bodies, sensors.carrier[first + i]);
       const paddock::Table<float> ranges = ranges_.of({sensors.first_row + first, size});
       sensors.geometry.cast(*fan_, views.first(size), ranges, hits);
       for (std::size_t i = 0; i < size; ++i) finish(first + i, views[i], ranges[i], hits[i]);
     }
   }
 
+  /// Calls `draw(row, viewpoint, fan)` for each sensor that is to be shown. `fan` draws its beams.
+  template <class Draw>
+  void for_each_shown(const paddock::World& world, const paddock::Frame& frame,
+                      const BeamStyle& style, const Draw& draw) const {
+    const paddock::Vec2 first = paddock::direction(angles_.front());
+    for (std::size_t row = 0; row < carriers_->size(); ++row) {
+      const paddock::Index carrier = (*carriers_)[row];
+      if (!frame.shows_sensors(carrier)) continue;
+      const paddock::Viewpoint view = viewpoint(world.bodies(), carrier);
+      const std::array points{view.position, view.position + rotate(first, view.heading)};
+      draw(row, view,
+           paddock::Primitive{.form = paddock::Primitive::Form::fan,
+                              .style = {.line = with_opacity(style.color, style.alpha),
+                                        .line_width = 0.7F,
+                                        .layer = 0.5F},
+                              .points = points,
+                              .size = number > 1 ? angles_[1] - angles_[0] : 0,
+                              .ranges = ranges_[row],
+                              .object = world.bodies().id[carrier],
+                              .part = "beams"});
+    }
+  }
+
  private:
+  paddock::Viewpoint viewpoint(const paddock::Bodies& bodies, paddock::Index carrier) const {
+    const paddock::Vec2 heading = bodies.heading(carrier);
+    return {bodies.position(carrier) + rotate(paddock::Vec2{offset[0], offset[1]}, heading),
+            rotate(mount_heading_, heading),
+            {.ignore = carrier}};
+  }
+
+  const std::span<const paddock::Index>* carriers_ = nullptr;
   const paddock::Fan* fan_ = nullptr;
   paddock::Channel<float> ranges_;
   std::vector<double> angles_;

@@ -72,6 +72,52 @@ struct FmcwLidar {
     for (const double angle : beams.angles()) directions.push_back(direction(angle));
   }
 
+  void render(const World& world, Frame& frame) const {
+    beams.for_each_shown(
+        world, frame, style.beams,
+        [&](std::size_t row, const Viewpoint& view, const Primitive& mark) {
+          if (!style.velocity_color) return frame.add(mark);
+          const std::span<const float> ranges = mark.ranges;
+          const auto add = [&](Primitive::Form form, Style look, std::span<const Vec2> points,
+                               double size = 0) {
+            frame.add({.form = form,
+                       .style = look,
+                       .points = points,
+                       .size = size,
+                       .object = mark.object,
+                       .part = mark.part});
+          };
+          for (std::size_t k = 0; k < ranges.size(); ++k) {
+            const std::array ends{view.position,
+                                  view.position + ranges[k] * rotate(directions[k], view.heading)};
+            if (valid[row][k] == 0) {
+              add(Primitive::Form::segments,
+                  {.line = with_opacity(style.no_hit_color, style.no_hit_alpha),
+                   .line_width = static_cast<float>(style.no_hit_linewidth),
+                   .layer = mark.style.layer},
+                  ends);
+              continue;
+            }
+            const double share = radial_velocity[row][k] / style.velocity_color_max;
+            const Color color =
+                mix(style.zero_velocity_color,
+                    share > 0 ? style.positive_velocity_color : style.negative_velocity_color,
+                    std::fmin(std::abs(share), 1));
+            add(Primitive::Form::segments,
+                {.line = with_opacity(color, style.beams.alpha),
+                 .line_width = static_cast<float>(style.velocity_linewidth),
+                 .layer = mark.style.layer},
+                ends);
+            if (!style.show_velocity_markers) continue;
+            add(Primitive::Form::markers,
+                {.fill = color,
+                 .line = style.velocity_marker_edge_color,
+                 .line_width = static_cast<float>(style.velocity_marker_edge_width)},
+                std::span(ends).last(1), std::sqrt(style.velocity_marker_size) / 2);
+          }
+        });
+  }
+
   void sense(const Sensors& sensors) const {
     const auto velocity_of = [&](Index object) {
       return Vec2{sensors.bodies.vx[object], sensors.bodies.vy[object]};

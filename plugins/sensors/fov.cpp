@@ -31,6 +31,8 @@ struct FieldOfView {
 
   void build(Setup& setup) {
     lidar_view = setup.input<double>(view::channel, Setup::Need::optional);
+    setup.shared<double>("sector",
+                         std::array{fov.value_or(std::nan("")), fov_radius.value_or(std::nan(""))});
     count = setup.reading<std::int32_t>("count");
     seen = setup.reading<std::int32_t>("seen", static_cast<std::size_t>(max_seen));
   }

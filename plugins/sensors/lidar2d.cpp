@@ -24,6 +24,12 @@ struct Lidar {
     velocity_y = setup.reading<float>("velocity_y", beams.count());
   }
 
+  void render(const World& world, Frame& frame) const {
+    beams.for_each_shown(
+        world, frame, style,
+        [&](std::size_t, const Viewpoint&, const Primitive& fan) { frame.add(fan); });
+  }
+
   void sense(const Sensors& sensors) const {
     beams.scan(
         sensors, has_velocity,

@@ -1,22 +1,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 
+#include "bench/timing.hpp"
 #include "common/builtin.hpp"
 #include "common/json.hpp"
 #include "common/world_options.hpp"
 
 namespace paddock::tools {
 namespace {
-
-template <class Work>
-double milliseconds(const Work& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-      .count();
-}
 
 /// Over every sensor's "ranges"; NaN if there are none.
 double mean_range(const World& world) {

@@ -29,6 +29,20 @@ struct WorldOptions {
   }
 };
 
+struct ViewOption {
+  enum class View { flat, solid };
+  std::optional<View> view;
+
+  static constexpr std::array params{
+      param<&ViewOption::view>("view", "How to look at the world").one_of("2d 3d").in("VIEW")};
+
+  WorldOptions added_to(WorldOptions options) const {
+    if (view)
+      options.set.emplace_back(view == View::solid ? "world.plot.view=3d" : "world.plot.view=2d");
+    return options;
+  }
+};
+
 template <auto Member>
 constexpr Param threads_option() {
   return param<Member>("threads", "Threads to step with; 0 for one on each core")

@@ -12,6 +12,7 @@ class Progress {
  public:
   /// If `exact`, the run will take all its `steps`, so the time left can be told.
   Progress(std::uint64_t steps, bool exact);
+  void hide() { next_look_ = UINT64_MAX; }
   ~Progress();
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
@@ -39,10 +40,6 @@ class Interruption {
 
   /// The signal that came, or 0.
   int signal() const;
-
- private:
-  struct sigaction old_interrupt_ {
-  }, old_terminate_{};
 };
 
 }  // namespace paddock::tools

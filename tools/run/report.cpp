@@ -4,6 +4,8 @@
 
 #include <paddock/text.hpp>
 
+#include "common/json.hpp"
+
 namespace paddock::tools {
 namespace {
 
@@ -13,15 +15,11 @@ std::string_view word_for(Result result) {
   return result == Result::passed ? "passed" : result == Result::failed ? "failed" : "undecided";
 }
 
-std::string printable(std::string_view text) {
-  const std::string quoted = quote(text);
-  return quoted.substr(1, quoted.size() - 2);
-}
-
 }  // namespace
 
 Report::Report(const Simulation& world, bool was_cut_short)
     : clock_(world.clock()), tally_(world.tally()), status_(world.status()), hash_(world.hash()) {
+  world.metrics([&](std::string_view name, double value) { metrics_.emplace_back(name, value); });
   world.checks([&](const Check& check) {
     const bool missed = check.result == Result::undecided && !was_cut_short;
     checks_.push_back({std::string(check.name), std::string(check.detail),
@@ -38,6 +36,8 @@ std::string Report::text() const {
       "{} after {} steps ({:.15g} s)\nrobots {}, arrived {}, collided {}\nseed {}, hash {:016x}\n",
       printable(status_), clock_.step, clock_.time, tally_.robots, tally_.arrived, tally_.collided,
       clock_.seed, hash_);
+  for (const auto& [name, value] : metrics_)
+    text += fmt::format("{} {:.6g}\n", printable(name), value);
   for (const Kept& check : checks_) {
     text += fmt::format("{}: {}{}\n", word_for(check.result), printable(check.name),
                         check.detail.empty() ? "" : " (" + printable(check.detail) + ")");
@@ -46,17 +46,19 @@ std::string Report::text() const {
 }
 
 std::string Report::json() const {
-  std::string checks;
+  std::string checks, metrics;
+  for (const auto& [name, value] : metrics_)
+    append_json(metrics += fmt::format("{}{}:", metrics.empty() ? "" : ",", quote(name)), value);
   for (const Kept& check : checks_) {
     checks += fmt::format(R"({}{{"name":{},"result":"{}","detail":{}}})", checks.empty() ? "" : ",",
                           quote(check.name), word_for(check.result), quote(check.detail));
   }
   return fmt::format(
       R"({{"steps":{},"time":{:.15g},"status":{},"seed":{},"robots":{},"arrived":{},)"
-      R"("collided":{},"hash":"{:016x}","checks":[{}]}})"
+      R"("collided":{},"hash":"{:016x}","checks":[{}],"metrics":{{{}}}}})"
       "\n",
       clock_.step, clock_.time, quote(status_), clock_.seed, tally_.robots, tally_.arrived,
-      tally_.collided, hash_, checks);
+      tally_.collided, hash_, checks, metrics);
 }
 
 std::string Report::junit(std::string_view suite) const {

@@ -28,6 +28,7 @@ class Report {
   std::string status_;
   std::uint64_t hash_;
   std::vector<Kept> checks_;
+  std::vector<std::pair<std::string, double>> metrics_;
 };
 
 }  // namespace paddock::tools

@@ -5,7 +5,7 @@
 #include "common/builtin.hpp"
 #include "common/world_options.hpp"
 #include "run/actions.hpp"
-#include "run/progress.hpp"
+#include "run/loop.hpp"
 #include "run/report.hpp"
 #include "run/trace.hpp"
 
@@ -20,6 +20,7 @@ struct Run {
   WorldOptions world_options;
   int threads = 0;
   std::vector<std::string> render;
+  ViewOption view;
   bool json = false;
 
   static constexpr std::array params{
@@ -30,7 +31,8 @@ struct Run {
           .between(0, 1e15),
       include<&Run::world_options>(),
       threads_option<&Run::threads>(),
-      param<&Run::render>("render", "Show the run with a renderer plugin").in("NAME"),
+      param<&Run::render>("render", "Show the run: window, web, terminal or image").in("NAME"),
+      include<&Run::view>(),
       param<&Run::trace_path>("trace", "Write every step's state and readings as JSON lines")
           .in("FILE"),
       param<&Run::actions_path>(
@@ -46,8 +48,10 @@ struct Run {
   int run(Host& host) const {
     check_outputs();
     const std::vector<std::string_view> renderers(render.begin(), render.end());
-    const std::unique_ptr<Simulation> world = world_options.load(
-        host, path, {.threads = threads, .renderers = renderers, .state_path = load_path});
+    const std::unique_ptr<Simulation> world =
+        view.added_to(world_options)
+            .load(host, path,
+                  {.threads = threads, .renderers = renderers, .state_path = load_path});
     if (world_options.seed &&
         static_cast<std::uint64_t>(*world_options.seed) != world->clock().seed) {
       throw Error(fmt::format("{}: error: the state is from a run with seed {}, not {}", load_path,
@@ -63,25 +67,18 @@ struct Run {
     std::optional<Trace> trace;
     if (!trace_path.empty()) trace.emplace(trace_path).record(*world);
 
-    const std::uint64_t limit = steps ? static_cast<std::uint64_t>(*steps) : step_limit;
-    std::uint64_t done = 0;
-    for (Progress progress(limit, steps.has_value());
-         done < limit && interruption.signal() == 0 && (steps || !world->done());) {
+    const auto [was_cut_short, remark] = run_loop(*world, steps, step_limit, interruption, [&] {
       if (actions) actions->post(*world);
       world->step();
       if (trace) trace->record(*world);
-      progress.update(++done);
-    }
+    });
     if (trace) trace->finish();
     if (state_file) state_file->commit(world->save());
-    const Report report(*world, steps || interruption.signal() != 0);
+    const Report report(*world, was_cut_short);
     if (junit_file) junit_file->commit(report.junit(path));
-    const bool is_done = world->done();
     world->shutdown();
 
-    if (interruption.signal() != 0) fmt::print(stderr, "interrupted after {} steps\n", done);
-    else if (!steps && !is_done)
-      fmt::print(stderr, "the world is not done after {} steps; --steps N runs longer\n", done);
+    fmt::print(stderr, "{}", remark);
     fmt::print("{}", json ? report.json() : report.text());
     return interruption.signal() != 0 ? 128 + interruption.signal() : report.failed() ? 1 : 0;
   }

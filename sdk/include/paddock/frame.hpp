@@ -1,25 +1,64 @@
-// What is drawn. `render` hooks add primitives to a frame, and renderers get the finished picture.
+// What is drawn, and what a person does about it. `render` hooks add primitives to a frame;
+// renderers get the finished picture, and send gestures back.
 #pragma once
+
+#include <array>
+#include <optional>
 
 #include "paddock/basics.hpp"
 
 namespace paddock {
 
+inline constexpr Color no_color{0, 0, 0, 0};
+
+constexpr Color with_opacity(Color color, double opacity) {
+  return {color.r, color.g, color.b, color.a * static_cast<float>(opacity)};
+}
+
+/// `from` at 0, and `to` at 1.
+constexpr Color mix(Color from, Color to, double share) {
+  const auto channel = [=](float a, float b) { return a + (b - a) * static_cast<float>(share); };
+  return {channel(from.r, to.r), channel(from.g, to.g), channel(from.b, to.b),
+          channel(from.a, to.a)};
+}
+
+/// As 0xAARRGGBB.
+constexpr std::uint32_t to_pixel(Color color) {
+  const auto byte = [](float channel) {
+    return channel > 0 ? (static_cast<std::uint32_t>((channel < 1 ? channel : 1) * 510) + 1) / 2
+                       : 0U;
+  };
+  return byte(color.a) << 24 | byte(color.r) << 16 | byte(color.g) << 8 | byte(color.b);
+}
+
+/// Stands between the rings of a polygon, or the runs of a polyline.
+inline constexpr Vec2 pen_up{std::numeric_limits<double>::quiet_NaN(), 0};
+
 struct Style {
-  Color fill{0, 0, 0, 0}, line;
+  enum class Dash : std::uint8_t { solid, dashed, dash_dot, dotted };
+
+  Color fill = no_color, line = no_color;
   float line_width = 1;  ///< In points of 1/72 inch, whatever the zoom.
-  float layer = 0;       ///< Higher layers cover lower ones.
+  float layer = 4;       ///< Higher layers cover lower ones. Obstacles are at 1, and robots at 3.
+  float height = 0;      ///< In m above the floor, for the 3D view...
+  bool solid = false;    ///< ...and whether it reaches down to the floor.
+  bool width_in_metres = false;
+  Dash dash = Dash::solid;
 };
 
-/// One thing to draw, in world coordinates.
+/// One thing to draw, in world coordinates. A renderer skips forms that it doesn't know.
 struct Primitive {
   enum class Form : std::uint8_t {
-    discs,  ///< One of radius `size` (m) round each point.
-    polygon,
+    discs,    ///< One of radius `size` (m) round each point.
+    markers,  ///< The same, with `size` in points.
+    polygon,  ///< What is filled lies on the left, so a hole runs clockwise.
     polyline,
     segments,  ///< One between each pair of points.
-    text,      ///< `text` at the point, `size` points high.
-    image      ///< `pixels` between a lower-left and an upper-right point.
+    fan,       ///< Rays of the lengths `ranges` from the first point, `size` rad apart. The first
+               ///< one passes through the second point.
+    text,      ///< `text` from the point on, in the fill colour and `size` points high.
+    image,     ///< `pixels` between a lower-left and an upper-right point.
+    sprite     ///< The PNG file `text` on four corners, anticlockwise from its lower left.
   };
 
   Form form = Form::polyline;
@@ -27,25 +66,107 @@ struct Primitive {
   std::span<const Vec2> points;
   double size = 0;
   std::string_view text;
-  Table<const std::uint32_t> pixels;  ///< Rows from the bottom up, as 0xAARRGGBB.
-  ObjectId object = nobody;           ///< The object that this is part of.
+  std::span<const float> ranges;
+  Table<const std::uint32_t> pixels;  ///< Rows from the bottom up, as `to_pixel` gives.
+  ObjectId object = nobody;           ///< The object that this belongs to...
+  std::string_view part;  ///< ...and what of it this is, as a literal; empty for its body.
 };
 
+/// It copies all that it is given. paddock/overlay.hpp has short cuts.
 class Frame {
  public:
-  /// Copies the primitive and all that it points to.
   virtual void add(const Primitive& primitive) noexcept = 0;
+  /// A line for the panel of a live renderer.
+  virtual void add_note(std::string_view text) noexcept = 0;
+  /// A button there. Pressing it sends a gesture of this name.
+  virtual void add_button(std::string_view name, std::string_view label) noexcept = 0;
+  /// Whether the world wants this object's sensors drawn.
+  virtual bool shows_sensors(Index object) const noexcept = 0;
 
  protected:
   ~Frame() = default;
 };
 
-/// A finished frame. It is valid during the renderer's `draw` only.
-struct Picture {
-  Box extent;
+/// A finished frame. All its text is UTF-8 without control characters. It lasts until `draw`
+/// returns, or while a `KeptPicture` holds it.
+class Picture {
+ public:
+  struct Button {
+    std::string_view name, label;
+  };
+  struct Entry {
+    ObjectId id = nobody;
+    Flags flags = 0;
+    Color color;
+    std::string_view name;
+  };
+
   std::uint64_t step = 0;
   double time = 0;
+  double interval = 0;                           ///< s between drawn steps.
   std::span<const Primitive* const> primitives;  ///< From the lowest layer up.
+  std::span<const Entry> objects;                ///< In the order of their ids.
+
+  // How the world wants to be shown.
+  Box extent;
+  std::optional<Vec2> center;
+  std::string_view name, title;
+  std::array<int, 2> pixels{};
+  double dpi = 100, zoom_factor = 1.1;
+  Color background;
+  bool with_axes = true, tight = true, in_3d = false;
+
+  // For the panel of a live renderer.
+  std::span<const std::string_view> notes;
+  std::span<const Button> buttons;
+  ObjectId selected = nobody;
+
+ protected:
+  friend class KeptPicture;
+  ~Picture() = default;
+  virtual void retain() const noexcept = 0;
+  virtual void release() const noexcept = 0;
+};
+
+/// Keeps a picture, on any thread and without a copy, for up to the life of its world.
+class KeptPicture {
+ public:
+  KeptPicture() = default;
+  explicit KeptPicture(const Picture& picture) : picture_(&picture) { picture.retain(); }
+  KeptPicture(KeptPicture&& other) noexcept { *this = static_cast<KeptPicture&&>(other); }
+  KeptPicture& operator=(KeptPicture&& other) noexcept {
+    const Picture* const taken = other.picture_;
+    other.picture_ = nullptr;
+    if (picture_ != nullptr) picture_->release();
+    picture_ = taken;
+    return *this;
+  }
+  ~KeptPicture() {
+    if (picture_ != nullptr) picture_->release();
+  }
+
+  explicit operator bool() const { return picture_ != nullptr; }
+  const Picture& operator*() const { return *picture_; }
+  const Picture* operator->() const { return picture_; }
+
+ private:
+  const Picture* picture_ = nullptr;
+};
+
+/// What a person did in a live renderer.
+struct Gesture {
+  enum class Kind : std::uint8_t {
+    key_down,  ///< `name` is the character typed, or one of space, escape, f5, left, right, up and
+               ///< down; "alt+" comes before a digit.
+    key_up,
+    click,   ///< At `position`. `name` is left, middle or right.
+    button,  ///< `name` is the button's.
+    select   ///< `object` was picked from the panel's list.
+  };
+  Kind kind = Kind::key_down;
+  std::string_view name;
+  Vec2 position;
+  ObjectId object = nobody;
 };
 
 }  // namespace paddock

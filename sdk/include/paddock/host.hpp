@@ -43,7 +43,8 @@ class Simulation : public World {
     return std::unique_ptr<Simulation>(detail::checked([&](Faults& f) { return try_clone(f); }));
   }
 
-  /// Runs the `shutdown` hooks and throws if one fails. The destructor does so silently.
+  /// Runs the `shutdown` hooks, which complete the renderers' files, and throws if one fails. The
+  /// destructor does so silently; after a failure it leaves the renderers out.
   void shutdown() {
     detail::checked([&](Faults& faults) { try_shutdown(faults); });
   }
@@ -75,6 +76,30 @@ class Simulation : public World {
   void checks(FunctionRef<void(const Check&)> visit) const {
     detail::checked([&](Faults& faults) { try_judge(visit, faults); });
   }
+  /// Visits the plugins' figures, such as how much of the fog has lifted.
+  void metrics(Metrics visit) const {
+    detail::checked([&](Faults& faults) { try_measure(visit, faults); });
+  }
+
+  enum class Cue : std::uint8_t { step, wait, stop };
+  /// For a loop that a person may be watching. It carries out their gestures, waits a little if the
+  /// run is paused or ahead of the clock, and says what to do next. Once the caller's run
+  /// `is_over`, it says stop unless someone has been steering.
+  Cue attend(bool is_over) {
+    return detail::checked([&](Faults& faults) { return try_attend(is_over, faults); });
+  }
+  /// Whether a live renderer is on.
+  virtual bool is_watched() const noexcept = 0;
+  /// Draws a layer that every later frame has, in place of the one of that name. Without `draw`,
+  /// it takes that layer away.
+  void overlay(std::string_view name, FunctionRef<void(Frame&)> draw = {}) {
+    detail::checked([&](Faults& faults) { try_overlay(name, draw, faults); });
+  }
+  /// A picture of the world as it stands, whatever its renderers.
+  KeptPicture picture() {
+    return KeptPicture(*detail::checked([&](Faults& faults) { return try_picture(faults); }));
+  }
+
   virtual Tally tally() const noexcept = 0;
   /// "Arrived", "Collision" or "Running"; before the first step, the world's own `status`.
   virtual std::string_view status() const noexcept = 0;
@@ -90,6 +115,10 @@ class Simulation : public World {
   virtual void try_restore(std::string_view state, Faults&) noexcept = 0;
   virtual void try_resolved(TextSink, Faults&) const noexcept = 0;
   virtual bool try_judge(FunctionRef<void(const Check&)>, Faults&) const noexcept = 0;
+  virtual void try_measure(Metrics, Faults&) const noexcept = 0;
+  virtual Cue try_attend(bool is_over, Faults&) noexcept = 0;
+  virtual void try_overlay(std::string_view name, FunctionRef<void(Frame&)>, Faults&) noexcept = 0;
+  virtual const Picture* try_picture(Faults&) noexcept = 0;
 
  private:
   template <class Call>

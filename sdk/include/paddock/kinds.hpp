@@ -8,7 +8,7 @@
 //   planner     plan(PlanQuery)
 //   physics     resolve(Motion)              integrate(Motion)
 //   system                                   limit(Commands)
-//   renderer    draw(Picture)
+//   renderer    draw(Picture)                bool ready()
 //   tool        int run(Host)
 //
 // Objects that name one plugin with equal parameters form a batch, served by one instance. If
@@ -133,6 +133,16 @@ struct Verdict {
   const World& world;
   FunctionRef<void(const Check&)> add;  ///< Empty when only the wish is wanted.
   Wish wish = Wish::none;  ///< For `Simulation::done`; `end` wins over another plugin's `go_on`.
+};
+
+/// For `measure`, which reports figures about the run so far.
+using Metrics = FunctionRef<void(std::string_view name, double value)>;
+
+/// For `respond`. Plugins get a gesture in their order, and the engine's own controls get it last.
+struct Response {
+  World& world;
+  const Gesture& gesture;
+  bool taken = false;  ///< Set it to keep the gesture from the others.
 };
 
 /// For a map's `generate`.

@@ -11,14 +11,18 @@
 //   void post_step(World&)               after sensors, flags and events
 //   void objects_changed(World&)         after objects come, go or are given new keys
 //   void judge(Verdict&)                 when asked whether the run is done, and how it went
+//   void measure(Metrics)                when asked for its figures
+//   void respond(Response&)              when a person presses a key or a button, or clicks
 //   void render(const World&, Frame&)    on a step that is drawn
 //   void shutdown(World&)                once, last
 //   void save(ByteSink)                  for state that fits no channel: write it...
 //   void load(std::span<const std::byte>)   ...and take it back
 //   static constexpr bool external = true   tied to a window, file or socket: clones leave it out
+//   static constexpr bool live = true    a renderer that a person watches and steers as it runs
+//
+// A renderer whose `ready` gives false misses that frame; it is always given the last of a run.
 #pragma once
 
-#include "paddock/frame.hpp"
 #include "paddock/setup.hpp"
 
 namespace paddock {
@@ -61,7 +65,7 @@ struct Descriptor {
   };
 
   Kind kind = Kind::system;
-  bool parallel = false, external = false;
+  bool parallel = false, external = false, live = false;
   std::string_view name, summary, aliases;
   std::span<const Param> params;
   Layout layout;
@@ -72,6 +76,8 @@ struct Descriptor {
   Hook<World> reset = nullptr, pre_step = nullptr, post_step = nullptr, objects_changed = nullptr,
               shutdown = nullptr;
   Hook<Verdict> judge = nullptr;
+  Hook<const Metrics> measure = nullptr;
+  Hook<Response> respond = nullptr;
   Hook<const Drawing> render = nullptr;
   Hook<const ByteSink> save = nullptr;
   Hook<const std::span<const std::byte>> load = nullptr;
@@ -84,6 +90,7 @@ struct Descriptor {
   Hook<Motion> integrate = nullptr, resolve = nullptr;
   Hook<const Commands> limit = nullptr;
   Hook<const Picture> draw = nullptr;
+  Hook<bool> ready = nullptr;
   Hook<Invocation> run = nullptr;
 
   /// Further names, parted by commas. Where a world names no plugin, "default" is looked up.
@@ -124,6 +131,8 @@ void call(void* plugin, Argument& argument, Faults& faults) noexcept {
       method(argument.world, argument.frame);
     } else if constexpr (std::is_same_v<Argument, Descriptor::Invocation>) {
       argument.exit_status = method(argument.host);
+    } else if constexpr (std::is_same_v<Argument, bool>) {
+      argument = method();
     } else {
       method(argument);
     }
@@ -166,6 +175,8 @@ constexpr Descriptor describe(Kind kind, std::string_view name, std::string_view
   PADDOCK_OPTIONAL_HOOK(d, post_step);
   PADDOCK_OPTIONAL_HOOK(d, objects_changed);
   PADDOCK_OPTIONAL_HOOK(d, judge);
+  PADDOCK_OPTIONAL_HOOK(d, measure);
+  PADDOCK_OPTIONAL_HOOK(d, respond);
   PADDOCK_OPTIONAL_HOOK(d, render);
   PADDOCK_OPTIONAL_HOOK(d, shutdown);
   PADDOCK_OPTIONAL_HOOK(d, save);
@@ -267,6 +278,8 @@ constexpr Descriptor renderer(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::renderer, name, summary);
   d.draw = &detail::call<T, &T::draw>;
   d.external = true;
+  if constexpr (requires { T::live; }) d.live = T::live;
+  PADDOCK_OPTIONAL_HOOK(d, ready);
   return d;
 }
 

@@ -161,18 +161,37 @@ inline std::string quote(std::string_view text) {
   return quoted + '"';
 }
 
-/// `text` for the inside of an XML or HTML element or attribute. Control characters, which XML
-/// can't hold, become U+FFFD.
+/// `text` as UTF-8 that is safe to show: a line break or a tab becomes a space, and any other
+/// control character or stray byte U+FFFD.
+inline std::string printable(std::string_view text) {
+  std::string clean;
+  while (!text.empty()) {
+    const auto lead = static_cast<std::uint8_t>(text[0]);
+    const std::size_t wanted = lead < 0x80                  ? 1
+                               : lead < 0xC0 || lead > 0xF4 ? 0
+                               : lead < 0xE0                ? 2
+                               : lead < 0xF0                ? 3
+                                                            : 4;
+    std::uint32_t code = wanted == 1 ? lead : lead & (0x7FU >> wanted);
+    std::size_t size = 1;
+    for (; size < std::min(wanted, text.size()) && (text[size] & 0xC0) == 0x80; ++size)
+      code = code << 6 | (text[size] & 0x3FU);
+    const bool sound = size == wanted &&
+                       code >= std::array<std::uint32_t, 5>{0, 0x20, 0xA0, 0x800, 0x10000}[size] &&
+                       code != 0x7F && (code & 0xFFFE) != 0xFFFE && code >> 11 != 0xD800 >> 11 &&
+                       code <= 0x10FFFF;
+    clean += sound ? text.substr(0, size) : lead == '\n' || lead == '\t' ? " " : "\xEF\xBF\xBD";
+    text.remove_prefix(size);
+  }
+  return clean;
+}
+
+/// `printable(text)`, for the inside of an XML or HTML element or attribute.
 inline std::string escape_xml(std::string_view text) {
   std::string escaped;
-  for (const char letter : text) {
-    if (std::string_view("<>&\"'\n\t").find(letter) != std::string_view::npos) {
-      escaped += "&#" + std::to_string(letter) + ';';
-    } else if (static_cast<std::uint8_t>(letter) < 0x20) {
-      escaped += "\xEF\xBF\xBD";
-    } else {
-      escaped += letter;
-    }
+  for (const char letter : printable(text)) {
+    if (std::string_view("<>&\"'").find(letter) == std::string_view::npos) escaped += letter;
+    else escaped += "&#" + std::to_string(letter) + ';';
   }
   return escaped;
 }

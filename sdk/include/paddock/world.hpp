@@ -6,6 +6,7 @@
 
 #include "paddock/channel.hpp"
 #include "paddock/error.hpp"
+#include "paddock/frame.hpp"
 #include "paddock/geometry.hpp"
 #include "paddock/random.hpp"
 
@@ -90,6 +91,9 @@ class World {
   virtual const Geometry& geometry() const noexcept = 0;
   virtual ObjectInfo object(Index index) const noexcept = 0;
   virtual SensorInfo sensor(Index index, std::size_t slot) const noexcept = 0;
+  /// The first channel of this name among those of the physics and the systems, or null.
+  virtual const ChannelData* channel(std::string_view name) const noexcept = 0;
+
   /// Every object's index, in the order of their ids.
   virtual std::span<const Index> in_id_order() const noexcept = 0;
   /// Each gives `nobody` if there is no such object.
@@ -99,6 +103,9 @@ class World {
   virtual std::span<const Event> events() const noexcept = 0;
   /// On the stepping thread only.
   virtual void emit(const Event& event) noexcept = 0;
+
+  /// Passes on what a person did; any thread may call this. `Simulation::attend` deals with it.
+  virtual void send(const Gesture& gesture) noexcept = 0;
 
   /// This step's stream for an object, or for the world if `index` is `nobody`.
   Random random(Index index, std::string_view purpose) const {

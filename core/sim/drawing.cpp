@@ -1,0 +1,134 @@
+// Making pictures, handing them to the renderers, and heeding a person who watches.
+#include "model/loader.hpp"
+#include "paddock/text.hpp"
+#include "sim/live_world.hpp"
+#include "view/painter.hpp"
+
+namespace paddock::core {
+
+const Picture& LiveWorld::paint(bool with_controls) {
+  const auto spare = std::ranges::find_if(studio_.frames,
+                                          [](const FrameStore& frame) { return !frame.is_kept(); });
+  FrameStore& frame = spare != studio_.frames.end() ? *spare : studio_.frames.emplace_back();
+  frame.begin(model_.get());
+  if (const Index map = scene_->scenery()->map; map != nobody) {
+    if (const Object& object = model_->objects[map]; object.figure != studio_.map_figure) {
+      const auto drawn = std::make_shared<FrameStore>();
+      paint_map(*drawn, object, model_->settings->world);
+      drawn->finish();
+      studio_.map = drawn;
+      studio_.map_figure = object.figure;
+    }
+    frame.include(studio_.map);
+  }
+  paint_objects(frame, *this, *model_, state_, studio_.history);
+  frame.selected = nobody;
+  if (with_controls) {
+    studio_.console.render(frame, *this, *model_, state_);
+    if (const Index i = studio_.console.selected(*this, *model_); i != nobody)
+      frame.selected = bodies_.id[i];
+  }
+  Roster::call(roster_.all, &Descriptor::render, {*this, frame}, "render");
+  for (const auto& [name, overlay] : studio_.overlays) frame.include(overlay);
+  frame_picture(frame, *this, *model_);
+  frame.finish();
+  return frame;
+}
+
+void LiveWorld::draw(Audience audience) {
+  const Picture* picture = nullptr;
+  for (std::size_t k = 0; k < roster_.renderers.size(); ++k) {
+    const Instance& renderer = roster_.renderers[k]->plugin();
+    const bool live = renderer.descriptor().live;
+    if (!studio_.behind[k] || (audience == Audience::live && !live)) continue;
+    bool ready = !live || studio_.console.is_drawing();
+    if (ready) renderer.call(&Descriptor::ready, ready, "ready");
+    if (!ready && audience != Audience::all) continue;
+    if (picture == nullptr) picture = &paint(is_watched());
+    studio_.behind[k] = false;
+    renderer.call(&Descriptor::draw, *picture, "draw");
+  }
+}
+
+void LiveWorld::show_change() {
+  if (!studio_.history.is_idle()) studio_.history.record(*this, *model_);
+  if (roster_.renderers.empty()) return;
+  studio_.behind.assign(roster_.renderers.size(), true);
+  if (state_.clock.step % model_->settings->world.steps_between_frames() == 0)
+    draw(Audience::ready);
+}
+
+bool LiveWorld::is_watched() const noexcept {
+  return std::ranges::any_of(roster_.renderers,
+                             [](const Batch* batch) { return batch->plugin().descriptor().live; });
+}
+
+const Picture* LiveWorld::try_picture(Faults& faults) noexcept {
+  const Picture* picture = nullptr;
+  detail::guard(faults, [&] { picture = &paint(false); });
+  return picture;
+}
+
+void LiveWorld::try_overlay(std::string_view name, FunctionRef<void(Frame&)> paint_overlay,
+                            Faults& faults) noexcept {
+  detail::guard(faults, [&] {
+    studio_.behind.assign(roster_.renderers.size(), true);
+    studio_.overlays.erase(std::string(name));
+    if (!paint_overlay) return;
+    const auto overlay = std::make_shared<FrameStore>();
+    overlay->begin(model_.get());
+    paint_overlay(*overlay);
+    overlay->finish();
+    studio_.overlays.emplace(name, overlay);
+  });
+}
+
+void LiveWorld::reload() {
+  const auto model = std::make_shared<const Model>(reload_model(*model_->origin));
+  const auto ignore = [](std::string_view) {};
+  const LiveWorld trial(
+      model, {.headless = true, .on_warning = ignore});  // throws before anything is lost
+  failed_ = true;
+  roster_.retire({.uses = model->origin->renderers});
+  first_model_ = model;
+  reset();
+}
+
+void LiveWorld::heed(const Gesture& gesture) {
+  Response response{*this, gesture};
+  for (const Batch* batch : roster_.all) {
+    if (!response.taken) batch->plugin().call(&Descriptor::respond, response, "respond");
+  }
+  try {
+    const Console::Order order = response.taken
+                                     ? Console::Order::none
+                                     : studio_.console.respond(gesture, *this, *model_, state_);
+    if (order == Console::Order::reset) reset();
+    if (order == Console::Order::reload) reload();
+  } catch (const Error& error) {
+    if (failed_) throw;
+    studio_.console.tell(std::string(split(error.what(), '\n').front()));
+  }
+  apply_requests_early();
+}
+
+Simulation::Cue LiveWorld::try_attend(bool is_over, Faults& faults) noexcept {
+  Cue cue = is_over ? Cue::stop : Cue::step;
+  if (roster_.renderers.empty() || !is_watched()) return cue;
+  detail::guard(faults, [&] {
+    const std::vector<Console::Kept> gestures = studio_.console.take();
+    for (const Console::Kept& kept : gestures) heed(kept.gesture);
+    // After a gesture the caller must look again at whether its run is over.
+    cue = gestures.empty() ? studio_.console.cue(is_over, state_.clock.dt) : Cue::wait;
+    const bool has_news = std::exchange(studio_.was_over, is_over) != is_over || !gestures.empty();
+    for (std::size_t k = 0; k < roster_.renderers.size() && has_news; ++k) {
+      if (roster_.renderers[k]->plugin().descriptor().live) studio_.behind[k] = true;
+    }
+    if (cue != Cue::wait || !gestures.empty()) return;
+    draw(Audience::live);
+    studio_.console.wait();
+  });
+  return cue;
+}
+
+}  // namespace paddock::core

@@ -1,0 +1,47 @@
+find_package(PkgConfig)
+find_package(Threads REQUIRED)
+if(PkgConfig_FOUND)
+  pkg_check_modules(CAIRO QUIET IMPORTED_TARGET cairo fontconfig)
+  pkg_check_modules(WINDOW QUIET IMPORTED_TARGET sdl2>=2.0.22 imgui)
+  # server.cpp overrides members whose signatures differ in later versions.
+  pkg_check_modules(HTTPLIB QUIET IMPORTED_TARGET cpp-httplib>=0.11.4 cpp-httplib<0.12)
+endif()
+if(NOT CAIRO_FOUND)
+  message(STATUS "Skipping the renderers: they need Cairo")
+  return()
+endif()
+
+# Turns a picture into strokes, and input into gestures.
+add_library(drawing STATIC
+  common/brush.cpp common/cairo_canvas.cpp common/figure.cpp common/raster.cpp common/solids.cpp
+  common/viewer.cpp)
+set_target_properties(drawing PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(drawing PUBLIC paddock::sdk PkgConfig::CAIRO fmt::fmt Threads::Threads)
+
+builtin_plugin(renderer_terminal terminal/keyboard.cpp terminal/screen.cpp terminal/terminal.cpp)
+target_link_libraries(renderer_terminal PRIVATE drawing)
+
+find_package(GIF 5)
+if(GIF_FOUND)
+  builtin_plugin(renderer_image image/gif.cpp image/image.cpp image/mp4.cpp image/svg_canvas.cpp)
+  target_link_libraries(renderer_image PRIVATE drawing GIF::GIF)
+else()
+  message(STATUS "Skipping the plugin renderer/image: it needs giflib")
+endif()
+
+if(WINDOW_FOUND)
+  builtin_plugin(renderer_window window/panel.cpp window/window.cpp)
+  target_link_libraries(renderer_window PRIVATE drawing PkgConfig::WINDOW)
+else()
+  message(STATUS "Skipping the plugin renderer/window: it needs SDL2 and Dear ImGui")
+endif()
+
+find_package(nlohmann_json CONFIG)
+if(HTTPLIB_FOUND AND PNG_FOUND AND nlohmann_json_FOUND)
+  builtin_plugin(renderer_web web/server.cpp web/web.cpp)
+  target_link_libraries(renderer_web PRIVATE
+    drawing PkgConfig::HTTPLIB PNG::PNG nlohmann_json::nlohmann_json)
+  paddock_embed(renderer_web page web/page)
+else()
+  message(STATUS "Skipping the plugin renderer/web: it needs cpp-httplib 0.11, libpng and nlohmann-json")
+endif()

@@ -1,0 +1,171 @@
+#include "brush.hpp"
+
+#include <algorithm>
+
+namespace drawing {
+namespace {
+
+using Form = Primitive::Form;
+
+constexpr double far = 30'000;  // pixels; Cairo's fixed-point numbers overflow not far beyond
+
+bool is_finite(Vec2 point) { return std::isfinite(point.x + point.y); }
+
+/// Sutherland and Hodgman's clipping, against each side of a square round the canvas.
+std::vector<Vec2> cut_to_reach(std::vector<Vec2> points, bool closed) {
+  for (const Vec2 outward : {Vec2{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
+    std::vector<Vec2> kept;
+    for (std::size_t k = 0; k < points.size(); ++k) {
+      const Vec2 a = points[k], b = points[(k + 1) % points.size()];
+      const double beyond_a = dot(a, outward) - far, beyond_b = dot(b, outward) - far;
+      if (beyond_a <= 0) kept.push_back(a);
+      if ((beyond_a <= 0) != (beyond_b <= 0) && (closed || k + 1 < points.size()))
+        kept.push_back(a + beyond_a / (beyond_a - beyond_b) * (b - a));
+    }
+    points = std::move(kept);
+  }
+  return points;
+}
+
+}  // namespace
+
+std::optional<std::array<Vec2, 2>> clip_segment(Vec2 a, Vec2 b, Box box) {
+  if (!is_finite(a) || !is_finite(b)) return std::nullopt;
+  const Vec2 way = b - a;
+  double enter = 0, leave = 1;
+  for (const auto& [toward, room] : {std::pair(-way.x, a.x - box.low.x),
+                                     {way.x, box.high.x - a.x},
+                                     {-way.y, a.y - box.low.y},
+                                     {way.y, box.high.y - a.y}}) {
+    if (toward < 0) enter = std::max(enter, room / toward);
+    else if (toward > 0) leave = std::min(leave, room / toward);
+    else if (room < 0) return std::nullopt;
+  }
+  if (enter > leave) return std::nullopt;
+  return std::array{a + enter * way, a + leave * way};
+}
+
+bool Brush::is_seen(Box box, double margin) const {
+  const Box& plot = to_pixel_.plot;
+  return box.high.x + margin >= plot.low.x && box.low.x - margin <= plot.high.x &&
+         box.high.y + margin >= plot.low.y && box.low.y - margin <= plot.high.y;
+}
+
+std::span<const Vec2> Brush::project(std::span<const Vec2> points, double height) {
+  pixels_.clear();
+  for (const Vec2 point : points) pixels_.push_back(to_pixel_(point, height));
+  return pixels_;
+}
+
+std::span<const Vec2> Brush::ring(Vec2 center, double radius) {
+  const int corners =
+      static_cast<int>(std::fmin(std::fmax(7 * std::sqrt(radius * to_pixel_.scale), 8), 720));
+  ring_.clear();
+  for (int k = 0; k < corners; ++k)
+    ring_.push_back(center + radius * direction(2 * pi * k / corners));
+  return ring_;
+}
+
+void Brush::path(std::span<const Vec2> points, bool closed, const Pen& pen) {
+  Box box{{infinity, infinity}, {-infinity, -infinity}};
+  bool tame = true;
+  for (const Vec2 point : points) {
+    if (std::isnan(point.x)) continue;
+    tame = tame && std::abs(point.x) <= far && std::abs(point.y) <= far;
+    box = {{std::min(box.low.x, point.x), std::min(box.low.y, point.y)},
+           {std::max(box.high.x, point.x), std::max(box.high.y, point.y)}};
+  }
+  if (!is_seen(box, pen.width)) return;
+  if (tame) return canvas_.path(points, closed, pen);
+  std::vector<Vec2> kept;
+  for (auto begin = points.begin(); begin != points.end();) {
+    const auto end = std::find_if_not(begin, points.end(), is_finite);
+    for (const Vec2 point : cut_to_reach({begin, end}, closed)) kept.push_back(point);
+    kept.push_back(pen_up);
+    begin = std::find_if(end, points.end(), is_finite);
+  }
+  canvas_.path(kept, closed, pen);
+}
+
+void Brush::draw_discs(const Primitive& primitive, const Pen& pen) {
+  const bool on_floor = primitive.form == Form::discs;
+  const double radius = primitive.size * (on_floor ? to_pixel_.scale : canvas_.point);
+  for (const Vec2 center : primitive.points) {
+    const Vec2 pixel = to_pixel_(center, primitive.style.height);
+    if (!(radius > 0) || !is_seen({pixel, pixel}, radius + pen.width)) continue;
+    if (on_floor && (to_pixel_.in_3d || radius > far / 4)) {
+      path(project(ring(center, primitive.size), primitive.style.height), true, pen);
+    } else {
+      canvas_.disc(pixel, std::min(radius, far), pen);
+    }
+  }
+}
+
+void Brush::draw_segments(const Pen& pen) {
+  const Vec2 margin{pen.width, pen.width};
+  std::size_t kept = 0;
+  for (std::size_t k = 0; k + 1 < pixels_.size(); k += 2) {
+    if (const auto ends =
+            clip_segment(pixels_[k], pixels_[k + 1],
+                         {to_pixel_.plot.low - margin, to_pixel_.plot.high + margin})) {
+      pixels_[kept++] = (*ends)[0];
+      pixels_[kept++] = (*ends)[1];
+    }
+  }
+  if (kept > 0 && pen.strokes()) canvas_.segments(std::span(pixels_).first(kept), pen);
+}
+
+void Brush::draw_fan(const Primitive& primitive, const Pen& pen) {
+  if (primitive.ranges.empty()) return;
+  const Vec2 origin = primitive.points[0], start = to_pixel_(origin, primitive.style.height);
+  const double reach = std::ranges::max(primitive.ranges) * to_pixel_.scale;
+  if (!is_seen({start, start}, reach)) return;
+  const double stride =
+      std::floor(std::fmin(std::fmax(canvas_.finest / std::abs(primitive.size * reach), 1), 64));
+  const Vec2 turn = direction(stride * primitive.size);
+  Vec2 way = 1 / length(primitive.points[1] - origin) * (primitive.points[1] - origin);
+  pixels_.clear();
+  for (std::size_t k = 0; k < primitive.ranges.size();
+       k += static_cast<std::size_t>(stride), way = rotate(way, turn)) {
+    pixels_.push_back(start);
+    pixels_.push_back(to_pixel_(origin + primitive.ranges[k] * way, primitive.style.height));
+  }
+  draw_segments(pen);
+}
+
+void Brush::draw(const Primitive& primitive) {
+  const Style& style = primitive.style;
+  const double width = style.line_width * (style.width_in_metres ? to_pixel_.scale : canvas_.point);
+  const Pen pen{style.fill, style.line, std::fmin(std::fmax(width, 0), far), style.dash};
+  const auto at = [&](Vec2 point) { return to_pixel_(point, style.height); };
+  const std::span<const Vec2> points = primitive.points;
+  switch (primitive.form) {
+    case Form::discs:
+    case Form::markers: return draw_discs(primitive, pen);
+    case Form::fan: return draw_fan(primitive, pen);
+    case Form::segments: project(points, style.height); return draw_segments(pen);
+    case Form::polyline:
+      return path(project(points, style.height), false, {no_color, pen.line, pen.width, pen.dash});
+    case Form::sprite:
+      if (canvas_.sprite(
+              std::string(primitive.text),
+              {at(points[0]), at(points[1]) - at(points[0]), at(points[3]) - at(points[0])},
+              style.fill.a))
+        return;
+      [[fallthrough]];
+    case Form::polygon: return path(project(points, style.height), true, pen);
+    case Form::text:
+      if (const Vec2 place = at(points[0]); primitive.size > 0 && is_seen({place, place}, 2000)) {
+        canvas_.text(
+            {primitive.text, place, std::min(primitive.size * canvas_.point, 2000.0), style.fill});
+      }
+      return;
+    case Form::image:
+      if (primitive.pixels.count * primitive.pixels.length == 0) return;
+      return canvas_.image(primitive.pixels,
+                           {at(points[0]), at({points[1].x, points[0].y}) - at(points[0]),
+                            at({points[0].x, points[1].y}) - at(points[0])});
+  }
+}
+
+}  // namespace drawing

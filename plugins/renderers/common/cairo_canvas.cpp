@@ -1,0 +1,163 @@
+#include "cairo_canvas.hpp"
+
+namespace drawing {
+namespace {
+
+void set_color(cairo_t* cairo, Color color) {
+  cairo_set_source_rgba(cairo, color.r, color.g, color.b, color.a);
+}
+
+}  // namespace
+
+void check(cairo_status_t status) {
+  if (status != CAIRO_STATUS_SUCCESS)
+    throw Error(std::string("cannot draw the picture: ") + cairo_status_to_string(status));
+}
+
+Surface make_surface(Table<const std::uint32_t> pixels) {
+  // Cairo's images end at 32,767 pixels a side, so a larger one is thinned out.
+  const std::size_t across = pixels.length / 32'000 + 1, up = pixels.count / 32'000 + 1;
+  const std::size_t width = pixels.length / across, height = pixels.count / up;
+  Surface surface(cairo_image_surface_create(CAIRO_FORMAT_ARGB32, static_cast<int>(width),
+                                             static_cast<int>(height)));
+  check(cairo_surface_status(surface.get()));
+  auto* out = reinterpret_cast<std::uint32_t*>(cairo_image_surface_get_data(surface.get()));
+  for (std::size_t row = height; row-- > 0;) {
+    for (std::size_t column = 0; column < width; ++column) {
+      const std::uint32_t pixel = pixels[row * up][column * across], opacity = pixel >> 24;
+      const auto premultiplied = [&](int shift) {
+        return ((pixel >> shift & 255) * opacity + 127) / 255 << shift;
+      };
+      *out++ = opacity << 24 | premultiplied(16) | premultiplied(8) | premultiplied(0);
+    }
+  }
+  cairo_surface_mark_dirty(surface.get());
+  return surface;
+}
+
+cairo_status_t append_bytes(void* text, const unsigned char* bytes, unsigned count) noexcept try {
+  static_cast<std::string*>(text)->append(reinterpret_cast<const char*>(bytes), count);
+  return CAIRO_STATUS_SUCCESS;
+} catch (const std::bad_alloc&) {
+  return CAIRO_STATUS_NO_MEMORY;
+}
+
+std::string encode_png(cairo_surface_t* surface) {
+  std::string bytes;
+  check(cairo_surface_write_to_png_stream(surface, append_bytes, &bytes));
+  return bytes;
+}
+
+CairoCanvas::CairoCanvas(Surface surface, Vec2 pixels)
+    : surface_(std::move(surface)), cairo_(cairo_create(surface_.get())) {
+  size = pixels;
+  cairo_set_fill_rule(cairo_, CAIRO_FILL_RULE_EVEN_ODD);
+  cairo_set_line_cap(cairo_, CAIRO_LINE_CAP_ROUND);
+  cairo_set_line_join(cairo_, CAIRO_LINE_JOIN_ROUND);
+  cairo_select_font_face(cairo_, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
+  cairo_font_options_t* const options = cairo_font_options_create();
+  cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);  // no coloured fringes
+  cairo_set_font_options(cairo_, options);
+  cairo_font_options_destroy(options);
+}
+
+void CairoCanvas::finish_path(const Pen& pen) {
+  if (pen.fills()) {
+    set_color(cairo_, pen.fill);
+    cairo_fill_preserve(cairo_);
+  }
+  if (pen.strokes()) {
+    const std::vector<double> dashes = pen.dashes();
+    set_color(cairo_, pen.line);
+    cairo_set_line_width(cairo_, pen.width);
+    cairo_set_dash(cairo_, dashes.data(), static_cast<int>(dashes.size()), 0);
+    cairo_stroke(cairo_);
+  }
+  cairo_new_path(cairo_);
+}
+
+void CairoCanvas::path(std::span<const Vec2> points, bool closed, const Pen& pen) {
+  for (const Vec2 place : points) {
+    if (!std::isnan(place.x)) {
+      cairo_line_to(cairo_, place.x, place.y);
+      continue;
+    }
+    if (closed) cairo_close_path(cairo_);
+    cairo_new_sub_path(cairo_);
+  }
+  if (closed) cairo_close_path(cairo_);
+  finish_path(pen);
+}
+
+void CairoCanvas::segments(std::span<const Vec2> ends, const Pen& pen) {
+  for (std::size_t k = 0; k < ends.size(); k += 2)
+    path(ends.subspan(k, 2), false, {no_color, pen.line, pen.width, pen.dash});
+}
+
+void CairoCanvas::disc(Vec2 center, double radius, const Pen& pen) {
+  cairo_arc(cairo_, center.x, center.y, radius, 0, 2 * pi);
+  cairo_close_path(cairo_);
+  finish_path(pen);
+}
+
+void CairoCanvas::text(const Label& label) {
+  const std::string words(label.text);
+  cairo_save(cairo_);
+  cairo_set_font_size(cairo_, std::max(label.size, 0.5));
+  cairo_text_extents_t extents{};
+  if (label.anchor != 0) cairo_text_extents(cairo_, words.c_str(), &extents);
+  cairo_translate(cairo_, label.place.x, label.place.y);
+  if (label.upright) cairo_rotate(cairo_, -pi / 2);
+  cairo_move_to(cairo_, -label.anchor * extents.x_advance, 0);
+  set_color(cairo_, label.color);
+  cairo_show_text(cairo_, words.c_str());
+  cairo_restore(cairo_);
+  cairo_new_path(cairo_);
+}
+
+void CairoCanvas::paint(cairo_surface_t* source, const Parallelogram& place, cairo_filter_t filter,
+                        double opacity) {
+  const double width = cairo_image_surface_get_width(source),
+               height = cairo_image_surface_get_height(source);
+  const double area = std::abs(cross(place.across, place.up));
+  const Vec2 top_left = place.corner + place.up;
+  // Cairo stays failed for good after a matrix that it can't invert.
+  if (!(area > 0.01 && area < 1e14 && length(top_left) < 1e7)) return;
+  const cairo_matrix_t matrix{place.across.x / width,
+                              place.across.y / width,
+                              -place.up.x / height,
+                              -place.up.y / height,
+                              top_left.x,
+                              top_left.y};
+  cairo_save(cairo_);
+  cairo_transform(cairo_, &matrix);
+  cairo_set_source_surface(cairo_, source, 0, 0);
+  cairo_pattern_set_filter(cairo_get_source(cairo_),
+                           area < width * height ? CAIRO_FILTER_GOOD : filter);
+  cairo_paint_with_alpha(cairo_, opacity);
+  cairo_restore(cairo_);
+}
+
+void CairoCanvas::image(Table<const std::uint32_t> pixels, const Parallelogram& place) {
+  paint(make_surface(pixels).get(), place, CAIRO_FILTER_NEAREST, 1);
+}
+
+bool CairoCanvas::sprite(const std::string& file, const Parallelogram& place, double opacity) {
+  Surface& source = sprites_[file];
+  if (!source) source.reset(cairo_image_surface_create_from_png(file.c_str()));
+  if (cairo_surface_status(source.get()) != CAIRO_STATUS_SUCCESS) return false;
+  paint(source.get(), place, CAIRO_FILTER_BILINEAR, opacity);
+  return true;
+}
+
+void CairoCanvas::clip(std::optional<Box> box) {
+  cairo_reset_clip(cairo_);
+  if (!box) return;
+  // On whole pixels, which is many times faster.
+  const Vec2 low{std::round(box->low.x), std::round(box->low.y)};
+  cairo_rectangle(cairo_, low.x, low.y, std::round(box->high.x) - low.x,
+                  std::round(box->high.y) - low.y);
+  cairo_clip(cairo_);
+}
+
+}  // namespace drawing

@@ -1,0 +1,65 @@
+// What a picture is drawn on. Coordinates are pixels, with y pointing down.
+#pragma once
+
+#include <paddock/sdk.hpp>
+
+namespace drawing {
+
+using namespace paddock;
+
+struct Pen {
+  Color fill = no_color, line = no_color;
+  double width = 1;
+  Style::Dash dash = Style::Dash::solid;
+
+  bool fills() const { return fill.a > 0; }
+  bool strokes() const { return line.a > 0 && width > 0; }
+  /// The lengths of its dashes and gaps, which have round ends.
+  std::vector<double> dashes() const {
+    const double unit = std::max(width, 1.0);
+    switch (dash) {
+      case Style::Dash::dashed: return {3 * unit, 2.5 * unit};
+      case Style::Dash::dash_dot: return {5 * unit, 2.5 * unit, 0, 2.5 * unit};
+      case Style::Dash::dotted: return {0, 2.5 * unit};
+      default: return {};
+    }
+  }
+};
+
+struct Label {
+  std::string_view text;
+  Vec2 place;  // on the baseline
+  double size = 10;
+  Color color;
+  double anchor = 0;  // the share of the text that lies before `place`
+  bool upright = false;
+};
+
+/// Where an image lies: its lower-left corner, and its lower and left sides.
+struct Parallelogram {
+  Vec2 corner, across, up;
+};
+
+class Canvas {
+ public:
+  virtual ~Canvas() = default;
+
+  /// `pen_up` parts its pieces. Closed ones are filled by the even-odd rule.
+  virtual void path(std::span<const Vec2> points, bool closed, const Pen& pen) = 0;
+  virtual void segments(std::span<const Vec2> ends, const Pen& pen) = 0;
+  virtual void disc(Vec2 center, double radius, const Pen& pen) = 0;
+  virtual void text(const Label& label) = 0;
+  virtual void image(Table<const std::uint32_t> pixels, const Parallelogram& place) = 0;
+  /// False if the file can't be read.
+  virtual bool sprite(const std::string& file, const Parallelogram& place, double opacity) = 0;
+  /// Without a box, it ends the clipping.
+  virtual void clip(std::optional<Box> box) = 0;
+  /// What follows belongs together, up to the next call; an empty title starts no group.
+  virtual void group(std::string_view) {}
+
+  Vec2 size;
+  double point = 100.0 / 72;  // pixels in a typographic point
+  double finest = 1.5;        // pixels; beams that end closer together are thinned out
+};
+
+}  // namespace drawing

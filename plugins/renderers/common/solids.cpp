@@ -1,0 +1,106 @@
+// The camera looks down, so whatever is higher hides whatever is lower. The scene is therefore cut
+// into slabs at each height that occurs, and only the sides within one slab need sorting.
+#include "solids.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace drawing {
+namespace {
+
+using Form = Primitive::Form;
+
+struct Side {
+  double distance;
+  Vec2 a, b;
+  float height;
+  Color color;
+};
+
+/// Black would show no shading.
+Color surface_of(Color color) {
+  return std::max({color.r, color.g, color.b}) < 0.2F
+             ? mix(color, {0.66F, 0.69F, 0.73F, color.a}, 0.85)
+             : color;
+}
+
+void add_side(std::vector<Side>& sides, const Projection& to_pixel, Vec2 a, Vec2 b,
+              const Style& style, bool two_faced) {
+  Vec2 way = to_pixel.facing(b - a);
+  if (two_faced && way.x < 0) way = -1 * way;
+  if (!(way.x > 0)) return;  // it faces away
+  const Color surface = surface_of(two_faced ? style.line : style.fill);
+  const Color color = mix(surface, {0, 0, 0, surface.a}, 0.32 + 0.16 * way.y / length(way));
+  // A long side is near in one place and far in another.
+  const int pieces = static_cast<int>(std::clamp(std::abs(way.y) * to_pixel.scale / 8, 1.0, 256.0));
+  for (int k = 0; k < pieces; ++k) {
+    const Vec2 from = a + static_cast<double>(k) / pieces * (b - a),
+               to = a + static_cast<double>(k + 1) / pieces * (b - a);
+    sides.push_back({to_pixel.facing(from + to).y, from, to, style.height, color});
+  }
+}
+
+void add_sides(std::vector<Side>& sides, Brush& brush, const Projection& to_pixel,
+               const Primitive& primitive) {
+  const auto add_rings = [&](std::span<const Vec2> points) {
+    for (std::size_t first = 0, k = 0; k < points.size(); ++k) {
+      if (std::isnan(points[k].x)) first = k + 1;
+      else
+        add_side(sides, to_pixel, points[k],
+                 points[k + 1 < points.size() && !std::isnan(points[k + 1].x) ? k + 1 : first],
+                 primitive.style, false);
+    }
+  };
+  const std::span<const Vec2> points = primitive.points;
+  if (primitive.form == Form::polygon || primitive.form == Form::sprite) {
+    add_rings(points);
+  } else if (primitive.form == Form::discs) {
+    for (const Vec2 center : points) add_rings(brush.ring(center, primitive.size));
+  } else if (primitive.form == Form::polyline || primitive.form == Form::segments) {
+    for (std::size_t k = 0; k + 1 < points.size(); k += primitive.form == Form::segments ? 2 : 1)
+      add_side(sides, to_pixel, points[k], points[k + 1], primitive.style, true);
+  }
+}
+
+}  // namespace
+
+void draw_raised(Brush& brush, const Projection& to_pixel, std::span<const Primitive* const> raised,
+                 FunctionRef<void(const Primitive*)> name) {
+  std::vector<Side> sides;
+  std::set<float> heights;
+  for (const Primitive* primitive : raised) {
+    heights.insert(primitive->style.height);
+    if (primitive->style.solid) add_sides(sides, brush, to_pixel, *primitive);
+  }
+  std::ranges::stable_sort(sides, std::greater(), &Side::distance);
+
+  constexpr std::size_t most_slabs = 12;  // with more heights than this, neighbours share a slab
+  const std::vector<float> levels(heights.begin(), heights.end());
+  const std::size_t stride = levels.size() / most_slabs + 1;
+  float bottom = 0;
+  for (std::size_t k = 0; k < levels.size(); k += stride) {
+    const float top = levels[std::min(k + stride, levels.size()) - 1];
+    name(nullptr);
+    for (const Side& side : sides) {
+      if (side.height <= bottom) continue;
+      const float end = std::min(side.height, top);
+      // The outline covers the seams that smoothing leaves between neighbours.
+      brush.path(std::array{to_pixel(side.a, bottom), to_pixel(side.b, bottom),
+                            to_pixel(side.b, end), to_pixel(side.a, end)},
+                 true, {side.color, side.color.a < 1 ? no_color : side.color, 0.8});
+    }
+    for (const Primitive* primitive : raised) {
+      if (primitive->style.height <= bottom || primitive->style.height > top) continue;
+      Primitive cap = *primitive;
+      if (cap.style.solid) {
+        cap.style.fill = surface_of(cap.style.fill);
+        cap.style.line = surface_of(cap.style.line);
+      }
+      name(primitive);
+      brush.draw(cap);
+    }
+    bottom = top;
+  }
+}
+
+}  // namespace drawing

@@ -1,0 +1,74 @@
+// What the live renderers share: the newest picture, the camera, and what keys and the pointer do.
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+
+#include "projection.hpp"
+
+namespace drawing {
+
+/// "arrived", "collided" and so on.
+std::string_view status_of(const Picture::Entry& object);
+
+inline constexpr std::string_view controls_help =
+    "space pause, n step, + - speed, r reset, l reload, x drive by hand (w a s d q e), 1-9 select, "
+    "p 2D or 3D, f fit, v screenshot, Esc quit. Click: select, or add a waypoint. Right click: add "
+    "an obstacle. Drag: pan or orbit. Wheel: zoom.";
+
+class Viewer {
+ public:
+  explicit Viewer(World& world) : world_(world) { camera_.fills_canvas = true; }
+
+  // For the stepping thread, which never waits for a view.
+  bool ready() const { return wants_picture_.load(std::memory_order_relaxed); }
+  void offer(const Picture& picture);
+  /// Throws what the view's thread has failed with.
+  void check() const;
+
+  // For one thread of the view's at a time.
+  /// Waits for something new to show, and says whether there is.
+  bool refresh(std::chrono::milliseconds patience);
+  /// Null until the first has come.
+  const Picture* picture() const { return shown_ ? &*shown_ : nullptr; }
+  void paint(Canvas& canvas);
+  /// The world's, and then the view's own.
+  std::vector<Picture::Button> buttons() const;
+  void fail(const std::exception& error);
+
+  void key(std::string_view name, bool down);
+  void press(std::string_view button);
+  void select(ObjectId object) { world_.send({.kind = Gesture::Kind::select, .object = object}); }
+  /// `button` is left, middle or right.
+  void pointer_down(std::string_view button, Vec2 pixel);
+  void pointer_move(Vec2 pixel);
+  void pointer_up(Vec2 pixel);
+  void wheel(Vec2 pixel, double notches);
+
+  Camera& camera() { return camera_; }
+  /// The world's, and then where the last screenshot went.
+  std::vector<std::string_view> notes() const;
+
+ private:
+  void redraw();
+  std::optional<Projection> projection() const;
+  std::string save_screenshot() const;
+
+  World& world_;
+  mutable std::mutex mutex_;  // for the next three
+  KeptPicture offered_;
+  bool is_stale_ = false;
+  std::string failure_;
+  std::condition_variable news_;
+  std::atomic<bool> wants_picture_ = true;
+
+  KeptPicture shown_;
+  Camera camera_;
+  Vec2 canvas_size_, pressed_at_, dragged_to_;
+  double point_ = 1;
+  std::string held_button_, screenshot_note_;
+  bool is_dragging_ = false;
+};
+
+}  // namespace drawing

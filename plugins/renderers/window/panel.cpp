@@ -1,0 +1,153 @@
+#include "panel.hpp"
+
+#include <fontconfig/fontconfig.h>
+#include <imgui.h>
+
+namespace drawing {
+namespace {
+
+/// The file of the font that Cairo draws with, if ImGui can read it.
+std::string find_font() {
+  FcPattern* const wanted = FcNameParse(reinterpret_cast<const FcChar8*>("sans-serif"));
+  FcConfigSubstitute(nullptr, wanted, FcMatchPattern);
+  FcDefaultSubstitute(wanted);
+  FcResult result{};
+  FcPattern* const found = FcFontMatch(nullptr, wanted, &result);
+  FcChar8* file = nullptr;
+  std::string path =
+      found != nullptr && FcPatternGetString(found, FC_FILE, 0, &file) == FcResultMatch
+          ? reinterpret_cast<const char*>(file)
+          : "";
+  FcPatternDestroy(wanted);
+  if (found != nullptr) FcPatternDestroy(found);
+  return path.ends_with(".ttf") ? path : "";
+}
+
+void show(std::string_view text) { ImGui::TextUnformatted(text.data(), text.data() + text.size()); }
+
+/// Labels are drawn apart from their widgets, as ImGui reads "##" in them as markup.
+void show_buttons(Viewer& viewer) {
+  const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
+  for (int k = 0; const Picture::Button& button : viewer.buttons()) {
+    if (k % 2 == 1) ImGui::SameLine();
+    ImGui::PushID(k++);
+    if (ImGui::Button("", {half, 26})) viewer.press(button.name);
+    ImGui::PopID();
+    const char *const begin = button.label.data(), *const end = begin + button.label.size();
+    const ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::CalcTextSize(begin, end);
+    ImGui::GetWindowDrawList()->AddText(
+        {corner.x + (half - size.x) / 2, corner.y + (26 - size.y) / 2}, IM_COL32_WHITE, begin, end);
+  }
+}
+
+void show_robots(Viewer& viewer, const Picture& picture) {
+  std::vector<const Picture::Entry*> robots;
+  for (const Picture::Entry& object : picture.objects) {
+    if ((object.flags & flag::robot) != 0) robots.push_back(&object);
+  }
+  ImGui::BeginChild("robots");
+  ImGuiListClipper clipper;
+  for (clipper.Begin(static_cast<int>(robots.size())); clipper.Step();) {
+    for (int k = clipper.DisplayStart; k < clipper.DisplayEnd; ++k) {
+      const Picture::Entry& robot = *robots[static_cast<std::size_t>(k)];
+      ImGui::PushID(k);
+      if (ImGui::Selectable("", robot.id == picture.selected)) viewer.select(robot.id);
+      ImGui::PopID();
+      const ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
+      const std::string_view status = status_of(robot);
+      const ImVec4 room{low.x, low.y, high.x - 70, high.y};
+      ImDrawList& list = *ImGui::GetWindowDrawList();
+      list.AddCircleFilled({low.x + 12, (low.y + high.y) / 2}, 6,
+                           ImGui::GetColorU32({robot.color.r, robot.color.g, robot.color.b, 1}));
+      list.AddText(nullptr, 0, {low.x + 24, low.y + 2}, IM_COL32_WHITE, robot.name.data(),
+                   robot.name.data() + robot.name.size(), 0, &room);
+      list.AddText(
+          {room.z + 4, low.y + 2},
+          status == "collided" ? IM_COL32(255, 140, 110, 255) : IM_COL32(160, 170, 180, 255),
+          status.data(), status.data() + status.size());
+    }
+  }
+  ImGui::EndChild();
+}
+
+}  // namespace
+
+Panel::Panel(SDL_Renderer* renderer) : renderer_(renderer), context_(ImGui::CreateContext()) {
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  static constexpr std::array<ImWchar, 5> letters{0x20, 0x52F, 0xFFFD, 0xFFFD,
+                                                  0};  // Latin, Greek and Cyrillic
+  if (const std::string font = find_font(); !font.empty())
+    io.Fonts->AddFontFromFileTTF(font.c_str(), 15, nullptr, letters.data());
+  unsigned char* pixels = nullptr;
+  int columns = 0, rows = 0;
+  io.Fonts->GetTexDataAsRGBA32(&pixels, &columns, &rows);
+  SDL_Texture* const atlas =
+      SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC, columns, rows);
+  SDL_UpdateTexture(atlas, nullptr, pixels, 4 * columns);
+  SDL_SetTextureBlendMode(atlas, SDL_BLENDMODE_BLEND);
+  SDL_SetTextureScaleMode(atlas, SDL_ScaleModeLinear);
+  io.Fonts->SetTexID(atlas);
+
+  ImGuiStyle& style = ImGui::GetStyle();
+  style.WindowBorderSize = 0;
+  style.WindowPadding = {10, 10};
+  style.FrameRounding = 4;
+  style.Colors[ImGuiCol_WindowBg] = {0.13F, 0.15F, 0.18F, 1};
+  style.Colors[ImGuiCol_Button] = style.Colors[ImGuiCol_Header] = {0.24F, 0.28F, 0.33F, 1};
+}
+
+Panel::~Panel() { ImGui::DestroyContext(context_); }
+
+void Panel::handle(const SDL_Event& event) {
+  ImGuiIO& io = ImGui::GetIO();
+  if (event.type == SDL_MOUSEMOTION)
+    io.MousePos = {static_cast<float>(event.motion.x), static_cast<float>(event.motion.y)};
+  if (event.type == SDL_MOUSEWHEEL) io.MouseWheel += static_cast<float>(event.wheel.y);
+  if ((event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP) &&
+      event.button.button == SDL_BUTTON_LEFT) {
+    io.MousePos = {static_cast<float>(event.button.x), static_cast<float>(event.button.y)};
+    io.MouseDown[0] = event.type == SDL_MOUSEBUTTONDOWN;
+  }
+}
+
+void Panel::draw(Viewer& viewer, int window_width, int window_height) {
+  ImGuiIO& io = ImGui::GetIO();
+  io.DisplaySize = {static_cast<float>(window_width), static_cast<float>(window_height)};
+  ImGui::NewFrame();
+  ImGui::SetNextWindowPos({io.DisplaySize.x - width, 0});
+  ImGui::SetNextWindowSize({width, io.DisplaySize.y});
+  ImGui::Begin("panel", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+  show_buttons(viewer);
+  ImGui::PushTextWrapPos();
+  for (const std::string_view note : viewer.notes()) show(note);
+  if (ImGui::CollapsingHeader("Controls")) show(controls_help);
+  ImGui::PopTextWrapPos();
+  if (const Picture* const picture = viewer.picture()) show_robots(viewer, *picture);
+  ImGui::End();
+  ImGui::Render();
+  submit();
+}
+
+void Panel::submit() const {
+  const ImDrawData& data = *ImGui::GetDrawData();
+  for (const ImDrawList* list :
+       std::span(data.CmdLists, static_cast<std::size_t>(data.CmdListsCount))) {
+    const ImDrawVert* const vertices = list->VtxBuffer.Data;
+    for (const ImDrawCmd& command : list->CmdBuffer) {
+      const ImVec4 clip = command.ClipRect;
+      const SDL_Rect box{static_cast<int>(clip.x), static_cast<int>(clip.y),
+                         static_cast<int>(clip.z - clip.x), static_cast<int>(clip.w - clip.y)};
+      SDL_RenderSetClipRect(renderer_, &box);
+      SDL_RenderGeometryRaw(renderer_, static_cast<SDL_Texture*>(command.GetTexID()),
+                            &vertices->pos.x, sizeof(ImDrawVert),
+                            reinterpret_cast<const SDL_Color*>(&vertices->col), sizeof(ImDrawVert),
+                            &vertices->uv.x, sizeof(ImDrawVert), list->VtxBuffer.Size,
+                            list->IdxBuffer.Data + command.IdxOffset,
+                            static_cast<int>(command.ElemCount), sizeof(ImDrawIdx));
+    }
+  }
+  SDL_RenderSetClipRect(renderer_, nullptr);
+}
+
+}  // namespace drawing

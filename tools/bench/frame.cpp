@@ -1,0 +1,48 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bench/timing.hpp"
+#include "common/builtin.hpp"
+#include "common/world_options.hpp"
+
+namespace paddock::tools {
+namespace {
+
+struct BenchFrame {
+  std::string path;
+  int steps = 50;
+  WorldOptions world_options;
+  bool json = false;
+
+  static constexpr std::array params{
+      param<&BenchFrame::path>("world", "The world file").positional().required(),
+      param<&BenchFrame::steps>("steps", "Steps, each with a frame").in("N").between(1, 1e6),
+      include<&BenchFrame::world_options>(),
+      param<&BenchFrame::json>("json", "Print the result as one JSON object")};
+
+  int run(Host& host) const {
+    const auto world = world_options.load(host, path, {.headless = true});
+    std::vector<double> step_ms, frame_ms;
+    for (int k = 0; k < steps; ++k) {
+      step_ms.push_back(milliseconds([&] { world->step(); }));
+      frame_ms.push_back(milliseconds([&] { world->picture(); }));
+    }
+    std::ranges::sort(step_ms);
+    std::ranges::sort(frame_ms);
+    fmt::print(
+        fmt::runtime(json ? R"({{"ms_per_frame":{:.4g},"ms_per_step":{:.4g},"primitives":{}}})"
+                            "\n"
+                          : "{:.4g} ms per frame, {:.4g} ms per step; {} primitives\n"),
+        frame_ms[frame_ms.size() / 2], step_ms[step_ms.size() / 2],
+        world->picture()->primitives.size());
+    return 0;
+  }
+};
+
+}  // namespace
+
+constexpr Descriptor bench_frame_tool = tool<BenchFrame>(
+    "bench frame", "Time the building of a frame beside a step, as medians on one thread");
+
+}  // namespace paddock::tools

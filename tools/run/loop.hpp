@@ -1,0 +1,37 @@
+// The loop of `sim run` and `sim render`.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <paddock/sdk.hpp>
+
+#include "run/progress.hpp"
+
+namespace paddock::tools {
+
+/// Calls `step()` exactly `steps` times or else until the world is done, but at most `limit` times
+/// unless a person is watching. That person, or a signal, may end it sooner. Returns whether the
+/// run was cut short in one of these three ways, and a remark for standard error.
+template <class Step>
+std::pair<bool, std::string> run_loop(Simulation& world, std::optional<std::int64_t> steps,
+                                      std::uint64_t limit, const Interruption& interruption,
+                                      const Step& step) {
+  const bool watched = world.is_watched();
+  if (steps || watched) limit = steps ? static_cast<std::uint64_t>(*steps) : UINT64_MAX;
+  Progress progress(limit, steps.has_value());
+  if (watched) progress.hide();
+  std::uint64_t done = 0;
+  while (done < limit && interruption.signal() == 0) {
+    const Simulation::Cue cue = world.attend(!steps && world.done());
+    if (cue == Simulation::Cue::stop) return {steps || !world.done(), ""};
+    if (cue == Simulation::Cue::wait) continue;
+    step();
+    progress.update(++done);
+  }
+  if (interruption.signal() != 0) return {true, fmt::format("interrupted after {} steps\n", done)};
+  if (steps || world.done()) return {steps.has_value(), ""};
+  return {false,
+          fmt::format("the world is not done after {} steps; --steps N runs longer\n", done)};
+}
+
+}  // namespace paddock::tools

@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include <paddock/text.hpp>
+
+#include "common/builtin.hpp"
+#include "common/world_options.hpp"
+#include "run/loop.hpp"
+
+namespace paddock::tools {
+namespace {
+
+struct Render {
+  static constexpr std::uint64_t step_limit = 1000;
+
+  std::string path, output, size;
+  std::optional<std::int64_t> steps;
+  std::optional<double> fps;
+  ViewOption view;
+  WorldOptions world_options;
+  int threads = 0;
+
+  static constexpr std::array params{
+      param<&Render::path>("world", "The world file").positional().required(),
+      param<&Render::output>("output",
+                             "A .png, .svg or .pdf of the last step, or a .gif or .mp4 of all")
+          .in("FILE")
+          .short_option('o')
+          .required(),
+      param<&Render::steps>(
+          "steps", "Run exactly N steps; by default, until the world is done or 1000 have run")
+          .in("N")
+          .between(0, 1e15),
+      include<&Render::view>(),
+      param<&Render::size>("size", "In pixels, as 1920x1080; by default the world's figure_pixels")
+          .in("WxH"),
+      param<&Render::fps>("fps",
+                          "Frames for each second of a film; by default it plays in real time")
+          .in("N")
+          .between(0.01, 1000),
+      include<&Render::world_options>(),
+      threads_option<&Render::threads>()};
+
+  int run(Host& host) const {
+    WorldOptions options = view.added_to(world_options);
+    if (!size.empty()) {
+      const std::vector<std::string_view> sides = split(size, 'x');
+      if (sides.size() != 2 || !parse_number(sides[0]) || !parse_number(sides[1]))
+        throw Error("--size takes a width and a height, as in 1920x1080");
+      options.set.push_back(fmt::format("world.plot.figure_pixels=[{}, {}]", sides[0], sides[1]));
+    }
+    const std::string renderer = fmt::format("{{name: image, file: {}{}}}", quote(output),
+                                             fps ? fmt::format(", fps: {}", *fps) : "");
+    const std::array<std::string_view, 1> renderers{renderer};
+    const Interruption interruption;
+    const std::unique_ptr<Simulation> world =
+        options.load(host, path, {.threads = threads, .renderers = renderers});
+    const std::string remark =
+        run_loop(*world, steps, step_limit, interruption, [&] { world->step(); }).second;
+    world->shutdown();
+    fmt::print(stderr, "{}", remark);
+    fmt::print("{}\n", output);
+    return interruption.signal() != 0 ? 128 + interruption.signal() : 0;
+  }
+};
+
+}  // namespace
+
+constexpr Descriptor render_tool =
+    tool<Render>("render", "Run a world, and draw it into a picture or a film");
+
+}  // namespace paddock::tools
