@@ -6,6 +6,8 @@
 
 namespace paddock::core {
 
+using Steady = std::chrono::steady_clock;
+
 const Picture& LiveWorld::paint(bool with_controls) {
   const auto spare = std::ranges::find_if(studio_.frames,
                                           [](const FrameStore& frame) { return !frame.is_kept(); });
@@ -43,8 +45,15 @@ void LiveWorld::draw(Audience audience) {
     if (!studio_.behind[k] || (audience == Audience::live && !live)) continue;
     bool ready = !live || studio_.console.is_drawing();
     if (ready) renderer.call(&Descriptor::ready, ready, "ready");
+    if (ready && live && audience == Audience::ready && picture == nullptr)
+      ready = Steady::now() >= studio_.rested_at;
     if (!ready && audience != Audience::all) continue;
-    if (picture == nullptr) picture = &paint(is_watched());
+    if (picture == nullptr) {
+      // A run that has no time to spare gives a thirtieth of it to its live views.
+      const Steady::time_point began = Steady::now();
+      picture = &paint(is_watched());
+      studio_.rested_at = began + 30 * (Steady::now() - began);
+    }
     studio_.behind[k] = false;
     renderer.call(&Descriptor::draw, *picture, "draw");
   }

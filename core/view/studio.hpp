@@ -19,6 +19,7 @@ struct Studio {
   std::shared_ptr<const FrameStore> map;
   std::shared_ptr<const Figure> map_figure;  // that `map` shows
   bool was_over = false;
+  std::chrono::steady_clock::time_point rested_at;
   std::vector<bool> behind;  // by renderer: it has not seen the world as it stands
 };
 

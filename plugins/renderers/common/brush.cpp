@@ -115,18 +115,40 @@ void Brush::draw_segments(const Pen& pen) {
   if (kept > 0 && pen.strokes()) canvas_.segments(std::span(pixels_).first(kept), pen);
 }
 
-void Brush::draw_fan(const Primitive& primitive, const Pen& pen) {
-  if (primitive.ranges.empty()) return;
+std::size_t Brush::stride_of(const Primitive& fan) const {
+  if (fan.ranges.empty()) return 0;
+  const Vec2 start = to_pixel_(fan.points[0], fan.style.height);
+  const double reach = std::ranges::max(fan.ranges) * to_pixel_.scale;
+  if (!is_seen({start, start}, reach)) return 0;
+  return static_cast<std::size_t>(
+      thinning_ * std::fmin(std::fmax(canvas_.finest / std::abs(fan.size * reach), 1), 64));
+}
+
+void Brush::weigh_fans(std::span<const Primitive* const> primitives) {
+  constexpr double most_cover = 0.25;  // of the plot, were all the ink spread evenly
+  const Vec2 room = to_pixel_.plot.high - to_pixel_.plot.low;
+  double ink = 0;  // in pixels
+  for (const Primitive* fan : primitives) {
+    const std::size_t stride = fan->form == Form::fan ? stride_of(*fan) : 0;
+    for (std::size_t k = 0; stride > 0 && k < fan->ranges.size(); k += stride) {
+      ink += std::fmin(fan->ranges[k] * to_pixel_.scale, length(room) / 4) * fan->style.line.a *
+             fan->style.line_width * canvas_.point;
+    }
+  }
+  const double excess = std::fmax(ink / (most_cover * room.x * room.y), 1);
+  thinning_ = std::clamp(std::floor(excess / 5), 1.0, 8.0);
+  fading_ = thinning_ / excess;
+}
+
+void Brush::draw_fan(const Primitive& primitive, Pen pen) {
+  const std::size_t stride = stride_of(primitive);
+  if (stride == 0) return;
+  pen.line = with_opacity(pen.line, fading_);
   const Vec2 origin = primitive.points[0], start = to_pixel_(origin, primitive.style.height);
-  const double reach = std::ranges::max(primitive.ranges) * to_pixel_.scale;
-  if (!is_seen({start, start}, reach)) return;
-  const double stride =
-      std::floor(std::fmin(std::fmax(canvas_.finest / std::abs(primitive.size * reach), 1), 64));
-  const Vec2 turn = direction(stride * primitive.size);
+  const Vec2 turn = direction(static_cast<double>(stride) * primitive.size);
   Vec2 way = 1 / length(primitive.points[1] - origin) * (primitive.points[1] - origin);
   pixels_.clear();
-  for (std::size_t k = 0; k < primitive.ranges.size();
-       k += static_cast<std::size_t>(stride), way = rotate(way, turn)) {
+  for (std::size_t k = 0; k < primitive.ranges.size(); k += stride, way = rotate(way, turn)) {
     pixels_.push_back(start);
     pixels_.push_back(to_pixel_(origin + primitive.ranges[k] * way, primitive.style.height));
   }

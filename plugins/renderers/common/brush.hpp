@@ -9,6 +9,8 @@ class Brush {
  public:
   Brush(Canvas& canvas, const Projection& projection) : canvas_(canvas), to_pixel_(projection) {}
 
+  /// Makes beams paler and fewer where so many overlap that they would hide all else.
+  void weigh_fans(std::span<const Primitive* const> primitives);
   void draw(const Primitive& primitive);
   /// In pixels. It leaves out what can't be seen, and cuts what reaches too far for the canvas.
   void path(std::span<const Vec2> points, bool closed, const Pen& pen);
@@ -20,12 +22,15 @@ class Brush {
   bool is_seen(Box box, double margin) const;
   std::span<const Vec2> project(std::span<const Vec2> points, double height);
   void draw_discs(const Primitive& primitive, const Pen& pen);
-  void draw_fan(const Primitive& primitive, const Pen& pen);
+  /// Every how many beams to draw; 0 if the fan is out of view.
+  std::size_t stride_of(const Primitive& fan) const;
+  void draw_fan(const Primitive& primitive, Pen pen);
   void draw_segments(const Pen& pen);
 
   Canvas& canvas_;
   const Projection& to_pixel_;
   std::vector<Vec2> pixels_, ring_;
+  double thinning_ = 1, fading_ = 1;
 };
 
 /// The part of a segment that lies in a box, if any does.

@@ -50,6 +50,7 @@ class Figure {
     canvas_.path(corners_of({{}, canvas_.size}), true, {picture_.background});
     canvas_.clip(to_pixel_.plot);
     if (camera.in_3d || camera.fills_canvas) draw_floor();
+    brush_.weigh_fans(picture_.primitives);
     std::vector<const Primitive*> raised, words;
     for (const Primitive* primitive : picture_.primitives) {
       if (!camera.in_3d) draw_named(*primitive);

@@ -52,13 +52,19 @@ class TerminalView {
  private:
   /// `layer` is 38 for the letter and 48 for its ground.
   std::string color(int layer, std::uint32_t pixel) const {
-    const std::array<std::uint32_t, 3> rgb{pixel >> 16 & 255, pixel >> 8 & 255, pixel & 255};
+    std::array<std::uint32_t, 3> rgb{pixel >> 16 & 255, pixel >> 8 & 255, pixel & 255};
     if (true_color_) return fmt::format("\x1b[{};2;{};{};{}m", layer, rgb[0], rgb[1], rgb[2]);
     const auto level = [](std::uint32_t value) {
       return value < 48 ? 0 : value < 115 ? 1 : (value - 35) / 40;
     };
     const auto [least, most] = std::ranges::minmax(rgb);
-    const bool is_grey = most - least < 16 && least > 3 && most < 243;
+    // Rounding two close channels apart would turn pink to yellow.
+    for (std::uint32_t& channel : rgb)
+      channel = most - least < 24      ? most
+                : channel - least < 16 ? least
+                : most - channel < 16  ? most
+                                       : channel;
+    const bool is_grey = most - least < 24 && least > 3 && most < 243;
     return fmt::format("\x1b[{};5;{}m", layer,
                        is_grey ? 232 + (rgb[1] - 3) / 10
                                : 16 + 36 * level(rgb[0]) + 6 * level(rgb[1]) + level(rgb[2]));
@@ -91,7 +97,7 @@ class TerminalView {
     }
     if (panel > 0) add_robots(rows, picture, width);
 
-    std::string status = picture.title.empty() ? "" : std::string(picture.title) + "   ";
+    std::string status = fmt::format("{:.1f} s   ", picture.time);
     for (const std::string_view note : viewer_.notes()) (status += note) += "   ";
     rows.push_back("\x1b[0m\x1b[K" + status);
     rows.emplace_back(

@@ -69,8 +69,7 @@ async function follow() {
     const size = wantedSize();
     if (panel.version === version && size.width === view.width && size.height === view.height) continue;
     const picture = await createImageBitmap(await (await ask("picture", size)).blob());
-    view.width = size.width;
-    view.height = size.height;
+    Object.assign(view, { width: size.width, height: size.height });
     view.getContext("2d").drawImage(picture, 0, 0);
     picture.close();
     showPanel(panel);
