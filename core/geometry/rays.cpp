@@ -16,10 +16,13 @@
 #include <hwy/foreach_target.h>
 
 #include "geometry/offsets-inl.hpp"
+#include "paddock/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace paddock::core::HWY_NAMESPACE {
 namespace {
+
+using paddock::HWY_NAMESPACE::Packer;
 
 constexpr std::uint32_t capacity = 256;  // pieces or edges handled together
 constexpr std::uint32_t block_bits = 20, layer_bit = 30;
@@ -58,12 +61,6 @@ HWY_INLINE Floats rough_angle(const Points& p) {
 HWY_INLINE Floats wrapped(Floats angle) {
   return angle - hn::IfThenElseZero(hn::Abs(angle) > all(half_turn),
                                     hn::CopySignToAbs(all(2 * half_turn), angle));
-}
-
-// CompressStore is microcoded on some processors, and many times slower than this.
-template <class D, class V>
-HWY_INLINE void append(D d, V values, Mask kept, hn::TFromD<D>* to) {
-  hn::StoreU(hn::Compress(values, hn::RebindMask(d, kept)), d, to);
 }
 
 template <bool WithHits>
@@ -226,11 +223,12 @@ class Scanner {
         Mask kept =
             hn::And(square <= far * far, passes(layer, i, end, skipped, view_.filter.ignore));
         if (inner > 0) kept = hn::And(kept, square > near * near);
-        append(df, center.x, kept, &work_.x[count]);
-        append(df, center.y, kept, &work_.y[count]);
-        append(df, radius, kept, &work_.radius[count]);
-        append(di, hn::Iota(di, 0) + all_ints(which << layer_bit | i), kept, &work_.slot[count]);
-        count += static_cast<std::uint32_t>(hn::CountTrue(df, kept));
+        const Packer<FloatTag> pack(kept);
+        pack.store(df, center.x, &work_.x[count]);
+        pack.store(df, center.y, &work_.y[count]);
+        pack.store(df, radius, &work_.radius[count]);
+        pack.store(di, hn::Iota(di, 0) + all_ints(which << layer_bit | i), &work_.slot[count]);
+        count += pack.count;
         if (count >= capacity) [[unlikely]] {
           pieces_ = std::exchange(count, 0);
           cast_pieces();
@@ -260,8 +258,9 @@ class Scanner {
       hn::Store(hn::IfThenZeroElse(has_edges, count), di, &w.disc_spans.count[i]);
       const Mask in_view =
           hn::And(live, hn::RebindMask(df, hn::And(has_edges, count > hn::Zero(di))));
-      append(di, hn::Iota(di, 0) + all_ints(i), in_view, &w.chosen[chosen]);
-      chosen += static_cast<std::uint32_t>(hn::CountTrue(df, in_view));
+      const Packer<FloatTag> pack(in_view);
+      pack.store(di, hn::Iota(di, 0) + all_ints(i), &w.chosen[chosen]);
+      chosen += pack.count;
       if (inner_ > 0) {
         hn::Store(hn::Load(di, &w.disc_spans.first[i]), di, &w.piece_spans.first[i]);
         hn::Store(hn::IfThenElseZero(has_edges, count), di, &w.piece_spans.count[i]);
@@ -319,12 +318,13 @@ class Scanner {
       const Points a = origin_.offsets(layer.edge_starts, piece.first_edge + k);
       const Points b = origin_.offsets(layer.edge_ends, piece.first_edge + k);
       const Mask kept = hn::And(cross(a, b) <= most_facing, first_lanes(piece.edge_count - k));
-      append(df, a.x, kept, &w.ax[count]);
-      append(df, a.y, kept, &w.ay[count]);
-      append(df, b.x, kept, &w.bx[count]);
-      append(df, b.y, kept, &w.by[count]);
+      const Packer<FloatTag> pack(kept);
+      pack.store(df, a.x, &w.ax[count]);
+      pack.store(df, a.y, &w.ay[count]);
+      pack.store(df, b.x, &w.bx[count]);
+      pack.store(df, b.y, &w.by[count]);
       if constexpr (WithHits) hn::StoreU(all_ints(piece.owner), di, &w.edge_owner[count]);
-      count += static_cast<std::uint32_t>(hn::CountTrue(df, kept));
+      count += pack.count;
     }
     edges_ = count;
     if (count >= capacity) [[unlikely]]
