@@ -13,9 +13,7 @@ builtin_plugin(kinematics_diff kinematics/diff.cpp)
 builtin_plugin(kinematics_omni kinematics/omni.cpp)
 builtin_plugin(kinematics_passive kinematics/passive.cpp)
 
-builtin_plugin(behavior_dash behaviors/dash.cpp)
-target_include_directories(behavior_dash PRIVATE behaviors)  # Highway includes the source again
-target_link_libraries(behavior_dash PRIVATE paddock_highway)
+add_subdirectory(behaviors)
 
 builtin_plugin(sensor_fmcw_lidar2d sensors/fmcw_lidar2d.cpp)
 builtin_plugin(sensor_fov sensors/fov.cpp)

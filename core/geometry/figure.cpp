@@ -60,6 +60,26 @@ void enclose(Shape& shape) {
   }
 }
 
+/// Where parts overlap, that area counts twice.
+Vec2 centroid_of(const Shape& shape) {
+  if (shape.parts.size() == 1 && shape.parts[0].form == Part::Form::disc)
+    return shape.parts[0].points[0];
+  const Vec2 base = shape.parts[0].points[0];
+  Vec2 moment;
+  double total = 0;
+  for (const Part& part : shape.parts) {
+    for (std::size_t k = 0; k < edge_count(part); ++k) {
+      const Vec2 a = edge_of(part, k).a - base, b = edge_of(part, k).b - base;
+      const bool is_polygon = part.form == Part::Form::polygon;
+      const double weight =
+          is_polygon ? cross(a, b) / 2 : length(b - a) + pi * part.radius * part.radius;
+      moment = moment + weight / (is_polygon ? 3 : 2) * (a + b);
+      total += weight;
+    }
+  }
+  return total > 0 ? base + 1 / total * moment : base;
+}
+
 /// Edges that are float32 relative to a sensor must be short to stay precise, but not countless.
 double longest_edge(std::span<const Edge> edges, double wanted) {
   double total = 0;
@@ -77,6 +97,7 @@ Figure::Figure(std::vector<OwnedPart> parts) : owned_(std::move(parts)) {
   }
   shape_.parts = parts_;
   enclose(shape_);
+  shape_.centroid = centroid_of(shape_);
   lever_ = lever_of(shape_);
   cut_into_pieces();
 }

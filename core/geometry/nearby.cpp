@@ -8,6 +8,7 @@
 #include <hwy/foreach_target.h>
 
 #include "geometry/offsets-inl.hpp"
+#include "paddock/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace paddock::core::HWY_NAMESPACE {
@@ -63,6 +64,34 @@ bool find_near(const Layer& layer, const NearQuery& query, PieceVisitor visit) {
   return true;
 }
 
+std::size_t gather_near(const Layer& layer, const NearQuery& query, std::span<Index> found,
+                        std::span<float> squares, std::size_t count) {
+  const Origin origin(query.point);
+  const auto reach = static_cast<float>(query.reach * 1.00001 + 1e-5);
+  const std::size_t room = std::min(found.size(), squares.size());
+  std::uint32_t begin = 0, end = 0;
+  for (Layer::Runs runs(layer, query.point, reach); runs.next(begin, end);) {
+    for (std::uint32_t i = begin; i < end; i += lanes) {
+      const Points center = origin.offsets(layer.centers, i);
+      const Floats square = dot(center, center),
+                   limit =
+                       hn::Abs(hn::LoadU(df, layer.radius.data() + i)) * all(1.00001F) + all(reach);
+      const Mask unwanted = hn::RebindMask(df, hn::And(hn::LoadU(di, layer.tags.data() + i),
+                                                       all_ints(query.wanted)) == hn::Zero(di));
+      const paddock::HWY_NAMESPACE::Packer<FloatTag> pack(hn::AndNot(
+          unwanted, hn::And(square <= limit * limit,
+                            passes(layer, i, end, query.filter.skip, query.filter.ignore))));
+      if (count + lanes <= room) {
+        pack.store(df, square, &squares[count]);
+        pack.store(di, hn::LoadU(di, layer.owner.data() + i),
+                   reinterpret_cast<std::int32_t*>(&found[count]));
+      }
+      count += pack.count;
+    }
+  }
+  return count;
+}
+
 }  // namespace paddock::core::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -70,6 +99,12 @@ HWY_AFTER_NAMESPACE();
 namespace paddock::core {
 
 HWY_EXPORT(find_near);
+HWY_EXPORT(gather_near);
+
+std::size_t gather_near(const Layer& layer, const NearQuery& query, std::span<Index> found,
+                        std::span<float> squares, std::size_t count) {
+  return HWY_DYNAMIC_DISPATCH(gather_near)(layer, query, found, squares, count);
+}
 
 bool find_near(const Layer& layer, const NearQuery& query, PieceVisitor visit) {
   return HWY_DYNAMIC_DISPATCH(find_near)(layer, query, visit);

@@ -19,4 +19,8 @@ using PieceVisitor = FunctionRef<bool(const Layer::Source& piece, std::uint32_t 
 /// visitor did.
 bool find_near(const Layer& layer, const NearQuery& query, PieceVisitor visit);
 
+/// For `Geometry::gather`: appends to the `count` that are there, and returns the new count.
+std::size_t gather_near(const Layer& layer, const NearQuery& query, std::span<Index> found,
+                        std::span<float> squares, std::size_t count);
+
 }  // namespace paddock::core

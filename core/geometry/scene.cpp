@@ -142,6 +142,47 @@ void Scene::overlaps(const Shape& shape, Pose pose, Filter filter,
     visit_moving(center, shape.radius, filter, test);
 }
 
+std::size_t Scene::gather(Vec2 point, double distance, Filter filter, std::span<Index> found,
+                          std::span<float> squares) const noexcept {
+  const NearQuery query{point, distance, tag::whole, filter};
+  const bool with_fixed = bodies_.size > bodies_.moving && (filter.skip & flag::fixed) == 0;
+  return gather_near(moving_, query, found, squares,
+                     with_fixed ? gather_near(scenery_->layer, query, found, squares, 0) : 0);
+}
+
+void Scene::sort_by_place(std::span<Index> moving) const noexcept {
+  std::size_t count = 0;
+  for (std::size_t slot = 0; slot < moving_.sources.size() && count < moving.size(); ++slot) {
+    if ((static_cast<std::uint32_t>(moving_.tags[slot]) & tag::whole) != 0)
+      moving[count++] = static_cast<Index>(moving_.owner[slot]);
+  }
+}
+
+void Scene::walls(Vec2 point, double distance, Filter filter,
+                  FunctionRef<void(const Wall&)> visit) const noexcept {
+  if (bodies_.size == bodies_.moving) return;
+  visit_fixed(point, distance, filter, [&](Index object, const Placed& body) {
+    for (const Part& part : body.shape->parts) {
+      for (std::size_t k = 0; k < edge_count(part); ++k) {
+        Wall wall{body.to_world(edge_of(part, k).a), body.to_world(edge_of(part, k).b), part.radius,
+                  object, part.form == Part::Form::polyline};
+        const Vec2 way = wall.nearest_to(point) - point, along = wall.b - wall.a;
+        if (dot(way, way) > (distance + wall.radius) * (distance + wall.radius) ||
+            (wall.two_sided && along == Vec2{}))
+          continue;
+        if (body.filled != nullptr) {
+          const Vec2 middle = wall.a + 0.5 * along,
+                     left = 1e-6 / length(along) * Vec2{-along.y, along.x};
+          wall.two_sided =
+              !is_occupied(*body.filled, middle + left) || is_occupied(*body.filled, middle - left);
+        }
+        visit(wall);
+      }
+    }
+    return true;
+  });
+}
+
 Clearance Scene::clearance(const Shape& shape, Pose pose, double limit,
                            Filter filter) const noexcept {
   const Placed body{&shape, pose.position(), direction(pose.theta)};

@@ -51,6 +51,11 @@ class Scene final : public Geometry {
   Hit sweep(const Shape& shape, Pose from, Pose to, Filter filter) const noexcept override;
   void neighbors(Vec2 point, double distance, Filter filter,
                  FunctionRef<void(Index)> visit) const noexcept override;
+  std::size_t gather(Vec2 point, double distance, Filter filter, std::span<Index> found,
+                     std::span<float> squares) const noexcept override;
+  void sort_by_place(std::span<Index> moving) const noexcept override;
+  void walls(Vec2 point, double distance, Filter filter,
+             FunctionRef<void(const Wall&)> visit) const noexcept override;
   Clearance clearance(const Shape& shape, Pose pose, double limit,
                       Filter filter) const noexcept override;
   const Shape& shape(Index object) const noexcept override { return figures_[object]->shape(); }

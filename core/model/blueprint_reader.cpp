@@ -144,7 +144,9 @@ void BlueprintReader::choose_behavior(Blueprint& blueprint, bool driven) {
   const std::string role = fmt::format("on {} without {} in group {}", blueprint.kinematics->key,
                                        ignored, group.plugin ? blueprint.group : -1);
   blueprint.behavior = plugins_.use(*chosen.plugin, role,
-                                    {.kinematics = blueprint.kinematics, .ignored_roles = ignored});
+                                    {.kinematics = blueprint.kinematics,
+                                     .ignored_roles = ignored,
+                                     .group = group.plugin ? blueprint.group : -1});
 }
 
 void BlueprintReader::read_sensors(const Node& mapping, Blueprint& blueprint) {

@@ -19,6 +19,7 @@ struct Use {
   std::string purpose;  // names its random streams and its state; parameters play no part in it
   UsePtr kinematics;    // of a behavior's objects
   Flags ignored_roles = 0;
+  int group = -1;  // of a group behavior
   bool listed = true;
 
   const Descriptor& descriptor() const { return choice.plugin->descriptor; }

@@ -71,6 +71,7 @@ class Batch final : public Setup {
   bool can_steer() const noexcept override {
     return kinematics_ != nullptr && kinematics_->plugin_.descriptor().command_for != nullptr;
   }
+  int group() const noexcept override { return use_->group; }
   void warn(std::string_view message, std::string_view key) noexcept override;
   std::string_view text_of(Setting setting) noexcept override;
 

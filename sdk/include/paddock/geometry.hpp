@@ -26,6 +26,7 @@ struct Shape {
   std::span<const Part> parts;
   Vec2 center;
   double radius = 0;
+  Vec2 centroid;  ///< Of its area or, for a line, of its length.
 };
 
 /// Which objects a query leaves out.
@@ -46,6 +47,21 @@ struct Viewpoint {
 struct Hit {
   Index object = nobody;
   double fraction = 1;  ///< How much of the way was covered, from 0 to 1.
+};
+
+/// An edge of something that never moves, in world coordinates; or a disc, with both ends at its
+/// centre.
+struct Wall {
+  Vec2 a, b;
+  double radius = 0;
+  Index object = nobody;
+  bool two_sided = false;  ///< If not, what is solid lies on the left of the way from `a` to `b`.
+
+  Vec2 nearest_to(Vec2 point) const {
+    const Vec2 way = b - a;
+    const double along = dot(point - a, way);
+    return along <= 0 ? a : along >= dot(way, way) ? b : a + along / dot(way, way) * way;
+  }
 };
 
 struct Clearance {
@@ -80,6 +96,20 @@ class Geometry {
   /// `distance` of `point`. The order is repeatable but has no meaning.
   virtual void neighbors(Vec2 point, double distance, Filter filter,
                          FunctionRef<void(Index)> visit) const noexcept = 0;
+
+  /// The same in bulk, several times as fast, and perhaps with some that are a hair further. It
+  /// fills `found`, and `squares` with the squared distances to their circles' centres. If the
+  /// count that it returns is not at least 16 below the spans' size, ask again with more room.
+  virtual std::size_t gather(Vec2 point, double distance, Filter filter, std::span<Index> found,
+                             std::span<float> squares) const noexcept = 0;
+
+  /// Writes all objects that can move, in an order in which near ones follow each other. Many
+  /// queries in that order stay in the cache.
+  virtual void sort_by_place(std::span<Index> moving) const noexcept = 0;
+
+  /// Visits the walls that come within `distance` of `point`. The map's long edges come in pieces.
+  virtual void walls(Vec2 point, double distance, Filter filter,
+                     FunctionRef<void(const Wall&)> visit) const noexcept = 0;
 
   /// The object that is nearest to `shape` at `pose`, if any is nearer than `limit`.
   virtual Clearance clearance(const Shape& shape, Pose pose, double limit,

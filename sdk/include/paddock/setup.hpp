@@ -60,6 +60,8 @@ class Setup {
   /// For a behavior: its objects' kinematics model, and whether `Agents::steer` works with it.
   virtual const Layout& layout() const noexcept = 0;
   virtual bool can_steer() const noexcept = 0;
+  /// For a behavior: the group that it is the `group_behavior` of, or else -1.
+  virtual int group() const noexcept = 0;
   /// Tells the user, at the line of the parameter `key` if there is one.
   virtual void warn(std::string_view message, std::string_view key) noexcept = 0;
 

@@ -88,6 +88,24 @@ HWY_INLINE V polynomial(D d, V x, const std::array<double, N>& c) {
   return even + odd * x;
 }
 
+/// e^x for x up to 700, within 1e-15 of its value; below -700 it is as good as 0.
+template <class D, class V>
+HWY_INLINE V exp(D d, V x) {
+  x = hn::Max(x, hn::Set(d, -700.0));
+  // Adding this rounds to a whole number, which is then in the low bits.
+  const V shifter = hn::Set(d, 0x1.8p52), shifted = x * hn::Set(d, 1.4426950408889634) + shifter,
+          n = shifted - shifter;
+  const V rest = (x - n * hn::Set(d, 0x1.62e42feep-1)) - n * hn::Set(d, 1.9082149292705877e-10);
+  constexpr auto taylor = [] {
+    std::array<double, 14> c{1};
+    for (std::size_t k = 1; k < c.size(); ++k) c[k] = c[k - 1] / static_cast<double>(k);
+    return c;
+  }();
+  const hn::RebindToUnsigned<D> bits;
+  return hn::BitCast(d, hn::BitCast(bits, polynomial(d, rest, taylor)) +
+                            hn::ShiftLeft<52>(hn::BitCast(bits, shifted)));
+}
+
 /// Within 3e-16 for angles up to a million radians.
 template <class D, class V>
 HWY_INLINE void sin_cos(D d, V angle, V& sin, V& cos) {

@@ -1,0 +1,137 @@
+// Velocity obstacles over a grid of candidates, as IR-SIM has them.
+#include <algorithm>
+
+#include "../crowd/pilot.hpp"
+#include "search.hpp"
+
+namespace crowd {
+namespace {
+
+/// The unit vector at the angle whose sine is `radius / distance`, up to a right angle.
+Vec2 widening(double radius, double distance) {
+  const double sine = distance > radius ? radius / distance : 1;
+  return {std::sqrt(1 - sine * sine), sine};
+}
+
+Vec2 unit(Vec2 way, double size) {
+  return size > 0 ? Vec2{way.x / size, way.y / size} : Vec2{1, 0};
+}
+
+Cone cone_of(const Wall& wall, double radius) {
+  const double to_a = length(wall.a), to_b = length(wall.b);
+  return {{},
+          rotate(unit(wall.a, to_a), widening(radius + wall.radius, to_a)),
+          unrotate(unit(wall.b, to_b), widening(radius + wall.radius, to_b))};
+}
+
+struct Rvo {
+  enum class Mode { rvo, vo, hrvo };
+  Mode mode = Mode::rvo;
+  double vxmax = 1.5, vymax = 1.5, acce = 1, factor = 1, neighbor_threshold = 3;
+  bool outlines = false;
+  Pilot pilot;
+  std::vector<Index> lines;
+
+  static constexpr std::array params{
+      param<&Rvo::mode>("mode", "Where the apex of a neighbour's cone lies").one_of("rvo vo hrvo"),
+      param<&Rvo::vxmax>("vxmax", "Greatest speed along x").in("m/s").between(0, 100),
+      param<&Rvo::vymax>("vymax", "Greatest speed along y").in("m/s").between(0, 100),
+      param<&Rvo::acce>("acce", "Greatest change of each in a step")
+          .in("m/s")
+          .above(0)
+          .or_infinite(),
+      param<&Rvo::factor>("factor", "Weight of danger when no velocity is free").at_least(0),
+      param<&Rvo::neighbor_threshold>("neighbor_threshold",
+                                      "Bodies and the map count within this distance")
+          .in("m")
+          .at_least(0),
+      param<&Rvo::outlines>("outlines", "Take static polygons by their outline, and not as discs"),
+      retired("acceler", "did you mean 'acce'?"),
+      retired("accer", "did you mean 'acce'?")};
+
+  void build(Setup& setup) { pilot.build(setup); }
+  void reset(World& world) { list_lines(world, lines); }
+  void objects_changed(World& world) { list_lines(world, lines); }
+
+  void decide(const Agents& agents) {
+    agents.world.parallel_for(agents.size, 16, [&](std::size_t begin, std::size_t end) {
+      Surroundings& around = Surroundings::of(agents, pilot.group());
+      for (std::size_t i = begin; i < end; ++i) {
+        if (!std::isnan(agents.goal_x[i])) decide_one(agents, i, around);
+        else pilot.command(agents, i, {}, {});
+      }
+    });
+    pilot.finish(agents);
+  }
+
+  Cone cone_for(const Neighbor& other, Vec2 velocity, double radius) const {
+    const double distance = length(other.offset);
+    const Vec2 way = unit(other.offset, distance),
+               half = widening(radius + other.radius + padding, distance);
+    const Vec2 left = rotate(way, half), right = unrotate(way, half),
+               mean = 0.5 * (velocity + other.velocity);
+    if (velocity == Vec2{}) return {{}, left, right};
+    if (mode != Mode::hrvo) return {mode == Mode::vo ? other.velocity : mean, left, right};
+    const double shift =
+        cross(mean - other.velocity, left) / (half.x > 0 ? 2 * half.x * half.y : std::sin(0.01));
+    return {cross(other.offset, velocity - mean) <= 0 ? mean - shift * right
+                                                      : other.velocity + shift * right,
+            left, right};
+  }
+
+  /// A velocity that is past its limit by more than `acce` has one candidate, the nearest to it.
+  Candidates::Axis axis_for(double velocity, double limit) const {
+    const double low = std::max(velocity - acce, -limit), high = std::min(velocity + acce, limit);
+    const double step = (low + Candidates::spacing) - low;
+    if (!(high > low))
+      return {std::clamp(0.0, velocity - acce, velocity + acce), Candidates::spacing, 1};
+    return {low, step, static_cast<std::size_t>(std::ceil((high - low) / Candidates::spacing))};
+  }
+
+  void decide_one(const Agents& agents, std::size_t i, Surroundings& around) const {
+    const Vec2 velocity{agents.vx[i], agents.vy[i]}, direct = pilot.scaled_by_limits(agents, i);
+    const double radius = agents.radius[i] + padding;
+    const Vec2 wanted =
+        pilot.aim(agents, i, direct,
+                  std::min({length(direct), agents.vel_max[0][i], std::max(vxmax, vymax)}));
+
+    around.find_discs(i, neighbor_threshold, outlines);
+    around.find_walls(
+        i, neighbor_threshold,
+        outlines ? Surroundings::Walls::and_polygons : Surroundings::Walls::map_and_lines);
+    std::erase_if(around.walls, [&](const Wall& wall) { return around.is_line(wall.object); });
+    const std::size_t outline_count = around.walls.size();
+    for (const Index line : lines) {
+      if (line != agents.first_index + i && around.is_seen(line)) around.add_line(i, line);
+    }
+    const std::span<Wall> walls = around.walls;
+    thread_local std::vector<Cone> cones;
+    cones.clear();
+    for (const Neighbor& other : around.discs) cones.push_back(cone_for(other, velocity, radius));
+    for (const Wall& wall : walls) cones.push_back(cone_of(wall, radius));
+
+    const Candidates candidates{axis_for(velocity.x, vxmax), axis_for(velocity.y, vymax)};
+    const std::optional<Vec2> free = nearest_free(candidates, cones, wanted);
+    const std::span<Wall> bounds = keep_bounding(walls.first(outline_count));
+    const Vec2 chosen = free ? *free
+                             : least_dangerous(candidates,
+                                               {around.discs, walls.subspan(outline_count), bounds,
+                                                velocity, radius, factor},
+                                               wanted);
+
+    constexpr Turning turning{1.5, 0.2, 0.1};
+    pilot.command(agents, i, chosen, turning);
+    if (pilot.turns_in_place() && cones.empty() && agents.command[0][i] == 0 &&
+        agents.command[1][i] == 0 && length(wanted) > 0.02) {
+      agents.command[1][i] = Pilot::turn_rate(agents, i, wanted, turning);
+    }
+    pilot.brake(agents, i, bounds);
+    pilot.brake(agents, i, walls.subspan(outline_count));
+  }
+};
+
+}  // namespace
+}  // namespace crowd
+
+PADDOCK_EXPORT(paddock::behavior<crowd::Rvo>("rvo",
+                                             "Avoids others by reciprocal velocity obstacles"))

@@ -1,0 +1,111 @@
+#include "../crowd/pilot.hpp"
+#include "groups.hpp"
+#include "social.hpp"
+
+namespace crowd {
+namespace {
+
+struct Sfm {
+  double vmax = 1.5, neighbor_threshold = 10, relaxation_time = 0.5, sigma_obstacle = 0.8;
+  double desired_factor = 1, social_factor = 2.1, obstacle_factor = 10;
+  bool outlines = false;
+  Manners manners;
+  SocialGroups groups;
+  Pilot pilot;
+  std::vector<Index> lines;
+
+  static constexpr std::array params{
+      param<&Sfm::vmax>("vmax", "The speed that it wants, and never passes").in("m/s").at_least(0),
+      param<&Sfm::neighbor_threshold>("neighbor_threshold", "Bodies count within this distance")
+          .in("m")
+          .at_least(0),
+      param<&Sfm::relaxation_time>("relaxation_time", "Time in which it takes up that speed")
+          .in("s")
+          .above(0),
+      param<&Sfm::desired_factor>("force_factor_desired", "Weight of the pull to the goal")
+          .at_least(0),
+      param<&Sfm::social_factor>("force_factor_social", "Weight of the push from bodies")
+          .at_least(0),
+      param<&Sfm::obstacle_factor>("force_factor_obstacle", "Weight of the push from walls")
+          .at_least(0),
+      param<&Sfm::sigma_obstacle>("sigma_obstacle", "Distance over which that push falls to 1/e")
+          .in("m")
+          .above(0),
+      param<&Sfm::outlines>("outlines", "Take static polygons by their outline, and not as discs"),
+      include<&Sfm::manners>(),
+      include<&Sfm::groups>()};
+
+  void build(Setup& setup) {
+    pilot.build(setup);
+    groups.build(setup);
+  }
+  void reset(World& world) {
+    groups.reset();
+    list_lines(world, lines);
+  }
+  void objects_changed(World& world) { list_lines(world, lines); }
+
+  void decide(const Agents& agents) {
+    groups.gather(agents);
+    agents.world.parallel_for(agents.size, 32, [&](std::size_t begin, std::size_t end) {
+      Surroundings& around = Surroundings::of(agents, pilot.group());
+      for (std::size_t i = begin; i < end; ++i) {
+        if (pilot.group() >= 0 || !std::isnan(agents.goal_x[i])) decide_one(agents, i, around);
+        else pilot.command(agents, i, {}, {});
+      }
+    });
+    pilot.finish(agents);
+  }
+
+  /// Leaves in `around.walls` each segment of a line, and the bounds of all else.
+  Vec2 wall_force(const Agents& agents, std::size_t i, Surroundings& around) const {
+    const double radius = agents.radius[i] + padding, reach = 5 * sigma_obstacle + radius;
+    std::vector<Wall>& walls = around.walls;
+    around.find_walls(
+        i, reach,
+        outlines ? Surroundings::Walls::and_polygons : Surroundings::Walls::map_and_lines);
+    const auto others = std::ranges::partition(
+        walls, [&](const Wall& wall) { return around.is_line(wall.object); });
+    walls.erase(others.begin() + std::ssize(keep_bounding(others)), walls.end());
+    for (const Index line : lines) {
+      if (line >= agents.world.bodies().moving) break;
+      if (line != agents.first_index + i && around.is_seen(line)) around.add_line(i, line);
+    }
+    Vec2 force;
+    for (const Wall& wall : walls) {
+      const Vec2 point = wall.nearest_to({});
+      const double distance = length(point);
+      if (distance - wall.radius > reach) continue;
+      force = force + (distance < 1e-9 ? Vec2{1, 0}
+                                       : -std::exp(-std::max(distance - wall.radius - radius, 0.0) /
+                                                   sigma_obstacle) /
+                                             distance * point);
+    }
+    return force;
+  }
+
+  void decide_one(const Agents& agents, std::size_t i, Surroundings& around) const {
+    const Vec2 velocity{agents.vx[i], agents.vy[i]}, direct = pilot.scaled_by_limits(agents, i);
+    const Vec2 wanted =
+        pilot.aim(agents, i, direct == Vec2{} ? direct : vmax / length(direct) * direct,
+                  std::min(vmax, agents.vel_max[0][i]));
+    around.find_discs(i, neighbor_threshold, outlines);
+    const Vec2 force = desired_factor / relaxation_time * (wanted - velocity) +
+                       social_factor * social_force(manners, velocity, around.discs) +
+                       obstacle_factor * wall_force(agents, i, around) + groups.force(agents, i);
+    Vec2 planned = velocity + agents.dt * force;
+    if (const double speed = length(planned); speed > vmax) planned = vmax / speed * planned;
+
+    const double top_rate =
+        pilot.turns_in_place()
+            ? std::min(agents.vel_max[1][i], agents.velocity[1][i] + agents.acce[1][i] * agents.dt)
+            : 0;
+    pilot.command(agents, i, planned, {top_rate, agents.dt, 0.02});
+    pilot.brake(agents, i, around.walls);
+  }
+};
+
+}  // namespace
+}  // namespace crowd
+
+PADDOCK_EXPORT(paddock::behavior<crowd::Sfm>("sfm", "Walks by social forces, alone or in groups"))
