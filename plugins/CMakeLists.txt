@@ -15,10 +15,16 @@ builtin_plugin(kinematics_passive kinematics/passive.cpp)
 
 add_subdirectory(behaviors)
 
+builtin_plugin(sensor_contact2d sensors/contact2d.cpp)
 builtin_plugin(sensor_fmcw_lidar2d sensors/fmcw_lidar2d.cpp)
 builtin_plugin(sensor_fov sensors/fov.cpp)
 builtin_plugin(sensor_lidar2d sensors/lidar2d.cpp)
 
+builtin_plugin(physics_contact
+  physics/contact/contact.cpp physics/contact/hold_back.cpp physics/contact/hull.cpp
+  physics/contact/ledger.cpp
+  physics/contact/meet.cpp physics/contact/pairs.cpp physics/contact/rebound.cpp
+  physics/contact/solver.cpp)
 builtin_plugin(physics_halting physics/halting.cpp)
 
 builtin_plugin(system_fog systems/fog.cpp)

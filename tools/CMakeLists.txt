@@ -19,3 +19,10 @@ set_target_properties(sim PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 install(TARGETS sim EXPORT paddock DESTINATION bin)
 install(FILES sim/completion.bash DESTINATION share/bash-completion/completions RENAME sim)
 install(FILES sim/completion.zsh DESTINATION share/zsh/vendor-completions RENAME _sim)
+
+# Benchmarks against other libraries. They are built only when asked for.
+find_package(box2d CONFIG QUIET)
+if(box2d_FOUND)
+  add_executable(box2d_pushing EXCLUDE_FROM_ALL peers/box2d_pushing.cpp)
+  target_link_libraries(box2d_pushing PRIVATE paddock::core box2d::box2d fmt::fmt)
+endif()

@@ -217,6 +217,9 @@ ObjectInfo LiveWorld::object(Index index) const noexcept {
           keys.mass.value_or(has_model ? 1 : infinity),
           keys.friction.value_or(model_->settings->world.friction),
           keys.restitution.value_or(model_->settings->world.restitution),
+          keys.inertia,
+          blueprint.drive.tau.value_or(model_->settings->world.drive_tau),
+          has_model ? &blueprint.kinematics->descriptor().layout : nullptr,
           object.color};
 }
 

@@ -69,6 +69,8 @@ class LiveWorld final : public Simulation, private Motion {
   void moved() noexcept override;
   void collide(Flags halting) noexcept override;
   void drive() noexcept override;
+  void report(std::span<const std::array<Index, 2>> pairs) noexcept override;
+  double gravity() const noexcept override { return model_->settings->world.gravity; }
 
   // live_world.cpp
   /// Takes on another model with its state, and returns the batches that are new.
@@ -103,6 +105,8 @@ class LiveWorld final : public Simulation, private Motion {
   void update_velocities();
   void hold_still();
   void find_collisions(Flags halting);
+  /// Sets the flags and events for `state_.touches`, which has just replaced `old_touches_`.
+  void flag_touches(Flags halting);
   template <class Body>
   void deferring_errors(const Body& body) noexcept;
 

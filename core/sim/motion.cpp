@@ -150,7 +150,10 @@ void LiveWorld::find_collisions(Flags halting) {
     scene_->update();
     update_velocities();
   }
+  flag_touches(halting);
+}
 
+void LiveWorld::flag_touches(Flags halting) {
   const auto mark = [&](Index i) {
     state_.flags[i] |= flag::collided | flag::ever_collided;
     if (bodies_.is(i, halting)) state_.flags[i] |= flag::stopped;
@@ -197,6 +200,23 @@ void LiveWorld::moved() noexcept {
 
 void LiveWorld::collide(Flags halting) noexcept {
   deferring_errors([&] { find_collisions(halting); });
+}
+
+void LiveWorld::report(std::span<const std::array<Index, 2>> pairs) noexcept {
+  deferring_errors([&] {
+    std::swap(old_touches_, state_.touches);
+    std::vector<Touch>& touches = state_.touches;
+    touches.clear();
+    for (const auto& [a, b] : pairs) {
+      if (std::min(a, b) >= bodies_.moving || std::max(a, b) >= bodies_.size)
+        roster_.physics->plugin().fail(
+            "reported a collision that is not a moving object's with another");
+      touches.push_back({std::min(a, b), std::max(a, b)});
+    }
+    std::sort(touches.begin(), touches.end());
+    touches.erase(std::unique(touches.begin(), touches.end()), touches.end());
+    flag_touches(0);
+  });
 }
 
 void LiveWorld::drive() noexcept {

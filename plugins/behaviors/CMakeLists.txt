@@ -1,5 +1,5 @@
 # What the avoidance behaviors share.
-add_library(crowd STATIC crowd/pilot.cpp crowd/surroundings.cpp)
+add_library(crowd STATIC crowd/brakes.cpp crowd/pilot.cpp crowd/surroundings.cpp)
 set_target_properties(crowd PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(crowd PUBLIC paddock::sdk)
 

@@ -7,17 +7,10 @@
 namespace test {
 namespace {
 
-const std::regex missing_behaviors("rvo|sfm|orca");
-
 TEST_CASE("the conformance cases pass") {
   if (!has_shared()) return;
-  std::vector<std::string> words{"python3", shared_dir / "conformance/check", sim_path};
-  for (const fs::path& file : files_under(shared_dir / "conformance", ".jsonl")) {
-    const std::string name = file.parent_path().filename();
-    if (!std::regex_match(name.substr(0, name.find('-')), missing_behaviors)) words.push_back(name);
-  }
-  REQUIRE(words.size() > 40);
-  succeeds(run(words));
+  CHECK_THAT(succeeds(run({"python3", shared_dir / "conformance/check", sim_path})),
+             has(" 0 failed"));
 }
 
 TEST_CASE("every corpus world runs from any folder, or says why not") {
@@ -34,7 +27,7 @@ TEST_CASE("every corpus world runs from any folder, or says why not") {
     } else if (std::regex_search(outcome.err, unknown,
                                  std::regex(R"(error: unknown behavior plugin '(\w+)')"))) {
       CHECK(outcome.status == 2);
-      CHECK((unknown[1] == "rvo_custom" || std::regex_match(unknown.str(1), missing_behaviors)));
+      CHECK(unknown[1] == "rvo_custom");
     } else {
       CHECK(outcome.status == 0);
       CHECK_THAT(outcome.out, has("after 200 steps"));

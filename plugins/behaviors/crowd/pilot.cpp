@@ -1,6 +1,9 @@
 #include "pilot.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "brakes.hpp"
 
 namespace crowd {
 
@@ -67,12 +70,25 @@ Vec2 Pilot::aim(const Agents& agents, std::size_t i, Vec2 wanted, double pace) c
         length({agents.goal_x[i] - agents.x[i], agents.goal_y[i] - agents.y[i]});
     if (distance < step) return distance / (agents.dt * length(wanted)) * wanted;
   }
+  // What turns slowly can circle its goal for ever. After one lap it slows as it nears.
+  const Vec2 velocity{agents.vx[i], agents.vy[i]},
+      to_goal{agents.goal_x[i] - agents.x[i], agents.goal_y[i] - agents.y[i]};
+  if (!slides_) {
+    if (std::exchange(own[goal_sum], agents.goal_x[i] + pi * agents.goal_y[i]) !=
+        agents.goal_x[i] + pi * agents.goal_y[i])
+      own[orbit] = 0;
+    own[orbit] += cross(to_goal, velocity) / dot(to_goal, to_goal) * agents.dt;
+    if (const double slow = 0.1 + length(to_goal) / 2;
+        std::abs(own[orbit]) > 2 * pi && slow < pace) {
+      wanted = slow / length(wanted) * wanted;
+      pace = slow;
+    }
+  }
   const Vec2 way = 1 / length(wanted) * wanted;
   if (!is_stalled(agents, i, way, pace) && own[detour] == 0) return wanted;
 
   // Everyone keeps to the right, more so while that doesn't help, and less so once it does.
   constexpr double rate = 0.6, widest = 1.9;  // rad/s and rad
-  const Vec2 velocity{agents.vx[i], agents.vy[i]};
   const bool moves = dot(velocity, unrotate(way, direction(own[detour]))) > 0.3 * pace;
   own[detour] = std::clamp(own[detour] + (moves ? -rate : rate) * agents.dt, 0.0, widest);
   if (own[detour] == 0) own[waited] = 0;
@@ -102,35 +118,11 @@ void Pilot::command(const Agents& agents, std::size_t i, Vec2 velocity,
   }
 }
 
-void Pilot::brake(const Agents& agents, std::size_t i, std::span<const Wall> walls) const {
-  if (walls.empty() || (!slides_ && !turns_in_place_)) return;
-  constexpr double margin = 0.01;  // m
-  const auto limited = [&](std::size_t k) {
-    return std::clamp(agents.command[k][i], agents.vel_min[k][i], agents.vel_max[k][i]);
-  };
-  const Vec2 heading{agents.cos[i], agents.sin[i]},
-      before = rotate({limited(0), slides_ ? limited(1) : 0}, heading);
-  Vec2 velocity = before;
-  // What can slide first gives up just its speed toward a wall; then all slow down.
-  for (const bool sliding : {true, false}) {
-    for (const Wall& wall : walls) {
-      const Vec2 point = wall.nearest_to({});
-      const double distance = length(point),
-                   room = std::max(distance - wall.radius - agents.radius[i] - margin, 0.0) /
-                          agents.dt;
-      const double closing = distance > 0 ? dot(velocity, point) / distance : 0;
-      if (closing <= room + 1e-12) continue;
-      if (!sliding) velocity = room / closing * velocity;
-      else if (slides_) velocity = velocity - (closing - room) / distance * point;
-    }
+void Pilot::finish(const Agents& agents, std::span<const double> room) const {
+  if (slides_ || turns_in_place_) {
+    if (!room.empty()) brake(agents, group_, slides_, room);
+    return;
   }
-  if (velocity == before) return;
-  agents.command[0][i] = dot(velocity, heading);
-  if (slides_) agents.command[1][i] = cross(heading, velocity);
-}
-
-void Pilot::finish(const Agents& agents) const {
-  if (slides_ || turns_in_place_) return;
   const std::span<double> vx = agents.world.scratch<double>(agents.size),
                           vy = agents.world.scratch<double>(agents.size);
   for (std::size_t i = 0; i < agents.size; ++i) {

@@ -44,12 +44,21 @@ class Pilot {
   void command(const Agents& agents, std::size_t i, Vec2 velocity, const Turning& turning) const;
   static double turn_rate(const Agents& agents, std::size_t i, Vec2 velocity,
                           const Turning& turning);
-  /// Slows the command so that the step ends short of the walls.
-  void brake(const Agents& agents, std::size_t i, std::span<const Wall> walls) const;
-  void finish(const Agents& agents) const;
+  /// With `room`, as `brake` takes it, it applies the brakes.
+  void finish(const Agents& agents, std::span<const double> room) const;
 
  private:
-  enum Slot : std::uint8_t { detour, anchor_x, anchor_y, waited, head_on, last_speed, slots };
+  enum Slot : std::uint8_t {
+    detour,
+    anchor_x,
+    anchor_y,
+    waited,
+    head_on,
+    last_speed,
+    orbit,
+    goal_sum,
+    slots
+  };
 
   bool is_stalled(const Agents& agents, std::size_t i, Vec2 wanted, double pace) const;
 

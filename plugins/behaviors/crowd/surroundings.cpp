@@ -69,6 +69,15 @@ void Surroundings::find_discs(std::size_t agent, double distance, bool outlines)
   discs.resize(count);
 }
 
+double Surroundings::room_among_discs(std::size_t agent, double distance) const {
+  double square = distance * distance, largest = agents_->radius[agent];
+  for (const Neighbor& other : discs) {
+    square = std::min(square, dot(other.offset, other.offset));
+    largest = std::max(largest, other.radius);
+  }
+  return std::sqrt(square) - largest - agents_->radius[agent];
+}
+
 void Surroundings::find_walls(std::size_t agent, double distance, Walls wanted) {
   walls.clear();
   if (bodies_->size == bodies_->moving) return;

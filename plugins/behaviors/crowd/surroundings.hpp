@@ -28,6 +28,9 @@ class Surroundings {
   /// left out and, with `outlines`, so are polygons that never move.
   void find_discs(std::size_t agent, double distance, bool outlines);
 
+  /// At most the least gap to `discs`, and to bodies of their size beyond `distance`.
+  double room_among_discs(std::size_t agent, double distance) const;
+
   enum class Walls : std::uint8_t { map_and_lines, and_polygons, all };
   /// Fills `walls` with those that face the agent, relative to it.
   void find_walls(std::size_t agent, double distance, Walls wanted);

@@ -15,6 +15,7 @@ class Orca {
   double neighbor_distance = 15, horizon = 20, wall_horizon = 10, safe_radius = 0.1;
   int max_neighbors = 10;
   std::optional<double> max_speed;
+  bool brakes = true;
 
   static constexpr std::array params{
       param<&Orca::neighbor_distance>("neighborDist", "Agents count within this distance")
@@ -31,7 +32,9 @@ class Orca {
       param<&Orca::safe_radius>("safe_radius", "Added to each agent's radius").in("m").at_least(0),
       param<&Orca::max_speed>("maxSpeed", "Lowers the speed that vel_max allows")
           .in("m/s")
-          .at_least(0)};
+          .at_least(0),
+      param<&Orca::brakes>("brakes",
+                           "Shorten a differential drive's step that would end in a collision")};
 
   void build(Setup& setup) {
     pilot_.build(setup);
@@ -66,10 +69,13 @@ class Orca {
           }
         });
     world.parallel_for(agents.size, 1024, [&](std::size_t begin, std::size_t end) {
-      Surroundings& around = Surroundings::of(agents, pilot_.group());
-      for (std::size_t i = begin; i < end; ++i) finish(agents, i, members[i], around);
+      for (std::size_t i = begin; i < end; ++i) finish(agents, i, members[i]);
     });
-    pilot_.finish(agents);
+    // Only what drives where it faces can miss the room that ORCA has found.
+    const std::span<double> room =
+        world.scratch<double>(brakes && pilot_.turns_in_place() ? agents.size : 0);
+    std::ranges::fill(room, 0.0);
+    pilot_.finish(agents, room);
   }
 
  private:
@@ -184,16 +190,12 @@ class Orca {
     }
   }
 
-  void finish(const Agents& agents, std::size_t i, const Member& own, Surroundings& around) const {
+  void finish(const Agents& agents, std::size_t i, const Member& own) const {
     kept_[i][last_vx] = own.best_x;
     kept_[i][last_vy] = own.best_y;
     kept_[i][last_reach] = own.reach;
     pilot_.command(agents, i, {own.best_x, own.best_y},
                    {pilot_.turns_in_place() ? agents.vel_max[1][i] : 0, agents.dt, 0.1});
-    if (!pilot_.turns_in_place()) return;
-    // It drives where it faces, which is not yet where ORCA has found room.
-    around.find_walls(i, own.speed * agents.dt + own.radius + padding, Surroundings::Walls::all);
-    pilot_.brake(agents, i, around.walls);
   }
 
   Pilot pilot_;

@@ -28,7 +28,7 @@ struct Rvo {
   enum class Mode { rvo, vo, hrvo };
   Mode mode = Mode::rvo;
   double vxmax = 1.5, vymax = 1.5, acce = 1, factor = 1, neighbor_threshold = 3;
-  bool outlines = false;
+  bool outlines = false, brakes = true;
   Pilot pilot;
   std::vector<Index> lines;
 
@@ -46,6 +46,7 @@ struct Rvo {
           .in("m")
           .at_least(0),
       param<&Rvo::outlines>("outlines", "Take static polygons by their outline, and not as discs"),
+      param<&Rvo::brakes>("brakes", "Shorten a step that would end in a collision"),
       retired("acceler", "did you mean 'acce'?"),
       retired("accer", "did you mean 'acce'?")};
 
@@ -54,14 +55,20 @@ struct Rvo {
   void objects_changed(World& world) { list_lines(world, lines); }
 
   void decide(const Agents& agents) {
+    const std::span<double> room = agents.world.scratch<double>(agents.size);
     agents.world.parallel_for(agents.size, 16, [&](std::size_t begin, std::size_t end) {
       Surroundings& around = Surroundings::of(agents, pilot.group());
       for (std::size_t i = begin; i < end; ++i) {
-        if (!std::isnan(agents.goal_x[i])) decide_one(agents, i, around);
-        else pilot.command(agents, i, {}, {});
+        if (!std::isnan(agents.goal_x[i])) {
+          decide_one(agents, i, around);
+          room[i] = around.room_among_discs(i, neighbor_threshold);
+        } else {
+          pilot.command(agents, i, {}, {});
+          room[i] = 0;
+        }
       }
     });
-    pilot.finish(agents);
+    pilot.finish(agents, room.first(brakes ? agents.size : 0));
   }
 
   Cone cone_for(const Neighbor& other, Vec2 velocity, double radius) const {
@@ -112,12 +119,14 @@ struct Rvo {
 
     const Candidates candidates{axis_for(velocity.x, vxmax), axis_for(velocity.y, vymax)};
     const std::optional<Vec2> free = nearest_free(candidates, cones, wanted);
-    const std::span<Wall> bounds = keep_bounding(walls.first(outline_count));
-    const Vec2 chosen = free ? *free
-                             : least_dangerous(candidates,
-                                               {around.discs, walls.subspan(outline_count), bounds,
-                                                velocity, radius, factor},
-                                               wanted);
+
+    const Vec2 chosen =
+        free
+            ? *free
+            : least_dangerous(candidates,
+                              {around.discs, walls.subspan(outline_count),
+                               keep_bounding(walls.first(outline_count)), velocity, radius, factor},
+                              wanted);
 
     constexpr Turning turning{1.5, 0.2, 0.1};
     pilot.command(agents, i, chosen, turning);
@@ -125,8 +134,6 @@ struct Rvo {
         agents.command[1][i] == 0 && length(wanted) > 0.02) {
       agents.command[1][i] = Pilot::turn_rate(agents, i, wanted, turning);
     }
-    pilot.brake(agents, i, bounds);
-    pilot.brake(agents, i, walls.subspan(outline_count));
   }
 };
 

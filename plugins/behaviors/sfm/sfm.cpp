@@ -8,7 +8,7 @@ namespace {
 struct Sfm {
   double vmax = 1.5, neighbor_threshold = 10, relaxation_time = 0.5, sigma_obstacle = 0.8;
   double desired_factor = 1, social_factor = 2.1, obstacle_factor = 10;
-  bool outlines = false;
+  bool outlines = false, brakes = true;
   Manners manners;
   SocialGroups groups;
   Pilot pilot;
@@ -32,6 +32,7 @@ struct Sfm {
           .in("m")
           .above(0),
       param<&Sfm::outlines>("outlines", "Take static polygons by their outline, and not as discs"),
+      param<&Sfm::brakes>("brakes", "Shorten a step that would end in a collision"),
       include<&Sfm::manners>(),
       include<&Sfm::groups>()};
 
@@ -47,17 +48,23 @@ struct Sfm {
 
   void decide(const Agents& agents) {
     groups.gather(agents);
+    const std::span<double> room = agents.world.scratch<double>(agents.size);
     agents.world.parallel_for(agents.size, 32, [&](std::size_t begin, std::size_t end) {
       Surroundings& around = Surroundings::of(agents, pilot.group());
       for (std::size_t i = begin; i < end; ++i) {
-        if (pilot.group() >= 0 || !std::isnan(agents.goal_x[i])) decide_one(agents, i, around);
-        else pilot.command(agents, i, {}, {});
+        if (pilot.group() >= 0 || !std::isnan(agents.goal_x[i])) {
+          decide_one(agents, i, around);
+          room[i] = around.room_among_discs(i, neighbor_threshold);
+        } else {
+          pilot.command(agents, i, {}, {});
+          room[i] = 0;
+        }
       }
     });
-    pilot.finish(agents);
+    pilot.finish(agents, room.first(brakes ? agents.size : 0));
   }
 
-  /// Leaves in `around.walls` each segment of a line, and the bounds of all else.
+  /// Each segment of a line pushes, and the bounds of all else.
   Vec2 wall_force(const Agents& agents, std::size_t i, Surroundings& around) const {
     const double radius = agents.radius[i] + padding, reach = 5 * sigma_obstacle + radius;
     std::vector<Wall>& walls = around.walls;
@@ -101,7 +108,6 @@ struct Sfm {
             ? std::min(agents.vel_max[1][i], agents.velocity[1][i] + agents.acce[1][i] * agents.dt)
             : 0;
     pilot.command(agents, i, planned, {top_rate, agents.dt, 0.02});
-    pilot.brake(agents, i, around.walls);
   }
 };
 

@@ -195,6 +195,9 @@ class Motion {
   virtual void collide(Flags halting) noexcept = 0;
   /// Moves every body by its kinematics model.
   virtual void drive() noexcept = 0;
+  /// In place of `collide`, for physics that has its own tests: just these pairs are colliding.
+  virtual void report(std::span<const std::array<Index, 2>> pairs) noexcept = 0;
+  virtual double gravity() const noexcept = 0;  ///< m/s^2
 
  protected:
   ~Motion() = default;

@@ -37,13 +37,18 @@ struct Bodies {
   bool is(Index i, Flags any) const { return (flags[i] & any) != 0; }
 };
 
-/// What does not change about an object.
+struct Layout;
+
+/// What only a `set` request changes about an object.
 struct ObjectInfo {
   std::string_view name;
   std::string_view kinematics;  ///< Empty if it has none.
   int group = 0;
   std::size_t state_size = 3, command_size = 2, sensor_count = 0;
   double mass = infinity, friction = 0, restitution = 0;
+  std::optional<double> inertia;   ///< If the world gives one.
+  double drive_lag = 0;            ///< s
+  const Layout* layout = nullptr;  ///< Null without kinematics.
   Color color;
 };
 

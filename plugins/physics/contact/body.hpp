@@ -1,0 +1,42 @@
+#pragma once
+
+#include "convex.hpp"
+
+namespace contact {
+
+/// What doesn't change about a body.
+struct Material {
+  /// Null for what never moves and is not a single convex piece: that is met wall by wall.
+  std::shared_ptr<const Hull> hull;
+  Vec2 centroid;                         // in the body frame
+  double per_mass = 0, per_inertia = 0;  // 0 for what can't be moved
+  double friction = 0, restitution = 0;
+  double grip = 0;  // N: friction times weight
+  double drive_lag = 0;
+  const Layout* layout = nullptr;
+  bool driven = false, passive = false, takes_part = false;
+  std::size_t first_point = 0;  // in the arrays of placed points
+};
+
+/// A body while it is being parted from others.
+struct Body {
+  Vec2 center, heading{1, 0};
+  double theta = 0;
+  Pose start;  // of this part of the step
+  bool is_held = false;
+  double travel = 0,
+         placed_at = -1;  // m that its outline has been moved by, now and when last placed
+  Vec2 shift;             // what pushes have done in this step
+  double turn = 0;
+  Vec2 velocity;  // before any push
+  double spin = 0;
+
+  // The normals of what won't give way to it in this pass, and their friction.
+  std::array<Vec2, 2> blocks;
+  std::array<double, 2> block_friction{};
+  std::uint32_t block_count = 0, rank = 0;
+  std::uint64_t visit = 0;
+  std::uint32_t first_link = 0, link_count = 0;
+};
+
+}  // namespace contact

@@ -1,0 +1,29 @@
+// The contacts of the last step, for other plugins to read.
+#pragma once
+
+#include <paddock/contacts.hpp>
+
+#include "solver.hpp"
+
+namespace contact {
+
+class Ledger final : public Contacts {
+ public:
+  void build(Setup& setup);
+  void clear();
+  void record(const Solver& solver, const World& world);
+  void save(ByteSink sink) const;
+  void load(std::span<const std::byte> bytes);
+
+  std::span<const Contact> of(ObjectId object) const noexcept override;
+  ContactTimes times(Index object) const noexcept override;
+
+ private:
+  enum Slot : std::uint8_t { in_contact, in_air, started, ended, slots };
+
+  Channel<double> times_;
+  std::vector<ObjectId> owners_;  // in order
+  std::vector<Contact> contacts_;
+};
+
+}  // namespace contact

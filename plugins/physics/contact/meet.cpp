@@ -1,0 +1,109 @@
+#include <algorithm>
+
+#include "convex.hpp"
+
+namespace contact {
+namespace {
+
+Vec2 next_of(const Piece& piece, std::size_t k) {
+  return piece.points[k + 1 < piece.points.size() ? k + 1 : 0];
+}
+
+Meeting meet_disc(const Piece& first, Vec2 center, double radius, double limit) {
+  Vec2 nearest = first.points[0], normal{1, 0};
+  double distance = 0;
+  if (first.points.size() > 1) {
+    std::size_t face = 0;
+    distance = -infinity;
+    for (std::size_t k = 0; k < first.points.size(); ++k) {
+      if (const double own = dot(center - first.points[k], first.normals[k]); own > distance)
+        distance = own, face = k;
+    }
+    if (distance - radius > limit) return {distance - radius};
+    normal = first.normals[face];
+    const bool inside = distance <= 0 && first.points.size() > 2;
+    nearest = inside ? center : Wall{first.points[face], next_of(first, face)}.nearest_to(center);
+  }
+  if (const double apart = length(center - nearest); apart > 1e-12) {
+    distance = apart;
+    normal = 1 / apart * (center - nearest);
+  }
+  const double gap = distance - radius - first.radius;
+  return {gap, normal, center - (radius + gap / 2) * normal};
+}
+
+struct Face {
+  double gap = -infinity;
+  std::size_t index = 0;
+};
+
+/// The face of `owner` that `other` lies furthest outside of.
+Face best_face(const Piece& owner, const Piece& other) {
+  Face best;
+  for (std::size_t k = 0; k < owner.points.size(); ++k) {
+    double gap = infinity;
+    for (const Vec2 point : other.points)
+      gap = std::min(gap, dot(point - owner.points[k], owner.normals[k]));
+    if (gap > best.gap) best = {gap, k};
+  }
+  return best;
+}
+
+/// Cuts the edge of `other` that faces `face` to the width of that face.
+Meeting meet_face(const Piece& owner, Face face, const Piece& other) {
+  const Vec2 normal = owner.normals[face.index], base = owner.points[face.index],
+             along{-normal.y, normal.x};
+  const auto facing = static_cast<std::size_t>(
+      std::ranges::min_element(other.normals, {}, [&](Vec2 own) { return dot(own, normal); }) -
+      other.normals.begin());
+  // In the face's frame: x along it, and y out of it.
+  const auto local = [&](Vec2 point) {
+    return Vec2{dot(point - base, along), dot(point - base, normal)};
+  };
+  const Vec2 p = local(other.points[facing]), q = local(next_of(other, facing));
+  const double width = local(next_of(owner, face.index)).x,
+               slope = std::abs(q.x - p.x) > 1e-12 ? (q.y - p.y) / (q.x - p.x) : 0;
+  const auto cut = [&](Vec2 end) {
+    const double x = std::min(std::max(end.x, 0.0), width);
+    return Vec2{x, end.y + slope * (x - end.x)};
+  };
+  Vec2 deep = cut(p), shallow = cut(q);
+  if (shallow.y < deep.y) std::swap(deep, shallow);
+  // The point moves smoothly from a corner to the middle of the shared stretch as the faces become
+  // parallel; a jump would set a box rocking.
+  constexpr double touching = 1e-5;
+  const double ratio =
+      std::clamp((touching - shallow.y) / std::max(touching - deep.y, 1e-12), 0.0, 1.0);
+  const double x = deep.x + ratio / (1 + ratio) * (shallow.x - deep.x);
+  return {face.gap, normal, base + x * along + face.gap / 2 * normal};
+}
+
+Meeting flipped(const Meeting& meeting) {
+  return {meeting.gap, -1 * meeting.normal, meeting.point};
+}
+
+}  // namespace
+
+Meeting meet(const Piece& first, const Piece& second, double limit) {
+  if (second.points.size() == 1) return meet_disc(first, second.points[0], second.radius, limit);
+  if (first.points.size() == 1)
+    return flipped(meet_disc(second, first.points[0], first.radius, limit));
+  const Face own = best_face(first, second);
+  if (own.gap > limit) return {own.gap};
+  const Face other = best_face(second, first);
+  if (other.gap > limit) return {other.gap};
+  // Two segments in one line have no face between them.
+  if (first.points.size() + second.points.size() == 4 &&
+      std::abs(cross(first.normals[0], second.normals[0])) < 1e-9) {
+    const Vec2 along{-first.normals[0].y, first.normals[0].x};
+    const auto [low, high] = std::minmax({dot(second.points[0] - first.points[0], along),
+                                          dot(second.points[1] - first.points[0], along)});
+    if (const double apart = std::max(-high, low - length(first.points[1] - first.points[0]));
+        apart > limit)
+      return {apart};
+  }
+  return other.gap > own.gap + 1e-9 ? flipped(meet_face(second, other, first))
+                                    : meet_face(first, own, second);
+}
+
+}  // namespace contact

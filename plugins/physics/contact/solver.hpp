@@ -1,0 +1,74 @@
+// Parts bodies that overlap, by moving them. docs/contact.md gives the rules.
+#pragma once
+
+#include "body.hpp"
+
+namespace contact {
+
+inline constexpr double resting_gap = 1e-6, touching_gap = 1e-5, deep_overlap = 2e-3;  // m
+
+/// Two bodies that may meet. `a` can move.
+struct Pair {
+  Index a, b;
+  std::uint32_t first_wall = 0, wall_count = 0;  // of `b`, if it has no hull
+  Meeting meeting;
+  double measured_at = -1;        // the sum of their travels then
+  double depth = 0, impulse = 0;  // the greatest overlap, and the sum of the pushes in kg m
+  bool a_gave_way = false, b_gave_way = false;
+
+  bool touches() const { return meeting.gap <= touching_gap; }
+};
+
+class Solver {
+ public:
+  std::vector<Material> materials;
+  std::vector<Body> bodies;
+  std::vector<Pair> pairs;
+  std::vector<Wall> walls;
+
+  /// Call it once the materials are there.
+  void make_room();
+  /// Sorts the pairs into islands, which share no body that can move.
+  void find_islands(std::size_t moving);
+  std::size_t island_count() const { return island_starts_.size() - 1; }
+
+  /// Several threads may each do this for an island of their own.
+  void separate(std::size_t island);
+  /// Moves it on by its velocity, for `time`.
+  void advance(Index i, double time);
+  /// Brings its points up to date.
+  void place(Index i);
+
+ private:
+  /// How a body answers a push.
+  struct Yield {
+    Vec2 way;  // for each unit of the push
+    double per_mass = 0, per_inertia = 0, lever = 0;
+
+    double weight(Vec2 push) const {
+      return per_mass * dot(way, push) + per_inertia * lever * lever;
+    }
+  };
+
+  bool is_anchor(Index i) const { return materials[i].per_mass == 0; }
+  void move(Index i, Vec2 shift, double turn);
+  void settle(std::span<std::uint32_t> island);
+  /// Whatever the crush or the speed, no overlap grows deep and no centroid crosses a wall: the
+  /// bodies go back to where they came from.
+  void hold_back(std::span<const std::uint32_t> island);
+  bool has_worsened(Pair& pair);
+  void go_to(Index i, Pose pose);
+  Piece piece_of(Index i, const Hull::Span& span) const;
+  void measure(Pair& pair);
+  void rank_pairs(std::span<std::uint32_t> island);
+  bool correct(Pair& pair, int pass, std::uint64_t& visits);
+  Yield yield(Index i, Vec2 push, Vec2 point) const;
+  void block(Index i, Vec2 normal, Index by);
+  double load_ahead(Index i, Vec2 push, double enough, std::uint64_t visit, int depth = 0);
+
+  std::size_t moving_ = 0;
+  std::vector<Vec2> points_, normals_;
+  std::vector<std::uint32_t> order_, island_starts_, links_, roots_, ends_;
+};
+
+}  // namespace contact
