@@ -86,7 +86,7 @@ void measure(Outcome& outcome, const Step& step, const PoseOf& pose) {
   outcome.ms = std::min(outcome.ms, spent.count() / steps);
 }
 
-void run_box2d(const Bodies& start, Outcome& outcome) {
+void run_box2d(const Bodies& start, int substeps, Outcome& outcome) {
   b2World world({0, 0});
   const Shapes shapes;
   const std::array<b2Vec2, 4> corners{{{0, 0}, {0, side}, {side, side}, {side, 0}}};
@@ -107,10 +107,13 @@ void run_box2d(const Bodies& start, Outcome& outcome) {
   measure(
       outcome,
       [&] {
-        for (Index i = 0; i < discs; ++i)
-          made[i]->SetLinearVelocity(
-              narrow((1 + 2 * dt) * start.heading(i)));  // damping takes the rest
-        world.Step(dt, 8, 3);
+        const float part = dt / static_cast<float>(substeps);
+        for (int k = 0; k < substeps; ++k) {
+          for (Index i = 0; i < discs; ++i)
+            made[i]->SetLinearVelocity(
+                narrow((1 + 2 * part) * start.heading(i)));  // damping takes the rest
+          world.Step(part, 8, 3);
+        }
       },
       [&](std::size_t i) {
         return Pose{made[i]->GetPosition().x, made[i]->GetPosition().y, made[i]->GetAngle()};
@@ -132,14 +135,16 @@ void run_paddock(Simulation& world, Outcome& outcome) {
 
 int main() {
   const auto world = make_host()->load({.text = scene});
-  Outcome peer, own;
+  Outcome single, fourfold, own;
   for (int repeat = 0; repeat < 7; ++repeat) {
-    run_box2d(world->bodies(), peer);
+    run_box2d(world->bodies(), 1, single);
+    run_box2d(world->bodies(), 4, fourfold);
     run_paddock(*world, own);
     world->reset();
   }
-  fmt::print(
-      "Box2D    {:.3f} ms per step, deepest overlap {:.2g} m\nPaddock  {:.3f} ms per step, deepest "
-      "overlap {:.2g} m\nratio    {:.2f}\n",
-      peer.ms, peer.overlap, own.ms, own.overlap, peer.ms / own.ms);
+  for (const auto& [name, outcome] :
+       {std::pair("Paddock", own), {"Box2D", single}, {"Box2D, 4 substeps", fourfold}}) {
+    fmt::print("{:<18} {:.3f} ms per 0.1 s ({:.2f} times), deepest overlap {:.2g} m\n", name,
+               outcome.ms, outcome.ms / own.ms, outcome.overlap);
+  }
 }

@@ -88,9 +88,10 @@ Vec2 Pilot::aim(const Agents& agents, std::size_t i, Vec2 wanted, double pace) c
   if (!is_stalled(agents, i, way, pace) && own[detour] == 0) return wanted;
 
   // Everyone keeps to the right, more so while that doesn't help, and less so once it does.
-  constexpr double rate = 0.6, widest = 1.9;  // rad/s and rad
+  constexpr double rate = 0.6, widest = 2.6;  // rad/s and rad
   const bool moves = dot(velocity, unrotate(way, direction(own[detour]))) > 0.3 * pace;
-  own[detour] = std::clamp(own[detour] + (moves ? -rate : rate) * agents.dt, 0.0, widest);
+  own[detour] = std::max(own[detour] + (moves ? -rate : rate) * agents.dt, 0.0);
+  if (own[detour] > widest) own[detour] = 1e-3;  // nothing helped, so it looks again from the start
   if (own[detour] == 0) own[waited] = 0;
   return unrotate(wanted, direction(own[detour]));
 }

@@ -8,13 +8,14 @@ namespace contact {
 struct Material {
   /// Null for what never moves and is not a single convex piece: that is met wall by wall.
   std::shared_ptr<const Hull> hull;
+  double reach = 0;                      // the hull's
   Vec2 centroid;                         // in the body frame
   double per_mass = 0, per_inertia = 0;  // 0 for what can't be moved
   double friction = 0, restitution = 0;
   double grip = 0;  // N: friction times weight
   double drive_lag = 0;
   const Layout* layout = nullptr;
-  bool driven = false, passive = false, takes_part = false;
+  bool driven = false, passive = false, takes_part = false, is_disc = false;
   std::size_t first_point = 0;  // in the arrays of placed points
 };
 

@@ -139,16 +139,16 @@ class ContactPhysics {
     for (Index i = 0; i < count; ++i) {
       const Body& body = solver_.bodies[i];
       const Material& material = solver_.materials[i];
-      const bool is_round = material.hull->points.size() == 1;
+
       margins[i] = dt * (length(body.velocity) +
-                         (is_round ? 0 : std::abs(body.spin) * material.hull->reach));
+                         (material.is_disc ? 0 : std::abs(body.spin) * material.reach));
       if (!material.takes_part) continue;
       longest = std::max(longest, margins[i]);
       haste = std::max(haste, margins[i] / (0.9 * material.hull->thickness));
     }
     // A body may be pushed as far as any has moved, and the geometry has it where the step began.
     for (Index i = 0; i < count; ++i)
-      margins[i] = std::max(margins[i], std::min(longest, 4 * solver_.materials[i].hull->reach)) +
+      margins[i] = std::max(margins[i], std::min(longest, 4 * solver_.materials[i].reach)) +
                    solver_.bodies[i].travel + touching_gap;
     find_pairs(solver_, world, margins);
     solver_.find_islands(count);

@@ -5,33 +5,6 @@
 namespace contact {
 namespace {
 
-Vec2 next_of(const Piece& piece, std::size_t k) {
-  return piece.points[k + 1 < piece.points.size() ? k + 1 : 0];
-}
-
-Meeting meet_disc(const Piece& first, Vec2 center, double radius, double limit) {
-  Vec2 nearest = first.points[0], normal{1, 0};
-  double distance = 0;
-  if (first.points.size() > 1) {
-    std::size_t face = 0;
-    distance = -infinity;
-    for (std::size_t k = 0; k < first.points.size(); ++k) {
-      if (const double own = dot(center - first.points[k], first.normals[k]); own > distance)
-        distance = own, face = k;
-    }
-    if (distance - radius > limit) return {distance - radius};
-    normal = first.normals[face];
-    const bool inside = distance <= 0 && first.points.size() > 2;
-    nearest = inside ? center : Wall{first.points[face], next_of(first, face)}.nearest_to(center);
-  }
-  if (const double apart = length(center - nearest); apart > 1e-12) {
-    distance = apart;
-    normal = 1 / apart * (center - nearest);
-  }
-  const double gap = distance - radius - first.radius;
-  return {gap, normal, center - (radius + gap / 2) * normal};
-}
-
 struct Face {
   double gap = -infinity;
   std::size_t index = 0;

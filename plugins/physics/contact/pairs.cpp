@@ -47,6 +47,8 @@ void describe_bodies(Solver& solver, const World& world, double gravity) {
     if (moves || is_one_piece(shape)) {
       std::shared_ptr<const Hull>& hull = hulls[&shape];
       material.hull = hull ? hull : hull = std::make_shared<Hull>(shape);
+      material.reach = hull->reach;
+      material.is_disc = hull->points.size() == 1;
     }
     if (!moves) continue;
     material.per_mass = 1 / object.mass;
@@ -80,7 +82,7 @@ void find_pairs(Solver& solver, const World& world, std::span<const double> marg
     const Material& material = solver.materials[i];
     if (!material.takes_part) continue;
     const Vec2 center = solver.bodies[i].center;
-    const double reach = material.hull->reach + margins[i];
+    const double reach = material.reach + margins[i];
     // Of two that may meet, the one with the wider margin finds the other.
     std::size_t count = 0;
     while ((count = geometry.gather(center, reach + margins[i], {.ignore = i}, found, squares)) +
@@ -98,8 +100,15 @@ void find_pairs(Solver& solver, const World& world, std::span<const double> marg
         solver.pairs.push_back({i, other});
     }
     if (!has_walls) continue;
-    geometry.walls(center, reach + material.hull->reach, {}, [&](const Wall& wall) {
+    const double wall_reach = reach + material.reach;
+    auto& [clear_center, clear_radius] = solver.clearings[i];
+    if (length(center - clear_center) + wall_reach < clear_radius) continue;
+    double nearest = clear_radius == 0 ? wall_reach : 4 * wall_reach;
+    geometry.walls(center, nearest, {}, [&](const Wall& wall) {
       if (solver.materials[wall.object].hull) return;
+      const double distance = length(wall.nearest_to(center) - center) - wall.radius;
+      nearest = std::min(nearest, distance);
+      if (distance >= wall_reach) return;
       if (solver.pairs.empty() || solver.pairs.back().a != i ||
           solver.pairs.back().b != wall.object) {
         solver.pairs.push_back({i, wall.object, static_cast<std::uint32_t>(solver.walls.size())});
@@ -110,6 +119,8 @@ void find_pairs(Solver& solver, const World& world, std::span<const double> marg
       ++solver.pairs.back().wall_count;
       solver.walls.push_back(wall);
     });
+    clear_center = center;
+    clear_radius = nearest < wall_reach ? 0 : nearest;
   }
 }
 

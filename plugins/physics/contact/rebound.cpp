@@ -74,11 +74,11 @@ void rebound(const Solver& solver, std::span<Velocity> velocities, const World& 
     const Material& material = solver.materials[i];
     Cluster& cluster = cluster_of(i);
     cluster.is_driven = cluster.is_driven || !material.passive;
-    cluster.top_speed = std::max(
-        cluster.top_speed,
-        (material.passive ? 1 : 2) *
-            (length(solver.bodies[i].velocity) +
-             std::abs(solver.bodies[i].spin) * (material.passive ? 0 : material.hull->reach)));
+    cluster.top_speed =
+        std::max(cluster.top_speed,
+                 (material.passive ? 1 : 2) *
+                     (length(solver.bodies[i].velocity) +
+                      std::abs(solver.bodies[i].spin) * (material.passive ? 0 : material.reach)));
     if (!material.passive || !was_pushed(i)) continue;
     const auto energy = [&](Vec2 linear, double spin) {
       return dot(linear, linear) / material.per_mass +
@@ -95,7 +95,7 @@ void rebound(const Solver& solver, std::span<Velocity> velocities, const World& 
     if (cluster.is_driven) {
       // What is squeezed out of a heap must not shoot off.
       const double speed = length(velocities[i].linear),
-                   top_spin = std::max(cluster.top_speed / solver.materials[i].hull->reach,
+                   top_spin = std::max(cluster.top_speed / solver.materials[i].reach,
                                        std::abs(solver.bodies[i].spin));
       if (speed > cluster.top_speed)
         velocities[i].linear = cluster.top_speed / speed * velocities[i].linear;

@@ -14,7 +14,9 @@ constexpr int most_passes = 32;
 constexpr int first_jammed_pass = 5;
 
 /// The gap below which a pair is parted. A heap would take many passes over its last micrometres.
-double tolerated_gap(int pass) { return pass < 3 ? resting_gap / 2 : pass < 8 ? -1e-4 : -5e-4; }
+double tolerated_gap(int pass) {
+  return pass < 2 ? resting_gap / 2 : pass < 4 ? -1e-4 : -deep_overlap / 2;
+}
 
 }  // namespace
 
@@ -27,6 +29,7 @@ void Solver::make_room() {
   points_.resize(count);
   normals_.resize(count);
   bodies.assign(materials.size(), {});
+  clearings.assign(materials.size(), {});
 }
 
 void Solver::place(Index i) {
@@ -44,7 +47,7 @@ void Solver::place(Index i) {
 void Solver::move(Index i, Vec2 shift, double turn) {
   Body& body = bodies[i];
   body.center = body.center + shift;
-  body.travel += std::abs(shift.x) + std::abs(shift.y) + std::abs(turn) * materials[i].hull->reach;
+  body.travel += std::abs(shift.x) + std::abs(shift.y) + std::abs(turn) * materials[i].reach;
   if (turn == 0) return;
   body.theta += turn;
   // Exact to rounding for the small turns that most are.
@@ -95,14 +98,33 @@ Piece Solver::piece_of(Index i, const Hull::Span& span) const {
   return {{&points_[first], span.count}, {&normals_[first], span.count}, span.radius};
 }
 
-/// Finds the deepest two pieces, unless the bodies have moved too little for that to matter.
-void Solver::measure(Pair& pair) {
-  const double travel = bodies[pair.a].travel + bodies[pair.b].travel;
-  if (pair.measured_at >= 0 &&
-      (travel == pair.measured_at || pair.meeting.gap - (travel - pair.measured_at) > touching_gap))
-    return;
-  pair.measured_at = travel;
+/// The common case, in the other body's frame, so that its points need not be placed.
+bool Solver::measure_with_disc(Pair& pair, Index disc, Index other) const {
+  if (!materials[disc].is_disc) return false;
+  const Body& body = bodies[other];
+  const Hull& hull = *materials[other].hull;
+  const Vec2 center = unrotate(bodies[disc].center - body.center, body.heading);
+  Meeting& best = pair.meeting;
+  for (const Hull::Span& span : hull.pieces) {
+    const Piece piece{{&hull.points[span.first], span.count},
+                      {&hull.normals[span.first], span.count},
+                      span.radius};
+    if (const Meeting meeting = meet_disc(piece, center, materials[disc].reach, touching_gap);
+        meeting.gap < best.gap)
+      best = meeting;
+  }
+  best.normal = rotate((disc == pair.b ? 1 : -1) * best.normal, body.heading);
+  best.point = body.center + rotate(best.point, body.heading);
+  return true;
+}
+
+/// Finds the deepest two pieces.
+void Solver::measure_anew(Pair& pair) {
+  pair.measured_at = bodies[pair.a].travel + bodies[pair.b].travel;
   pair.meeting = {};
+  if (materials[pair.b].hull &&
+      (measure_with_disc(pair, pair.a, pair.b) || measure_with_disc(pair, pair.b, pair.a)))
+    return;
   place(pair.a);
   place(pair.b);
   const auto consider = [&](const Piece& other) {

@@ -25,6 +25,8 @@ class Solver {
   std::vector<Body> bodies;
   std::vector<Pair> pairs;
   std::vector<Wall> walls;
+  /// By body, a disc that has been found to hold no wall.
+  std::vector<std::pair<Vec2, double>> clearings;
 
   /// Call it once the materials are there.
   void make_room();
@@ -59,7 +61,14 @@ class Solver {
   bool has_worsened(Pair& pair);
   void go_to(Index i, Pose pose);
   Piece piece_of(Index i, const Hull::Span& span) const;
-  void measure(Pair& pair);
+  bool measure_with_disc(Pair& pair, Index disc, Index other) const;
+  /// Inline, as most calls find that the bodies have moved too little to matter.
+  void measure(Pair& pair) {
+    const double moved = bodies[pair.a].travel + bodies[pair.b].travel - pair.measured_at;
+    if (pair.measured_at < 0 || (moved != 0 && pair.meeting.gap - moved <= touching_gap))
+      measure_anew(pair);
+  }
+  void measure_anew(Pair& pair);
   void rank_pairs(std::span<std::uint32_t> island);
   bool correct(Pair& pair, int pass, std::uint64_t& visits);
   Yield yield(Index i, Vec2 push, Vec2 point) const;
