@@ -46,6 +46,8 @@ add_subdirectory(tools)
 add_custom_target(paddock_runtime)
 add_dependencies(paddock_runtime sim paddock_plugins)
 
+configure_file(plugins/maps/cave.png share/paddock/assets/cave.png COPYONLY)
+install(FILES plugins/maps/cave.png DESTINATION share/paddock/assets)
 install(DIRECTORY worlds DESTINATION share/paddock)
 install(DIRECTORY docs DESTINATION share/doc/paddock)
 install(FILES README.md LICENSE DESTINATION share/doc/paddock)

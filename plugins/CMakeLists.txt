@@ -27,21 +27,18 @@ builtin_plugin(physics_contact
   physics/contact/solver.cpp)
 builtin_plugin(physics_halting physics/halting.cpp)
 
+find_package(nlohmann_json CONFIG REQUIRED)
+builtin_plugin(system_coverage
+  systems/coverage/coverage.cpp systems/coverage/inputs.cpp systems/coverage/report.cpp
+  systems/coverage/survey.cpp systems/coverage/tally.cpp)
+target_link_libraries(system_coverage PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 builtin_plugin(system_fog systems/fog.cpp)
 builtin_plugin(system_scenario
   systems/scenario/expectation.cpp systems/scenario/scenario.cpp systems/scenario/triggers.cpp
   systems/scenario/watch.cpp)
 target_link_libraries(system_scenario PRIVATE fmt::fmt)
 
-builtin_plugin(map_perlin maps/perlin.cpp)
 find_package(PNG)
-find_package(JPEG)
-if(PNG_FOUND AND JPEG_FOUND)
-  builtin_plugin(map_image
-    maps/image/image.cpp maps/image/jpeg.cpp maps/image/pgm.cpp maps/image/png.cpp)
-  target_link_libraries(map_image PRIVATE PNG::PNG JPEG::JPEG)
-else()
-  message(STATUS "Skipping the plugin map/image: it needs libpng and libjpeg")
-endif()
-
+add_subdirectory(maps)
+add_subdirectory(planners)
 add_subdirectory(renderers)

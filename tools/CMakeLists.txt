@@ -1,10 +1,13 @@
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(PNG REQUIRED)
 
 add_executable(sim
   sim/main.cpp sim/command_line.cpp sim/completion.cpp
   common/reference.cpp
   bench/frame.cpp bench/step.cpp
+  map/commands.cpp map/maps.cpp
+  plan/path.cpp plan/scenarios.cpp plan/trip.cpp
   plugin/check.cpp plugin/list.cpp plugin/new.cpp plugin/rules.cpp plugin/show.cpp plugin/trial.cpp
   run/actions.cpp run/csv.cpp run/progress.cpp run/render.cpp run/report.cpp run/run.cpp
   run/trace.cpp
@@ -12,7 +15,7 @@ add_executable(sim
 add_executable(paddock::sim ALIAS sim)
 target_include_directories(sim PRIVATE .)
 target_link_libraries(sim PRIVATE
-  paddock::core Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
+  paddock::core Boost::program_options fmt::fmt nlohmann_json::nlohmann_json PNG::PNG)
 paddock_embed(sim templates "${PROJECT_SOURCE_DIR}/sdk/template")
 
 set_target_properties(sim PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
@@ -25,4 +28,15 @@ find_package(box2d CONFIG QUIET)
 if(box2d_FOUND)
   add_executable(box2d_pushing EXCLUDE_FROM_ALL peers/box2d_pushing.cpp)
   target_link_libraries(box2d_pushing PRIVATE paddock::core box2d::box2d fmt::fmt)
+endif()
+add_executable(boost_astar EXCLUDE_FROM_ALL peers/boost_astar.cpp)
+target_include_directories(boost_astar PRIVATE .)
+target_link_libraries(boost_astar PRIVATE paddock::core Boost::headers fmt::fmt)
+find_library(OMPL ompl)
+find_path(OMPL_HEADERS ompl/config.h PATH_SUFFIXES ompl-1.5 ompl-1.6)
+find_package(Eigen3 CONFIG QUIET)
+if(OMPL AND OMPL_HEADERS AND Eigen3_FOUND)
+  add_executable(ompl_planners EXCLUDE_FROM_ALL peers/ompl_planners.cpp)
+  target_include_directories(ompl_planners SYSTEM PRIVATE "${OMPL_HEADERS}")
+  target_link_libraries(ompl_planners PRIVATE paddock::core ${OMPL} Eigen3::Eigen fmt::fmt)
 endif()

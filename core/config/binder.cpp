@@ -6,6 +6,7 @@
 #include "config/color.hpp"
 #include "config/describe.hpp"
 #include "paddock/text.hpp"
+#include "registry/shared_library.hpp"
 
 namespace paddock::core {
 namespace {
@@ -179,6 +180,19 @@ bool Binder::read_choice(const Node& node, const Param& param, void* value) {
   return false;
 }
 
+// IR-SIM falls back on its own assets, by their file names.
+std::string Binder::find_shipped_file(const Node& node) {
+  std::error_code ignored;
+  const std::filesystem::path shipped = engine_folder().parent_path() / "share/paddock/assets" /
+                                        std::filesystem::path(node.text).filename();
+  if (!std::filesystem::is_regular_file(shipped, ignored)) return {};
+  diagnostics_.notice(
+      node.location,
+      fmt::format("{} is not there, so Paddock's own is used; it differs from IR-SIM's",
+                  shown(node.text)));
+  return shipped;
+}
+
 std::string Binder::find_file(const Node& node) {
   namespace fs = std::filesystem;
   std::error_code ignored;
@@ -187,7 +201,7 @@ std::string Binder::find_file(const Node& node) {
   const fs::path beside = fs::path(holder).parent_path() / given;
   const bool here = fs::is_regular_file(given, ignored),
              there = fs::is_regular_file(beside, ignored);
-  if (!here && !there) return {};
+  if (!here && !there) return find_shipped_file(node);
   if (here && there && !fs::equivalent(given, beside, ignored)) {
     diagnostics_.warning(node.location,
                          fmt::format("{} is read from the working folder, though there is also {}",

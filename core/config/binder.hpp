@@ -57,6 +57,7 @@ class Binder {
             bool outermost);
   bool read_number(const Node& node, const Param& param, const ParamType& type, void* value);
   bool read_choice(const Node& node, const Param& param, void* value);
+  std::string find_shipped_file(const Node& node);
   bool read_file_name(const Node& node, const ParamType& type, void* value);
   bool read_list(const Node& node, const Param& param, const ParamType& type, void* value,
                  bool outermost);

@@ -22,7 +22,7 @@ Scene::Scene(const Bodies& bodies, std::vector<const Figure*> figures,
              std::shared_ptr<const Scenery> scenery)
     : bodies_(bodies), figures_(std::move(figures)), scenery_(std::move(scenery)) {
   for (Index i = 0; i < bodies.moving; ++i)
-    moving_.add(i, bodies.flags[i] & filter_flags, figures_[i]->outline());
+    moving_.add(i, (bodies.flags[i] & filter_flags) | flag::mobile, figures_[i]->outline());
   update();
   if (!scenery_) make_scenery();
 }
@@ -30,6 +30,9 @@ Scene::Scene(const Bodies& bodies, std::vector<const Figure*> figures,
 void Scene::make_scenery() {
   const auto scenery = std::make_shared<Scenery>();
   scenery_ = scenery;
+  static std::atomic<std::uint64_t> made =
+      0;  // it only tells sceneries apart, and reaches no result
+  scenery->revision = ++made;
   for (auto i = static_cast<Index>(bodies_.moving); i < bodies_.size; ++i) {
     scenery->layer.add(i, bodies_.flags[i] & filter_flags, figures_[i]->outline());
     if (bodies_.is(i, flag::map)) scenery->map = i;

@@ -13,6 +13,7 @@ namespace paddock::core {
 struct Scenery {
   Layer layer;
   Index map = nobody;
+  std::uint64_t revision = 0;
   std::vector<Index> overlapping;  // those that touch another of them, in order
 };
 
@@ -41,7 +42,8 @@ class Scene final : public Geometry {
     return visit_layer(scenery_->layer, scenery_->map, point, reach, filter, visit);
   }
   bool visit_moving(Vec2 point, double reach, Filter filter, Visitor visit) const {
-    return visit_layer(moving_, nobody, point, reach, filter, visit);
+    return (filter.skip & flag::mobile) != 0 ||
+           visit_layer(moving_, nobody, point, reach, filter, visit);
   }
 
   void cast(const Fan& fan, std::span<const Viewpoint> from, Table<float> ranges,
@@ -60,6 +62,7 @@ class Scene final : public Geometry {
                       Filter filter) const noexcept override;
   const Shape& shape(Index object) const noexcept override { return figures_[object]->shape(); }
   const Grid& grid() const noexcept override;
+  std::uint64_t revision() const noexcept override { return scenery_->revision; }
 
  private:
   void make_scenery();

@@ -233,7 +233,7 @@ void Editor::set_object(Reading& reading, const Object& object, const Node& chan
 }
 
 void Editor::set_settings(Reading& reading, const Node& root) {
-  auto settings = std::make_shared<const Settings>(
+  auto settings = std::make_shared<Settings>(
       core::read_settings(root, *reading.document, reading.binder, reading.plugins));
   reading.diagnostics.throw_if_failed();
   if (settings->world.step_time != settings_->world.step_time)
@@ -252,6 +252,7 @@ void Editor::set_settings(Reading& reading, const Node& root) {
       remove(old->id);
     }
   }
+  if (const Object* const present = map()) take_extent(*settings, *present);
   settings_ = std::move(settings);
 }
 

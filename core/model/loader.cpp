@@ -1,5 +1,5 @@
 // Loading has two halves. The first only reads and checks, so that every error is reported and
-// every limit is met before the second spends time and memory on maps and objects.
+// every limit is met before the second spends time and memory on objects.
 #include "model/loader.hpp"
 
 #include <unordered_map>
@@ -39,6 +39,7 @@ class Loader {
     settings_ = read_settings(refuse_unknown_objects(*root_), *document_, binder_, plugins_);
     if (kept_renderers != nullptr) origin_.renderers = *kept_renderers;
     else read_renderers();
+    read_map();
     BlueprintReader blueprints(*document_, binder_, plugins_, settings_.world.plot);
     entries_ = EntryReader(binder_, blueprints, settings_.world.extent())
                    .read_sections(*root_, next_group_);
@@ -93,15 +94,33 @@ class Loader {
       add(*renderer);
   }
 
+  /// Before the entries, as their defaults follow from the extent that it may give the world.
+  void read_map() {
+    const Grid& grid = options_.grid;
+    if (!grid.cells.empty() && (grid.columns == 0 || grid.cells.size() % grid.columns != 0 ||
+                                grid.cells.size() / grid.columns != grid.rows)) {
+      throw Error("error: the grid's cells are not as many as its columns times its rows");
+    }
+    origin_.cells.assign(grid.cells.begin(), grid.cells.end());
+    origin_.grid = {grid.extent, grid.columns, grid.rows};
+    try {
+      if (diagnostics_.error_count() == 0) map_ = make_map(settings_, origin_, 0, diagnostics_);
+    } catch (const LocatedError& error) {
+      diagnostics_.error(error.location(), error.message);
+    }
+    if (map_) take_extent(settings_, *map_);
+  }
+
   void make_world() {
     NumpyRandom random(origin_.seed);
     std::size_t total = 1;
     for (const Entry& entry : entries_) total += entry.number;
     objects_.reserve(total);
     for (const Entry& entry : entries_) make_objects(entry, random, objects_, diagnostics_);
-    if (std::optional<Object> map = make_map(settings_, origin_, next_group_, diagnostics_)) {
-      objects_.push_back(std::move(*map));
-      ++next_group_;
+    if (map_) {
+      const Blueprint blueprint{.flags = map_->blueprint->flags, .group = next_group_++};
+      map_->blueprint = std::make_shared<Blueprint>(blueprint);
+      objects_.push_back(std::move(*map_));
     }
     clear_overlaps(entries_, random, objects_);
     name_objects();
@@ -174,6 +193,7 @@ class Loader {
   Settings settings_;
   std::vector<Entry> entries_;
   std::vector<Object> objects_;
+  std::optional<Object> map_;
   int next_group_ = 0;
 };
 
@@ -188,7 +208,11 @@ Model reload_model(const Origin& origin) {
   const std::vector<std::string_view> set(origin.set.begin(), origin.set.end());
   Diagnostics diagnostics;
   return Loader(origin.registry,
-                {.path = origin.path, .text = origin.text, .seed = origin.seed, .set = set},
+                {.path = origin.path,
+                 .text = origin.text,
+                 .seed = origin.seed,
+                 .set = set,
+                 .grid = {origin.grid.extent, origin.grid.columns, origin.grid.rows, origin.cells}},
                 diagnostics)
       .load(&origin.renderers);
 }

@@ -8,6 +8,7 @@ class Canvas final : public MapCanvas {
   Canvas(Box extent, std::uint64_t seed) : grid{extent}, seed_(seed) {}
 
   Box extent() const noexcept override { return grid.extent; }
+  void set_extent(Box extent) noexcept override { grid.extent = extent; }
   std::uint64_t seed() const noexcept override { return seed_; }
   void add_wall(std::span<const Vec2> points) noexcept override {
     for (std::size_t k = 1; k < points.size(); ++k) walls.push_back({points[k - 1], points[k]});
@@ -84,14 +85,26 @@ void downsample(Canvas& canvas, std::size_t step) {
 
 std::optional<Object> make_map(const Settings& settings, const Origin& origin, int group,
                                Diagnostics& diagnostics) {
-  if (!settings.map) return std::nullopt;
-  Instance plugin(*settings.map);
-  plugin.configure(origin.path);
   Canvas canvas(settings.world.extent(), origin.seed);
-  plugin.call(&Descriptor::generate, canvas, "generate");
+  const Location location =
+      settings.map ? settings.map->settings->location : settings.source->location;
+  if (settings.map) {
+    Instance plugin(*settings.map);
+    plugin.configure(origin.path);
+    plugin.call(&Descriptor::generate, canvas, "generate");
+  } else if (!origin.cells.empty()) {
+    if (origin.grid.extent.low != origin.grid.extent.high) canvas.set_extent(origin.grid.extent);
+    std::ranges::copy(origin.cells,
+                      canvas.make_grid(origin.grid.columns, origin.grid.rows).begin());
+  } else {
+    return std::nullopt;
+  }
+  const auto [low, high] = canvas.grid.extent;
+  if (!(low.x < high.x && low.y < high.y && length(low) + length(high) < 4 * limit::coordinate))
+    throw LocatedError(location, "the map's extent is empty, or too far away");
   for (const Edge& wall : canvas.walls) {
     if (!(length(wall.a) + length(wall.b) < 4 * limit::coordinate))
-      plugin.fail("made a wall that is not finite or is too far away");
+      throw LocatedError(location, "the map has a wall that is not finite or is too far away");
   }
 
   if (const auto step = static_cast<std::size_t>(settings.world.mdownsample); step > 1) {
@@ -105,15 +118,28 @@ std::optional<Object> make_map(const Settings& settings, const Origin& origin, i
   }
   try {
     const auto map = std::make_shared<Figure>(canvas.grid, std::move(canvas.cells), canvas.walls);
-    if (map->outline().edges.empty()) return std::nullopt;
+    if (map->outline().edges.empty() && low == settings.world.extent().low &&
+        high == settings.world.extent().high)
+      return std::nullopt;
     const Blueprint blueprint{.flags = flag::obstacle | flag::map | flag::fixed, .group = group};
     return Object{
         .blueprint = std::make_shared<Blueprint>(blueprint),
         .figure = map,
         .color = settings.world.plot.obstacle_color.value_or(settings.world.plot.foreground())};
   } catch (const Error& error) {
-    throw LocatedError(settings.map->settings->location, error.what());
+    throw LocatedError(location, error.what());
   }
+}
+
+void take_extent(Settings& settings, const Object& map) {
+  const Node* const given = settings.source->find("world");
+  for (const std::string_view key : {"width", "height", "offset"}) {
+    if (given != nullptr && given->find(key) != nullptr) return;
+  }
+  const auto [low, high] = map.figure->grid().extent;
+  settings.world.offset = {low.x, low.y};
+  settings.world.width = high.x - low.x;
+  settings.world.height = high.y - low.y;
 }
 
 }  // namespace paddock::core

@@ -9,4 +9,7 @@ namespace paddock::core {
 std::optional<Object> make_map(const Settings& settings, const Origin& origin, int group,
                                Diagnostics& diagnostics);
 
+/// Gives a world that has no size or offset of its own the map's.
+void take_extent(Settings& settings, const Object& map);
+
 }  // namespace paddock::core

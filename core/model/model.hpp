@@ -84,8 +84,10 @@ struct Origin {
   std::shared_ptr<const Document> document;
   const Node* root = nullptr;  // the resolved world, without unknown sections
   std::vector<UsePtr> renderers;
-  std::string text;              // if it was not read from `path`
-  std::vector<std::string> set;  // for a reload
+  std::string text;                 // if it was not read from `path`
+  std::vector<std::uint8_t> cells;  // of the program's own map
+  Grid grid;                        // its layout
+  std::vector<std::string> set;     // for a reload
 };
 
 /// All of a world but its objects.

@@ -15,7 +15,7 @@ std::optional<PluginReader::Checked> PluginReader::read(Kind kind, const Node& s
   const Location location = name != nullptr ? name->location : settings.location;
   try {
     const bool has_default = kind == Kind::sensor || kind == Kind::map || kind == Kind::physics ||
-                             kind == Kind::kinematics;
+                             kind == Kind::kinematics || kind == Kind::planner;
     if (settings.is_list() || settings.is_null() ||
         (name != nullptr ? !name->is_scalar() : !has_default)) {
       throw Error(fmt::format("give a {} plugin as NAME or as {{name: NAME, ...}}", name_of(kind)));

@@ -32,9 +32,19 @@ void ChannelStore::restart(std::size_t rows) {
   }
 }
 
-class Batch::PlannerHandle final : public Planner {
+const Fan& add_fan(std::list<Fan>& fans, std::size_t count, double angle, double range) {
+  if (count < 1 || count > limit::beams || !(angle >= 0 && angle <= 2 * pi) ||
+      !(range > 0 && range <= limit::travel)) {
+    throw Error(
+        fmt::format("a fan has 1 to {} rays, an angle from 0 to 2 pi and a finite range above 0",
+                    limit::beams));
+  }
+  return fans.emplace_back(count, angle, range);
+}
+
+class Batch::Handle final : public Planner, public Delegate {
  public:
-  explicit PlannerHandle(Batch& batch) : batch_(batch) {}
+  explicit Handle(Batch& batch) : batch_(batch) {}
 
  private:
   const World& world() const noexcept override { return batch_.world(); }
@@ -42,13 +52,18 @@ class Batch::PlannerHandle final : public Planner {
     detail::guard(faults, [&] { batch_.plugin().call(&Descriptor::plan, query, "plan"); });
   }
 
+  void try_decide(const Agents& agents, Faults& faults) const noexcept override {
+    detail::guard(faults, [&] { batch_.plugin().call(&Descriptor::decide, agents, "decide"); });
+  }
+
   Batch& batch_;
 };
 
-Batch::Batch(BatchContext& context, UsePtr use, const Batch* model)
+Batch::Batch(BatchContext& context, UsePtr use, const Batch* model, Batch* owner)
     : context_(context),
       use_(std::move(use)),
       kinematics_(model),
+      owner_(owner),
       purpose_(derive_key(0, use_->purpose)),
       plugin_(use_->choice) {
   plugin_.configure(context.world_path);
@@ -111,6 +126,7 @@ void Batch::warn(std::string_view message, std::string_view key) noexcept {
 
 const ChannelData* Batch::try_declare(const ChannelData& channel, const void* initial,
                                       std::size_t initial_count, Faults& faults) noexcept {
+  if (owner_ != nullptr) return owner_->try_declare(channel, initial, initial_count, faults);
   const ChannelData* declared = nullptr;
   detail::guard(faults, [&] {
     if (find_channel(channel.name) != nullptr)
@@ -139,6 +155,7 @@ const ChannelData* Batch::try_declare(const ChannelData& channel, const void* in
 
 const InputData* Batch::try_input(std::string_view name, Scalar scalar, Need need,
                                   Faults& faults) noexcept {
+  if (owner_ != nullptr) return owner_->try_input(name, scalar, need, faults);
   const InputData* input = nullptr;
   detail::guard(faults, [&] {
     input = &inputs.emplace_back(InputStore{{}, std::string(name), scalar, need}).view;
@@ -148,33 +165,45 @@ const InputData* Batch::try_input(std::string_view name, Scalar scalar, Need nee
 
 const Fan* Batch::try_fan(std::size_t count, double angle, double range, Faults& faults) noexcept {
   const Fan* fan = nullptr;
-  detail::guard(faults, [&] {
-    if (count < 1 || count > limit::beams || !(angle >= 0 && angle <= 2 * pi) ||
-        !(range > 0 && range <= limit::travel)) {
-      throw Error(
-          fmt::format("a fan has 1 to {} rays, an angle from 0 to 2 pi and a finite range above 0",
-                      limit::beams));
-    }
-    fan = &fans_.emplace_back(count, angle, range);
-  });
+  detail::guard(faults, [&] { fan = &add_fan(fans_, count, angle, range); });
   return fan;
+}
+
+Batch::Handle& Batch::add_helper(Kind kind, Setting setting) {
+  const auto document = std::make_shared<Document>();
+  const Node& settings = setting ? document->copy(*node_of(setting), *use_->document)
+                                 : document->copy({.form = Node::Form::mapping,
+                                                   .location = use_->choice.settings->location},
+                                                  *document);
+  Binder binder(context_.diagnostics, context_.world_path);
+  PluginReader reader(*context_.registry, binder, document);
+  const std::optional<PluginReader::Checked> checked = reader.read(kind, settings);
+  if (!checked) throw Error(fmt::format("its {} can't be used", name_of(kind)), ".");
+  const bool shares_objects = kind == Kind::behavior;
+  Batch& helper = *helpers_.emplace_back(std::make_unique<Batch>(
+      context_, reader.use(*checked, ""), shares_objects ? kinematics_ : nullptr,
+      shares_objects ? this : nullptr));
+  helper.build();
+  return *handles_.emplace_back(std::make_unique<Handle>(helper));
+}
+
+const Planner& Batch::as_planner() {
+  return *handles_.emplace_back(std::make_unique<Handle>(*this));
 }
 
 const Planner* Batch::try_planner(Setting setting, Faults& faults) noexcept {
   const Planner* planner = nullptr;
-  detail::guard(faults, [&] {
-    if (!setting) throw Error("no planner is given", ".");
-    Binder binder(context_.diagnostics, context_.world_path);
-    PluginReader reader(*context_.registry, binder, use_->document);
-    const std::optional<PluginReader::Checked> checked =
-        reader.read(Kind::planner, *node_of(setting));
-    if (!checked) throw Error("its planner can't be used", ".");
-    Batch& helper = *helpers_.emplace_back(
-        std::make_unique<Batch>(context_, reader.use(*checked, ""), nullptr));
-    helper.build();
-    planner = planners_.emplace_back(std::make_unique<PlannerHandle>(helper)).get();
-  });
+  detail::guard(faults, [&] { planner = &add_helper(Kind::planner, setting); });
   return planner;
+}
+
+const Delegate* Batch::try_behavior(Setting setting, Faults& faults) noexcept {
+  const Delegate* delegate = nullptr;
+  detail::guard(faults, [&] {
+    if (kind() != Kind::behavior) throw Error("only a behavior can hand its objects to another");
+    delegate = &add_helper(Kind::behavior, setting);
+  });
+  return delegate;
 }
 
 std::string_view Batch::text_of(Setting setting) noexcept {

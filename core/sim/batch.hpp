@@ -29,6 +29,9 @@ struct InputStore {
   std::vector<InputData::Row> rows;
 };
 
+/// Throws if the fan is past the limits.
+const Fan& add_fan(std::list<Fan>& fans, std::size_t count, double angle, double range);
+
 /// What the batches of one world share.
 struct BatchContext {
   World& world;
@@ -42,21 +45,25 @@ struct BatchContext {
 class Batch final : public Setup {
  public:
   /// `model` is the kinematics model of a behavior's objects.
-  Batch(BatchContext& context, UsePtr use, const Batch* model);
+  /// A behavior that has an `owner` shares that one's objects, and keeps its channels there.
+  Batch(BatchContext& context, UsePtr use, const Batch* model, Batch* owner = nullptr);
   ~Batch();
 
+  bool is_delegate() const { return owner_ != nullptr; }
   const Use& use() const { return *use_; }
 
   const Instance& plugin() const { return plugin_; }
   Kind kind() const { return plugin_.descriptor().kind; }
   const Batch* kinematics() const { return kinematics_; }
   std::uint64_t purpose() const { return purpose_; }
-  /// The planners that it has asked for. They get the lifecycle hooks too.
+  /// The planners and behaviors that it has asked for. They get the lifecycle hooks too.
   const std::vector<std::unique_ptr<Batch>>& helpers() const { return helpers_; }
 
   void set_members(std::vector<Index> members, std::span<const std::uint64_t> random_keys);
   void build();
   void restart_channels();
+  /// For a batch of a planner.
+  const Planner& as_planner();
   /// What its `save` hook writes.
   std::vector<std::byte> save() const;
   /// Takes the channels and saved state of a batch of the same use and members.
@@ -64,14 +71,16 @@ class Batch final : public Setup {
   const ChannelData* find_channel(std::string_view name) const;
 
   World& world() noexcept override { return context_.world; }
-  const std::span<const Index>& members() const noexcept override { return member_view_; }
+  const std::span<const Index>& members() const noexcept override {
+    return owner_ != nullptr ? owner_->member_view_ : member_view_;
+  }
   const Layout& layout() const noexcept override {
     return (kinematics_ != nullptr ? kinematics_ : this)->plugin_.descriptor().layout;
   }
   bool can_steer() const noexcept override {
     return kinematics_ != nullptr && kinematics_->plugin_.descriptor().command_for != nullptr;
   }
-  int group() const noexcept override { return use_->group; }
+  int group() const noexcept override { return (owner_ != nullptr ? owner_ : this)->use_->group; }
   void warn(std::string_view message, std::string_view key) noexcept override;
   std::string_view text_of(Setting setting) noexcept override;
 
@@ -84,7 +93,10 @@ class Batch final : public Setup {
   bool built = false;
 
  private:
-  class PlannerHandle;
+  class Handle;
+
+  Handle& add_helper(Kind kind, Setting setting);
+  const Delegate* try_behavior(Setting setting, Faults& faults) noexcept override;
 
   const ChannelData* try_declare(const ChannelData& channel, const void* initial,
                                  std::size_t initial_count, Faults& faults) noexcept override;
@@ -99,6 +111,7 @@ class Batch final : public Setup {
   BatchContext& context_;
   UsePtr use_;
   const Batch* kinematics_;
+  Batch* owner_;
   std::uint64_t purpose_;
   std::vector<Index> members_;
   std::span<const Index> member_view_;
@@ -106,7 +119,7 @@ class Batch final : public Setup {
   std::list<std::string> texts_;
   std::vector<void**> offers_;
   std::vector<std::unique_ptr<Batch>> helpers_;
-  std::vector<std::unique_ptr<PlannerHandle>> planners_;
+  std::vector<std::unique_ptr<Handle>> handles_;
   Instance plugin_;  // last, so that the plugin goes before what it points to
 };
 

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "config/yaml_writer.hpp"
+#include "model/plugin_reader.hpp"
 #include "sim/goals.hpp"
 #include "sim/hasher.hpp"
 
@@ -267,6 +268,31 @@ const ChannelData* LiveWorld::channel(std::string_view name) const noexcept {
       return found;
   }
   return nullptr;
+}
+
+const Planner* LiveWorld::try_planner(std::string_view setting, Faults& faults) noexcept {
+  const Planner* planner = nullptr;
+  detail::guard(faults, [&] {
+    const auto document = std::make_shared<Document>();
+    Diagnostics diagnostics(true);
+    Binder binder(diagnostics, model_->origin->path);
+    PluginReader reader(*model_->origin->registry, binder, document);
+    const auto checked = reader.read(Kind::planner, document->parse(setting, "planner", false));
+    diagnostics.throw_if_failed();
+    if (!checked) return;
+    Batch& batch = planners_.emplace_back(roster_.context, reader.use(*checked, ""), nullptr);
+    batch.build();
+    batch.plugin().call(&Descriptor::reset, *this, "reset");
+    planner = &batch.as_planner();
+  });
+  return planner;
+}
+
+const Fan* LiveWorld::try_fan(std::size_t count, double angle, double range,
+                              Faults& faults) noexcept {
+  const Fan* fan = nullptr;
+  detail::guard(faults, [&] { fan = &add_fan(fans_, count, angle, range); });
+  return fan;
 }
 
 Tally LiveWorld::tally() const noexcept {

@@ -64,6 +64,10 @@ class LiveWorld final : public Simulation, private Motion {
                    Faults& faults) noexcept override;
   const Picture* try_picture(Faults& faults) noexcept override;
 
+  const Planner* try_planner(std::string_view setting, Faults& faults) noexcept override;
+  const Fan* try_fan(std::size_t count, double angle, double range,
+                     Faults& faults) noexcept override;
+
   World& world() noexcept override { return *this; }
   const Motion::State& state() noexcept override { return motion_; }
   void moved() noexcept override;
@@ -156,7 +160,10 @@ class LiveWorld final : public Simulation, private Motion {
   std::exception_ptr deferred_error_;  // thrown under a physics hook, which it may not cross
 
   Studio studio_;
-  Roster roster_;  // last, so that plugins go before the world that they point to
+  std::list<Fan> fans_;
+  // Last, so that plugins go before the world that they point to.
+  Roster roster_;
+  std::list<Batch> planners_;  // the program's, which are no part of the state
 };
 
 inline Chunk LiveWorld::chunk_of(const Batch& batch, std::size_t first_row,

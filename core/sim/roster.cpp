@@ -135,7 +135,7 @@ void Roster::list(Batch& batch) {
   all.push_back(&batch);
   if (plugin.kind == Kind::physics) physics = &batch;
   if (plugin.kind == Kind::kinematics) kinematics.push_back(&batch);
-  if (plugin.kind == Kind::behavior) behaviors.push_back(&batch);
+  if (plugin.kind == Kind::behavior && !batch.is_delegate()) behaviors.push_back(&batch);
   if (plugin.kind == Kind::sensor) sensors.push_back(&batch);
   if (plugin.kind == Kind::renderer) renderers.push_back(&batch);
   if (is_world_wide(plugin.kind) && !plugin.external) world_wide_.push_back(&batch);

@@ -34,6 +34,9 @@ std::uint64_t digest(const Node& node, const Document& document) {
 
 }  // namespace
 
-std::uint64_t fingerprint(const Origin& origin) { return digest(*origin.root, *origin.document); }
+std::uint64_t fingerprint(const Origin& origin) {
+  return derive_key(digest(*origin.root, *origin.document),
+                    {reinterpret_cast<const char*>(origin.cells.data()), origin.cells.size()});
+}
 
 }  // namespace paddock::core

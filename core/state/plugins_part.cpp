@@ -4,7 +4,7 @@ namespace paddock::core {
 namespace {
 
 std::vector<std::size_t> rows_by_id(const Batch& batch, const Model& model) {
-  std::vector<std::size_t> rows(batch.members().size());
+  std::vector<std::size_t> rows(batch.channels.empty() ? 0 : batch.members().size());
   for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = row;
   std::ranges::sort(rows, {},
                     [&](std::size_t row) { return model.objects[batch.members()[row]].id; });

@@ -11,3 +11,5 @@ foreach(name dash orca rvo sfm)
   target_include_directories(behavior_${name} PRIVATE .)  # Highway includes the source again
   target_link_libraries(behavior_${name} PRIVATE crowd paddock_highway)
 endforeach()
+
+builtin_plugin(behavior_navigate navigate/navigate.cpp)

@@ -69,6 +69,7 @@ struct FmcwLidar {
     beams.build(setup);
     radial_velocity = setup.reading<float>("radial_velocity", beams.count());
     valid = setup.reading<std::uint8_t>("valid", beams.count());
+    setup.shared<double>(view::cost, std::array{3.0});
     for (const double angle : beams.angles()) directions.push_back(direction(angle));
   }
 

@@ -33,6 +33,9 @@ struct FieldOfView {
     lidar_view = setup.input<double>(view::channel, Setup::Need::optional);
     setup.shared<double>("sector",
                          std::array{fov.value_or(std::nan("")), fov_radius.value_or(std::nan(""))});
+    if (fov && fov_radius)
+      setup.shared<double>(view::channel,
+                           std::array<double, view::size>{std::min(*fov, 2 * pi), 0, *fov_radius});
     count = setup.reading<std::int32_t>("count");
     seen = setup.reading<std::int32_t>("seen", static_cast<std::size_t>(max_seen));
   }

@@ -9,8 +9,10 @@ namespace {
 
 TEST_CASE("every tool is registered, and has a summary and short help") {
   std::size_t written = 0, listed = 0;
-  const std::regex definition(R"(\btool<\w+>\()");
-  for (const fs::path& file : files_under(source_dir / "tools", ".cpp")) {
+  const std::regex definition(R"(\btool<[\w:]+>\()");
+  std::vector<fs::path> files = files_under(source_dir / "tools", ".cpp");
+  for (const fs::path& file : files_under(source_dir / "plugins", ".cpp")) files.push_back(file);
+  for (const fs::path& file : files) {
     const std::string text = read(file);
     written += static_cast<std::size_t>(
         std::distance(std::sregex_iterator(text.begin(), text.end(), definition), {}));

@@ -110,8 +110,10 @@ void brake(const Agents& agents, int group, bool slides, std::span<const double>
     if (room[i] < 2 * longest + margin) open[count++] = i;
   }
   for (open = open.first(count); !open.empty();) {
-    const auto braking = std::ranges::partition(
-        open, [&](std::size_t i) { return !brakes.will_touch(i, steps, longest); });
+    const std::span braking(
+        std::partition(open.begin(), open.end(),
+                       [&](std::size_t i) { return !brakes.will_touch(i, steps, longest); }),
+        open.end());
     if (braking.empty()) return;
     for (const std::size_t i : braking) steps[i] = brakes.shorten(i, steps[i], true);
     open = open.first(open.size() - braking.size());

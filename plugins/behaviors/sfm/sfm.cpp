@@ -71,9 +71,9 @@ struct Sfm {
     around.find_walls(
         i, reach,
         outlines ? Surroundings::Walls::and_polygons : Surroundings::Walls::map_and_lines);
-    const auto others = std::ranges::partition(
-        walls, [&](const Wall& wall) { return around.is_line(wall.object); });
-    walls.erase(others.begin() + std::ssize(keep_bounding(others)), walls.end());
+    const auto others = std::partition(
+        walls.begin(), walls.end(), [&](const Wall& wall) { return around.is_line(wall.object); });
+    walls.erase(others + std::ssize(keep_bounding({others, walls.end()})), walls.end());
     for (const Index line : lines) {
       if (line >= agents.world.bodies().moving) break;
       if (line != agents.first_index + i && around.is_seen(line)) around.add_line(i, line);

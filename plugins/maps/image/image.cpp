@@ -33,12 +33,8 @@ struct Image {
 
   void generate(MapCanvas& canvas) const {
     try {
-      const std::string bytes = read_file(path, std::size_t{1} << 30);
       Threshold sink(canvas);
-      if (bytes.starts_with("\x89PNG")) decode_png(bytes, sink);
-      else if (bytes.starts_with("\xFF\xD8")) decode_jpeg(bytes, sink);
-      else if (bytes.starts_with("P5") || bytes.starts_with("P2")) decode_pgm(bytes, sink);
-      else throw Error(bytes.empty() ? "the file is empty" : "it is not a PNG, JPEG or PGM image");
+      decode_file(path, sink);
     } catch (const Error& error) {
       throw Error("cannot use " + quote(path) + ": " + error.what(), "path");
     }

@@ -91,9 +91,9 @@ void Ledger::load(std::span<const std::byte> bytes) {
 }
 
 std::span<const Contact> Ledger::of(ObjectId object) const noexcept {
-  const auto own = std::ranges::equal_range(owners_, object);
-  return std::span(contacts_).subspan(static_cast<std::size_t>(own.begin() - owners_.begin()),
-                                      own.size());
+  const auto [first, last] = std::equal_range(owners_.begin(), owners_.end(), object);
+  return {contacts_.begin() + (first - owners_.begin()),
+          contacts_.begin() + (last - owners_.begin())};
 }
 
 ContactTimes Ledger::times(Index object) const noexcept {

@@ -56,7 +56,8 @@ void Raster::segments(std::span<const Vec2> ends, const Pen& pen) {
     const std::size_t along = steep ? out.stride : 1, aside = steep ? 1 : out.stride;
     auto y = static_cast<std::int64_t>(0x1p32 * (a.y - 0.5 + slope * (first + 0.5 - a.x)));
     const auto rise = static_cast<std::int64_t>(0x1p32 * slope);
-    for (auto x = static_cast<std::size_t>(first), end = static_cast<std::size_t>(b.x + 0.5);
+    for (auto x = static_cast<std::size_t>(first),
+              end = static_cast<std::size_t>(std::floor(b.x + 0.5));
          x < end; ++x, y += rise) {
       std::uint32_t* const pixel = out.data + x * along + static_cast<std::size_t>(y >> 32) * aside;
       const std::uint32_t second = static_cast<std::uint32_t>(y >> 24 & 255) * ink >> 8;

@@ -29,6 +29,7 @@ inline constexpr Flags obstacle = 1 << 1;
 inline constexpr Flags map = 1 << 2;           ///< The obstacle that stands for the whole map.
 inline constexpr Flags fixed = 1 << 3;         ///< Never moves by itself.
 inline constexpr Flags unobstructed = 1 << 4;  ///< Collides with nothing and is hit by no ray.
+inline constexpr Flags mobile = 1 << 5;        ///< Only for a `Filter`: whatever is not `fixed`.
 inline constexpr Flags arrived = 1 << 8;
 inline constexpr Flags collided = 1 << 9;
 inline constexpr Flags stopped = 1 << 10;  ///< Held still during the next step.

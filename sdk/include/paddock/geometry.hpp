@@ -18,7 +18,7 @@ struct Part {
 
   Form form = Form::disc;
   std::span<const Vec2> points;
-  double radius = 0;
+  double radius = 0;  ///< Of a disc. In a query, it also pads the other forms.
 };
 
 /// A union of parts, and a circle that encloses them.
@@ -32,7 +32,8 @@ struct Shape {
 /// Which objects a query leaves out.
 struct Filter {
   Index ignore = nobody;
-  Flags skip = flag::unobstructed;  ///< Any of robot, obstacle, map, fixed and unobstructed.
+  Flags skip =
+      flag::unobstructed;  ///< Any of robot, obstacle, map, fixed, mobile and unobstructed.
 };
 
 /// Evenly spread rays, from `Setup::fan`.
@@ -71,6 +72,8 @@ struct Clearance {
 
 /// An occupancy grid. Cell (i, j), counted from the lower left, is `cells[j * columns + i]`.
 struct Grid {
+  static constexpr std::uint8_t occupied = 1, unknown = 2;  ///< What is unknown counts as occupied.
+
   Box extent;
   std::size_t columns = 0, rows = 0;
   std::span<const std::uint8_t> cells;  ///< Not zero where occupied.
@@ -120,6 +123,10 @@ class Geometry {
 
   /// The map's grid, which has no cells if there is none.
   virtual const Grid& grid() const noexcept = 0;
+
+  /// Changes whenever something that never moves by itself has, so that what was worked out from
+  /// the walls can be kept until then.
+  virtual std::uint64_t revision() const noexcept = 0;
 
   bool is_free(const Shape& shape, Pose pose, Filter filter = {}) const {
     bool free = true;

@@ -81,6 +81,15 @@ class Simulation : public World {
     detail::checked([&](Faults& faults) { try_measure(visit, faults); });
   }
 
+  /// Makes a planner from YAML, `NAME` or `{name: NAME, ...}`. It lasts as long as the world.
+  const Planner& planner(std::string_view setting) {
+    return *detail::checked([&](Faults& faults) { return try_planner(setting, faults); });
+  }
+  /// As `Setup::fan`.
+  const Fan& fan(std::size_t count, double angle, double range) {
+    return *detail::checked([&](Faults& faults) { return try_fan(count, angle, range, faults); });
+  }
+
   enum class Cue : std::uint8_t { step, wait, stop };
   /// For a loop that a person may be watching. It carries out their gestures, waits a little if the
   /// run is paused or ahead of the clock, and says what to do next. Once the caller's run
@@ -119,6 +128,8 @@ class Simulation : public World {
   virtual Cue try_attend(bool is_over, Faults&) noexcept = 0;
   virtual void try_overlay(std::string_view name, FunctionRef<void(Frame&)>, Faults&) noexcept = 0;
   virtual const Picture* try_picture(Faults&) noexcept = 0;
+  virtual const Planner* try_planner(std::string_view setting, Faults&) noexcept = 0;
+  virtual const Fan* try_fan(std::size_t count, double angle, double range, Faults&) noexcept = 0;
 
  private:
   template <class Call>
@@ -145,6 +156,7 @@ struct LoadOptions {
   TextSink on_warning;          ///< Gets each warning and notice; by default, standard error does.
   std::string_view state_path;  ///< A state file to go on from. Its seed takes the place of `seed`.
   std::string_view state;       ///< If given, the state itself; `state_path` then only names it.
+  Grid grid;  ///< If it has cells, the map of a world that names none. Its extent may be empty.
 };
 
 /// A row of a parameter table, in words.

@@ -150,6 +150,8 @@ class MapCanvas {
  public:
   virtual Box extent() const noexcept = 0;
   virtual std::uint64_t seed() const noexcept = 0;
+  /// For a map with a scale of its own, before `make_grid`. A world that gives no size takes this.
+  virtual void set_extent(Box extent) noexcept = 0;
   /// Adds an open line of zero width.
   virtual void add_wall(std::span<const Vec2> points) noexcept = 0;
 
@@ -169,10 +171,12 @@ class MapCanvas {
 struct PlanQuery {
   const World& world;
   const Shape& shape;
-  Pose start, goal;
+  Pose start, goal;  ///< The goal's theta is NaN if any will do.
   Filter filter;
   std::uint64_t seed;
   FunctionRef<void(Pose)> add;
+  FunctionRef<void(Vec2, Vec2)>
+      show;  ///< If set, it takes the steps that were tried, for a picture.
 };
 
 /// For physics. `integrate` takes the place of a plain `drive()`. `resolve` follows it, and also

@@ -13,11 +13,11 @@ class Planner {
  public:
   /// The path from start to goal, or an empty one.
   std::vector<Pose> plan(const Shape& shape, Pose start, Pose goal, Filter filter = {},
-                         std::uint64_t seed = 0) const {
+                         std::uint64_t seed = 0, FunctionRef<void(Vec2, Vec2)> show = {}) const {
     std::vector<Pose> path;
     const auto add = [&](Pose pose) { path.push_back(pose); };
     detail::checked([&](Faults& f) {
-      try_plan({world(), shape, start, goal, filter, seed, add}, f);
+      try_plan({world(), shape, start, goal, filter, seed, add, show}, f);
     });
     return path;
   }
@@ -27,6 +27,19 @@ class Planner {
 
   virtual const World& world() const noexcept = 0;
   virtual void try_plan(const PlanQuery& query, Faults& faults) const noexcept = 0;
+};
+
+/// A behavior plugin that another behavior hands its objects to, as with goals of its own making.
+class Delegate {
+ public:
+  /// `agents` must be the whole batch.
+  void decide(const Agents& agents) const {
+    detail::checked([&](Faults& faults) { try_decide(agents, faults); });
+  }
+
+ protected:
+  ~Delegate() = default;
+  virtual void try_decide(const Agents& agents, Faults& faults) const noexcept = 0;
 };
 
 /// A handle on another plugin's service, from `Setup::service`. Use it once `build` is over.
@@ -45,6 +58,8 @@ class Service {
 /// The channel in which a sensor states what it covers: a shared row of doubles.
 namespace view {
 inline constexpr std::string_view channel = "view";
+/// Another such channel, with one number: the price beside other sensors, 1 by default.
+inline constexpr std::string_view cost = "cost";
 enum Item : std::uint8_t { angle, range_min, range_max, mount_x, mount_y, mount_theta, size };
 }  // namespace view
 
@@ -98,9 +113,15 @@ class Setup {
     return *detail::checked([&](Faults& faults) { return try_fan(count, angle, range, faults); });
   }
 
-  /// Makes the planner that a parameter names, as `NAME` or `{name: NAME, ...}`.
+  /// Makes the planner that a parameter names, as `NAME` or `{name: NAME, ...}`, or else the
+  /// default.
   const Planner& planner(Setting setting) {
     return *detail::checked([&](Faults& faults) { return try_planner(setting, faults); });
+  }
+
+  /// The same for a behavior, by a behavior.
+  const Delegate& behavior(Setting setting) {
+    return *detail::checked([&](Faults& faults) { return try_behavior(setting, faults); });
   }
 
   /// A parameter that was kept unread, as YAML.
@@ -131,6 +152,7 @@ class Setup {
   virtual const Fan* try_fan(std::size_t count, double angle, double range,
                              Faults& faults) noexcept = 0;
   virtual const Planner* try_planner(Setting setting, Faults& faults) noexcept = 0;
+  virtual const Delegate* try_behavior(Setting setting, Faults& faults) noexcept = 0;
   virtual void* const* need_service(std::string_view name, Need need) noexcept = 0;
   virtual void try_offer(std::string_view name, void* service, Faults& faults) noexcept = 0;
 

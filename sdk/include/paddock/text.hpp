@@ -175,7 +175,7 @@ inline std::string printable(std::string_view text) {
     std::uint32_t code = wanted == 1 ? lead : lead & (0x7FU >> wanted);
     std::size_t size = 1;
     for (; size < std::min(wanted, text.size()) && (text[size] & 0xC0) == 0x80; ++size)
-      code = code << 6 | (text[size] & 0x3FU);
+      code = code << 6 | (static_cast<std::uint8_t>(text[size]) & 0x3FU);
     const bool sound = size == wanted &&
                        code >= std::array<std::uint32_t, 5>{0, 0x20, 0xA0, 0x800, 0x10000}[size] &&
                        code != 0x7F && (code & 0xFFFE) != 0xFFFE && code >> 11 != 0xD800 >> 11 &&

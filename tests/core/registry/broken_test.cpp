@@ -99,7 +99,9 @@ TEST_CASE("plugin check passes the built-in plugins") {
                                                 {"map_perlin", "{name: perlin, resolution: 0.5}"}};
   for (const fs::path& library : files_under(build_dir / "lib/paddock", ".so")) {
     const std::string name = library.stem();
-    if (name.starts_with("renderer_")) continue;
+    if (name.starts_with("renderer_") || name == "map_ros" || name == "map_mesh" ||
+        name == "map_movingai")
+      continue;  // they need files or screens
     const std::string world = folder.write(
         "w.yaml", "world: {obstacle_map: " + (maps.contains(name) ? maps.at(name) : "") + "}");
     succeeds(sim({"plugin", "check", library, "--world", world}));

@@ -83,7 +83,8 @@ std::string crowd_of(std::span<const std::size_t> order, const char* behavior) {
         "  - {{name: r{}, group: 0, kinematics: omni, shape: {{radius: 0.2}}, state: [{}, {}, {}], "
         "goal: [{}, {}], {}}}\n",
         k, 1.5 * static_cast<double>(k % 6) + within() / 20,
-        1.5 * static_cast<double>(k / 6) + within() / 20, within(), within(), within(), behavior);
+        1.5 * std::floor(static_cast<double>(k) / 6) + within() / 20, within(), within(), within(),
+        behavior);
   }
   return text;
 }

@@ -1,0 +1,230 @@
+// Plans a path to each goal, and drives toward a point a little way along it.
+#include <cstring>
+#include <map>
+
+#include "route.hpp"
+
+namespace navigation {
+namespace {
+
+constexpr Flags only_fixed = flag::unobstructed | flag::mobile;
+
+class Navigate {
+ public:
+  Setting planner_choice, avoid;
+  double margin = 0.15, patience = 5;
+  std::optional<double> lookahead, speed;
+  bool show_path = false;
+
+  static constexpr std::array params{
+      param<&Navigate::planner_choice>("planner", "The planner; by default jps"),
+      param<&Navigate::avoid>("avoid",
+                              "A behavior, such as orca or rvo, that takes it along the path"),
+      param<&Navigate::margin>("margin", "Gap that a path keeps, where there is such a path")
+          .in("m")
+          .at_least(0),
+      param<&Navigate::lookahead>(
+          "lookahead", "How far ahead it aims; by default 0.4 m more than the robot's radius")
+          .in("m")
+          .above(0),
+      param<&Navigate::speed>("speed",
+                              "Without 'avoid'; by default the top forward speed, or else 1")
+          .in("m/s")
+          .above(0),
+      param<&Navigate::patience>("patience",
+                                 "Time without progress after which it plans round others")
+          .in("s")
+          .above(0),
+      param<&Navigate::show_path>("show_path", "Draw the path")};
+
+  void build(Setup& setup) {
+    planner_ = &setup.planner(planner_choice);
+    layout_ = setup.layout();
+    if (avoid) avoider_ = &setup.behavior(avoid);
+    else if (!setup.can_steer())
+      throw Error("it can't drive this kinematics model, which has no command_for hook", "name");
+  }
+
+  void reset(World&) { routes_.clear(); }
+  void objects_changed(World& world) {
+    std::erase_if(routes_,
+                  [&](const auto& route) { return world.index_of(route.first) == nobody; });
+  }
+
+  void decide(const Agents& agents) {
+    const World& world = agents.world;
+    const std::span<double> x = world.scratch<double>(agents.size),
+                            y = world.scratch<double>(agents.size),
+                            threshold = world.scratch<double>(agents.size);
+    const std::span<std::uint8_t> backward = world.scratch<std::uint8_t>(agents.size);
+    for (std::size_t i = 0; i < agents.size; ++i) {
+      Route& route = routes_[world.bodies().id[agents.first_index + i]];
+      const Vec2 position{agents.x[i], agents.y[i]}, goal{agents.goal_x[i], agents.goal_y[i]};
+      const bool is_away = length(goal - position) >= agents.goal_threshold[i];
+      if (!is_away) route.advanced_at = world.clock().time;
+      const Vec2 aim = is_away ? aim_of(agents, i, route).value_or(position) : position;
+      x[i] = aim.x;
+      y[i] = aim.y;
+      threshold[i] = aim == goal ? agents.goal_threshold[i] : 1e-3;
+      backward[i] =
+          is_away && is_car() && !route.poses.empty() && route.is_backward(route.passed()) ? 1 : 0;
+    }
+    if (avoider_ == nullptr) return steer(agents, x, y, backward);
+    Agents guided = agents;
+    guided.goal_x = x;
+    guided.goal_y = y;
+    guided.goal_threshold = threshold;
+    avoider_->decide(guided);
+  }
+
+  void render(const World& world, Frame& frame) const {
+    std::vector<Vec2> points;
+    for (const auto& [id, route] : routes_) {
+      const Index i = world.index_of(id);
+      if (!show_path || i == nobody || world.bodies().is(i, flag::arrived)) continue;
+      points = {world.bodies().position(i)};
+      for (std::size_t k = route.passed() + 1; k < route.poses.size(); ++k)
+        points.push_back(route.poses[k].position());
+      frame.add({.style = {.line = with_opacity(world.object(i).color, 0.5), .layer = 0.7F},
+                 .points = points,
+                 .object = id,
+                 .part = "path"});
+    }
+  }
+
+  void save(ByteSink sink) const {
+    for (const auto& [id, route] : routes_) {
+      const Header header{id, route.poses.size(), route};
+      sink(std::as_bytes(std::span(&header, 1)));
+      sink(std::as_bytes(std::span(route.poses)));
+    }
+  }
+
+  void load(std::span<const std::byte> bytes) {
+    routes_.clear();
+    for (Header header{}; !bytes.empty();
+         bytes = bytes.subspan(sizeof header + header.count * sizeof(Pose))) {
+      std::memcpy(static_cast<void*>(&header), bytes.data(), std::min(sizeof header, bytes.size()));
+      if (bytes.size() < sizeof header ||
+          header.count > (bytes.size() - sizeof header) / sizeof(Pose) ||
+          !(header.progress.leg >= 0 &&
+            header.progress.leg < std::max(static_cast<double>(header.count), 1.0)))
+        throw Error("its saved paths are damaged", ".");
+      Route& route = routes_[static_cast<ObjectId>(header.id)] = {header.progress,
+                                                                  std::vector<Pose>(header.count)};
+      if (header.count > 0)
+        std::memcpy(static_cast<void*>(route.poses.data()), &bytes[sizeof header],
+                    header.count * sizeof(Pose));
+    }
+  }
+
+ private:
+  struct Header {
+    std::uint64_t id, count;
+    Progress progress;
+  };
+
+  bool is_car() const { return layout_.command[1] == Axis::steer; }
+
+  /// Keeps the old path if it finds none round what can move.
+  void plan(const Agents& agents, std::size_t i, Route& route, bool round_movers) const {
+    const Index self = agents.first_index + static_cast<Index>(i);
+    const World& world = agents.world;
+    const Shape& shape = world.geometry().shape(self);
+    const Filter filter{self, round_movers ? flag::unobstructed : only_fixed};
+    const Pose start = world.bodies().pose(self),
+               goal{agents.goal_x[i], agents.goal_y[i],
+                    is_car() ? agents.goal_theta[i] : std::nan("")};
+    const std::uint64_t seed = agents.random(i).bits();
+    std::vector<Pose> poses;
+    // Where an end is too near a wall for the whole margin, a part of it may still do.
+    for (const double share : {1.0, 0.4, 0.0}) {
+      std::vector<Part> parts(shape.parts.begin(), shape.parts.end());
+      for (Part& part : parts) part.radius += share * margin;
+      poses = planner_->plan({parts, shape.center, shape.radius + share * margin, shape.centroid},
+                             start, goal, filter, seed);
+      if (!poses.empty() || margin == 0) break;
+    }
+    route.goal = goal.position();
+    route.planned_at = route.advanced_at = world.clock().time;
+    if (poses.empty() && round_movers) return;
+    route.poses = std::move(poses);
+    route.leg = 0;
+  }
+
+  /// Nothing while it has to wait.
+  std::optional<Vec2> aim_of(const Agents& agents, std::size_t i, Route& route) const {
+    const Index self = agents.first_index + static_cast<Index>(i);
+    const Geometry& geometry = agents.world.geometry();
+    const double now = agents.world.clock().time,
+                 reach = lookahead.value_or(agents.radius[i] + 0.4);
+    const Vec2 position{agents.x[i], agents.y[i]};
+    if (length(position - route.advanced_from) > reach) {
+      route.advanced_from = position;
+      route.advanced_at = now;
+    }
+    const bool is_new =
+        route.planned_at == -infinity || route.goal != Vec2{agents.goal_x[i], agents.goal_y[i]};
+    if (is_new || now - route.advanced_at > patience)
+      plan(agents, i, route, !is_new && !route.poses.empty());
+    if (route.poses.empty()) return std::nullopt;
+
+    // A car follows its path's curves, so only its middle has to have a straight way.
+    const Vec2 origin;
+    const Part point{.points = {&origin, 1}};
+    const Shape& shape = is_car() ? Shape{{&point, 1}} : geometry.shape(self);
+    const auto is_clear = [&](Vec2 to, Flags skip) {
+      return geometry
+                 .sweep(shape, {position.x, position.y, agents.theta[i]},
+                        {to.x, to.y, agents.theta[i]}, {self, skip})
+                 .object == nobody;
+    };
+    const Vec2 foot = route.follow(position, reach / 8);
+    bool is_walled_off = true;
+    for (const double share : {1.0, 0.5, 0.25}) {
+      const Vec2 aim = route.ahead(foot, share * reach, is_car());
+      if (!is_clear(aim, only_fixed)) continue;
+      if (avoider_ != nullptr || is_clear(aim, flag::unobstructed)) return aim;
+      is_walled_off = false;
+      break;
+    }
+    if (now - route.planned_at >= 1) plan(agents, i, route, !is_walled_off);
+    return std::nullopt;
+  }
+
+  void steer(const Agents& agents, std::span<double> vx, std::span<double> vy,
+             std::span<const std::uint8_t> backward) const {
+    for (std::size_t i = 0; i < agents.size; ++i) {
+      const Vec2 heading{agents.cos[i], agents.sin[i]};
+      Vec2 way = unrotate({vx[i] - agents.x[i], vy[i] - agents.y[i]}, heading);
+      const double distance = length(way),
+                   top = speed.value_or(layout_.command[0] == Axis::forward ? agents.vel_max[0][i]
+                                                                            : 1);
+      double pace = std::min(
+          top, distance / std::max(agents.dt, layout_.command[0] == Axis::forward ? 0.2 : 0.7));
+      // What turns on the spot does so before it drives, or it would swing wide.
+      if (layout_.command[1] == Axis::turn_rate && distance > 0)
+        pace *= std::clamp(8 * way.x / distance - 6.8, 1e-3, 1.0);
+      if (backward[i] != 0)
+        way.x = -way.x;  // it steers as for the mirrored point, and then reverses
+      way = distance > 0 ? rotate(pace / distance * way, heading) : Vec2{};
+      vx[i] = way.x;
+      vy[i] = way.y;
+    }
+    agents.steer(vx, vy);
+    for (std::size_t i = 0; i < agents.size; ++i) {
+      if (backward[i] != 0) agents.command[0][i] = -agents.command[0][i];
+    }
+  }
+
+  const Planner* planner_ = nullptr;
+  const Delegate* avoider_ = nullptr;
+  Layout layout_;
+  std::map<ObjectId, Route> routes_;
+};
+
+}  // namespace
+}  // namespace navigation
+
+PADDOCK_EXPORT(paddock::behavior<navigation::Navigate>(
+    "navigate", "Plans a path to each goal, follows it, and plans again when blocked"))

@@ -1,0 +1,97 @@
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#include <Eigen/Geometry>
+#include <assimp/Importer.hpp>
+#include <paddock/sdk.hpp>
+#include <paddock/text.hpp>
+
+namespace {
+
+using namespace paddock;
+using Eigen::Vector2d;
+using Eigen::Vector3d;
+using Segment = std::array<Vector2d, 2>;
+
+struct Mesh {
+  enum class Up { y, z };
+  InputFile path;
+  double height = 0.5, resolution = 0.05, scale = 1;
+  std::optional<Up> up;
+
+  static constexpr std::array params{
+      param<&Mesh::path>("path", "A glTF, OBJ, PLY, STL or other 3D file").required(),
+      param<&Mesh::height>("height", "Of the cut, in the scene's coordinates after scaling")
+          .in("m"),
+      param<&Mesh::resolution>("resolution", "Size of a cell").in("m").at_least(1e-6),
+      param<&Mesh::scale>("scale", "Metres for one of the scene's units").above(0),
+      param<&Mesh::up>("up",
+                       "The scene's upward axis; by default y for glTF, Collada and FBX, else z")
+          .one_of("y z")};
+
+  std::vector<Segment> cut() const {
+    Assimp::Importer importer;
+    const aiScene* const scene =
+        importer.ReadFile(path, aiProcess_Triangulate | aiProcess_PreTransformVertices |
+                                    aiProcess_ValidateDataStructure);
+    if (scene == nullptr)
+      throw Error("cannot use " + quote(path) + ": " + importer.GetErrorString(), "path");
+    const std::string name = lower_case(path);
+    const bool y_is_up = up ? up == Up::y
+                            : name.ends_with(".glb") || name.ends_with(".gltf") ||
+                                  name.ends_with(".dae") || name.ends_with(".fbx");
+    std::vector<Segment> segments;
+    Eigen::AlignedBox1d heights;
+    for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
+      const auto vertex = [&](unsigned k) -> Vector3d {
+        const aiVector3D& v = mesh->mVertices[k];
+        return scale * (y_is_up ? Vector3d(v.x, -v.z, v.y) : Vector3d(v.x, v.y, v.z));
+      };
+      for (const aiFace& face : std::span(mesh->mFaces, mesh->mNumFaces)) {
+        Segment segment;
+        std::size_t ends = 0;
+        for (unsigned k = 0; k < 3 && face.mNumIndices == 3; ++k) {
+          const Vector3d a = vertex(face.mIndices[k]), b = vertex(face.mIndices[(k + 1) % 3]);
+          if (!a.allFinite()) throw Error(quote(path) + " has a vertex that is not finite", "path");
+          heights.extend(a.tail<1>());
+          if ((a.z() > height) != (b.z() > height))
+            segment.at(ends++) = (a + (height - a.z()) / (b.z() - a.z()) * (b - a)).head<2>();
+        }
+        if (ends == 2) segments.push_back(segment);
+      }
+    }
+    if (heights.isEmpty()) throw Error(quote(path) + " has no triangles", "path");
+    if (segments.empty())
+      throw Error("nothing is cut at this height; the scene reaches from " +
+                      std::to_string(heights.min()[0]) + " to " + std::to_string(heights.max()[0]) +
+                      " m",
+                  "height");
+    return segments;
+  }
+
+  void generate(MapCanvas& canvas) const {
+    const std::vector<Segment> segments = cut();
+    Eigen::AlignedBox2d box;
+    for (const Segment& segment : segments) box.extend(segment[0]).extend(segment[1]);
+    const Vector2d low = box.min().array() - 1.5 * resolution,
+                   count = ((box.sizes() / resolution).array().ceil() + 3).min(1e12),
+                   high = low + resolution * count;
+    canvas.set_extent({{low.x(), low.y()}, {high.x(), high.y()}});
+    const auto columns = static_cast<std::size_t>(count.x());
+    const std::span<std::uint8_t> cells =
+        canvas.make_grid(columns, static_cast<std::size_t>(count.y()));
+    for (const auto& [a, b] : segments) {
+      const auto steps = static_cast<std::size_t>(3 * (b - a).norm() / resolution) + 1;
+      for (std::size_t k = 0; k <= steps; ++k) {
+        const Vector2d cell =
+            (a + static_cast<double>(k) / static_cast<double>(steps) * (b - a) - low) / resolution;
+        cells[static_cast<std::size_t>(cell.y()) * columns + static_cast<std::size_t>(cell.x())] =
+            Grid::occupied;
+      }
+    }
+  }
+};
+
+}  // namespace
+
+PADDOCK_EXPORT(map<Mesh>("mesh", "A 3D scene, cut through at a height"))

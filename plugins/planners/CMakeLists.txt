@@ -1,0 +1,10 @@
+add_library(lattice STATIC grid/lattice.cpp)
+set_target_properties(lattice PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(lattice PUBLIC paddock::sdk)
+
+builtin_plugin(planner_grid grid/grid.cpp)
+builtin_plugin(planner_hybrid_astar hybrid/hybrid_astar.cpp)
+builtin_plugin(planner_prm sampling/prm.cpp)
+builtin_plugin(planner_rrt sampling/rrt.cpp)
+target_link_libraries(planner_grid PRIVATE lattice)
+target_link_libraries(planner_hybrid_astar PRIVATE lattice)

@@ -1,0 +1,189 @@
+// RRT (LaValle), RRT* (Karaman and Frazzoli) and Informed RRT* (Gammell and others).
+#include "points.hpp"
+
+namespace planning {
+namespace {
+
+enum class Variant : std::uint8_t { plain, star, informed };
+
+class Tree {
+ public:
+  explicit Tree(const Space& space) : space_(space), nodes_{{0, none}} { points_.add(space.start); }
+
+  std::size_t size() const { return nodes_.size(); }
+
+  /// Grows toward `target` by up to `reach`, through the best node within `radius`, and lets the
+  /// others there take the new one as their parent if that is shorter.
+  void grow(Vec2 target, double reach, double radius) {
+    std::size_t parent = points_.nearest(target);
+    const Vec2 way = target - points_[parent],
+               point = length(way) > reach ? points_[parent] + reach / length(way) * way : target;
+    if (way == Vec2{} || point == space_.goal) return offer_to_goal(parent, reach);
+    if (!space_.is_clear(points_[parent], point)) return;
+    double cost = nodes_[parent].cost + length(point - points_[parent]);
+    near_.clear();
+    if (radius > 0)
+      points_.near(point, radius * radius, [&](std::size_t k, double square) {
+        near_.emplace_back(nodes_[k].cost + std::sqrt(square), k);
+      });
+    std::ranges::sort(near_);
+    for (const auto& [through, k] : near_) {
+      if (through >= cost) break;
+      if (space_.is_clear(points_[k], point)) cost = through, parent = k;
+    }
+    const std::size_t added = points_.add(point);
+    nodes_.push_back({cost});
+    attach(added, parent);
+    for (const auto& [through, k] : near_) {
+      const double saving = nodes_[k].cost - cost - length(points_[k] - point);
+      if (saving > 1e-9 && space_.is_clear(point, points_[k])) rewire(k, added, saving);
+    }
+    offer_to_goal(added, reach);
+  }
+
+  void offer_to_goal(std::size_t k, double reach) {
+    if (length(space_.goal - points_[k]) <= reach && to_goal(k) < best_cost() &&
+        space_.is_clear(points_[k], space_.goal))
+      ends_.push_back(k);
+  }
+
+  double best_cost() const { return ends_.empty() ? infinity : to_goal(best_end()); }
+
+  std::vector<Vec2> path() const {
+    std::vector<Vec2> path{space_.goal};
+    for (std::size_t k = best_end(); k != none; k = nodes_[k].parent) path.push_back(points_[k]);
+    std::ranges::reverse(path);
+    return path;
+  }
+
+  void show() const {
+    for (std::size_t k = 1; k < size() && space_.query.show; ++k)
+      space_.query.show(points_[nodes_[k].parent], points_[k]);
+  }
+
+ private:
+  static constexpr std::size_t none = nobody;
+  struct Node {
+    double cost;
+    std::size_t parent = none, first_child = none, sibling = none;
+  };
+
+  double to_goal(std::size_t k) const { return nodes_[k].cost + length(space_.goal - points_[k]); }
+  std::size_t best_end() const {
+    return std::ranges::min(ends_, {}, [&](std::size_t k) { return to_goal(k); });
+  }
+
+  void attach(std::size_t k, std::size_t parent) {
+    nodes_[k].parent = parent;
+    nodes_[k].sibling = nodes_[parent].first_child;
+    nodes_[parent].first_child = k;
+  }
+
+  void rewire(std::size_t k, std::size_t parent, double saving) {
+    std::size_t* link = &nodes_[nodes_[k].parent].first_child;
+    while (*link != k) link = &nodes_[*link].sibling;
+    *link = nodes_[k].sibling;
+    attach(k, parent);
+    for (open_.assign(1, k); !open_.empty();) {
+      Node& node = nodes_[open_.back()];
+      open_.pop_back();
+      node.cost -= saving;
+      for (std::size_t child = node.first_child; child != none; child = nodes_[child].sibling)
+        open_.push_back(child);
+    }
+  }
+
+  const Space& space_;
+  Points points_;
+  std::vector<Node> nodes_;
+  std::vector<std::size_t> ends_, open_;
+  std::vector<std::pair<double, std::size_t>> near_;
+};
+
+/// A point of the ellipse that holds every path shorter than `cost`.
+Vec2 point_in_ellipse(const Space& space, double cost, Random& random) {
+  const double direct = length(space.goal - space.start), out = std::sqrt(random.uniform());
+  const Vec2 unit = out * direction(random.uniform(-pi, pi)),
+             axis = direct > 0 ? 1 / direct * (space.goal - space.start) : Vec2{1, 0};
+  return 0.5 *
+         (space.start + space.goal +
+          rotate({cost * unit.x, std::sqrt(std::max(cost * cost - direct * direct, 0.0)) * unit.y},
+                 axis));
+}
+
+template <Variant Kind>
+struct Rewiring {
+  double connect_circle_dist = Kind == Variant::informed ? 50 : 0.5;
+  bool search_until_max_iter = Kind == Variant::informed;
+
+  static constexpr std::array params{
+      param<&Rewiring::connect_circle_dist>(
+          "connect_circle_dist", "It rewires within this times sqrt(ln n / n), up to expand_dis")
+          .in("m")
+          .at_least(0),
+      param<&Rewiring::search_until_max_iter>("search_until_max_iter",
+                                              "Go on improving the first path")};
+};
+
+template <Variant Kind>
+struct Rrt {
+  double expand_dis = Kind == Variant::plain ? 1 : 1.5,
+         goal_sample_rate = Kind == Variant::informed ? 10 : 5;
+  std::optional<int> max_iter;
+  bool shorten = Kind != Variant::plain;
+  Rewiring<Kind> rewiring;
+
+  static constexpr std::array params{
+      param<&Rrt::expand_dis>("expand_dis", "The longest edge").in("m").above(0),
+      param<&Rrt::goal_sample_rate>("goal_sample_rate", "Share of the samples that are the goal")
+          .in("%")
+          .between(0, 100),
+      param<&Rrt::max_iter>("max_iter",
+                            "Samples; by default 500, and up to 100000 while there is no path")
+          .between(1, 1e8),
+      param<&Rrt::shorten>("shorten", shorten_help),
+      retired("path_resolution", "edges are tested exactly"),
+      Kind == Variant::plain ? retired("connect_circle_dist", "only RRT* rewires")
+                             : include<&Rrt::rewiring>()};
+
+  void plan(const PlanQuery& query) const {
+    const Space space(query);
+    if (!space.has_free_ends()) return;
+    Tree tree(space);
+    tree.offer_to_goal(0, expand_dis);
+    Random random(scramble(query.seed));
+    for (int k = 0;; ++k) {
+      const double cost = tree.best_cost();
+      if (cost < infinity ? !rewiring.search_until_max_iter || k >= max_iter.value_or(500)
+                          : k >= max_iter.value_or(100'000))
+        break;
+      const Vec2 target =
+          cost == infinity && 100 * random.uniform() < goal_sample_rate ? space.goal
+          : Kind == Variant::informed && cost < length(space.extent.high - space.extent.low)
+              ? point_in_ellipse(space, cost, random)
+              : random_point(space.extent, random);
+      const auto count = static_cast<double>(tree.size() + 1);
+      if (space.contains(target))
+        tree.grow(target, expand_dis,
+                  Kind == Variant::plain
+                      ? 0
+                      : std::min(expand_dis, rewiring.connect_circle_dist *
+                                                 std::sqrt(std::log(count) / count)));
+    }
+    tree.show();
+    if (tree.best_cost() == infinity) return;
+    std::vector<Vec2> path = tree.path();
+    if (shorten) space.shorten(path);
+    space.deliver(path);
+  }
+};
+
+}  // namespace
+}  // namespace planning
+
+PADDOCK_EXPORT(paddock::planner<planning::Rrt<planning::Variant::plain>>(
+                   "rrt", "A random tree, grown until it reaches the goal"),
+               paddock::planner<planning::Rrt<planning::Variant::star>>(
+                   "rrt_star", "A random tree that rewires itself toward shorter paths"),
+               paddock::planner<planning::Rrt<planning::Variant::informed>>(
+                   "informed_rrt_star", "RRT* that samples only where a shorter path can lie"))

@@ -1,0 +1,143 @@
+#include "inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+#include <paddock/text.hpp>
+
+namespace coverage {
+namespace {
+
+using Json = nlohmann::json;
+
+/// Calls `read` on each item of the file's list, and says which item it was that threw.
+template <class Read>
+void for_each_item(const std::string& path, const char* list_key,
+                   std::span<const std::string_view> keys, const Read& read) {
+  const std::string text = decode_text(read_file(path, std::size_t{64} << 20));
+  std::vector<std::size_t> lines;  // on which the mappings begin that lie inside a list
+  int depth = 0, list_depth = 0;
+  bool in_text = false;
+  for (std::size_t at = 0, line = 1; at < text.size(); ++at) {
+    line += text[at] == '\n' ? 1U : 0U;
+    if (text[at] == '"') in_text = !in_text;
+    if (in_text && text[at] == '\\') ++at;
+    if (in_text) continue;
+    if (text[at] == '[' && list_depth == 0) list_depth = depth + 1;
+    if (text[at] == '{' && depth == list_depth && depth > 0) lines.push_back(line);
+    depth += text[at] == '[' || text[at] == '{' ? 1 : text[at] == ']' || text[at] == '}' ? -1 : 0;
+    if (depth > 64)
+      throw Error(
+          fmt::format("{}:{}: error: values are nested deeper than the limit of 64", path, line));
+  }
+  std::size_t item = 0;
+  std::string place = path;
+  try {
+    Json list = Json::parse(text);
+    if (list.is_object() && list.contains(list_key)) list = Json(list[list_key]);
+    if (!list.is_array()) throw Error(fmt::format("the file must hold a list of {}", list_key));
+    for (; item < list.size(); ++item) {
+      place = item < lines.size() ? fmt::format("{}:{}", path, lines[item]) : path;
+      if (!list[item].is_object()) throw Error("each item must be an object");
+      for (const auto& pair : list[item].items()) {
+        if (std::ranges::find(keys, pair.key()) == keys.end())
+          throw Error("unknown key " + quote(pair.key()));
+      }
+      read(list[item]);
+    }
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    throw Error(
+        fmt::format("{}: error: {}", place, printable(message.substr(message.find("] ") + 2))));
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: error: {}", place, error.what()));
+  }
+}
+
+std::vector<double> numbers_of(const Json& value, std::string_view key, std::size_t least,
+                               std::size_t most) {
+  const auto is_sound = [](const Json& item) {
+    return item.is_number() && std::abs(item.get<double>()) <= 1e8;
+  };
+  if (!value.is_array() || value.size() < least || value.size() > most ||
+      !std::all_of(value.begin(), value.end(), is_sound)) {
+    throw Error(
+        fmt::format("'{}' takes a list of {} numbers", key,
+                    least == most ? std::to_string(least) : fmt::format("{} or {}", least, most)));
+  }
+  return value.get<std::vector<double>>();
+}
+
+}  // namespace
+
+Eye Catalog::place(const std::string& type, const std::string& config, Pose pose) {
+  Json sensor = Json::parse(config);
+  sensor["name"] = type;
+  const std::string assignment =
+      "robot.sensors=" + sensor.dump(-1, ' ', false, Json::error_handler_t::replace);
+  std::unique_ptr<Simulation>& world = worlds_[assignment];
+  const auto ignore = [](std::string_view) {};
+  if (!world)
+    world = host_.load({.path = type,
+                        .text = "robot: {}",
+                        .set = std::array<std::string_view, 1>{assignment},
+                        .on_warning = ignore});
+  std::optional<Eye> eye = eye_of(*world, 0, 0, pose);
+  if (!eye) throw Error(fmt::format("the sensor {} states no field of view", quote(type)));
+  eye->carrier = nobody;
+  eye->label = eye->type;
+  eye->config = config;
+  return *eye;
+}
+
+std::vector<Eye> read_placements(const std::string& path, Catalog& catalog) {
+  std::vector<Eye> eyes;
+  for_each_item(
+      path, "placements",
+      std::array<std::string_view, 6>{"type", "pos", "rpy", "config", "label", "cost"},
+      [&](const Json& item) {
+        const std::vector<double> position = numbers_of(item.at("pos"), "pos", 2, 3),
+                                  turn = numbers_of(item.value("rpy", Json{0, 0, 0}), "rpy", 3, 3);
+        const Json config = item.value("config", Json::object());
+        if (!config.is_object())
+          throw Error("'config' must be an object of the sensor's parameters");
+        Eye& eye =
+            eyes.emplace_back(catalog.place(item.at("type").get<std::string>(), config.dump(),
+                                            {position[0], position[1], turn[2]}));
+        eye.label = item.value("label", eye.label);
+        eye.cost = item.value("cost", eye.cost);
+        if (!(eye.cost > 0)) throw Error("'cost' must be above 0");
+      });
+  return eyes;
+}
+
+std::vector<Region> read_regions(const std::string& path, std::span<const std::string_view> names) {
+  std::vector<Region> regions;
+  for_each_item(
+      path, "regions", std::array<std::string_view, 3>{"name", "polygon", "bbox"},
+      [&](const Json& item) {
+        Region region{item.at("name").get<std::string>()};
+        if (item.contains("bbox") == item.contains("polygon"))
+          throw Error("a region has either a 'polygon' or a 'bbox'");
+        if (item.contains("bbox")) {
+          const std::vector<double> box = numbers_of(item["bbox"], "bbox", 4, 4);
+          if (box[0] >= box[2] || box[1] >= box[3])
+            throw Error("'bbox' is [xmin, ymin, xmax, ymax]");
+          region.outline = {{box[0], box[1]}, {box[2], box[1]}, {box[2], box[3]}, {box[0], box[3]}};
+        }
+        for (const Json& corner : item.value("polygon", Json::array())) {
+          const std::vector<double> point = numbers_of(corner, "polygon", 2, 3);
+          region.outline.push_back({point[0], point[1]});
+        }
+        if (region.outline.size() < 3) throw Error("a polygon has three corners or more");
+        if (names.empty() || std::ranges::find(names, region.name) != names.end())
+          regions.push_back(std::move(region));
+      });
+  for (const std::string_view name : names) {
+    if (std::ranges::find(regions, name, &Region::name) == regions.end())
+      throw Error(fmt::format("{}: error: no region is named {}", path, quote(name)));
+  }
+  return regions;
+}
+
+}  // namespace coverage

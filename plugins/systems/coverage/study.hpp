@@ -1,0 +1,108 @@
+// What `sim coverage estimate` and `greedy` share.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <paddock/output_file.hpp>
+#include <paddock/text.hpp>
+
+#include "inputs.hpp"
+#include "tally.hpp"
+
+namespace coverage {
+
+struct StudyOptions {
+  std::string world, out, regions, region_names;
+  std::vector<std::string> set;
+  ReportKeys keys;
+  std::optional<double> max_range;
+  std::int64_t seed = 0;
+  bool restrict = false, json = false;
+
+  using S = StudyOptions;
+  static constexpr std::array params{
+      param<&S::world>("world", "The world file").positional().required(),
+      param<&S::out>("out", "Write report.json and heatmap.png into this folder")
+          .in("DIR")
+          .short_option('o'),
+      include<&S::keys>(),
+      param<&S::regions>("regions", "A JSON list of named polygons or boxes").in("FILE"),
+      param<&S::region_names>("region_names", "Only these of them").in("A,B"),
+      param<&S::restrict>("restrict", "Sample and search only inside the regions"),
+      param<&S::max_range>("max_range", "Trust no sensor beyond this").in("M").above(0),
+      param<&S::seed>("seed", "Seed of the world's layout").in("S").between(0, 0x1p53 - 1),
+      param<&S::set>("set", "Override a key of the world").in("KEY=VALUE"),
+      param<&S::json>("json", "Print the report")};
+};
+
+class Study {
+ public:
+  Study(Host& host, const StudyOptions& options)
+      : catalog(host),
+        regions(options.regions.empty()
+                    ? std::vector<Region>()
+                    : read_regions(options.regions, options.region_names.empty()
+                                                        ? std::vector<std::string_view>()
+                                                        : split(options.region_names, ','))),
+        world(load(host, options)),
+        survey(*world, options.keys.sampling,
+               options.restrict ? regions : std::span<const Region>()),
+        tally(survey, Target::parse(options.keys.target)),
+        options_(options) {}
+
+  std::vector<std::uint32_t> look(Eye& eye) {
+    eye.far = std::min(eye.far, options_.max_range.value_or(infinity));
+    return survey.seen_by(eye, [&](double range) -> const Fan& {
+      return world->fan(Survey::ray_count, 2 * pi, range);
+    });
+  }
+
+  /// Writes the results, and gives the exit status.
+  int finish() {
+    const std::string report = tally.report(options_.world, regions);
+    if (!options_.out.empty()) {
+      world->overlay("coverage", [&](Frame& frame) { tally.draw(frame, options_.keys.palette); });
+      OutputFile(options_.out + "/report.json").commit(report);
+    }
+    world->shutdown();
+    if (options_.json) fmt::print("{}", report);
+    else
+      fmt::print("{} sensors see {:.1f}% of the {} with k = {}; the target of {:.1f}% is {}\n",
+                 tally.eyes.size(), 100 * tally.main_share(),
+                 survey.cells.empty() ? "objects" : "area", tally.target.k,
+                 100 * tally.target.fraction,
+                 tally.meets_target()                         ? "met"
+                 : tally.main_share() < tally.target.fraction ? "missed"
+                                                              : "missed on the objects");
+    return tally.meets_target() ? 0 : 1;
+  }
+
+  Catalog catalog;
+  std::vector<Region> regions;
+  std::unique_ptr<Simulation> world;
+  Survey survey;
+  Counts tally;
+
+ private:
+  static std::unique_ptr<Simulation> load(Host& host, const StudyOptions& options) {
+    if (options.regions.empty() && (options.restrict || !options.region_names.empty()))
+      throw Error("sim coverage: error: --restrict and --region-names need --regions");
+    std::error_code reported_by_the_renderer;
+    if (!options.out.empty())
+      std::filesystem::create_directories(options.out, reported_by_the_renderer);
+    std::vector<std::string_view> set(options.set.begin(), options.set.end());
+    set.emplace_back("world.plot.title=Sensor coverage");
+    const std::string renderer =
+        fmt::format("{{name: image, file: {}}}", quote(options.out + "/heatmap.png"));
+    const std::array<std::string_view, 1> renderers{renderer};
+    return host.load({.path = options.world,
+                      .seed = static_cast<std::uint64_t>(options.seed),
+                      .headless = options.out.empty(),
+                      .set = set,
+                      .renderers = std::span(renderers).first(options.out.empty() ? 0 : 1)});
+  }
+
+  const StudyOptions& options_;
+};
+
+}  // namespace coverage

@@ -1,0 +1,151 @@
+#include "map/maps.hpp"
+
+#include <fmt/core.h>
+#include <png.h>
+
+#include <paddock/output_file.hpp>
+#include <paddock/text.hpp>
+
+namespace paddock::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string ending_of(const std::string& path) {
+  return lower_case(fs::path(path).extension().string());
+}
+
+/// A world has its keys in sections, and a ROS map has `image` at the top.
+bool is_ros_map(const std::string& path) {
+  const std::string text = lower_case(decode_text(read_file(path, std::size_t{256} << 20)));
+  return text.starts_with("image:") || text.find("\nimage:") != std::string::npos ||
+         text.find("occupied_thresh") != std::string::npos;
+}
+
+std::unique_ptr<Simulation> load(Host& host, const MapOptions& options, LoadOptions world,
+                                 std::vector<std::string> set) {
+  for (const std::string& assignment : options.set)
+    set.push_back("world.obstacle_map." + assignment);
+  if (options.width) set.push_back(fmt::format("world.width={}", *options.width));
+  if (options.height) set.push_back(fmt::format("world.height={}", *options.height));
+  set.insert(set.end(), {"world.plot.show_title=false", "robot=", "obstacle=", "plugins="});
+  const std::vector<std::string_view> assignments(set.begin(), set.end());
+  const std::string renderer = fmt::format("{{name: image, file: {}}}", quote(options.picture));
+  const std::array<std::string_view, 1> renderers{renderer};
+  world.seed = static_cast<std::uint64_t>(options.seed);
+  world.set = assignments;
+  world.headless = options.picture.empty();
+  if (!world.headless) world.renderers = renderers;
+  std::unique_ptr<Simulation> loaded = host.load(world);
+  if (loaded->geometry().grid().cells.empty())
+    throw Error(fmt::format("{}: error: this gives no grid with an occupied cell", world.path));
+  return loaded;
+}
+
+/// From the top down, with these bytes for free, occupied and unknown cells.
+std::string rows_of(const Grid& grid, std::string_view shades, std::string_view line_end = {}) {
+  std::string bytes;
+  for (std::size_t row = grid.rows; row-- > 0; bytes += line_end) {
+    for (const std::uint8_t cell : grid.cells.subspan(row * grid.columns, grid.columns))
+      bytes += shades[cell == 0 ? 0 : cell == Grid::unknown ? 2 : 1];
+  }
+  return bytes;
+}
+
+// A plain image has no unknown cells, so those are dark like the occupied ones.
+constexpr std::string_view plain_shades("\xFF\0\x60", 3), ros_shades("\xFE\0\xCD", 3);
+
+std::string as_pgm(const Grid& grid, std::string_view shades) {
+  return fmt::format("P5\n{} {}\n255\n", grid.columns, grid.rows) + rows_of(grid, shades);
+}
+
+std::string as_png(const Grid& grid) {
+  const std::string pixels = rows_of(grid, plain_shades);
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = static_cast<png_uint_32>(grid.columns),
+                  .height = static_cast<png_uint_32>(grid.rows),
+                  .format = PNG_FORMAT_GRAY};
+  png_alloc_size_t size = 0;
+  std::string bytes;
+  for (const bool measuring : {true, false}) {
+    if (png_image_write_to_memory(&image, measuring ? nullptr : bytes.data(), &size, 0,
+                                  pixels.data(), 0, nullptr) == 0)
+      throw Error(image.message);
+    bytes.resize(size);
+  }
+  return bytes;
+}
+
+Vec2 cell_of(const Grid& grid) {
+  const Vec2 size = grid.extent.high - grid.extent.low;
+  return {size.x / static_cast<double>(grid.columns), size.y / static_cast<double>(grid.rows)};
+}
+
+}  // namespace
+
+std::unique_ptr<Simulation> MapOptions::make(Host& host, const std::string& plugin,
+                                             bool has_own_scale) const {
+  // Keys that are set, unlike those of a file, are reported without a line.
+  std::vector<std::string> keys{"world.obstacle_map=" + plugin};
+  if (!has_own_scale) keys.insert(keys.end(), {"world.width=20", "world.height=20"});
+  return load(host, *this, {.path = "map", .text = "{}"}, keys);
+}
+
+std::unique_ptr<Simulation> MapOptions::read(Host& host, const std::string& path) const {
+  const std::string ending = ending_of(path);
+  const bool is_yaml = ending == ".yaml" || ending == ".yml",
+             is_image =
+                 ending == ".png" || ending == ".pgm" || ending == ".jpg" || ending == ".jpeg";
+  if (is_yaml && !is_ros_map(path)) return load(host, *this, {.path = path}, {});
+  return make(host,
+              fmt::format("{{name: {}, path: {}}}",
+                          is_yaml            ? "ros"
+                          : is_image         ? "image"
+                          : ending == ".map" ? "movingai"
+                                             : "mesh",
+                          quote(path)),
+              !is_image);
+}
+
+void write_map(const Grid& grid, const std::string& path) {
+  const std::string ending = ending_of(path);
+  if (ending == ".png") return OutputFile(path).commit(as_png(grid));
+  if (ending == ".pgm") return OutputFile(path).commit(as_pgm(grid, plain_shades));
+  if (ending == ".map")
+    return OutputFile(path).commit(
+        fmt::format("type octile\nheight {}\nwidth {}\nmap\n", grid.rows, grid.columns) +
+        rows_of(grid, ".@@", "\n"));
+  if (ending != ".yaml" && ending != ".yml")
+    throw Error(path + ": error: a map is written as .yaml (ROS), .map (Moving AI), .png or .pgm");
+  const Vec2 cell = cell_of(grid);
+  if (std::abs(cell.x - cell.y) > 1e-9 * cell.x) {
+    throw Error(
+        fmt::format("{}: error: a ROS map has square cells, and these are {:.6g} by {:.6g} m; "
+                    "choose --width and --height to suit",
+                    path, cell.x, cell.y));
+  }
+  const fs::path image = fs::path(path).replace_extension(".pgm");
+  OutputFile description(path);
+  OutputFile(image).commit(as_pgm(grid, ros_shades));
+  description.commit(
+      fmt::format("image: {}\nmode: trinary\nresolution: {:.12g}\norigin: [{:.12g}, {:.12g}, "
+                  "0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n",
+                  quote(image.filename().string()), cell.x, grid.extent.low.x, grid.extent.low.y));
+}
+
+void print_facts(const Grid& grid, bool json) {
+  const auto free = std::ranges::count(grid.cells, 0),
+             unknown = std::ranges::count(grid.cells, Grid::unknown);
+  const Vec2 size = grid.extent.high - grid.extent.low;
+  fmt::print(
+      fmt::runtime(
+          json
+              ? R"({{"columns":{},"rows":{},"resolution":{:.12g},"width":{:.12g},"height":{:.12g},"origin":[{:.12g},{:.12g}],"free":{},"occupied":{},"unknown":{}}})"
+                "\n"
+              : "{} x {} cells of {:.6g} m: {:.6g} x {:.6g} m from ({:.6g}, {:.6g})\nfree {}, "
+                "occupied {}, unknown {}\n"),
+      grid.columns, grid.rows, cell_of(grid).x, size.x, size.y, grid.extent.low.x,
+      grid.extent.low.y, free, std::ssize(grid.cells) - free - unknown, unknown);
+}
+
+}  // namespace paddock::tools

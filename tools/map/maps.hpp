@@ -1,0 +1,36 @@
+// What the map commands share.
+#pragma once
+
+#include <paddock/sdk.hpp>
+
+namespace paddock::tools {
+
+struct MapOptions {
+  std::vector<std::string> set;
+  std::optional<double> width, height;
+  std::int64_t seed = 0;
+  std::string picture;
+
+  static constexpr std::array params{
+      param<&MapOptions::set>("set", "A parameter of the map plugin, as in resolution=0.05")
+          .in("KEY=VALUE"),
+      param<&MapOptions::width>("width", "For a map with no scale of its own (default 20)")
+          .in("M")
+          .above(0),
+      param<&MapOptions::height>("height", "The same").in("M").above(0),
+      param<&MapOptions::seed>("seed", "For a generator").in("S").between(0, 0x1p53 - 1),
+      param<&MapOptions::picture>("picture", "Also draw it with axes, as .png, .svg or .pdf")
+          .in("FILE")};
+
+  /// A world of just the map. `plugin` is YAML that names it.
+  std::unique_ptr<Simulation> make(Host& host, const std::string& plugin, bool has_own_scale) const;
+  /// The same from a file of any format that a map plugin reads, or from a world's.
+  std::unique_ptr<Simulation> read(Host& host, const std::string& path) const;
+};
+
+/// In the format that the file's ending names.
+void write_map(const Grid& grid, const std::string& path);
+
+void print_facts(const Grid& grid, bool json);
+
+}  // namespace paddock::tools

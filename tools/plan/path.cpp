@@ -1,0 +1,117 @@
+#include <fmt/core.h>
+
+#include <paddock/overlay.hpp>
+#include <paddock/text.hpp>
+
+#include "common/builtin.hpp"
+#include "common/json.hpp"
+#include "plan/trip.hpp"
+
+namespace paddock::tools {
+namespace {
+
+std::string json_fields(std::string_view planner, const Attempt& attempt) {
+  std::string text = fmt::format(R"("planner":{},"found":{},"failure":{})", quote(planner),
+                                 !attempt.poses.empty(), quote(attempt.failure));
+  for (const auto& [name, value] :
+       {std::pair("length", attempt.length), {"clearance", attempt.clearance}, {"ms", attempt.ms}})
+    append_json(text += fmt::format(R"(,"{}":)", name), value);
+  return text;
+}
+
+struct Path {
+  TripOptions options;
+  std::string planner = "jps", output;
+
+  static constexpr std::array params{
+      include<&Path::options>(),
+      param<&Path::planner>("planner", "A name, or '{name: rrt, max_iter: 900}'").in("NAME"),
+      param<&Path::output>("output", "Draw the search and the path, as .png, .svg or .pdf")
+          .in("FILE")
+          .short_option('o')};
+
+  int run(Host& host) const {
+    const std::string renderer = fmt::format("{{name: image, file: {}}}", quote(output));
+    const std::array<std::string_view, 1> renderers{renderer};
+    WorldOptions world_options = options.world_options;
+    world_options.set.push_back("world.plot.title=" + quote(planner));
+    const auto world =
+        world_options.load(host, options.path,
+                           {.headless = output.empty(),
+                            .renderers = std::span(renderers).first(output.empty() ? 0 : 1)});
+    const Trip trip(*world, options);
+    std::vector<Vec2> tried;
+    const auto note = [&](Vec2 from, Vec2 to) {
+      if (tried.size() < 2'000'000) tried.insert(tried.end(), {from, to});
+    };
+    const Attempt attempt = output.empty() ? trip.plan(planner) : trip.plan(planner, note);
+    world->overlay("plan", [&](Frame& frame) {
+      std::vector<Vec2> points;
+      for (const Pose& pose : attempt.poses) points.push_back(pose.position());
+      frame.add({Primitive::Form::segments,
+                 {.line = with_opacity(rgb(0x56B4E9), 0.7), .line_width = 0.6F, .layer = 0.8F},
+                 tried});
+      overlay::path(frame, points, overlay::ink, 2);
+      overlay::points(frame, std::array{trip.start.position(), trip.goal.position()}, overlay::ink,
+                      4);
+    });
+    world->shutdown();
+
+    std::string poses;
+    for (const Pose& pose : attempt.poses)
+      poses += fmt::format("{}[{},{},{}]", poses.empty() ? "" : ",", pose.x, pose.y, pose.theta);
+    if (options.json) fmt::print("{{{},\"path\":[{}]}}\n", json_fields(planner, attempt), poses);
+    else if (attempt.poses.empty()) fmt::print("no path: {}\n", attempt.failure);
+    else
+      fmt::print("length {:.3f} m in {} poses, clearance {:.3f} m, {:.3g} ms\n", attempt.length,
+                 attempt.poses.size(), attempt.clearance, attempt.ms);
+    return attempt.poses.empty() ? 1 : 0;
+  }
+};
+
+struct Compare {
+  TripOptions options;
+
+  static constexpr std::array params{include<&Compare::options>()};
+
+  int run(Host& host) const {
+    const auto world = options.world_options.load(host, options.path, {.headless = true});
+    const Trip trip(*world, options);
+    std::vector<std::string> planners;
+    host.plugins(
+        [&](const PluginInfo& plugin) {
+          if (plugin.kind == Kind::planner) planners.emplace_back(plugin.name);
+        },
+        {});
+    std::string rows;
+    bool any_found = false;
+    for (const std::string& planner : planners) {
+      Attempt attempt;
+      try {
+        attempt = trip.plan(quote(planner));
+      } catch (const Error& error) {
+        attempt.failure = error.what();
+      }
+      any_found = any_found || !attempt.poses.empty();
+      rows += options.json
+                  ? fmt::format("{}{{{}}}", rows.empty() ? "" : ",", json_fields(planner, attempt))
+              : attempt.poses.empty()
+                  ? fmt::format("{:<20}{}\n", planner, printable(attempt.failure))
+                  : fmt::format("{:<20}{:>10.3f}{:>14.3f}{:>10.2f}\n", planner, attempt.length,
+                                attempt.clearance, attempt.ms);
+    }
+    fmt::print("{}", options.json ? fmt::format("{{\"planners\":[{}]}}\n", rows)
+                                  : fmt::format("{:<20}{:>10}{:>14}{:>10}\n{}", "planner",
+                                                "length, m", "clearance, m", "ms", rows));
+    return any_found ? 0 : 1;
+  }
+};
+
+}  // namespace
+
+constexpr Descriptor plan_path_tool =
+    tool<Path>("plan path", "Plan a robot's path to its goal, and show the search");
+constexpr Descriptor plan_compare_tool = tool<Compare>(
+    "plan compare", "Tabulate the length, clearance and time of every planner's path");
+
+}  // namespace paddock::tools

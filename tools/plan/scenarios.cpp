@@ -1,0 +1,59 @@
+#include "bench/timing.hpp"
+#include "common/builtin.hpp"
+#include "common/json.hpp"
+#include "map/maps.hpp"
+#include "plan/scenario_file.hpp"
+#include "plan/trip.hpp"
+
+namespace paddock::tools {
+namespace {
+
+struct Scenarios {
+  std::string map, path, planner_name = "jps";
+  bool json = false;
+
+  static constexpr std::array params{
+      param<&Scenarios::map>("map", "A Moving AI .map file").positional().required(),
+      param<&Scenarios::path>("scen", "Its .scen file").positional().required(),
+      param<&Scenarios::planner_name>("planner", "The planner").in("NAME"),
+      param<&Scenarios::json>("json", "Print the result as one JSON object")};
+
+  int run(Host& host) const {
+    const auto world =
+        MapOptions().make(host, fmt::format("{{name: movingai, path: {}}}", quote(map)), true);
+    const std::vector<Problem> problems = read_scenarios(path, world->geometry().grid());
+    const Planner& planner = world->planner(planner_name);
+    const Vec2 origin;
+    const Part point{.points = {&origin, 1}};
+    std::vector<double> lengths;
+    const double ms = milliseconds([&] {
+      for (const Problem& problem : problems) {
+        const std::vector<Pose> poses =
+            planner.plan({{&point, 1}}, problem.start, problem.goal, {}, lengths.size());
+        lengths.push_back(poses.empty() ? std::nan("") : length_of(poses));
+      }
+    });
+    std::size_t unsolved = 0, optimal = 0;
+    for (std::size_t k = 0; k < lengths.size(); ++k) {
+      unsolved += std::isnan(lengths[k]) ? 1U : 0U;
+      optimal += std::abs(lengths[k] - problems[k].optimum) <= 1e-3 ? 1U : 0U;
+    }
+    std::string list;
+    append_json(list, std::span(lengths));
+    if (json)
+      fmt::print(R"({{"lengths":{},"ms":{:.6g}}})"
+                 "\n",
+                 list, ms);
+    else
+      fmt::print("{} scenarios in {:.4g} ms: {} at the published length, {} without a path\n",
+                 lengths.size(), ms, optimal, unsolved);
+    return unsolved > 0 ? 1 : 0;
+  }
+};
+
+}  // namespace
+
+constexpr Descriptor plan_scenarios_tool =
+    tool<Scenarios>("plan scenarios", "Solve the scenarios of a Moving AI benchmark");
+
+}  // namespace paddock::tools
