@@ -30,7 +30,7 @@ builtin_plugin(physics_halting physics/halting.cpp)
 find_package(nlohmann_json CONFIG REQUIRED)
 builtin_plugin(system_coverage
   systems/coverage/coverage.cpp systems/coverage/inputs.cpp systems/coverage/report.cpp
-  systems/coverage/survey.cpp systems/coverage/tally.cpp)
+  systems/coverage/sight.cpp systems/coverage/survey.cpp systems/coverage/tally.cpp)
 target_link_libraries(system_coverage PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 builtin_plugin(system_fog systems/fog.cpp)
 builtin_plugin(system_scenario

@@ -103,8 +103,11 @@ struct Rvo {
                   std::min({length(direct), agents.vel_max[0][i], std::max(vxmax, vymax)}));
 
     around.find_discs(i, neighbor_threshold, outlines);
+    // A cone has no end, so an outline beyond the goal would bar the way to it.
+    const double to_goal =
+        std::hypot(agents.goal_x[i] - agents.x[i], agents.goal_y[i] - agents.y[i]);
     around.find_walls(
-        i, neighbor_threshold,
+        i, std::min(neighbor_threshold, std::max(to_goal, radius + 0.3)),
         outlines ? Surroundings::Walls::and_polygons : Surroundings::Walls::map_and_lines);
     std::erase_if(around.walls, [&](const Wall& wall) { return around.is_line(wall.object); });
     const std::size_t outline_count = around.walls.size();

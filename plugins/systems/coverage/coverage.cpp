@@ -154,8 +154,8 @@ struct Probe {
     survey = std::make_unique<Survey>(setup.world(), keys.sampling, std::span<const Region>());
     tally = std::make_unique<Counts>(*survey, Target::parse(keys.target));
     for (const Eye& eye : mounted_eyes(setup.world())) {
-      tally->add(eye, survey->seen_by(eye, [&](double range) -> const Fan& {
-        return setup.fan(Survey::ray_count, 2 * pi, range);
+      tally->add(eye, survey->seen_by(eye, [&](std::size_t count, double range) -> const Fan& {
+        return setup.fan(count, 2 * pi, range);
       }));
     }
     if (!file.empty()) OutputFile(file).commit(tally->report("", {}));

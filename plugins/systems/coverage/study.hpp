@@ -52,8 +52,8 @@ class Study {
 
   std::vector<std::uint32_t> look(Eye& eye) {
     eye.far = std::min(eye.far, options_.max_range.value_or(infinity));
-    return survey.seen_by(eye, [&](double range) -> const Fan& {
-      return world->fan(Survey::ray_count, 2 * pi, range);
+    return survey.seen_by(eye, [&](std::size_t count, double range) -> const Fan& {
+      return world->fan(count, 2 * pi, range);
     });
   }
 

@@ -1,7 +1,6 @@
 #include "survey.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace coverage {
 namespace {
@@ -9,12 +8,6 @@ namespace {
 constexpr Vec2 origin;
 constexpr Part speck{.points = {&origin, 1}};
 constexpr Shape dot_shape{{&speck, 1}};
-
-/// Grows with the angle from -pi to pi, from 0 to 4, and takes one division.
-double bearing_of(Vec2 way) {
-  const double share = way.x / (std::abs(way.x) + std::abs(way.y) + 1e-300);
-  return way.y < 0 ? 1 + share : 3 - share;
-}
 
 /// For each line of points, from where to where walls cross it.
 struct Crossings {
@@ -41,8 +34,8 @@ struct Crossings {
 
 }  // namespace
 
-bool is_open(const World& world, Vec2 point) {
-  return world.geometry().is_free(dot_shape, {point.x, point.y});
+bool is_open(const World& world, Vec2 point, Filter filter) {
+  return world.geometry().is_free(dot_shape, {point.x, point.y}, filter);
 }
 
 bool Region::contains(Vec2 point) const {
@@ -176,62 +169,6 @@ void Survey::sample_surfaces(FunctionRef<bool(Vec2)> is_wanted) {
     }
     if (points.size() > first) surfaces.push_back({name, first, points.size() - first});
   }
-}
-
-// A dense fan settles nearly every point. Only one that lies between the ranges of the rays on
-// either side of it, at the edge of a shadow, gets a test of its own.
-std::vector<std::uint32_t> Survey::seen_by(const Eye& eye, MakeFan make_fan) {
-  std::vector<std::uint32_t> seen;
-  const Filter filter{eye.carrier};
-  const Geometry& geometry = world_.geometry();
-  if (!(eye.far > 0) || !geometry.is_free(dot_shape, {eye.position.x, eye.position.y}, filter))
-    return seen;
-  const Fan*& fan = fans_[eye.far];
-  if (fan == nullptr) fan = &make_fan(std::min(1.01 * eye.far, 1e9));
-  std::vector<float> ranges(ray_count);
-  geometry.cast(*fan, std::array{Viewpoint{eye.position, {1, 0}, filter}},
-                {ranges.data(), 1, ray_count, ray_count}, {});
-
-  constexpr std::size_t bins = 8192;
-  std::vector<std::array<double, 2>> squares(bins + 1,
-                                             {infinity, 0});  // surely seen below, and hidden above
-  for (std::size_t k = 0, from = 0; k + 1 < ray_count; ++k) {
-    const std::size_t to =
-        k + 2 == ray_count ? bins
-                           : static_cast<std::size_t>(
-                                 bins / 4.0 *
-                                 bearing_of(direction(-pi + 2 * pi * static_cast<double>(k + 1) /
-                                                                (ray_count - 1))));
-    const double least = std::max(std::min(ranges[k], ranges[k + 1]) - 1e-3, 0.0),
-                 most = std::max(ranges[k], ranges[k + 1]) + 1e-3;
-    for (std::size_t bin = std::exchange(from, to); bin <= to; ++bin)
-      squares[bin] = {std::min(squares[bin][0], least * least),
-                      std::max(squares[bin][1], most * most)};
-  }
-
-  const Vec2 heading = direction(eye.theta);
-  const double cosine = eye.angle >= 2 * pi - 1e-9 ? -2 : std::cos(eye.angle / 2);
-  const auto look = [&](std::size_t k) {
-    const Vec2 way = points[k] - eye.position;
-    const double square = dot(way, way), ahead = dot(way, heading);
-    if (square > eye.far * eye.far || square < eye.near * eye.near ||
-        ahead * std::abs(ahead) < cosine * std::abs(cosine) * square)
-      return;
-    const auto [clear, hidden] = squares[static_cast<std::size_t>(bins / 4.0 * bearing_of(way))];
-    if (square < clear ||
-        (square <= hidden && geometry.sweep(dot_shape, {eye.position.x, eye.position.y},
-                                            {points[k].x, points[k].y}, filter)
-                                     .object == nobody)) {
-      seen.push_back(static_cast<std::uint32_t>(k));
-    }
-  };
-  const std::span<const Vec2> area = std::span(points).first(cells.size());
-  for (auto k = static_cast<std::size_t>(
-           std::ranges::lower_bound(area, eye.position.y - eye.far, {}, &Vec2::y) - area.begin());
-       k < area.size() && area[k].y <= eye.position.y + eye.far; ++k)
-    look(k);
-  for (std::size_t k = area.size(); k < points.size(); ++k) look(k);
-  return seen;
 }
 
 }  // namespace coverage

@@ -48,9 +48,8 @@ std::optional<Eye> eye_of(const World& world, Index object, std::size_t slot, Po
 
 class Survey {
  public:
-  static constexpr std::size_t ray_count = 8193;
-  /// Makes a fan of `ray_count` rays round a full turn.
-  using MakeFan = FunctionRef<const Fan&(double range)>;
+  /// Makes a fan of rays round a full turn.
+  using MakeFan = FunctionRef<const Fan&(std::size_t count, double range)>;
 
   struct Surface {
     std::string name;
@@ -74,9 +73,9 @@ class Survey {
   void sample_surfaces(FunctionRef<bool(Vec2)> is_wanted);
 
   const World& world_;
-  std::map<double, const Fan*> fans_;
+  std::map<double, std::array<const Fan*, 2>> fans_;  // by range: a dense one, and a single ray
 };
 
-bool is_open(const World& world, Vec2 point);
+bool is_open(const World& world, Vec2 point, Filter filter = {});
 
 }  // namespace coverage

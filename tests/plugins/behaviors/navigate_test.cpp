@@ -1,0 +1,53 @@
+#include "support/json.hpp"
+#include "support/worlds.hpp"
+
+namespace test {
+namespace {
+
+void check_arrival(Simulation& world) {
+  for (int step = 0; step < 2000 && !world.done(); ++step) world.step();
+  CHECK(world.tally().arrived == world.tally().robots);
+  CHECK(world.tally().collided == 0);
+}
+
+TEST_CASE("navigate takes any kinematics through rooms") {
+  for (const char* keys :
+       {"kinematics: diff, behavior: navigate", "kinematics: omni, behavior: navigate",
+        "kinematics: omni_angular, behavior: {name: navigate, planner: prm}",
+        "kinematics: diff, behavior: {name: navigate, planner: rrt_star, avoid: rvo}",
+        "kinematics: acker, behavior: {name: navigate, planner: hybrid_astar}"}) {
+    CAPTURE(keys);
+    check_arrival(*load(fmt::format(
+        "world: {{width: 20, height: 20, obstacle_map: {{name: rooms, room: 4, door: 1.4}}}}\n"
+        "robot: {{shape: {{name: rectangle, length: 0.7, width: 0.4, wheelbase: 0.4}}, "
+        "state: [1.5, 1.5, 0], goal: [18.5, 18.5], goal_threshold: 0.3, {}}}",
+        keys)));
+  }
+}
+
+TEST_CASE("navigate plans again when its way is blocked, and a clone goes the same way") {
+  const WorldPtr world =
+      load("robot: {kinematics: diff, state: [1, 5, 0], goal: [9, 5], behavior: navigate}");
+  world->step(10);
+  world->post({.kind = Request::Kind::spawn,
+               .text = "obstacle: {shape: {name: rectangle, length: 0.2, width: 6}, state: [5, 5, "
+                       "0]}"});
+  world->step(40);
+  const WorldPtr twin = world->clone();
+  check_arrival(*world);
+  check_arrival(*twin);
+  CHECK(twin->hash() == world->hash());
+}
+
+TEST_CASE("at least 95 of the warehouse's 100 robots arrive, and none collides") {
+  for (const char* seed : {"0", "1"}) {
+    const Json result =
+        sim_json({"run", source_dir / "worlds/warehouse.yaml", "--steps", "2000", "--seed", seed});
+    CHECK(result["robots"] == 100);
+    CHECK(result["arrived"] >= 95);
+    CHECK(result["collided"] == 0);
+  }
+}
+
+}  // namespace
+}  // namespace test
