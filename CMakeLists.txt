@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(paddock VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A plugin-architected 2D multi-robot simulator")
 
 option(PADDOCK_BUILD_TESTS "Build the tests" ON)
+option(PADDOCK_PYTHON "Build the Python module, for Python_EXECUTABLE" OFF)
 option(PADDOCK_WERROR "Make warnings errors, as the presets do" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -45,6 +46,10 @@ add_subdirectory(tools)
 # All that running a world takes.
 add_custom_target(paddock_runtime)
 add_dependencies(paddock_runtime sim paddock_plugins)
+
+if(PADDOCK_PYTHON)
+  add_subdirectory(sdk/python)
+endif()
 
 configure_file(plugins/maps/cave.png share/paddock/assets/cave.png COPYONLY)
 install(FILES plugins/maps/cave.png DESTINATION share/paddock/assets)

@@ -147,6 +147,17 @@ class Engine final : public Host {
     return invocation.exit_status;
   }
 
+  Color try_color(std::string_view yaml, Faults& faults) const noexcept override {
+    Color color;
+    detail::guard(faults, [&] {
+      Document document;
+      Diagnostics diagnostics;
+      Binder(diagnostics).read(document.parse(yaml, "color", false), {.name = "color"}, color);
+      diagnostics.throw_if_failed();
+    });
+    return color;
+  }
+
   std::shared_ptr<Registry> registry_;
 };
 

@@ -41,3 +41,15 @@ add_library(out_of_reach SHARED fixtures/out_of_reach.cpp)
 set_target_properties(out_of_reach PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(needy PRIVATE out_of_reach)
 set_target_properties(needy PROPERTIES SKIP_BUILD_RPATH ON)
+
+if(PADDOCK_PYTHON)
+  file(GLOB modules CONFIGURE_DEPENDS sdk/python/test_*.py)
+  foreach(module ${modules})
+    get_filename_component(name "${module}" NAME_WE)
+    add_test(NAME python/${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+      COMMAND "${Python_EXECUTABLE}" -m pytest -q -rs -p no:cacheprovider "${module}")
+    set_tests_properties(python/${name} PROPERTIES
+      ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python" SKIP_REGULAR_EXPRESSION "SKIPPED \\["
+      TIMEOUT 1800)
+  endforeach()
+endif()

@@ -47,6 +47,9 @@ bool Binder::bind(const Node& mapping, std::initializer_list<Target> targets,
   for (const Target& target : targets) flatten(target, slots);
 
   std::vector<const Node*> given(slots.size());
+  const auto all_keys =
+      std::ranges::find_if(slots, [](const Slot& s) { return *s.param->name == '*'; });
+  if (all_keys != slots.end()) *static_cast<Setting*>(all_keys->value) = {&mapping};
   for (std::size_t i = 0; mapping.is_mapping() && i < mapping.size(); ++i) {
     const Node& key = mapping.key(i);
     const auto slot = std::ranges::find_if(slots, [&](const Slot& s) {
@@ -54,7 +57,7 @@ bool Binder::bind(const Node& mapping, std::initializer_list<Target> targets,
              (*s.param->old_name != '\0' && equal_ignoring_case(key.text, s.param->old_name));
     });
     if (slot == slots.end()) {
-      report_unknown(key, slots, owner);
+      if (all_keys == slots.end()) report_unknown(key, slots, owner);
     } else if (slot->param->type == nullptr) {
       diagnostics_.notice(key.location,
                           fmt::format("'{}' is ignored: {}", key.text, slot->param->help));

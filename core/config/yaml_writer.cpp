@@ -1,5 +1,7 @@
 #include "config/yaml_writer.hpp"
 
+#include <fmt/core.h>
+
 #include "paddock/text.hpp"
 
 namespace paddock::core {
@@ -49,6 +51,26 @@ std::string format_node(const Node& node, const Document* document) {
     text += format_node(*node.items[i], document);
   }
   return node.is_list() ? "[" + text + "]" : "{" + text + "}";
+}
+
+std::string format_json(const Node& node) {
+  if (node.is_null()) return "null";
+  if (const std::optional<double> number = node.number()) {
+    if (std::isnan(*number)) return "NaN";
+    if (std::isinf(*number)) return *number > 0 ? "Infinity" : "-Infinity";
+    return node.text.find('.') != std::string_view::npos ? fmt::format("{:#}", *number)
+                                                         : fmt::format("{}", *number);
+  }
+  if (const std::optional<bool> truth = node.boolean()) return *truth ? "true" : "false";
+  if (node.is_scalar()) return quote(node.text);
+  std::string text;
+  for (std::size_t i = 0; i < node.size(); ++i) {
+    if (i > 0) text += ',';
+    text += node.is_list()
+                ? format_json(*node.items[i])
+                : fmt::format("{}:{}", quote(node.key(i).text), format_json(node.value(i)));
+  }
+  return node.is_list() ? fmt::format("[{}]", text) : fmt::format("{{{}}}", text);
 }
 
 std::string format_file(const Node& root, const Document& document) {

@@ -56,10 +56,12 @@ Journey Collider::journey(Index i, const Placed& end) const {
 }
 
 std::span<const Collider::Halt> Collider::find(const Scene& scene, Start start, Flags halting,
-                                               Workers& workers, std::vector<Touch>& touches) {
+                                               Flags passing, Workers& workers,
+                                               std::vector<Touch>& touches) {
   scene_ = &scene;
   start_ = start;
   halting_ = halting;
+  passing_ = passing;
   for (const Halt& halt : halts_) halt_times_[halt.object] = 1;
   halts_.clear();
   halt_times_.resize(scene.bodies().moving, 1);
@@ -106,10 +108,10 @@ void Collider::find_range(std::size_t begin, std::size_t end, std::vector<Touch>
       return other >= bodies.moving || ++partners < most_moving_partners;
     };
     const Vec2 center = body.to_world(body.shape->center);
-    scene_->visit_fixed(center, body.shape->radius + own_travel, {.ignore = i}, test);
+    scene_->visit_fixed(center, body.shape->radius + own_travel, filter_for(i), test);
     // Of two bodies that met, at least the faster reaches the other like this.
     if (bodies.moving > 1)
-      scene_->visit_moving(center, body.shape->radius + 2 * own_travel, {.ignore = i}, test);
+      scene_->visit_moving(center, body.shape->radius + 2 * own_travel, filter_for(i), test);
     if (found.size() > 192) hand_in();
   }
   if (!found.empty()) hand_in();
@@ -118,8 +120,8 @@ void Collider::find_range(std::size_t begin, std::size_t end, std::vector<Touch>
 void Collider::visit_along_way(Index i, Scene::Visitor visit) const {
   const Placed body = scene_->placed(i);
   const Vec2 center = body.to_world(body.shape->center);
-  scene_->visit_fixed(center, body.shape->radius + travel(i), {.ignore = i}, visit);
-  scene_->visit_moving(center, body.shape->radius + travel(i) + longest_travel_, {.ignore = i},
+  scene_->visit_fixed(center, body.shape->radius + travel(i), filter_for(i), visit);
+  scene_->visit_moving(center, body.shape->radius + travel(i) + longest_travel_, filter_for(i),
                        visit);
 }
 

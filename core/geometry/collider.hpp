@@ -4,15 +4,10 @@
 #include <mutex>
 
 #include "geometry/scene.hpp"
+#include "paddock/world.hpp"
 #include "workers.hpp"
 
 namespace paddock::core {
-
-struct Touch {
-  Index a, b;  // a < b, so `a` can move
-
-  auto operator<=>(const Touch&) const = default;
-};
 
 class Collider {
  public:
@@ -28,8 +23,8 @@ class Collider {
 
   /// Takes the scene's poses as the ends of the ways, and fills `touches` in order. Returns the
   /// bodies with a `halting` flag that have to be put back to where they first touched something.
-  std::span<const Halt> find(const Scene& scene, Start start, Flags halting, Workers& workers,
-                             std::vector<Touch>& touches);
+  std::span<const Halt> find(const Scene& scene, Start start, Flags halting, Flags passing,
+                             Workers& workers, std::vector<Touch>& touches);
 
  private:
   struct Impact {
@@ -39,6 +34,9 @@ class Collider {
     auto operator<=>(const Impact&) const = default;
   };
 
+  Filter filter_for(Index i) const {
+    return {i, static_cast<Flags>(flag::unobstructed | (scene_->bodies().flags[i] & passing_))};
+  }
   double turn(Index i) const;
   double travel(Index i) const;
   Journey journey(Index i, const Placed& end) const;
@@ -50,7 +48,7 @@ class Collider {
 
   const Scene* scene_ = nullptr;
   Start start_;
-  Flags halting_ = 0;
+  Flags halting_ = 0, passing_ = 0;
   Pace pace_;
   std::mutex mutex_;
   std::vector<Index> suspects_;     // halting bodies with a touch that is new in this step

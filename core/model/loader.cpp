@@ -204,13 +204,13 @@ Model load_model(std::shared_ptr<Registry> registry, const LoadOptions& options,
   return Loader(std::move(registry), options, diagnostics).load(nullptr);
 }
 
-Model reload_model(const Origin& origin) {
+Model reload_model(const Origin& origin, std::uint64_t seed) {
   const std::vector<std::string_view> set(origin.set.begin(), origin.set.end());
   Diagnostics diagnostics;
   return Loader(origin.registry,
                 {.path = origin.path,
                  .text = origin.text,
-                 .seed = origin.seed,
+                 .seed = seed,
                  .set = set,
                  .grid = {origin.grid.extent, origin.grid.columns, origin.grid.rows, origin.cells}},
                 diagnostics)

@@ -9,6 +9,6 @@ Model load_model(std::shared_ptr<Registry> registry, const LoadOptions& options,
                  Diagnostics& diagnostics);
 
 /// Reads it again, as its files are now, but with the renderers that it has.
-Model reload_model(const Origin& origin);
+Model reload_model(const Origin& origin, std::uint64_t seed);
 
 }  // namespace paddock::core

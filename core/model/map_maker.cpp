@@ -1,5 +1,7 @@
 #include "model/map_maker.hpp"
 
+#include "config/yaml_writer.hpp"
+
 namespace paddock::core {
 namespace {
 
@@ -18,6 +20,10 @@ class Canvas final : public MapCanvas {
   std::vector<std::uint8_t> cells;
   std::vector<Edge> walls;
 
+  std::string_view json_of(Setting setting) noexcept override {
+    return json_ = setting ? format_json(*node_of(setting)) : "null";
+  }
+
  private:
   std::span<std::uint8_t> try_make_grid(std::size_t columns, std::size_t rows,
                                         Faults& faults) noexcept override {
@@ -34,6 +40,7 @@ class Canvas final : public MapCanvas {
   }
 
   std::uint64_t seed_;
+  std::string json_;
 };
 
 /// A place where a wall runs between two free cells that keeping every `step`-th would make

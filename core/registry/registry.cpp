@@ -102,6 +102,7 @@ std::vector<Registry::Entry*> Registry::matches(std::optional<Kind> kind, std::s
 const Plugin& Registry::choose(std::optional<Kind> kind, std::string_view name) {
   const std::scoped_lock lock(mutex_);
   std::vector<Entry*> found = matches(kind, name);
+  if (found.empty() && kind) found = matches(kind, "*");
   if (found.empty()) fail_unknown(kind, name);
   // A broken copy must not put a sound plugin of the same name out of use.
   if (std::ranges::any_of(found, [](const Entry* entry) { return entry->problem.empty(); })) {

@@ -210,6 +210,10 @@ std::string_view Batch::text_of(Setting setting) noexcept {
   return setting ? std::string_view(texts_.emplace_back(format_node(*node_of(setting)))) : "";
 }
 
+std::string_view Batch::json_of(Setting setting) noexcept {
+  return setting ? std::string_view(texts_.emplace_back(format_json(*node_of(setting)))) : "null";
+}
+
 void* const* Batch::need_service(std::string_view name, Need need) noexcept {
   if (need == Need::required) required_services.emplace_back(name);
   return &context_.services[std::string(name)];

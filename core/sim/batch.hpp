@@ -83,6 +83,7 @@ class Batch final : public Setup {
   int group() const noexcept override { return (owner_ != nullptr ? owner_ : this)->use_->group; }
   void warn(std::string_view message, std::string_view key) noexcept override;
   std::string_view text_of(Setting setting) noexcept override;
+  std::string_view json_of(Setting setting) noexcept override;
 
   std::vector<std::uint64_t> member_keys;
   std::list<ChannelStore> channels;
@@ -90,7 +91,7 @@ class Batch final : public Setup {
   std::list<InputStore> inputs;
   std::vector<std::string> required_services;
   Pace pace;
-  bool built = false;
+  bool built = false, is_guest = false;
 
  private:
   class Handle;

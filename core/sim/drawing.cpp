@@ -1,5 +1,5 @@
 // Making pictures, handing them to the renderers, and heeding a person who watches.
-#include "model/loader.hpp"
+
 #include "paddock/text.hpp"
 #include "sim/live_world.hpp"
 #include "view/painter.hpp"
@@ -39,9 +39,11 @@ const Picture& LiveWorld::paint(bool with_controls) {
 
 void LiveWorld::draw(Audience audience) {
   const Picture* picture = nullptr;
+  studio_.behind.resize(roster_.renderers.size(), true);
   for (std::size_t k = 0; k < roster_.renderers.size(); ++k) {
     const Instance& renderer = roster_.renderers[k]->plugin();
     const bool live = renderer.descriptor().live;
+    if (roster_.renderers[k]->is_guest && audience != Audience::live) continue;
     if (!studio_.behind[k] || (audience == Audience::live && !live)) continue;
     bool ready = !live || studio_.console.is_drawing();
     if (ready) renderer.call(&Descriptor::ready, ready, "ready");
@@ -68,8 +70,8 @@ void LiveWorld::show_change() {
 }
 
 bool LiveWorld::is_watched() const noexcept {
-  return std::ranges::any_of(roster_.renderers,
-                             [](const Batch* batch) { return batch->plugin().descriptor().live; });
+  const auto is_live = [](const Batch* batch) { return batch->plugin().descriptor().live; };
+  return std::ranges::any_of(roster_.renderers, is_live) || !roster_.live_systems.empty();
 }
 
 const Picture* LiveWorld::try_picture(Faults& faults) noexcept {
@@ -92,18 +94,49 @@ void LiveWorld::try_overlay(std::string_view name, FunctionRef<void(Frame&)> pai
   });
 }
 
-void LiveWorld::reload() {
-  const auto model = std::make_shared<const Model>(reload_model(*model_->origin));
-  const auto ignore = [](std::string_view) {};
-  const LiveWorld trial(
-      model, {.headless = true, .on_warning = ignore});  // throws before anything is lost
-  failed_ = true;
-  roster_.retire({.uses = model->origin->renderers});
-  first_model_ = model;
-  reset();
+void LiveWorld::try_show(std::string_view setting, const Picture* picture,
+                         Faults& faults) noexcept {
+  detail::guard(faults, [&] {
+    auto place = roster_.guests.find(setting);
+    if (place == roster_.guests.end()) {
+      place = roster_.guests
+                  .try_emplace(std::string(setting), roster_.context,
+                               read_use(Kind::renderer, setting), nullptr)
+                  .first;
+      Batch& guest = place->second;
+      guest.is_guest = true;
+      try {
+        guest.build();
+        guest.plugin().call(&Descriptor::reset, *this, "reset");
+      } catch (...) {
+        roster_.guests.erase(place);
+        throw;
+      }
+      if (guest.plugin().descriptor().live) roster_.renderers.push_back(&guest);
+    }
+    const Instance& renderer = place->second.plugin();
+    const bool live = renderer.descriptor().live;
+    bool ready = !live || studio_.console.is_drawing();
+    if (live && ready) renderer.call(&Descriptor::ready, ready, "ready");
+    if (ready)
+      renderer.call(&Descriptor::draw, picture != nullptr ? *picture : paint(live), "draw");
+  });
 }
 
-void LiveWorld::heed(const Gesture& gesture) {
+void LiveWorld::try_close(std::string_view setting, Faults& faults) noexcept {
+  const auto place = roster_.guests.find(setting);
+  if (place == roster_.guests.end()) return;
+  detail::guard(faults,
+                [&] { place->second.plugin().call(&Descriptor::shutdown, *this, "shutdown"); });
+  std::erase(roster_.renderers, &place->second);
+  roster_.guests.erase(place);
+}
+
+void LiveWorld::try_heed(const Gesture& gesture, Faults& faults) noexcept {
+  detail::guard(faults, [&] { carry_out(gesture); });
+}
+
+void LiveWorld::carry_out(const Gesture& gesture) {
   Response response{*this, gesture};
   for (const Batch* batch : roster_.all) {
     if (!response.taken) batch->plugin().call(&Descriptor::respond, response, "respond");
@@ -113,7 +146,7 @@ void LiveWorld::heed(const Gesture& gesture) {
                                      ? Console::Order::none
                                      : studio_.console.respond(gesture, *this, *model_, state_);
     if (order == Console::Order::reset) reset();
-    if (order == Console::Order::reload) reload();
+    if (order == Console::Order::reload) reload(state_.clock.seed);
   } catch (const Error& error) {
     if (failed_) throw;
     studio_.console.tell(std::string(split(error.what(), '\n').front()));
@@ -121,21 +154,38 @@ void LiveWorld::heed(const Gesture& gesture) {
   apply_requests_early();
 }
 
-Simulation::Cue LiveWorld::try_attend(bool is_over, Faults& faults) noexcept {
+bool LiveWorld::systems_are_ready() {
+  bool all = true;
+  for (const Batch* batch : roster_.live_systems) {
+    bool ready = true;
+    batch->plugin().call(&Descriptor::ready, ready, "ready");
+    all = all && ready;
+  }
+  if (!roster_.live_systems.empty() && !all) apply_requests_early();
+  return all;
+}
+
+Simulation::Cue LiveWorld::try_attend(bool is_over, FunctionRef<bool(const Gesture&)> intercept,
+                                      Faults& faults) noexcept {
   Cue cue = is_over ? Cue::stop : Cue::step;
-  if (roster_.renderers.empty() || !is_watched()) return cue;
+  if (!is_watched()) return cue;
   detail::guard(faults, [&] {
-    const std::vector<Console::Kept> gestures = studio_.console.take();
-    for (const Console::Kept& kept : gestures) heed(kept.gesture);
+    bool has_gestures = false;
+    for (const Console::Kept& kept : studio_.console.take()) {
+      has_gestures = has_gestures || kept.gesture.kind != Gesture::Kind::hover;
+      if (!intercept || !intercept(kept.gesture)) carry_out(kept.gesture);
+    }
     // After a gesture the caller must look again at whether its run is over.
-    cue = gestures.empty() ? studio_.console.cue(is_over, state_.clock.dt) : Cue::wait;
-    const bool has_news = std::exchange(studio_.was_over, is_over) != is_over || !gestures.empty();
+    const bool is_held = !has_gestures && !systems_are_ready();
+    cue = has_gestures ? Cue::wait : studio_.console.cue(is_over, is_held, state_.clock.dt);
+    const bool has_news = std::exchange(studio_.was_over, is_over) != is_over || has_gestures;
+    studio_.behind.resize(roster_.renderers.size(), true);
     for (std::size_t k = 0; k < roster_.renderers.size() && has_news; ++k) {
       if (roster_.renderers[k]->plugin().descriptor().live) studio_.behind[k] = true;
     }
-    if (cue != Cue::wait || !gestures.empty()) return;
+    if (cue != Cue::wait || has_gestures) return;
     draw(Audience::live);
-    studio_.console.wait();
+    if (!is_held) studio_.console.wait();
   });
   return cue;
 }

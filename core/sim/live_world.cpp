@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "config/yaml_writer.hpp"
+#include "model/loader.hpp"
 #include "model/plugin_reader.hpp"
 #include "sim/goals.hpp"
 #include "sim/hasher.hpp"
@@ -132,22 +133,23 @@ void LiveWorld::begin_episode() {
   sense();
 }
 
-void LiveWorld::try_reset(Faults& faults) noexcept {
+void LiveWorld::try_reset(const ResetOptions& options, Faults& faults) noexcept {
   detail::guard(faults, [&] {
     const bool was_failed = std::exchange(failed_, true);
-    const std::uint64_t episode = state_.episode + 1;
-    queue_.restart(first_model_, episode);
+    const std::uint64_t episode = options.episode.value_or(state_.episode + 1);
+    const std::shared_ptr<const Model> model = options.keep_edits ? model_ : first_model_;
+    queue_.restart(model, episode);
     events_.clear();
-    if (model_ != first_model_ || was_failed) {
+    if (model != first_model_ || model_ != first_model_ || was_failed) {
       Arrays first;
-      first.start(*first_model_);
-      adopt(first_model_, std::move(first));
+      first.start(*model);
+      adopt(model, std::move(first));
     } else {
       state_.start(*model_);
       if (scene_->scenery() == first_scenery_) scene_->update();
       else make_scene(first_scenery_);
     }
-    first_scenery_ = scene_->scenery();
+    if (model == first_model_) first_scenery_ = scene_->scenery();
     state_.episode = episode;
     fixed_flags_are_stale_ = true;
     for (Batch* batch : roster_.all) batch->restart_channels();
@@ -157,6 +159,19 @@ void LiveWorld::try_reset(Faults& faults) noexcept {
     studio_.history.clear();
     show_change();
     failed_ = false;
+  });
+}
+
+void LiveWorld::try_reload(std::uint64_t seed, Faults& faults) noexcept {
+  detail::guard(faults, [&] {
+    const auto model = std::make_shared<const Model>(reload_model(*model_->origin, seed));
+    const auto ignore = [](std::string_view) {};
+    const LiveWorld trial(
+        model, {.headless = true, .on_warning = ignore});  // throws before anything is lost
+    failed_ = true;
+    roster_.retire({.uses = model->origin->renderers});
+    first_model_ = model;
+    reset({.episode = 0});
   });
 }
 
@@ -172,6 +187,7 @@ Simulation* LiveWorld::try_clone(Faults& faults) const noexcept {
 void LiveWorld::try_shutdown(Faults& faults) noexcept {
   if (std::exchange(shut_down_, true)) return;
   if (!failed_) detail::guard(faults, [&] { draw(Audience::all); });
+  while (!roster_.guests.empty()) try_close(std::string(roster_.guests.begin()->first), faults);
   // One plugin's failure must not keep the others from closing their files.
   for (auto batch = roster_.all.rbegin(); batch != roster_.all.rend(); ++batch) {
     if (failed_ && (*batch)->kind() == Kind::renderer) continue;
@@ -219,6 +235,7 @@ ObjectInfo LiveWorld::object(Index index) const noexcept {
           keys.friction.value_or(model_->settings->world.friction),
           keys.restitution.value_or(model_->settings->world.restitution),
           keys.inertia,
+          object.wheelbase,
           blueprint.drive.tau.value_or(model_->settings->world.drive_tau),
           has_model ? &blueprint.kinematics->descriptor().layout : nullptr,
           object.color};
@@ -270,17 +287,21 @@ const ChannelData* LiveWorld::channel(std::string_view name) const noexcept {
   return nullptr;
 }
 
+UsePtr LiveWorld::read_use(Kind kind, std::string_view setting) {
+  const auto document = std::make_shared<Document>();
+  Diagnostics diagnostics(true);
+  Binder binder(diagnostics, model_->origin->path);
+  PluginReader reader(*model_->origin->registry, binder, document);
+  const auto checked = reader.read(kind, document->parse(setting, name_of(kind), false));
+  diagnostics.throw_if_failed();
+  return checked ? reader.use(*checked, "") : nullptr;
+}
+
 const Planner* LiveWorld::try_planner(std::string_view setting, Faults& faults) noexcept {
   const Planner* planner = nullptr;
   detail::guard(faults, [&] {
-    const auto document = std::make_shared<Document>();
-    Diagnostics diagnostics(true);
-    Binder binder(diagnostics, model_->origin->path);
-    PluginReader reader(*model_->origin->registry, binder, document);
-    const auto checked = reader.read(Kind::planner, document->parse(setting, "planner", false));
-    diagnostics.throw_if_failed();
-    if (!checked) return;
-    Batch& batch = planners_.emplace_back(roster_.context, reader.use(*checked, ""), nullptr);
+    Batch& batch =
+        planners_.emplace_back(roster_.context, read_use(Kind::planner, setting), nullptr);
     batch.build();
     batch.plugin().call(&Descriptor::reset, *this, "reset");
     planner = &batch.as_planner();
@@ -304,6 +325,14 @@ Tally LiveWorld::tally() const noexcept {
 void LiveWorld::try_resolved(TextSink sink, Faults& faults) const noexcept {
   detail::guard(faults,
                 [&] { sink(format_file(*model_->origin->root, *model_->origin->document)); });
+}
+
+void LiveWorld::try_keys_of(Index index, TextSink sink, Faults& faults) const noexcept {
+  detail::guard(faults, [&] {
+    const Node* const keys =
+        index == nobody ? model_->settings->source : model_->objects.at(index).blueprint->source;
+    sink(keys != nullptr ? format_json(*keys) : "{}");
+  });
 }
 
 std::string_view LiveWorld::status() const noexcept {

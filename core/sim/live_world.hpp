@@ -25,6 +25,10 @@ class LiveWorld final : public Simulation, private Motion {
   std::span<const Index> in_id_order() const noexcept override { return model_->in_id_order; }
   Index index_of(ObjectId id) const noexcept override { return model_->index_of(id); }
   Index find(std::string_view name) const noexcept override;
+  std::span<const Pose> waypoints(Index index) const noexcept override {
+    return state_.waypoints[index];
+  }
+  std::span<const Touch> touches() const noexcept override { return state_.touches; }
   std::span<const Event> events() const noexcept override { return events_; }
   void emit(const Event& event) noexcept override { events_.push_back(event); }
   const ChannelData* channel(std::string_view name) const noexcept override;
@@ -49,7 +53,10 @@ class LiveWorld final : public Simulation, private Motion {
   }
   void* find_service(std::string_view name) const noexcept override;
   void try_step(std::uint64_t count, std::span<double> seconds, Faults& faults) noexcept override;
-  void try_reset(Faults& faults) noexcept override;
+  void try_reset(const ResetOptions& options, Faults& faults) noexcept override;
+  void try_reload(std::uint64_t seed, Faults& faults) noexcept override;
+  void try_refresh(bool with_readings, Faults& faults) noexcept override;
+  void try_keys_of(Index index, TextSink sink, Faults& faults) const noexcept override;
   Simulation* try_clone(Faults& faults) const noexcept override;
   void try_shutdown(Faults& faults) noexcept override;
   std::uint64_t try_hash(Faults& faults) const noexcept override;
@@ -59,7 +66,11 @@ class LiveWorld final : public Simulation, private Motion {
   bool try_judge(FunctionRef<void(const Check&)> visit, Faults& faults) const noexcept override;
 
   void try_measure(Metrics visit, Faults& faults) const noexcept override;
-  Cue try_attend(bool is_over, Faults& faults) noexcept override;
+  Cue try_attend(bool is_over, FunctionRef<bool(const Gesture&)> intercept,
+                 Faults& faults) noexcept override;
+  void try_heed(const Gesture& gesture, Faults& faults) noexcept override;
+  void try_show(std::string_view setting, const Picture* picture, Faults& faults) noexcept override;
+  void try_close(std::string_view setting, Faults& faults) noexcept override;
   void try_overlay(std::string_view name, FunctionRef<void(Frame&)> paint_overlay,
                    Faults& faults) noexcept override;
   const Picture* try_picture(Faults& faults) noexcept override;
@@ -71,9 +82,9 @@ class LiveWorld final : public Simulation, private Motion {
   World& world() noexcept override { return *this; }
   const Motion::State& state() noexcept override { return motion_; }
   void moved() noexcept override;
-  void collide(Flags halting) noexcept override;
+  void collide(Flags halting, Flags passing, std::span<const Touch> also) noexcept override;
   void drive() noexcept override;
-  void report(std::span<const std::array<Index, 2>> pairs) noexcept override;
+  void report(std::span<const Touch> pairs) noexcept override;
   double gravity() const noexcept override { return model_->settings->world.gravity; }
 
   // live_world.cpp
@@ -84,6 +95,8 @@ class LiveWorld final : public Simulation, private Motion {
   void check_usable() const;
   void make_scene(std::shared_ptr<const Scenery> scenery);
   void begin_episode();
+  /// For a plugin of the program's own, which is no part of the state.
+  UsePtr read_use(Kind kind, std::string_view setting);
   void set_step_key(std::uint64_t step);
 
   // step.cpp
@@ -108,9 +121,10 @@ class LiveWorld final : public Simulation, private Motion {
   Drive drive_of(const Chunk& chunk, Range range);
   void update_velocities();
   void hold_still();
-  void find_collisions(Flags halting);
+  void find_collisions(Flags halting, Flags passing, std::span<const Touch> also);
+  void add_touches(std::span<const Touch> pairs);
   /// Sets the flags and events for `state_.touches`, which has just replaced `old_touches_`.
-  void flag_touches(Flags halting);
+  void flag_touches(Flags halting, Flags passing);
   template <class Body>
   void deferring_errors(const Body& body) noexcept;
 
@@ -132,8 +146,8 @@ class LiveWorld final : public Simulation, private Motion {
   /// For those of the audience that have not seen the world as it stands.
   void draw(Audience audience);
   void show_change();
-  void heed(const Gesture& gesture);
-  void reload();
+  void carry_out(const Gesture& gesture);
+  bool systems_are_ready();
 
   std::shared_ptr<const Model> first_model_, model_;
   mutable Workers workers_;

@@ -134,12 +134,12 @@ void LiveWorld::update_velocities() {
   }
 }
 
-void LiveWorld::find_collisions(Flags halting) {
+void LiveWorld::find_collisions(Flags halting, Flags passing, std::span<const Touch> also) {
   if (std::exchange(scene_is_stale_, false)) scene_->update();
   std::swap(old_touches_, state_.touches);
   const std::span<const Collider::Halt> halts =
       collider_.find(*scene_, {motion_.previous_x, motion_.previous_y, motion_.previous_theta},
-                     halting, workers_, state_.touches);
+                     halting, passing, workers_, state_.touches);
   for (const auto& [i, pose] : halts) {
     motion_.x[i] = pose.x;
     motion_.y[i] = pose.y;
@@ -150,13 +150,26 @@ void LiveWorld::find_collisions(Flags halting) {
     scene_->update();
     update_velocities();
   }
-  flag_touches(halting);
+  if (!also.empty()) add_touches(also);
+  flag_touches(halting, passing);
 }
 
-void LiveWorld::flag_touches(Flags halting) {
-  const auto mark = [&](Index i) {
+void LiveWorld::add_touches(std::span<const Touch> pairs) {
+  std::vector<Touch>& touches = state_.touches;
+  for (const auto& [a, b] : pairs) {
+    if (std::min(a, b) >= bodies_.moving || std::max(a, b) >= bodies_.size)
+      roster_.physics->plugin().fail(
+          "reported a collision that is not a moving object's with another");
+    touches.push_back({std::min(a, b), std::max(a, b)});
+  }
+  std::sort(touches.begin(), touches.end());
+  touches.erase(std::unique(touches.begin(), touches.end()), touches.end());
+}
+
+void LiveWorld::flag_touches(Flags halting, Flags passing) {
+  const auto mark = [&](Index i, bool passes = false) {
     state_.flags[i] |= flag::collided | flag::ever_collided;
-    if (bodies_.is(i, halting)) state_.flags[i] |= flag::stopped;
+    if (!passes && bodies_.is(i, halting)) state_.flags[i] |= flag::stopped;
   };
   const auto unmark = [&](Index i) {
     state_.flags[i] &= static_cast<Flags>(~(flag::collided | flag::stopped));
@@ -172,8 +185,9 @@ void LiveWorld::flag_touches(Flags halting) {
   }
   auto old = old_touches_.begin();
   for (const Touch& touch : state_.touches) {
-    mark(touch.a);
-    mark(touch.b);
+    const bool passes = bodies_.is(touch.a, passing) && bodies_.is(touch.b, passing);
+    mark(touch.a, passes);
+    mark(touch.b, passes);
     while (old != old_touches_.end() && *old < touch) ++old;
     if (old == old_touches_.end() || *old != touch)
       events_.push_back({"collision", bodies_.id[touch.a], bodies_.id[touch.b]});
@@ -198,24 +212,17 @@ void LiveWorld::moved() noexcept {
   });
 }
 
-void LiveWorld::collide(Flags halting) noexcept {
-  deferring_errors([&] { find_collisions(halting); });
+void LiveWorld::collide(Flags halting, Flags passing, std::span<const Touch> also) noexcept {
+  deferring_errors(
+      [&] { find_collisions(halting, passing & (flag::robot | flag::obstacle), also); });
 }
 
-void LiveWorld::report(std::span<const std::array<Index, 2>> pairs) noexcept {
+void LiveWorld::report(std::span<const Touch> pairs) noexcept {
   deferring_errors([&] {
     std::swap(old_touches_, state_.touches);
-    std::vector<Touch>& touches = state_.touches;
-    touches.clear();
-    for (const auto& [a, b] : pairs) {
-      if (std::min(a, b) >= bodies_.moving || std::max(a, b) >= bodies_.size)
-        roster_.physics->plugin().fail(
-            "reported a collision that is not a moving object's with another");
-      touches.push_back({std::min(a, b), std::max(a, b)});
-    }
-    std::sort(touches.begin(), touches.end());
-    touches.erase(std::unique(touches.begin(), touches.end()), touches.end());
-    flag_touches(0);
+    state_.touches.clear();
+    add_touches(pairs);
+    flag_touches(0, 0);
   });
 }
 

@@ -1,4 +1,5 @@
 // Carrying out posted requests at a step boundary.
+#include "sim/goals.hpp"
 #include "sim/handover.hpp"
 #include "sim/live_world.hpp"
 
@@ -75,6 +76,10 @@ void LiveWorld::apply_requests() {
       state_.flags[i] &= static_cast<Flags>(~flag::stopped);
       moved_any = true;
       moved_fixed = moved_fixed || i >= bodies_.moving;
+    } else if (request.kind == Request::Kind::set_velocity) {
+      for (std::size_t k = 0; k < std::min(values.size(), bodies_.velocity.count); ++k)
+        state_(CommandField::velocity, state_.all())[k][i] = values[k];
+      moved_any = true;
     } else if (request.kind == Request::Kind::set_goals) {
       const ScratchScope scope;
       const std::span<Pose> goals = scratch<Pose>(values.size() / 3);
@@ -104,6 +109,25 @@ void LiveWorld::apply_requests_early() {
       queue_.post(request);
   });
   failed_ = false;
+}
+
+void LiveWorld::try_refresh(bool with_readings, Faults& faults) noexcept {
+  detail::guard(faults, [&] {
+    check_usable();
+    apply_requests_early();
+    if (!with_readings) return;
+    failed_ = true;
+    // No body is on its way now.
+    for (const auto& [now, before] : {std::pair(Field::x, Field::previous_x),
+                                      {Field::y, Field::previous_y},
+                                      {Field::theta, Field::previous_theta}})
+      std::ranges::copy(state_(now, state_.movers()), state_(before, state_.movers()).begin());
+    set_step_key(state_.clock.step);
+    resolve();
+    sense();
+    test_arrivals(state_, *model_, state_.size(), events_);
+    failed_ = false;
+  });
 }
 
 void LiveWorld::apply_commands() {

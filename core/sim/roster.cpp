@@ -93,6 +93,9 @@ std::vector<Batch*> Roster::assign(const Model& model, std::span<const std::uint
   }
   context.diagnostics.throw_if_failed();
 
+  for (auto& [setting, guest] : guests) {
+    if (guest.plugin().descriptor().live) renderers.push_back(&guest);
+  }
   for (Batch* batch : all) {
     for (InputStore& input : batch->inputs) connect(model, *batch, input);
     for (const std::string& service : batch->required_services) {
@@ -124,7 +127,7 @@ void Roster::clear_lists() {
   by_use_.clear();
   for (std::vector<Batch*>* batches :
        {&all, &kinematics, &behaviors, &sensors, &renderers, &with_pre_step, &with_limit,
-        &with_post_step, &with_judge, &world_wide_}) {
+        &with_post_step, &with_judge, &live_systems, &world_wide_}) {
     batches->clear();
   }
 }
@@ -143,6 +146,7 @@ void Roster::list(Batch& batch) {
   if (plugin.limit != nullptr) with_limit.push_back(&batch);
   if (plugin.post_step != nullptr) with_post_step.push_back(&batch);
   if (plugin.judge != nullptr) with_judge.push_back(&batch);
+  if (plugin.live && plugin.kind == Kind::system) live_systems.push_back(&batch);
 }
 
 Batch* Roster::operator[](const UsePtr& use) const {

@@ -35,8 +35,10 @@ class Roster {
   BatchContext context;
   // Each in the order that hooks run.
   std::vector<Batch*> all, kinematics, behaviors, sensors, renderers;
-  std::vector<Batch*> with_pre_step, with_limit, with_post_step, with_judge;
+  std::vector<Batch*> with_pre_step, with_limit, with_post_step, with_judge, live_systems;
   Batch* physics = nullptr;
+  /// The program's own renderers, by their settings. The live ones are among `renderers` too.
+  std::map<std::string, Batch, std::less<>> guests;
   bool is_loading = false;  // in a running world, the last object with some channel may go
 
  private:

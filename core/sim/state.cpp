@@ -101,7 +101,11 @@ Bodies State::bodies() {
           of(Field::goal_y),
           of(Field::goal_theta),
           extra(all()),
-          (*this)(CommandField::velocity, all())};
+          (*this)(CommandField::velocity, all()),
+          (*this)(CommandField::vel_min, all()),
+          (*this)(CommandField::vel_max, all()),
+          (*this)(CommandField::acce, all()),
+          of(Field::goal_threshold)};
 }
 
 }  // namespace paddock::core

@@ -15,7 +15,9 @@ void LiveWorld::advance(const Lap& lap) {
   Roster::call(roster_.with_pre_step, &Descriptor::pre_step, *this, "pre_step");
   lap();
   const bool internal = model_->settings->world.step_mode == WorldKeys::StepMode::internal;
+  failed_ = false;
   if (internal) decide();
+  failed_ = true;
   lap();
   if (internal) move();
   lap();

@@ -52,6 +52,8 @@ Console::Console(const GuiKeys& gui)
 
 void Console::send(const Gesture& gesture) {
   const std::scoped_lock lock(mutex_);
+  if (!waiting_.empty() && waiting_.back().gesture.kind == Gesture::Kind::hover)
+    waiting_.pop_back();
   if (waiting_.size() < 4096)
     waiting_.push_back({gesture, std::string(gesture.name)});  // perhaps nobody attends
   arrival_.notify_one();
@@ -60,15 +62,18 @@ void Console::send(const Gesture& gesture) {
 std::vector<Console::Kept> Console::take() {
   const std::scoped_lock lock(mutex_);
   std::vector<Kept> taken = std::exchange(waiting_, {});
-  for (Kept& kept : taken) kept.gesture.name = kept.name;
-  is_steered_ = is_steered_ || !taken.empty();
+  for (Kept& kept : taken) {
+    kept.gesture.name = kept.name;
+    is_steered_ = is_steered_ || kept.gesture.kind != Gesture::Kind::hover;
+  }
   return taken;
 }
 
-Simulation::Cue Console::cue(bool is_over, double dt) {
+Simulation::Cue Console::cue(bool is_over, bool is_held, double dt) {
   using Cue = Simulation::Cue;
   is_over_ = is_over;
   if (quitting_ || (is_over && !is_steered_ && !paused_)) return Cue::stop;
+  if (is_held) return Cue::wait;
   if (single_steps_ > 0) {
     --single_steps_;
     return Cue::step;
@@ -102,6 +107,7 @@ Index Console::selected(const World& world, const Model& model) const {
 Console::Order Console::respond(const Gesture& gesture, World& world, const Model& model,
                                 const State& state) {
   using Kind = Gesture::Kind;
+  if (gesture.kind == Kind::hover) return Order::none;
   const std::string_view name = gesture.name;
   const bool is_key = gesture.kind == Kind::key_down || gesture.kind == Kind::key_up;
   if (gesture.kind != Kind::key_up) message_.clear();

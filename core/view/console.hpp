@@ -28,7 +28,7 @@ class Console {
   Order respond(const Gesture& gesture, World& world, const Model& model, const State& state);
   void tell(std::string message) { message_ = std::move(message); }
 
-  Simulation::Cue cue(bool is_over, double dt);
+  Simulation::Cue cue(bool is_over, bool is_held, double dt);
   /// Until the next step is due or a gesture comes, but never for long.
   void wait();
 

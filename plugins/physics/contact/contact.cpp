@@ -200,7 +200,7 @@ class ContactPhysics {
   Solver solver_;
   Ledger ledger_;
   Channel<double> drive_;
-  std::vector<std::array<Index, 2>> stuck_;
+  std::vector<Touch> stuck_;
   bool is_stale_ = true, has_stepped_ = false;
 };
 

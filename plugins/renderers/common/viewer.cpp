@@ -126,7 +126,8 @@ void Viewer::pointer_move(Vec2 pixel) {
   const std::optional<Projection> to_pixel = projection();
   is_dragging_ =
       !held_button_.empty() && (is_dragging_ || length(pixel - pressed_at_) > 3 * point_);
-  if (!is_dragging_ || !to_pixel) return;
+  if (!to_pixel) return;
+  if (!is_dragging_) return world_.send({Gesture::Kind::hover, "", to_pixel->floor_at(pixel)});
   if (camera_.in_3d && held_button_ == "left") {
     const Vec2 turn = 4 / canvas_size_.x * (pixel - dragged_to_);
     camera_.azimuth += turn.x;

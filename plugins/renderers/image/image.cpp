@@ -1,6 +1,7 @@
 #include <cairo-pdf.h>
 #include <fmt/core.h>
 
+#include <paddock/snapshot.hpp>
 #include <paddock/text.hpp>
 
 #include "../common/cairo_canvas.hpp"
@@ -11,11 +12,70 @@
 namespace drawing {
 namespace {
 
+/// Draws pictures as a file or an array has them.
+class Easel {
+ public:
+  double zoom = 1, azimuth = -25, elevation = 40;
+  double orbit = 0;  // degrees/s
+
+  static constexpr std::array params{
+      param<&Easel::zoom>("zoom", "At 1 the whole world is in view").between(0.01, 1000),
+      param<&Easel::azimuth>("azimuth", "How far the 3D view is turned").in("degrees"),
+      param<&Easel::elevation>("elevation", "From how high it looks").in("degrees").between(5, 90)};
+
+  static Vec2 size_of(const Picture& picture) {
+    const auto side = [&](std::size_t k) {
+      return std::max(std::round(picture.pixels[k] * picture.dpi / 100), 1.0);
+    };
+    return {side(0), side(1)};
+  }
+
+  void paint(Canvas& canvas, const Picture& picture) const {
+    canvas.point = picture.dpi / 72;
+    draw_figure(canvas, picture,
+                {.in_3d = picture.in_3d,
+                 .zoom = zoom,
+                 .azimuth = (azimuth + orbit * picture.time) * pi / 180,
+                 .elevation = elevation * pi / 180});
+  }
+
+  /// Every picture gets the size of the first.
+  Raster& rasterize(const Picture& picture) {
+    const Vec2 size = size_of(picture);
+    if (std::max(size.x, size.y) > 16'384)
+      throw Error(fmt::format("{} by {} pixels is past the limit of 16384 a side", size.x, size.y),
+                  "file");
+    if (!raster_)
+      raster_ = std::make_unique<Raster>(static_cast<int>(size.x), static_cast<int>(size.y));
+    paint(*raster_, picture);
+    check(cairo_status(raster_->cairo()));
+    return *raster_;
+  }
+
+ private:
+  std::unique_ptr<Raster> raster_;
+};
+
+class Memory final : public Snapshot {
+ public:
+  Easel easel;
+
+  static constexpr std::array params{include<&Memory::easel>()};
+
+  void build(Setup& setup) { setup.offer<Snapshot>(*this); }
+  void draw(const Picture& picture) { pixels_ = easel.rasterize(picture).pixels(); }
+  Table<const std::uint32_t> pixels() const noexcept override { return pixels_; }
+
+ private:
+  Table<const std::uint32_t> pixels_;
+};
+
 class Image {
  public:
   std::string path = "paddock.png";
   std::optional<double> fps;
-  double zoom = 1, azimuth = -25, elevation = 40, orbit = 4;
+  Easel easel;
+  double orbit = 4;
 
   static constexpr std::array params{
       param<&Image::path>("file",
@@ -23,9 +83,7 @@ class Image {
       param<&Image::fps>("fps",
                          "Frames for each second of a film; by default it plays in real time")
           .between(0.01, 1000),
-      param<&Image::zoom>("zoom", "At 1 the whole world is in view").between(0.01, 1000),
-      param<&Image::azimuth>("azimuth", "How far the 3D view is turned").in("degrees"),
-      param<&Image::elevation>("elevation", "From how high it looks").in("degrees").between(5, 90),
+      include<&Image::easel>(),
       param<&Image::orbit>("orbit", "How fast it turns in a film").in("degrees/s")};
 
   void build(Setup&) {
@@ -33,6 +91,7 @@ class Image {
     if (!is_film() && format_ != ".png" && format_ != ".svg" && format_ != ".pdf") {
       throw Error(quote(path) + " must end in .png, .svg, .pdf, .gif or .mp4", "file");
     }
+    easel.orbit = is_film() ? orbit : 0;
     as_users_fault([&] { file_.emplace(path); });
   }
 
@@ -47,14 +106,14 @@ class Image {
       const double rate = fps.value_or(std::clamp(1 / picture.interval, 0.01, 1000.0));
       film_ = format_ == ".gif" ? make_gif(*file_, rate) : make_mp4(*file_, rate);
     }
-    const Pixels pixels = rasterize(picture).pixels();
+    const Pixels pixels = easel.rasterize(picture).pixels();
     as_users_fault([&] { film_->add(pixels); });
   }
 
   void shutdown(World&) {
     if (!film_ && !last_) return;
     const std::string bytes = is_film()           ? ""
-                              : format_ == ".png" ? encode_png(rasterize(*last_).surface())
+                              : format_ == ".png" ? encode_png(easel.rasterize(*last_).surface())
                               : format_ == ".svg" ? as_svg(*last_)
                                                   : as_pdf(*last_);
     as_users_fault([&] {
@@ -79,52 +138,23 @@ class Image {
     }
   }
 
-  static Vec2 size_of(const Picture& picture) {
-    const auto side = [&](std::size_t k) {
-      return std::max(std::round(picture.pixels[k] * picture.dpi / 100), 1.0);
-    };
-    return {side(0), side(1)};
-  }
-
-  void paint(Canvas& canvas, const Picture& picture) const {
-    canvas.point = picture.dpi / 72;
-    const double turned = azimuth + (is_film() ? orbit * picture.time : 0);
-    draw_figure(canvas, picture,
-                {.in_3d = picture.in_3d,
-                 .zoom = zoom,
-                 .azimuth = turned * pi / 180,
-                 .elevation = elevation * pi / 180});
-  }
-
-  Raster& rasterize(const Picture& picture) {
-    const Vec2 size = size_of(picture);
-    if (std::max(size.x, size.y) > 16'384)
-      throw Error(fmt::format("{} by {} pixels is past the limit of 16384 a side", size.x, size.y),
-                  "file");
-    if (!raster_)
-      raster_ = std::make_unique<Raster>(static_cast<int>(size.x), static_cast<int>(size.y));
-    paint(*raster_, picture);
-    check(cairo_status(raster_->cairo()));
-    return *raster_;
-  }
-
   std::string as_svg(const Picture& picture) const {
-    SvgCanvas canvas(size_of(picture), picture.dpi);
+    SvgCanvas canvas(Easel::size_of(picture), picture.dpi);
     canvas.finest = 0.5;
-    paint(canvas, picture);
+    easel.paint(canvas, picture);
     return canvas.finish();
   }
 
   std::string as_pdf(const Picture& picture) const {
     std::string bytes;
-    const Vec2 size = size_of(picture);
+    const Vec2 size = Easel::size_of(picture);
     const double scale = 72 / picture.dpi;
     CairoCanvas canvas(Surface(cairo_pdf_surface_create_for_stream(append_bytes, &bytes,
                                                                    scale * size.x, scale * size.y)),
                        size);
     canvas.finest = 0.5;
     cairo_scale(canvas.cairo(), scale, scale);
-    paint(canvas, picture);
+    easel.paint(canvas, picture);
     check(cairo_status(canvas.cairo()));
     cairo_surface_finish(canvas.surface());
     check(cairo_surface_status(canvas.surface()));
@@ -134,11 +164,13 @@ class Image {
   std::string format_;
   std::optional<OutputFile> file_;
   std::unique_ptr<Film> film_;
-  std::unique_ptr<Raster> raster_;
   KeptPicture last_;
 };
 
 }  // namespace
 }  // namespace drawing
 
-PADDOCK_EXPORT(paddock::renderer<drawing::Image>("image", "Writes a picture or a film into a file"))
+PADDOCK_EXPORT(paddock::renderer<drawing::Image>("image", "Writes a picture or a film into a file"),
+               paddock::renderer<drawing::Memory>(
+                   "memory",
+                   "Keeps the last picture's pixels for a program, as the service Snapshot"))

@@ -161,7 +161,8 @@ struct Gesture {
     key_up,
     click,   ///< At `position`. `name` is left, middle or right.
     button,  ///< `name` is the button's.
-    select   ///< `object` was picked from the panel's list.
+    select,  ///< `object` was picked from the panel's list.
+    hover    ///< The pointer has moved to `position`.
   };
   Kind kind = Kind::key_down;
   std::string_view name;

@@ -18,12 +18,20 @@ struct Tally {
   std::uint64_t robots = 0, arrived = 0, collided = 0;  ///< Arrived or collided at any time.
 };
 
+struct ResetOptions {
+  /// Decides the noise of the run, with the seed. By default it is one more than the last run's.
+  std::optional<std::uint64_t> episode;
+  /// Keeps what was spawned, removed or set, and puts the objects that are there at their starts.
+  bool keep_edits = false;
+};
+
 /// A loaded world. One thread at a time may drive it; any number can live in one process.
 class Simulation : public World {
  public:
   virtual ~Simulation() = default;
 
-  /// If a plugin fails, this throws, and the world needs a reset.
+  /// If a plugin fails, this throws. The world then needs a reset, unless that was a behavior:
+  /// nothing has moved by then.
   void step(std::uint64_t count = 1) {
     detail::checked([&](Faults& faults) { try_step(count, {}, faults); });
   }
@@ -34,8 +42,20 @@ class Simulation : public World {
   }
 
   /// Returns to the world as loaded. Random streams go on, so the next run has other noise.
-  void reset() {
-    detail::checked([&](Faults& faults) { try_reset(faults); });
+  void reset(const ResetOptions& options = {}) {
+    detail::checked([&](Faults& faults) { try_reset(options, faults); });
+  }
+  /// Reads the world's file again, with this seed. The renderers stay.
+  void reload(std::uint64_t seed) {
+    detail::checked([&](Faults& faults) { try_reload(seed, faults); });
+  }
+  /// Carries out the posted requests now, but for commands, which wait for the step.
+  void apply_posted() {
+    detail::checked([&](Faults& faults) { try_refresh(false, faults); });
+  }
+  /// The same, and then brings the flags and the sensors' readings up to date.
+  void refresh() {
+    detail::checked([&](Faults& faults) { try_refresh(true, faults); });
   }
 
   /// An independent copy that goes on exactly as this one would, without its external plugins.
@@ -67,6 +87,12 @@ class Simulation : public World {
   std::string resolved() const {
     return gather([&](TextSink sink, Faults& faults) { try_resolved(sink, faults); });
   }
+  /// The keys that an object was given, but for its name, shape, state and goal, as
+  /// `Setup::json_of` writes them. For `nobody`, those of the world as it stands, without its
+  /// objects.
+  std::string keys_of(Index index) const {
+    return gather([&](TextSink sink, Faults& faults) { try_keys_of(index, sink, faults); });
+  }
   /// Whether there are robots, and each has arrived or is stopped; a lap of a loop doesn't count.
   /// A plugin's `judge` may overrule that.
   bool done() const {
@@ -93,11 +119,16 @@ class Simulation : public World {
   enum class Cue : std::uint8_t { step, wait, stop };
   /// For a loop that a person may be watching. It carries out their gestures, waits a little if the
   /// run is paused or ahead of the clock, and says what to do next. Once the caller's run
-  /// `is_over`, it says stop unless someone has been steering.
-  Cue attend(bool is_over) {
-    return detail::checked([&](Faults& faults) { return try_attend(is_over, faults); });
+  /// `is_over`, it says stop unless someone has been steering. `intercept` sees each gesture first,
+  /// and gives true to keep it from the world.
+  Cue attend(bool is_over, FunctionRef<bool(const Gesture&)> intercept = {}) {
+    return detail::checked([&](Faults& faults) { return try_attend(is_over, intercept, faults); });
   }
-  /// Whether a live renderer is on.
+  /// Carries out a gesture at once, as `attend` would.
+  void heed(const Gesture& gesture) {
+    detail::checked([&](Faults& faults) { try_heed(gesture, faults); });
+  }
+  /// Whether a live plugin is on.
   virtual bool is_watched() const noexcept = 0;
   /// Draws a layer that every later frame has, in place of the one of that name. Without `draw`,
   /// it takes that layer away.
@@ -109,6 +140,15 @@ class Simulation : public World {
     return KeptPicture(*detail::checked([&](Faults& faults) { return try_picture(faults); }));
   }
 
+  /// Hands a picture, by default of the world as it stands, to a renderer of the program's own.
+  /// That is made from the YAML `setting` on first use, and lasts until `close` or the world's end.
+  void show(std::string_view setting, const Picture* picture = nullptr) {
+    detail::checked([&](Faults& faults) { try_show(setting, picture, faults); });
+  }
+  void close(std::string_view setting) {
+    detail::checked([&](Faults& faults) { try_close(setting, faults); });
+  }
+
   virtual Tally tally() const noexcept = 0;
   /// "Arrived", "Collision" or "Running"; before the first step, the world's own `status`.
   virtual std::string_view status() const noexcept = 0;
@@ -116,7 +156,10 @@ class Simulation : public World {
 
  protected:
   virtual void try_step(std::uint64_t count, std::span<double> seconds, Faults&) noexcept = 0;
-  virtual void try_reset(Faults&) noexcept = 0;
+  virtual void try_reset(const ResetOptions&, Faults&) noexcept = 0;
+  virtual void try_reload(std::uint64_t seed, Faults&) noexcept = 0;
+  virtual void try_refresh(bool with_readings, Faults&) noexcept = 0;
+  virtual void try_keys_of(Index, TextSink, Faults&) const noexcept = 0;
   virtual Simulation* try_clone(Faults&) const noexcept = 0;
   virtual void try_shutdown(Faults&) noexcept = 0;
   virtual std::uint64_t try_hash(Faults&) const noexcept = 0;
@@ -125,7 +168,10 @@ class Simulation : public World {
   virtual void try_resolved(TextSink, Faults&) const noexcept = 0;
   virtual bool try_judge(FunctionRef<void(const Check&)>, Faults&) const noexcept = 0;
   virtual void try_measure(Metrics, Faults&) const noexcept = 0;
-  virtual Cue try_attend(bool is_over, Faults&) noexcept = 0;
+  virtual Cue try_attend(bool is_over, FunctionRef<bool(const Gesture&)>, Faults&) noexcept = 0;
+  virtual void try_heed(const Gesture&, Faults&) noexcept = 0;
+  virtual void try_show(std::string_view setting, const Picture*, Faults&) noexcept = 0;
+  virtual void try_close(std::string_view setting, Faults&) noexcept = 0;
   virtual void try_overlay(std::string_view name, FunctionRef<void(Frame&)>, Faults&) noexcept = 0;
   virtual const Picture* try_picture(Faults&) noexcept = 0;
   virtual const Planner* try_planner(std::string_view setting, Faults&) noexcept = 0;
@@ -218,6 +264,11 @@ class Host {
     return detail::checked([&](Faults& faults) { return try_run(tool, arguments, faults); });
   }
 
+  /// Reads a colour as a world file gives it.
+  Color color(std::string_view yaml) const {
+    return detail::checked([&](Faults& faults) { return try_color(yaml, faults); });
+  }
+
   virtual std::string_view version() const noexcept = 0;
   /// The vector instruction set in use, such as "AVX2".
   virtual std::string_view simd() const noexcept = 0;
@@ -231,6 +282,7 @@ class Host {
   virtual void try_describe_keys(FunctionRef<void(std::string_view, const ParamInfo&)>,
                                  Faults&) noexcept = 0;
   virtual int try_run(const Descriptor&, std::span<const Argument>, Faults&) noexcept = 0;
+  virtual Color try_color(std::string_view yaml, Faults&) const noexcept = 0;
 };
 
 }  // namespace paddock

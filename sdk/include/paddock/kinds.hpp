@@ -7,7 +7,7 @@
 //   map         generate(MapCanvas)
 //   planner     plan(PlanQuery)
 //   physics     resolve(Motion)              integrate(Motion)
-//   system                                   limit(Commands)
+//   system                                   limit(Commands), bool ready()
 //   renderer    draw(Picture)                bool ready()
 //   tool        int run(Host)
 //
@@ -18,6 +18,7 @@
 
 #include <array>
 
+#include "paddock/params.hpp"
 #include "paddock/world.hpp"
 
 namespace paddock {
@@ -105,8 +106,8 @@ inline void Agents::steer(std::span<const double> wanted_vx,
   });
 }
 
-/// For `sense`, which fills the sensor's channels. It also runs at load, after a reset, and for
-/// objects that have just been added.
+/// For `sense`, which fills the sensor's channels. It also runs at load, after a reset or a
+/// refresh, and for objects that have just been added.
 struct Sensors : Chunk {
   std::span<const Index> carrier;
   const Bodies& bodies;
@@ -154,6 +155,8 @@ class MapCanvas {
   virtual void set_extent(Box extent) noexcept = 0;
   /// Adds an open line of zero width.
   virtual void add_wall(std::span<const Vec2> points) noexcept = 0;
+  /// As `Setup::json_of`, until the next call.
+  virtual std::string_view json_of(Setting setting) noexcept = 0;
 
   /// Free cells that cover the extent, laid out as in `Grid`. Throws if there would be too many.
   std::span<std::uint8_t> make_grid(std::size_t columns, std::size_t rows) {
@@ -196,11 +199,14 @@ class Motion {
   virtual void moved() noexcept = 0;
   /// Tests every body's way since the step began, and sets `flag::collided`. A body that has one
   /// of the `halting` flags and collides is stopped, and does not pass through what it hit.
-  virtual void collide(Flags halting) noexcept = 0;
+  /// Two bodies that both have the role `passing` are not tested and don't stop each other. The
+  /// pairs `also` count as colliding, whatever the tests say.
+  virtual void collide(Flags halting, Flags passing = 0,
+                       std::span<const Touch> also = {}) noexcept = 0;
   /// Moves every body by its kinematics model.
   virtual void drive() noexcept = 0;
   /// In place of `collide`, for physics that has its own tests: just these pairs are colliding.
-  virtual void report(std::span<const std::array<Index, 2>> pairs) noexcept = 0;
+  virtual void report(std::span<const Touch> pairs) noexcept = 0;
   virtual double gravity() const noexcept = 0;  ///< m/s^2
 
  protected:

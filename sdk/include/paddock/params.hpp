@@ -203,6 +203,12 @@ constexpr Param include() {
   return param<Member>("", "");
 }
 
+/// For a plugin that reads its keys by itself: a `Setting` of them all. No key is unknown then.
+template <auto Member>
+constexpr Param all_keys() {
+  return param<Member>("*", "Any keys");
+}
+
 /// A key that files still carry. It is ignored, with `advice` in the notice.
 constexpr Param retired(const char* name, const char* advice) { return {name, advice}; }
 

@@ -18,9 +18,11 @@
 //   void save(ByteSink)                  for state that fits no channel: write it...
 //   void load(std::span<const std::byte>)   ...and take it back
 //   static constexpr bool external = true   tied to a window, file or socket: clones leave it out
-//   static constexpr bool live = true    a renderer that a person watches and steers as it runs
+//   static constexpr bool live = true    a renderer or a system through which the run is steered
 //
 // A renderer whose `ready` gives false misses that frame; it is always given the last of a run.
+// A live system's `ready` is asked by `Simulation::attend`, which holds the step back while it
+// gives false; it should wait a few ms for what it lacks before it does so.
 #pragma once
 
 #include "paddock/setup.hpp"
@@ -93,7 +95,8 @@ struct Descriptor {
   Hook<bool> ready = nullptr;
   Hook<Invocation> run = nullptr;
 
-  /// Further names, parted by commas. Where a world names no plugin, "default" is looked up.
+  /// Further names, parted by commas. Where a world names no plugin, "default" is looked up; "*"
+  /// serves every name that no other plugin of its kind has.
   constexpr Descriptor also_named(std::string_view names) const {
     Descriptor renamed = *this;
     renamed.aliases = names;
@@ -269,7 +272,9 @@ constexpr Descriptor physics(std::string_view name, std::string_view summary) {
 template <class T>
 constexpr Descriptor system(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::system, name, summary);
+  if constexpr (requires { T::live; }) d.live = T::live;
   PADDOCK_OPTIONAL_HOOK(d, limit);
+  PADDOCK_OPTIONAL_HOOK(d, ready);
   return d;
 }
 

@@ -126,6 +126,8 @@ class Setup {
 
   /// A parameter that was kept unread, as YAML.
   virtual std::string_view text_of(Setting setting) noexcept = 0;
+  /// The same as JSON, with `Infinity` and `NaN` for those numbers.
+  virtual std::string_view json_of(Setting setting) noexcept = 0;
 
   /// The service that some plugin, earlier or later in the world, offers. If it is required and
   /// none does, that is an error at load.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <compare>
 #include <exception>
 
 #include "paddock/channel.hpp"
@@ -30,11 +31,20 @@ struct Bodies {
   std::span<const double> goal_x, goal_y, goal_theta;  ///< NaN where not given.
   Table<const double> extra;     ///< `extra[k][i]` is state k + 3, such as a steering angle.
   Table<const double> velocity;  ///< `velocity[k][i]` is component k of the last clipped command.
+  Table<const double> vel_min, vel_max, acce;
+  std::span<const double> goal_threshold;
 
   Vec2 position(Index i) const { return {x[i], y[i]}; }
   Vec2 heading(Index i) const { return {cos[i], sin[i]}; }
   Pose pose(Index i) const { return {x[i], y[i], theta[i]}; }
   bool is(Index i, Flags any) const { return (flags[i] & any) != 0; }
+};
+
+/// Two objects that collide.
+struct Touch {
+  Index a, b;  ///< a < b, so `a` can move.
+
+  auto operator<=>(const Touch&) const = default;
 };
 
 struct Layout;
@@ -46,7 +56,8 @@ struct ObjectInfo {
   int group = 0;
   std::size_t state_size = 3, command_size = 2, sensor_count = 0;
   double mass = infinity, friction = 0, restitution = 0;
-  std::optional<double> inertia;   ///< If the world gives one.
+  std::optional<double> inertia;  ///< If the world gives one.
+  double wheelbase = 0;
   double drive_lag = 0;            ///< s
   const Layout* layout = nullptr;  ///< Null without kinematics.
   Color color;
@@ -79,7 +90,8 @@ struct Request {
     remove,
     /// `text` is a YAML mapping from dotted paths to values, as "{behavior.loop: true}". They are
     /// the object's keys, unless they begin with `world.`, `gui.` or `plugins.`.
-    set
+    set,
+    set_velocity  ///< `values` takes the place of the object's last command.
   };
   Kind kind = Kind::drive;
   ObjectId object = nobody;
@@ -104,6 +116,11 @@ class World {
   /// Each gives `nobody` if there is no such object.
   virtual Index index_of(ObjectId id) const noexcept = 0;
   virtual Index find(std::string_view name) const noexcept = 0;
+
+  /// Those after the present goal, with the next one last.
+  virtual std::span<const Pose> waypoints(Index index) const noexcept = 0;
+  /// In order. In a heap, a body is listed with at most 16 that move.
+  virtual std::span<const Touch> touches() const noexcept = 0;
 
   virtual std::span<const Event> events() const noexcept = 0;
   /// On the stepping thread only.

@@ -186,17 +186,18 @@ struct Lost {
   static void decide(const Agents& agents) { agents.command[0][0] = std::nan(""); }
 };
 
-TEST_CASE("a plugin's failure names it, and the world then needs a reset") {
+TEST_CASE("a plugin's failure names it, and the world needs a reset if anything has moved") {
   const auto host = host_with({behavior<Sulky>("sulky", ""), behavior<Lost>("lost", "")});
   const WorldPtr world =
       load(*host, "robot: {number: 2000, unobstructed: true, kinematics: diff, behavior: sulky}",
            {.threads = 2});
   CHECK_THROWS_WITH(world->step(2), has("behavior 'sulky' failed in decide: no"));
-  CHECK_THROWS_WITH(world->step(), has("needs a reset"));
-  world->reset();
-  CHECK_NOTHROW(world->step());
-  CHECK_THROWS_WITH(load(*host, "robot: {kinematics: diff, behavior: lost}")->step(),
-                    has("behavior 'lost' gave 'robot_0' a command that is NaN"));
+  CHECK(world->clone()->clock().step == 1);
+  const WorldPtr lost = load(*host, "robot: {kinematics: diff, behavior: lost}");
+  CHECK_THROWS_WITH(lost->step(), has("behavior 'lost' gave 'robot_0' a command that is NaN"));
+  CHECK_THROWS_WITH(lost->step(), has("needs a reset"));
+  lost->reset();
+  CHECK_NOTHROW(lost->clone());
 }
 
 }  // namespace

@@ -1,0 +1,3 @@
+from .env_base import EnvBase
+
+__all__ = ["EnvBase"]

@@ -1,0 +1,158 @@
+"""Gymnasium's environments. Their further options are those of `Task`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from .._core import Error
+from .._view import Key
+from .._world import Source, World
+from ._task import Bools, Task, checked_render_mode
+
+Array = NDArray[Any]
+Info = dict[str, Any]
+
+
+def _agent(robot: Key | None) -> Sequence[Key] | slice:
+    return slice(1) if robot is None else [robot]
+
+
+class NavigationEnv(gymnasium.Env[Array, ArrayLike]):
+    """One robot, by default the first, is to reach its goal. The others follow their behaviors."""
+
+    metadata = {"render_modes": ["rgb_array"], "render_fps": 10}
+
+    def __init__(
+        self,
+        world: Source,
+        robot: Key | None = None,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        self.render_mode = checked_render_mode(render_mode)
+        self._task = Task(world, 1, _agent(robot), **{"threads": 1, **options})
+        self.metadata = {**self.metadata, "render_fps": 1 / self._task.step_time}
+        self.action_space = self._task.action_space
+        self.observation_space = self._task.observation_space
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
+        super().reset(seed=seed)
+        self._task.seed([0], [seed])
+        return self._task.observe(self._task.begin(self._task.everyone))[0], {}
+
+    def step(self, action: ArrayLike) -> tuple[Array, float, bool, bool, Info]:
+        task = self._task
+        step = task.advance(task.everyone, task.checked(action, ()), np.zeros(1, np.bool_))
+        info = {key: bool(flags[0]) for key, flags in task.outcome(step).items()}
+        reward = float(task.reward(step)[0])
+        return task.observe(step)[0], reward, bool(step.terminated[0]), info["timed_out"], info
+
+    def world(self) -> World:
+        """A copy of the world as it stands."""
+        return self._task.world(0)
+
+    def render(self) -> Any:
+        return self._task.render(self.render_mode)
+
+    def close(self) -> None:
+        self._task.close()
+
+
+class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
+    """Many such worlds, stepped in one call without the GIL."""
+
+    def __init__(
+        self,
+        world: Source,
+        num_envs: int = 1,
+        robot: Key | None = None,
+        render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
+        **options: Any,
+    ) -> None:
+        self.render_mode = checked_render_mode(render_mode)
+        self._mode = AutoresetMode(autoreset_mode)
+        if max_episode_steps is not None:  # as `make_vec` names it
+            options["max_steps"] = max_episode_steps
+        self._task = task = Task(world, num_envs, _agent(robot), **options)
+        self.num_envs = num_envs
+        self.metadata = {
+            **NavigationEnv.metadata,
+            "render_fps": 1 / task.step_time,
+            "autoreset_mode": self._mode,
+        }
+        self.single_action_space = task.action_space
+        self.single_observation_space = task.observation_space
+        self.action_space = batch_space(task.action_space, num_envs)
+        self.observation_space = batch_space(task.observation_space, num_envs)
+        self._ended: Bools = np.zeros(num_envs, np.bool_)
+        self._last: Array | None = None
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
+    ) -> tuple[Array, Info]:
+        """World k gets `seed + k`, or its own from a list. The option `reset_mask` picks worlds."""
+        task = self._task
+        seeds: Sequence[int | None]
+        if seed is None or isinstance(seed, (int, np.integer)):
+            seeds = [None if seed is None else int(seed) + k for k in range(self.num_envs)]
+        elif len(seeds := seed) != self.num_envs:
+            raise Error(f"there are {len(seeds)} seeds for {self.num_envs} worlds")
+        mask = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs)), np.bool_)
+        if mask.shape != self._ended.shape or (self._last is None and not mask.all()):
+            raise Error("'reset_mask' has a flag for each world, and the first reset takes all")
+        worlds = task.everyone[mask]
+        task.seed(worlds.tolist(), [seeds[k] for k in worlds])
+        seen = task.observe(task.begin(worlds))
+        if self._last is not None and not mask.all():
+            fresh, seen = seen, self._last.copy()
+            seen[mask] = fresh
+        self._ended[mask] = False
+        self._last = seen
+        return seen, {}
+
+    def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, Info]:
+        task = self._task
+        commands = task.checked(actions, (self.num_envs,))
+        restart = self._ended & (self._mode == AutoresetMode.NEXT_STEP)
+        step = task.advance(task.everyone, commands, restart)
+        outcome = task.outcome(step)
+        terminated, truncated = step.terminated, outcome["timed_out"].copy()
+        self._ended = terminated | truncated
+        seen, reward = task.observe(step), task.reward(step)
+        info: Info = {**outcome, **{f"_{key}": ~restart for key in outcome}}
+        if self._mode == AutoresetMode.SAME_STEP and self._ended.any():
+            worlds = task.everyone[self._ended]
+            info["final_obs"] = np.full(self.num_envs, None, object)
+            for world in worlds:
+                info["final_obs"][world] = seen[world].copy()
+            info["final_info"] = {key: info[key] for name in outcome for key in (name, f"_{name}")}
+            info["_final_obs"] = info["_final_info"] = self._ended.copy()
+            seen[worlds] = task.observe(task.begin(worlds))
+        self._last = seen
+        return seen, reward, terminated, truncated, info
+
+    def copy_from(self, source: int) -> None:
+        """Makes every world a copy of this one, noise included, to try many actions."""
+        self._task.copy_from(source)
+        self._ended[:] = self._ended[source]
+        if self._last is not None:
+            self._last = np.repeat(self._last[source : source + 1], self.num_envs, axis=0)
+
+    def world(self, index: int) -> World:
+        """A copy of one world as it stands."""
+        return self._task.world(index)
+
+    def render(self) -> Any:
+        if self.render_mode is None:
+            return None
+        return tuple(self._task.render(self.render_mode, k) for k in range(self.num_envs))
+
+    def close_extras(self, **_: Any) -> None:
+        self._task.close()
