@@ -147,6 +147,20 @@ class Engine final : public Host {
     return invocation.exit_status;
   }
 
+  void try_read(std::string_view path, std::span<const Param> params, void* keys,
+                TextSink on_warning, Faults& faults) const noexcept override {
+    detail::guard(faults, [&] {
+      Document document;
+      Diagnostics diagnostics;
+      const Node& root = document.parse(read_file(std::string(path), limit::file_bytes), path);
+      if (!root.is_mapping())
+        diagnostics.error(root.location, "the file must hold a mapping, not " + root.description());
+      else Binder(diagnostics, std::string(path)).bind(root, {Target(params, keys)}, "this file");
+      diagnostics.throw_if_failed();
+      diagnostics.flush(on_warning);
+    });
+  }
+
   Color try_color(std::string_view yaml, Faults& faults) const noexcept override {
     Color color;
     detail::guard(faults, [&] {

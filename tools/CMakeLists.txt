@@ -11,7 +11,7 @@ add_executable(sim
   plugin/check.cpp plugin/list.cpp plugin/new.cpp plugin/rules.cpp plugin/show.cpp plugin/trial.cpp
   run/actions.cpp run/csv.cpp run/progress.cpp run/render.cpp run/report.cpp run/run.cpp
   run/trace.cpp
-  world/check.cpp world/schema.cpp world/show.cpp)
+  world/check.cpp world/import.cpp world/schema.cpp world/show.cpp)
 add_executable(paddock::sim ALIAS sim)
 target_include_directories(sim PRIVATE .)
 target_link_libraries(sim PRIVATE

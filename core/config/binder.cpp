@@ -150,7 +150,7 @@ bool Binder::read_number(const Node& node, const Param& param, const ParamType& 
   const bool whole = type.form == Form::integer;
   const double number = node.number().value_or(std::nan(""));
   const double largest = type.size == 4 ? 0x1p31 - 1 : 0x1p53;
-  if (!within_bounds(param, number) ||
+  if (!(within_bounds(param, number) || (param.takes_nan && node.number() && std::isnan(number))) ||
       (whole && (number != std::floor(number) || std::abs(number) > largest))) {
     const std::string bounds = describe_bounds(param, std::abs(number) > 1e9);
     return mismatch(

@@ -91,8 +91,8 @@ std::string describe_choices(const Param& param) {
 std::pair<std::size_t, std::size_t> list_length(const Param& param, const ParamType& type,
                                                 bool outermost) {
   if (type.size != 0) return {type.size, type.size};
-  const Param& rule = outermost ? param : Param{};
-  return {rule.min_items, rule.max_items};
+  if (outermost) return {param.min_items, param.max_items};
+  return {param.min_inner, param.max_inner};
 }
 
 std::string describe_type(const Param& param, const ParamType& type, bool outermost) {

@@ -90,7 +90,10 @@ Entry EntryReader::read(const Node& node, Flags role, int default_group) {
                         [&](const Node& item) { return ShapeRecipe(item, binder_); });
   entry.starts = spread(keys.state, true, entry.number, Start{},
                         [&](const Node& item) { return read_start(item); });
-  entry.goals = spread(keys.goal, true, entry.number, std::vector{default_goal},
+  const bool has_no_goal =
+      keys.goal && node_of(keys.goal)->is_list() && node_of(keys.goal)->items.empty();
+  entry.goals = spread(has_no_goal ? Setting() : keys.goal, true, entry.number,
+                       std::vector(has_no_goal ? 0 : 1, default_goal),
                        [&](const Node& item) { return read_goals(item); });
   entry.names = spread<const Node*>(keys.name, false, entry.number, nullptr, [&](const Node& item) {
     if (!item.is_scalar() || item.text.empty())

@@ -123,7 +123,8 @@ struct EntryKeys {
       param<&K::name>("name", "Unique; by default ROLE_ID"),
       param<&K::shape>("shape", "In the body frame; by default a circle of radius 1"),
       param<&K::state>("state", "x, y, theta and any more; by default [1, 1, 0]"),
-      param<&K::goal>("goal", "x, y and perhaps theta, or waypoints; by default [1, 9, 0]")};
+      param<&K::goal>(
+          "goal", "x, y and perhaps theta, or waypoints, or [] for none; by default [1, 9, 0]")};
 };
 
 /// An entry's other keys, once they are spread over its objects.
@@ -133,6 +134,7 @@ struct ObjectKeys {
   Setting kinematics, behavior, group_behavior, sensors, color;
   std::optional<int> group, state_dim, vel_dim;
   std::string group_name, description;
+  InputFile model_file;
   std::vector<double> velocity, vel_min, vel_max, acce;
   double goal_threshold = 0.1;
   ArriveMode arrive_mode = ArriveMode::position;
@@ -183,6 +185,7 @@ struct ObjectKeys {
       param<&K::friction>("friction", "By default the world's").at_least(0),
       param<&K::restitution>("restitution", "By default the world's").between(0, 1),
       param<&K::inertia>("inertia", "About the centroid").in("kg m^2").above(0).or_infinite(),
+      param<&K::model_file>("model_file", "The body, for physics that has a format of its own"),
       param<&K::color>("color", "A colour, or cycle for a different one each"),
       param<&K::description>("description",
                              "A PNG file or a built-in sprite, to draw in place of the shape"),

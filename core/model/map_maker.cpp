@@ -138,6 +138,16 @@ std::optional<Object> make_map(const Settings& settings, const Origin& origin, i
   }
 }
 
+Grid make_grid(Choice map, Box extent, std::uint64_t seed, const std::string& world_path,
+               std::vector<std::uint8_t>& cells) {
+  Canvas canvas(extent, seed);
+  Instance plugin(map);
+  plugin.configure(world_path);
+  plugin.call(&Descriptor::generate, canvas, "generate");
+  cells = std::move(canvas.cells);
+  return {canvas.grid.extent, canvas.grid.columns, canvas.grid.rows, cells};
+}
+
 void take_extent(Settings& settings, const Object& map) {
   const Node* const given = settings.source->find("world");
   for (const std::string_view key : {"width", "height", "offset"}) {

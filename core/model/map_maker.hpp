@@ -9,6 +9,10 @@ namespace paddock::core {
 std::optional<Object> make_map(const Settings& settings, const Origin& origin, int group,
                                Diagnostics& diagnostics);
 
+/// Runs a map plugin for its grid alone, whose cells go into `cells`.
+Grid make_grid(Choice map, Box extent, std::uint64_t seed, const std::string& world_path,
+               std::vector<std::uint8_t>& cells);
+
 /// Gives a world that has no size or offset of its own the map's.
 void take_extent(Settings& settings, const Object& map);
 

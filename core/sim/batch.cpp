@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "config/yaml_writer.hpp"
+#include "model/map_maker.hpp"
 #include "model/plugin_reader.hpp"
 
 namespace paddock::core {
@@ -169,7 +170,7 @@ const Fan* Batch::try_fan(std::size_t count, double angle, double range, Faults&
   return fan;
 }
 
-Batch::Handle& Batch::add_helper(Kind kind, Setting setting) {
+UsePtr Batch::read_use(Kind kind, Setting setting) {
   const auto document = std::make_shared<Document>();
   const Node& settings = setting ? document->copy(*node_of(setting), *use_->document)
                                  : document->copy({.form = Node::Form::mapping,
@@ -179,9 +180,13 @@ Batch::Handle& Batch::add_helper(Kind kind, Setting setting) {
   PluginReader reader(*context_.registry, binder, document);
   const std::optional<PluginReader::Checked> checked = reader.read(kind, settings);
   if (!checked) throw Error(fmt::format("its {} can't be used", name_of(kind)), ".");
+  return reader.use(*checked, "");
+}
+
+Batch::Handle& Batch::add_helper(Kind kind, Setting setting) {
   const bool shares_objects = kind == Kind::behavior;
   Batch& helper = *helpers_.emplace_back(std::make_unique<Batch>(
-      context_, reader.use(*checked, ""), shares_objects ? kinematics_ : nullptr,
+      context_, read_use(kind, setting), shares_objects ? kinematics_ : nullptr,
       shares_objects ? this : nullptr));
   helper.build();
   return *handles_.emplace_back(std::make_unique<Handle>(helper));
@@ -204,6 +209,15 @@ const Delegate* Batch::try_behavior(Setting setting, Faults& faults) noexcept {
     delegate = &add_helper(Kind::behavior, setting);
   });
   return delegate;
+}
+
+const Grid* Batch::try_map(Setting setting, Faults& faults) noexcept {
+  auto& made = grids_.emplace_back();
+  detail::guard(faults, [&] {
+    made.first = make_grid(read_use(Kind::map, setting)->choice, world().extent(),
+                           world().clock().seed, context_.world_path, made.second);
+  });
+  return &made.first;
 }
 
 std::string_view Batch::text_of(Setting setting) noexcept {

@@ -96,6 +96,7 @@ class Batch final : public Setup {
  private:
   class Handle;
 
+  UsePtr read_use(Kind kind, Setting setting);
   Handle& add_helper(Kind kind, Setting setting);
   const Delegate* try_behavior(Setting setting, Faults& faults) noexcept override;
 
@@ -106,6 +107,7 @@ class Batch final : public Setup {
   const Fan* try_fan(std::size_t count, double angle, double range,
                      Faults& faults) noexcept override;
   const Planner* try_planner(Setting setting, Faults& faults) noexcept override;
+  const Grid* try_map(Setting setting, Faults& faults) noexcept override;
   void* const* need_service(std::string_view name, Need need) noexcept override;
   void try_offer(std::string_view name, void* service, Faults& faults) noexcept override;
 
@@ -118,6 +120,7 @@ class Batch final : public Setup {
   std::span<const Index> member_view_;
   std::list<Fan> fans_;
   std::list<std::string> texts_;
+  std::list<std::pair<Grid, std::vector<std::uint8_t>>> grids_;
   std::vector<void**> offers_;
   std::vector<std::unique_ptr<Batch>> helpers_;
   std::vector<std::unique_ptr<Handle>> handles_;

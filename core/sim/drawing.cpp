@@ -133,14 +133,15 @@ void LiveWorld::try_close(std::string_view setting, Faults& faults) noexcept {
 }
 
 void LiveWorld::try_heed(const Gesture& gesture, Faults& faults) noexcept {
-  detail::guard(faults, [&] { carry_out(gesture); });
+  detail::guard(faults, [&] { carry_out(gesture, false); });
 }
 
-void LiveWorld::carry_out(const Gesture& gesture) {
+void LiveWorld::carry_out(const Gesture& gesture, bool sets_pace) {
   Response response{*this, gesture};
   for (const Batch* batch : roster_.all) {
     if (!response.taken) batch->plugin().call(&Descriptor::respond, response, "respond");
   }
+  if (!response.taken && sets_pace) studio_.console.set_pace(gesture);
   try {
     const Console::Order order = response.taken
                                      ? Console::Order::none
@@ -173,7 +174,7 @@ Simulation::Cue LiveWorld::try_attend(bool is_over, FunctionRef<bool(const Gestu
     bool has_gestures = false;
     for (const Console::Kept& kept : studio_.console.take()) {
       has_gestures = has_gestures || kept.gesture.kind != Gesture::Kind::hover;
-      if (!intercept || !intercept(kept.gesture)) carry_out(kept.gesture);
+      if (!intercept || !intercept(kept.gesture)) carry_out(kept.gesture, true);
     }
     // After a gesture the caller must look again at whether its run is over.
     const bool is_held = !has_gestures && !systems_are_ready();

@@ -238,7 +238,8 @@ ObjectInfo LiveWorld::object(Index index) const noexcept {
           object.wheelbase,
           blueprint.drive.tau.value_or(model_->settings->world.drive_tau),
           has_model ? &blueprint.kinematics->descriptor().layout : nullptr,
-          object.color};
+          object.color,
+          keys.model_file};
 }
 
 SensorInfo LiveWorld::sensor(Index index, std::size_t slot) const noexcept {

@@ -18,6 +18,7 @@ class LiveWorld final : public Simulation, private Motion {
 
   const Clock& clock() const noexcept override { return state_.clock; }
   Box extent() const noexcept override { return model_->settings->world.extent(); }
+  double gravity() const noexcept override { return model_->settings->world.gravity; }
   const Bodies& bodies() const noexcept override { return bodies_; }
   const Geometry& geometry() const noexcept override { return *scene_; }
   ObjectInfo object(Index index) const noexcept override;
@@ -60,6 +61,7 @@ class LiveWorld final : public Simulation, private Motion {
   Simulation* try_clone(Faults& faults) const noexcept override;
   void try_shutdown(Faults& faults) noexcept override;
   std::uint64_t try_hash(Faults& faults) const noexcept override;
+  std::uint64_t try_fingerprint(Faults& faults) const noexcept override;
   void try_save(TextSink sink, Faults& faults) const noexcept override;
   void try_restore(std::string_view state, Faults& faults) noexcept override;
   void try_resolved(TextSink sink, Faults& faults) const noexcept override;
@@ -85,7 +87,6 @@ class LiveWorld final : public Simulation, private Motion {
   void collide(Flags halting, Flags passing, std::span<const Touch> also) noexcept override;
   void drive() noexcept override;
   void report(std::span<const Touch> pairs) noexcept override;
-  double gravity() const noexcept override { return model_->settings->world.gravity; }
 
   // live_world.cpp
   /// Takes on another model with its state, and returns the batches that are new.
@@ -146,7 +147,7 @@ class LiveWorld final : public Simulation, private Motion {
   /// For those of the audience that have not seen the world as it stands.
   void draw(Audience audience);
   void show_change();
-  void carry_out(const Gesture& gesture);
+  void carry_out(const Gesture& gesture, bool sets_pace);
   bool systems_are_ready();
 
   std::shared_ptr<const Model> first_model_, model_;

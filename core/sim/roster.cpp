@@ -69,8 +69,10 @@ std::vector<Batch*> Roster::assign(const Model& model, std::span<const std::uint
   }
 
   // A sensor may read an earlier one of its object's, so sensors run by their place in the list.
+  // Recorders and bridges come after the other systems, and so see the finished step.
   const auto rank = [&](const Batch* batch) {
-    std::size_t place = 0;
+    std::size_t place =
+        batch->kind() == Kind::system && batch->plugin().descriptor().external ? 1 : 0;
     if (batch->kind() == Kind::sensor) {
       const std::vector<UsePtr>& own = model.objects[batch->members()[0]].blueprint->sensors;
       while ((*this)[own[place]] != batch) ++place;

@@ -11,7 +11,7 @@ void LiveWorld::try_save(TextSink sink, Faults& faults) const noexcept {
     check_usable();
     std::map<std::string_view, Writer> sections;
     sections["world"].put(state_.clock.seed);
-    sections["world"].put(fingerprint(*model_->origin));
+    sections["world"].put(core::fingerprint(*model_->origin));
     sections["world"].put(static_cast<std::uint8_t>(fixed_flags_are_stale_));
     write_model(sections["model"], *model_, *first_model_);
     Arrays state = state_;
@@ -35,7 +35,7 @@ void LiveWorld::restore_from(std::string_view bytes) {
     throw BadState(
         fmt::format("the state is from a run with seed {}, not {}", seed, state_.clock.seed));
   }
-  if (world.get<std::uint64_t>() != fingerprint(*model_->origin)) {
+  if (world.get<std::uint64_t>() != core::fingerprint(*model_->origin)) {
     throw BadState(
         "the state is from another world; give the same file and the same --set options");
   }
@@ -72,6 +72,12 @@ void LiveWorld::try_restore(std::string_view state, Faults& faults) noexcept {
     restore_from(state);
     show_change();
   });
+}
+
+std::uint64_t LiveWorld::try_fingerprint(Faults& faults) const noexcept {
+  std::uint64_t value = 0;
+  detail::guard(faults, [&] { value = core::fingerprint(*model_->origin); });
+  return value;
 }
 
 }  // namespace paddock::core

@@ -129,10 +129,11 @@ Console::Order Console::respond(const Gesture& gesture, World& world, const Mode
   return Order::none;
 }
 
-Console::Order Console::command(std::string_view name, World& world, const Model& model) {
-  constexpr double fastest = 1024, notch = 0.2;
-  if (name == "reset") return Order::reset;
-  if (name == "reload") return Order::reload;
+void Console::set_pace(const Gesture& gesture) {
+  constexpr double fastest = 1024;
+  if (gesture.kind != Gesture::Kind::key_down && gesture.kind != Gesture::Kind::button) return;
+  const std::string_view name =
+      gesture.kind == Gesture::Kind::key_down ? command_of(gesture.name) : gesture.name;
   if (name == "pause") {
     paused_ = !paused_;
   } else if (name == "step") {
@@ -147,7 +148,14 @@ Console::Order Console::command(std::string_view name, World& world, const Model
     drawing_ = !drawing_;
   } else if (name == "quit") {
     quitting_ = true;
-  } else if (name == "drive") {
+  }
+}
+
+Console::Order Console::command(std::string_view name, World& world, const Model& model) {
+  constexpr double notch = 0.2;
+  if (name == "reset") return Order::reset;
+  if (name == "reload") return Order::reload;
+  if (name == "drive") {
     drive(world, model, !is_by_hand(model));
   } else if (name == "z" || name == "c" || name == "Z" || name == "C") {
     double& top = name[0] >= 'a' ? top_turn_rate_ : top_speed_;

@@ -25,6 +25,8 @@ class Console {
   void send(const Gesture& gesture);
   std::vector<Kept> take();
 
+  /// The one changes only when steps are taken, and the other only the world.
+  void set_pace(const Gesture& gesture);
   Order respond(const Gesture& gesture, World& world, const Model& model, const State& state);
   void tell(std::string message) { message_ = std::move(message); }
 

@@ -13,3 +13,6 @@ foreach(name dash orca rvo sfm)
 endforeach()
 
 builtin_plugin(behavior_navigate navigate/navigate.cpp)
+foreach(name fields flock waypoints)
+  builtin_plugin(behavior_${name} steering/${name}.cpp)
+endforeach()

@@ -21,15 +21,7 @@ struct Diff {
 
   void velocity(const Drive& drive) const { roll(drive); }
 
-  /// Turns to face the velocity within a step, and drives at the part of it that lies ahead.
-  void command_for(const Steering& steering) const {
-    const Agents& agents = steering.agents;
-    for (std::size_t i = 0; i < agents.size; ++i) {
-      const Vec2 wanted = steering.in_body_frame(i);
-      agents.command[0][i] = std::max(wanted.x, 0.0);
-      agents.command[1][i] = wanted == Vec2{} ? 0 : std::atan2(wanted.y, wanted.x) / agents.dt;
-    }
-  }
+  void command_for(const Steering& steering) const { face_and_drive(steering); }
 };
 
 }  // namespace

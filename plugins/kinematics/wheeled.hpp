@@ -31,3 +31,14 @@ inline void roll(const paddock::Drive& drive) {
     drive.vy[i] = drive.command[0][i] * drive.sin[i];
   }
 }
+
+/// Turns to face the velocity within a step, and drives at the part of it that lies ahead.
+inline void face_and_drive(const paddock::Steering& steering) {
+  const paddock::Agents& agents = steering.agents;
+  for (std::size_t i = 0; i < agents.size; ++i) {
+    const paddock::Vec2 wanted = steering.in_body_frame(i);
+    agents.command[0][i] = std::max(wanted.x, 0.0);
+    agents.command[1][i] =
+        wanted == paddock::Vec2{} ? 0 : std::atan2(wanted.y, wanted.x) / agents.dt;
+  }
+}

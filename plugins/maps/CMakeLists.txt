@@ -1,4 +1,4 @@
-foreach(name maze movingai perlin rooms warehouse)
+foreach(name maze movingai perlin rooms track warehouse)
   builtin_plugin(map_${name} ${name}.cpp)
 endforeach()
 

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <algorithm>
-#include <paddock/sdk.hpp>
+
+#include "sight.hpp"
 
 struct BeamStyle {
   paddock::Color color = paddock::rgb(0xCC3311);
@@ -65,6 +66,7 @@ class Beams {
                          std::array{angle, range_min, range_max, offset[0], offset[1], offset[2]});
     mount_heading_ = paddock::direction(offset[2]);
     carriers_ = &setup.members();
+    sight_.build(setup);
   }
 
   std::size_t count() const { return static_cast<std::size_t>(number); }
@@ -82,7 +84,7 @@ class Beams {
     for (std::size_t first = 0; first < sensors.size; first += group) {
       const std::size_t size = std::min(group, sensors.size - first);
       for (std::size_t i = 0; i < size; ++i)
-        views[i] = viewpoint(sensors.bodies, sensors.carrier[first + i]);
+        views[i] = viewpoint(sensors.bodies, sight_.of(sensors, first + i));
       const paddock::Table<float> ranges = ranges_.of({sensors.first_row + first, size});
       sensors.geometry.cast(*fan_, views.first(size), ranges, hits);
       for (std::size_t i = 0; i < size; ++i) finish(first + i, views[i], ranges[i], hits[i]);
@@ -97,7 +99,7 @@ class Beams {
     for (std::size_t row = 0; row < carriers_->size(); ++row) {
       const paddock::Index carrier = (*carriers_)[row];
       if (!frame.shows_sensors(carrier)) continue;
-      const paddock::Viewpoint view = viewpoint(world.bodies(), carrier);
+      const paddock::Viewpoint view = viewpoint(world.bodies(), {carrier});
       const std::array points{view.position, view.position + rotate(first, view.heading)};
       draw(row, view,
            paddock::Primitive{.form = paddock::Primitive::Form::fan,
@@ -113,11 +115,11 @@ class Beams {
   }
 
  private:
-  paddock::Viewpoint viewpoint(const paddock::Bodies& bodies, paddock::Index carrier) const {
+  paddock::Viewpoint viewpoint(const paddock::Bodies& bodies, paddock::Filter filter) const {
+    const paddock::Index carrier = filter.ignore;
     const paddock::Vec2 heading = bodies.heading(carrier);
     return {bodies.position(carrier) + rotate(paddock::Vec2{offset[0], offset[1]}, heading),
-            rotate(mount_heading_, heading),
-            {.ignore = carrier}};
+            rotate(mount_heading_, heading), filter};
   }
 
   const std::span<const paddock::Index>* carriers_ = nullptr;
@@ -125,4 +127,5 @@ class Beams {
   paddock::Channel<float> ranges_;
   std::vector<double> angles_;
   paddock::Vec2 mount_heading_;
+  Sight sight_;
 };

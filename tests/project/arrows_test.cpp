@@ -48,8 +48,8 @@ TEST_CASE("the core names no plugin, and no plugin links the core") {
     const std::string name = plugin["name"];
     CAPTURE(name);
     CHECK(read(plugin["library"].get<std::string>()).find("libpaddock.so") == std::string::npos);
-    // These words are also keys of an object.
-    if (name != "fov" && name != "unobstructed")
+    // The core uses these words for an object's keys and goals.
+    if (name != "fov" && name != "unobstructed" && name != "waypoints")
       CHECK(core.find('"' + name + '"') == std::string::npos);
   }
 }

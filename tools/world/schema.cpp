@@ -54,10 +54,11 @@ Json value_schema(const Keys& keys, const Key& key, const ParamType& type, bool 
     case Form::list: break;
   }
   Json list = list_of(value_schema(keys, key, *type.item, false));
-  if (type.size != 0 || (outermost && param.min_items != 0))
-    list["minItems"] = type.size != 0 ? type.size : param.min_items;
-  if (type.size != 0 || (outermost && param.max_items != Param{}.max_items))
-    list["maxItems"] = type.size != 0 ? type.size : param.max_items;
+  const std::size_t least = outermost ? param.min_items : param.min_inner,
+                    most = outermost ? param.max_items : param.max_inner;
+  if (type.size != 0 || least != 0) list["minItems"] = type.size != 0 ? type.size : least;
+  if (type.size != 0 || most != Param{}.max_items)
+    list["maxItems"] = type.size != 0 ? type.size : most;
   return list;
 }
 

@@ -9,9 +9,13 @@ using namespace paddock;
 
 class Threshold final : public GreySink {
  public:
-  explicit Threshold(MapCanvas& canvas) : canvas_(canvas) {}
+  Threshold(MapCanvas& canvas, std::optional<double> resolution)
+      : canvas_(canvas), resolution_(resolution) {}
 
   void begin(std::size_t width, std::size_t height) override {
+    const Vec2 low = canvas_.extent().low,
+               pixels{static_cast<double>(width), static_cast<double>(height)};
+    if (resolution_) canvas_.set_extent({low, low + *resolution_ * pixels});
     cells_ = canvas_.make_grid(width, height);
   }
 
@@ -22,18 +26,24 @@ class Threshold final : public GreySink {
 
  private:
   MapCanvas& canvas_;
+  std::optional<double> resolution_;
   std::span<std::uint8_t> cells_;
 };
 
 struct Image {
   InputFile path;
+  std::optional<double> resolution;
 
   static constexpr std::array params{
-      param<&Image::path>("path", "A PNG, JPEG or PGM file").required()};
+      param<&Image::path>("path", "A PNG, JPEG or PGM file").required(),
+      param<&Image::resolution>("resolution",
+                                "Size of a pixel; by default it is stretched over the world")
+          .in("m")
+          .above(0)};
 
   void generate(MapCanvas& canvas) const {
     try {
-      Threshold sink(canvas);
+      Threshold sink(canvas, resolution);
       decode_file(path, sink);
     } catch (const Error& error) {
       throw Error("cannot use " + quote(path) + ": " + error.what(), "path");
@@ -43,7 +53,5 @@ struct Image {
 
 }  // namespace
 
-PADDOCK_EXPORT(
-    map<Image>("image",
-               "A picture stretched over the world; what is darker than mid-grey is occupied")
-        .also_named("default"))
+PADDOCK_EXPORT(map<Image>("image", "A picture, in which what is darker than mid-grey is occupied")
+                   .also_named("default"))

@@ -44,7 +44,7 @@ class ContactPhysics {
       return event.kind == "spawn" || event.kind == "teleport";
     });
     if (std::exchange(is_stale_, false) || has_jumps)
-      describe_bodies(solver_, world, motion.gravity());
+      describe_bodies(solver_, world, motion.world().gravity());
     for (Index i = 0; i < count; ++i) {
       solver_.bodies[i] = {world.bodies().position(i) +
                                rotate(solver_.materials[i].centroid, world.bodies().heading(i)),
@@ -89,7 +89,7 @@ class ContactPhysics {
       if (is_translation(material.layout->command[k]))
         square += (velocity[k][i] - drive[k]) * (velocity[k][i] - drive[k]);
     }
-    const double most = material.friction * motion.gravity() * dt,
+    const double most = material.friction * motion.world().gravity() * dt,
                  gripped = share * share * square > most * most ? most / std::sqrt(square) : share;
     for (std::size_t k = 0; k < drive.size(); ++k) {
       velocity[k][i] = drive[k] += (is_translation(material.layout->command[k]) ? gripped : share) *
@@ -100,7 +100,7 @@ class ContactPhysics {
   void coast(Motion& motion, Index i) const {
     const Material& material = solver_.materials[i];
     const Table<double> velocity = motion.state().velocity;
-    const double loss = material.friction * motion.gravity() * motion.world().clock().dt;
+    const double loss = material.friction * motion.world().gravity() * motion.world().clock().dt;
     const double speed = length({velocity[0][i], velocity[1][i]}), spin = velocity[2][i];
     for (const std::size_t k : {0U, 1U})
       velocity[k][i] = speed > loss ? velocity[k][i] * (1 - loss / speed) : 0;

@@ -74,6 +74,11 @@ class Simulation : public World {
     return detail::checked([&](Faults& faults) { return try_hash(faults); });
   }
 
+  /// Of the world as loaded and the files that it names, whatever its seed, spelling and looks.
+  std::uint64_t fingerprint() const {
+    return detail::checked([&](Faults& faults) { return try_fingerprint(faults); });
+  }
+
   /// All that has changed since the load, in the format of a state file.
   std::string save() const {
     return gather([&](TextSink sink, Faults& faults) { try_save(sink, faults); });
@@ -124,7 +129,7 @@ class Simulation : public World {
   Cue attend(bool is_over, FunctionRef<bool(const Gesture&)> intercept = {}) {
     return detail::checked([&](Faults& faults) { return try_attend(is_over, intercept, faults); });
   }
-  /// Carries out a gesture at once, as `attend` would.
+  /// Carries out a gesture at once, as `attend` would, but it doesn't pause, pace or end the run.
   void heed(const Gesture& gesture) {
     detail::checked([&](Faults& faults) { try_heed(gesture, faults); });
   }
@@ -163,6 +168,7 @@ class Simulation : public World {
   virtual Simulation* try_clone(Faults&) const noexcept = 0;
   virtual void try_shutdown(Faults&) noexcept = 0;
   virtual std::uint64_t try_hash(Faults&) const noexcept = 0;
+  virtual std::uint64_t try_fingerprint(Faults&) const noexcept = 0;
   virtual void try_save(TextSink, Faults&) const noexcept = 0;
   virtual void try_restore(std::string_view state, Faults&) noexcept = 0;
   virtual void try_resolved(TextSink, Faults&) const noexcept = 0;
@@ -264,6 +270,13 @@ class Host {
     return detail::checked([&](Faults& faults) { return try_run(tool, arguments, faults); });
   }
 
+  /// Fills a struct that has a parameter table from a YAML file of any kind, with the checks that a
+  /// world file gets. Its `Setting`s are of no use afterwards.
+  template <class Keys>
+  void read(std::string_view path, Keys& keys, TextSink on_warning = {}) const {
+    detail::checked(
+        [&](Faults& faults) { try_read(path, Keys::params, &keys, on_warning, faults); });
+  }
   /// Reads a colour as a world file gives it.
   Color color(std::string_view yaml) const {
     return detail::checked([&](Faults& faults) { return try_color(yaml, faults); });
@@ -282,6 +295,8 @@ class Host {
   virtual void try_describe_keys(FunctionRef<void(std::string_view, const ParamInfo&)>,
                                  Faults&) noexcept = 0;
   virtual int try_run(const Descriptor&, std::span<const Argument>, Faults&) noexcept = 0;
+  virtual void try_read(std::string_view path, std::span<const Param>, void* keys, TextSink,
+                        Faults&) const noexcept = 0;
   virtual Color try_color(std::string_view yaml, Faults&) const noexcept = 0;
 };
 

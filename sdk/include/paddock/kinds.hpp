@@ -207,7 +207,6 @@ class Motion {
   virtual void drive() noexcept = 0;
   /// In place of `collide`, for physics that has its own tests: just these pairs are colliding.
   virtual void report(std::span<const Touch> pairs) noexcept = 0;
-  virtual double gravity() const noexcept = 0;  ///< m/s^2
 
  protected:
   ~Motion() = default;

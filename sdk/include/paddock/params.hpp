@@ -69,7 +69,9 @@ struct Param {
   const char* old_name = "";
   double min = -1e9, max = 1e9;
   std::size_t min_items = 0, max_items = std::numeric_limits<std::size_t>::max();
-  bool excludes_min = false, takes_infinity = false, is_required = false, is_positional = false;
+  std::size_t min_inner = 0, max_inner = std::numeric_limits<std::size_t>::max();
+  bool excludes_min = false, takes_infinity = false, takes_nan = false, is_required = false,
+       is_positional = false;
   char letter = 0;
 
  private:
@@ -91,9 +93,14 @@ struct Param {
   constexpr Param above(double low) const { return at_least(low).with(&Param::excludes_min, true); }
   /// Lifts the default bounds to +-inf.
   constexpr Param or_infinite() const { return with(&Param::takes_infinity, true); }
+  constexpr Param or_nan() const { return with(&Param::takes_nan, true); }
   /// How long the outermost list may be.
   constexpr Param items(std::size_t least, std::size_t most) const {
     return with(&Param::min_items, least).with(&Param::max_items, most);
+  }
+  /// How long the lists within it may be.
+  constexpr Param of_items(std::size_t least, std::size_t most) const {
+    return with(&Param::min_inner, least).with(&Param::max_inner, most);
   }
   /// The words for an enum's values, in their order and parted by spaces.
   constexpr Param one_of(const char* words) const { return with(&Param::choices, words); }

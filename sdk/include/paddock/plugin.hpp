@@ -3,7 +3,8 @@
 //   PADDOCK_EXPORT(paddock::behavior<Cruise>("acme.cruise", "Drives straight on"))
 //
 // Beside its kind's own hooks (kinds.hpp), a plugin of any kind but tool may have these. All run
-// on the stepping thread: physics first, then kinematics, behaviors, sensors, systems, renderers.
+// on the stepping thread: physics first, then kinematics, behaviors, sensors, systems (the
+// external ones last), renderers.
 //
 //   void build(Setup&)                   once, after the parameters are set
 //   void reset(World&)                   after every plugin is built, and on each reset

@@ -63,6 +63,10 @@ inline constexpr std::string_view cost = "cost";
 enum Item : std::uint8_t { angle, range_min, range_max, mount_x, mount_y, mount_theta, size };
 }  // namespace view
 
+/// A physics plugin's shared channel with one int32_t: the roles whose members pass through each
+/// other. Sensors keep those out of each other's sight.
+inline constexpr std::string_view passing_channel = "passing";
+
 /// Whatever it hands out lasts as long as the plugin; the `Setup` itself lasts only for `build`.
 class Setup {
  public:
@@ -124,6 +128,11 @@ class Setup {
     return *detail::checked([&](Faults& faults) { return try_behavior(setting, faults); });
   }
 
+  /// The grid that a map plugin makes over the world's extent. It is no obstacle.
+  const Grid& map(Setting setting) {
+    return *detail::checked([&](Faults& faults) { return try_map(setting, faults); });
+  }
+
   /// A parameter that was kept unread, as YAML.
   virtual std::string_view text_of(Setting setting) noexcept = 0;
   /// The same as JSON, with `Infinity` and `NaN` for those numbers.
@@ -155,6 +164,7 @@ class Setup {
                              Faults& faults) noexcept = 0;
   virtual const Planner* try_planner(Setting setting, Faults& faults) noexcept = 0;
   virtual const Delegate* try_behavior(Setting setting, Faults& faults) noexcept = 0;
+  virtual const Grid* try_map(Setting setting, Faults& faults) noexcept = 0;
   virtual void* const* need_service(std::string_view name, Need need) noexcept = 0;
   virtual void try_offer(std::string_view name, void* service, Faults& faults) noexcept = 0;
 

@@ -61,6 +61,7 @@ struct ObjectInfo {
   double drive_lag = 0;            ///< s
   const Layout* layout = nullptr;  ///< Null without kinematics.
   Color color;
+  std::string_view model_file;  ///< For physics that has a format of its own; perhaps empty.
 };
 
 /// One sensor of one object.
@@ -104,6 +105,7 @@ class World {
  public:
   virtual const Clock& clock() const noexcept = 0;
   virtual Box extent() const noexcept = 0;
+  virtual double gravity() const noexcept = 0;  ///< m/s^2
   virtual const Bodies& bodies() const noexcept = 0;
   virtual const Geometry& geometry() const noexcept = 0;
   virtual ObjectInfo object(Index index) const noexcept = 0;

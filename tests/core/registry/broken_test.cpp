@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <paddock/text.hpp>
 
 #include "support/catch.hpp"
 #include "support/process.hpp"
@@ -97,13 +98,28 @@ TEST_CASE("plugin check passes the built-in plugins") {
   folder.write("map.pgm", "P2 2 2 255 0 255 255 255\n");
   const std::map<std::string, std::string> maps{{"map_image", "{name: image, path: map.pgm}"},
                                                 {"map_perlin", "{name: perlin, resolution: 0.5}"}};
+  const auto example = [](const char* name) {
+    return fmt::format("extends: {}", paddock::quote((source_dir / "worlds" / name).string()));
+  };
+  const std::map<std::string, std::string> worlds{
+      {"behavior_flock", example("flock.yaml")},
+      {"behavior_cleaners",
+       example("vacuum.yaml") + "\nobstacle: {number: 3, kinematics: diff, unobstructed: true, "
+                                "behavior: [bump, vision, explore]}"},
+      {"sensor_line_bar", example("race.yaml")},
+      {"system_floor", example("race.yaml")},
+      {"system_log", "robot: {}\nplugins: [{name: log, events: /dev/null}]"},
+      {"system_vacuum", example("vacuum.yaml")}};
   for (const fs::path& library : files_under(build_dir / "lib/paddock", ".so")) {
     const std::string name = library.stem();
     if (name.starts_with("renderer_") || name == "map_ros" || name == "map_mesh" ||
         name == "map_movingai")
       continue;  // they need files or screens
     const std::string world = folder.write(
-        "w.yaml", "world: {obstacle_map: " + (maps.contains(name) ? maps.at(name) : "") + "}");
+        "w.yaml",
+        worlds.contains(name)
+            ? worlds.at(name)
+            : "world: {obstacle_map: " + (maps.contains(name) ? maps.at(name) : "") + "}");
     succeeds(sim({"plugin", "check", library, "--world", world}));
   }
 }

@@ -1,0 +1,88 @@
+#include <algorithm>
+#include <paddock/sdk.hpp>
+
+namespace {
+
+using namespace paddock;
+
+/// Scales a command down as a whole, as clipping its parts would change its direction.
+template <std::size_t Size>
+void put_within_limits(const Agents& agents, std::size_t i,
+                       const std::array<double, Size>& command) {
+  double scale = 1;
+  for (std::size_t k = 0; k < Size; ++k) {
+    if (command[k] != 0)
+      scale =
+          std::min(scale, (command[k] > 0 ? agents.vel_max : agents.vel_min)[k][i] / command[k]);
+  }
+  for (std::size_t k = 0; k < Size; ++k) agents.command[k][i] = std::max(scale, 0.0) * command[k];
+}
+
+struct Holonomic {
+  static constexpr Layout layout{.command = {Axis::other, Axis::other}};
+
+  static void move(const Drive& drive) {
+    for (std::size_t i = 0; i < drive.size; ++i) {
+      const Vec2 velocity{drive.command[0][i], drive.command[1][i]};
+      drive.x[i] += velocity.x * drive.dt;
+      drive.y[i] += velocity.y * drive.dt;
+      if (length(velocity) > 1e-9) drive.theta[i] = std::atan2(velocity.y, velocity.x);
+    }
+  }
+
+  static void command_for(const Steering& steering) {
+    for (std::size_t i = 0; i < steering.agents.size; ++i)
+      put_within_limits(steering.agents, i, std::array{steering.vx[i], steering.vy[i]});
+  }
+};
+
+/// The wheels stand at 60, 180 and 300 degrees, and each rolls anticlockwise round the body.
+struct ThreeWheels {
+  static constexpr double half_root3 = 0.8660254037844386;
+  static constexpr std::array<Vec2, 3> rolling{{{-half_root3, 0.5}, {0, -1}, {half_root3, 0.5}}};
+
+  double wheel_radius = 0.05, base_radius = 0.3, turn_gain = 0;
+
+  static constexpr std::array params{
+      param<&ThreeWheels::wheel_radius>("wheel_radius", "Of each wheel").in("m").above(0),
+      param<&ThreeWheels::base_radius>("base_radius", "From the middle to each wheel")
+          .in("m")
+          .above(0),
+      param<&ThreeWheels::turn_gain>("turn_gain", "How fast a behavior turns it to face its way")
+          .in("1/s")
+          .at_least(0)};
+  static constexpr Layout layout{.command = {Axis::other, Axis::other, Axis::other}};
+
+  void move(const Drive& drive) const {
+    for (std::size_t i = 0; i < drive.size; ++i) {
+      Vec2 velocity;
+      double turn_rate = 0;
+      for (std::size_t k = 0; k < 3; ++k) {
+        velocity = velocity + 2 * wheel_radius * drive.command[k][i] / 3 * rolling[k];
+        turn_rate += wheel_radius * drive.command[k][i] / (3 * base_radius);
+      }
+      const Vec2 shift = drive.dt * rotate(velocity, {drive.cos[i], drive.sin[i]});
+      drive.x[i] += shift.x;
+      drive.y[i] += shift.y;
+      drive.theta[i] = wrap_angle(drive.theta[i] + turn_rate * drive.dt);
+    }
+  }
+
+  void command_for(const Steering& steering) const {
+    for (std::size_t i = 0; i < steering.agents.size; ++i) {
+      const Vec2 wanted = steering.in_body_frame(i);
+      const double turn_rate = wanted == Vec2{} ? 0 : turn_gain * std::atan2(wanted.y, wanted.x);
+      std::array<double, 3> wheels{};
+      for (std::size_t k = 0; k < 3; ++k)
+        wheels[k] = (dot(wanted, rolling[k]) + base_radius * turn_rate) / wheel_radius;
+      put_within_limits(steering.agents, i, wheels);
+    }
+  }
+};
+
+}  // namespace
+
+PADDOCK_EXPORT(kinematics<Holonomic>("holonomic",
+                                     "A velocity in the world frame, which it turns to face"),
+               kinematics<ThreeWheels>("omni3",
+                                       "A base on three omni wheels: their speeds in rad/s"))

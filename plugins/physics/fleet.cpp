@@ -1,0 +1,96 @@
+// Whatever hits an obstacle stops. What robots do to each other is a matter of policy.
+#include <algorithm>
+#include <paddock/sdk.hpp>
+#include <utility>
+
+namespace {
+
+using namespace paddock;
+
+class Fleet {
+ public:
+  enum class Policy { stop, resolve, none };
+  Policy policy = Policy::stop;
+  double margin = 0, push = infinity;
+
+  static constexpr std::array params{
+      param<&Fleet::policy>("policy", "Robots that meet stop, are pushed apart, or pass unseen")
+          .one_of("stop resolve none"),
+      param<&Fleet::margin>("margin", "Robots this near each other have met").in("m").at_least(0),
+      param<&Fleet::push>("push", "The most that 'resolve' moves a robot in a step")
+          .in("m")
+          .above(0)
+          .or_infinite()};
+
+  void build(Setup& setup) const {
+    if (policy == Policy::none)
+      setup.shared<std::int32_t>(passing_channel, std::array<std::int32_t, 1>{flag::robot});
+  }
+
+  void pre_step(World&) { has_stepped_ = true; }
+
+  void resolve(Motion& motion) {
+    pairs_.clear();
+    if (policy == Policy::resolve || (policy == Policy::stop && margin > 0)) {
+      motion.moved();
+      find_pairs(motion.world());
+    }
+    if (std::exchange(has_stepped_, false) && policy == Policy::resolve && !pairs_.empty())
+      push_apart(motion);
+    motion.collide(flag::robot | flag::obstacle, policy == Policy::stop ? 0 : flag::robot, pairs_);
+  }
+
+ private:
+  void find_pairs(const World& world) {
+    const Bodies& bodies = world.bodies();
+    for (Index i = 0; i < bodies.moving; ++i) {
+      if (!bodies.is(i, flag::robot) || bodies.is(i, flag::unobstructed)) continue;
+      const Shape& shape = world.geometry().shape(i);
+      padded_.assign(shape.parts.begin(), shape.parts.end());
+      for (Part& part : padded_) part.radius += margin;
+      int partners = 0;
+      world.geometry().overlaps({padded_, shape.center, shape.radius + margin}, bodies.pose(i),
+                                {i, flag::unobstructed | flag::obstacle}, [&](Index other) {
+                                  pairs_.push_back({std::min(i, other), std::max(i, other)});
+                                  return ++partners < 16;  // a heap would have n squared pairs
+                                });
+    }
+    std::sort(pairs_.begin(), pairs_.end());
+    pairs_.erase(std::unique(pairs_.begin(), pairs_.end()), pairs_.end());
+  }
+
+  /// Along the line between the centres of their enclosing circles, by how far those overlap.
+  void push_apart(Motion& motion) const {
+    const World& world = motion.world();
+    const Bodies& bodies = world.bodies();
+    const std::span<Vec2> shifts = world.scratch<Vec2>(bodies.moving);
+    std::ranges::fill(shifts, Vec2{});
+    const auto center = [&](Index i) {
+      return bodies.position(i) + rotate(world.geometry().shape(i).center, bodies.heading(i));
+    };
+    const auto yields = [&](Index i) { return i < bodies.moving && !bodies.is(i, flag::stopped); };
+    for (const auto& [a, b] : pairs_) {
+      const Vec2 way = center(b) - center(a),
+                 unit = length(way) > 0 ? 1 / length(way) * way : direction(a + b);
+      const double overlap = bodies.radius[a] + bodies.radius[b] + margin - length(way);
+      const Vec2 share = overlap / (yields(a) && yields(b) ? 2 : 1) * unit;
+      if (yields(a)) shifts[a] = shifts[a] - share;
+      if (yields(b)) shifts[b] = shifts[b] + share;
+    }
+    for (Index i = 0; i < bodies.moving; ++i) {
+      const Vec2 shift = (length(shifts[i]) > push ? push / length(shifts[i]) : 1) * shifts[i];
+      motion.state().x[i] += shift.x;
+      motion.state().y[i] += shift.y;
+    }
+    motion.moved();
+  }
+
+  std::vector<Touch> pairs_;
+  std::vector<Part> padded_;
+  bool has_stepped_ = false;
+};
+
+}  // namespace
+
+PADDOCK_EXPORT(physics<Fleet>("fleet",
+                              "Obstacles stop what hits them; between robots there is a policy"))

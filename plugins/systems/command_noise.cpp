@@ -1,0 +1,38 @@
+#include <algorithm>
+#include <paddock/sdk.hpp>
+
+namespace {
+
+using namespace paddock;
+
+struct CommandNoise {
+  double sigma_v = 0, sigma_omega = 0, most = 3;
+
+  static constexpr std::array params{
+      param<&CommandNoise::sigma_omega>("sigma_omega",
+                                        "Standard deviation on a turn rate or steering")
+          .at_least(0),
+      param<&CommandNoise::sigma_v>("sigma_v", "The same on every other component").at_least(0),
+      param<&CommandNoise::most>("limit", "The most, in standard deviations")
+          .above(0)
+          .or_infinite()};
+
+  void limit(const Commands& commands) const {
+    const World& world = commands.world;
+    for (Index i = 0; i < world.bodies().moving; ++i) {
+      const Layout& layout = *world.object(i).layout;
+      if (!world.bodies().is(i, flag::robot) || !layout.driven) continue;
+      Random random = world.random(i, "command_noise");
+      for (std::size_t k = 0; k < layout.command_size(); ++k) {
+        const bool turns = layout.command[k] == Axis::turn_rate || layout.command[k] == Axis::steer;
+        commands.command[k][i] +=
+            (turns ? sigma_omega : sigma_v) * std::clamp(random.normal(), -most, most);
+      }
+    }
+  }
+};
+
+}  // namespace
+
+PADDOCK_EXPORT(paddock::system<CommandNoise>("command_noise",
+                                             "Adds Gaussian noise to every robot's command"))

@@ -1,0 +1,131 @@
+#include <fmt/core.h>
+
+#include <paddock/csv.hpp>
+#include <paddock/output_file.hpp>
+#include <paddock/sdk.hpp>
+#include <unordered_map>
+
+namespace {
+
+using namespace paddock;
+
+void add_numbers(std::string& row, std::initializer_list<double> numbers) {
+  for (const double number : numbers)
+    row += std::isnan(number) ? "," : fmt::format(",{:.9g}", number);
+}
+
+class Log {
+ public:
+  static constexpr bool external = true;
+
+  std::string events_path, steps_path;
+  int every = 1;
+
+  static constexpr std::array params{
+      param<&Log::events_path>("events", "A CSV file with a row for each event"),
+      param<&Log::steps_path>("steps", "A CSV file with a row for each robot and step"),
+      param<&Log::every>("every", "Steps between those rows").at_least(1)};
+
+  void build(Setup& setup) {
+    if (events_path == steps_path)
+      throw Error("give 'events' or 'steps', or a different file for each", "steps");
+    battery_ = setup.input<double>("battery", Setup::Need::optional);
+    commands_ = std::max<std::size_t>(setup.world().bodies().velocity.count, 3);
+    std::string header =
+        "time,step,robot,kinematics,x,y,theta,speed,turn_rate,goal_x,goal_y,waypoints,arrived,"
+        "collided,battery";
+    for (std::size_t k = 0; k < commands_; ++k) header += fmt::format(",u{}", k);
+    open(steps_, steps_path, "steps", header);
+    open(events_, events_path, "events", "time,step,event,object,other,other_kind,x,y,value");
+  }
+
+  void reset(World& world) {
+    if (events_ && !known_.empty())
+      events_->write(
+          fmt::format("{:.9g},{},reset,,,,,,\n", world.clock().time, world.clock().step));
+    objects_changed(world);
+  }
+
+  void objects_changed(World& world) {
+    const Bodies& bodies = world.bodies();
+    for (Index i = 0; i < bodies.size; ++i)
+      known_[bodies.id[i]] = {csv_text(world.object(i).name), bodies.is(i, flag::robot) ? "robot"
+                                                              : bodies.is(i, flag::map)
+                                                                  ? "map"
+                                                                  : "obstacle"};
+  }
+
+  void pre_step(World& world) {
+    theta_.assign(world.bodies().theta.begin(), world.bodies().theta.end());
+  }
+
+  void post_step(World& world) {
+    const std::string when = fmt::format("{:.9g},{},", world.clock().time, world.clock().step);
+    if (events_) write_events(world, when);
+    if (steps_ && world.clock().step % static_cast<std::uint64_t>(every) == 0)
+      write_robots(world, when);
+  }
+
+  void shutdown(World&) {
+    if (events_) events_->commit();
+    if (steps_) steps_->commit();
+  }
+
+ private:
+  struct Known {
+    std::string name;  // as a cell
+    std::string_view kind;
+  };
+
+  static void open(std::optional<OutputFile>& file, const std::string& path, const char* key,
+                   const std::string& header) try {
+    if (!path.empty()) file.emplace(path).write(header + '\n');
+  } catch (const Error& error) {
+    throw Error(error.what(), key);
+  }
+
+  void write_events(const World& world, const std::string& when) {
+    for (Event event : world.events()) {
+      if (known_[event.other].kind == "robot" && known_[event.object].kind != "robot" &&
+          event.kind == "collision")
+        std::swap(event.object, event.other);
+      const Known &object = known_[event.object], &other = known_[event.other];
+      std::string row = fmt::format("{}{},{},{},{}", when, csv_text(event.kind), object.name,
+                                    other.name, other.kind);
+      const Index i = world.index_of(event.object);
+      const Vec2 at = i == nobody ? Vec2{std::nan(""), std::nan("")} : world.bodies().position(i);
+      add_numbers(row, {at.x, at.y, event.value});
+      events_->write(row + '\n');
+      if (event.kind == "removal") known_.erase(event.object);
+    }
+  }
+
+  void write_robots(const World& world, const std::string& when) {
+    const Bodies& b = world.bodies();
+    for (const Index i : world.in_id_order()) {
+      if (!b.is(i, flag::robot)) continue;
+      const ObjectInfo info = world.object(i);
+      std::string row =
+          fmt::format("{}{},{}", when, known_[b.id[i]].name, csv_text(info.kinematics));
+      add_numbers(row, {b.x[i], b.y[i], b.theta[i], std::hypot(b.vx[i], b.vy[i]),
+                        wrap_angle(b.theta[i] - theta_[i]) / world.clock().dt, b.goal_x[i],
+                        b.goal_y[i], static_cast<double>(world.waypoints(i).size()),
+                        b.is(i, flag::arrived) ? 1.0 : 0.0, b.is(i, flag::collided) ? 1.0 : 0.0,
+                        battery_[i].empty() ? std::nan("") : battery_[i][0]});
+      for (std::size_t k = 0; k < commands_; ++k)
+        add_numbers(row, {k < info.command_size ? b.velocity[k][i] : std::nan("")});
+      steps_->write(row + '\n');
+    }
+  }
+
+  std::optional<OutputFile> events_, steps_;
+  std::unordered_map<ObjectId, Known> known_;
+  std::vector<double> theta_;
+  Input<double> battery_;
+  std::size_t commands_ = 0;
+};
+
+}  // namespace
+
+PADDOCK_EXPORT(paddock::system<Log>("log",
+                                    "Writes the events, and every robot's every step, as CSV"))

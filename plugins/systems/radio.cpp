@@ -1,0 +1,137 @@
+// Each robot's last few broadcasts lie in a ring. Who hears one is worked out when they ask, so no
+// list of links is ever built.
+#include <algorithm>
+#include <paddock/radio.hpp>
+#include <paddock/sdk.hpp>
+
+namespace {
+
+using namespace paddock;
+
+class Ether final : public Radio {
+ public:
+  double comm_radius = infinity, loss = 0;
+  int delay = 0, size = 8;
+  bool walls_block = false, show_links = false;
+  Color color = {0.34F, 0.71F, 0.91F, 0.6F};
+
+  static constexpr std::array params{
+      param<&Ether::comm_radius>("comm_radius", "Between the robots' positions, inclusive")
+          .in("m")
+          .at_least(0)
+          .or_infinite(),
+      param<&Ether::loss>("loss", "Chance that a robot misses a message").between(0, 1),
+      param<&Ether::delay>("delay", "Steps that a message takes beyond the one").between(0, 10'000),
+      param<&Ether::walls_block>("walls_block",
+                                 "A link needs a line of sight past all that is static"),
+      param<&Ether::size>("size", "The most numbers in a message").between(1, 4096),
+      param<&Ether::show_links>("show_links", "Draw the links"),
+      param<&Ether::color>("color", "Their colour")};
+
+  void build(Setup& setup) {
+    world_ = &setup.world();
+    ring_ = setup.state<double>("broadcasts", slots() * (header + capacity()));
+    setup.offer<Radio>(*this);
+  }
+
+  std::size_t capacity() const noexcept override { return static_cast<std::size_t>(size); }
+
+  void send(Index robot, std::span<const double> values) const noexcept override {
+    const std::uint64_t step = world_->clock().step;
+    const std::span<double> slot = slot_of(robot, step);
+    values = values.first(std::min(values.size(), capacity()));
+    slot[0] = static_cast<double>(step + 1);
+    slot[1] = static_cast<double>(values.size());
+    std::ranges::copy(values, slot.begin() + header);
+  }
+
+  void receive(Index robot, FunctionRef<void(const Message&)> visit) const noexcept override {
+    const Clock& clock = world_->clock();
+    const std::uint64_t age = slots() - 1;
+    if (clock.step < age) return;
+    const std::uint64_t key = loss > 0 ? world_->random(robot, "radio").bits() : 0;
+    neighbors(robot, [&](Index other) {
+      const std::span<const double> slot = slot_of(other, clock.step - age);
+      const ObjectId sender = world_->bodies().id[other];
+      if (slot[0] != static_cast<double>(clock.step - age + 1) ||
+          (loss > 0 && Random(derive_key(key, sender)).uniform() < loss))
+        return;
+      const double count = std::fmin(std::fmax(slot[1], 0), size);
+      visit({sender, static_cast<double>(age) * clock.dt,
+             slot.subspan(header, static_cast<std::size_t>(count))});
+    });
+  }
+
+  void neighbors(Index robot, FunctionRef<void(Index)> visit) const noexcept override {
+    const Bodies& bodies = world_->bodies();
+    const Vec2 at = bodies.position(robot);
+    const auto consider = [&](Index other) {
+      if (other != robot && bodies.is(other, flag::robot) &&
+          length(bodies.position(other) - at) <= comm_radius &&
+          (!walls_block || is_in_sight(std::min(robot, other), std::max(robot, other))))
+        visit(other);
+    };
+    if (comm_radius > 1e9) {
+      for (const Index other : world_->in_id_order()) consider(other);
+      return;
+    }
+    thread_local std::vector<Index> near;  // a stack, as `visit` may call this again
+    const std::size_t first = near.size();
+    world_->geometry().neighbors(at, comm_radius + off_center_, {robot, flag::obstacle},
+                                 [&](Index other) { near.push_back(other); });
+    const std::size_t end = near.size();
+    std::sort(near.begin() + static_cast<std::ptrdiff_t>(first), near.end(),
+              [&](Index a, Index b) { return bodies.id[a] < bodies.id[b]; });
+    for (std::size_t k = first; k < end; ++k) consider(near[k]);
+    near.resize(first);
+  }
+
+  void reset(World& world) { objects_changed(world); }
+  void objects_changed(World& world) {
+    off_center_ = 0;
+    for (Index i = 0; i < world.bodies().size; ++i) {
+      const Shape& shape = world.geometry().shape(i);
+      if (world.bodies().is(i, flag::robot))
+        off_center_ = std::max(off_center_, length(shape.center) - shape.radius);
+    }
+  }
+
+  void render(const World& world, Frame& frame) const {
+    const Bodies& bodies = world.bodies();
+    std::vector<Vec2> ends;
+    for (Index i = 0; show_links && i < bodies.size && ends.size() < 400'000; ++i) {
+      if (!bodies.is(i, flag::robot)) continue;
+      neighbors(i, [&](Index other) {
+        if (other > i) ends.insert(ends.end(), {bodies.position(i), bodies.position(other)});
+      });
+    }
+    frame.add(
+        {Primitive::Form::segments, {.line = color, .line_width = 0.7F, .layer = 0.6F}, ends});
+  }
+
+ private:
+  static constexpr std::size_t header = 2;  // one more than the step, and the count of numbers
+
+  std::size_t slots() const { return static_cast<std::size_t>(delay) + 2; }
+  std::span<double> slot_of(Index robot, std::uint64_t step) const {
+    return ring_[robot].subspan(step % slots() * (header + capacity()), header + capacity());
+  }
+
+  bool is_in_sight(Index a, Index b) const {
+    const Vec2 origin;
+    const Part point{.points = {&origin, 1}};
+    const Bodies& bodies = world_->bodies();
+    return world_->geometry()
+               .sweep({{&point, 1}}, bodies.pose(a), bodies.pose(b),
+                      {.skip = flag::unobstructed | flag::mobile | flag::robot})
+               .object == nobody;
+  }
+
+  const World* world_ = nullptr;
+  Channel<double> ring_;
+  double off_center_ = 0;  // the most that a robot's position lies outside its enclosing circle
+};
+
+}  // namespace
+
+PADDOCK_EXPORT(paddock::system<Ether>("radio", "Carries messages between robots that are in range"))

@@ -1,0 +1,126 @@
+// The floor's walls, and the way to move between them.
+#include <bit>
+#include <numeric>
+#include <paddock/text.hpp>
+
+#include "plan.hpp"
+
+namespace vacuum {
+namespace {
+
+struct Tiles {
+  enum class Chances { weighted, equal };
+  Chances chances = Chances::weighted;
+  std::optional<std::array<double, 16>> weights;
+  std::optional<std::int64_t> seed;
+  std::vector<std::string> walls;
+
+  static constexpr std::array params{
+      param<&Tiles::chances>("chances", "Of the 16 patterns of walls round a tile")
+          .one_of("weighted equal"),
+      param<&Tiles::weights>("weights",
+                             "Of each pattern; by default each wall makes it a third as likely")
+          .at_least(0),
+      param<&Tiles::seed>("seed", "By default the run's").between(0, 0x1p53),
+      param<&Tiles::walls>(
+          "walls",
+          "Or else rows from the top, with a hex digit a tile: east 1, north 2, west 4, south 8")};
+
+  void generate(MapCanvas& canvas) const {
+    Plan plan(canvas.extent());
+    Random random(derive_key(seed ? static_cast<std::uint64_t>(*seed) : canvas.seed(), "tiles"));
+    if (walls.empty()) {
+      draw_patterns(plan, random);
+      connect(plan, random);
+    } else {
+      read_walls(plan);
+    }
+    for (Tile tile = 0; tile < plan.size(); ++tile) {
+      for (unsigned side = 0; side < 4; ++side) {
+        if (plan.is_open(tile, side) || (side >= 2 && !plan.is_border(tile, side))) continue;
+        const Vec2 middle = plan.center_of(tile) + 0.5 * ways[side],
+                   half = 0.5 * ways[(side + 1) % 4];
+        canvas.add_wall(std::array{middle - half, middle + half});
+      }
+    }
+  }
+
+  /// Only every other tile draws, so that each wall is drawn once.
+  void draw_patterns(Plan& plan, Random& random) const {
+    std::array<double, 16> sums{};
+    for (unsigned pattern = 0; pattern < 16; ++pattern)
+      sums[pattern] = chances == Chances::equal ? 1
+                      : weights                 ? (*weights)[pattern]
+                                                : std::pow(3, -std::popcount(pattern));
+    std::partial_sum(sums.begin(), sums.end(), sums.begin());
+    if (sums.back() == 0) throw Error("some weight must be above 0", "weights");
+    for (Tile tile = 0; tile < plan.size(); ++tile) {
+      if ((tile % plan.columns + tile / plan.columns) % 2 != 0) continue;
+      const auto pattern =
+          std::ranges::upper_bound(sums, random.uniform(0, sums.back())) - sums.begin();
+      plan.set_pattern(tile, static_cast<unsigned>(pattern));
+    }
+  }
+
+  /// Kruskal's method takes away the fewest walls that will do.
+  static void connect(Plan& plan, Random& random) {
+    std::vector<Tile> parent(plan.size());
+    std::iota(parent.begin(), parent.end(), 0);
+    const auto root = [&](Tile tile) {
+      while (parent[tile] != tile) tile = parent[tile] = parent[parent[tile]];
+      return tile;
+    };
+    std::vector<std::pair<std::uint64_t, std::size_t>> edges;  // the open ones first
+    for (std::size_t edge = 0; edge < 2 * plan.size(); ++edge) {
+      if (!plan.is_border(edge / 2, edge % 2))
+        edges.emplace_back(plan.is_open(edge / 2, edge % 2) ? 0 : random.bits() | 1, edge);
+    }
+    std::ranges::sort(edges);
+    for (const auto& [rank, edge] : edges) {
+      const Tile a = root(edge / 2), b = root(plan.beside(edge / 2, edge % 2));
+      if (a != b) plan.set_wall(edge / 2, edge % 2, false);
+      parent[a] = b;
+    }
+  }
+
+  void read_walls(Plan& plan) const {
+    if (walls.size() != plan.rows) throw Error("it needs a row for each metre of height", "walls");
+    for (Tile tile = 0; tile < plan.size(); ++tile) {
+      const std::size_t line = plan.rows - 1 - tile / plan.columns;
+      const std::size_t pattern =
+          walls[line].size() == plan.columns
+              ? std::string_view("0123456789abcdef").find(lower(walls[line][tile % plan.columns]))
+              : 16;
+      if (pattern > 15)
+        throw Error("a row needs a hex digit for each metre of width",
+                    "walls." + std::to_string(line));
+      plan.set_pattern(tile, plan.patterns[tile] | static_cast<unsigned>(pattern));
+    }
+    if (Flood().fill(plan, 0) != plan.size())
+      throw Error("these walls shut some tiles off", "walls");
+  }
+};
+
+struct TileStep {
+  static constexpr Layout layout{.command = {Axis::other, Axis::other}};
+
+  static void move(const Drive& drive) {
+    for (std::size_t i = 0; i < drive.size; ++i) {
+      const Vec2 wanted{drive.command[0][i], drive.command[1][i]}, at{drive.x[i], drive.y[i]};
+      if (length(wanted) < 0.5) continue;
+      const Vec2 way = ways[side_toward(wanted)];
+      drive.theta[i] = std::atan2(way.y, way.x);
+      if (!is_clear(drive.world.geometry(), at, at + way)) continue;
+      drive.x[i] += way.x;
+      drive.y[i] += way.y;
+    }
+  }
+};
+
+}  // namespace
+}  // namespace vacuum
+
+PADDOCK_EXPORT(
+    paddock::map<vacuum::Tiles>("tiles", "Walls between tiles of 1 m, all of which can be reached"),
+    paddock::kinematics<vacuum::TileStep>(
+        "tile_step", "A metre along x or y in each step, unless a wall is in the way"))

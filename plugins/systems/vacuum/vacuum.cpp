@@ -1,0 +1,267 @@
+// The trash, the score, and what a person can do to the room.
+#include <fmt/format.h>
+
+#include <paddock/text.hpp>
+#include <utility>
+
+#include "tour.hpp"
+
+namespace vacuum {
+namespace {
+
+class Vacuum final : public Room {
+ public:
+  double share = 0.1, failure_chance = 0.1;
+  bool failures = false, ai = true;
+
+  static constexpr std::array params{
+      param<&Vacuum::share>("trash", "Share of the tiles that have trash").between(0, 1),
+      param<&Vacuum::failures>("failures", "The robot sometimes leaves trash behind"),
+      param<&Vacuum::failure_chance>("failure_chance", "For each tile that it leaves")
+          .between(0, 1),
+      param<&Vacuum::ai>("ai", "With false, only the keys move the robot")};
+
+  const Plan& plan() const noexcept override { return plan_; }
+  std::span<const std::uint8_t> trash() const noexcept override { return trash_[0]; }
+  std::int32_t version() const noexcept override { return score_[0][changes]; }
+
+  void build(Setup& setup) {
+    const std::vector<std::uint8_t> bare(Plan(setup.world().extent()).size());
+    trash_ = setup.shared<std::uint8_t>("trash", bare);
+    first_trash_ = setup.shared<std::uint8_t>("first_trash", bare);
+    std::array<std::int32_t, size> score{};
+    score[is_ai_on] = ai ? 1 : 0;
+    score[is_failing] = failures ? 1 : 0;
+    score[key] = -1;
+    score_ = setup.shared<std::int32_t>("vacuum", score);
+    mode_ = setup.input<std::int32_t>(mode_channel, Setup::Need::optional);
+    setup.offer<Room>(*this);
+  }
+
+  void reset(World& world) {
+    survey(world);
+    scatter(world);
+  }
+
+  void objects_changed(World& world) {
+    const std::vector<std::uint8_t> before = plan_.patterns;
+    survey(world);
+    if (plan_.patterns != before) begin_round(world);
+  }
+
+  void pre_step(World& world) {
+    if (world.geometry().revision() != revision_) objects_changed(world);
+    left_ = tile_of(world);
+  }
+
+  void limit(const Commands& commands) const {
+    const std::int32_t side = std::exchange(score_[0][key], -1);
+    if (score_[0][is_ai_on] != 0) return;
+    const Vec2 way = side < 0 ? Vec2{} : ways[static_cast<std::size_t>(side) % 4];
+    commands.command[0][robot_] = way.x;
+    commands.command[1][robot_] = way.y;
+  }
+
+  void post_step(World& world) const {
+    const Tile tile = tile_of(world);
+    const ObjectId id = world.bodies().id[robot_];
+    if (std::exchange(trash_[0][tile], 0) != 0) world.emit({"trash_taken", id});
+    if (tile == left_) return;
+    ++score_[0][moves];
+    if (score_[0][is_failing] == 0 || world.random(nobody, "vacuum").uniform() >= failure_chance)
+      return;
+    trash_[0][left_] = 1;
+    ++score_[0][changes];
+    world.emit({"trash_dropped", id});
+  }
+
+  void judge(Verdict& verdict) const {
+    verdict.wish = piles() == 0 ? Verdict::Wish::end : Verdict::Wish::go_on;
+  }
+
+  void measure(Metrics report) {
+    report("moves", score_[0][moves]);
+    report("tour_length", tour_length());
+    report("trash_left", static_cast<double>(piles()));
+  }
+
+  void respond(Response& response) {
+    const Gesture& gesture = response.gesture;
+    response.taken = gesture.kind == Gesture::Kind::button ? press(response.world, gesture.name)
+                     : gesture.kind == Gesture::Kind::key_down
+                         ? steer(gesture.name)
+                         : gesture.kind == Gesture::Kind::click;
+    if (gesture.kind == Gesture::Kind::click) click(response.world, gesture);
+  }
+
+  void render(const World&, Frame& frame) {
+    std::vector<Vec2> heaps, joints;
+    for (Tile tile = 0; tile < plan_.size(); ++tile) {
+      const Vec2 center = plan_.center_of(tile), corner = center + Vec2{0.5, 0.5};
+      if (trash_[0][tile] != 0) heaps.push_back(center);
+      joints.insert(joints.end(), {corner, corner - ways[0], corner, corner - ways[1]});
+    }
+    frame.add({Primitive::Form::segments,
+               {.line = {0.5F, 0.5F, 0.5F, 0.2F}, .line_width = 0.5F, .layer = 0.2F},
+               joints});
+    frame.add({Primitive::Form::discs, {.fill = rgb(0xB5772E), .layer = 0.5F}, heaps, 0.18});
+    frame.add_note(
+        fmt::format("Moves {}, tour {}, trash {}", score_[0][moves], tour_length(), heaps.size()));
+    const auto state = [&](Item item) { return score_[0][item] != 0 ? "on" : "off"; };
+    frame.add_button("ai", fmt::format("AI: {}", state(is_ai_on)));
+    frame.add_button("failures", fmt::format("Failures: {}", state(is_failing)));
+    frame.add_button("equal", "Equal walls");
+    frame.add_button("weighted", "Weighted walls");
+    frame.add_button("trash", "New trash");
+    frame.add_button("mode", fmt::format("Mode: {}", mode().label()));
+  }
+
+ private:
+  enum Item : std::uint8_t { moves, start, changes, draws, is_ai_on, is_failing, key, size };
+
+  std::ptrdiff_t piles() const { return std::ranges::count(trash(), 1); }
+
+  Tile tile_of(const World& world) const {
+    const Tile tile = plan_.tile_at(world.bodies().position(robot_));
+    if (tile == no_tile) throw Error("the robot is outside the room", "name");
+    return tile;
+  }
+
+  Mode mode() const {
+    const std::span<const std::int32_t> own = mode_[robot_];
+    return own.size() < 2
+               ? Mode{"none"}
+               : Mode{modes[static_cast<std::size_t>(own[0]) % modes.size()].name, own[1]};
+  }
+
+  void survey(const World& world) {
+    plan_ = Plan(world);
+    revision_ = world.geometry().revision();
+    if (plan_.size() != trash().size()) throw Error("a room keeps its size while it runs", "name");
+    std::vector<Index> robots;
+    for (Index i = 0; i < world.bodies().moving; ++i) {
+      if (world.object(i).kinematics == "tile_step") robots.push_back(i);
+    }
+    if (robots.size() != 1)
+      throw Error("it needs exactly one robot whose kinematics is tile_step", "name");
+    robot_ = robots[0];
+    if (length(plan_.center_of(tile_of(world)) - world.bodies().position(robot_)) > 1e-6)
+      throw Error("the robot must start in the middle of a tile, as at [0.5, 0.5, 0]", "name");
+  }
+
+  std::uint64_t draw_key(const World& world) const {
+    return derive_key(derive_key(world.clock().seed, "vacuum"),
+                      static_cast<std::uint64_t>(score_[0][draws]++));
+  }
+
+  void scatter(const World& world) const {
+    std::ranges::fill(trash_[0], 1);
+    std::vector<Tile> tiles = stops_of(plan_, tile_of(world), trash());
+    std::ranges::fill(trash_[0], 0);
+    Random random(draw_key(world));
+    const auto count =
+        static_cast<std::size_t>(std::lround(share * static_cast<double>(plan_.size())));
+    if (count >= Distances::most_stops) throw Error("a room has at most 10000 piles", "trash");
+    for (std::size_t k = 1; k <= count && k < tiles.size(); ++k) {
+      std::swap(tiles[k], tiles[k + random.bits() % (tiles.size() - k)]);
+      trash_[0][tiles[k]] = 1;
+    }
+    begin_round(world);
+  }
+
+  /// The score counts from the last change by hand.
+  void begin_round(const World& world) const {
+    std::ranges::copy(trash(), first_trash_[0].begin());
+    score_[0][moves] = 0;
+    score_[0][start] = static_cast<std::int32_t>(tile_of(world));
+    ++score_[0][changes];
+  }
+
+  /// Worked out only when someone asks.
+  int tour_length() {
+    const auto stops =
+        stops_of(plan_, static_cast<Tile>(score_[0][start]) % plan_.size(), first_trash_[0]);
+    if (stops != toured_.stops || plan_.patterns != toured_.patterns) {
+      Distances distances;
+      distances.measure(plan_, stops);
+      toured_ = {stops, plan_.patterns, length_of(distances, plan_tour(distances))};
+    }
+    return toured_.length;
+  }
+
+  bool steer(std::string_view name) const {
+    constexpr std::array<std::string_view, 8> keys{"d",     "w",  "a",    "s",
+                                                   "right", "up", "left", "down"};
+    const auto place = std::ranges::find(keys, lower_case(name)) - keys.begin();
+    if (place == std::ssize(keys)) return false;
+    score_[0][key] = static_cast<std::int32_t>(place % 4);
+    score_[0][is_ai_on] = 0;
+    return true;
+  }
+
+  static void set_walls(World& world, const std::string& keys) {
+    world.post({.kind = Request::Kind::set,
+                .text = fmt::format("{{world.obstacle_map: {{name: tiles, {}}}}}", keys)});
+  }
+
+  bool press(World& world, std::string_view name) const {
+    if (name == "ai" || name == "failures") {
+      score_[0][name == "ai" ? is_ai_on : is_failing] ^= 1;
+    } else if (name == "equal" || name == "weighted") {
+      set_walls(world, fmt::format("chances: {}, seed: {}", name, draw_key(world) >> 32));
+    } else if (name == "trash") {
+      scatter(world);
+    } else if (name == "mode") {
+      const auto place = std::ranges::find(modes, mode().label(), &Mode::label) - modes.begin();
+      const Mode next = modes[static_cast<std::size_t>(place + 1) % modes.size()];
+      world.post({.kind = Request::Kind::set,
+                  .object = world.bodies().id[robot_],
+                  .text = fmt::format("{{behavior: {}}}", next.setting())});
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void click(World& world, const Gesture& gesture) const {
+    const Tile tile = plan_.tile_at(gesture.position);
+    if (tile == no_tile) return;
+    const Vec2 off_center = gesture.position - plan_.center_of(tile);
+    const unsigned side = side_toward(off_center), before = plan_.patterns[tile];
+    const bool is_on_wall = dot(off_center, ways[side]) > 0.3 && !plan_.is_open(tile, side);
+    if (gesture.name == "middle" && !is_on_wall) {
+      if (tile != tile_of(world)) trash_[0][tile] ^= 1;
+      return begin_round(world);
+    }
+    Plan next = plan_;
+    // Patterns that would open the border or shut a tile off are passed over.
+    for (unsigned k = 1; k < 16 && gesture.name != "middle"; ++k) {
+      const unsigned pattern = (gesture.name == "left" ? before + k : before - k) % 16;
+      next.set_pattern(tile, pattern);
+      if (next.patterns[tile] == pattern && Flood().fill(next, 0) == next.size()) break;
+      next.set_pattern(tile, before);
+    }
+    if (gesture.name == "middle") next.set_pattern(tile, 0);
+    if (Flood().fill(next, 0) == next.size())
+      set_walls(world, fmt::format("walls: ['{}']", fmt::join(next.text(), "', '")));
+  }
+
+  Plan plan_;
+  std::uint64_t revision_ = 0;
+  Index robot_ = 0;
+  Tile left_ = 0;  // where it stood as this step began
+  Channel<std::uint8_t> trash_, first_trash_;
+  Channel<std::int32_t> score_;
+  Input<std::int32_t> mode_;
+  struct {
+    std::vector<Tile> stops;
+    std::vector<std::uint8_t> patterns;
+    int length = 0;
+  } toured_;
+};
+
+}  // namespace
+}  // namespace vacuum
+
+PADDOCK_EXPORT(paddock::system<vacuum::Vacuum>(
+    "vacuum", "Trash on tiles for a robot to pick up, with a score and controls"))
