@@ -1,6 +1,7 @@
 // A YAML tree that remembers where each value came from.
 #pragma once
 
+#include <memory>
 #include <memory_resource>
 #include <optional>
 #include <unordered_map>
@@ -59,6 +60,8 @@ class Document {
 
   /// The scalars that were read as file names, with the paths at which they were found.
   std::unordered_map<const Node*, std::string> files;
+  /// Another document, some of whose nodes this one uses.
+  std::shared_ptr<const Document> base;
 
  private:
   std::pmr::monotonic_buffer_resource memory_;

@@ -31,10 +31,17 @@ class Loader {
         origin_{std::move(registry), std::string(options.path), options.seed, document_},
         plugins_(*origin_.registry, binder_, document_) {}
 
+  /// Takes the tree of an earlier load, in place of reading the files.
+  void reuse(const Origin& earlier) {
+    document_->base = earlier.document->base ? earlier.document->base : earlier.document;
+    root_ = earlier.whole;
+  }
+
   Model load(const std::vector<UsePtr>* kept_renderers) {
     origin_.text = options_.text;
     origin_.set.assign(options_.set.begin(), options_.set.end());
-    root_ = &read_source(*document_, options_, diagnostics_);
+    if (root_ == nullptr) root_ = &read_source(*document_, options_, diagnostics_);
+    origin_.whole = root_;
     origin_.root = &known_sections(*document_, *root_, true);
     settings_ = read_settings(refuse_unknown_objects(*root_), *document_, binder_, plugins_);
     if (kept_renderers != nullptr) origin_.renderers = *kept_renderers;
@@ -197,6 +204,20 @@ class Loader {
   int next_group_ = 0;
 };
 
+Model load_again(const Origin& origin, std::uint64_t seed, bool reads_files) {
+  const std::vector<std::string_view> set(origin.set.begin(), origin.set.end());
+  const LoadOptions options{
+      .path = origin.path,
+      .text = origin.text,
+      .seed = seed,
+      .set = set,
+      .grid = {origin.grid.extent, origin.grid.columns, origin.grid.rows, origin.cells}};
+  Diagnostics diagnostics;
+  Loader loader(origin.registry, options, diagnostics);
+  if (!reads_files) loader.reuse(origin);
+  return loader.load(&origin.renderers);
+}
+
 }  // namespace
 
 Model load_model(std::shared_ptr<Registry> registry, const LoadOptions& options,
@@ -205,16 +226,11 @@ Model load_model(std::shared_ptr<Registry> registry, const LoadOptions& options,
 }
 
 Model reload_model(const Origin& origin, std::uint64_t seed) {
-  const std::vector<std::string_view> set(origin.set.begin(), origin.set.end());
-  Diagnostics diagnostics;
-  return Loader(origin.registry,
-                {.path = origin.path,
-                 .text = origin.text,
-                 .seed = seed,
-                 .set = set,
-                 .grid = {origin.grid.extent, origin.grid.columns, origin.grid.rows, origin.cells}},
-                diagnostics)
-      .load(&origin.renderers);
+  return load_again(origin, seed, true);
+}
+
+Model reseed_model(const Origin& origin, std::uint64_t seed) {
+  return load_again(origin, seed, false);
 }
 
 }  // namespace paddock::core

@@ -11,4 +11,7 @@ Model load_model(std::shared_ptr<Registry> registry, const LoadOptions& options,
 /// Reads it again, as its files are now, but with the renderers that it has.
 Model reload_model(const Origin& origin, std::uint64_t seed);
 
+/// Makes it again from the tree that was read.
+Model reseed_model(const Origin& origin, std::uint64_t seed);
+
 }  // namespace paddock::core

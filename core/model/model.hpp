@@ -82,7 +82,8 @@ struct Origin {
   std::string path;
   std::uint64_t seed = 0;
   std::shared_ptr<const Document> document;
-  const Node* root = nullptr;  // the resolved world, without unknown sections
+  const Node* root = nullptr;   // the resolved world, without unknown sections
+  const Node* whole = nullptr;  // with them
   std::vector<UsePtr> renderers;
   std::string text;                 // if it was not read from `path`
   std::vector<std::uint8_t> cells;  // of the program's own map

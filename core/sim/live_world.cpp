@@ -184,6 +184,16 @@ Simulation* LiveWorld::try_clone(Faults& faults) const noexcept {
   return copy;
 }
 
+Simulation* LiveWorld::try_with_seed(std::uint64_t seed, Faults& faults) const noexcept {
+  Simulation* other = nullptr;
+  detail::guard(faults, [&] {
+    const auto ignore = [](std::string_view) {};
+    other = new LiveWorld(std::make_shared<const Model>(reseed_model(*model_->origin, seed)),
+                          {.threads = threads(), .headless = true, .on_warning = ignore});
+  });
+  return other;
+}
+
 void LiveWorld::try_shutdown(Faults& faults) noexcept {
   if (std::exchange(shut_down_, true)) return;
   if (!failed_) detail::guard(faults, [&] { draw(Audience::all); });

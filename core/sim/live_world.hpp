@@ -59,6 +59,7 @@ class LiveWorld final : public Simulation, private Motion {
   void try_refresh(bool with_readings, Faults& faults) noexcept override;
   void try_keys_of(Index index, TextSink sink, Faults& faults) const noexcept override;
   Simulation* try_clone(Faults& faults) const noexcept override;
+  Simulation* try_with_seed(std::uint64_t seed, Faults& faults) const noexcept override;
   void try_shutdown(Faults& faults) noexcept override;
   std::uint64_t try_hash(Faults& faults) const noexcept override;
   std::uint64_t try_fingerprint(Faults& faults) const noexcept override;

@@ -76,10 +76,18 @@ class Ether final : public Radio {
       return;
     }
     thread_local std::vector<Index> near;  // a stack, as `visit` may call this again
+    thread_local std::vector<float> squares;
     const std::size_t first = near.size();
-    world_->geometry().neighbors(at, comm_radius + off_center_, {robot, flag::obstacle},
-                                 [&](Index other) { near.push_back(other); });
-    const std::size_t end = near.size();
+    std::size_t count = 48;
+    for (std::size_t room = 0; count + 16 > room;) {
+      room = count + 16;
+      near.resize(first + room);
+      squares.resize(room);
+      count = world_->geometry().gather(at, comm_radius + off_center_, {robot, flag::obstacle},
+                                        std::span(near).subspan(first), squares);
+    }
+    const std::size_t end = first + count;
+    near.resize(end);
     std::sort(near.begin() + static_cast<std::ptrdiff_t>(first), near.end(),
               [&](Index a, Index b) { return bodies.id[a] < bodies.id[b]; });
     for (std::size_t k = first; k < end; ++k) consider(near[k]);

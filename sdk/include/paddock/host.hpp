@@ -63,6 +63,12 @@ class Simulation : public World {
     return std::unique_ptr<Simulation>(detail::checked([&](Faults& f) { return try_clone(f); }));
   }
 
+  /// What a headless load with another seed would give, but sooner, as no YAML is parsed again.
+  std::unique_ptr<Simulation> with_seed(std::uint64_t seed) const {
+    return std::unique_ptr<Simulation>(
+        detail::checked([&](Faults& faults) { return try_with_seed(seed, faults); }));
+  }
+
   /// Runs the `shutdown` hooks, which complete the renderers' files, and throws if one fails. The
   /// destructor does so silently; after a failure it leaves the renderers out.
   void shutdown() {
@@ -166,6 +172,7 @@ class Simulation : public World {
   virtual void try_refresh(bool with_readings, Faults&) noexcept = 0;
   virtual void try_keys_of(Index, TextSink, Faults&) const noexcept = 0;
   virtual Simulation* try_clone(Faults&) const noexcept = 0;
+  virtual Simulation* try_with_seed(std::uint64_t seed, Faults&) const noexcept = 0;
   virtual void try_shutdown(Faults&) noexcept = 0;
   virtual std::uint64_t try_hash(Faults&) const noexcept = 0;
   virtual std::uint64_t try_fingerprint(Faults&) const noexcept = 0;

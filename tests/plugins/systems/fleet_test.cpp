@@ -49,13 +49,14 @@ TEST_CASE("the fleets' kinematics follow their closed forms") {
   CHECK(after("omni3", {5, -10, 5}, 1000).y == near(0.5));
 }
 
-TEST_CASE("a potential field sticks before a disc, and a vortex field goes round it") {
+TEST_CASE("a potential field sticks before a wall, and a vortex field goes round it") {
   for (const std::string behavior : {"potential_field", "vortex_field"}) {
     const auto world =
         load(fmt::format("robot: {{kinematics: holonomic, shape: {{radius: 0.2}}, state: [1, 5, "
                          "0], goal: [9, 5], behavior: {},"
                          " sensors: {{name: lidar2d, angle_range: 6.2832, number: "
-                         "361}}}}\nobstacle: {{state: [5, 5, 0]}}",
+                         "361}}}}\nobstacle: {{state: [5, 5, 0], shape: {{name: rectangle, length: "
+                         "0.5, width: 3}}}}",
                          behavior));
     world->step(400);
     CHECK(world->tally().collided == 0);
