@@ -1,9 +1,9 @@
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/paddock")
 add_custom_target(paddock_plugins)
 
 # A built-in plugin is built just as anyone else's is.
 function(builtin_plugin name)
   paddock_add_plugin(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/paddock")
   add_dependencies(paddock_plugins ${name})
   install(TARGETS ${name} DESTINATION lib/paddock)
 endfunction()

@@ -2,6 +2,11 @@ find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PNG REQUIRED)
 
+add_library(running STATIC run/progress.cpp run/report.cpp)
+set_target_properties(running PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(running PUBLIC .)
+target_link_libraries(running PUBLIC paddock::sdk fmt::fmt)
+
 add_executable(sim
   sim/main.cpp sim/command_line.cpp sim/completion.cpp
   common/reference.cpp
@@ -9,19 +14,29 @@ add_executable(sim
   map/commands.cpp map/maps.cpp
   plan/path.cpp plan/scenarios.cpp plan/trip.cpp
   plugin/check.cpp plugin/list.cpp plugin/new.cpp plugin/rules.cpp plugin/show.cpp plugin/trial.cpp
-  run/actions.cpp run/csv.cpp run/progress.cpp run/render.cpp run/report.cpp run/run.cpp
+  run/actions.cpp run/csv.cpp run/recording.cpp run/render.cpp run/replay.cpp run/run.cpp
   run/trace.cpp
   world/check.cpp world/import.cpp world/schema.cpp world/show.cpp)
 add_executable(paddock::sim ALIAS sim)
-target_include_directories(sim PRIVATE .)
 target_link_libraries(sim PRIVATE
-  paddock::core Boost::program_options fmt::fmt nlohmann_json::nlohmann_json PNG::PNG)
+  paddock::core running Boost::program_options nlohmann_json::nlohmann_json PNG::PNG)
 paddock_embed(sim templates "${PROJECT_SOURCE_DIR}/sdk/template")
 
 set_target_properties(sim PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 install(TARGETS sim EXPORT paddock DESTINATION bin)
 install(FILES sim/completion.bash DESTINATION share/bash-completion/completions RENAME sim)
 install(FILES sim/completion.zsh DESTINATION share/zsh/vendor-completions RENAME _sim)
+
+find_package(SQLite3 3.29)
+if(SQLite3_FOUND)
+  builtin_plugin(tool_batch
+    batch/crew.cpp batch/database.cpp batch/digest.cpp batch/gauge.cpp batch/library.cpp
+    batch/plan.cpp batch/plot.cpp batch/report.cpp batch/rerun.cpp batch/results.cpp
+    batch/runner.cpp batch/sweep.cpp batch/worker.cpp)
+  target_link_libraries(tool_batch PRIVATE running Boost::headers SQLite::SQLite3)
+else()
+  message(STATUS "Skipping sim batch sweep, report and rerun: they need SQLite")
+endif()
 
 # Benchmarks against other libraries. They are built only when asked for.
 find_package(box2d CONFIG QUIET)

@@ -5,7 +5,7 @@
 
 namespace paddock::tools {
 
-extern const Descriptor run_tool, render_tool;
+extern const Descriptor run_tool, render_tool, batch_replay_tool;
 extern const Descriptor world_check_tool, world_import_tool, world_schema_tool, world_show_tool;
 extern const Descriptor plugin_check_tool, plugin_list_tool, plugin_new_tool, plugin_show_tool;
 extern const Descriptor map_convert_tool, map_generate_tool, map_info_tool;
@@ -17,6 +17,6 @@ inline constexpr std::array builtin_tools{
     &world_schema_tool, &world_show_tool,   &plugin_check_tool, &plugin_list_tool,
     &plugin_new_tool,   &plugin_show_tool,  &map_convert_tool,  &map_generate_tool,
     &map_info_tool,     &plan_compare_tool, &plan_path_tool,    &plan_scenarios_tool,
-    &bench_frame_tool,  &bench_step_tool};
+    &bench_frame_tool,  &bench_step_tool,   &batch_replay_tool};
 
 }  // namespace paddock::tools

@@ -1,4 +1,4 @@
-// The loop of `sim run` and `sim render`.
+// The loop of the commands that run a world.
 #pragma once
 
 #include <fmt/core.h>
@@ -9,20 +9,23 @@
 
 namespace paddock::tools {
 
+inline constexpr std::int64_t default_step_limit = 10'000;
+
 /// Calls `step()` exactly `steps` times or else until the world is done, but at most `limit` times
 /// unless a person is watching. That person, or a signal, may end it sooner. Returns whether the
 /// run was cut short in one of these three ways, and a remark for standard error.
 template <class Step>
-std::pair<bool, std::string> run_loop(Simulation& world, std::optional<std::int64_t> steps,
+std::pair<bool, std::string> run_loop(Simulation& world, const std::optional<std::int64_t>& steps,
                                       std::uint64_t limit, const Interruption& interruption,
-                                      const Step& step) {
+                                      const Step& step,
+                                      FunctionRef<bool(const Gesture&)> intercept = {}) {
   const bool watched = world.is_watched();
   if (steps || watched) limit = steps ? static_cast<std::uint64_t>(*steps) : UINT64_MAX;
   Progress progress(limit, steps.has_value());
   if (watched) progress.hide();
   std::uint64_t done = 0;
   while (done < limit && interruption.signal() == 0) {
-    const Simulation::Cue cue = world.attend(!steps && world.done());
+    const Simulation::Cue cue = world.attend(!steps && world.done(), intercept);
     if (cue == Simulation::Cue::stop) return {steps || !world.done(), ""};
     if (cue == Simulation::Cue::wait) continue;
     step();

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <ctime>
 #include <limits>
+#include <utility>
 
 namespace paddock::tools {
 namespace {
@@ -30,13 +31,14 @@ constexpr const char* clear_line = "\r\x1b[K";
 
 }  // namespace
 
-Progress::Progress(std::uint64_t steps, bool exact)
+Progress::Progress(std::uint64_t steps, bool exact, const char* noun)
     : steps_(steps),
       next_look_(isatty(STDERR_FILENO) != 0 ? 1 : std::numeric_limits<std::uint64_t>::max()),
+      noun_(noun),
       exact_(exact) {}
 
-Progress::~Progress() {
-  if (shown_) static_cast<void>(std::fputs(clear_line, stderr));
+void Progress::clear() {
+  if (std::exchange(shown_, false)) static_cast<void>(std::fputs(clear_line, stderr));
 }
 
 void Progress::look(std::uint64_t done) {
@@ -47,12 +49,18 @@ void Progress::look(std::uint64_t done) {
   next_look_ = done + std::clamp<std::uint64_t>(static_cast<std::uint64_t>(rate / 10), 1, done);
   if (seconds < 0.5) return;
   shown_ = true;
-  const std::string rest = exact_ ? fmt::format("of {} ({}%), {:.0f} s left", steps_,
-                                                static_cast<int>(100.0 * static_cast<double>(done) /
-                                                                 static_cast<double>(steps_)),
-                                                static_cast<double>(steps_ - done) / rate)
-                                  : fmt::format("of at most {}", steps_);
-  fmt::print(stderr, "{}step {} {}, {:.0f} steps/s", clear_line, done, rest, rate);
+  if (!exact_)
+    return fmt::print(stderr, "{}{} {} of at most {}, {:.0f} {}s/s", clear_line, noun_, done,
+                      steps_, rate, noun_);
+  const double share = std::min(static_cast<double>(done) / static_cast<double>(steps_), 1.0);
+  const double left = seconds / share - seconds;
+  fmt::print(stderr, "{}[{:<20}] {} {} of {} ({}%), {} left, {:.{}f} {}s/s", clear_line,
+             std::string(static_cast<std::size_t>(20 * share), '#'), noun_, done, steps_,
+             static_cast<int>(100 * share),
+             left < 120    ? fmt::format("{:.0f} s", left)
+             : left < 7200 ? fmt::format("{:.0f} min", left / 60)
+                           : fmt::format("{:.1f} h", left / 3600),
+             rate, rate < 10 ? 2 : 0, noun_);
 }
 
 Interruption::Interruption() {

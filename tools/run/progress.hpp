@@ -11,9 +11,11 @@ namespace paddock::tools {
 class Progress {
  public:
   /// If `exact`, the run will take all its `steps`, so the time left can be told.
-  Progress(std::uint64_t steps, bool exact);
+  Progress(std::uint64_t steps, bool exact, const char* noun = "step");
   void hide() { next_look_ = UINT64_MAX; }
-  ~Progress();
+  /// Makes way for other text.
+  void clear();
+  ~Progress() { clear(); }
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
 
@@ -25,6 +27,7 @@ class Progress {
   void look(std::uint64_t done);
 
   std::uint64_t steps_, next_look_;
+  const char* noun_;
   bool exact_, shown_ = false;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };

@@ -6,6 +6,7 @@
 #include "common/world_options.hpp"
 #include "run/actions.hpp"
 #include "run/loop.hpp"
+#include "run/recording.hpp"
 #include "run/report.hpp"
 #include "run/trace.hpp"
 
@@ -13,9 +14,7 @@ namespace paddock::tools {
 namespace {
 
 struct Run {
-  static constexpr std::uint64_t step_limit = 10'000;
-
-  std::string path, trace_path, actions_path, save_path, load_path, junit_path;
+  std::string path, trace_path, actions_path, save_path, load_path, junit_path, record_path;
   std::optional<std::int64_t> steps;
   WorldOptions world_options;
   int threads = 0;
@@ -42,6 +41,8 @@ struct Run {
           .in("FILE"),
       param<&Run::load_path>("load_state", "Go on from a saved state, and with its seed")
           .in("FILE"),
+      param<&Run::record_path>("record", "Write what you do in a live view, for 'sim batch replay'")
+          .in("FILE"),
       param<&Run::junit_path>("junit", "Write the scenario's checks as JUnit XML").in("FILE"),
       param<&Run::json>("json", "Print the result as one JSON object")};
 
@@ -66,13 +67,23 @@ struct Run {
     const Interruption interruption;
     std::optional<Trace> trace;
     if (!trace_path.empty()) trace.emplace(trace_path).record(*world);
+    std::optional<Recorder> recorder;
+    if (!record_path.empty()) recorder.emplace(record_path, *world, host.version());
 
-    const auto [was_cut_short, remark] = run_loop(*world, steps, step_limit, interruption, [&] {
+    const auto step = [&] {
       if (actions) actions->post(*world);
+      if (recorder) recorder->count_step();
       world->step();
       if (trace) trace->record(*world);
-    });
+    };
+    const auto note = [&](const Gesture& gesture) {
+      if (recorder) recorder->note(gesture);
+      return false;
+    };
+    const auto [was_cut_short, remark] =
+        run_loop(*world, steps, default_step_limit, interruption, step, note);
     if (trace) trace->finish();
+    if (recorder) recorder->finish();
     if (state_file) state_file->commit(world->save());
     const Report report(*world, was_cut_short);
     if (junit_file) junit_file->commit(report.junit(path));
@@ -84,7 +95,11 @@ struct Run {
   }
 
   void check_outputs() const {
-    for (const std::string* output : {&trace_path, &save_path, &junit_path}) {
+    if (!record_path.empty() && !(actions_path.empty() && load_path.empty()))
+      throw Error(
+          "a recording holds only a person's input, so --record can't go with --actions or "
+          "--load-state");
+    for (const std::string* output : {&trace_path, &save_path, &junit_path, &record_path}) {
       for (const std::string* input : {&path, &actions_path, &load_path}) {
         std::error_code absent;
         if ((output != &save_path || input != &load_path) &&

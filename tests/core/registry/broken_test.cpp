@@ -103,8 +103,8 @@ TEST_CASE("plugin check passes the built-in plugins") {
   };
   const std::map<std::string, std::string> worlds{
       {"behavior_flock", example("flock.yaml")},
-      {"behavior_cleaners",
-       example("vacuum.yaml") + "\nobstacle: {number: 3, kinematics: diff, unobstructed: true, "
+      {"behavior_cleaners", example("vacuum.yaml") +
+                                "\nobstacle: {number: 3, kinematics: diff, unobstructed: true, "
                                 "behavior: [bump, vision, explore]}"},
       {"sensor_line_bar", example("race.yaml")},
       {"system_floor", example("race.yaml")},
@@ -113,8 +113,8 @@ TEST_CASE("plugin check passes the built-in plugins") {
   for (const fs::path& library : files_under(build_dir / "lib/paddock", ".so")) {
     const std::string name = library.stem();
     if (name.starts_with("renderer_") || name == "map_ros" || name == "map_mesh" ||
-        name == "map_movingai")
-      continue;  // they need files or screens
+        name == "map_movingai" || name == "system_mpi")
+      continue;  // they need files, screens or mpirun
     const std::string world = folder.write(
         "w.yaml",
         worlds.contains(name)

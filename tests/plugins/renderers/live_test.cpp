@@ -29,8 +29,14 @@ robot:
 
   LiveRun(const std::string& renderer, Launch launch)
       : process({sim_path, "run", folder.write("w.yaml", text), "--render", renderer,
-                 "--plugin-path", build_dir / "tests/narrator"},
+                 "--plugin-path", build_dir / "tests/narrator", "--record", "steered.jsonl"},
                 (launch.folder = folder.path(), launch)) {}
+
+  /// Its status is 0 only if it ends with the recorded hash.
+  Outcome replay() const {
+    return sim({"batch", "replay", folder / "steered.jsonl", "--plugin-path",
+                build_dir / "tests/narrator"});
+  }
 
   /// Waits for these words to follow the last that were expected.
   void expect(const std::string& words) {
@@ -119,6 +125,7 @@ TEST_CASE("a window takes keys, clicks and its panel's buttons") {
   CHECK((screenshot(4) == before));
   xdotool({"key", "Escape"});
   CHECK_THAT(succeeds(live.process.finish()), has("after 0 steps"));
+  succeeds(live.replay());
   display.signal(SIGTERM);
   display.finish();
 }
@@ -158,6 +165,7 @@ TEST_CASE("a terminal takes the same keys and clicks, and shows names as text") 
   CHECK(output.find("8;2;255;0;0m") != std::string::npos);
   CHECK(output.find("\x1b[2J") == output.rfind("\x1b[2J"));
   CHECK(is_restored(live.process, output));
+  succeeds(live.replay());
 }
 
 TEST_CASE("a terminal is put back however the program ends") {
@@ -231,6 +239,7 @@ TEST_CASE("the page takes keys, clicks and buttons in a browser, and shows names
       has("([], {'127.0.0.1:" + address.port + "'})"));
   evaluate("button('Quit').click()");
   succeeds(live.process.finish());
+  succeeds(live.replay());
   browser.type("\x04");
   succeeds(browser.finish());
 }

@@ -1,0 +1,35 @@
+#include "support/catch.hpp"
+#include "support/json.hpp"
+
+namespace test {
+namespace {
+
+const fs::path kept = source_dir / "tests/tools/batch/v1.jsonl";
+
+TEST_CASE("a recording of version 1 replays") {
+  const Json result = sim_json({"batch", "replay", kept});
+  CHECK(result["steps"].get<int>() > 0);
+  CHECK(result["hash"] == read_trace(kept).back()["hash"]);
+}
+
+TEST_CASE("a recording that was changed is refused, or ends with another hash") {
+  const TempDir folder;
+  const auto replay = [&](const std::string& from, const std::string& to) {
+    std::string text = read(kept);
+    return sim({"batch", "replay",
+                folder.write("r.jsonl", text.replace(text.find(from), from.size(), to))});
+  };
+  CHECK(replay(R"("name":"right")", R"("name":"middle")").status == 1);
+  CHECK_THAT(replay(R"(recording":1)", R"(recording":2)").err,
+             has("r.jsonl:1: error:") && has("later Paddock"));
+  CHECK_THAT(replay(R"("after":0)", R"("after":-1)").err, has("r.jsonl:2: error: 'after' must be"));
+  CHECK_THAT(replay(R"("gesture":")", R"("gesture":"x)").err,
+             has("r.jsonl:2: error: there is no such gesture"));
+  CHECK_THAT(replay("0.2", "0.3").err, has("has changed since"));
+  CHECK_THAT(replay("0.2", "-1").err, has("r.jsonl (its world):"));
+  const std::string text = read(kept);
+  CHECK_THAT(replay(text.substr(text.rfind('{')), "").err, has("cut short"));
+}
+
+}  // namespace
+}  // namespace test

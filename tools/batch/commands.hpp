@@ -1,0 +1,82 @@
+#pragma once
+
+#include <paddock/sdk.hpp>
+
+#include "common/repeat.hpp"
+
+namespace paddock::tools {
+
+struct Sweep {
+  std::string path, output, seeds = "0";
+  std::vector<std::string> vary, set;
+  std::optional<std::int64_t> steps;
+  int workers = 0;
+  double timeout = 60;
+  bool strict = false, retry = false, json = false;
+
+  static constexpr std::array params{
+      param<&Sweep::path>("world", "The world file").positional().required(),
+      param<&Sweep::output>("output", "The SQLite file; the same command goes on with it")
+          .in("FILE")
+          .short_option('o')
+          .required(),
+      param<&Sweep::seeds>("seeds", "Seeds and ranges of them, as in 1..1000 or 1,5,10..20")
+          .in("LIST"),
+      param<&Sweep::vary>("vary", "A key and its values, as in robot.0.number=10,50,100")
+          .in("KEY=LIST"),
+      param<&Sweep::set>("set", "Override a key in every run").in("KEY=VALUE"),
+      param<&Sweep::steps>(
+          "steps", "Run exactly N steps; by default, until the world is done or 10000 have run")
+          .in("N")
+          .between(0, 1e15),
+      param<&Sweep::workers>("workers",
+                             "Runs at a time; 0 for one on each core. Under mpirun, one a rank")
+          .in("N")
+          .between(0, 1024),
+      param<&Sweep::timeout>("timeout", "Seconds after which a load or one step is taken to hang")
+          .in("S")
+          .above(0),
+      param<&Sweep::strict>("strict", "Make warnings errors"),
+      param<&Sweep::retry>("retry", "Run again what has failed"),
+      param<&Sweep::json>("json", "Print the result as one JSON object")};
+
+  int run(Host& host) const;
+};
+
+struct Summarize {
+  std::string path, csv, plot, against;
+  std::vector<std::string> metric;
+  bool json = false;
+
+  static constexpr std::array params{
+      param<&Summarize::path>("results", "The file that a sweep wrote").positional().required(),
+      param<&Summarize::metric>("metric", "Show this metric, and not all").in("NAME"),
+      param<&Summarize::csv>("csv", "Write the table as CSV").in("FILE"),
+      param<&Summarize::plot>("plot", "Draw it as a .png, .svg or .pdf")
+          .in("FILE")
+          .short_option('o'),
+      param<&Summarize::against>(
+          "against", "The varied key along the plot's x axis; by default the first of numbers")
+          .in("KEY"),
+      param<&Summarize::json>("json", "Print the result as one JSON object")};
+
+  int run(Host& host) const;
+};
+
+struct Rerun {
+  std::string path;
+  std::int64_t number = 0;
+  Repeat repeat;
+
+  static constexpr std::array params{
+      param<&Rerun::path>("results", "The file that a sweep wrote").positional().required(),
+      param<&Rerun::number>("run", "The row's number, from the column 'run'")
+          .positional()
+          .required()
+          .between(1, 1e15),
+      include<&Rerun::repeat>()};
+
+  int run(Host& host) const;
+};
+
+}  // namespace paddock::tools

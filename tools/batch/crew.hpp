@@ -1,0 +1,48 @@
+// All of a sweep's workers: one on each core or, under mpirun, one in each rank.
+#pragma once
+
+#include <poll.h>
+
+#include <deque>
+#include <paddock/cluster.hpp>
+
+#include "batch/messages.hpp"
+#include "batch/worker.hpp"
+
+namespace paddock::tools {
+
+class Crew {
+ public:
+  /// It forks, so make it before a thread is started or the results are opened.
+  Crew(Host& host, const Sweep& sweep);
+  /// Dismisses the other ranks.
+  ~Crew();
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+
+  /// Only the first rank coordinates. The others `serve` until they are dismissed.
+  bool coordinates() const { return cluster_ == nullptr || cluster_->rank() == 0; }
+  void serve();
+
+  /// Worker 0 is always on this machine.
+  std::size_t size() const;
+  void send(std::size_t worker, const Job& job);
+  /// Waits up to a tenth of a second for outcomes, and visits those that have come.
+  void collect(FunctionRef<void(std::size_t worker, const Outcome&)> visit);
+
+ private:
+  /// Waits for the local workers, and visits a message from each that has one.
+  bool listen(std::chrono::microseconds wait,
+              FunctionRef<void(std::size_t, std::string_view)> visit);
+  /// MPI can't be waited for without spinning, so it is polled, less often as it stays silent.
+  std::chrono::microseconds pause(bool was_busy);
+
+  std::deque<Child> local_;
+  std::vector<pollfd> sockets_;
+  std::unique_ptr<Simulation> link_;  // an empty world that holds the plugin
+  Cluster* cluster_ = nullptr;
+  std::chrono::microseconds pause_{0};
+  std::string message_;
+};
+
+}  // namespace paddock::tools

@@ -1,0 +1,101 @@
+#include "batch/database.hpp"
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include <paddock/text.hpp>
+
+namespace paddock::tools {
+
+Database::Database(std::string path) : path_(std::move(path)), handle_(nullptr, sqlite3_close) {
+  sqlite3* handle = nullptr;
+  // Even a reader writes, to undo what a killed sweep left half done. "./" keeps a name from being
+  // a URI.
+  const int status = sqlite3_open_v2(((path_.starts_with('/') ? "" : "./") + path_).c_str(),
+                                     &handle, SQLITE_OPEN_READWRITE, nullptr);
+  handle_.reset(handle);
+  check(status);
+  sqlite3_busy_timeout(handle, 60'000);
+  sqlite3_db_config(handle, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);  // a lost column is an error
+}
+
+void Database::fail(std::string_view problem) const {
+  throw Error(fmt::format("{}: error: {}", path_, problem));
+}
+
+void Database::check(int status) const {
+  if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return;
+  const int cause = sqlite3_system_errno(handle_.get());
+  const bool is_systems = (status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && cause != 0;
+  fail(printable(sqlite3_errmsg(handle_.get())) +
+       (is_systems ? ": " + std::generic_category().message(cause) : ""));
+}
+
+void Database::execute(const std::string& sql) const {
+  check(sqlite3_exec(handle_.get(), sql.c_str(), nullptr, nullptr, nullptr));
+}
+
+Statement Database::prepare(const std::string& sql) const {
+  sqlite3_stmt* handle = nullptr;
+  check(sqlite3_prepare_v2(handle_.get(), sql.c_str(), -1, &handle, nullptr));
+  return {*this, handle};
+}
+
+std::int64_t Database::integer(const std::string& sql) const {
+  Statement query = prepare(sql);
+  return query.next() ? query.integer(0) : 0;
+}
+
+Statement::Statement(const Database& database, sqlite3_stmt* handle)
+    : database_(&database), handle_(handle, sqlite3_finalize) {}
+
+void Statement::restart() {
+  sqlite3_reset(handle_.get());
+  sqlite3_clear_bindings(handle_.get());
+  bound_ = 0;
+}
+
+void Statement::bind(std::int64_t value) {
+  database_->check(sqlite3_bind_int64(handle_.get(), ++bound_, value));
+}
+
+void Statement::bind(double value) {
+  database_->check(sqlite3_bind_double(handle_.get(), ++bound_, value));
+}
+
+void Statement::bind(std::string_view value) {
+  database_->check(sqlite3_bind_text64(handle_.get(), ++bound_, value.empty() ? "" : value.data(),
+                                       value.size(), SQLITE_TRANSIENT,
+                                       SQLITE_UTF8));  // NOLINT(performance-no-int-to-ptr)
+}
+
+bool Statement::next() {
+  const int status = sqlite3_step(handle_.get());
+  database_->check(status);
+  return status == SQLITE_ROW;
+}
+
+bool Statement::is_null(int column) const {
+  return sqlite3_column_type(handle_.get(), column) == SQLITE_NULL;
+}
+
+std::int64_t Statement::integer(int column) const {
+  return sqlite3_column_int64(handle_.get(), column);
+}
+
+double Statement::number(int column) const {
+  return is_null(column) ? std::nan("") : sqlite3_column_double(handle_.get(), column);
+}
+
+std::string Statement::text(int column) const {
+  const unsigned char* const text = sqlite3_column_text(handle_.get(), column);
+  return text != nullptr ? reinterpret_cast<const char*>(text) : "";
+}
+
+std::string sql_name(std::string_view text) {
+  std::string name = "\"";
+  for (const char letter : text) name.append(letter == '"' ? 2 : 1, letter);
+  return name + '"';
+}
+
+}  // namespace paddock::tools

@@ -1,0 +1,100 @@
+#include "batch/gauge.hpp"
+
+#include <algorithm>
+
+namespace paddock::tools {
+
+Gauge::Track& Gauge::track(ObjectId id) {
+  if (id >= tracks_.size()) tracks_.resize(id + 1);
+  return tracks_[id];
+}
+
+void Gauge::observe(const World& world) {
+  count_events(world);
+  const double furthest = follow_bodies(world);
+  if (least_ == 0) return;
+  slack_ -= 2 * furthest;
+  const bool has_new_walls = std::exchange(revision_, world.geometry().revision()) != revision_;
+  if (!(slack_ > 0) || has_new_walls) find_clearance(world, std::fmin(20 * furthest, 2));
+}
+
+void Gauge::count_events(const World& world) {
+  const auto is_robot = [&](ObjectId id) {
+    const Index i = world.index_of(id);
+    return i != nobody && world.bodies().is(i, flag::robot);
+  };
+  for (const Event& event : world.events()) {
+    if (event.kind == "collision") {
+      collisions_ += is_robot(event.object) || is_robot(event.other) ? 1 : 0;
+    } else if (event.kind == "arrival" && is_robot(event.object)) {
+      if (std::exchange(track(event.object).has_arrived, true)) continue;
+      arrivals_ += 1;
+      arrival_times_ += world.clock().time;
+    } else if (event.kind == "teleport" && is_robot(event.object)) {
+      track(event.object).has_jumped = true;
+    }
+  }
+}
+
+double Gauge::follow_bodies(const World& world) {
+  const Bodies& bodies = world.bodies();
+  double furthest = 0;
+  for (Index i = 0; i < bodies.moving; ++i) {
+    Track& own = track(bodies.id[i]);
+    const Shape& shape = world.geometry().shape(i);
+    const double way = length(bodies.position(i) - own.position);
+    const Vec2 turn = bodies.heading(i) - own.heading;
+    const double lever = std::abs(shape.center.x) + std::abs(shape.center.y) + shape.radius;
+    furthest = std::max(furthest, own.shape != &shape
+                                      ? infinity
+                                      : way + lever * (std::abs(turn.x) + std::abs(turn.y)));
+    if (own.shape != nullptr && !own.has_jumped && bodies.is(i, flag::robot)) distance_ += way;
+    own = {bodies.position(i), bodies.heading(i), &shape, false, own.has_arrived};
+  }
+  return furthest;
+}
+
+void Gauge::find_clearance(const World& world, double margin) {
+  const Bodies& bodies = world.bodies();
+  const ChannelData* const passing = world.channel(passing_channel);
+  const auto passed =
+      static_cast<Flags>(passing != nullptr ? *static_cast<const std::int32_t*>(passing->data) : 0);
+  const Filter filter{.skip = static_cast<Flags>(flag::unobstructed | (passed & flag::robot))};
+  double nearest = least_ + margin;
+  for (Index i = 0; i < bodies.size && nearest > 0; ++i) {
+    if (!bodies.is(i, flag::robot) || bodies.is(i, flag::unobstructed)) continue;
+    const Geometry& geometry = world.geometry();
+    nearest = std::min(
+        nearest,
+        geometry.clearance(geometry.shape(i), bodies.pose(i), nearest, {i, filter.skip}).distance);
+  }
+  least_ = std::min(least_, nearest);
+  slack_ = nearest - least_;
+}
+
+std::vector<Metric> Gauge::read(const Simulation& world) const {
+  const Tally tally = world.tally();
+  const auto robots = static_cast<double>(tally.robots);
+  double verdict = std::nan("");
+  world.checks(
+      [&](const Check& check) { verdict = check.result == Check::Result::passed && verdict != 0; });
+  const std::array<double, names.size()> values{static_cast<double>(tally.arrived) / robots,
+                                                static_cast<double>(tally.collided) / robots,
+                                                collisions_,
+                                                arrival_times_ / arrivals_,
+                                                distance_ / robots,
+                                                least_ < infinity ? least_ : std::nan(""),
+                                                verdict};
+  std::vector<Metric> metrics;
+  for (std::size_t k = 0; k < names.size(); ++k)
+    metrics.push_back({std::string(names[k]), values[k]});
+  world.metrics([&](std::string_view name, double value) {
+    std::string unique(name);
+    for (int count = 2; std::ranges::find(metrics, unique, &Metric::name) != metrics.end(); ++count)
+      unique = std::string(name) + '_' + std::to_string(count);
+    metrics.push_back({unique, value});
+  });
+  return metrics;
+}
+
+}  // namespace paddock::tools

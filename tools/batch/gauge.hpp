@@ -1,0 +1,42 @@
+// The metrics that every run has. They are taken from outside, so the hash is that of `sim run`.
+#pragma once
+
+#include <paddock/sdk.hpp>
+
+#include "batch/messages.hpp"
+
+namespace paddock::tools {
+
+class Gauge {
+ public:
+  static constexpr std::array<std::string_view, 7> names{
+      "arrival_rate", "collision_rate",  "collisions", "time_to_goal",
+      "path_length",  "least_clearance", "verdict"};
+
+  explicit Gauge(const World& world) { observe(world); }
+
+  /// After each step.
+  void observe(const World& world);
+  /// Those of `names`, and then the plugins'.
+  std::vector<Metric> read(const Simulation& world) const;
+
+ private:
+  struct Track {
+    Vec2 position, heading;
+    const Shape* shape = nullptr;  // null until it has been seen
+    bool has_jumped = false, has_arrived = false;
+  };
+
+  void count_events(const World& world);
+  /// Gives the furthest that any outline has moved, in m.
+  double follow_bodies(const World& world);
+  void find_clearance(const World& world, double margin);
+  Track& track(ObjectId id);
+
+  std::vector<Track> tracks_;  // by id
+  double collisions_ = 0, arrivals_ = 0, arrival_times_ = 0, distance_ = 0, least_ = infinity;
+  double slack_ = 0;  // m by which every gap is known to be above `least_`
+  std::uint64_t revision_ = 0;
+};
+
+}  // namespace paddock::tools

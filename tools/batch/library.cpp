@@ -1,0 +1,9 @@
+// These tools are a library of their own, so that `sim` needs no SQLite.
+#include "batch/commands.hpp"
+
+using namespace paddock;
+
+PADDOCK_EXPORT(
+    tool<tools::Sweep>("batch sweep", "Run a world for many seeds and settings, into a database"),
+    tool<tools::Summarize>("batch report", "Print, write and plot a sweep's means by setting"),
+    tool<tools::Rerun>("batch rerun", "Run or draw one row of a sweep again, and compare its hash"))

@@ -1,0 +1,96 @@
+// What passes between a sweep's coordinator and its workers, which are all the same program.
+#pragma once
+
+#include <cstring>
+#include <paddock/error.hpp>
+#include <vector>
+
+namespace paddock::tools {
+
+/// A world that needs no other YAML file, and the fingerprint that it must have.
+struct Resolved {
+  std::string yaml;
+  std::uint64_t fingerprint = 0;
+};
+
+struct Job {
+  std::int64_t run = 0;  // 0 asks for the world of `set` to be resolved
+  std::int64_t setting = 0, seed = 0;
+  std::vector<std::string> set;
+  Resolved world;  // empty if this worker's last job had the same
+
+  void fields(auto& wire) { wire(run, setting, seed, set, world.yaml, world.fingerprint); }
+};
+
+struct Metric {
+  std::string name;
+  double value = 0;  // NaN if there is none
+
+  void fields(auto& wire) { wire(name, value); }
+};
+
+struct Outcome {
+  std::int64_t run = 0, setting = 0, steps = 0;
+  std::uint64_t hash = 0;
+  double seconds = 0, stepping_seconds = 0;
+  std::vector<Metric> metrics;
+  std::string error;
+  bool is_fatal = false;  // the error is the sweep's, and not this run's
+  Resolved world;
+  std::vector<std::string> warnings;
+
+  void fields(auto& wire) {
+    wire(run, setting, steps, hash, seconds, stepping_seconds, metrics, error, is_fatal, world.yaml,
+         world.fingerprint, warnings);
+  }
+};
+
+template <bool Writes>
+struct Wire {
+  std::string written;
+  std::string_view unread;
+
+  void operator()(auto&... values) { (pass(values), ...); }
+
+  template <class T>
+  void pass(T& value) {
+    if constexpr (std::is_arithmetic_v<T>) {
+      copy(&value, sizeof value);
+    } else if constexpr (requires { value.size(); }) {
+      std::size_t size = value.size();
+      pass(size);
+      if (!Writes && size > unread.size()) throw Error("error: a worker's message is damaged");
+      value.resize(size);
+      if constexpr (std::is_same_v<T, std::string>) copy(value.data(), size);
+      else
+        for (auto& item : value) pass(item);
+    } else {
+      value.fields(*this);
+    }
+  }
+
+  void copy(void* place, std::size_t size) {
+    if constexpr (Writes) {
+      written.append(static_cast<const char*>(place), size);
+    } else {
+      if (size > unread.size()) throw Error("error: a worker's message is damaged");
+      std::memcpy(place, unread.data(), size);
+      unread.remove_prefix(size);
+    }
+  }
+};
+
+std::string encode(auto message) {
+  Wire<true> wire;
+  wire(message);
+  return std::move(wire.written);
+}
+
+template <class Message>
+Message decode(std::string_view bytes) {
+  Message message;
+  Wire<false>{.unread = bytes}(message);
+  return message;
+}
+
+}  // namespace paddock::tools

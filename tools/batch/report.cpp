@@ -1,0 +1,130 @@
+#include <fmt/format.h>
+
+#include <paddock/csv.hpp>
+#include <paddock/output_file.hpp>
+
+#include "batch/digest.hpp"
+#include "common/json.hpp"
+
+namespace paddock::tools {
+namespace {
+
+bool is_number(const std::string& text) {
+  return std::isfinite(parse_number(text).value_or(infinity));
+}
+
+/// To the second digit of the margin.
+std::string in_words(const Mean& mean) {
+  const double margin = mean.margin();
+  if (mean.count() == 0) return "-";
+  if (!(margin > 1e-9 * std::abs(mean.value()) && margin < infinity))
+    return fmt::format("{:.6g}{}", mean.value(), std::isfinite(margin) ? " ± 0" : "");
+  const int decimals = std::clamp(1 - static_cast<int>(std::floor(std::log10(margin))), 0, 12);
+  return fmt::format("{:.{}f} ± {:.{}f}", mean.value(), decimals, margin, decimals);
+}
+
+std::string as_table(const Digest& digest) {
+  std::vector<std::vector<std::string>> rows{digest.keys};
+  rows[0].insert(rows[0].end(), {"runs", "failed"});
+  rows[0].insert(rows[0].end(), digest.metrics.begin(), digest.metrics.end());
+  for (const Digest::Setting& setting : digest.settings) {
+    std::vector<std::string>& row = rows.emplace_back(setting.values);
+    row.insert(row.end(), {std::to_string(setting.runs), std::to_string(setting.failed)});
+    for (const Mean& mean : setting.means) row.push_back(in_words(mean));
+  }
+  std::vector<std::ptrdiff_t> widths(rows[0].size());
+  for (std::vector<std::string>& row : rows) {
+    for (std::size_t k = 0; k < row.size(); ++k) {
+      row[k] = printable(row[k]);
+      widths[k] = std::max(widths[k], std::ranges::count_if(
+                                          row[k], [](char byte) { return (byte & 0xC0) != 0x80; }));
+    }
+  }
+  std::string text;
+  for (const std::vector<std::string>& row : rows) {
+    for (std::size_t k = 0; k < row.size(); ++k)
+      text += fmt::format("{:>{}}{}", row[k], widths[k], k + 1 < row.size() ? "  " : "\n");
+  }
+  return text;
+}
+
+std::string as_csv(const Digest& digest) {
+  std::string text;
+  for (const std::string& key : digest.keys) text += csv_text(key) + ',';
+  text += "runs,failed";
+  for (const std::string& metric : digest.metrics) {
+    for (const char* suffix : {"", "_low", "_high", "_n"}) text += ',' + csv_text(metric + suffix);
+  }
+  for (const Digest::Setting& setting : digest.settings) {
+    text += '\n';
+    for (const std::string& value : setting.values)
+      text += (is_number(value) ? value : csv_text(value)) + ',';
+    text += fmt::format("{},{}", setting.runs, setting.failed);
+    for (const Mean& mean : setting.means) {
+      for (const double side : {0.0, -mean.margin(), mean.margin()})
+        text +=
+            std::isfinite(mean.value() + side) ? fmt::format(",{:.9g}", mean.value() + side) : ",";
+      text += fmt::format(",{}", mean.count());
+    }
+  }
+  return text + '\n';
+}
+
+std::string as_json(const Digest& digest) {
+  std::vector<std::string> settings;
+  for (const Digest::Setting& setting : digest.settings) {
+    std::vector<std::string> values, means;
+    for (std::size_t k = 0; k < digest.keys.size(); ++k) {
+      std::string& item = values.emplace_back(quote(printable(digest.keys[k])) + ':');
+      if (is_number(setting.values[k]))
+        append_json(item, parse_number(setting.values[k]).value_or(0));
+      else item += quote(printable(setting.values[k]));
+    }
+    for (std::size_t k = 0; k < digest.metrics.size(); ++k) {
+      const Mean& mean = setting.means[k];
+      std::string& item = means.emplace_back(quote(printable(digest.metrics[k])));
+      append_json(item += R"(:{"mean":)", mean.value());
+      append_json(item += R"(,"margin":)", mean.margin());
+      item += fmt::format(R"(,"n":{}}})", mean.count());
+    }
+    settings.push_back(fmt::format(R"({{"values":{{{}}},"runs":{},"failed":{},"metrics":{{{}}}}})",
+                                   fmt::join(values, ","), setting.runs, setting.failed,
+                                   fmt::join(means, ",")));
+  }
+  return fmt::format(R"({{"missing":{},"settings":[{}]}})"
+                     "\n",
+                     digest.missing, fmt::join(settings, ","));
+}
+
+std::size_t choose_x(const Digest& digest, const std::string& key) {
+  for (std::size_t k = 0; k < digest.keys.size(); ++k) {
+    const auto has_number = [&](const Digest::Setting& setting) {
+      return is_number(setting.values[k]);
+    };
+    if (key.empty() ? std::ranges::all_of(digest.settings, has_number) : digest.keys[k] == key)
+      return k;
+  }
+  if (!key.empty())
+    throw Error(fmt::format("--against {}: error: the sweep varies no such key", quote(key)));
+  return 0;
+}
+
+}  // namespace
+
+int Summarize::run(Host& host) const {
+  for (const std::string* output : {&csv, &plot}) {
+    if (std::error_code absent; std::filesystem::equivalent(path, *output, absent))
+      throw Error(*output + ": error: writing this file would overwrite the results");
+  }
+  const Digest digest(Database(path), metric);
+  const std::size_t along_x = choose_x(digest, against);
+  std::optional<OutputFile> table;
+  if (!csv.empty()) table.emplace(csv);
+  if (!plot.empty()) tools::plot(host, digest, along_x, plot);
+  if (table) table->commit(as_csv(digest));
+  if (digest.missing > 0) fmt::print(stderr, "the sweep has {} runs still to do\n", digest.missing);
+  fmt::print("{}", json ? as_json(digest) : as_table(digest));
+  return 0;
+}
+
+}  // namespace paddock::tools

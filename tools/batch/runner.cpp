@@ -1,0 +1,82 @@
+#include "batch/runner.hpp"
+
+#include "batch/gauge.hpp"
+#include "run/loop.hpp"
+
+namespace paddock::tools {
+namespace {
+
+using Steady = std::chrono::steady_clock;
+
+double seconds_since(Steady::time_point began) {
+  return std::chrono::duration<double>(Steady::now() - began).count();
+}
+
+}  // namespace
+
+Outcome Runner::perform(const Job& job) {
+  Outcome outcome{job.run, job.setting};
+  const Steady::time_point began = Steady::now();
+  try {
+    if (job.run == 0) resolve(job, outcome);
+    else run(job, outcome);
+  } catch (const std::exception& error) {
+    outcome.error = *error.what() != '\0' ? error.what() : "it failed, and gave no reason";
+  }
+  outcome.seconds = seconds_since(began);
+  return outcome;
+}
+
+std::unique_ptr<Simulation> Runner::load(const std::string& yaml, const Job& job) const {
+  const auto ignore = [](std::string_view) {};
+  return host_.load({.path = fmt::format("(the world of setting {})", job.setting),
+                     .text = yaml,
+                     .seed = static_cast<std::uint64_t>(job.seed),
+                     .headless = true,
+                     .on_warning = ignore});
+}
+
+void Runner::resolve(const Job& job, Outcome& outcome) const {
+  const std::vector<std::string_view> set(job.set.begin(), job.set.end());
+  const auto keep = [&](std::string_view warning) { outcome.warnings.emplace_back(warning); };
+  outcome.world.yaml = host_
+                           .load({.path = sweep_.path,
+                                  .seed = static_cast<std::uint64_t>(job.seed),
+                                  .strict = sweep_.strict,
+                                  .headless = true,
+                                  .set = set,
+                                  .on_warning = keep})
+                           ->resolved();
+  beat();
+  outcome.world.fingerprint = load(outcome.world.yaml, job)->fingerprint();
+}
+
+void Runner::run(const Job& job, Outcome& outcome) {
+  if (!job.world.yaml.empty()) {
+    resolved_ = job.world;
+    last_.reset();
+  }
+  if (last_) {
+    last_ = last_->with_seed(static_cast<std::uint64_t>(job.seed));
+  } else if (last_ = load(resolved_.yaml, job); last_->fingerprint() != resolved_.fingerprint) {
+    last_.reset();
+    outcome.is_fatal = true;
+    throw Error(sweep_.path +
+                ": error: a file that the world names has changed, or differs between machines");
+  }
+  Simulation& world = *last_;
+  Gauge gauge(world);
+  const Steady::time_point began = Steady::now();
+  for (const std::int64_t steps = sweep_.steps.value_or(default_step_limit);
+       outcome.steps < steps && (sweep_.steps || !world.done()); ++outcome.steps) {
+    beat();
+    world.step();
+    gauge.observe(world);
+  }
+  outcome.stepping_seconds = seconds_since(began);
+  outcome.hash = world.hash();
+  outcome.metrics = gauge.read(world);
+  world.shutdown();
+}
+
+}  // namespace paddock::tools

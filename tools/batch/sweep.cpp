@@ -1,0 +1,169 @@
+// The coordinator: it checks each setting, deals out the runs, and keeps what comes back.
+#include <fmt/format.h>
+
+#include <set>
+
+#include "batch/crew.hpp"
+#include "batch/results.hpp"
+
+namespace paddock::tools {
+namespace {
+
+using Steady = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+class Coordinator {
+ public:
+  Coordinator(const Sweep& sweep, Crew& crew, std::string_view version)
+      : sweep_(sweep),
+        crew_(crew),
+        plan_(sweep.seeds, sweep.vary),
+        results_(sweep, plan_, version),
+        hands_(crew.size()) {}
+
+  int run() {
+    const Steady::time_point began = Steady::now();
+    for (std::int64_t setting = 1; setting <= plan_.settings() && !is_interrupted(); ++setting)
+      check_setting(setting);
+    if (is_interrupted()) return 128 + interruption_.signal();
+    results_.commit();
+    const std::int64_t kept = results_.count(false) + (sweep_.retry ? 0 : results_.count(true));
+    deal_runs(plan_.runs() - kept);
+
+    const std::int64_t failed = results_.count(true), done = results_.count(false) + failed;
+    const double seconds = std::chrono::duration<double>(Steady::now() - began).count();
+    if (sweep_.json) {
+      fmt::print(R"({{"runs":{},"done":{},"failed":{},"new":{},"workers":{},"seconds":{:.3f},)"
+                 R"("stepping_seconds":{:.3f}}})"
+                 "\n",
+                 plan_.runs(), done, failed, finished_, crew_.size(), seconds, stepping_seconds_);
+    } else {
+      fmt::print("{}: {} of {} runs, {} failed; {} new in {:.1f} s\n", printable(sweep_.output),
+                 done, plan_.runs(), failed, finished_, seconds);
+    }
+    return is_interrupted() ? 128 + interruption_.signal() : failed > 0 ? 1 : 0;
+  }
+
+ private:
+  struct Hand {
+    std::int64_t setting = 0;  // of its last job
+    int jobs = 0, wanted = 1;
+  };
+
+  bool is_interrupted() const { return interruption_.signal() != 0; }
+
+  /// Loads it in a worker, as a plugin may crash or hang even there.
+  void check_setting(std::int64_t setting) {
+    Job job{0, setting, plan_.seed_of(1), sweep_.set};
+    const std::vector<std::string> values = plan_.values_of(setting);
+    for (std::size_t k = 0; k < values.size(); ++k)
+      job.set.push_back(plan_.factors()[k].key + '=' + values[k]);
+    crew_.send(0, job);
+    for (bool is_done = false; !is_done && !is_interrupted();) {
+      crew_.collect([&](std::size_t, const Outcome& outcome) {
+        is_done = true;
+        for (const std::string& warning : outcome.warnings) pass_on(warning);
+        if (outcome.error.empty()) return results_.put_world(setting, outcome.world);
+        const bool is_located = outcome.error.find("error: ") != std::string::npos;
+        throw Error(is_located
+                        ? as_typed(outcome.error)
+                        : fmt::format("{}: error: with the seed {} and {}, {}", sweep_.path,
+                                      job.seed,
+                                      job.set.empty()
+                                          ? "no overrides"
+                                          : printable(fmt::format("{}", fmt::join(job.set, " "))),
+                                      outcome.error));
+      });
+    }
+  }
+
+  /// A mistyped key would give a thousand runs in which nothing varies.
+  void pass_on(std::string warning) {
+    constexpr std::string_view unknown = ": warning: unknown";
+    const std::size_t label = warning.find(unknown);
+    if (warning.starts_with("--set ") && label != std::string::npos)
+      throw Error(as_typed(warning.replace(label, unknown.size(), ": error: unknown")));
+    if (warnings_.size() < 100 && warnings_.insert(warning).second)
+      fmt::print(stderr, "{}\n", as_typed(warning));
+  }
+
+  /// The engine knows a varied key as an override like any other.
+  std::string as_typed(std::string message) const {
+    for (const Plan::Factor& factor : plan_.factors()) {
+      for (std::size_t at = 0;
+           (at = message.find("--set '" + factor.key + '=', at)) != std::string::npos;)
+        message.replace(at, 5, "--vary");
+    }
+    return message;
+  }
+
+  void deal_runs(std::int64_t count) {
+    Progress progress(static_cast<std::uint64_t>(count), true, "run");
+    for (std::size_t worker = 0; worker < hands_.size(); ++worker) deal(worker);
+    Steady::time_point committed = Steady::now();
+    while (dealt_ > finished_ && !is_interrupted()) {
+      crew_.collect([&](std::size_t worker, const Outcome& outcome) {
+        keep(outcome, progress);
+        // Short runs are dealt ahead, so that a worker needn't wait while the disk is written.
+        hands_[worker].wanted =
+            outcome.error.empty() ? static_cast<int>(std::clamp(0.05 / outcome.seconds, 1.0, 32.0))
+                                  : 1;
+        --hands_[worker].jobs;
+        deal(worker);
+      });
+      if (Steady::now() < committed + 500ms) continue;
+      results_.commit();
+      committed = Steady::now();
+    }
+    results_.commit();
+  }
+
+  void deal(std::size_t worker) {
+    Hand& hand = hands_[worker];
+    for (; hand.jobs < hand.wanted && next_ <= plan_.runs(); ++next_) {
+      if (results_.has(next_)) continue;
+      Job job{next_, plan_.setting_of(next_), plan_.seed_of(next_)};
+      if (std::exchange(hand.setting, job.setting) != job.setting) {
+        job.world = results_.world(job.setting);
+        hand.wanted = 1;  // nothing is known of how long these take
+      }
+      crew_.send(worker, job);
+      ++hand.jobs;
+      ++dealt_;
+    }
+  }
+
+  void keep(const Outcome& outcome, Progress& progress) {
+    if (outcome.is_fatal) throw Error(outcome.error);
+    results_.add(outcome);
+    stepping_seconds_ += outcome.stepping_seconds;
+    if (!outcome.error.empty() && ++failures_ <= 10) {
+      progress.clear();
+      fmt::print(stderr, "run {} (seed {}) failed: {}\n", outcome.run, plan_.seed_of(outcome.run),
+                 printable(outcome.error));
+    }
+    progress.update(static_cast<std::uint64_t>(++finished_));
+  }
+
+  const Sweep& sweep_;
+  Crew& crew_;
+  const Interruption interruption_;
+  const Plan plan_;
+  Results results_;
+  std::vector<Hand> hands_;
+  std::set<std::string> warnings_;
+  std::int64_t next_ = 1, dealt_ = 0, finished_ = 0, failures_ = 0;
+  double stepping_seconds_ = 0;
+};
+
+}  // namespace
+
+int Sweep::run(Host& host) const {
+  Crew crew(host, *this);
+  if (crew.coordinates()) return Coordinator(*this, crew, host.version()).run();
+  const Interruption left_to_coordinator;
+  crew.serve();
+  return 0;
+}
+
+}  // namespace paddock::tools

@@ -1,0 +1,59 @@
+// What the commands that repeat an earlier run share.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <paddock/text.hpp>
+
+#include "run/progress.hpp"
+#include "run/report.hpp"
+
+namespace paddock::tools {
+
+inline std::string hex(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
+
+/// The setting of the renderer that writes this file.
+inline std::string image_renderer(const std::string& file) {
+  return fmt::format("{{name: image, file: {}}}", quote(file));
+}
+
+struct Repeat {
+  std::vector<std::string> render;
+  std::string output;
+  bool json = false;
+
+  static constexpr std::array params{
+      param<&Repeat::render>("render", "Show the run: window, web or terminal").in("NAME"),
+      param<&Repeat::output>("output", "Draw it into a .png, .svg, .pdf, .gif or .mp4")
+          .in("FILE")
+          .short_option('o'),
+      param<&Repeat::json>("json", "Print the result as one JSON object")};
+
+  std::unique_ptr<Simulation> load(Host& host, LoadOptions options) const {
+    const std::string image = image_renderer(output);
+    std::vector<std::string_view> renderers(render.begin(), render.end());
+    if (!output.empty()) renderers.push_back(image);
+    const auto ignore = [](std::string_view) {};  // the first run has given the warnings
+    options.threads = 0;
+    options.headless = renderers.empty();
+    options.renderers = renderers;
+    options.on_warning = ignore;
+    return host.load(options);
+  }
+
+  /// Prints how it ended, and gives the exit status. Without a `hash` there is none to compare.
+  int conclude(Simulation& world, const std::string& hash, std::string_view version,
+               const Interruption& interruption) const {
+    const Report report(world, true);
+    const std::string own = hex(world.hash());
+    world.shutdown();
+    fmt::print("{}", json ? report.json() : report.text());
+    if (interruption.signal() != 0) return 128 + interruption.signal();
+    if (hash.empty() || hash == own) return 0;
+    fmt::print(stderr, "the first run, with Paddock {}, ended with another hash: {}\n",
+               printable(version), printable(hash));
+    return 1;
+  }
+};
+
+}  // namespace paddock::tools

@@ -1,0 +1,34 @@
+// What a person did in a run, as JSON lines. docs/formats.md gives the format.
+#pragma once
+
+#include <paddock/output_file.hpp>
+#include <paddock/sdk.hpp>
+
+namespace paddock::tools {
+
+inline constexpr int recording_version = 1;
+inline constexpr std::array<std::string_view, 6> gesture_names{"key_down", "key_up", "click",
+                                                               "button",   "select", "hover"};
+
+class Recorder {
+ public:
+  Recorder(std::string path, const Simulation& world, std::string_view version);
+
+  /// Before the gesture is carried out.
+  void note(const Gesture& gesture);
+  /// Before each step.
+  void count_step();
+  void finish();
+
+ private:
+  void write_last_gesture();
+
+  OutputFile file_;
+  const Simulation& world_;
+  std::string resolved_;
+  std::string last_;  // a line that is still open, as its gesture may load another world
+  bool may_reload_ = false;
+  std::uint64_t steps_ = 0;
+};
+
+}  // namespace paddock::tools

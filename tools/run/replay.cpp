@@ -1,0 +1,173 @@
+#include <sys/mman.h>
+
+#include <nlohmann/json.hpp>
+
+#include "common/builtin.hpp"
+#include "common/repeat.hpp"
+#include "run/loop.hpp"
+#include "run/recording.hpp"
+
+namespace paddock::tools {
+namespace {
+
+using Json = nlohmann::json;
+
+struct Recording {
+  struct Deed {
+    std::uint64_t after;
+    Gesture gesture;
+    std::string name, world;
+  };
+
+  explicit Recording(const std::string& path) {
+    const std::string text = decode_text(read_file(path, std::size_t{1} << 30));
+    std::size_t number = 0;
+    const auto fail = [&](std::string_view problem) {
+      return Error(fmt::format("{}:{}: error: {}", path, number, problem));
+    };
+    for (const std::string_view line : split(text, '\n')) {
+      ++number;
+      if (trim(line).empty()) continue;
+      try {
+        read(Json::parse(line));
+      } catch (const Json::exception& error) {
+        const std::string_view what = error.what();
+        throw fail("this is no line of a recording: " +
+                   printable(what.substr(what.find(' ') + 1, 200)));
+      } catch (const Error& error) {
+        throw fail(error.what());
+      }
+    }
+    if (hash.empty()) throw fail("the recording is cut short");
+  }
+
+  static std::uint64_t whole(const Json& line, const char* key, std::uint64_t most) {
+    const Json& value = line.at(key);
+    if (!value.is_number_unsigned() || value.get<std::uint64_t>() > most)
+      throw Error(fmt::format("'{}' must be a whole number from 0 to {}", key, most));
+    return value;
+  }
+
+  void read(const Json& line) {
+    if (world.empty()) {
+      if (whole(line, "paddock_recording", 1'000'000) > recording_version)
+        throw Error("this recording is from a later Paddock; upgrade this one");
+      seed = whole(line, "seed", UINT64_MAX);
+      line.at("version").get_to(version);
+      line.at("fingerprint").get_to(fingerprint);
+      if (line.at("world").get_to(world).empty()) throw Error("the world is empty");
+      return;
+    }
+    const std::uint64_t after = whole(line, "after", 1'000'000'000'000'000);
+    if (!hash.empty() || after < steps) throw Error("this line is out of order");
+    steps = after;
+    if (line.contains("hash")) {
+      line.at("hash").get_to(hash);
+      return;
+    }
+    const auto* const kind =
+        std::ranges::find(gesture_names, line.at("gesture").get<std::string>());
+    if (kind == gesture_names.end()) throw Error("there is no such gesture");
+    const auto coordinate = [&](std::size_t k) {
+      const Json& value = line.at("position").at(k);
+      return value.is_null() ? std::nan("") : value.get<double>();
+    };
+    deeds.push_back(
+        {after,
+         {static_cast<Gesture::Kind>(kind - gesture_names.begin()),
+          {},
+          {coordinate(0), coordinate(1)},
+          line.contains("object") ? static_cast<ObjectId>(whole(line, "object", UINT32_MAX))
+                                  : nobody},
+         line.at("name"),
+         line.value("world", "")});
+  }
+
+  std::string world, version, fingerprint, hash;
+  std::uint64_t seed = 0, steps = 0;
+  std::vector<Deed> deeds;
+};
+
+/// A file in memory, as the world is read again when the person reloaded it.
+class WorldFile {
+ public:
+  WorldFile() = default;
+  ~WorldFile() { close(file_); }
+  WorldFile(const WorldFile&) = delete;
+  WorldFile& operator=(const WorldFile&) = delete;
+
+  std::string path() const { return fmt::format("/proc/self/fd/{}", file_); }
+  void write(std::string_view text) const {
+    if (ftruncate(file_, 0) != 0 || pwrite(file_, text.data(), text.size(), 0) != std::ssize(text))
+      throw Error("cannot hold the world in memory: " + std::generic_category().message(errno));
+  }
+
+ private:
+  int file_ = memfd_create("world", MFD_CLOEXEC);
+};
+
+/// Whoever watches a replay may pace it and end it, but not steer it.
+bool steers(const Gesture& gesture) {
+  constexpr std::array<std::string_view, 12> pacing{
+      "space", "pause", "n", "f5", "step", "-", "slower", "+", "=", "faster", "escape", "quit"};
+  return std::ranges::find(pacing, gesture.name) == pacing.end();
+}
+
+struct Replay {
+  std::string path;
+  Repeat repeat;
+
+  static constexpr std::array params{
+      param<&Replay::path>("recording", "The file that 'sim run --record' wrote")
+          .positional()
+          .required(),
+      include<&Replay::repeat>()};
+
+  int run(Host& host) const {
+    const Recording recording(path);
+    const WorldFile file;
+    file.write(recording.world);
+    const Interruption interruption;
+    const std::unique_ptr<Simulation> world = open(host, file, recording.seed);
+    if (hex(world->fingerprint()) != recording.fingerprint)
+      throw Error(path +
+                  ":1: error: the world, or a file that it names, has changed since the recording");
+
+    std::uint64_t steps = 0;
+    auto next = recording.deeds.begin();
+    const auto act = [&] {
+      for (; next != recording.deeds.end() && next->after == steps; ++next) {
+        if (!next->world.empty()) file.write(next->world);
+        world->heed({next->gesture.kind, next->name, next->gesture.position, next->gesture.object});
+      }
+    };
+    act();
+    const auto step = [&] {
+      world->step();
+      ++steps;
+      act();
+    };
+    run_loop(*world, recording.steps, 0, interruption, step,
+             [](const Gesture& gesture) { return steers(gesture); });
+    return repeat.conclude(*world, steps == recording.steps ? recording.hash : "",
+                           recording.version, interruption);
+  }
+
+  std::unique_ptr<Simulation> open(Host& host, const WorldFile& file, std::uint64_t seed) const
+      try {
+    return repeat.load(host, {.path = file.path(), .seed = seed});
+  } catch (const Error& error) {
+    std::string message = error.what();
+    for (std::size_t at = 0; (at = message.find(file.path(), at)) != std::string::npos;
+         at += path.size())
+      message.replace(at, file.path().size(), path + " (its world)");
+    throw Error(message);
+  }
+};
+
+}  // namespace
+
+constexpr Descriptor batch_replay_tool =
+    tool<Replay>("batch replay", "Repeat a run that a person steered, and compare its hash");
+
+}  // namespace paddock::tools
