@@ -24,16 +24,9 @@ builtin_plugin(sensor_fov sensors/fov.cpp)
 builtin_plugin(sensor_lidar2d sensors/lidar2d.cpp)
 builtin_plugin(sensor_odometry sensors/odometry.cpp)
 
-builtin_plugin(physics_contact
-  physics/contact/contact.cpp physics/contact/hold_back.cpp physics/contact/hull.cpp
-  physics/contact/ledger.cpp
-  physics/contact/meet.cpp physics/contact/pairs.cpp physics/contact/rebound.cpp
-  physics/contact/solver.cpp)
-builtin_plugin(physics_fleet physics/fleet.cpp)
-builtin_plugin(physics_halting physics/halting.cpp)
-
 find_package(PNG)
 add_subdirectory(maps)
+add_subdirectory(physics)
 add_subdirectory(planners)
 add_subdirectory(renderers)
 add_subdirectory(systems)

@@ -1,5 +1,6 @@
 find_package(Catch2 CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
+find_package(fastrtps CONFIG REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PNG REQUIRED)
@@ -17,8 +18,8 @@ target_compile_definitions(paddock_tests PRIVATE
   PADDOCK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PADDOCK_BINARY_DIR="${PROJECT_BINARY_DIR}"
   PADDOCK_CXX_FLAGS="${CMAKE_CXX_FLAGS}")
 target_link_libraries(paddock_tests PRIVATE
-  paddock::core paddock_highway Catch2::Catch2 Eigen3::Eigen fmt::fmt JPEG::JPEG
-  nlohmann_json::nlohmann_json PNG::PNG)
+  paddock::core paddock_highway Catch2::Catch2 Eigen3::Eigen fastrtps fmt::fmt JPEG::JPEG
+  ${MUJOCO} nlohmann_json::nlohmann_json PNG::PNG)
 
 catch_discover_tests(paddock_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
 

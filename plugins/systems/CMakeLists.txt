@@ -43,3 +43,5 @@ if(MPI_FOUND)
 else()
   message(STATUS "Skipping the plugin system/mpi: it needs Open MPI")
 endif()
+
+add_subdirectory(ros)

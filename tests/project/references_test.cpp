@@ -41,7 +41,7 @@ TEST_CASE("every example says what it shows, and runs without a warning") {
   for (const fs::path& world : worlds) {
     CAPTURE(world);
     CHECK(read(world).starts_with("# "));
-    CHECK(sim({"run", world, "--steps", "100", "--strict"}).status == 0);
+    CHECK(sim({"run", world, "--steps", "100", "--strict", "--set", "gui.speed=inf"}).status == 0);
   }
 }
 

@@ -2,6 +2,7 @@
 #include "support/catch.hpp"
 
 int main(int argc, char** argv) {
-  unsetenv("PADDOCK_PLUGIN_PATH");  // a developer's own plugins are not under test
+  unsetenv("PADDOCK_PLUGIN_PATH");   // a developer's own plugins are not under test
+  setenv("ROS_DOMAIN_ID", "90", 1);  // nor may their robots hear the tests
   return Catch::Session().run(argc, argv);
 }

@@ -10,7 +10,7 @@ namespace test {
 inline const std::string sim_path = build_dir / "bin" / "sim";
 
 struct Launch {
-  fs::path folder = "/";
+  fs::path folder = build_dir / "tests";
   std::vector<std::string> environment;  // each "NAME=value", or "NAME" to unset it
   bool terminal = false;                 // gives it one of 100 by 30 for all three streams
 };

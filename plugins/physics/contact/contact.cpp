@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "ledger.hpp"
+#include "../common/ledger.hpp"
 #include "pairs.hpp"
 #include "rebound.hpp"
 
@@ -10,6 +10,17 @@ namespace contact {
 namespace {
 
 bool is_translation(Axis axis) { return axis == Axis::forward || axis == Axis::leftward; }
+
+/// A driven body's wheels slip before it can push any harder.
+double force_of(const Solver& solver, const Pair& pair, double dt) {
+  double most = -1;
+  for (const auto& [i, sign] : {std::pair(pair.a, 1), {pair.b, -1}}) {
+    if (solver.materials[i].driven &&
+        sign * dot(solver.bodies[i].velocity, pair.meeting.normal) > 0)
+      most = std::max(most, solver.materials[i].grip);
+  }
+  return std::min(pair.impulse / (dt * dt), most < 0 ? infinity : most);
+}
 
 class ContactPhysics {
  public:
@@ -61,7 +72,13 @@ class ContactPhysics {
     take_velocities(motion, headings);
     travel(world);
     give_back(motion, headings);
-    ledger_.record(solver_, world);
+    presses_.clear();
+    for (const Pair& pair : solver_.pairs) {
+      if (pair.touches())
+        presses_.push_back({pair.a, pair.b, pair.meeting.point, pair.meeting.normal, pair.depth,
+                            force_of(solver_, pair, world.clock().dt)});
+    }
+    ledger_.record(presses_, world);
     has_stepped_ = true;
   }
 
@@ -200,6 +217,7 @@ class ContactPhysics {
   Solver solver_;
   Ledger ledger_;
   Channel<double> drive_;
+  std::vector<Press> presses_;
   std::vector<Touch> stuck_;
   bool is_stale_ = true, has_stepped_ = false;
 };

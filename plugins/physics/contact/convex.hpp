@@ -1,11 +1,9 @@
 // Convex pieces, and how two of them meet.
 #pragma once
 
-#include <paddock/sdk.hpp>
+#include "../common/hull.hpp"
 
 namespace contact {
-
-using namespace paddock;
 
 /// A disc (one point), a segment (two), or an anticlockwise polygon.
 struct Piece {
@@ -47,26 +45,5 @@ inline Meeting meet_disc(const Piece& first, Vec2 center, double radius, double 
   const double gap = distance - radius - first.radius;
   return {gap, normal, center - (radius + gap / 2) * normal};
 }
-
-/// A shape as convex pieces, about its centroid.
-struct Hull {
-  struct Span {
-    std::size_t first, count;
-    double radius;
-  };
-
-  explicit Hull(const Shape& shape);
-
-  std::vector<Span> pieces;
-  std::vector<Vec2> points, normals;
-  double reach = 0;             // m from the centroid to the furthest point
-  double thickness = infinity;  // m; half the width of its narrowest part
-  double gyration = 0;          // m^2: inertia for each kg
-
- private:
-  void add(std::span<const Vec2> corners, double radius);
-};
-
-bool is_convex(std::span<const Vec2> polygon);
 
 }  // namespace contact

@@ -6,12 +6,6 @@
 namespace contact {
 namespace {
 
-/// World velocity and spin, as the default model of an undriven body has.
-bool is_free_body(const Layout& layout) {
-  return !layout.driven && layout.command[0] == Axis::other && layout.command[1] == Axis::other &&
-         layout.command[2] == Axis::turn_rate;
-}
-
 /// Lengthens `wall` by `next` if that goes straight on from it. A body would trip on the joint.
 bool join(Wall& wall, const Wall& next) {
   const Vec2 way = wall.b - wall.a, next_way = next.b - next.a;

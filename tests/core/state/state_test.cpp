@@ -14,9 +14,12 @@ TEST_CASE("100 steps, a save, a load and 100 more are 200 steps") {
   const std::string state = folder / "s.state";
   for (const fs::path& world : files_under(source_dir / "worlds", ".yaml")) {
     CAPTURE(world);
-    sim_json({"run", world, "--steps", "100", "--seed", "3", "--save-state", state});
-    CHECK(sim_json({"run", world, "--steps", "100", "--load-state", state}) ==
-          sim_json({"run", world, "--steps", "200", "--seed", "3"}));
+    const auto run_for = [&](const char* steps, const char* option, const std::string& value) {
+      return sim_json(
+          {"run", world, "--steps", steps, "--seed", "3", "--set", "gui.speed=inf", option, value});
+    };
+    run_for("100", "--save-state", state);
+    CHECK(run_for("100", "--load-state", state) == run_for("200", "--threads", "0"));
   }
 }
 

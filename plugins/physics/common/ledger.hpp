@@ -2,16 +2,24 @@
 #pragma once
 
 #include <paddock/contacts.hpp>
-
-#include "solver.hpp"
+#include <paddock/sdk.hpp>
 
 namespace contact {
+
+using namespace paddock;
+
+/// Two objects that touch. The normal points from `a` to `b`.
+struct Press {
+  Index a, b;
+  Vec2 point, normal;
+  double depth = 0, force = 0;
+};
 
 class Ledger final : public Contacts {
  public:
   void build(Setup& setup);
   void clear();
-  void record(const Solver& solver, const World& world);
+  void record(std::span<const Press> presses, const World& world);
   void save(ByteSink sink) const;
   void load(std::span<const std::byte> bytes);
 

@@ -9,17 +9,6 @@ namespace {
 
 using Row = std::array<double, 8>;  // a contact as it is saved
 
-/// A driven body's wheels slip before it can push any harder.
-double force_of(const Solver& solver, const Pair& pair, double dt) {
-  double most = -1;
-  for (const auto& [i, sign] : {std::pair(pair.a, 1), {pair.b, -1}}) {
-    if (solver.materials[i].driven &&
-        sign * dot(solver.bodies[i].velocity, pair.meeting.normal) > 0)
-      most = std::max(most, solver.materials[i].grip);
-  }
-  return std::min(pair.impulse / (dt * dt), most < 0 ? infinity : most);
-}
-
 }  // namespace
 
 void Ledger::build(Setup& setup) {
@@ -32,14 +21,12 @@ void Ledger::clear() {
   contacts_.clear();
 }
 
-void Ledger::record(const Solver& solver, const World& world) {
+void Ledger::record(std::span<const Press> presses, const World& world) {
   const Bodies& bodies = world.bodies();
   const double dt = world.clock().dt;
   const std::span<std::uint32_t> places = world.scratch<std::uint32_t>(bodies.size);
   std::ranges::fill(places, 0);
-  for (const Pair& pair : solver.pairs) {
-    if (pair.touches()) ++places[pair.a], ++places[pair.b];
-  }
+  for (const Press& pair : presses) ++places[pair.a], ++places[pair.b];
   std::uint32_t total = 0;
   for (const Index i : world.in_id_order()) {
     const std::span<double> own = times_[i];
@@ -52,13 +39,11 @@ void Ledger::record(const Solver& solver, const World& world) {
   }
   owners_.resize(total);
   contacts_.resize(total);
-  for (const Pair& pair : solver.pairs) {
-    if (!pair.touches()) continue;
-    const double force = force_of(solver, pair, dt);
+  for (const Press& pair : presses) {
     for (const auto& [own, other, sign] : {std::tuple(pair.a, pair.b, -1), {pair.b, pair.a, 1}}) {
       owners_[places[own]] = bodies.id[own];
-      contacts_[places[own]++] = {bodies.id[other], pair.meeting.point, sign * pair.meeting.normal,
-                                  pair.depth, force};
+      contacts_[places[own]++] = {bodies.id[other], pair.point, sign * pair.normal, pair.depth,
+                                  pair.force};
     }
   }
 }

@@ -1,6 +1,6 @@
-#include <algorithm>
+#include "hull.hpp"
 
-#include "convex.hpp"
+#include <algorithm>
 
 namespace contact {
 namespace {

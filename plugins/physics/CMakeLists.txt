@@ -1,0 +1,25 @@
+builtin_plugin(physics_fleet fleet.cpp)
+builtin_plugin(physics_halting halting.cpp)
+
+add_library(rigid_bodies STATIC common/hull.cpp common/ledger.cpp)
+set_target_properties(rigid_bodies PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(rigid_bodies PUBLIC paddock::sdk)
+
+builtin_plugin(physics_contact
+  contact/contact.cpp contact/hold_back.cpp contact/meet.cpp contact/pairs.cpp contact/rebound.cpp
+  contact/solver.cpp)
+target_link_libraries(physics_contact PRIVATE rigid_bodies)
+
+# Later versions size their buffers in another way.
+# Debian's CMake package names a folder that it doesn't install, so the library is found by hand.
+find_library(MUJOCO NAMES libmujoco.so.2.2.2)
+find_path(MUJOCO_HEADERS mujoco/mujoco.h)
+find_package(tinyxml2 CONFIG QUIET)
+if(MUJOCO AND MUJOCO_HEADERS AND tinyxml2_FOUND)
+  builtin_plugin(physics_mujoco
+    mujoco/dynamics.cpp mujoco/engine.cpp mujoco/graft.cpp mujoco/mujoco.cpp mujoco/scene.cpp)
+  target_link_libraries(physics_mujoco PRIVATE rigid_bodies fmt::fmt ${MUJOCO} tinyxml2::tinyxml2)
+  target_include_directories(physics_mujoco SYSTEM PRIVATE "${MUJOCO_HEADERS}")
+else()
+  message(STATUS "Skipping the plugin physics/mujoco: it needs MuJoCo 2.2.2 and TinyXML-2")
+endif()

@@ -1,0 +1,63 @@
+// Stepping a compiled scene.
+#pragma once
+
+#include "../common/ledger.hpp"
+#include "engine.hpp"
+#include "scene.hpp"
+
+namespace extruded {
+
+/// A velocity in the world frame, of a body's origin.
+struct Velocity {
+  Vec2 linear;
+  double spin = 0;
+};
+
+struct Mover {
+  Pose pose;
+  Velocity velocity;
+  Velocity wanted;            // if it is driven
+  std::vector<double> inner;  // positions and then speeds of its other joints
+};
+
+/// It keeps nothing from one step to the next, so a clone or a restored state goes the same way.
+class Dynamics {
+ public:
+  /// Compiles the scene, unless that is as it was.
+  void follow(const World& world, Scene& scene, std::size_t contacts);
+
+  /// Gives false, and leaves the movers as they were, if there was no room for the contacts.
+  bool step(const World& world, int substeps, std::span<Mover> movers);
+
+  /// Of the last step, with their mean forces.
+  std::span<const contact::Press> presses() const { return presses_; }
+  /// The pairs that ended it deep in each other.
+  std::span<const Touch> stuck() const { return stuck_; }
+
+ private:
+  struct Joints {
+    int body = 0;
+    std::size_t first_position = 0, positions = 0, first_speed = 0, speeds = 0;
+    int actuator = -1;  // the first of three
+    double grip = 0;    // the most by which a drive's target may lead its velocity, in m/s
+
+    std::size_t turn() const { return actuator < 0 ? 3 : 2; }
+  };
+
+  void find_joints(const World& world);
+  void put(const Joints& joints, const Mover& mover) const;
+  void take(const Joints& joints, Mover& mover) const;
+  void steer(const Joints& joints, Velocity wanted) const;
+  void note_contacts(double share, bool is_last);
+
+  std::string mjcf_;
+  ModelPtr model_;
+  std::unique_ptr<mjData, void (*)(mjData*)> data_{nullptr, mj_deleteData};
+  std::vector<Joints> joints_;
+  std::vector<Index> object_of_body_;
+  std::map<Touch, contact::Press> met_;
+  std::vector<contact::Press> presses_;
+  std::vector<Touch> stuck_;
+};
+
+}  // namespace extruded

@@ -1,0 +1,199 @@
+#include <cstring>
+#include <paddock/output_file.hpp>
+
+#include "dynamics.hpp"
+
+namespace extruded {
+namespace {
+
+class Mujoco {
+ public:
+  SceneKeys keys;
+
+  static constexpr std::array params{include<&Mujoco::keys>()};
+
+  void build(Setup& setup) {
+    scene_ = std::make_unique<Scene>(keys);
+    velocities_ = setup.state<double>("mujoco_velocity", slots, std::nan(""));
+    ledger_.build(setup);
+    setup.offer(keys);  // to the export
+  }
+
+  void reset(World& world) {
+    ledger_.clear();
+    inner_.clear();
+    objects_changed(world);
+  }
+
+  void objects_changed(World& world) {
+    contacts_ = std::max(contacts_, usual_contacts(world));
+    revision_ = world.geometry().revision();
+    dynamics_.follow(world, *scene_, contacts_);
+    std::erase_if(inner_, [&](const auto& entry) {
+      return world.index_of(entry.first) >= world.bodies().moving;
+    });
+  }
+
+  /// As doubles: the count of movers; each one's id, count and numbers; and then the contacts.
+  void save(ByteSink sink) const {
+    std::vector<double> numbers{static_cast<double>(inner_.size())};
+    for (const auto& [id, inner] : inner_) {
+      numbers.insert(numbers.end(), {static_cast<double>(id), static_cast<double>(inner.size())});
+      numbers.insert(numbers.end(), inner.begin(), inner.end());
+    }
+    sink(std::as_bytes(std::span(numbers)));
+    ledger_.save(sink);
+  }
+
+  void load(std::span<const std::byte> bytes) {
+    const auto next = [&] {
+      double number = 0;
+      if (bytes.size() < sizeof number) throw Error("its saved state is cut short");
+      std::memcpy(&number, bytes.data(), sizeof number);
+      bytes = bytes.subspan(sizeof number);
+      return number;
+    };
+    const auto whole = [&] {
+      return static_cast<std::uint32_t>(std::fmin(std::fmax(next(), 0), nobody));
+    };
+    inner_.clear();
+    for (std::uint32_t movers = whole(); movers > 0; --movers) {
+      std::vector<double>& inner = inner_[whole()];
+      for (std::uint32_t count = whole(); count > 0; --count) inner.push_back(next());
+    }
+    ledger_.load(bytes);
+  }
+
+  void integrate(Motion& motion) {
+    World& world = motion.world();
+    if (world.geometry().revision() != revision_) objects_changed(world);
+    movers_.resize(world.bodies().moving);
+    for (Index i = 0; i < movers_.size(); ++i) movers_[i].pose = world.bodies().pose(i);
+    motion.drive();
+    for (Index i = 0; i < movers_.size(); ++i) start(motion, i);
+    while (!dynamics_.step(world, keys.substeps(world.clock().dt), movers_)) {
+      contacts_ += contacts_ / 2;
+      objects_changed(world);
+    }
+    for (Index i = 0; i < movers_.size(); ++i) finish(motion, i);
+    motion.moved();
+    ledger_.record(dynamics_.presses(), world);
+    has_stepped_ = true;
+  }
+
+  void resolve(Motion& motion) {
+    if (std::exchange(has_stepped_, false)) motion.report(dynamics_.stuck());
+    else motion.collide(0);
+  }
+
+ private:
+  enum Slot : std::uint8_t { actual = 0, lagging = 3, slots = 6 };  // each x, y and spin
+
+  Velocity kept(Index i, Slot slot) const {
+    const std::span<const double> own = velocities_[i].subspan(slot);
+    return {{own[0], own[1]}, own[2]};
+  }
+  void keep(Index i, Slot slot, Velocity velocity) const {
+    std::ranges::copy(std::array{velocity.linear.x, velocity.linear.y, velocity.spin},
+                      velocities_[i].begin() + slot);
+  }
+
+  /// A drive wants to go as its kinematics model has just gone.
+  void start(Motion& motion, Index i) {
+    const Motion::State& state = motion.state();
+    const ObjectInfo object = motion.world().object(i);
+    const double dt = motion.world().clock().dt;
+    Mover& mover = movers_[i];
+    mover.inner = inner_[motion.world().bodies().id[i]];
+    if (is_passive(object)) {
+      mover.velocity = {{state.velocity[0][i], state.velocity[1][i]}, state.velocity[2][i]};
+      return;
+    }
+    if (std::isnan(velocities_[i][0])) std::ranges::fill(velocities_[i], 0);
+    const Velocity last = kept(i, lagging);
+    const double share = object.drive_lag > dt ? dt / object.drive_lag : 1;
+    const Vec2 wanted = 1 / dt * (Vec2{state.x[i], state.y[i]} - mover.pose.position());
+    mover.velocity = kept(i, actual);
+    mover.wanted = {
+        last.linear + share * (wanted - last.linear),
+        last.spin + share * (wrap_angle(state.theta[i] - mover.pose.theta) / dt - last.spin)};
+    keep(i, lagging, mover.wanted);
+  }
+
+  /// The stored command becomes what the body has really done.
+  void finish(Motion& motion, Index i) {
+    const Motion::State& state = motion.state();
+    const ObjectInfo object = motion.world().object(i);
+    const auto& [pose, velocity, wanted, inner] = movers_[i];
+    state.x[i] = pose.x;
+    state.y[i] = pose.y;
+    state.theta[i] = pose.theta;
+    keep(i, actual, velocity);
+    if (is_passive(object)) keep(i, lagging, {});
+    inner_[motion.world().bodies().id[i]] = inner;
+    const Vec2 own = unrotate(velocity.linear, direction(state.previous_theta[i]));
+    for (std::size_t k = 0; k < object.command_size; ++k) {
+      const Axis axis = object.layout->command[k];
+      double& command = state.velocity[k][i];
+      if (axis == Axis::forward || axis == Axis::leftward)
+        command = axis == Axis::forward ? own.x : own.y;
+      else if (axis == Axis::turn_rate) command = velocity.spin;
+      else if (is_passive(object)) command = k == 0 ? velocity.linear.x : velocity.linear.y;
+    }
+  }
+
+  std::unique_ptr<Scene> scene_;
+  Dynamics dynamics_;
+  contact::Ledger ledger_;
+  Channel<double> velocities_;
+  std::map<ObjectId, std::vector<double>> inner_;
+  std::vector<Mover> movers_;
+  std::size_t contacts_ = 0;
+  std::uint64_t revision_ = 0;
+  bool has_stepped_ = false;
+};
+
+struct Export {
+  std::string path, output;
+  std::int64_t seed = 0;
+  std::vector<std::string> set;
+  bool strict = false;
+
+  static constexpr std::array params{
+      param<&Export::path>("world", "The world file").positional().required(),
+      param<&Export::output>("output", "The MJCF file").in("FILE").short_option('o').required(),
+      param<&Export::seed>("seed", "Seed of the layout").in("S").between(0, 0x1p53 - 1),
+      param<&Export::set>("set", "Override a key, as in robot.0.number=50").in("KEY=VALUE"),
+      param<&Export::strict>("strict", "Make warnings errors")};
+
+  int run(Host& host) const {
+    if (std::error_code absent; std::filesystem::equivalent(path, output, absent))
+      throw Error(output + ": error: writing this file would overwrite an input");
+    const std::vector<std::string_view> assignments(set.begin(), set.end());
+    const std::unique_ptr<Simulation> world = host.load({.path = path,
+                                                         .seed = static_cast<std::uint64_t>(seed),
+                                                         .strict = strict,
+                                                         .headless = true,
+                                                         .set = assignments});
+    const SceneKeys* const keys = world->service<SceneKeys>();
+    std::string mjcf;
+    try {
+      mjcf =
+          Scene(keys != nullptr ? *keys : SceneKeys()).mjcf(*world, usual_contacts(*world), true);
+      compile(mjcf);
+    } catch (const Error& error) {
+      throw Error(path + ": error: " + error.what());
+    }
+    OutputFile(output).commit(mjcf);
+    std::puts(output.c_str());
+    return 0;
+  }
+};
+
+}  // namespace
+}  // namespace extruded
+
+PADDOCK_EXPORT(
+    paddock::physics<extruded::Mujoco>("mujoco",
+                                       "Bodies are extruded into 3D, and MuJoCo moves them"),
+    paddock::tool<extruded::Export>("world export", "Write a world as an MJCF scene for MuJoCo"))

@@ -1,0 +1,206 @@
+#include "bag.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <zlib.h>
+#include <zstd.h>
+
+#include <system_error>
+
+namespace ros {
+namespace {
+
+constexpr std::string_view magic = "\x89MCAP0\r\n", compression = "zstd";
+constexpr std::uint64_t longest_chunk = 10 * Stamp::second;
+
+enum class Op : std::uint8_t {
+  header = 1,
+  footer,
+  schema,
+  channel,
+  message,
+  chunk,
+  message_index,
+  chunk_index,
+  statistics = 0x0B,
+  summary_offset = 0x0E,
+  data_end
+};
+
+/// Bytes without their length before them.
+struct Raw {
+  std::string_view bytes;
+};
+
+void put(std::string& out, Raw raw) { out += raw.bytes; }
+template <class T>
+requires std::is_scalar_v<T>
+void put(std::string& out, T number) {
+  out.append(reinterpret_cast<const char*>(&number), sizeof number);
+}
+/// Strings, maps and arrays all begin with their length in bytes.
+void put(std::string& out, std::string_view text) {
+  put(out, static_cast<std::uint32_t>(text.size()));
+  out += text;
+}
+
+std::string fields(const auto&... values) {
+  std::string out;
+  (put(out, values), ...);
+  return out;
+}
+
+void add_record(std::string& out, Op op, const auto&... values) {
+  put(out, op);
+  const std::size_t start = out.append(8, '\0').size();
+  (put(out, values), ...);
+  const std::uint64_t size = out.size() - start;
+  std::memcpy(&out[start - 8], &size, 8);
+}
+
+std::uint32_t crc_of(std::string_view bytes) {
+  return static_cast<std::uint32_t>(
+      crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+/// As rosbag2 keeps a publisher's QoS, so that it plays a latched topic as latched.
+std::string offered_qos(bool is_latched) {
+  std::string text = std::string("- history: 1\n  depth: ") + (is_latched ? "1" : "10") +
+                     "\n  reliability: 1\n  durability: " + (is_latched ? "1" : "2") +
+                     "\n  liveliness: 1\n  avoid_ros_namespace_conventions: false\n";
+  for (const char* span : {"deadline", "lifespan", "liveliness_lease_duration"})
+    text.append("  ").append(span).append(": {sec: 9223372036, nsec: 854775807}\n");
+  return text;
+}
+
+}  // namespace
+
+Bag::Bag(std::string path, std::size_t chunk_size)
+    : path_(std::move(path)),
+      chunk_size_(chunk_size),
+      compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
+  is_new_ = access(path_.c_str(), F_OK) != 0;
+  file_ = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+  if (file_ < 0) fail();
+}
+
+Bag::~Bag() {
+  if (file_ >= 0) ::close(file_);
+  if (is_new_ && offset_ == 0) unlink(path_.c_str());
+}
+
+void Bag::fail() const {
+  throw Error("cannot write " + path_ + ": " + std::generic_category().message(errno), "file");
+}
+
+void Bag::write(std::string_view bytes) {
+  has_failed_ = true;
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(file_, bytes.data(), bytes.size());
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) fail();
+    bytes.remove_prefix(static_cast<std::size_t>(count));
+    offset_ += static_cast<std::size_t>(count);
+  }
+  has_failed_ = false;
+}
+
+int Bag::open(const Topic& topic) {
+  const auto [place, is_fresh] =
+      handles_.try_emplace({topic.name, topic.type}, static_cast<int>(channels_.size()));
+  if (!is_fresh) return place->second;
+  if (channels_.size() == UINT16_MAX)
+    throw Error("a bag holds up to 65535 topics; name fewer 'robots'", "robots");
+  const auto schema =
+      static_cast<std::uint16_t>(std::ranges::find(types_, topic.type) - types_.begin() + 1);
+  const auto describe = [&](std::string& summary, Op op, const auto&... values) {
+    add_record(summary, op, values...);
+    add_record(chunk_, op, values...);
+  };
+  using Text = std::string_view;
+  if (schema > types_.size())
+    describe(schema_records_, Op::schema, schema, types_.emplace_back(topic.type), Text("ros2msg"),
+             schema_of(topic.type));
+  describe(channel_records_, Op::channel, static_cast<std::uint16_t>(channels_.size() + 1), schema,
+           topic.name, Text("cdr"),
+           fields(Text("offered_qos_profiles"), offered_qos(topic.is_latched)));
+  channels_.emplace_back();
+  return place->second;
+}
+
+void Bag::set_time(Stamp time) {
+  const auto next = static_cast<std::uint64_t>(time.nanoseconds);
+  if (chunk_.size() >= chunk_size_ || next >= chunk_first_ + longest_chunk) write_chunk();
+  now_ = next;
+  if (chunk_.empty()) chunk_first_ = now_;
+  if (messages_ == 0) first_ = now_;
+}
+
+void Bag::publish(int handle, std::string_view message) {
+  Channel& channel = channels_[static_cast<std::size_t>(handle)];
+  put(channel.index, now_);
+  put(channel.index, std::uint64_t{chunk_.size()});
+  add_record(chunk_, Op::message, static_cast<std::uint16_t>(handle + 1),
+             static_cast<std::uint32_t>(++channel.count), now_, now_, Raw{message});
+  ++messages_;
+}
+
+void Bag::write_chunk() {
+  if (chunk_.empty()) return;
+  std::string out;
+  if (offset_ == 0) {
+    if (ftruncate(file_, 0) != 0 && errno != EINVAL) fail();  // a pipe has no length
+    add_record(out = magic, Op::header, std::string_view("ros2"), std::string_view("paddock"));
+  }
+  compressed_.resize(ZSTD_compressBound(chunk_.size()));
+  const std::uint64_t size = chunk_.size(),
+                      packed = ZSTD_compressCCtx(compressor_.get(), compressed_.data(),
+                                                 compressed_.size(), chunk_.data(), size, 1);
+  if (ZSTD_isError(packed) != 0) throw Error(ZSTD_getErrorName(packed));
+  const std::uint64_t start = offset_ + out.size();
+  add_record(out, Op::chunk, chunk_first_, now_, size, crc_of(chunk_), compression, packed,
+             Raw{{compressed_.data(), packed}});
+  const std::uint64_t end = offset_ + out.size();
+  std::string indexes;
+  for (std::uint16_t id = 0; Channel & channel : channels_) {
+    ++id;
+    if (channel.index.empty()) continue;
+    indexes += fields(id, std::uint64_t{offset_ + out.size()});
+    add_record(out, Op::message_index, id, channel.index);
+    channel.index.clear();
+  }
+  write(out);
+  add_record(chunk_records_, Op::chunk_index, chunk_first_, now_, start, end - start, indexes,
+             offset_ - end, compression, packed, size);
+  ++chunks_;
+  chunk_.clear();
+}
+
+void Bag::finish() {
+  if (has_failed_) return;  // the failure has been reported
+  write_chunk();
+  std::string out, counts, statistics, offsets;
+  add_record(out, Op::data_end, std::uint32_t{0});
+  write(std::exchange(out, {}));
+  for (std::uint16_t id = 0; const Channel& channel : channels_)
+    counts += fields(++id, channel.count);
+  add_record(statistics, Op::statistics, messages_, static_cast<std::uint16_t>(types_.size()),
+             static_cast<std::uint32_t>(channels_.size()), std::uint32_t{0}, std::uint32_t{0},
+             chunks_, first_, now_, counts);
+  for (const auto& [op, records] : {std::pair(Op::schema, &schema_records_),
+                                    {Op::channel, &channel_records_},
+                                    {Op::statistics, &statistics},
+                                    {Op::chunk_index, &chunk_records_}}) {
+    add_record(offsets, Op::summary_offset, op, std::uint64_t{offset_ + out.size()},
+               std::uint64_t{records->size()});
+    out += *records;
+  }
+  const std::uint64_t offsets_start = offset_ + out.size();
+  add_record(out += offsets, Op::footer, offset_, offsets_start, std::uint32_t{0});
+  out.resize(out.size() - 4);  // the checksum covers all of the summary that lies before it
+  put(out, crc_of(out));
+  write(out += magic);
+  if (::close(std::exchange(file_, -1)) != 0) fail();
+}
+
+}  // namespace ros

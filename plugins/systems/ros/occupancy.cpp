@@ -1,0 +1,97 @@
+#include "occupancy.hpp"
+
+#include <algorithm>
+
+namespace ros {
+namespace {
+
+using namespace paddock;
+
+constexpr double most_cells = 1 << 24;
+
+void copy_grid(const Grid& grid, Occupancy& map) {
+  const Vec2 size = grid.extent.high - grid.extent.low;
+  // The grid's cells that one of ours overlaps, along one axis.
+  const auto span = [&](std::size_t k, double offset, double whole, std::size_t count) {
+    const auto at = [&](double edge) {
+      const auto last = static_cast<double>(count);
+      return std::clamp((offset + (static_cast<double>(k) + edge) * map.resolution) / whole * last,
+                        0.0, last);
+    };
+    return std::pair(static_cast<std::size_t>(at(0.001)),
+                     static_cast<std::size_t>(std::ceil(at(0.999))));
+  };
+  for (std::size_t j = 0; j < map.rows; ++j) {
+    const auto [bottom, top] = span(j, map.origin.y - grid.extent.low.y, size.y, grid.rows);
+    for (std::size_t i = 0; i < map.columns; ++i) {
+      const auto [left, right] = span(i, map.origin.x - grid.extent.low.x, size.x, grid.columns);
+      std::int8_t& cell = map.cells[j * map.columns + i];
+      for (std::size_t row = bottom; row < top; ++row) {
+        for (const std::uint8_t own : grid.cells.subspan(row * grid.columns + left, right - left)) {
+          if (own != 0 && cell != 100) cell = own == Grid::unknown ? -1 : 100;
+        }
+      }
+    }
+  }
+}
+
+struct Block {
+  std::size_t left, bottom, right, top;
+};
+
+/// Halves the block for as long as something touches it.
+void mark_shapes(const Geometry& geometry, Filter filter, Block block, Occupancy& map) {
+  // A hair to one side, so that a line on a border marks one cell; at the far edges, the last.
+  const auto edge = [&](std::size_t k, std::size_t count) {
+    return map.resolution * (static_cast<double>(k) + (k == count ? 1e-3 : -1e-3));
+  };
+  const Vec2 low{edge(block.left, map.columns), edge(block.bottom, map.rows)},
+      size = Vec2{edge(block.right, map.columns), edge(block.top, map.rows)} - low;
+  const std::array<Vec2, 4> corners{{{}, {size.x, 0}, size, {0, size.y}}};
+  const Part part{Part::Form::polygon, corners};
+  if (geometry.is_free({{&part, 1}, 0.5 * size, length(size) / 2},
+                       {map.origin.x + low.x, map.origin.y + low.y}, filter))
+    return;
+  Block other = block;
+  if (block.right - block.left > block.top - block.bottom) {
+    block.right = other.left = (block.left + block.right) / 2;
+  } else if (block.top - block.bottom > 1) {
+    block.top = other.bottom = (block.bottom + block.top) / 2;
+  } else {
+    map.cells[block.bottom * map.columns + block.left] = 100;
+    return;
+  }
+  for (const Block& half : {block, other}) mark_shapes(geometry, filter, half, map);
+}
+
+}  // namespace
+
+Occupancy::Occupancy(const World& world, std::optional<double> cell_size)
+    : origin(world.extent().low) {
+  const Grid& grid = world.geometry().grid();
+  const Vec2 size = world.extent().high - origin, of_grid = grid.extent.high - grid.extent.low;
+  const double natural = grid.cells.empty()
+                             ? 0.05
+                             : std::min(of_grid.x / static_cast<double>(grid.columns),
+                                        of_grid.y / static_cast<double>(grid.rows));
+  const double finest =
+      std::max(std::sqrt(size.x * size.y / most_cells), (size.x + size.y) / most_cells);
+  if (cell_size.value_or(finest) < finest)
+    throw Error("at this resolution the map has more than the limit of 4096 by 4096 cells",
+                "map_resolution");
+  resolution = cell_size.value_or(std::max(natural, finest));
+  columns = static_cast<std::size_t>(std::max(std::ceil(size.x / resolution - 1e-6), 1.0));
+  rows = static_cast<std::size_t>(std::max(std::ceil(size.y / resolution - 1e-6), 1.0));
+  cells.resize(columns * rows);
+  Filter filter{.skip = flag::unobstructed | flag::mobile | flag::robot};
+  if (!grid.cells.empty()) {
+    copy_grid(grid, *this);
+    const Bodies& bodies = world.bodies();
+    for (auto i = static_cast<Index>(bodies.moving); i < bodies.size; ++i) {
+      if (bodies.is(i, flag::map)) filter.ignore = i;
+    }
+  }
+  mark_shapes(world.geometry(), filter, {0, 0, columns, rows}, *this);
+}
+
+}  // namespace ros

@@ -1,0 +1,61 @@
+// The services of `simulation_interfaces`, and the state of play that they set.
+#pragma once
+
+#include <chrono>
+#include <deque>
+
+#include "node.hpp"
+
+namespace ros {
+
+class Services {
+ public:
+  Services(Node& node, const Reporter& reporter, bool starts_paused);
+
+  /// Keeps a request for `serve`.
+  void take(int handle, std::string_view message);
+  /// Answers requests up to the first that changes the world. It then gives true, and the step must
+  /// wait for the change, whose answer goes out on the next call.
+  bool serve(World& world);
+
+  bool may_step() const { return state_ == State::playing || steps_left_ > 0; }
+  void count_step();
+
+ private:
+  enum class State : std::uint8_t { stopped, playing, paused, quitting };
+  enum class When : std::uint8_t { now, after_change, after_steps };
+  using Handler = When (Services::*)(World&, Reader&, Writer&);
+  struct Offer {
+    int replies;
+    Handler handler;
+    void (*refuse)(Writer&, std::uint8_t result, std::string_view why);
+  };
+  struct Message {
+    int handle;
+    std::string bytes;
+    std::chrono::steady_clock::time_point time = std::chrono::steady_clock::now();
+  };
+
+  When answer(World& world, const Offer& offer, std::string_view request, Writer& out);
+  When get_features(World&, Reader&, Writer& out);
+  When get_state(World&, Reader&, Writer& out);
+  When set_state(World& world, Reader& in, Writer& out);
+  When step(World&, Reader& in, Writer& out);
+  When reset(World& world, Reader& in, Writer& out);
+  When spawn(World& world, Reader& in, Writer& out);
+  When remove(World& world, Reader& in, Writer& out);
+  When get_entity(World& world, Reader& in, Writer& out);
+  When set_entity(World& world, Reader& in, Writer& out);
+  void send(std::optional<Message>& reply);
+
+  Node& node_;
+  const Reporter& reporter_;
+  const State first_state_;
+  State state_;
+  std::map<int, Offer> offers_;
+  std::deque<Message> requests_;
+  std::optional<Message> after_change_, after_steps_;
+  std::uint64_t steps_left_ = 0;
+};
+
+}  // namespace ros
