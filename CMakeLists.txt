@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
-project(paddock VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A plugin-architected 2D multi-robot simulator")
+project(paddock VERSION 1.0.0 LANGUAGES CXX DESCRIPTION "A plugin-architected 2D multi-robot simulator")
 
 option(PADDOCK_BUILD_TESTS "Build the tests" ON)
+option(PADDOCK_FUZZ "Link the fuzz targets; the preset fuzz has the flags for it" OFF)
 option(PADDOCK_PYTHON "Build the Python module, for Python_EXECUTABLE" OFF)
 option(PADDOCK_WERROR "Make warnings errors, as the presets do" OFF)
 
@@ -61,4 +62,7 @@ include(sdk/cmake/packages.cmake)
 if(PADDOCK_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(PADDOCK_BUILD_TESTS OR PADDOCK_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

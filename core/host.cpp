@@ -39,6 +39,25 @@ const Node& to_mapping(Document& document, Target options, std::span<const Argum
   return document.collection(Node::Form::mapping, items, {"sim"});
 }
 
+std::vector<std::size_t> weigh_readings(Model model) try {
+  const auto ignore = [](std::string_view) {};
+  const LiveWorld world(std::make_shared<Model>(std::move(model)),
+                        {.headless = true, .on_warning = ignore});
+  std::vector<std::size_t> weights;
+  for (const Index i : world.in_id_order()) {
+    std::size_t& bytes = weights.emplace_back();
+    for (std::size_t slot = 0; slot < world.object(i).sensor_count; ++slot) {
+      for (const ChannelData* channel : world.sensor(i, slot).channels) {
+        if (channel->use != ChannelData::Use::shared)
+          channel->visit_row(0, [&](auto row) { bytes += row.size_bytes(); });
+      }
+    }
+  }
+  return weights;
+} catch (const Error&) {
+  return {};  // a plugin may miss the other objects; the real build will tell
+}
+
 class Engine final : public Host {
  public:
   explicit Engine(std::span<const std::string_view> folders)
@@ -73,7 +92,8 @@ class Engine final : public Host {
               read_file(std::string(options.state_path), 2 * limit::channel_bytes);
         if (!options.state.empty() || !options.state_path.empty())
           options.seed = seed_of(Sections(options.state));
-        auto model = std::make_shared<Model>(load_model(registry_, options, diagnostics));
+        auto model =
+            std::make_shared<Model>(load_model(registry_, options, diagnostics, weigh_readings));
         diagnostics.flush(options.on_warning);
         world = new LiveWorld(std::move(model), options);
       } catch (const BadState& error) {

@@ -10,11 +10,12 @@ target_link_libraries(running PUBLIC paddock::sdk fmt::fmt)
 add_executable(sim
   sim/main.cpp sim/command_line.cpp sim/completion.cpp
   common/reference.cpp
+  batch/replay.cpp
   bench/frame.cpp bench/step.cpp
   map/commands.cpp map/maps.cpp
   plan/path.cpp plan/scenarios.cpp plan/trip.cpp
   plugin/check.cpp plugin/list.cpp plugin/new.cpp plugin/rules.cpp plugin/show.cpp plugin/trial.cpp
-  run/actions.cpp run/csv.cpp run/recording.cpp run/render.cpp run/replay.cpp run/run.cpp
+  run/actions.cpp run/csv.cpp run/recording.cpp run/render.cpp run/run.cpp
   run/trace.cpp
   world/check.cpp world/import.cpp world/schema.cpp world/show.cpp)
 add_executable(paddock::sim ALIAS sim)

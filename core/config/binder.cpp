@@ -29,6 +29,16 @@ bool within_bounds(const Param& param, double number) {
   return (param.excludes_min ? number > min : number >= min) && number <= max;
 }
 
+/// Spreadsheets and some keyboards write numbers in ways that YAML reads as text.
+std::string_view hint_for(const Node& node) {
+  const Node& first = node.is_list() && node.size() > 0 ? *node.items[0] : node;
+  if (first.text.find_first_not_of("0123456789+-.,; ") != std::string_view::npos) return {};
+  return first.text.find(';') != std::string_view::npos ? "; part a list's items with commas"
+         : first.text.find(',') != std::string_view::npos
+             ? "; write a decimal point, or brackets round a list"
+             : "";
+}
+
 }  // namespace
 
 void flatten(Target target, std::vector<Slot>& slots) {
@@ -57,7 +67,11 @@ bool Binder::bind(const Node& mapping, std::initializer_list<Target> targets,
              (*s.param->old_name != '\0' && equal_ignoring_case(key.text, s.param->old_name));
     });
     if (slot == slots.end()) {
-      if (all_keys == slots.end()) report_unknown(key, slots, owner);
+      if (i > 0 && key.number() && mapping.value(i).is_null() && mapping.value(i - 1).number())
+        diagnostics_.error(
+            key.location,
+            "this number has no key; write a decimal point in place of the comma before it");
+      else if (all_keys == slots.end()) report_unknown(key, slots, owner);
     } else if (slot->param->type == nullptr) {
       diagnostics_.notice(key.location,
                           fmt::format("'{}' is ignored: {}", key.text, slot->param->help));
@@ -104,8 +118,8 @@ void Binder::report_unknown(const Node& key, std::span<const Slot> slots, std::s
 }
 
 bool Binder::mismatch(const Node& node, const Param& param, std::string_view expected) {
-  diagnostics_.error(node.location, fmt::format("'{}' takes {}, not {}", param.name, expected,
-                                                node.description()));
+  diagnostics_.error(node.location, fmt::format("'{}' takes {}, not {}{}", param.name, expected,
+                                                node.description(), hint_for(node)));
   return false;
 }
 

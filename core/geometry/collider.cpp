@@ -2,6 +2,9 @@
 
 #include <boost/container/small_vector.hpp>
 #include <functional>
+#include <numeric>
+
+#include "geometry/nearby.hpp"
 
 namespace paddock::core {
 namespace {
@@ -67,14 +70,27 @@ std::span<const Collider::Halt> Collider::find(const Scene& scene, Start start, 
   halt_times_.resize(scene.bodies().moving, 1);
   suspects_.clear();
   touches.clear();
-  workers.run(pace_, scene.bodies().moving,
-              [&](std::size_t begin, std::size_t end) { find_range(begin, end, touches); });
+  const Bodies& bodies = scene.bodies();
+  longest_travel_ = 0;
+  for (Index i = 0; i < bodies.moving; ++i) longest_travel_ = std::max(longest_travel_, travel(i));
+  // Most bodies are near nothing, which is quick to see; but one may be deep inside a map.
+  const Layer &moving = scene.moving(), &fixed = scene.scenery()->layer;
+  const bool has_cells = !scene.grid().cells.empty();
+  workers.run(pace_, has_cells ? bodies.moving : moving.sources.size(),
+              [&](std::size_t begin, std::size_t end) {
+                for (std::array<Index, 512> some; begin < end; begin += some.size()) {
+                  std::span<Index> part(some.data(), std::min(some.size(), end - begin));
+                  if (has_cells) std::iota(part.begin(), part.end(), begin);
+                  else part = part.first(find_crowded(moving, fixed, begin, longest_travel_, part));
+                  if (!part.empty()) find_touches(part, touches);
+                }
+              });
   if (!suspects_.empty()) halt_in_time_order(touches);
   sort_unique(touches);
   return halts_;
 }
 
-void Collider::find_range(std::size_t begin, std::size_t end, std::vector<Touch>& touches) {
+void Collider::find_touches(std::span<const Index> some, std::vector<Touch>& touches) {
   const Bodies& bodies = scene_->bodies();
   boost::container::small_vector<std::pair<Touch, bool>, 256> found;
   const auto hand_in = [&] {
@@ -88,7 +104,7 @@ void Collider::find_range(std::size_t begin, std::size_t end, std::vector<Touch>
     found.clear();
   };
 
-  for (auto i = static_cast<Index>(begin); i < end; ++i) {
+  for (const Index i : some) {
     if (bodies.is(i, flag::unobstructed)) continue;
     const Placed body = scene_->placed(i);
     const double own_travel = travel(i);
@@ -146,8 +162,6 @@ std::optional<Collider::Impact> Collider::passes_through(Index i) const {
 // A halted body stands in the way of others, and leaves the rest of its own way free.
 void Collider::halt_in_time_order(std::vector<Touch>& touches) {
   const Bodies& bodies = scene_->bodies();
-  longest_travel_ = 0;
-  for (Index i = 0; i < bodies.moving; ++i) longest_travel_ = std::max(longest_travel_, travel(i));
   const auto can_halt = [&](Index i) {
     return i < bodies.moving && bodies.is(i, halting_) && halt_times_[i] == 1;
   };

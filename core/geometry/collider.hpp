@@ -40,7 +40,7 @@ class Collider {
   double turn(Index i) const;
   double travel(Index i) const;
   Journey journey(Index i, const Placed& end) const;
-  void find_range(std::size_t begin, std::size_t end, std::vector<Touch>& touches);
+  void find_touches(std::span<const Index> some, std::vector<Touch>& touches);
   void visit_along_way(Index i, Scene::Visitor visit) const;
   std::optional<Impact> passes_through(Index i) const;
   void halt_in_time_order(std::vector<Touch>& touches);

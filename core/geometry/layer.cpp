@@ -19,10 +19,6 @@ void SplitPoints::set(std::size_t i, Vec2 point) {
   y_low[i] = y.low;
 }
 
-Vec2 SplitPoints::get(std::size_t i) const {
-  return Vec2{x_high[i], y_high[i]} + Vec2{x_low[i], y_low[i]};
-}
-
 void Layer::add(Index index, Flags flags, const Outline& outline) {
   for (const Piece& piece : outline.pieces) {
     // A disc's radius is exact; a circle round edges must enclose them after rounding.

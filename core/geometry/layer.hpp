@@ -27,7 +27,7 @@ struct SplitPoints {
 
   void resize(std::size_t count);
   void set(std::size_t i, Vec2 point);
-  Vec2 get(std::size_t i) const;
+  Vec2 get(std::size_t i) const { return Vec2{x_high[i], y_high[i]} + Vec2{x_low[i], y_low[i]}; }
 };
 
 /// The pieces of some objects. Its order is a function of their poses alone, never of its past.

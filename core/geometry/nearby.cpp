@@ -8,7 +8,6 @@
 #include <hwy/foreach_target.h>
 
 #include "geometry/offsets-inl.hpp"
-#include "paddock/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace paddock::core::HWY_NAMESPACE {
@@ -36,6 +35,23 @@ std::uint32_t edges_within(const Layer& layer, const Layer::Source& piece, const
         << k;
   }
   return bits;
+}
+
+HWY_INLINE bool has_near(const Layer& layer, Vec2 point, double distance, Index self) {
+  const Origin origin(point);
+  const auto reach = static_cast<float>(distance * 1.0001 + 1e-4);
+  Mask any = first_lanes(0);
+  std::uint32_t begin = 0, end = 0;
+  for (Layer::Runs runs(layer, point, reach); runs.next(begin, end);) {
+    for (std::uint32_t i = begin; i < end; i += lanes) {
+      const Points center = origin.offsets(layer.centers, i);
+      const Floats limit =
+          hn::Abs(hn::LoadU(df, layer.radius.data() + i)) * all(1.00001F) + all(reach);
+      any = hn::Or(any, hn::And(dot(center, center) <= limit * limit,
+                                passes(layer, i, end, flag::unobstructed, self)));
+    }
+  }
+  return !hn::AllFalse(df, any);
 }
 
 }  // namespace
@@ -78,7 +94,7 @@ std::size_t gather_near(const Layer& layer, const NearQuery& query, std::span<In
                        hn::Abs(hn::LoadU(df, layer.radius.data() + i)) * all(1.00001F) + all(reach);
       const Mask unwanted = hn::RebindMask(df, hn::And(hn::LoadU(di, layer.tags.data() + i),
                                                        all_ints(query.wanted)) == hn::Zero(di));
-      const paddock::HWY_NAMESPACE::Packer<FloatTag> pack(hn::AndNot(
+      const Packer<FloatTag> pack(hn::AndNot(
           unwanted, hn::And(square <= limit * limit,
                             passes(layer, i, end, query.filter.skip, query.filter.ignore))));
       if (count + lanes <= room) {
@@ -92,6 +108,24 @@ std::size_t gather_near(const Layer& layer, const NearQuery& query, std::span<In
   return count;
 }
 
+std::size_t find_crowded(const Layer& moving, const Layer& fixed, std::size_t first_slot,
+                         double travel, std::span<Index> found) {
+  std::size_t count = 0;
+  for (std::size_t slot = first_slot; slot < first_slot + found.size(); ++slot) {
+    if ((static_cast<std::uint32_t>(moving.tags[slot]) & (tag::whole | flag::unobstructed)) !=
+        tag::whole)
+      continue;
+    const Vec2 center = moving.centers.get(slot);
+    const double radius = std::abs(moving.radius[slot]);
+    const auto self = found[count] = static_cast<Index>(moving.owner[slot]);
+    count += has_near(moving, center, radius + 2 * travel, self) ||
+                     has_near(fixed, center, radius + travel, self)
+                 ? 1U
+                 : 0U;
+  }
+  return count;
+}
+
 }  // namespace paddock::core::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -100,6 +134,12 @@ namespace paddock::core {
 
 HWY_EXPORT(find_near);
 HWY_EXPORT(gather_near);
+HWY_EXPORT(find_crowded);
+
+std::size_t find_crowded(const Layer& moving, const Layer& fixed, std::size_t first_slot,
+                         double travel, std::span<Index> found) {
+  return HWY_DYNAMIC_DISPATCH(find_crowded)(moving, fixed, first_slot, travel, found);
+}
 
 std::size_t gather_near(const Layer& layer, const NearQuery& query, std::span<Index> found,
                         std::span<float> squares, std::size_t count) {

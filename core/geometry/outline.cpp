@@ -98,13 +98,21 @@ std::vector<Edge> trace_boundary(const Grid& grid) {
   return edges;
 }
 
-bool is_occupied(const Grid& grid, Vec2 point) {
+bool is_occupied(const Grid& grid, Vec2 point, double margin) {
   if (grid.cells.empty()) return false;
   const Vec2 offset = point - grid.extent.low, size = grid.extent.high - grid.extent.low;
   const auto columns = static_cast<double>(grid.columns), rows = static_cast<double>(grid.rows);
-  const double i = offset.x * columns / size.x, j = offset.y * rows / size.y;
-  return i >= 0 && j >= 0 && i < columns && j < rows &&
-         grid.cells[static_cast<std::size_t>(j) * grid.columns + static_cast<std::size_t>(i)] != 0;
+  const auto is_set = [&](double i, double j) {
+    return i >= 0 && j >= 0 && i < columns && j < rows &&
+           grid.cells[static_cast<std::size_t>(j) * grid.columns + static_cast<std::size_t>(i)] !=
+               0;
+  };
+  const double left = (offset.x - margin) * columns / size.x,
+               low = (offset.y - margin) * rows / size.y;
+  if (margin == 0) return is_set(left, low);
+  const double right = (offset.x + margin) * columns / size.x,
+               high = (offset.y + margin) * rows / size.y;
+  return is_set(left, low) || is_set(right, low) || is_set(left, high) || is_set(right, high);
 }
 
 }  // namespace paddock::core

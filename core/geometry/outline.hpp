@@ -56,6 +56,7 @@ struct Outline {
 /// there are more edges than the limit.
 std::vector<Edge> trace_boundary(const Grid& grid);
 
-bool is_occupied(const Grid& grid, Vec2 point);
+/// With a `margin`, at any corner of a square that reaches so far from the point.
+bool is_occupied(const Grid& grid, Vec2 point, double margin = 0);
 
 }  // namespace paddock::core

@@ -16,16 +16,13 @@
 #include <hwy/foreach_target.h>
 
 #include "geometry/offsets-inl.hpp"
-#include "paddock/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace paddock::core::HWY_NAMESPACE {
 namespace {
 
-using paddock::HWY_NAMESPACE::Packer;
-
 constexpr std::uint32_t capacity = 256;  // pieces or edges handled together
-constexpr std::uint32_t block_bits = 20, layer_bit = 30;
+constexpr std::uint32_t block_bits = 20, block_mask = (1 << block_bits) - 1, layer_bit = 30;
 constexpr float half_turn = static_cast<float>(pi);
 constexpr float nearest_range = 1e-9F;  // m
 constexpr float angle_margin = 2e-3F;   // rad; `rough_angle` errs by up to 7e-4
@@ -41,12 +38,13 @@ struct Spans {
 
 struct Workspace {
   Lanes<float> x, y, radius, nearest;
-  Lanes<std::int32_t> slot, chosen, visible;
+  Lanes<std::int32_t> slot, chosen, piece_blocks;
   Lanes<float> ax, ay, bx, by, slack;
   Lanes<std::int32_t> edge_owner;
-  Spans disc_spans, piece_spans, edge_spans;
+  Spans disc_spans, edge_spans;
   std::array<std::int32_t, std::size_t{capacity + SplitPoints::padding + 1} * lanes> jobs;
   std::vector<Fan::Block> ranges, hits;
+  std::vector<float> horizon;  // each block's longest range after the last ring, for two laps
 };
 
 HWY_INLINE Floats rough_angle(const Points& p) {
@@ -89,7 +87,7 @@ class Scanner {
     view_ = query_.from[v];
     float* const out = query_.ranges[v].data();
     origin_ = Origin(view_.position);
-    in_map_ = query_.grid->columns != 0 && near_occupied_cell();
+    in_map_ = query_.grid->columns != 0 && is_occupied(*query_.grid, view_.position, 1e-4);
     for (std::uint32_t i = 0; i < blocks_ * lanes; i += lanes) {
       // A large fleet's readings have left the cache by the next step; fetch them meanwhile.
       __builtin_prefetch(out + i, 1);
@@ -104,7 +102,7 @@ class Scanner {
       gather(1, reach);
       cast_pieces();
       cast_edges();
-      if (outer >= needed || outer >= (needed = longest_range())) break;
+      if (outer >= needed || outer >= (needed = find_horizon())) break;
       inner_ = reach;
     }
     copy_out(ranges_, out);
@@ -112,19 +110,16 @@ class Scanner {
   }
 
  private:
-  bool near_occupied_cell() const {
-    constexpr double margin = 1e-4;  // m
-    for (const Vec2 corner : {Vec2{1, 1}, Vec2{1, -1}, Vec2{-1, 1}, Vec2{-1, -1}}) {
-      if (is_occupied(*query_.grid, view_.position + margin * corner)) return true;
-    }
-    return false;
-  }
-
-  float longest_range() const {
+  /// Gives the longest range of all.
+  float find_horizon() const {
+    float* const horizon = work_.horizon.data();
     Floats longest = all(0);
-    for (std::uint32_t block = 0; block < blocks_; ++block)
-      longest = hn::Max(longest, hn::Load(df, ranges_ + block * lanes));
-    return hn::GetLane(hn::MaxOfLanes(df, longest));
+    for (std::uint32_t block = 0; block < blocks_; ++block) {
+      const Floats own = hn::MaxOfLanes(df, hn::Load(df, ranges_ + block * lanes));
+      horizon[block] = horizon[block + blocks_] = hn::GetLane(own);
+      longest = hn::Max(longest, own);
+    }
+    return hn::GetLane(longest);
   }
 
   void copy_out(const float* from, void* to) const {
@@ -167,7 +162,7 @@ class Scanner {
   HWY_INLINE void for_blocks(const Spans& spans, std::uint32_t shapes, const Job& job) {
     const std::uint32_t blocks = blocks_;
     const auto run = [&](std::uint32_t packed) HWY_ATTR {
-      const std::uint32_t block = packed & ((1 << block_bits) - 1);
+      const std::uint32_t block = packed & block_mask;
       job(packed >> block_bits, (block < blocks ? block : block - blocks) * lanes);
     };
     std::int32_t* const jobs = work_.jobs.data();
@@ -262,28 +257,31 @@ class Scanner {
       pack.store(di, hn::Iota(di, 0) + all_ints(i), &w.chosen[chosen]);
       chosen += pack.count;
       if (inner_ > 0) {
-        hn::Store(hn::Load(di, &w.disc_spans.first[i]), di, &w.piece_spans.first[i]);
-        hn::Store(hn::IfThenElseZero(has_edges, count), di, &w.piece_spans.count[i]);
+        hn::Store(count, di, &w.piece_blocks[i]);
         hn::Store(hn::Sqrt(square) * all(0.9999F) - size, df, &w.nearest[i]);
-        hn::Store(hn::Zero(di), di, &w.visible[i]);
       }
     }
-    if (inner_ > 0) chosen = drop_hidden(pieces, chosen);
+    if (inner_ > 0) chosen = drop_hidden(chosen);
     for (std::uint32_t k = 0; k < chosen; ++k)
       gather_edges(static_cast<std::uint32_t>(w.chosen[k]));
     cast_discs(pieces);
   }
 
-  std::uint32_t drop_hidden(std::uint32_t pieces, std::uint32_t chosen) {
+  std::uint32_t drop_hidden(std::uint32_t chosen) {
     Workspace& w = work_;
-    for_blocks(
-        w.piece_spans, pieces, [&w, ranges = ranges_](std::uint32_t i, std::uint32_t ray) HWY_ATTR {
-          w.visible[i] |= hn::AllFalse(df, hn::Load(df, ranges + ray) >= all(w.nearest[i])) ? 0 : 1;
-        });
     std::uint32_t kept = 0;
     for (std::uint32_t k = 0; k < chosen; ++k) {
-      w.chosen[kept] = w.chosen[k];
-      kept += static_cast<std::uint32_t>(w.visible[static_cast<std::uint32_t>(w.chosen[k])]);
+      const auto i = static_cast<std::uint32_t>(w.chosen[kept] = w.chosen[k]);
+      const float* horizon =
+          &w.horizon[static_cast<std::uint32_t>(w.disc_spans.first[i]) & block_mask];
+      const Floats nearest = all(w.nearest[i]);
+      auto left = static_cast<std::uint32_t>(w.piece_blocks[i]);
+      Floats longest = all(-1e30F);
+      for (; left > lanes; left -= lanes, horizon += lanes)
+        longest = hn::Max(longest, hn::LoadU(df, horizon));
+      const Mask reaches =
+          hn::Or(longest >= nearest, hn::And(hn::LoadU(df, horizon) >= nearest, first_lanes(left)));
+      kept += hn::AllFalse(df, reaches) ? 0U : 1U;
     }
     return kept;
   }
@@ -403,6 +401,7 @@ void cast_fans(const RayQuery& query) {
   if (work.ranges.size() < query.fan->x.size()) {
     work.ranges.resize(query.fan->x.size());
     work.hits.resize(query.fan->x.size());
+    work.horizon.resize(2 * work.ranges.size() * SplitPoints::padding / lanes + 2 * lanes);
   }
   if (query.hits.data != nullptr) scan_all<true>(query, work);
   else scan_all<false>(query, work);

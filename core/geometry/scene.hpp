@@ -33,6 +33,7 @@ class Scene final : public Geometry {
   const Bodies& bodies() const { return bodies_; }
   const Figure& figure(Index object) const { return *figures_[object]; }
   const std::shared_ptr<const Scenery>& scenery() const { return scenery_; }
+  const Layer& moving() const { return moving_; }
   Placed placed(Index object) const {
     return {&figures_[object]->shape(), bodies_.position(object), bodies_.heading(object)};
   }

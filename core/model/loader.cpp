@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "config/overrides.hpp"
+#include "limits.hpp"
 #include "model/map_maker.hpp"
 #include "model/placement.hpp"
 #include "model/settings_reader.hpp"
@@ -37,7 +38,7 @@ class Loader {
     root_ = earlier.whole;
   }
 
-  Model load(const std::vector<UsePtr>* kept_renderers) {
+  Model load(const std::vector<UsePtr>* kept_renderers, Weigh weigh = nullptr) {
     origin_.text = options_.text;
     origin_.set.assign(options_.set.begin(), options_.set.end());
     if (root_ == nullptr) root_ = &read_source(*document_, options_, diagnostics_);
@@ -51,6 +52,7 @@ class Loader {
     entries_ = EntryReader(binder_, blueprints, settings_.world.extent())
                    .read_sections(*root_, next_group_);
     if (diagnostics_.error_count() == 0) check_totals(entries_, 0, diagnostics_);
+    if (diagnostics_.error_count() == 0 && weigh != nullptr) check_readings(weigh);
     diagnostics_.throw_if_failed();
 
     make_world();
@@ -116,6 +118,36 @@ class Loader {
       diagnostics_.error(error.location(), error.message);
     }
     if (map_) take_extent(settings_, *map_);
+  }
+
+  /// Only a plugin's `build` knows its channels, so one object of each large entry is built first.
+  void check_readings(Weigh weigh) {
+    std::vector<const Entry*> large;
+    std::vector<Object> samples;
+    for (const Entry& entry : entries_) {
+      if (entry.number < 50'000) continue;
+      Entry one = entry;
+      one.number = 1;
+      one.blueprints.items = {entry.blueprints.items.back()};
+      NumpyRandom random(0);
+      make_objects(one, random, samples, diagnostics_);
+      samples.back().id = static_cast<ObjectId>(large.size());
+      large.push_back(&entry);
+    }
+    if (large.empty()) return;
+    Model model{std::make_shared<Origin>(origin_), std::make_shared<Settings>(settings_),
+                static_cast<ObjectId>(samples.size()), next_group_};
+    model.arrange(std::move(samples));
+    std::size_t total = 0;
+    for (auto entry = large.begin(); const std::size_t bytes : weigh(std::move(model))) {
+      const Entry& own = **entry++;
+      total += bytes * (own.number + 1 - std::min(own.blueprints.items.size(), own.number));
+      if (total <= limit::channel_bytes) continue;
+      return diagnostics_.error(
+          own.location,
+          fmt::format("with this entry the sensors' readings pass the limit of {} GiB",
+                      limit::channel_bytes >> 30));
+    }
   }
 
   void make_world() {
@@ -221,8 +253,8 @@ Model load_again(const Origin& origin, std::uint64_t seed, bool reads_files) {
 }  // namespace
 
 Model load_model(std::shared_ptr<Registry> registry, const LoadOptions& options,
-                 Diagnostics& diagnostics) {
-  return Loader(std::move(registry), options, diagnostics).load(nullptr);
+                 Diagnostics& diagnostics, Weigh weigh) {
+  return Loader(std::move(registry), options, diagnostics).load(nullptr, weigh);
 }
 
 Model reload_model(const Origin& origin, std::uint64_t seed) {

@@ -4,9 +4,13 @@
 
 namespace paddock::core {
 
+/// Gives the bytes of the readings of each object of a model, by id, or nothing if it can't be
+/// built.
+using Weigh = std::vector<std::size_t> (*)(Model model);
+
 /// Reads the world that `options` names. It throws every error in it at once.
 Model load_model(std::shared_ptr<Registry> registry, const LoadOptions& options,
-                 Diagnostics& diagnostics);
+                 Diagnostics& diagnostics, Weigh weigh);
 
 /// Reads it again, as its files are now, but with the renderers that it has.
 Model reload_model(const Origin& origin, std::uint64_t seed);

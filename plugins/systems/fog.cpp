@@ -41,6 +41,13 @@ class Fog {
                                                            static_cast<std::int64_t>(rows)});
     count_ = setup.shared<std::int64_t>("explored_count", std::array{std::int64_t{0}});
     share_ = setup.shared<double>("explored", std::array{0.0});
+    tile_columns_ = (columns_ + tile - 1) / tile;
+    std::vector<std::uint8_t> unseen(tile_columns_ * ((rows_ + tile - 1) / tile));
+    for (std::size_t k = 0; k < unseen.size(); ++k) {
+      unseen[k] = static_cast<std::uint8_t>(std::min(tile, columns_ - k % tile_columns_ * tile) *
+                                            std::min(tile, rows_ - k / tile_columns_ * tile));
+    }
+    unseen_ = setup.shared<std::uint8_t>("unexplored_in_tiles", unseen);
     ranges_ = setup.input<float>("ranges", Setup::Need::optional);
     angles_ = setup.input<double>("angles", Setup::Need::optional);
     view_ = setup.input<double>(view::channel, Setup::Need::optional);
@@ -75,17 +82,38 @@ class Fog {
   }
 
  private:
-  void reveal(std::size_t column, std::size_t row) const {
-    if (std::exchange(seen_[0][row * columns_ + column], 1) == 0) ++count_[0][0];
+  static constexpr std::size_t tile = 8;  // cells along a side; a tile that is all seen is skipped
+
+  std::uint8_t& unseen_around(std::size_t column, std::size_t row) const {
+    return unseen_[0][row / tile * tile_columns_ + column / tile];
+  }
+  bool is_seen(std::size_t column, std::size_t row) const {
+    return seen_[0][row * columns_ + column] != 0;
   }
 
-  void reveal_point(Vec2 point) const {
-    const double column = (point.x - extent_.low.x) / cell_.x,
-                 row = (point.y - extent_.low.y) / cell_.y;
-    if (column >= 0 && row >= 0 && column < static_cast<double>(columns_) &&
-        row < static_cast<double>(rows_)) {
-      reveal(static_cast<std::size_t>(column), static_cast<std::size_t>(row));
+  void reveal(std::size_t column, std::size_t row) const {
+    seen_[0][row * columns_ + column] = 1;
+    ++count_[0][0];
+    --unseen_around(column, row);
+  }
+
+  /// Gives how many strides it is safe to go on by. `per_cell` is the strides to a cell along each
+  /// axis.
+  std::int64_t reveal_point(Vec2 point, Vec2 per_cell) const {
+    const double x = (point.x - extent_.low.x) / cell_.x, y = (point.y - extent_.low.y) / cell_.y;
+    if (!(x >= 0 && y >= 0 && x < static_cast<double>(columns_) && y < static_cast<double>(rows_)))
+      return 1;
+    const auto column = static_cast<std::uint32_t>(x), row = static_cast<std::uint32_t>(y);
+    if (unseen_around(column, row) != 0) {
+      if (!is_seen(column, row)) reveal(column, row);
+      return 1;
     }
+    const auto to_edge = [](double place, std::uint32_t cell, double strides) {
+      const double within = place - (cell - cell % std::uint32_t{tile});
+      return ((strides > 0 ? tile - within : within) - 1e-6) * std::abs(strides);
+    };
+    const double room = std::min(to_edge(x, column, per_cell.x), to_edge(y, row, per_cell.y));
+    return 1 + static_cast<std::int64_t>(std::max(room, 0.0));
   }
 
   void reveal_beams(const Bodies& bodies, Index i) const {
@@ -100,9 +128,13 @@ class Fog {
     for (std::size_t k = 0; k < ranges_[i].size(); ++k) {
       const Vec2 way = direction(bodies.theta[i] + mount[view::mount_theta] + angles_[i][k]);
       const double range = std::min<double>(ranges_[i][k], to_middle + half);
-      for (std::int64_t n = first; static_cast<double>(n) * spacing < range; ++n)
-        reveal_point(origin + static_cast<double>(n) * spacing * way);
-      reveal_point(origin + std::max(range, 0.0) * way);
+      const auto strides = [&](double cell, double share) {
+        return std::clamp(cell / (spacing * share), -1e12, 1e12);
+      };
+      const Vec2 per_cell{strides(cell_.x, way.x), strides(cell_.y, way.y)};
+      for (std::int64_t n = first; static_cast<double>(n) * spacing < range;)
+        n += reveal_point(origin + static_cast<double>(n) * spacing * way, per_cell);
+      reveal_point(origin + std::max(range, 0.0) * way, per_cell);
     }
   }
 
@@ -118,6 +150,8 @@ class Fog {
          row <= place(from.y + reach, cell_.y, rows_); ++row) {
       for (std::size_t column = place(from.x - reach, cell_.x, columns_);
            column <= place(from.x + reach, cell_.x, columns_); ++column) {
+        if (unseen_around(column, row) == 0) column |= tile - 1;
+        if (column >= columns_ || is_seen(column, row)) continue;
         const Vec2 way = Vec2{(static_cast<double>(column) + 0.5) * cell_.x,
                               (static_cast<double>(row) + 0.5) * cell_.y} -
                          from;
@@ -130,8 +164,8 @@ class Fog {
 
   Box extent_;
   Vec2 cell_;
-  std::size_t columns_ = 0, rows_ = 0;
-  Channel<std::uint8_t> seen_;
+  std::size_t columns_ = 0, rows_ = 0, tile_columns_ = 0;
+  Channel<std::uint8_t> seen_, unseen_;
   Channel<std::int64_t> count_;
   Channel<double> share_;
   Input<float> ranges_;

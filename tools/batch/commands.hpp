@@ -52,9 +52,7 @@ struct Summarize {
       param<&Summarize::path>("results", "The file that a sweep wrote").positional().required(),
       param<&Summarize::metric>("metric", "Show this metric, and not all").in("NAME"),
       param<&Summarize::csv>("csv", "Write the table as CSV").in("FILE"),
-      param<&Summarize::plot>("plot", "Draw it as a .png, .svg or .pdf")
-          .in("FILE")
-          .short_option('o'),
+      param<&Summarize::plot>("plot", "Draw it as a .png, .svg or .pdf").in("FILE"),
       param<&Summarize::against>(
           "against", "The varied key along the plot's x axis; by default the first of numbers")
           .in("KEY"),

@@ -77,12 +77,7 @@ class Coordinator {
     }
   }
 
-  /// A mistyped key would give a thousand runs in which nothing varies.
-  void pass_on(std::string warning) {
-    constexpr std::string_view unknown = ": warning: unknown";
-    const std::size_t label = warning.find(unknown);
-    if (warning.starts_with("--set ") && label != std::string::npos)
-      throw Error(as_typed(warning.replace(label, unknown.size(), ": error: unknown")));
+  void pass_on(const std::string& warning) {
     if (warnings_.size() < 100 && warnings_.insert(warning).second)
       fmt::print(stderr, "{}\n", as_typed(warning));
   }

@@ -87,7 +87,8 @@ Actions::Actions(const std::string& path, const World& world) : path_(path) {
         throw Error("step must be a whole number from 1 up, not " + quote(cells[0]));
       const Index index = world.find(cells[1]);
       if (index == nobody || world.bodies().is(index, flag::map))
-        throw Error("the world has no object named " + quote(cells[1]));
+        throw Error("the world has no object named " + quote(printable(cells[1])) +
+                    (printable(cells[1]) != cells[1] ? "; save the file as UTF-8" : ""));
       const Row fresh{row.line, read_command(csv, cells, world.object(index))};
       const Row& kept =
           waiting_.try_emplace({static_cast<std::uint64_t>(step), world.bodies().id[index]}, fresh)

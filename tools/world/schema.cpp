@@ -19,8 +19,9 @@ Json typed(const char* type) { return {{"type", type}}; }
 Json list_of(const Json& item) { return {{"type", "array"}, {"items", item}}; }
 Json any_of(std::vector<Json> choices) { return {{"anyOf", std::move(choices)}}; }
 Json one_or_list(const Json& item) { return any_of({item, list_of(item)}); }
-Json mapping(const Json& properties) {
-  return {{"type", "object"}, {"properties", properties}, {"additionalProperties", false}};
+Json mapping(Json properties) {
+  const bool takes_any_key = properties.erase("*") > 0;
+  return {{"type", "object"}, {"properties", properties}, {"additionalProperties", takes_any_key}};
 }
 
 Json number_schema(const Param& param, bool whole) {

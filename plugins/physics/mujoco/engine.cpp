@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <clocale>
+#include <locale>
 #include <map>
 #include <mutex>
 #include <paddock/text.hpp>
@@ -20,6 +22,26 @@ struct MemoryFile {
   std::string path = "/proc/self/fd/" + std::to_string(descriptor);
 
   ~MemoryFile() { close(descriptor); }
+};
+
+/// MuJoCo reads and writes numbers by the locales of both C and C++.
+class PlainNumbers {
+ public:
+  PlainNumbers() {
+    if (streams_ != std::locale::classic()) std::locale::global(std::locale::classic());
+  }
+  ~PlainNumbers() {
+    if (streams_ != std::locale::classic()) {
+      std::locale::global(streams_);
+      static_cast<void>(std::setlocale(LC_ALL, process_.c_str()));
+    }
+    freelocale(uselocale(thread_));
+  }
+
+ private:
+  std::locale streams_;
+  std::string process_ = std::setlocale(LC_ALL, nullptr);
+  locale_t thread_ = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
 };
 
 ModelPtr load(const std::string& path, const std::string& what) {
@@ -46,6 +68,7 @@ ModelPtr compile(const std::string& mjcf) {
   std::erase_if(in_use, [](const auto& entry) { return entry.second.expired(); });
   ModelPtr model = in_use[mjcf].lock();
   if (model) return model;
+  const PlainNumbers plain;
   const MemoryFile file;
   if (write(file.descriptor, mjcf.data(), mjcf.size()) != std::ssize(mjcf)) throw std::bad_alloc();
   in_use[mjcf] = model = load(file.path, "the scene");
@@ -54,6 +77,7 @@ ModelPtr compile(const std::string& mjcf) {
 
 std::string normalized(const std::string& path) {
   const std::scoped_lock lock(compiler);
+  const PlainNumbers plain;
   const ModelPtr model = load(path, path);
   const MemoryFile file;
   std::array<char, 1000> problem{};

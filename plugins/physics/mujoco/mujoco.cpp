@@ -1,5 +1,6 @@
 #include <cstring>
 #include <paddock/output_file.hpp>
+#include <paddock/world_options.hpp>
 
 #include "dynamics.hpp"
 
@@ -155,26 +156,17 @@ class Mujoco {
 
 struct Export {
   std::string path, output;
-  std::int64_t seed = 0;
-  std::vector<std::string> set;
-  bool strict = false;
+  WorldOptions options;
 
   static constexpr std::array params{
       param<&Export::path>("world", "The world file").positional().required(),
       param<&Export::output>("output", "The MJCF file").in("FILE").short_option('o').required(),
-      param<&Export::seed>("seed", "Seed of the layout").in("S").between(0, 0x1p53 - 1),
-      param<&Export::set>("set", "Override a key, as in robot.0.number=50").in("KEY=VALUE"),
-      param<&Export::strict>("strict", "Make warnings errors")};
+      include<&Export::options>()};
 
   int run(Host& host) const {
     if (std::error_code absent; std::filesystem::equivalent(path, output, absent))
       throw Error(output + ": error: writing this file would overwrite an input");
-    const std::vector<std::string_view> assignments(set.begin(), set.end());
-    const std::unique_ptr<Simulation> world = host.load({.path = path,
-                                                         .seed = static_cast<std::uint64_t>(seed),
-                                                         .strict = strict,
-                                                         .headless = true,
-                                                         .set = assignments});
+    const std::unique_ptr<Simulation> world = options.load(host, path, {.headless = true});
     const SceneKeys* const keys = world->service<SceneKeys>();
     std::string mjcf;
     try {

@@ -6,6 +6,8 @@
 #include <paddock/output_file.hpp>
 #include <paddock/text.hpp>
 
+#include <paddock/world_options.hpp>
+
 #include "inputs.hpp"
 #include "tally.hpp"
 
@@ -13,16 +15,15 @@ namespace coverage {
 
 struct StudyOptions {
   std::string world, out, regions, region_names;
-  std::vector<std::string> set;
+  WorldOptions loading;
   ReportKeys keys;
   std::optional<double> max_range;
-  std::int64_t seed = 0;
   bool restrict = false, json = false;
 
   using S = StudyOptions;
   static constexpr std::array params{
       param<&S::world>("world", "The world file").positional().required(),
-      param<&S::out>("out", "Write report.json and heatmap.png into this folder")
+      param<&S::out>("output", "Write report.json and heatmap.png into this folder")
           .in("DIR")
           .short_option('o'),
       include<&S::keys>(),
@@ -30,8 +31,7 @@ struct StudyOptions {
       param<&S::region_names>("region_names", "Only these of them").in("A,B"),
       param<&S::restrict>("restrict", "Sample and search only inside the regions"),
       param<&S::max_range>("max_range", "Trust no sensor beyond this").in("M").above(0),
-      param<&S::seed>("seed", "Seed of the world's layout").in("S").between(0, 0x1p53 - 1),
-      param<&S::set>("set", "Override a key of the world").in("KEY=VALUE"),
+      include<&S::loading>(),
       param<&S::json>("json", "Print the report")};
 };
 
@@ -90,16 +90,14 @@ class Study {
     std::error_code reported_by_the_renderer;
     if (!options.out.empty())
       std::filesystem::create_directories(options.out, reported_by_the_renderer);
-    std::vector<std::string_view> set(options.set.begin(), options.set.end());
-    set.emplace_back("world.plot.title=Sensor coverage");
+    WorldOptions loading = options.loading;
+    loading.set.emplace_back("world.plot.title=Sensor coverage");
     const std::string renderer =
         fmt::format("{{name: image, file: {}}}", quote(options.out + "/heatmap.png"));
     const std::array<std::string_view, 1> renderers{renderer};
-    return host.load({.path = options.world,
-                      .seed = static_cast<std::uint64_t>(options.seed),
-                      .headless = options.out.empty(),
-                      .set = set,
-                      .renderers = std::span(renderers).first(options.out.empty() ? 0 : 1)});
+    return loading.load(host, options.world,
+                        {.headless = options.out.empty(),
+                         .renderers = std::span(renderers).first(options.out.empty() ? 0 : 1)});
   }
 
   const StudyOptions& options_;

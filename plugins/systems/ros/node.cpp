@@ -55,7 +55,7 @@ std::shared_ptr<const int> join_domain(int domain, Network network) {
   const char* const settings = network == Network::loopback ? on_loopback
                                : users != nullptr           ? users
                                                             : "";
-  const std::shared_ptr<const int> made(
+  std::shared_ptr<const int> made(
       new int(checked(dds_create_domain(static_cast<dds_domainid_t>(domain), settings),
                       "join domain " + std::to_string(domain))),
       [](const int* entity) {

@@ -11,13 +11,13 @@ namespace {
 
 struct Rooms {
   enum class Chances { weighted, equal };
-  int seeds = 100, size = 12;
+  int count = 100, size = 12;
   Chances chances = Chances::weighted;
   bool json = false;
 
   static constexpr std::array params{
-      param<&Rooms::seeds>("seeds", "Rooms to try").in("N").at_least(1),
-      param<&Rooms::size>("size", "Tiles along each side").in("N").between(3, 255),
+      param<&Rooms::count>("rooms", "Rooms to try").in("N").at_least(1),
+      param<&Rooms::size>("tiles", "Tiles along each side").in("N").between(3, 255),
       param<&Rooms::chances>("chances", "Of the wall patterns")
           .in("CHANCES")
           .one_of("weighted equal"),
@@ -52,7 +52,7 @@ struct Compare {
     std::string rows;
     for (const Mode& mode : modes) {
       double moves = 0, ratio = 0, finished = 0;
-      for (int seed = 0; seed < rooms.seeds; ++seed) {
+      for (int seed = 0; seed < rooms.count; ++seed) {
         const auto world = rooms.load(host, seed, mode, failures);
         for (int left = steps.value_or(50 * rooms.size * rooms.size); left > 0 && !world->done();
              --left)
@@ -63,7 +63,7 @@ struct Compare {
         ratio += figures["moves"] / figures["tour_length"];
         finished += world->done() ? 1 : 0;
       }
-      const double runs = rooms.seeds;
+      const double runs = rooms.count;
       rows += rooms.json ? fmt::format(R"({}"{}":{{"moves":{},"over_tour":{},"finished":{}}})",
                                        rows.empty() ? "" : ",", mode.label(), moves / runs,
                                        ratio / runs, finished / runs)
@@ -130,7 +130,7 @@ struct Tours {
   int run(Host& host) const {
     double searched = 0, bound = 0, exact = 0, ms = 0;
     std::size_t piles = 0;
-    for (int seed = 0; seed < rooms.seeds; ++seed) {
+    for (int seed = 0; seed < rooms.count; ++seed) {
       const auto world = rooms.load(host, seed, modes[0], false);
       const Room& room = *world->service<Room>();
       const auto began = std::chrono::steady_clock::now();
@@ -144,7 +144,7 @@ struct Tours {
       bound += lower_bound(distances, length);
       if (piles <= 20) exact += length_of(distances, exact_tour(distances));
     }
-    const double runs = rooms.seeds;
+    const double runs = rooms.count;
     if (rooms.json) {
       fmt::print("{{\"piles\":{},\"ms\":{},\"searched\":{},\"bound\":{},\"exact\":{}}}\n", piles,
                  ms / runs, searched / runs, bound / runs,

@@ -30,44 +30,6 @@ HWY_INLINE void for_lanes(std::size_t count, const Kernel& kernel) {
   for (; i < count; ++i) kernel(hn::CappedTag<double, 1>(), i);
 }
 
-/// Packs the lanes of 32 bits that a mask keeps, for several vectors alike. Highway 1.0's
-/// `Compress` copies its table on every call below AVX-512, and `CompressStore` is microcoded on
-/// some processors.
-template <class D>
-class Packer {
- public:
-  HWY_INLINE explicit Packer(hn::Mask<D> kept)
-      : count(static_cast<std::uint32_t>(hn::CountTrue(D(), kept))), kept_(kept) {}
-
-  /// Writes a whole vector, of which the first `count` lanes are meant.
-  template <class Tag, class V>
-  HWY_INLINE void store(Tag d, V values, hn::TFromD<Tag>* to) const {
-    if constexpr (hn::MaxLanes(D()) > 8 || hn::MaxLanes(D()) == 1) {
-      hn::StoreU(hn::Compress(values, hn::RebindMask(d, kept_)), d, to);
-    } else {
-      std::array<std::uint8_t, 8> bits{};
-      hn::StoreMaskBits(D(), kept_, bits.data());
-      hn::StoreU(hn::TableLookupLanes(values, hn::SetTableIndices(d, orders[bits[0]].data())), d,
-                 to);
-    }
-  }
-
-  std::uint32_t count;
-
- private:
-  alignas(32) static constexpr auto orders = [] {
-    std::array<std::array<std::int32_t, 8>, 256> table{};
-    for (std::size_t bits = 0; bits < table.size(); ++bits) {
-      for (std::size_t lane = 0, kept = 0; lane < 8; ++lane) {
-        if ((bits >> lane & 1) != 0) table[bits][kept++] = static_cast<std::int32_t>(lane);
-      }
-    }
-    return table;
-  }();
-
-  hn::Mask<D> kept_;
-};
-
 /// The same angle in [-pi, pi).
 template <class D, class V>
 HWY_INLINE V wrap_angle(D d, V angle) {

@@ -114,11 +114,11 @@ TEST_CASE("the tour is as short as brute force finds, and full drives it") {
 }
 
 TEST_CASE("local search comes near the shortest tour and the lower bound") {
-  const Json small = sim_json({"vacuum", "tours", "--size", "13", "--seeds", "10"});
+  const Json small = sim_json({"vacuum", "tours", "--tiles", "13", "--rooms", "10"});
   CHECK(small["bound"] <= small["exact"]);
   CHECK(small["exact"] <= small["searched"]);
   CHECK(small["searched"] <= 1.005 * small["exact"].get<double>());
-  const Json large = sim_json({"vacuum", "tours", "--size", "40", "--seeds", "2"});
+  const Json large = sim_json({"vacuum", "tours", "--tiles", "40", "--rooms", "2"});
   CHECK(large["searched"] <= 1.03 * large["bound"].get<double>());
 }
 
@@ -156,7 +156,7 @@ TEST_CASE("bump goes straight on, turns at a wall, and goes back only from a dea
 }
 
 TEST_CASE("explore always finishes, and beats bump and vision") {
-  const Json modes = sim_json({"vacuum", "compare", "--seeds", "20"});
+  const Json modes = sim_json({"vacuum", "compare", "--rooms", "20"});
   for (const char* mode : {"explore 0", "explore 4", "full"}) CHECK(modes[mode]["finished"] == 1);
   for (const char* mode : {"bump", "vision 2", "vision 4"})
     CHECK(modes["explore 4"]["moves"] < modes[mode]["moves"]);

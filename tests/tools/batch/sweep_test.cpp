@@ -226,7 +226,10 @@ TEST_CASE("a bad sweep is refused before any run, and leaves no file") {
 TEST_CASE("a sweep under mpirun gives the rows of a local one") {
   const Bench bench;
   const Words options{"--seeds", "1..40", "--vary", "robot.number=2,5", "--steps", "300"};
-  const Words mpirun{"mpirun",
+  // Open MPI leaks.
+  const Words mpirun{"env",
+                     "LSAN_OPTIONS=detect_leaks=0",
+                     "mpirun",
                      "--allow-run-as-root",
                      "--oversubscribe",
                      "--mca",

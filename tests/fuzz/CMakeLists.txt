@@ -1,0 +1,23 @@
+# Without the preset `fuzz` these are only compiled, so that they are held to our warnings and lint.
+find_package(ZLIB REQUIRED)
+set(tools "${PROJECT_SOURCE_DIR}/tools")
+set(actions_needs "${tools}/run/actions.cpp" "${tools}/run/csv.cpp")
+set(import_needs "${tools}/world/import.cpp")
+set(messages_needs "${tools}/batch/plan.cpp")
+
+add_library(fuzz_common OBJECT fuzz.cpp)
+target_include_directories(fuzz_common PUBLIC "${tools}")
+target_compile_definitions(fuzz_common PUBLIC PADDOCK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(fuzz_common PUBLIC -O1)
+target_link_libraries(fuzz_common PUBLIC paddock::core fmt::fmt ZLIB::ZLIB)
+
+foreach(name actions import map messages set state web world)
+  if(PADDOCK_FUZZ)
+    add_executable(fuzz_${name} ${name}.cpp ${${name}_needs})
+    set_target_properties(fuzz_${name} PROPERTIES ENABLE_EXPORTS ON)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}.cpp)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_common)
+endforeach()
