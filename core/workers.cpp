@@ -8,6 +8,7 @@
 
 #include <chrono>
 #include <optional>
+#include <thread>
 #include <vector>
 
 namespace paddock::core {
@@ -36,11 +37,20 @@ void Workers::run(std::size_t count, std::size_t grain, Body body) {
     if (count > 0) body(0, count);
     return;
   }
+#ifdef __SANITIZE_THREAD__
+  // ThreadSanitizer can't see into the oneTBB library, and would take each of its hand-overs for a
+  // race.
+  const std::size_t parts = std::min(static_cast<std::size_t>(count_), count / grain);
+  std::vector<std::jthread> threads;
+  for (std::size_t k = 0; k < parts; ++k)
+    threads.emplace_back(body, k * count / parts, (k + 1) * count / parts);
+#else
   arena_->tasks.execute([&] {
     tbb::parallel_for(
         tbb::blocked_range<std::size_t>(0, count, grain),
         [&](const tbb::blocked_range<std::size_t>& range) { body(range.begin(), range.end()); });
   });
+#endif
 }
 
 void Workers::run_paced(Pace& pace, std::size_t count, Body body) {

@@ -108,7 +108,7 @@ bool Services::serve(World& world) {
     const Offer& offer = offers_.at(requests_.front().handle);
     // A new client's request may overtake the news of its reader, and the reply would be lost.
     if (!Node::reaches_all(requests_.front().handle, offer.replies) &&
-        std::chrono::steady_clock::now() < requests_.front().time + std::chrono::seconds(1))
+        std::chrono::steady_clock::now() < requests_.front().time + std::chrono::seconds(5))
       break;
     const Message request = std::move(requests_.front());
     requests_.pop_front();
