@@ -3,18 +3,18 @@ find_package(TBB CONFIG REQUIRED)
 find_package(yaml-cpp CONFIG REQUIRED)
 
 add_library(paddock_core SHARED
-  host.cpp workers.cpp
+  host.cpp scratch.cpp workers.cpp
   config/binder.cpp config/color.cpp config/describe.cpp config/diagnostics.cpp
   config/document.cpp config/overrides.cpp config/yaml_reader.cpp config/yaml_writer.cpp
   geometry/collider.cpp geometry/distance.cpp geometry/figure.cpp geometry/layer.cpp
   geometry/nearby.cpp geometry/outline.cpp geometry/rays.cpp geometry/scene.cpp
-  model/blueprint_reader.cpp model/editor.cpp model/entry.cpp model/loader.cpp model/looks.cpp model/map_maker.cpp
-  model/merge.cpp model/model.cpp model/placement.cpp model/plugin_reader.cpp
-  model/settings_reader.cpp model/shapes.cpp model/source.cpp
+  model/blueprint_reader.cpp model/editor.cpp model/entry.cpp model/loader.cpp model/looks.cpp
+  model/map_maker.cpp model/merge.cpp model/model.cpp model/placement.cpp
+  model/plugin_reader.cpp model/settings_reader.cpp model/shapes.cpp model/source.cpp
   registry/instance.cpp registry/manifest.cpp registry/registry.cpp registry/shared_library.cpp
   sim/batch.cpp sim/drawing.cpp sim/goals.cpp sim/handover.cpp sim/kernels.cpp
-  sim/live_world.cpp sim/motion.cpp sim/request_queue.cpp sim/requests.cpp sim/roster.cpp
-  sim/state.cpp sim/state_file.cpp sim/step.cpp
+  sim/live_world.cpp sim/motion.cpp sim/queries.cpp sim/request_queue.cpp sim/requests.cpp
+  sim/roster.cpp sim/state.cpp sim/state_file.cpp sim/step.cpp sim/watching.cpp
   state/archive.cpp state/bodies_part.cpp state/fingerprint.cpp state/model_part.cpp
   state/plugins_part.cpp
   view/console.cpp view/frame_store.cpp view/history.cpp view/painter.cpp view/sprites.cpp)

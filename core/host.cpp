@@ -39,21 +39,10 @@ const Node& to_mapping(Document& document, Target options, std::span<const Argum
   return document.collection(Node::Form::mapping, items, {"sim"});
 }
 
-std::vector<std::size_t> weigh_readings(Model model) try {
-  const auto ignore = [](std::string_view) {};
-  const LiveWorld world(std::make_shared<Model>(std::move(model)),
-                        {.headless = true, .on_warning = ignore});
-  std::vector<std::size_t> weights;
-  for (const Index i : world.in_id_order()) {
-    std::size_t& bytes = weights.emplace_back();
-    for (std::size_t slot = 0; slot < world.object(i).sensor_count; ++slot) {
-      for (const ChannelData* channel : world.sensor(i, slot).channels) {
-        if (channel->use != ChannelData::Use::shared)
-          channel->visit_row(0, [&](auto row) { bytes += row.size_bytes(); });
-      }
-    }
-  }
-  return weights;
+std::vector<std::size_t> weigh(Model model) try {
+  return LiveWorld(std::make_shared<Model>(std::move(model)),
+                   {.headless = true, .on_warning = discard})
+      .channel_bytes();
 } catch (const Error&) {
   return {};  // a plugin may miss the other objects; the real build will tell
 }
@@ -92,8 +81,7 @@ class Engine final : public Host {
               read_file(std::string(options.state_path), 2 * limit::channel_bytes);
         if (!options.state.empty() || !options.state_path.empty())
           options.seed = seed_of(Sections(options.state));
-        auto model =
-            std::make_shared<Model>(load_model(registry_, options, diagnostics, weigh_readings));
+        auto model = std::make_shared<Model>(load_model(registry_, options, diagnostics, weigh));
         diagnostics.flush(options.on_warning);
         world = new LiveWorld(std::move(model), options);
       } catch (const BadState& error) {
@@ -114,9 +102,7 @@ class Engine final : public Host {
   }
 
   const Descriptor* try_plugin(std::string_view name, Faults& faults) noexcept override {
-    const Descriptor* descriptor = nullptr;
-    detail::guard(faults, [&] { descriptor = &registry_->get(name).descriptor; });
-    return descriptor;
+    return detail::guard(faults, [&] { return &registry_->get(name).descriptor; });
   }
 
   void try_describe(const Descriptor& descriptor, FunctionRef<void(const ParamInfo&)> visit,
@@ -182,14 +168,14 @@ class Engine final : public Host {
   }
 
   Color try_color(std::string_view yaml, Faults& faults) const noexcept override {
-    Color color;
-    detail::guard(faults, [&] {
+    return detail::guard(faults, [&] {
+      Color color;
       Document document;
       Diagnostics diagnostics;
       Binder(diagnostics).read(document.parse(yaml, "color", false), {.name = "color"}, color);
       diagnostics.throw_if_failed();
+      return color;
     });
-    return color;
   }
 
   std::shared_ptr<Registry> registry_;
@@ -200,7 +186,7 @@ class Engine final : public Host {
 
 paddock::Host* paddock_make_host(const std::string_view* folders, std::size_t count,
                                  paddock::Faults* faults) noexcept {
-  paddock::Host* host = nullptr;
-  paddock::detail::guard(*faults, [&] { host = new paddock::core::Engine({folders, count}); });
-  return host;
+  return paddock::detail::guard(*faults, [&] {
+    return new paddock::core::Engine({folders, count});
+  });
 }

@@ -8,6 +8,13 @@ function(builtin_plugin name)
   install(TARGETS ${name} DESTINATION lib/paddock)
 endfunction()
 
+# Code that several of them link.
+function(shared_code name)
+  add_library(${name} STATIC ${ARGN})
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_link_libraries(${name} PUBLIC paddock::sdk)
+endfunction()
+
 builtin_plugin(kinematics_acker kinematics/acker.cpp)
 builtin_plugin(kinematics_diff kinematics/diff.cpp)
 builtin_plugin(kinematics_holonomic kinematics/holonomic.cpp)

@@ -2,10 +2,9 @@ find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PNG REQUIRED)
 
-add_library(running STATIC run/progress.cpp run/report.cpp)
-set_target_properties(running PROPERTIES POSITION_INDEPENDENT_CODE ON)
+shared_code(running run/interruption.cpp run/progress.cpp run/report.cpp)
 target_include_directories(running PUBLIC .)
-target_link_libraries(running PUBLIC paddock::sdk fmt::fmt)
+target_link_libraries(running PUBLIC fmt::fmt)
 
 add_executable(sim
   sim/main.cpp sim/command_line.cpp sim/completion.cpp
@@ -31,9 +30,9 @@ install(FILES sim/completion.zsh DESTINATION share/zsh/vendor-completions RENAME
 find_package(SQLite3 3.29)
 if(SQLite3_FOUND)
   builtin_plugin(tool_batch
-    batch/crew.cpp batch/database.cpp batch/digest.cpp batch/gauge.cpp batch/library.cpp
-    batch/plan.cpp batch/plot.cpp batch/report.cpp batch/rerun.cpp batch/results.cpp
-    batch/runner.cpp batch/sweep.cpp batch/worker.cpp)
+    batch/claim.cpp batch/crew.cpp batch/database.cpp batch/digest.cpp batch/gauge.cpp
+    batch/library.cpp batch/plan.cpp batch/plot.cpp batch/report.cpp batch/rerun.cpp
+    batch/results.cpp batch/runner.cpp batch/sweep.cpp batch/worker.cpp)
   target_link_libraries(tool_batch PRIVATE running Boost::headers SQLite::SQLite3)
 else()
   message(STATUS "Skipping sim batch sweep, report and rerun: they need SQLite")

@@ -60,6 +60,8 @@ class Document {
 
   /// The scalars that were read as file names, with the paths at which they were found.
   std::unordered_map<const Node*, std::string> files;
+  /// The YAML files that were parsed into it.
+  std::vector<std::string> parsed_files;
   /// Another document, some of whose nodes this one uses.
   std::shared_ptr<const Document> base;
 

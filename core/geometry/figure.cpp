@@ -106,9 +106,7 @@ Figure::Figure(Grid layout, std::vector<std::uint8_t> cells, std::span<const Edg
     : cells_(std::move(cells)), walls_(walls.begin(), walls.end()), grid_(layout) {
   grid_.cells = cells_;
   if (!cells_.empty()) {
-    const Vec2 size = grid_.extent.high - grid_.extent.low;
-    const double cell = std::max(size.x / static_cast<double>(grid_.columns),
-                                 size.y / static_cast<double>(grid_.rows));
+    const double cell = std::max(grid_.cell_size().x, grid_.cell_size().y);
     const std::vector<Edge> boundary = trace_boundary(grid_);
     outline_.add_edges(boundary, longest_edge(boundary, std::min(64 * cell, 8.0)), tag::wall, 0);
   }

@@ -120,7 +120,7 @@ double Layer::count_cells(Box box, double spacing) {
 
 void Layer::sort_into_cells() {
   const Box box = bounding_box(std::span(placed_).first(gridded_));
-  const Vec2 size = box.high - box.low;
+  const Vec2 size = box.size();
   const double finest = std::max(largest_gridded_, 1e-6);
   double spacing =
       std::max({std::sqrt(size.x * size.y / gridded_), (size.x + size.y) / gridded_, finest});

@@ -12,8 +12,8 @@ namespace {
 void group(Outline& outline, std::size_t first, std::size_t count, double longest, Piece piece) {
   const std::span<Edge> edges = std::span(outline.edges).subspan(first, count);
   Box box{edges[0].a, edges[0].a};
-  for (const Edge& edge : edges) box = including(including(box, edge.a), edge.b);
-  const Vec2 size = box.high - box.low;
+  for (const Edge& edge : edges) box = box.including(edge.a).including(edge.b);
+  const Vec2 size = box.size();
   if (count == 1 || (count <= Piece::max_edges && length(size) <= 2 * longest)) {
     piece.center = box.low + 0.5 * size;
     for (const Edge& edge : edges) {
@@ -58,7 +58,7 @@ void Outline::add_edges(std::span<const Edge> whole_edges, double longest, std::
 }
 
 std::vector<Edge> trace_boundary(const Grid& grid) {
-  const Vec2 size = grid.extent.high - grid.extent.low;
+  const Vec2 size = grid.extent.size();
   const auto corner = [&](std::size_t i, std::size_t j) {
     return grid.extent.low +
            Vec2{size.x * static_cast<double>(i) / static_cast<double>(grid.columns),
@@ -100,7 +100,7 @@ std::vector<Edge> trace_boundary(const Grid& grid) {
 
 bool is_occupied(const Grid& grid, Vec2 point, double margin) {
   if (grid.cells.empty()) return false;
-  const Vec2 offset = point - grid.extent.low, size = grid.extent.high - grid.extent.low;
+  const Vec2 offset = point - grid.extent.low, size = grid.extent.size();
   const auto columns = static_cast<double>(grid.columns), rows = static_cast<double>(grid.rows);
   const auto is_set = [&](double i, double j) {
     return i >= 0 && j >= 0 && i < columns && j < rows &&

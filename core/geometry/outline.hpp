@@ -13,14 +13,9 @@ struct Edge {
   Vec2 a, b;
 };
 
-inline Box including(Box box, Vec2 point) {
-  return {{std::min(box.low.x, point.x), std::min(box.low.y, point.y)},
-          {std::max(box.high.x, point.x), std::max(box.high.y, point.y)}};
-}
-
 inline Box bounding_box(std::span<const Vec2> points) {
   Box box{points[0], points[0]};
-  for (const Vec2 point : points) box = including(box, point);
+  for (const Vec2 point : points) box = box.including(point);
   return box;
 }
 

@@ -131,7 +131,7 @@ void EntryReader::complete_distribution(const Node& node, Entry& entry) {
   constexpr double margin = 0.5;  // m
   DistributionKeys& keys = entry.distribution;
   Diagnostics& diagnostics = binder_.diagnostics();
-  const Vec2 size = extent_.high - extent_.low;
+  const Vec2 size = extent_.size();
   if (keys.center.empty()) keys.center = {extent_.low.x + size.x / 2, extent_.low.y + size.y / 2};
   if (!keys.radius) keys.radius = std::min(size.x, size.y) / 2 - margin;
   if (keys.range_low.empty())

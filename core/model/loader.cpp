@@ -36,6 +36,7 @@ class Loader {
   void reuse(const Origin& earlier) {
     document_->base = earlier.document->base ? earlier.document->base : earlier.document;
     root_ = earlier.whole;
+    document_->parsed_files = earlier.document->parsed_files;
   }
 
   Model load(const std::vector<UsePtr>* kept_renderers, Weigh weigh = nullptr) {
@@ -52,7 +53,7 @@ class Loader {
     entries_ = EntryReader(binder_, blueprints, settings_.world.extent())
                    .read_sections(*root_, next_group_);
     if (diagnostics_.error_count() == 0) check_totals(entries_, 0, diagnostics_);
-    if (diagnostics_.error_count() == 0 && weigh != nullptr) check_readings(weigh);
+    if (diagnostics_.error_count() == 0 && weigh != nullptr) check_channels(weigh);
     diagnostics_.throw_if_failed();
 
     make_world();
@@ -113,7 +114,8 @@ class Loader {
     origin_.cells.assign(grid.cells.begin(), grid.cells.end());
     origin_.grid = {grid.extent, grid.columns, grid.rows};
     try {
-      if (diagnostics_.error_count() == 0) map_ = make_map(settings_, origin_, 0, diagnostics_);
+      if (diagnostics_.error_count() == 0)
+        map_ = make_map(settings_, origin_, 0, diagnostics_, &origin_.map_inputs);
     } catch (const LocatedError& error) {
       diagnostics_.error(error.location(), error.message);
     }
@@ -121,11 +123,14 @@ class Loader {
   }
 
   /// Only a plugin's `build` knows its channels, so one object of each large entry is built first.
-  void check_readings(Weigh weigh) {
+  void check_channels(Weigh weigh) {
+    std::size_t objects = 0;
+    for (const Entry& entry : entries_) objects += entry.number;
+    if (objects < 50'000) return;  // so few are made at once, and `Batch` then meets the limit
     std::vector<const Entry*> large;
     std::vector<Object> samples;
     for (const Entry& entry : entries_) {
-      if (entry.number < 50'000) continue;
+      if (entry.number < 100) continue;
       Entry one = entry;
       one.number = 1;
       one.blueprints.items = {entry.blueprints.items.back()};
@@ -145,7 +150,7 @@ class Loader {
       if (total <= limit::channel_bytes) continue;
       return diagnostics_.error(
           own.location,
-          fmt::format("with this entry the sensors' readings pass the limit of {} GiB",
+          fmt::format("with this entry the readings and other plugin data pass the limit of {} GiB",
                       limit::channel_bytes >> 30));
     }
   }

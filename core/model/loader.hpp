@@ -4,8 +4,7 @@
 
 namespace paddock::core {
 
-/// Gives the bytes of the readings of each object of a model, by id, or nothing if it can't be
-/// built.
+/// Gives the bytes that each object has in channels, by id, or nothing if the model can't be built.
 using Weigh = std::vector<std::size_t> (*)(Model model);
 
 /// Reads the world that `options` names. It throws every error in it at once.

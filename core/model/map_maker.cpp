@@ -16,9 +16,12 @@ class Canvas final : public MapCanvas {
     for (std::size_t k = 1; k < points.size(); ++k) walls.push_back({points[k - 1], points[k]});
   }
 
+  void add_input(std::string_view path) noexcept override { inputs.emplace_back(path); }
+
   Grid grid;
   std::vector<std::uint8_t> cells;
   std::vector<Edge> walls;
+  std::vector<std::string> inputs;
 
   std::string_view json_of(Setting setting) noexcept override {
     return json_ = setting ? format_json(*node_of(setting)) : "null";
@@ -68,7 +71,7 @@ std::optional<Vec2> find_lost_wall(const Grid& grid, std::size_t step) {
         const double along =
             (static_cast<double>(2 * k + step + 1) / 2) / static_cast<double>(along_count);
         const double aside = (static_cast<double>(line) + 0.5) / static_cast<double>(line_count);
-        const Vec2 size = grid.extent.high - grid.extent.low;
+        const Vec2 size = grid.extent.size();
         return grid.extent.low +
                Vec2{size.x * (across_x ? along : aside), size.y * (across_x ? aside : along)};
       }
@@ -91,7 +94,7 @@ void downsample(Canvas& canvas, std::size_t step) {
 }  // namespace
 
 std::optional<Object> make_map(const Settings& settings, const Origin& origin, int group,
-                               Diagnostics& diagnostics) {
+                               Diagnostics& diagnostics, std::vector<std::string>* inputs) {
   Canvas canvas(settings.world.extent(), origin.seed);
   const Location location =
       settings.map ? settings.map->settings->location : settings.source->location;
@@ -99,6 +102,7 @@ std::optional<Object> make_map(const Settings& settings, const Origin& origin, i
     Instance plugin(*settings.map);
     plugin.configure(origin.path);
     plugin.call(&Descriptor::generate, canvas, "generate");
+    if (inputs != nullptr) *inputs = canvas.inputs;
   } else if (!origin.cells.empty()) {
     if (origin.grid.extent.low != origin.grid.extent.high) canvas.set_extent(origin.grid.extent);
     std::ranges::copy(origin.cells,

@@ -85,10 +85,11 @@ struct Origin {
   const Node* root = nullptr;   // the resolved world, without unknown sections
   const Node* whole = nullptr;  // with them
   std::vector<UsePtr> renderers;
-  std::string text;                 // if it was not read from `path`
-  std::vector<std::uint8_t> cells;  // of the program's own map
-  Grid grid;                        // its layout
-  std::vector<std::string> set;     // for a reload
+  std::string text;                     // if it was not read from `path`
+  std::vector<std::uint8_t> cells;      // of the program's own map
+  Grid grid;                            // its layout
+  std::vector<std::string> set;         // for a reload
+  std::vector<std::string> map_inputs;  // files that the map has read, and no key names
 };
 
 /// All of a world but its objects.

@@ -8,7 +8,8 @@ namespace {
 using Name = ShapeKeys::Name;
 
 std::vector<Vec2> box_corners(Box box) {
-  return {box.low, {box.high.x, box.low.y}, box.high, {box.low.x, box.high.y}};
+  const std::array corners = box.corners();
+  return {corners.begin(), corners.end()};
 }
 
 std::vector<Vec2> without_repeats(std::vector<Vec2> points) {

@@ -82,7 +82,7 @@ class Stack {
     if (read_.size() > limit::extended_files)
       fail_at(name.location,
               fmt::format("a world may extend up to {} files", limit::extended_files));
-    read(path, read_file(path, limit::file_bytes));
+    read(path, read_file(document_.parsed_files.emplace_back(path), limit::file_bytes));
   }
 
   Document& document_;
@@ -96,6 +96,7 @@ class Stack {
 
 const Node& read_source(Document& document, const LoadOptions& options, Diagnostics& diagnostics) {
   const std::string path(options.path.empty() && !options.text.empty() ? "(text)" : options.path);
+  if (options.text.empty()) document.parsed_files.push_back(path);
   const Node* root =
       &Stack(document, diagnostics)
            .read(path, options.text.empty() ? read_file(path, limit::file_bytes) : options.text);

@@ -3,7 +3,7 @@
 
 #include "config/binder.hpp"
 #include "registry/registry.hpp"
-#include "workers.hpp"
+#include "scratch.hpp"
 
 namespace paddock::core {
 

@@ -128,8 +128,7 @@ void Batch::warn(std::string_view message, std::string_view key) noexcept {
 const ChannelData* Batch::try_declare(const ChannelData& channel, const void* initial,
                                       std::size_t initial_count, Faults& faults) noexcept {
   if (owner_ != nullptr) return owner_->try_declare(channel, initial, initial_count, faults);
-  const ChannelData* declared = nullptr;
-  detail::guard(faults, [&] {
+  return detail::guard(faults, [&] {
     if (find_channel(channel.name) != nullptr)
       throw Error(fmt::format("it declares the channel {} twice", shown(channel.name)));
     const std::size_t rows =
@@ -149,25 +148,20 @@ const ChannelData* Batch::try_declare(const ChannelData& channel, const void* in
     store.view.name = store.name;
     store.restart(members_.size());
     context_.channel_bytes += store.bytes.size();
-    declared = channel_views.emplace_back(&store.view);
+    return channel_views.emplace_back(&store.view);
   });
-  return declared;
 }
 
 const InputData* Batch::try_input(std::string_view name, Scalar scalar, Need need,
                                   Faults& faults) noexcept {
   if (owner_ != nullptr) return owner_->try_input(name, scalar, need, faults);
-  const InputData* input = nullptr;
-  detail::guard(faults, [&] {
-    input = &inputs.emplace_back(InputStore{{}, std::string(name), scalar, need}).view;
+  return detail::guard(faults, [&] {
+    return &inputs.emplace_back(InputStore{{}, std::string(name), scalar, need}).view;
   });
-  return input;
 }
 
 const Fan* Batch::try_fan(std::size_t count, double angle, double range, Faults& faults) noexcept {
-  const Fan* fan = nullptr;
-  detail::guard(faults, [&] { fan = &add_fan(fans_, count, angle, range); });
-  return fan;
+  return detail::guard(faults, [&] { return &add_fan(fans_, count, angle, range); });
 }
 
 UsePtr Batch::read_use(Kind kind, Setting setting) {
@@ -197,18 +191,14 @@ const Planner& Batch::as_planner() {
 }
 
 const Planner* Batch::try_planner(Setting setting, Faults& faults) noexcept {
-  const Planner* planner = nullptr;
-  detail::guard(faults, [&] { planner = &add_helper(Kind::planner, setting); });
-  return planner;
+  return detail::guard(faults, [&] { return &add_helper(Kind::planner, setting); });
 }
 
 const Delegate* Batch::try_behavior(Setting setting, Faults& faults) noexcept {
-  const Delegate* delegate = nullptr;
-  detail::guard(faults, [&] {
+  return detail::guard(faults, [&] {
     if (kind() != Kind::behavior) throw Error("only a behavior can hand its objects to another");
-    delegate = &add_helper(Kind::behavior, setting);
+    return &add_helper(Kind::behavior, setting);
   });
-  return delegate;
 }
 
 const Grid* Batch::try_map(Setting setting, Faults& faults) noexcept {

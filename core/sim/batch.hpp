@@ -7,6 +7,7 @@
 
 #include "geometry/rays.hpp"
 #include "model/model.hpp"
+#include "workers.hpp"
 
 namespace paddock::core {
 

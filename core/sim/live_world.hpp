@@ -1,6 +1,6 @@
-// A running world. Its parts are in live_world.cpp (life cycle and look-ups), step.cpp (the phases
-// of a step), motion.cpp (kinematics and what physics calls), requests.cpp (what was posted),
-// state_file.cpp (saving and restoring) and drawing.cpp (renderers and gestures).
+// A running world. Its parts are in live_world.cpp (life cycle), step.cpp (the phases of a step),
+// motion.cpp (kinematics and what physics calls), requests.cpp (what was posted), queries.cpp,
+// state_file.cpp, drawing.cpp (renderers) and watching.cpp (gestures and the pace).
 #pragma once
 
 #include "sim/request_queue.hpp"
@@ -26,6 +26,7 @@ class LiveWorld final : public Simulation, private Motion {
   std::span<const Index> in_id_order() const noexcept override { return model_->in_id_order; }
   Index index_of(ObjectId id) const noexcept override { return model_->index_of(id); }
   Index find(std::string_view name) const noexcept override;
+  bool has_input(std::string_view path) const noexcept override;
   std::span<const Pose> waypoints(Index index) const noexcept override {
     return state_.waypoints[index];
   }
@@ -38,6 +39,8 @@ class LiveWorld final : public Simulation, private Motion {
   Tally tally() const noexcept override;
   std::string_view status() const noexcept override;
   int threads() const noexcept override { return workers_.count(); }
+  /// What each object has in the channels of all plugins, by id.
+  std::vector<std::size_t> channel_bytes() const;
 
  private:
   using Arrays = core::State;  // `State` is Motion's here
@@ -148,6 +151,8 @@ class LiveWorld final : public Simulation, private Motion {
   /// For those of the audience that have not seen the world as it stands.
   void draw(Audience audience);
   void show_change();
+
+  // watching.cpp
   void carry_out(const Gesture& gesture, bool sets_pace);
   bool systems_are_ready();
 

@@ -6,9 +6,7 @@
 namespace paddock::core {
 
 ObjectId LiveWorld::try_post(const Request& request, Faults& faults) noexcept {
-  ObjectId id = nobody;
-  detail::guard(faults, [&] { id = queue_.post(request); });
-  return id;
+  return detail::guard(faults, [&] { return queue_.post(request); });
 }
 
 void LiveWorld::try_check(const Request& request, Faults& faults) const noexcept {

@@ -75,9 +75,7 @@ void LiveWorld::try_restore(std::string_view state, Faults& faults) noexcept {
 }
 
 std::uint64_t LiveWorld::try_fingerprint(Faults& faults) const noexcept {
-  std::uint64_t value = 0;
-  detail::guard(faults, [&] { value = core::fingerprint(*model_->origin); });
-  return value;
+  return detail::guard(faults, [&] { return core::fingerprint(*model_->origin); });
 }
 
 }  // namespace paddock::core

@@ -10,10 +10,14 @@ bool is_drawing_key(std::string_view key) {
          key == "renderers";
 }
 
+std::uint64_t digest_file(const std::string& path) {
+  return derive_key(1, read_file(path, std::size_t{1} << 32));
+}
+
 /// 0 for what is as good as absent.
 std::uint64_t digest(const Node& node, const Document& document) {
   if (const auto file = document.files.find(&node); file != document.files.end()) {
-    return derive_key(1, read_file(file->second, std::size_t{1} << 32));
+    return digest_file(file->second);
   }
   if (const std::optional<double> number = node.number())
     return derive_key(2, std::bit_cast<std::uint64_t>(*number));
@@ -35,8 +39,11 @@ std::uint64_t digest(const Node& node, const Document& document) {
 }  // namespace
 
 std::uint64_t fingerprint(const Origin& origin) {
-  return derive_key(digest(*origin.root, *origin.document),
-                    {reinterpret_cast<const char*>(origin.cells.data()), origin.cells.size()});
+  std::uint64_t key =
+      derive_key(digest(*origin.root, *origin.document),
+                 {reinterpret_cast<const char*>(origin.cells.data()), origin.cells.size()});
+  for (const std::string& path : origin.map_inputs) key = derive_key(key, digest_file(path));
+  return key;
 }
 
 }  // namespace paddock::core

@@ -197,7 +197,7 @@ void Console::drive(World& world, const Model& model, bool by_hand) const {
 }
 
 void Console::click(const Gesture& gesture, World& world, const Model& model, const State& state) {
-  const Vec2 place = gesture.position, size = world.extent().high - world.extent().low;
+  const Vec2 place = gesture.position, size = world.extent().size();
   const double scale = std::min({size.x, size.y, 20.0});  // m
   const Bodies& bodies = world.bodies();
   if (!(length(place) < limit::coordinate)) return;
@@ -208,11 +208,9 @@ void Console::click(const Gesture& gesture, World& world, const Model& model, co
     return;
   }
   if (gesture.name != "left") return;
-  const Vec2 origin;
-  const Part point{.points = {&origin, 1}};
   const Index under =
       world.geometry()
-          .clearance({{&point, 1}}, {place.x, place.y}, scale / 100, {.skip = flag::obstacle})
+          .clearance(point_shape, {place.x, place.y}, scale / 100, {.skip = flag::obstacle})
           .object;
   if (under != nobody) {
     selected_ = bodies.id[under];

@@ -25,7 +25,7 @@ Box bounds_of(const Shape& shape) {
   for (const Part& part : shape.parts) {
     const Vec2 reach{part.radius, part.radius};
     for (const Vec2 point : part.points)
-      box = including(including(box, point - reach), point + reach);
+      box = box.including(point - reach).including(point + reach);
   }
   return box;
 }
@@ -132,8 +132,7 @@ class ObjectPainter {
           points_, "trajectory");
     }
     if (!plot_.show_trail) return;
-    const std::array<Vec2, 4> corners{
-        {box.low, {box.high.x, box.low.y}, box.high, {box.low.x, box.high.y}}};
+    const std::array corners = box.corners();
     const Part circle{Part::Form::disc, {&shape_.center, 1}, shape_.radius},
         rectangle{Part::Form::polygon, corners};
     const Shape shape = plot_.trail_type == ObjectPlot::TrailType::circle ? Shape{{&circle, 1}}
@@ -156,13 +155,10 @@ class ObjectPainter {
     std::optional<double> angle = object_.blueprint->keys.fov,
                           reach = object_.blueprint->keys.fov_radius;
     for (std::size_t slot = 0; slot < object_.blueprint->sensors.size(); ++slot) {
-      for (const ChannelData* channel : world_.sensor(i_, slot).channels) {
-        if (channel->name != view::channel || channel->scalar != Scalar::f64 ||
-            channel->width < view::size)
-          continue;
-        angle = angle.value_or(Channel<double>(channel)[0][view::angle]);
-        reach = reach.value_or(Channel<double>(channel)[0][view::range_max]);
-      }
+      const auto stated = world_.sensor(i_, slot).values<double>(view::channel);
+      if (stated.size() < view::size) continue;
+      angle = angle.value_or(stated[view::angle]);
+      reach = reach.value_or(stated[view::range_max]);
     }
     if (!angle || !reach) return;
     constexpr int pieces = 64;

@@ -9,7 +9,7 @@ class Sketch {
   Sketch(Frame& frame, Box area, Pose pose, const Primitive& body)
       : frame_(frame),
         middle_(0.5 * (area.low + area.high)),
-        half_(0.5 * (area.high - area.low)),
+        half_(0.5 * area.size()),
         position_(pose.position()),
         heading_(direction(pose.theta)),
         primitive_(body),

@@ -1,7 +1,5 @@
 # What the avoidance behaviors share.
-add_library(crowd STATIC crowd/brakes.cpp crowd/pilot.cpp crowd/surroundings.cpp)
-set_target_properties(crowd PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(crowd PUBLIC paddock::sdk)
+shared_code(crowd crowd/brakes.cpp crowd/pilot.cpp crowd/surroundings.cpp)
 
 builtin_plugin(behavior_dash dash.cpp)
 builtin_plugin(behavior_orca orca/lanes.cpp orca/orca.cpp orca/program.cpp orca/walls.cpp)
@@ -13,6 +11,6 @@ foreach(name dash orca rvo sfm)
 endforeach()
 
 builtin_plugin(behavior_navigate navigate/navigate.cpp)
-foreach(name fields flock waypoints)
+foreach(name fields flock line_pid waypoints)
   builtin_plugin(behavior_${name} steering/${name}.cpp)
 endforeach()

@@ -100,8 +100,7 @@ struct Dash {
     if (!knows_axes && !setup.can_steer()) {
       throw Error(
           "it can't drive this kinematics model, which needs a forward speed with a turn rate, "
-          "leftward "
-          "speed or steering as its command, or else a command_for hook",
+          "leftward speed or steering as its command, or else a command_for hook",
           "name");
     }
   }

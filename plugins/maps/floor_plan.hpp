@@ -20,7 +20,7 @@ struct PlanKeys {
 class FloorPlan {
  public:
   FloorPlan(paddock::MapCanvas& canvas, const PlanKeys& keys)
-      : size(canvas.extent().high - canvas.extent().low),
+      : size(canvas.extent().size()),
         wall(std::max(keys.wall, keys.resolution)),
         random(
             paddock::scramble(keys.seed ? static_cast<std::uint64_t>(*keys.seed) : canvas.seed())),

@@ -53,7 +53,7 @@ struct Perlin {
       param<&Perlin::seed>("seed", "By default the run's").between(0, 0x1p53)};
 
   void generate(MapCanvas& canvas) const {
-    const Vec2 size = canvas.extent().high - canvas.extent().low;
+    const Vec2 size = canvas.extent().size();
     const auto cells_along = [&](double extent) {
       return static_cast<std::size_t>(std::clamp(std::nearbyint(extent / resolution), 1.0, 1e18));
     };

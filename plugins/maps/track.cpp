@@ -22,7 +22,7 @@ struct Track {
       param<&Track::seed>("seed", "By default the run's").between(0, 0x1p53)};
 
   void generate(MapCanvas& canvas) const {
-    const Vec2 size = canvas.extent().high - canvas.extent().low;
+    const Vec2 size = canvas.extent().size();
     const double side = resolution.value_or(line_width / 4);
     if (side > line_width || line_width > std::min(size.x, size.y) / 20)
       throw Error("the line must be from a cell to a twentieth of the world wide", "line_width");

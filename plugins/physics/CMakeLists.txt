@@ -1,9 +1,7 @@
 builtin_plugin(physics_fleet fleet.cpp)
 builtin_plugin(physics_halting halting.cpp)
 
-add_library(rigid_bodies STATIC common/hull.cpp common/ledger.cpp)
-set_target_properties(rigid_bodies PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(rigid_bodies PUBLIC paddock::sdk)
+shared_code(rigid_bodies common/hull.cpp common/ledger.cpp)
 
 builtin_plugin(physics_contact
   contact/contact.cpp contact/hold_back.cpp contact/meet.cpp contact/pairs.cpp contact/rebound.cpp

@@ -1,6 +1,4 @@
-add_library(lattice STATIC grid/lattice.cpp)
-set_target_properties(lattice PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(lattice PUBLIC paddock::sdk)
+shared_code(lattice grid/lattice.cpp)
 
 builtin_plugin(planner_grid grid/grid.cpp)
 builtin_plugin(planner_hybrid_astar hybrid/hybrid_astar.cpp)

@@ -12,11 +12,10 @@ if(NOT CAIRO_FOUND)
 endif()
 
 # Turns a picture into strokes, and input into gestures.
-add_library(drawing STATIC
+shared_code(drawing
   common/brush.cpp common/cairo_canvas.cpp common/figure.cpp common/raster.cpp common/solids.cpp
   common/viewer.cpp)
-set_target_properties(drawing PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(drawing PUBLIC paddock::sdk PkgConfig::CAIRO fmt::fmt Threads::Threads)
+target_link_libraries(drawing PUBLIC PkgConfig::CAIRO fmt::fmt Threads::Threads)
 
 builtin_plugin(renderer_terminal terminal/keyboard.cpp terminal/screen.cpp terminal/terminal.cpp)
 target_link_libraries(renderer_terminal PRIVATE drawing)

@@ -39,7 +39,7 @@ struct ContactSensor {
   void build(Setup& setup) {
     contacts = setup.service<Contacts>(Setup::Need::optional);
     if (!contacts)
-      setup.warn("it reads nothing without collision_mode: contact",
+      setup.warn("it reads nothing without the collision_mode contact or mujoco",
                  "name");  // physics is built first
     carriers = &setup.members();
     const auto listed = static_cast<std::size_t>(most);

@@ -22,7 +22,7 @@ class Fog {
 
   void build(Setup& setup) {
     extent_ = setup.world().extent();
-    const Vec2 size = extent_.high - extent_.low;
+    const Vec2 size = extent_.size();
     const Grid& map = setup.world().geometry().grid();
     const double side =
         resolution.value_or(map.columns > 0 ? size.x / static_cast<double>(map.columns) : 0.1);
@@ -123,7 +123,7 @@ class Fog {
     const double spacing = std::min(cell_.x, cell_.y) / 2;
     // Only points this near to the sensor, and no nearer, can lie in the world.
     const double to_middle = length(origin - 0.5 * (extent_.low + extent_.high)),
-                 half = length(extent_.high - extent_.low) / 2;
+                 half = length(extent_.size()) / 2;
     const auto first = static_cast<std::int64_t>(std::max(to_middle - half, 0.0) / spacing);
     for (std::size_t k = 0; k < ranges_[i].size(); ++k) {
       const Vec2 way = direction(bodies.theta[i] + mount[view::mount_theta] + angles_[i][k]);

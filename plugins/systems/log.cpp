@@ -35,8 +35,11 @@ class Log {
         "time,step,robot,kinematics,x,y,theta,speed,turn_rate,goal_x,goal_y,waypoints,arrived,"
         "collided,battery";
     for (std::size_t k = 0; k < commands_; ++k) header += fmt::format(",u{}", k);
-    open(steps_, steps_path, "steps", header);
-    open(events_, events_path, "events", "time,step,event,object,other,other_kind,x,y,value");
+    if (!steps_path.empty())
+      steps_.emplace(steps_path, setup.world(), "steps").write(header + '\n');
+    if (!events_path.empty())
+      events_.emplace(events_path, setup.world(), "events")
+          .write("time,step,event,object,other,other_kind,x,y,value\n");
   }
 
   void reset(World& world) {
@@ -76,13 +79,6 @@ class Log {
     std::string name;  // as a cell
     std::string_view kind;
   };
-
-  static void open(std::optional<OutputFile>& file, const std::string& path, const char* key,
-                   const std::string& header) try {
-    if (!path.empty()) file.emplace(path).write(header + '\n');
-  } catch (const Error& error) {
-    throw Error(error.what(), key);
-  }
 
   void write_events(const World& world, const std::string& when) {
     for (Event event : world.events()) {

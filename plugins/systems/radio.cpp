@@ -126,11 +126,9 @@ class Ether final : public Radio {
   }
 
   bool is_in_sight(Index a, Index b) const {
-    const Vec2 origin;
-    const Part point{.points = {&origin, 1}};
     const Bodies& bodies = world_->bodies();
     return world_->geometry()
-               .sweep({{&point, 1}}, bodies.pose(a), bodies.pose(b),
+               .sweep(point_shape, bodies.pose(a), bodies.pose(b),
                       {.skip = flag::unobstructed | flag::mobile | flag::robot})
                .object == nobody;
   }

@@ -16,9 +16,8 @@ Host& host() {
 }
 
 std::unique_ptr<Simulation> load(LoadOptions options) {
-  const auto ignore = [](std::string_view) {};
   options.headless = true;
-  options.on_warning = ignore;
+  options.on_warning = discard;
   return host().load(options);
 }
 

@@ -46,6 +46,9 @@ TEST_CASE("input past each limit is refused within 1 GB") {
            {"world: {fog_map: true, fog_map_resolution: 0.0005}", "cells"},
            {"robot: {number: 40000, sensors: [{number: 65536}]}", "8 GiB"},
            {"robot: {number: 4000000, sensors: [{number: 1000}]}", "8 GiB"},
+           {"robot: [" + repeated("{number: 40000, sensors: [{number: 1000}]}, ", 100) + "]",
+            "8 GiB"},
+           {"robot: {number: 4000000}\nplugins: [{name: radio, size: 4096}]", "8 GiB"},
            {"world: {collision_mode: mujoco}\nobstacle: {number: 100000, mass: 1}",
             "3000 contacts"}}) {
     CAPTURE(text.substr(0, 100));

@@ -51,6 +51,53 @@ TEST_CASE("bad input or usage exits with 2, and writes nothing") {
   CHECK(std::distance(fs::directory_iterator(dir.path()), {}) == 2);
 }
 
+TEST_CASE("no output replaces a file that its world was made from") {
+  const TempDir dir;
+  for (const char* name : {"map.yaml", "plan.png"})
+    succeeds(sim({"map", "generate", "rooms", "-o", dir / name}));
+  const std::string base = dir.write("base.yaml", dasher),
+                    image = dir.write("image.yaml",
+                                      "{extends: base.yaml, world: {obstacle_map: plan.png}}"),
+                    ros =
+                        dir.write("ros.yaml", "world: {obstacle_map: {name: ros, path: map.yaml}}");
+  fs::create_symlink(dir / "plan.png", dir / "link.png");
+  const auto contents = [&] {
+    std::map<fs::path, std::string> files;
+    for (const fs::path& file : fs::directory_iterator(dir.path())) files[file] = read(file);
+    return files;
+  };
+  const auto before = contents();
+  for (const std::vector<std::string>& words : std::vector<std::vector<std::string>>{
+           {"run", image, "--save-state", base},
+           {"run", ros, "--trace", dir / "map.pgm"},
+           {"run", image, "--set", "plugins=[{name: log, events: " + base + "}]"},
+           {"run", image, "--set", "plugins=[{name: mcap, file: " + image + "}]"},
+           {"render", image, "-o", dir / "plan.png"},
+           {"plan", "path", image, "-o", dir / "link.png"},
+           {"map", "info", dir / "plan.png", "--picture", dir / "plan.png"},
+           {"map", "convert", dir / "map.yaml", "-o", dir / "map.pgm"},
+           {"world", "export", image, "-o", base}}) {
+    CAPTURE(words);
+    const Outcome outcome = sim(words);
+    CHECK(outcome.status == 2);
+    CHECK_THAT(outcome.err, has("would overwrite an input"));
+    CHECK(contents() == before);
+  }
+}
+
+TEST_CASE("a saved state is refused once the image of its ROS map has changed") {
+  const TempDir dir;
+  const std::string world = dir.write("w.yaml", "world: {obstacle_map: {name: ros, path: m.yaml}}");
+  succeeds(sim({"map", "generate", "rooms", "-o", dir / "m.yaml"}));
+  succeeds(sim({"run", world, "--steps", "1", "--save-state", dir / "s"}));
+  succeeds(sim({"run", world, "--steps", "1", "--load-state", dir / "s"}));
+  const std::string description = read(dir / "m.yaml");
+  succeeds(sim({"map", "generate", "rooms", "--seed", "1", "-o", dir / "m.yaml"}));
+  REQUIRE(read(dir / "m.yaml") == description);
+  CHECK_THAT(sim({"run", world, "--steps", "1", "--load-state", dir / "s"}).err,
+             has("another world"));
+}
+
 TEST_CASE("a name stays text in the trace") {
   const TempDir dir;
   succeeds(sim({"run", dir.write("w.yaml", R"(robot: {name: "a\"b\\c\n\e[2Jé"})"), "--steps", "1",

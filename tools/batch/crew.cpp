@@ -44,8 +44,7 @@ Crew::~Crew() {
   if (cluster_ == nullptr) return;
   if (!coordinates()) {
     // The others would wait for this rank for ever; an exit without MPI's farewell ends them all.
-    if (std::uncaught_exceptions() > 0)
-      static_cast<void>(link_.release());  // NOLINT(bugprone-unused-return-value)
+    if (std::uncaught_exceptions() > 0) static_cast<void>(link_.release());
     return;
   }
   local_.clear();

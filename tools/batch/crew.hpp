@@ -3,6 +3,7 @@
 
 #include <poll.h>
 
+#include <chrono>
 #include <deque>
 #include <paddock/cluster.hpp>
 

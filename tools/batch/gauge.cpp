@@ -59,14 +59,14 @@ void Gauge::find_clearance(const World& world, double margin) {
   const ChannelData* const passing = world.channel(passing_channel);
   const auto passed =
       static_cast<Flags>(passing != nullptr ? *static_cast<const std::int32_t*>(passing->data) : 0);
-  const Filter filter{.skip = static_cast<Flags>(flag::unobstructed | (passed & flag::robot))};
+  const auto skip = static_cast<Flags>(flag::unobstructed | (passed & flag::robot));
   double nearest = least_ + margin;
   for (Index i = 0; i < bodies.size && nearest > 0; ++i) {
     if (!bodies.is(i, flag::robot) || bodies.is(i, flag::unobstructed)) continue;
     const Geometry& geometry = world.geometry();
     nearest = std::min(
         nearest,
-        geometry.clearance(geometry.shape(i), bodies.pose(i), nearest, {i, filter.skip}).distance);
+        geometry.clearance(geometry.shape(i), bodies.pose(i), nearest, {i, skip}).distance);
   }
   least_ = std::min(least_, nearest);
   slack_ = nearest - least_;

@@ -153,7 +153,7 @@ class Chart {
       for (const double side : {0.0, -mean.margin(), mean.margin()}) y.cover(mean.value() + side);
     }
     y.finish();
-    const Vec2 size = box.high - box.low;
+    const Vec2 size = box.size();
     const auto at = [&](double u, double v) {
       return box.low + Vec2{size.x * x_(u), size.y * y(v)};
     };

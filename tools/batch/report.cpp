@@ -112,10 +112,8 @@ std::size_t choose_x(const Digest& digest, const std::string& key) {
 }  // namespace
 
 int Summarize::run(Host& host) const {
-  for (const std::string* output : {&csv, &plot}) {
-    if (std::error_code absent; std::filesystem::equivalent(path, *output, absent))
-      throw Error(*output + ": error: writing this file would overwrite the results");
-  }
+  refuse_overwrite(csv, path);
+  refuse_overwrite(plot, path);
   const Digest digest(Database(path), metric);
   const std::size_t along_x = choose_x(digest, against);
   std::optional<OutputFile> table;

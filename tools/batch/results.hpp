@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "batch/claim.hpp"
 #include "batch/commands.hpp"
 #include "batch/database.hpp"
 #include "batch/messages.hpp"
@@ -20,21 +21,6 @@ void check_results(const Database& database);
 /// `role` is "setting" or "metric".
 std::vector<Column> columns_of(const Database& database, std::string_view role);
 Resolved world_of(const Database& database, std::int64_t setting);
-
-/// The sole right to write a file, until the process ends in any way. It makes the file if need be.
-class Claim {
- public:
-  explicit Claim(std::string path);
-  /// Removes a file that it made and that has stayed empty.
-  ~Claim();
-  Claim(const Claim&) = delete;
-  Claim& operator=(const Claim&) = delete;
-
- private:
-  std::string path_;
-  int file_ = -1;
-  bool is_new_ = false;
-};
 
 /// The writer. Nothing that it is given is kept until `commit`.
 class Results {

@@ -28,12 +28,11 @@ Outcome Runner::perform(const Job& job) {
 }
 
 std::unique_ptr<Simulation> Runner::load(const std::string& yaml, const Job& job) const {
-  const auto ignore = [](std::string_view) {};
   return host_.load({.path = fmt::format("(the world of setting {})", job.setting),
                      .text = yaml,
                      .seed = static_cast<std::uint64_t>(job.seed),
                      .headless = true,
-                     .on_warning = ignore});
+                     .on_warning = discard});
 }
 
 void Runner::resolve(const Job& job, Outcome& outcome) const {

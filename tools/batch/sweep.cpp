@@ -5,6 +5,7 @@
 
 #include "batch/crew.hpp"
 #include "batch/results.hpp"
+#include "run/progress.hpp"
 
 namespace paddock::tools {
 namespace {

@@ -7,6 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
+
 #include "batch/runner.hpp"
 
 namespace paddock::tools {

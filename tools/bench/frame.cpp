@@ -4,7 +4,7 @@
 
 #include "bench/timing.hpp"
 #include "common/builtin.hpp"
-#include "common/world_options.hpp"
+#include "common/options.hpp"
 
 namespace paddock::tools {
 namespace {

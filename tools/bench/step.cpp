@@ -5,7 +5,7 @@
 #include "bench/timing.hpp"
 #include "common/builtin.hpp"
 #include "common/json.hpp"
-#include "common/world_options.hpp"
+#include "common/options.hpp"
 
 namespace paddock::tools {
 namespace {

@@ -5,17 +5,13 @@
 
 #include <paddock/text.hpp>
 
-#include "run/progress.hpp"
+#include "common/options.hpp"
+#include "run/interruption.hpp"
 #include "run/report.hpp"
 
 namespace paddock::tools {
 
 inline std::string hex(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
-
-/// The setting of the renderer that writes this file.
-inline std::string image_renderer(const std::string& file) {
-  return fmt::format("{{name: image, file: {}}}", quote(file));
-}
 
 struct Repeat {
   std::vector<std::string> render;
@@ -33,11 +29,10 @@ struct Repeat {
     const std::string image = image_renderer(output);
     std::vector<std::string_view> renderers(render.begin(), render.end());
     if (!output.empty()) renderers.push_back(image);
-    const auto ignore = [](std::string_view) {};  // the first run has given the warnings
     options.threads = 0;
     options.headless = renderers.empty();
     options.renderers = renderers;
-    options.on_warning = ignore;
+    options.on_warning = discard;  // the first run has given them
     return host.load(options);
   }
 

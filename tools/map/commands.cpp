@@ -19,7 +19,7 @@ struct Outputs {
       param<&Outputs::json>("json", "Print the map's facts as one JSON object")};
 
   int finish(Simulation& world, const std::string& output) const {
-    if (!output.empty()) write_map(world.geometry().grid(), output);
+    if (!output.empty()) write_map(world, output);
     world.shutdown();
     print_facts(world.geometry().grid(), json);
     return 0;
@@ -52,17 +52,7 @@ struct Convert {
       param<&Convert::output>("output", output_help).in("FILE").short_option('o').required(),
       include<&Convert::outputs>()};
 
-  int run(Host& host) const {
-    namespace fs = std::filesystem;
-    std::error_code absent;
-    const bool writes_image_too = lower_case(output).ends_with("ml");
-    if (fs::equivalent(input, output, absent) ||
-        (writes_image_too &&
-         fs::equivalent(input, fs::path(output).replace_extension(".pgm"), absent))) {
-      throw Error(output + ": error: writing this map would overwrite the input");
-    }
-    return outputs.finish(*outputs.options.read(host, input), output);
-  }
+  int run(Host& host) const { return outputs.finish(*outputs.options.read(host, input), output); }
 };
 
 struct Info {

@@ -1,4 +1,5 @@
 #include "map/maps.hpp"
+#include "common/options.hpp"
 
 #include <fmt/core.h>
 #include <png.h>
@@ -30,7 +31,7 @@ std::unique_ptr<Simulation> load(Host& host, const MapOptions& options, LoadOpti
   if (options.height) set.push_back(fmt::format("world.height={}", *options.height));
   set.insert(set.end(), {"world.plot.show_title=false", "robot=", "obstacle=", "plugins="});
   const std::vector<std::string_view> assignments(set.begin(), set.end());
-  const std::string renderer = fmt::format("{{name: image, file: {}}}", quote(options.picture));
+  const std::string renderer = image_renderer(options.picture);
   const std::array<std::string_view, 1> renderers{renderer};
   world.seed = static_cast<std::uint64_t>(options.seed);
   world.set = assignments;
@@ -76,11 +77,6 @@ std::string as_png(const Grid& grid) {
   return bytes;
 }
 
-Vec2 cell_of(const Grid& grid) {
-  const Vec2 size = grid.extent.high - grid.extent.low;
-  return {size.x / static_cast<double>(grid.columns), size.y / static_cast<double>(grid.rows)};
-}
-
 }  // namespace
 
 std::unique_ptr<Simulation> MapOptions::make(Host& host, const std::string& plugin,
@@ -107,7 +103,9 @@ std::unique_ptr<Simulation> MapOptions::read(Host& host, const std::string& path
               !is_image);
 }
 
-void write_map(const Grid& grid, const std::string& path) {
+void write_map(const World& world, const std::string& path) {
+  refuse_overwrite(path, world);
+  const Grid& grid = world.geometry().grid();
   const std::string ending = ending_of(path);
   if (ending == ".png") return OutputFile(path).commit(as_png(grid));
   if (ending == ".pgm") return OutputFile(path).commit(as_pgm(grid, plain_shades));
@@ -117,7 +115,7 @@ void write_map(const Grid& grid, const std::string& path) {
         rows_of(grid, ".@@", "\n"));
   if (ending != ".yaml" && ending != ".yml")
     throw Error(path + ": error: a map is written as .yaml (ROS), .map (Moving AI), .png or .pgm");
-  const Vec2 cell = cell_of(grid);
+  const Vec2 cell = grid.cell_size();
   if (std::abs(cell.x - cell.y) > 1e-9 * cell.x) {
     throw Error(
         fmt::format("{}: error: a ROS map has square cells, and these are {:.6g} by {:.6g} m; "
@@ -126,7 +124,7 @@ void write_map(const Grid& grid, const std::string& path) {
   }
   const fs::path image = fs::path(path).replace_extension(".pgm");
   OutputFile description(path);
-  OutputFile(image).commit(as_pgm(grid, ros_shades));
+  OutputFile(image, world).commit(as_pgm(grid, ros_shades));
   description.commit(
       fmt::format("image: {}\nmode: trinary\nresolution: {:.12g}\norigin: [{:.12g}, {:.12g}, "
                   "0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n",
@@ -136,7 +134,7 @@ void write_map(const Grid& grid, const std::string& path) {
 void print_facts(const Grid& grid, bool json) {
   const auto free = std::ranges::count(grid.cells, 0),
              unknown = std::ranges::count(grid.cells, Grid::unknown);
-  const Vec2 size = grid.extent.high - grid.extent.low;
+  const Vec2 size = grid.extent.size();
   fmt::print(
       fmt::runtime(
           json
@@ -144,7 +142,7 @@ void print_facts(const Grid& grid, bool json) {
                 "\n"
               : "{} x {} cells of {:.6g} m: {:.6g} x {:.6g} m from ({:.6g}, {:.6g})\nfree {}, "
                 "occupied {}, unknown {}\n"),
-      grid.columns, grid.rows, cell_of(grid).x, size.x, size.y, grid.extent.low.x,
+      grid.columns, grid.rows, grid.cell_size().x, size.x, size.y, grid.extent.low.x,
       grid.extent.low.y, free, std::ssize(grid.cells) - free - unknown, unknown);
 }
 

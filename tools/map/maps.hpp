@@ -29,7 +29,7 @@ struct MapOptions {
 };
 
 /// In the format that the file's ending names.
-void write_map(const Grid& grid, const std::string& path);
+void write_map(const World& world, const std::string& path);
 
 void print_facts(const Grid& grid, bool json);
 

@@ -89,11 +89,9 @@ int main(int count, char** words) {
     const Graph graph = make_graph(grid);
     const auto time_of = [&](std::string_view name) {
       const Planner& planner = world->planner(name);
-      const Vec2 origin;
-      const Part point{.points = {&origin, 1}};
       return milliseconds([&] {
         for (const Problem& problem : problems)
-          planner.plan({{&point, 1}}, problem.start, problem.goal);
+          planner.plan(point_shape, problem.start, problem.goal);
       });
     };
     fmt::print("{}: Boost.Graph {:.0f} ms, astar {:.0f} ms, jps {:.1f} ms\n", words[k],

@@ -31,7 +31,7 @@ struct Path {
           .short_option('o')};
 
   int run(Host& host) const {
-    const std::string renderer = fmt::format("{{name: image, file: {}}}", quote(output));
+    const std::string renderer = image_renderer(output);
     const std::array<std::string_view, 1> renderers{renderer};
     WorldOptions world_options = options.world_options;
     world_options.set.push_back("world.plot.title=" + quote(planner));

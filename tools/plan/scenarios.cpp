@@ -23,13 +23,11 @@ struct Scenarios {
         MapOptions().make(host, fmt::format("{{name: movingai, path: {}}}", quote(map)), true);
     const std::vector<Problem> problems = read_scenarios(path, world->geometry().grid());
     const Planner& planner = world->planner(planner_name);
-    const Vec2 origin;
-    const Part point{.points = {&origin, 1}};
     std::vector<double> lengths;
     const double ms = milliseconds([&] {
       for (const Problem& problem : problems) {
         const std::vector<Pose> poses =
-            planner.plan({{&point, 1}}, problem.start, problem.goal, {}, lengths.size());
+            planner.plan(point_shape, problem.start, problem.goal, {}, lengths.size());
         lengths.push_back(poses.empty() ? std::nan("") : length_of(poses));
       }
     });

@@ -1,7 +1,7 @@
 // One robot's way to its goal, as `sim plan path` and `sim plan compare` ask for it.
 #pragma once
 
-#include "common/world_options.hpp"
+#include "common/options.hpp"
 
 namespace paddock::tools {
 

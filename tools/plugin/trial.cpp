@@ -138,12 +138,11 @@ class Trial {
   }
 
   std::unique_ptr<Simulation> load(int threads = 1, bool headless = false) const {
-    const auto ignore = [](std::string_view) {};
     return host_.load({.path = path_,
                        .text = text_,
                        .threads = threads,
                        .headless = headless,
-                       .on_warning = ignore});
+                       .on_warning = discard});
   }
 
   /// Gives the hash after some more steps.

@@ -5,6 +5,7 @@
 
 #include <paddock/sdk.hpp>
 
+#include "run/interruption.hpp"
 #include "run/progress.hpp"
 
 namespace paddock::tools {

@@ -1,8 +1,6 @@
-// What a person at a terminal sees of a long run, and how they end it.
 #pragma once
 
 #include <chrono>
-#include <csignal>
 #include <cstdint>
 
 namespace paddock::tools {
@@ -30,19 +28,6 @@ class Progress {
   const char* noun_;
   bool exact_, shown_ = false;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
-
-/// While this lives, Ctrl-C or SIGTERM only asks the run to end. Another, two seconds or more
-/// later, ends the program at once.
-class Interruption {
- public:
-  Interruption();
-  ~Interruption();
-  Interruption(const Interruption&) = delete;
-  Interruption& operator=(const Interruption&) = delete;
-
-  /// The signal that came, or 0.
-  int signal() const;
 };
 
 }  // namespace paddock::tools

@@ -3,7 +3,7 @@
 #include <paddock/text.hpp>
 
 #include "common/builtin.hpp"
-#include "common/world_options.hpp"
+#include "common/options.hpp"
 #include "run/loop.hpp"
 
 namespace paddock::tools {
@@ -48,8 +48,7 @@ struct Render {
         throw Error("--size takes a width and a height, as in 1920x1080");
       options.set.push_back(fmt::format("world.plot.figure_pixels=[{}, {}]", sides[0], sides[1]));
     }
-    const std::string renderer = fmt::format("{{name: image, file: {}{}}}", quote(output),
-                                             fps ? fmt::format(", fps: {}", *fps) : "");
+    const std::string renderer = image_renderer(output, fps ? fmt::format(", fps: {}", *fps) : "");
     const std::array<std::string_view, 1> renderers{renderer};
     const Interruption interruption;
     const std::unique_ptr<Simulation> world =

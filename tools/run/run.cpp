@@ -1,9 +1,7 @@
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "common/builtin.hpp"
-#include "common/world_options.hpp"
+#include "common/options.hpp"
 #include "run/actions.hpp"
 #include "run/loop.hpp"
 #include "run/recording.hpp"
@@ -47,7 +45,10 @@ struct Run {
       param<&Run::json>("json", "Print the result as one JSON object")};
 
   int run(Host& host) const {
-    check_outputs();
+    if (!record_path.empty() && !(actions_path.empty() && load_path.empty()))
+      throw Error(
+          "a recording holds only a person's input, so --record can't go with --actions or "
+          "--load-state");
     const std::vector<std::string_view> renderers(render.begin(), render.end());
     const std::unique_ptr<Simulation> world =
         view.added_to(world_options)
@@ -58,6 +59,7 @@ struct Run {
       throw Error(fmt::format("{}: error: the state is from a run with seed {}, not {}", load_path,
                               world->clock().seed, *world_options.seed));
     }
+    check_outputs(*world);
     // Opened now, so that a wrong path doesn't cost the run.
     std::optional<OutputFile> state_file, junit_file;
     if (!save_path.empty()) state_file.emplace(save_path);
@@ -94,19 +96,11 @@ struct Run {
     return interruption.signal() != 0 ? 128 + interruption.signal() : report.failed() ? 1 : 0;
   }
 
-  void check_outputs() const {
-    if (!record_path.empty() && !(actions_path.empty() && load_path.empty()))
-      throw Error(
-          "a recording holds only a person's input, so --record can't go with --actions or "
-          "--load-state");
+  void check_outputs(const World& world) const {
     for (const std::string* output : {&trace_path, &save_path, &junit_path, &record_path}) {
-      for (const std::string* input : {&path, &actions_path, &load_path}) {
-        std::error_code absent;
-        if ((output != &save_path || input != &load_path) &&
-            std::filesystem::equivalent(*input, *output, absent)) {
-          throw Error(*output + ": error: writing this file would overwrite an input");
-        }
-      }
+      refuse_overwrite(*output, world);
+      refuse_overwrite(*output, actions_path);
+      if (output != &save_path) refuse_overwrite(*output, load_path);
     }
   }
 };

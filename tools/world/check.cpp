@@ -1,10 +1,16 @@
 #include <fmt/core.h>
 
 #include "common/builtin.hpp"
-#include "common/world_options.hpp"
+#include "common/options.hpp"
 
 namespace paddock::tools {
 namespace {
+
+std::size_t count_flagged(const Bodies& bodies, Flags all) {
+  std::size_t count = 0;
+  for (const Flags flags : bodies.flags) count += (flags & all) == all ? 1 : 0;
+  return count;
+}
 
 struct CheckWorlds {
   std::vector<std::string> paths;

@@ -86,8 +86,7 @@ class Converter {
   }
 
   void cover(Vec2 point, double margin) {
-    used_ = {{std::min(used_.low.x, point.x - margin), std::min(used_.low.y, point.y - margin)},
-             {std::max(used_.high.x, point.x + margin), std::max(used_.high.y, point.y + margin)}};
+    used_ = used_.including(point - Vec2{margin, margin}).including(point + Vec2{margin, margin});
   }
 
   const Type& type_of(const Robot& robot) {
@@ -289,8 +288,7 @@ struct Import {
           .required()};
 
   int run(Host& host) const {
-    if (std::error_code absent; std::filesystem::equivalent(path, output, absent))
-      throw Error(output + ": error: writing this file would overwrite an input");
+    refuse_overwrite(output, path);
     Converter converter(host, path);
     const std::string text = converter.text();
     host.load({.path = output, .text = text, .headless = true});  // so that what is written runs

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "common/builtin.hpp"
-#include "common/world_options.hpp"
+#include "common/options.hpp"
 
 namespace paddock::tools {
 namespace {

@@ -170,9 +170,7 @@ class Navigate {
     if (route.poses.empty()) return std::nullopt;
 
     // A car follows its path's curves, so only its middle has to have a straight way.
-    const Vec2 origin;
-    const Part point{.points = {&origin, 1}};
-    const Shape& shape = is_car() ? Shape{{&point, 1}} : geometry.shape(self);
+    const Shape& shape = is_car() ? point_shape : geometry.shape(self);
     const auto is_clear = [&](Vec2 to, Flags skip) {
       return geometry
                  .sweep(shape, {position.x, position.y, agents.theta[i]},

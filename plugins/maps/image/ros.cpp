@@ -108,6 +108,7 @@ struct Ros {
 
   void generate(MapCanvas& canvas) const {
     const Description description = read_description(path);
+    canvas.add_input(description.image);
     Cells image(description, canvas, unknown == Unknown::free ? 0 : Grid::unknown);
     try {
       decode_file(description.image, image);

@@ -54,8 +54,7 @@ class ContactPhysics {
     const bool has_jumps = std::ranges::any_of(world.events(), [](const Event& event) {
       return event.kind == "spawn" || event.kind == "teleport";
     });
-    if (std::exchange(is_stale_, false) || has_jumps)
-      describe_bodies(solver_, world, motion.world().gravity());
+    if (std::exchange(is_stale_, false) || has_jumps) describe_bodies(solver_, world);
     for (Index i = 0; i < count; ++i) {
       solver_.bodies[i] = {world.bodies().position(i) +
                                rotate(solver_.materials[i].centroid, world.bodies().heading(i)),

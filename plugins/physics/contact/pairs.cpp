@@ -24,7 +24,7 @@ bool is_one_piece(const Shape& shape) {
 
 }  // namespace
 
-void describe_bodies(Solver& solver, const World& world, double gravity) {
+void describe_bodies(Solver& solver, const World& world) {
   const Bodies& bodies = world.bodies();
   std::unordered_map<const Shape*, std::shared_ptr<const Hull>> hulls;
   solver.materials.assign(bodies.size, {});
@@ -49,7 +49,7 @@ void describe_bodies(Solver& solver, const World& world, double gravity) {
     material.per_inertia = object.mass == infinity
                                ? 0
                                : 1 / object.inertia.value_or(object.mass * material.hull->gyration);
-    material.grip = object.friction > 0 ? object.friction * object.mass * gravity : 0;
+    material.grip = object.friction > 0 ? object.friction * object.mass * world.gravity() : 0;
     material.passive = is_free_body(*object.layout) && material.per_mass > 0;
     material.driven = !material.passive;
   }

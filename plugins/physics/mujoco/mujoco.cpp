@@ -1,8 +1,7 @@
 #include <cstring>
-#include <paddock/output_file.hpp>
-#include <paddock/world_options.hpp>
 
 #include "dynamics.hpp"
+#include "export.hpp"
 
 namespace extruded {
 namespace {
@@ -152,34 +151,6 @@ class Mujoco {
   std::size_t contacts_ = 0;
   std::uint64_t revision_ = 0;
   bool has_stepped_ = false;
-};
-
-struct Export {
-  std::string path, output;
-  WorldOptions options;
-
-  static constexpr std::array params{
-      param<&Export::path>("world", "The world file").positional().required(),
-      param<&Export::output>("output", "The MJCF file").in("FILE").short_option('o').required(),
-      include<&Export::options>()};
-
-  int run(Host& host) const {
-    if (std::error_code absent; std::filesystem::equivalent(path, output, absent))
-      throw Error(output + ": error: writing this file would overwrite an input");
-    const std::unique_ptr<Simulation> world = options.load(host, path, {.headless = true});
-    const SceneKeys* const keys = world->service<SceneKeys>();
-    std::string mjcf;
-    try {
-      mjcf =
-          Scene(keys != nullptr ? *keys : SceneKeys()).mjcf(*world, usual_contacts(*world), true);
-      compile(mjcf);
-    } catch (const Error& error) {
-      throw Error(path + ": error: " + error.what());
-    }
-    OutputFile(output).commit(mjcf);
-    std::puts(output.c_str());
-    return 0;
-  }
 };
 
 }  // namespace

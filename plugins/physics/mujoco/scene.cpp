@@ -171,9 +171,7 @@ class Extruder {
 
   void add_map(Index map) {
     const Grid& grid = world_.geometry().grid();
-    const Vec2 size = grid.extent.high - grid.extent.low,
-               cell{size.x / static_cast<double>(grid.columns),
-                    size.y / static_cast<double>(grid.rows)};
+    const Vec2 cell = grid.cell_size();
     std::vector<std::uint8_t> left(grid.cells.begin(), grid.cells.end());
     for (std::size_t first = 0; first < left.size(); ++first) {
       if (left[first] == 0) continue;
@@ -193,11 +191,9 @@ class Extruder {
               half, 0);
     }
     const Box extent = world_.extent();
-    world_.geometry().walls(extent.low, 10 * length(extent.high - extent.low), {},
-                            [&](const Wall& wall) {
-                              if (wall.object == map && wall.two_sided)
-                                add_piece(std::array{wall.a, wall.b}, 0);
-                            });
+    world_.geometry().walls(extent.low, 10 * length(extent.size()), {}, [&](const Wall& wall) {
+      if (wall.object == map && wall.two_sided) add_piece(std::array{wall.a, wall.b}, 0);
+    });
   }
 
   const World& world_;

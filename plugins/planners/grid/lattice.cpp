@@ -8,8 +8,8 @@ Lattice::Lattice(const World& world, Filter filter, double robot_radius,
   const Geometry& geometry = world.geometry();
   const Grid& grid = geometry.grid();
   const Box extent = world.extent();
-  const Vec2 size = extent.high - extent.low, map_size = grid.extent.high - grid.extent.low;
-  const double map_cell = grid.columns > 0 ? map_size.x / static_cast<double>(grid.columns) : 0;
+  const Vec2 size = extent.size(), map_size = grid.extent.size();
+  const double map_cell = grid.columns > 0 ? grid.cell_size().x : 0;
   cell = resolution.value_or(grid.columns > 0 ? map_cell
                                               : std::max(0.1, std::sqrt(size.x * size.y / 4e6)));
   const double columns = std::floor(size.x / cell + 0.5), rows = std::floor(size.y / cell + 0.5);
@@ -42,7 +42,7 @@ Lattice::Lattice(const World& world, Filter filter, double robot_radius,
     return std::abs(metres / cell - std::round(metres / cell)) < 1e-6;
   };
   const bool aligned = grid.columns > 0 && std::abs(map_cell - cell) < 1e-9 * cell &&
-                       std::abs(map_size.y / static_cast<double>(grid.rows) - cell) < 1e-9 * cell &&
+                       std::abs(grid.cell_size().y - cell) < 1e-9 * cell &&
                        is_whole(grid.extent.low.x - extent.low.x) &&
                        is_whole(grid.extent.low.y - extent.low.y);
   geometry.walls(0.5 * (extent.low + extent.high), length(size) / 2 + radius + cell, filter,

@@ -157,11 +157,10 @@ struct Rrt {
       if (cost < infinity ? !rewiring.search_until_max_iter || k >= max_iter.value_or(500)
                           : k >= max_iter.value_or(100'000))
         break;
-      const Vec2 target =
-          cost == infinity && 100 * random.uniform() < goal_sample_rate ? space.goal
-          : Kind == Variant::informed && cost < length(space.extent.high - space.extent.low)
-              ? point_in_ellipse(space, cost, random)
-              : random_point(space.extent, random);
+      const Vec2 target = cost == infinity && 100 * random.uniform() < goal_sample_rate ? space.goal
+                          : Kind == Variant::informed && cost < length(space.extent.size())
+                              ? point_in_ellipse(space, cost, random)
+                              : random_point(space.extent, random);
       const auto count = static_cast<double>(tree.size() + 1);
       if (space.contains(target))
         tree.grow(target, expand_dis,

@@ -72,8 +72,7 @@ void Brush::path(std::span<const Vec2> points, bool closed, const Pen& pen) {
   for (const Vec2 point : points) {
     if (std::isnan(point.x)) continue;
     tame = tame && std::abs(point.x) <= far && std::abs(point.y) <= far;
-    box = {{std::min(box.low.x, point.x), std::min(box.low.y, point.y)},
-           {std::max(box.high.x, point.x), std::max(box.high.y, point.y)}};
+    box = box.including(point);
   }
   if (!is_seen(box, pen.width)) return;
   if (tame) return canvas_.path(points, closed, pen);
@@ -126,7 +125,7 @@ std::size_t Brush::stride_of(const Primitive& fan) const {
 
 void Brush::weigh_fans(std::span<const Primitive* const> primitives) {
   constexpr double most_cover = 0.25;  // of the plot, were all the ink spread evenly
-  const Vec2 room = to_pixel_.plot.high - to_pixel_.plot.low;
+  const Vec2 room = to_pixel_.plot.size();
   double ink = 0;  // in pixels
   for (const Primitive* fan : primitives) {
     const std::size_t stride = fan->form == Form::fan ? stride_of(*fan) : 0;

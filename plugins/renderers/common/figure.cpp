@@ -30,10 +30,6 @@ std::vector<Tick> ticks_between(double low, double high, double spacing) {
   return ticks;
 }
 
-std::array<Vec2, 4> corners_of(Box box) {
-  return {box.low, {box.high.x, box.low.y}, box.high, {box.low.x, box.high.y}};
-}
-
 class Figure {
  public:
   Figure(Canvas& canvas, const Picture& picture, const Camera& camera)
@@ -47,7 +43,7 @@ class Figure {
                  : rgb(0xE6EDF3)) {}
 
   void draw(const Camera& camera) {
-    canvas_.path(corners_of({{}, canvas_.size}), true, {picture_.background});
+    canvas_.path(Box{{}, canvas_.size}.corners(), true, {picture_.background});
     canvas_.clip(to_pixel_.plot);
     if (camera.in_3d || camera.fills_canvas) draw_floor();
     brush_.weigh_fans(picture_.primitives);
@@ -94,7 +90,7 @@ class Figure {
                  {.fill = to_pixel_.in_3d ? mix(picture_.background, ink_, 0.04) : no_color,
                   .line = mix(picture_.background, ink_, 0.3),
                   .line_width = 0.8F},
-                 corners_of(extent)});
+                 extent.corners()});
     if (!to_pixel_.in_3d || !to_pixel_.with_axes) return;
     for (const bool along_x : {true, false}) {
       const auto place = [&](double along, double aside) {
@@ -126,7 +122,7 @@ class Figure {
     const Vec2 low = to_pixel_.floor_at({plot.low.x, plot.high.y}),
                high = to_pixel_.floor_at({plot.high.x, plot.low.y});
     const double spacing = 50 * pt_ / to_pixel_.scale;
-    canvas_.path(corners_of(plot), true, pen);
+    canvas_.path(plot.corners(), true, pen);
     for (const Tick& tick : ticks_between(low.x, high.x, spacing)) {
       const Vec2 foot{to_pixel_({tick.value, 0}).x, plot.high.y};
       canvas_.path(std::array{foot, foot + Vec2{0, 3.5 * pt_}}, false, pen);

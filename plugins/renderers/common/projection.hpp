@@ -57,14 +57,14 @@ inline Projection::Projection(const Picture& picture, const Camera& camera, Vec2
     plot = {{}, canvas_size};  // too small for words
     with_axes = with_title = false;
   }
-  Vec2 shown = picture.extent.high - picture.extent.low;
+  Vec2 shown = picture.extent.size();
   if (in_3d) {
     heading_ = direction(camera.azimuth);
     slant_ = std::sin(camera.elevation);
     rise_ = std::cos(camera.elevation);
     shown = length(shown) * Vec2{1, slant_ + 0.1 * rise_};  // it fits from every side
   }
-  const Vec2 room = plot.high - plot.low;
+  const Vec2 room = plot.size();
   scale = std::min(room.x / shown.x, room.y / shown.y);
   middle_ = 0.5 * (plot.low + plot.high);
   title_place = {middle_.x, plot.low.y};

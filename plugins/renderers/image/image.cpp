@@ -86,13 +86,13 @@ class Image {
       include<&Image::easel>(),
       param<&Image::orbit>("orbit", "How fast it turns in a film").in("degrees/s")};
 
-  void build(Setup&) {
+  void build(Setup& setup) {
     format_ = lower_case(std::filesystem::path(path).extension().string());
     if (!is_film() && format_ != ".png" && format_ != ".svg" && format_ != ".pdf") {
       throw Error(quote(path) + " must end in .png, .svg, .pdf, .gif or .mp4", "file");
     }
     easel.orbit = is_film() ? orbit : 0;
-    as_users_fault([&] { file_.emplace(path); });
+    file_.emplace(path, setup.world(), "file");
   }
 
   bool ready() const { return is_film(); }
@@ -106,8 +106,7 @@ class Image {
       const double rate = fps.value_or(std::clamp(1 / picture.interval, 0.01, 1000.0));
       film_ = format_ == ".gif" ? make_gif(*file_, rate) : make_mp4(*file_, rate);
     }
-    const Pixels pixels = easel.rasterize(picture).pixels();
-    as_users_fault([&] { film_->add(pixels); });
+    film_->add(easel.rasterize(picture).pixels());
   }
 
   void shutdown(World&) {
@@ -116,27 +115,12 @@ class Image {
                               : format_ == ".png" ? encode_png(easel.rasterize(*last_).surface())
                               : format_ == ".svg" ? as_svg(*last_)
                                                   : as_pdf(*last_);
-    as_users_fault([&] {
-      if (film_) film_->finish();
-      file_->commit(bytes);
-    });
+    if (film_) film_->finish();
+    file_->commit(bytes);
   }
 
  private:
   bool is_film() const { return format_ == ".gif" || format_ == ".mp4"; }
-
-  /// A full disk or a wrong path is no fault of the plugin's.
-  template <class Write>
-  static void as_users_fault(const Write& write) {
-    try {
-      write();
-    } catch (const Error& error) {
-      std::string message = error.what();
-      if (const std::size_t label = message.find(": error: "); label != std::string::npos)
-        message.erase(label, 7);
-      throw Error(message, "file");
-    }
-  }
 
   std::string as_svg(const Picture& picture) const {
     SvgCanvas canvas(Easel::size_of(picture), picture.dpi);

@@ -1,143 +1,7 @@
-#include "study.hpp"
+#include "commands.hpp"
 
 namespace coverage {
 namespace {
-
-/// Those that the world's own objects carry.
-std::vector<Eye> mounted_eyes(const World& world) {
-  std::vector<Eye> eyes;
-  for (const Index i : world.in_id_order()) {
-    for (std::size_t slot = 0; slot < world.object(i).sensor_count; ++slot) {
-      if (std::optional<Eye> eye = eye_of(world, i, slot, world.bodies().pose(i)))
-        eyes.push_back(std::move(*eye));
-    }
-  }
-  return eyes;
-}
-
-struct ListTypes {
-  bool json = false;
-
-  static constexpr std::array params{param<&ListTypes::json>("json", "Print one JSON object")};
-
-  int run(Host& host) const {
-    std::vector<std::string> types;
-    host.plugins(
-        [&](const PluginInfo& plugin) {
-          if (plugin.kind == Kind::sensor) types.emplace_back(plugin.name);
-        },
-        {});
-    Catalog catalog(host);
-    std::string rows;
-    for (const std::string& type : types) {
-      try {
-        const Eye eye = catalog.place(type, "{}", {});
-        const bool faces_one_way = eye.angle <= pi + 1e-6;
-        rows +=
-            json
-                ? fmt::format(
-                      R"({}{{"type":{},"angle":{},"range_min":{},"range_max":{},"cost":{},"mounts":[{}"ceiling"]}})",
-                      rows.empty() ? "" : ",", quote(type), eye.angle, eye.near, eye.far, eye.cost,
-                      faces_one_way ? R"("wall",)" : "")
-                : fmt::format("{:<16} {:.0f} degrees, {} to {} m; cost {}; {}ceiling\n", type,
-                              eye.angle * 180 / pi, eye.near, eye.far, eye.cost,
-                              faces_one_way ? "wall or " : "");
-      } catch (const Error&) {  // it has no view, or none without parameters
-      }
-    }
-    fmt::print("{}", json ? fmt::format("{{\"sensors\":[{}]}}\n", rows) : rows);
-    return 0;
-  }
-};
-
-struct Estimate {
-  StudyOptions options;
-  std::string placements;
-
-  static constexpr std::array params{
-      include<&Estimate::options>(),
-      param<&Estimate::placements>("placements",
-                                   "A JSON list of sensors; by default the world's own")
-          .in("FILE")};
-
-  int run(Host& host) const {
-    Study study(host, options);
-    for (Eye& eye : placements.empty() ? mounted_eyes(*study.world)
-                                       : read_placements(placements, study.catalog)) {
-      if (eye.carrier == nobody && !is_open(*study.world, eye.position))
-        fmt::print(stderr, "warning: sensor {} is in or on an obstacle, and sees nothing\n",
-                   study.tally.eyes.size());
-      study.tally.add(eye, study.look(eye));
-    }
-    return study.finish();
-  }
-};
-
-struct Greedy {
-  StudyOptions options;
-  std::string candidates, types = "lidar2d";
-  double spacing = 3;
-  int max_sensors = 10;
-
-  static constexpr std::array params{
-      include<&Greedy::options>(),
-      param<&Greedy::candidates>("candidates", "A JSON list of sensors to pick from").in("FILE"),
-      param<&Greedy::types>("types", "Or else these, on a grid, facing four ways").in("A,B"),
-      param<&Greedy::spacing>("spacing", "Of that grid").in("M").above(0),
-      param<&Greedy::max_sensors>("max_sensors", "The most to pick").in("N").at_least(0)};
-
-  std::vector<Eye> grid_of_candidates(Study& study) const {
-    const auto [low, high] = study.survey.extent;
-    const Vec2 count{std::max(std::round((high.x - low.x) / spacing), 1.0),
-                     std::max(std::round((high.y - low.y) / spacing), 1.0)};
-    if (count.x * count.y > 1e5)
-      throw Error(
-          "sim coverage greedy: error: that is more than the limit of 100000 places; give a larger "
-          "--spacing");
-    std::vector<Eye> eyes;
-    for (int place = 0; place < count.x * count.y; ++place) {
-      const Vec2 at = 0.5 * (low + high) +
-                      spacing * (Vec2{std::fmod(place, count.x), std::floor(place / count.x)} -
-                                 0.5 * (count - Vec2{1, 1}));
-      if (!is_open(*study.world, at) ||
-          (options.restrict && std::ranges::none_of(study.regions, [&](const Region& region) {
-             return region.contains(at);
-           })))
-        continue;
-      for (const std::string_view type : split(types, ',')) {
-        for (int quarter = 0; quarter < 4; ++quarter) {
-          if (eyes.emplace_back(study.catalog.place(std::string(trim(type)), "{}",
-                                                    {at.x, at.y, quarter * pi / 2}))
-                  .angle >= 2 * pi - 0.01)
-            break;
-        }
-      }
-    }
-    return eyes;
-  }
-
-  int run(Host& host) const {
-    Study study(host, options);
-    Counts& tally = study.tally;
-    std::vector<Eye> eyes =
-        candidates.empty() ? grid_of_candidates(study) : read_placements(candidates, study.catalog);
-    // A gain only ever falls, so an old one is a bound: only the leader has to be looked at again.
-    std::vector<double> gains(eyes.size(), infinity);
-    while (!eyes.empty() && std::ssize(tally.eyes) < max_sensors && !tally.meets_target()) {
-      const auto best = static_cast<std::size_t>(std::ranges::max_element(gains) - gains.begin());
-      if (gains[best] == 0) break;
-      std::vector<std::uint32_t> seen = study.look(eyes[best]);
-      const double gain =
-          static_cast<double>(std::ranges::count_if(
-              seen, [&](std::uint32_t point) { return tally.counts[point] < tally.target.k; })) /
-          eyes[best].cost;
-      if (std::exchange(gains[best], gain) != gain) continue;
-      tally.add(eyes[best], std::move(seen));
-      gains[best] = 0;
-    }
-    return study.finish();
-  }
-};
 
 struct Probe {
   static constexpr bool external = true;
@@ -145,24 +9,24 @@ struct Probe {
   std::string file;
   ReportKeys keys;
   std::unique_ptr<Survey> survey;
-  std::unique_ptr<Counts> tally;
+  std::unique_ptr<Counts> cover;
 
   static constexpr std::array params{param<&Probe::file>("file", "Where to write the report"),
                                      include<&Probe::keys>()};
 
   void build(Setup& setup) {
     survey = std::make_unique<Survey>(setup.world(), keys.sampling, std::span<const Region>());
-    tally = std::make_unique<Counts>(*survey, Target::parse(keys.target));
+    cover = std::make_unique<Counts>(*survey, Target::parse(keys.target));
     for (const Eye& eye : mounted_eyes(setup.world())) {
-      tally->add(eye, survey->seen_by(eye, [&](std::size_t count, double range) -> const Fan& {
+      cover->add(eye, survey->seen_by(eye, [&](std::size_t count, double range) -> const Fan& {
         return setup.fan(count, 2 * pi, range);
       }));
     }
-    if (!file.empty()) OutputFile(file).commit(tally->report("", {}));
+    if (!file.empty()) OutputFile(file, setup.world(), "file").commit(cover->report("", {}));
   }
 
-  void measure(Metrics report) const { report("coverage", tally->main_share()); }
-  void render(const World&, Frame& frame) const { tally->draw(frame, keys.palette); }
+  void measure(Metrics report) const { report("coverage", cover->main_share()); }
+  void render(const World&, Frame& frame) const { cover->draw(frame, keys.palette); }
 };
 
 }  // namespace

@@ -76,12 +76,11 @@ Eye Catalog::place(const std::string& type, const std::string& config, Pose pose
   const std::string assignment =
       "robot.sensors=" + sensor.dump(-1, ' ', false, Json::error_handler_t::replace);
   std::unique_ptr<Simulation>& world = worlds_[assignment];
-  const auto ignore = [](std::string_view) {};
   if (!world)
     world = host_.load({.path = type,
                         .text = "robot: {}",
                         .set = std::array<std::string_view, 1>{assignment},
-                        .on_warning = ignore});
+                        .on_warning = discard});
   std::optional<Eye> eye = eye_of(*world, 0, 0, pose);
   if (!eye) throw Error(fmt::format("the sensor {} states no field of view", quote(type)));
   eye->carrier = nobody;

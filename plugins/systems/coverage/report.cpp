@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 #include <paddock/text.hpp>
 
-#include "tally.hpp"
+#include "counts.hpp"
 
 namespace coverage {
 namespace {
@@ -33,12 +33,12 @@ Json named(const std::string& name, const Json& figures) {
 }
 
 /// The ten largest clusters of area points below the target, with eight neighbours to a point.
-Json uncovered_of(const Counts& tally) {
-  const Survey& survey = tally.survey;
+Json uncovered_of(const Counts& cover) {
+  const Survey& survey = cover.survey;
   constexpr std::uint32_t none = nobody;
   std::vector<std::uint32_t> open(survey.columns * survey.rows, none), cluster;
   for (std::uint32_t k = 0; k < survey.cells.size(); ++k)
-    open[survey.cells[k]] = tally.counts[k] < tally.target.k ? k : none;
+    open[survey.cells[k]] = cover.counts[k] < cover.target.k ? k : none;
   struct Gap {
     std::size_t size;
     Vec2 sum;
@@ -52,8 +52,7 @@ Json uncovered_of(const Counts& tally) {
     for (; gap.size < cluster.size(); ++gap.size) {
       const Vec2 point = survey.points[cluster[gap.size]];
       gap.sum = gap.sum + point;
-      gap.box = {{std::min(gap.box.low.x, point.x), std::min(gap.box.low.y, point.y)},
-                 {std::max(gap.box.high.x, point.x), std::max(gap.box.high.y, point.y)}};
+      gap.box = gap.box.including(point);
       const std::size_t cell = survey.cells[cluster[gap.size]];
       for (std::size_t move = 0; move < 9; ++move) {
         const std::size_t column = cell % survey.columns + move % 3 - 1,

@@ -8,8 +8,8 @@
 
 #include <paddock/world_options.hpp>
 
+#include "counts.hpp"
 #include "inputs.hpp"
-#include "tally.hpp"
 
 namespace coverage {
 
@@ -47,7 +47,7 @@ class Study {
         world(load(host, options)),
         survey(*world, options.keys.sampling,
                options.restrict ? regions : std::span<const Region>()),
-        tally(survey, Target::parse(options.keys.target)),
+        cover(survey, Target::parse(options.keys.target)),
         options_(options) {}
 
   std::vector<std::uint32_t> look(Eye& eye) {
@@ -59,29 +59,29 @@ class Study {
 
   /// Writes the results, and gives the exit status.
   int finish() {
-    const std::string report = tally.report(options_.world, regions);
+    const std::string report = cover.report(options_.world, regions);
     if (!options_.out.empty()) {
-      world->overlay("coverage", [&](Frame& frame) { tally.draw(frame, options_.keys.palette); });
+      world->overlay("coverage", [&](Frame& frame) { cover.draw(frame, options_.keys.palette); });
       OutputFile(options_.out + "/report.json").commit(report);
     }
     world->shutdown();
     if (options_.json) fmt::print("{}", report);
     else
       fmt::print("{} sensors see {:.1f}% of the {} with k = {}; the target of {:.1f}% is {}\n",
-                 tally.eyes.size(), 100 * tally.main_share(),
-                 survey.cells.empty() ? "objects" : "area", tally.target.k,
-                 100 * tally.target.fraction,
-                 tally.meets_target()                         ? "met"
-                 : tally.main_share() < tally.target.fraction ? "missed"
+                 cover.eyes.size(), 100 * cover.main_share(),
+                 survey.cells.empty() ? "objects" : "area", cover.target.k,
+                 100 * cover.target.fraction,
+                 cover.meets_target()                         ? "met"
+                 : cover.main_share() < cover.target.fraction ? "missed"
                                                               : "missed on the objects");
-    return tally.meets_target() ? 0 : 1;
+    return cover.meets_target() ? 0 : 1;
   }
 
   Catalog catalog;
   std::vector<Region> regions;
   std::unique_ptr<Simulation> world;
   Survey survey;
-  Counts tally;
+  Counts cover;
 
  private:
   static std::unique_ptr<Simulation> load(Host& host, const StudyOptions& options) {

@@ -5,10 +5,6 @@
 namespace coverage {
 namespace {
 
-constexpr Vec2 origin;
-constexpr Part speck{.points = {&origin, 1}};
-constexpr Shape dot_shape{{&speck, 1}};
-
 /// For each line of points, from where to where walls cross it.
 struct Crossings {
   std::vector<double> first, last;
@@ -35,7 +31,7 @@ struct Crossings {
 }  // namespace
 
 bool is_open(const World& world, Vec2 point, Filter filter) {
-  return world.geometry().is_free(dot_shape, {point.x, point.y}, filter);
+  return world.geometry().is_free(point_shape, {point.x, point.y}, filter);
 }
 
 bool Region::contains(Vec2 point) const {
@@ -50,13 +46,8 @@ bool Region::contains(Vec2 point) const {
 
 std::optional<Eye> eye_of(const World& world, Index object, std::size_t slot, Pose pose) {
   const SensorInfo sensor = world.sensor(object, slot);
-  const auto row_of = [&](std::string_view name) {
-    const auto found = std::ranges::find(sensor.channels, name, &ChannelData::name);
-    if (found == sensor.channels.end() || (*found)->scalar != Scalar::f64)
-      return std::span<double>();
-    return Channel<double>(*found)[(*found)->use == ChannelData::Use::shared ? 0 : sensor.row];
-  };
-  const std::span<const double> stated = row_of(view::channel), cost = row_of(view::cost);
+  const std::span<const double> stated = sensor.values<double>(view::channel),
+                                cost = sensor.values<double>(view::cost);
   if (stated.size() < view::size) return std::nullopt;
   return Eye{std::string(sensor.type),
              std::string(world.object(object).name),
@@ -71,11 +62,21 @@ std::optional<Eye> eye_of(const World& world, Index object, std::size_t slot, Po
              pose};
 }
 
+std::vector<Eye> mounted_eyes(const World& world) {
+  std::vector<Eye> eyes;
+  for (const Index i : world.in_id_order()) {
+    for (std::size_t slot = 0; slot < world.object(i).sensor_count; ++slot) {
+      if (std::optional<Eye> eye = eye_of(world, i, slot, world.bodies().pose(i)))
+        eyes.push_back(std::move(*eye));
+    }
+  }
+  return eyes;
+}
+
 Survey::Survey(const World& world, const SampleKeys& keys, std::span<const Region> only_in)
     : extent(world.extent()), world_(world) {
-  const Vec2 size = extent.high - extent.low,
-             count{std::max(std::round(size.x / keys.resolution), 1.0),
-                   std::max(std::round(size.y / keys.resolution), 1.0)};
+  const Vec2 size = extent.size(), count{std::max(std::round(size.x / keys.resolution), 1.0),
+                                         std::max(std::round(size.y / keys.resolution), 1.0)};
   if (count.x * count.y > 5e7)
     throw Error("that is more than the limit of 50 million points; give a larger resolution",
                 "resolution");
@@ -94,7 +95,7 @@ Survey::Survey(const World& world, const SampleKeys& keys, std::span<const Regio
 }
 
 void Survey::sample_area(const SampleKeys& keys, FunctionRef<bool(Vec2)> is_wanted) {
-  const Vec2 size = extent.high - extent.low,
+  const Vec2 size = extent.size(),
              cell{size.x / static_cast<double>(columns), size.y / static_cast<double>(rows)};
   Crossings across(rows), up(columns);
   world_.geometry().walls(extent.low + 0.5 * size, length(size), {}, [&](const Wall& wall) {

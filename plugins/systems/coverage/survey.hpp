@@ -46,6 +46,9 @@ struct Eye {
 /// The sensor in a slot of an object that stands at `pose`; nothing if it states no view.
 std::optional<Eye> eye_of(const World& world, Index object, std::size_t slot, Pose pose);
 
+/// Those that the world's own objects carry.
+std::vector<Eye> mounted_eyes(const World& world);
+
 class Survey {
  public:
   /// Makes a fan of rays round a full turn.

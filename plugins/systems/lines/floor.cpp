@@ -44,7 +44,7 @@ class Paint final : public Floor, private GreySink {
   }
 
   double darkness(Vec2 center, double half_side) const noexcept override {
-    const Vec2 size = extent_.high - extent_.low, scale{counts().x / size.x, counts().y / size.y},
+    const Vec2 size = extent_.size(), scale{counts().x / size.x, counts().y / size.y},
                at = center - extent_.low;
     const double left = (at.x - half_side) * scale.x, right = (at.x + half_side) * scale.x,
                  bottom = (at.y - half_side) * scale.y, top = (at.y + half_side) * scale.y;

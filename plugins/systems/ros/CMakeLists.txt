@@ -1,6 +1,4 @@
-add_library(ros_messages STATIC occupancy.cpp reporter.cpp)
-set_target_properties(ros_messages PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(ros_messages PUBLIC paddock::sdk)
+shared_code(ros_messages occupancy.cpp reporter.cpp)
 
 find_package(PkgConfig)
 if(PkgConfig_FOUND)

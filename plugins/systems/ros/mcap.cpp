@@ -1,3 +1,4 @@
+#include <paddock/output_file.hpp>
 #include "bag.hpp"
 
 namespace ros {
@@ -21,6 +22,7 @@ class Recorder {
       include<&Recorder::keys>()};
 
   void build(Setup& setup) {
+    refuse_overwrite(path, setup.world(), "file");
     bag_ = std::make_unique<Bag>(path, static_cast<std::size_t>(chunk_size));
     reporter_ = std::make_unique<Reporter>(setup, keys, *bag_);
   }
@@ -48,7 +50,7 @@ class Recorder {
   }
 
   void shutdown(World& world) {
-    if (!has_begun_) record(world);
+    if (!has_begun_) pre_step(world);
     bag_->finish();
   }
 

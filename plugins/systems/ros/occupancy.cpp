@@ -10,7 +10,7 @@ using namespace paddock;
 constexpr double most_cells = 1 << 24;
 
 void copy_grid(const Grid& grid, Occupancy& map) {
-  const Vec2 size = grid.extent.high - grid.extent.low;
+  const Vec2 size = grid.extent.size();
   // The grid's cells that one of ours overlaps, along one axis.
   const auto span = [&](std::size_t k, double offset, double whole, std::size_t count) {
     const auto at = [&](double edge) {
@@ -47,7 +47,7 @@ void mark_shapes(const Geometry& geometry, Filter filter, Block block, Occupancy
   };
   const Vec2 low{edge(block.left, map.columns), edge(block.bottom, map.rows)},
       size = Vec2{edge(block.right, map.columns), edge(block.top, map.rows)} - low;
-  const std::array<Vec2, 4> corners{{{}, {size.x, 0}, size, {0, size.y}}};
+  const std::array corners = Box{{}, size}.corners();
   const Part part{Part::Form::polygon, corners};
   if (geometry.is_free({{&part, 1}, 0.5 * size, length(size) / 2},
                        {map.origin.x + low.x, map.origin.y + low.y}, filter))
@@ -69,11 +69,9 @@ void mark_shapes(const Geometry& geometry, Filter filter, Block block, Occupancy
 Occupancy::Occupancy(const World& world, std::optional<double> cell_size)
     : origin(world.extent().low) {
   const Grid& grid = world.geometry().grid();
-  const Vec2 size = world.extent().high - origin, of_grid = grid.extent.high - grid.extent.low;
-  const double natural = grid.cells.empty()
-                             ? 0.05
-                             : std::min(of_grid.x / static_cast<double>(grid.columns),
-                                        of_grid.y / static_cast<double>(grid.rows));
+  const Vec2 size = world.extent().high - origin;
+  const double natural =
+      grid.cells.empty() ? 0.05 : std::min(grid.cell_size().x, grid.cell_size().y);
   const double finest =
       std::max(std::sqrt(size.x * size.y / most_cells), (size.x + size.y) / most_cells);
   if (cell_size.value_or(finest) < finest)

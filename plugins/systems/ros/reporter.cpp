@@ -33,15 +33,6 @@ std::string as_ros_name(std::string_view name) {
   return token.empty() || token[0] <= '9' ? "robot" + token : token;
 }
 
-template <class T>
-std::span<const T> channel_of(const SensorInfo& sensor, std::string_view name) {
-  for (const ChannelData* channel : sensor.channels) {
-    if (channel->name == name && channel->scalar == scalar_of<T>())
-      return Channel<T>(channel)[channel->use == ChannelData::Use::shared ? 0 : sensor.row];
-  }
-  return {};
-}
-
 /// Calls `visit(number, suffix, ranges, view)` for each sensor that has ranges and says what it
 /// covers.
 template <class Visit>
@@ -49,8 +40,8 @@ void for_each_lidar(const World& world, Index i, const Visit& visit) {
   for (std::size_t slot = 0, count = world.object(i).sensor_count, number = 0; slot < count;
        ++slot) {
     const SensorInfo sensor = world.sensor(i, slot);
-    const auto ranges = channel_of<float>(sensor, "ranges");
-    const auto covered = channel_of<double>(sensor, view::channel);
+    const auto ranges = sensor.values<float>("ranges");
+    const auto covered = sensor.values<double>(view::channel);
     if (ranges.empty() || covered.size() < view::size) continue;
     visit(number, number == 0 ? "" : '_' + std::to_string(number + 1), ranges, covered);
     ++number;
@@ -130,7 +121,7 @@ void Reporter::post_step(const World& world) {
                    wrap_angle(bodies.theta[i] - robot.before.theta) / world.clock().dt};
     robot.before = bodies.pose(i);
     for (std::size_t slot = 0, count = world.object(i).sensor_count; slot < count; ++slot) {
-      const auto estimate = channel_of<double>(world.sensor(i, slot), "pose");
+      const auto estimate = world.sensor(i, slot).values<double>("pose");
       if (estimate.size() == 3)
         robot.origin = frame_of(robot.before, {estimate[0], estimate[1], estimate[2]});
     }
@@ -145,7 +136,6 @@ void Reporter::send(int& handle, const std::string& prefix, std::string_view nam
 
 void Reporter::publish(const World& world, Stamp stamp) {
   constexpr std::array<double, 36> covariance{};
-  pre_step(world);
   out_.restart()(stamp);
   send(clock_, "", "clock", "rosgraph_msgs/msg/Clock");
   if (std::exchange(revision_, world.geometry().revision()) != revision_) publish_map(world, stamp);

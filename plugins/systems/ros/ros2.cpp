@@ -79,7 +79,6 @@ class Bridge {
     link_->commands.follow(world, link_->reporter);
     link_->commands.forget();
     published_at_ = {};
-    has_published_ = false;
   }
 
   void objects_changed(World& world) const {
@@ -88,7 +87,7 @@ class Bridge {
   }
 
   bool ready() {
-    if (!has_published_) publish();
+    if (published_at_ == Steady::time_point()) publish_at_rest();
     receive(may_step() ? 0 : 5);
     if (link_->services.serve(*world_)) return false;
     link_->commands.post(*world_);
@@ -126,7 +125,12 @@ class Bridge {
     link_->node.has_new_peers();
     link_->reporter.publish(*world_, Stamp::at(world_->clock().time));
     published_at_ = Steady::now();
-    has_published_ = true;
+  }
+
+  /// Between steps, when a robot may have been teleported.
+  void publish_at_rest() {
+    link_->reporter.pre_step(*world_);
+    publish();
   }
 
   /// While the run is held, whoever has missed the last step gets it again.
@@ -134,7 +138,7 @@ class Bridge {
     const Steady::time_point now = Steady::now();
     if (now < published_at_ + 250ms) return;
     if (!command.lock_step || !link_->commands.has_heard_all() || link_->node.has_new_peers())
-      publish();
+      publish_at_rest();
     if (now < stepped_at_ + 5s || !link_->services.may_step()) return;
     fmt::print(stderr, "ros2: waiting for {}: a Twist, or a TwistStamped with the time {:.9g}\n",
                link_->commands.awaited(), world_->clock().time);
@@ -144,7 +148,6 @@ class Bridge {
   World* world_ = nullptr;
   std::unique_ptr<Link> link_;
   Steady::time_point published_at_, stepped_at_ = Steady::now();
-  bool has_published_ = false;
 };
 
 }  // namespace

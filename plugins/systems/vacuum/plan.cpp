@@ -3,7 +3,7 @@
 namespace vacuum {
 
 Plan::Plan(Box extent) : corner(extent.low) {
-  const Vec2 sides = extent.high - extent.low, whole{std::round(sides.x), std::round(sides.y)};
+  const Vec2 sides = extent.size(), whole{std::round(sides.x), std::round(sides.y)};
   if (length(sides - whole) > 1e-6 || whole.x * whole.y < 1 || whole.x * whole.y > most_tiles)
     throw Error("the world's width and height must be whole metres, for at most 65535 tiles",
                 "name");

@@ -22,10 +22,8 @@ inline unsigned side_toward(Vec2 way) {
 
 /// Whether nothing static lies between two points.
 inline bool is_clear(const Geometry& geometry, Vec2 from, Vec2 to) {
-  const Vec2 origin;
-  const Part point{.points = {&origin, 1}};
   return geometry
-             .sweep({{&point, 1}}, {from.x, from.y}, {to.x, to.y},
+             .sweep(point_shape, {from.x, from.y}, {to.x, to.y},
                     {.skip = flag::unobstructed | flag::mobile | flag::robot})
              .object == nobody;
 }

@@ -28,9 +28,8 @@ struct Rooms {
         {.path = "(a room)",
          .text = fmt::format(
              "world: {{width: {0}, height: {0}, obstacle_map: {{name: tiles, chances: {1}}}}}\n"
-             "robot: {{kinematics: tile_step, shape: {{radius: 0.3}}, state: [0.5, 0.5, 0], goal: "
-             "[], "
-             "behavior: {2}}}\nplugins: [{{name: vacuum, failures: {3}}}]",
+             "robot: {{kinematics: tile_step, shape: {{radius: 0.3}}, state: [0.5, 0.5, 0], "
+             "goal: [], behavior: {2}}}\nplugins: [{{name: vacuum, failures: {3}}}]",
              size, chances == Chances::equal ? "equal" : "weighted", mode.setting(), failures),
          .seed = static_cast<std::uint64_t>(seed)});
   }

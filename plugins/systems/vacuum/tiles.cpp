@@ -1,4 +1,3 @@
-// The floor's walls, and the way to move between them.
 #include <bit>
 #include <numeric>
 #include <paddock/text.hpp>
@@ -101,26 +100,8 @@ struct Tiles {
   }
 };
 
-struct TileStep {
-  static constexpr Layout layout{.command = {Axis::other, Axis::other}};
-
-  static void move(const Drive& drive) {
-    for (std::size_t i = 0; i < drive.size; ++i) {
-      const Vec2 wanted{drive.command[0][i], drive.command[1][i]}, at{drive.x[i], drive.y[i]};
-      if (length(wanted) < 0.5) continue;
-      const Vec2 way = ways[side_toward(wanted)];
-      drive.theta[i] = std::atan2(way.y, way.x);
-      if (!is_clear(drive.world.geometry(), at, at + way)) continue;
-      drive.x[i] += way.x;
-      drive.y[i] += way.y;
-    }
-  }
-};
-
 }  // namespace
 }  // namespace vacuum
 
 PADDOCK_EXPORT(
-    paddock::map<vacuum::Tiles>("tiles", "Walls between tiles of 1 m, all of which can be reached"),
-    paddock::kinematics<vacuum::TileStep>(
-        "tile_step", "A metre along x or y in each step, unless a wall is in the way"))
+    paddock::map<vacuum::Tiles>("tiles", "Walls between tiles of 1 m, all of which can be reached"))

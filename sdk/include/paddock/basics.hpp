@@ -1,6 +1,7 @@
 // Small value types that every part of the SDK shares. Units are m, s, rad and kg throughout.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -75,6 +76,16 @@ struct Pose {
 
 struct Box {
   Vec2 low, high;
+  constexpr Vec2 size() const { return high - low; }
+  /// Anticlockwise from `low`.
+  constexpr std::array<Vec2, 4> corners() const {
+    return {{low, {high.x, low.y}, high, {low.x, high.y}}};
+  }
+  /// The least box round this one and the point.
+  constexpr Box including(Vec2 point) const {
+    return {{point.x < low.x ? point.x : low.x, point.y < low.y ? point.y : low.y},
+            {point.x > high.x ? point.x : high.x, point.y > high.y ? point.y : high.y}};
+  }
 };
 
 /// Red, green, blue and opacity, each from 0 to 1.

@@ -33,11 +33,11 @@ class Faults {
 
 namespace detail {
 
-/// The callee's side: runs `body` and reports what it throws.
+/// The callee's side: gives the result of `body`, or reports what it throws and gives an empty one.
 template <class Body>
-void guard(Faults& faults, const Body& body) noexcept {
+auto guard(Faults& faults, const Body& body) noexcept {
   try {
-    body();
+    return body();
   } catch (const Error& error) {
     faults.report(error.what(), error.key());
   } catch (const std::bad_alloc&) {
@@ -47,6 +47,7 @@ void guard(Faults& faults, const Body& body) noexcept {
   } catch (...) {
     faults.report("threw something that is not a std::exception", {});
   }
+  return decltype(body())();
 }
 
 /// The caller's side: keeps a report, to throw it once the call has returned.

@@ -29,6 +29,14 @@ struct Shape {
   Vec2 centroid;  ///< Of its area or, for a line, of its length.
 };
 
+namespace detail {
+inline constexpr Vec2 origin;
+inline constexpr Part point{.points = {&origin, 1}};
+}  // namespace detail
+
+/// For queries about a place or a line of sight.
+inline constexpr Shape point_shape{{&detail::point, 1}};
+
 /// Which objects a query leaves out.
 struct Filter {
   Index ignore = nobody;
@@ -77,6 +85,11 @@ struct Grid {
   Box extent;
   std::size_t columns = 0, rows = 0;
   std::span<const std::uint8_t> cells;  ///< Not zero where occupied.
+
+  Vec2 cell_size() const {
+    return {extent.size().x / static_cast<double>(columns),
+            extent.size().y / static_cast<double>(rows)};
+  }
 };
 
 /// Queries on the world as it stands. Any thread may ask while a hook runs.

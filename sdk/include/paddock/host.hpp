@@ -8,6 +8,8 @@
 namespace paddock {
 
 using TextSink = FunctionRef<void(std::string_view)>;
+/// A `TextSink` that drops what it is given.
+inline constexpr auto discard = [](std::string_view) {};
 
 /// The parts of a step, in their order.
 inline constexpr std::array<std::string_view, 6> phase_names{

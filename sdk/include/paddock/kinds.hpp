@@ -155,6 +155,9 @@ class MapCanvas {
   virtual void set_extent(Box extent) noexcept = 0;
   /// Adds an open line of zero width.
   virtual void add_wall(std::span<const Vec2> points) noexcept = 0;
+  /// Tells of a file that it reads beside those that its parameters name. The world's fingerprint
+  /// then covers it, and no output replaces it.
+  virtual void add_input(std::string_view path) noexcept = 0;
   /// As `Setup::json_of`, until the next call.
   virtual std::string_view json_of(Setting setting) noexcept = 0;
 

@@ -8,15 +8,42 @@
 #include <filesystem>
 #include <utility>
 
-#include "paddock/error.hpp"
+#include "paddock/world.hpp"
 
 namespace paddock {
+
+namespace detail {
+
+/// With a `key`, the engine says where the error lies.
+[[noreturn]] inline void refuse_output(const std::string& path, const std::string& why,
+                                       const std::string& key) {
+  throw Error(path + (key.empty() ? ": error: " : ": ") + "cannot write the file: " + why, key);
+}
+
+}  // namespace detail
+
+/// Throws if `output` is the file `input`.
+inline void refuse_overwrite(const std::string& output, const std::string& input) {
+  if (std::error_code absent; std::filesystem::equivalent(output, input, absent))
+    detail::refuse_output(output, "that would overwrite an input", {});
+}
+
+/// The same for all that the world was made from. A plugin gives the `key` that names the file.
+inline void refuse_overwrite(const std::string& output, const World& world,
+                             const std::string& key = {}) {
+  if (world.has_input(output)) detail::refuse_output(output, "that would overwrite an input", key);
+}
 
 /// It is written under another name until `commit`; a pipe or a device is written directly. Every
 /// failure throws.
 class OutputFile {
  public:
-  explicit OutputFile(std::string path) : path_(std::move(path)) {
+  /// For the output of a world, with the checks of `refuse_overwrite`.
+  OutputFile(const std::string& path, const World& world, const std::string& key = {})
+      : OutputFile((refuse_overwrite(path, world, key), path), key) {}
+
+  explicit OutputFile(std::string path, std::string key = {})
+      : path_(std::move(path)), key_(std::move(key)) {
     namespace fs = std::filesystem;
     std::error_code ignored;
     const fs::file_status status = fs::status(path_, ignored);
@@ -56,11 +83,10 @@ class OutputFile {
 
  private:
   [[noreturn]] void fail() const {
-    throw Error(path_ +
-                ": error: cannot write the file: " + std::generic_category().message(errno));
+    detail::refuse_output(path_, std::generic_category().message(errno), key_);
   }
 
-  std::string path_, target_, temporary_;
+  std::string path_, key_, target_, temporary_;
   std::FILE* file_ = nullptr;
 };
 

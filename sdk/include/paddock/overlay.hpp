@@ -22,9 +22,7 @@ inline void path(Frame& frame, std::span<const Vec2> places, Color color = ink,
 }
 
 inline void box(Frame& frame, Box area, Color color = ink) {
-  const std::array<Vec2, 4> corners{
-      {area.low, {area.high.x, area.low.y}, area.high, {area.low.x, area.high.y}}};
-  frame.add({Primitive::Form::polygon, {.line = color, .line_width = 1.5F}, corners});
+  frame.add({Primitive::Form::polygon, {.line = color, .line_width = 1.5F}, area.corners()});
 }
 
 /// `head` is half the width of the head, in m.

@@ -151,9 +151,7 @@ inline constexpr bool is_const_hook =
 
 template <class T>
 void* create(Faults& faults) noexcept {
-  T* plugin = nullptr;
-  guard(faults, [&] { plugin = new T(); });
-  return plugin;
+  return guard(faults, [&] { return new T(); });
 }
 
 template <class T>

@@ -70,6 +70,16 @@ struct SensorInfo {
   bool listed = true;  ///< False if a key of the object, and not its `sensors`, asked for it.
   std::span<const ChannelData* const> channels;
   std::size_t row = 0;
+
+  /// Its values in the channel of this name and type; none if it has no such channel.
+  template <class T>
+  std::span<const T> values(std::string_view name) const {
+    for (const ChannelData* channel : channels) {
+      if (channel->name == name && channel->scalar == scalar_of<T>())
+        return Channel<T>(channel)[channel->use == ChannelData::Use::shared ? 0 : row];
+    }
+    return {};
+  }
 };
 
 /// Something that happened in the last step.
@@ -118,6 +128,8 @@ class World {
   /// Each gives `nobody` if there is no such object.
   virtual Index index_of(ObjectId id) const noexcept = 0;
   virtual Index find(std::string_view name) const noexcept = 0;
+  /// Whether the world was made from this file: its own, one that it extends, a map and the like.
+  virtual bool has_input(std::string_view path) const noexcept = 0;
 
   /// Those after the present goal, with the next one last.
   virtual std::span<const Pose> waypoints(Index index) const noexcept = 0;

@@ -43,8 +43,8 @@ class Arena {
     if (actions.size() != rows * command_size_ || episodes.size() != count || low.size() != width ||
         high.size() != width)
       throw Error("the arrays don't suit these worlds");
-    Array<float> observations = make_array<float>({rows, width});
-    Array<double> facts = make_array<double>({rows, fact_count});
+    Array<float> observations({rows, width});
+    Array<double> facts({rows, fact_count});
     const Table<const double> commands{actions.data(), rows, command_size_, command_size_};
     const Table<float> seen{observations.data(), rows, width, width};
     const Table<double> known{facts.data(), rows, fact_count, fact_count};

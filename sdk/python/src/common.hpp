@@ -60,14 +60,9 @@ class Array : public nb::object {
   std::span<T> values_;
 };
 
-template <class T>
-Array<T> make_array(std::initializer_list<std::size_t> shape) {
-  return Array<T>(shape);
-}
-
 template <class T, class Range>
 Array<T> copy_array(const Range& values, std::initializer_list<std::size_t> shape) {
-  Array<T> array = make_array<T>(shape);
+  Array<T> array = Array<T>(shape);
   std::copy(values.begin(), values.end(), array.data());
   return array;
 }

@@ -116,8 +116,7 @@ struct Kinematics : Adapter {
                        : drive.extra[k - 3])[at / size];
     };
     try_python([&] {
-      Array<double> state = make_array<double>({drive.size, size}),
-                    command = make_array<double>({drive.size, width});
+      Array<double> state({drive.size, size}), command = Array<double>({drive.size, width});
       for (std::size_t at = 0; at < state.size(); ++at) state.data()[at] = state_at(at);
       for (std::size_t at = 0; at < command.size(); ++at)
         command.data()[at] = drive.command[at % width][at / width];
@@ -143,7 +142,7 @@ struct Sensor : Adapter {
   void sense(const Sensors& sensors) {
     try_python([&] {
       const Loan loan(sensors.world);
-      Array<std::int64_t> ids = make_array<std::int64_t>({sensors.size});
+      Array<std::int64_t> ids = Array<std::int64_t>({sensors.size});
       for (std::size_t i = 0; i < sensors.size; ++i)
         ids.data()[i] = sensors.bodies.id[sensors.carrier[i]];
       const nb::object results = adapter.attr("sense")(loan.view, ids, sensors.step_key);

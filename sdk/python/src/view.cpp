@@ -49,10 +49,9 @@ Array<double> read(View& view, std::string_view field, const Ids& ids) {
       widest = indices.back();
     }
   }
-  if (widest == nobody)
-    return make_array<double>({0, field == "state" || field == "goal" ? 3U : 2U});
+  if (widest == nobody) return Array<double>({0, field == "state" || field == "goal" ? 3U : 2U});
   const auto columns = columns_of(world, field, widest);
-  Array<double> array = make_array<double>({indices.size(), columns.size()});
+  Array<double> array({indices.size(), columns.size()});
   for (double* out = array.data(); const Index i : indices) {
     for (const std::span<const double> column : columns) *out++ = column[i];
   }
@@ -63,7 +62,7 @@ Array<double> column(View& view, std::string_view field, std::int64_t id) {
   const World& world = view.world();
   const Index i = index_of(world, id);
   const auto columns = columns_of(world, field, i);
-  Array<double> array = make_array<double>({columns.size(), 1});
+  Array<double> array({columns.size(), 1});
   for (std::size_t k = 0; k < columns.size(); ++k) array.data()[k] = columns[k][i];
   return array;
 }
@@ -80,11 +79,11 @@ Reading need_reading(const World& world, std::int64_t id, std::string_view name,
 nb::object readings(View& view, std::string_view name, const Ids& ids,
                     std::optional<std::size_t> slot) {
   const World& world = view.world(Fresh::readings);
-  if (ids.size() == 0) return make_array<float>({0, 0});
+  if (ids.size() == 0) return Array<float>({0, 0});
   const Reading first = need_reading(world, ids.data()[0], name, slot);
   nb::object result;
   first.channel->visit_row(first.row, [&]<class T>(std::span<const T> sample) {
-    Array<T> array = make_array<T>({ids.size(), sample.size()});
+    Array<T> array({ids.size(), sample.size()});
     for (T* out = array.data(); const std::int64_t id : span_of(ids)) {
       const Reading own = need_reading(world, id, name, slot);
       if (own.channel->width != sample.size() || own.channel->scalar != first.channel->scalar)
@@ -204,7 +203,7 @@ void bind_geometry(nb::class_<View>& view) {
            [](View& self, const Ids& ids, double limit) {
              const World& world = self.world();
              need_finite({&limit, 1});
-             Array<double> gaps = make_array<double>({ids.size()});
+             Array<double> gaps({ids.size()});
              for (double* out = gaps.data(); const std::int64_t id : span_of(ids)) {
                const Index i = index_of(world, id);
                *out++ = std::min(limit, world.geometry()
@@ -265,7 +264,7 @@ void bind_view(nb::module_& module) {
       .def("flags",
            [](View& self, const Ids& ids) {
              const World& world = self.world(Fresh::readings);
-             Array<Flags> flags = make_array<Flags>({ids.size()});
+             Array<Flags> flags({ids.size()});
              for (Flags* out = flags.data(); const std::int64_t id : span_of(ids))
                *out++ = world.bodies().flags[index_of(world, id)];
              return flags;

@@ -94,8 +94,7 @@ TEST_CASE("other ways to write a file read as the clean one does") {
     utf16 += {letter, '\0'};
   }
   const auto hash = [](const std::string& text) {
-    const auto ignore = [](std::string_view) {};
-    const WorldPtr world = load(text, {.on_warning = ignore});
+    const WorldPtr world = load(text, {.on_warning = discard});
     world->step(5);
     return world->hash();
   };

@@ -92,12 +92,11 @@ std::vector<std::string> real_worlds() {
 TEST_CASE("every real world, once shown, runs to the same hash") {
   if (!has_shared()) return;
   const auto host = make_host();
-  const auto quiet = [](std::string_view) {};
   for (const std::string& path : real_worlds()) {
     CAPTURE(path);
-    const WorldPtr world = host->load({.path = path, .headless = true, .on_warning = quiet});
+    const WorldPtr world = host->load({.path = path, .headless = true, .on_warning = discard});
     const WorldPtr shown =
-        host->load({.text = world->resolved(), .headless = true, .on_warning = quiet});
+        host->load({.text = world->resolved(), .headless = true, .on_warning = discard});
     world->step(10);
     shown->step(10);
     CHECK(world->hash() == shown->hash());

@@ -106,6 +106,7 @@ TEST_CASE("plugin check passes the built-in plugins") {
       {"behavior_cleaners", example("vacuum.yaml") +
                                 "\nobstacle: {number: 3, kinematics: diff, unobstructed: true, "
                                 "behavior: [bump, vision, explore]}"},
+      {"behavior_line_pid", example("race.yaml")},
       {"sensor_line_bar", example("race.yaml")},
       {"system_floor", example("race.yaml")},
       {"system_log", "robot: {}\nplugins: [{name: log, events: /dev/null}]"},

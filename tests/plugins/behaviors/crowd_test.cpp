@@ -12,8 +12,7 @@ const std::array behaviors{"behavior: rvo",
                            "group_behavior: {name: orca, timeHorizon: 3}"};
 
 void require_all_arrive(const std::string& text, int most_steps, LoadOptions options = {}) {
-  const auto quiet = [](std::string_view) {};
-  options.on_warning = quiet;
+  options.on_warning = discard;
   const WorldPtr world = load(text, options);
   for (int step = 0; step < most_steps && world->tally().arrived < world->tally().robots; ++step)
     world->step();

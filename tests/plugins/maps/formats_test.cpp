@@ -11,9 +11,7 @@ std::vector<std::uint8_t> cells_of(const World& world) {
 }
 
 bool is_free_at(const World& world, Vec2 place) {
-  const Vec2 origin;
-  const Part point{.points = {&origin, 1}};
-  return world.geometry().is_free({{&point, 1}}, {place.x, place.y});
+  return world.geometry().is_free(point_shape, {place.x, place.y});
 }
 
 std::string ros_keys(const std::string& origin, int negate) {

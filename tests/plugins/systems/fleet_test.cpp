@@ -150,9 +150,8 @@ TEST_CASE("the flock lines up, and does the same on any number of threads") {
   const std::array<std::string_view, 3> more{
       "robot.number=900", "robot.distribution={name: random}", "world.width=200"};
   const auto hash = [&](int threads) {
-    const auto ignore = [](std::string_view) {};
     const auto large = load(read(source_dir / "worlds/flock.yaml"),
-                            {.threads = threads, .set = more, .on_warning = ignore});
+                            {.threads = threads, .set = more, .on_warning = discard});
     large->step(30);
     return large->hash();
   };

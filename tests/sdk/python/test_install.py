@@ -31,15 +31,15 @@ def test_a_wheel_from_a_git_url_works_in_a_clean_environment(tmp_path):
             shutil.copy(ROOT / name, clone / name)
     for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "All"]):
         run("git", "-c", "user.name=test", "-c", "user.email=test@localhost", *words, cwd=clone)
-    # Without optimisation this takes a third of the time, and must give the same bits.
-    quick = "--config-settings=cmake.define.CMAKE_CXX_FLAGS_RELEASE=-O0"
+    # With the folder and the flags of the release build, ccache has all of it.
+    quick = ["-Cbuild-dir=build/release", "-Ccmake.define.PADDOCK_WERROR=ON"]
     pip = [sys.executable, "-m", "pip", "-q", "--no-cache-dir"]
     run(
         *pip,
         "wheel",
         "--no-build-isolation",
         "--no-deps",
-        quick,
+        *quick,
         "-w",
         tmp_path,
         f"git+file://{clone}",

@@ -274,6 +274,16 @@ TEST_CASE("a report has Student's intervals, and keeps text as text") {
   CHECK_THAT(sim({"batch", "report", bench.file, "--csv", bench.file}).err, has("overwrite"));
 }
 
+TEST_CASE("a sweep shows its progress and the time left, on a terminal only") {
+  const Bench bench;
+  Process sweep(bench.sweep({"--seeds", "1..100000000", "--steps", "10"}), {.terminal = true});
+  for (const char* text : {"] run ", " of 100000000 (0%), ", " left, ", " runs/s"})
+    sweep.await_output(text);
+  sweep.signal(SIGINT);
+  CHECK(sweep.finish().status == 128 + SIGINT);
+  CHECK(run(bench.sweep({"--steps", "1000000"}, "quiet.db")).err.empty());
+}
+
 TEST_CASE("results of schema version 1 are reported, rerun and resumed") {
   const Bench bench;
   const fs::path kept = source_dir / "tests/tools/batch";

@@ -1,4 +1,4 @@
-#include "tally.hpp"
+#include "counts.hpp"
 
 #include <paddock/overlay.hpp>
 #include <paddock/text.hpp>
@@ -54,7 +54,7 @@ void Counts::draw(Frame& frame, Palette palette) const {
     overlay::points(frame, {&survey.points[k], 1}, color_of(counts[k]), 1.5);
   for (std::size_t k = 0; k < eyes.size(); ++k) {
     const Eye& eye = eyes[k];
-    const double size = length(survey.extent.high - survey.extent.low) / 60;
+    const double size = length(survey.extent.size()) / 60;
     if (eye.angle < 2 * pi - 0.01)
       overlay::arrow(frame, eye.position, eye.position + 2 * size * direction(eye.theta),
                      rgb(0x0072B2));

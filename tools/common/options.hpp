@@ -2,6 +2,7 @@
 #pragma once
 
 #include <paddock/world_options.hpp>
+#include "paddock/text.hpp"
 
 namespace paddock::tools {
 
@@ -26,10 +27,9 @@ constexpr Param threads_option() {
       .between(0, 1024);
 }
 
-inline std::size_t count_flagged(const Bodies& bodies, Flags all) {
-  std::size_t count = 0;
-  for (const Flags flags : bodies.flags) count += (flags & all) == all ? 1 : 0;
-  return count;
+/// The setting of the renderer that writes this file. `more` is further keys, each after a comma.
+inline std::string image_renderer(const std::string& file, const std::string& more = {}) {
+  return "{name: image, file: " + quote(file) + more + "}";
 }
 
 }  // namespace paddock::tools

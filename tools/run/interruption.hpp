@@ -1,0 +1,18 @@
+#pragma once
+
+namespace paddock::tools {
+
+/// While this lives, Ctrl-C or SIGTERM only asks the run to end. Another, two seconds or more
+/// later, ends the program at once.
+class Interruption {
+ public:
+  Interruption();
+  ~Interruption();
+  Interruption(const Interruption&) = delete;
+  Interruption& operator=(const Interruption&) = delete;
+
+  /// The signal that came, or 0.
+  int signal() const;
+};
+
+}  // namespace paddock::tools
