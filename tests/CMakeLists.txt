@@ -50,7 +50,7 @@ if(PADDOCK_PYTHON)
     add_test(NAME python/${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
       COMMAND "${Python_EXECUTABLE}" -m pytest -q -rs -p no:cacheprovider "${module}")
     set_tests_properties(python/${name} PROPERTIES
-      ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python" SKIP_REGULAR_EXPRESSION "SKIPPED \\["
-      TIMEOUT 1800)
+      ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;CXX=${CMAKE_CXX_COMPILER}"
+      SKIP_REGULAR_EXPRESSION "SKIPPED \\[" TIMEOUT 1800)
   endforeach()
 endif()

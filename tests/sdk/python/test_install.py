@@ -31,7 +31,7 @@ def test_a_wheel_from_a_git_url_works_in_a_clean_environment(tmp_path):
             shutil.copy(ROOT / name, clone / name)
     for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "All"]):
         run("git", "-c", "user.name=test", "-c", "user.email=test@localhost", *words, cwd=clone)
-    # With the folder and the flags of the release build, ccache has all of it.
+    # With the compiler ($CXX), the folder and the flags of the release build, ccache has all of it.
     quick = ["-Cbuild-dir=build/release", "-Ccmake.define.PADDOCK_WERROR=ON"]
     pip = [sys.executable, "-m", "pip", "-q", "--no-cache-dir"]
     run(
