@@ -87,7 +87,8 @@ constexpr const char* no_leak_check = "LSAN_OPTIONS=detect_leaks=0";
 
 TEST_CASE("a window takes keys, clicks and its panel's buttons") {
   Process display({"Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"});
-  display.await_output("\n");
+  // A user who isn't root may get a warning first, on the other stream.
+  await([&] { return display.output().out.ends_with('\n'); }, "the display's number");
   const Launch launch{
       .environment = {no_leak_check, "WAYLAND_DISPLAY",
                       "DISPLAY=:" + std::to_string(std::stoi(display.output().out))}};
