@@ -121,7 +121,7 @@ TEST_CASE("plugin check passes the built-in plugins") {
         worlds.contains(name)
             ? worlds.at(name)
             : "world: {obstacle_map: " + (maps.contains(name) ? maps.at(name) : "") + "}");
-    succeeds(sim({"plugin", "check", library, "--world", world}));
+    succeeds(sim({"plugin", "check", library, "--world", world, "--timeout", "400"}));  // for TSan
   }
 }
 
