@@ -9,7 +9,8 @@ builtin_plugin(system_scenario
   scenario/watch.cpp)
 target_link_libraries(system_scenario PRIVATE fmt::fmt)
 
-foreach(name battery command_noise log radio)
+builtin_plugin(system_battery battery/battery.cpp)
+foreach(name command_noise log radio)
   builtin_plugin(system_${name} ${name}.cpp)
 endforeach()
 target_link_libraries(system_log PRIVATE fmt::fmt)
