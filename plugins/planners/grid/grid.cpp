@@ -1,3 +1,5 @@
+#include "jumps.hpp"
+#include "lattices.hpp"
 #include "search.hpp"
 
 namespace planning {
@@ -36,36 +38,8 @@ struct AStar {
   }
 };
 
-/// Whether a straight move into `node` has just passed a corner on this side, round which a
-/// shortest path may bend.
-bool opens(const Lattice& lattice, int node, std::size_t move, std::size_t side) {
-  return lattice.is_free(node + lattice.offset(side)) &&
-         !lattice.is_free(node + lattice.offset(side) - lattice.offset(move));
-}
-
-/// For each node and move, the steps to the next node where something can happen, or minus those
-/// that can be made before a wall.
-void measure_jumps(Lattice& lattice) {
-  const auto count = static_cast<int>(lattice.free.size());
-  lattice.jumps.assign(lattice.free.size(), {});
-  for (std::size_t move = 0; move < 8; ++move) {
-    const int offset = lattice.offset(move);
-    for (int k = 0; k < count; ++k) {
-      const int node = offset > 0 ? count - 1 - k : k;
-      if (!lattice.is_free(node) || !lattice.can_move(node, move)) continue;
-      const int next = node + offset;
-      const std::array<std::int16_t, 8>& beyond = lattice.jumps[static_cast<std::size_t>(next)];
-      const bool stops = move < 4 ? opens(lattice, next, move, (move + 1) % 4) ||
-                                        opens(lattice, next, move, (move + 3) % 4)
-                                  : beyond[move - 4] > 0 || beyond[(move - 3) % 4] > 0;
-      lattice.jumps[static_cast<std::size_t>(node)][move] =
-          static_cast<std::int16_t>(stops ? 1 : beyond[move] + (beyond[move] > 0 ? 1 : -1));
-    }
-  }
-}
-
-/// Jump point search (Harabor and Grastien), with the jumps measured beforehand. The nodes on a
-/// diagonal are passed through, and never queued.
+/// Jump point search (Harabor and Grastien). The nodes on a diagonal are passed through, and never
+/// queued.
 struct Jps {
   GridKeys keys;
   Lattices lattices;
@@ -76,23 +50,36 @@ struct Jps {
     const Space space(query);
     if (!space.has_free_ends()) return;
     const std::shared_ptr<const Lattice> lattice =
-        lattices.get(query, space.radius, keys.resolution, measure_jumps);
+        lattices.get(query, space.radius, keys.resolution);
+    // Measuring all jumps pays once the scans of a lattice have cost as much as that would.
+    constexpr std::size_t scans_per_measurement = 16;
+    JumpCache& cache = *lattice->jump_cache;
+    if (cache.nodes_scanned < scans_per_measurement * lattice->free.size()) {
+      JumpScanner scanner(*lattice);
+      plan_on_lattice(space, *lattice,
+                      [&](Search& search, int node) { expand(search, *lattice, node, scanner); });
+      cache.nodes_scanned += scanner.nodes_scanned;
+      return;
+    }
+    std::call_once(cache.measured, [&] { cache.table = measure_jumps(*lattice); });
+    const auto look_up = [&](int from, std::size_t move) -> int {
+      return cache.table[static_cast<std::size_t>(from)][move];
+    };
     plan_on_lattice(space, *lattice,
-                    [&](Search& search, int node) { expand(search, *lattice, node); });
+                    [&](Search& search, int node) { expand(search, *lattice, node, look_up); });
   }
 
-  static void expand(Search& search, const Lattice& lattice, int node) {
+  template <class Jump>
+  static void expand(Search& search, const Lattice& lattice, int node, Jump& jump) {
     const int parent = search.parent(node), x = node % lattice.width, y = node / lattice.width;
-    const auto jump = [&](int from, std::size_t move) -> int {
-      return lattice.jumps[static_cast<std::size_t>(from)][move];
-    };
     const auto straight = [&](int at_x, int at_y, double cost, std::size_t move) {
       const int from = at_y * lattice.width + at_x, dx = search.goal_x - at_x,
                 dy = search.goal_y - at_y, to_goal = dx * move_x[move] + dy * move_y[move];
-      const bool meets_goal = dx * move_y[move] == dy * move_x[move] && to_goal >= 0 &&
-                              to_goal <= std::abs(jump(from, move));
-      if (!meets_goal && jump(from, move) <= 0) return;
-      const int steps = meets_goal ? to_goal : jump(from, move);
+      const int ahead = jump(from, move);
+      const bool meets_goal =
+          dx * move_y[move] == dy * move_x[move] && to_goal >= 0 && to_goal <= std::abs(ahead);
+      if (!meets_goal && ahead <= 0) return;
+      const int steps = meets_goal ? to_goal : ahead;
       search.reach(from + steps * lattice.offset(move), at_x + steps * move_x[move],
                    at_y + steps * move_y[move], node, cost + steps);
     };

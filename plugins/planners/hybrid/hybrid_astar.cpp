@@ -4,7 +4,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include "../grid/lattice.hpp"
+#include "../grid/lattices.hpp"
 #include "dubins.hpp"
 
 namespace planning {
@@ -14,32 +14,48 @@ template <class T>
 using LeastFirst =
     std::priority_queue<std::pair<double, T>, std::vector<std::pair<double, T>>, std::greater<>>;
 
-/// In m, from each node to the goal.
-std::vector<float> distances_to(const Lattice& lattice, Vec2 goal) {
-  std::vector<float> distances(lattice.free.size(), static_cast<float>(infinity));
-  LeastFirst<int> open;
-  const auto offer = [&](int node, double distance) {
-    if (float& own = distances[static_cast<std::size_t>(node)];
-        lattice.is_free(node) && static_cast<float>(distance) < own)
-      open.emplace(own = static_cast<float>(distance), node);
-  };
-  for (int dy = -2; dy <= 2; ++dy) {
-    for (int dx = -2; dx <= 2; ++dx)
-      offer(lattice.node_at(goal + lattice.cell * Vec2{1.0 * dx, 1.0 * dy}),
-            lattice.cell * std::hypot(dx, dy));
-  }
-  while (!open.empty()) {
-    const auto [distance, node] = open.top();
-    open.pop();
-    for (std::size_t move = 0; move < 8 && distance == distances[static_cast<std::size_t>(node)];
-         ++move) {
-      if (lattice.can_move(node, move))
-        offer(node + lattice.offset(move),
-              distance + lattice.cell * (move < 4 ? 1 : std::sqrt(2.0)));
+/// Distances to the goal along a lattice. Its search goes only as far as it is asked about.
+class DistanceField {
+ public:
+  DistanceField(const Lattice& lattice, Vec2 goal)
+      : lattice_(lattice), distances_(lattice.free.size(), static_cast<float>(infinity)) {
+    for (int dy = -2; dy <= 2; ++dy) {
+      for (int dx = -2; dx <= 2; ++dx)
+        offer(lattice.node_at(goal + lattice.cell * Vec2{1.0 * dx, 1.0 * dy}),
+              lattice.cell * std::hypot(dx, dy));
     }
   }
-  return distances;
-}
+
+  /// In m, from a free node.
+  double from(int node) {
+    while (!open_.empty() && open_.top().first < known(node)) expand_nearest();
+    return known(node);
+  }
+
+ private:
+  float& known(int node) { return distances_[static_cast<std::size_t>(node)]; }
+
+  void offer(int node, double distance) {
+    if (!lattice_.is_free(node) || static_cast<float>(distance) >= known(node)) return;
+    known(node) = static_cast<float>(distance);
+    open_.emplace(known(node), node);
+  }
+
+  void expand_nearest() {
+    const auto [distance, node] = open_.top();
+    open_.pop();
+    if (distance != known(node)) return;
+    for (std::size_t move = 0; move < 8; ++move) {
+      if (lattice_.can_move(node, move))
+        offer(node + lattice_.offset(move),
+              distance + lattice_.cell * (move < 4 ? 1 : std::sqrt(2.0)));
+    }
+  }
+
+  const Lattice& lattice_;
+  std::vector<float> distances_;
+  LeastFirst<int> open_;
+};
 
 struct HybridAStar {
   std::optional<double> turning_radius, step;
@@ -118,10 +134,10 @@ struct HybridAStar {
                  stride = step.value_or(radius / 3);
     // The guide is for a point, so that it never rules out a way that the robot could take.
     const std::shared_ptr<const Lattice> lattice = lattices.get(query, 0, std::nullopt);
-    const std::vector<float> distances = distances_to(*lattice, space.goal);
+    DistanceField distances(*lattice, space.goal);
     const auto remaining = [&](Pose pose) {
       const int node = lattice->node_at(pose.position());
-      return lattice->is_free(node) ? double{distances[static_cast<std::size_t>(node)]}
+      return lattice->is_free(node) ? distances.from(node)
                                     : 2 * length(space.goal - pose.position()) + radius;
     };
     const auto bin_of = [&](Pose pose) {

@@ -71,6 +71,36 @@ TEST_CASE("every path runs from start to goal, and is free by the engine's own t
   for (const char* name : all_planners) CHECK(found[name] >= 9);
 }
 
+TEST_CASE("a grid path doesn't depend on what was planned before, and jps's is as short as A*'s") {
+  const std::string text =
+      "world: {width: 12, height: 12, obstacle_map: {name: rooms, room: 3, door: 1}}\n"
+      "obstacle: {number: 6, shape: {radius: 0.15}, distribution: {name: random}}";
+  const WorldPtr used = load(text, {.on_warning = discard});
+  const Planner &jps = used->planner("jps"), &astar = used->planner("astar");
+  Random random(3);
+  int found = 0;
+  for (int k = 0; k < 120; ++k) {
+    // The later ones are of one size, so that its jumps come to be measured.
+    const Vec2 origin;
+    const Part disc{.points = {&origin, 1}, .radius = k < 40 ? random.uniform(0.05, 0.55) : 0.2};
+    const auto plan =
+        [&, start = Pose{random.uniform(0, 12), random.uniform(0, 12)},
+         goal = Pose{random.uniform(0, 12), random.uniform(0, 12)}](const Planner& planner) {
+          return planner.plan({{&disc, 1}, {}, disc.radius}, start, goal);
+        };
+    CAPTURE(k);
+    const std::vector<Pose> path = plan(jps);
+    CHECK(length_of(path) == near(length_of(plan(astar)), 1e-6));
+    CHECK(length_of(path) == length_of(plan(load(text, {.on_warning = discard})->planner("jps"))));
+    for (std::size_t j = 1; j < path.size(); ++j)
+      REQUIRE(
+          used->geometry().sweep({{&disc, 1}, {}, disc.radius}, path[j - 1], path[j], {}).object ==
+          nobody);
+    found += path.empty() ? 0 : 1;
+  }
+  CHECK(found >= 40);
+}
+
 TEST_CASE("the RRT* family's cost falls with more samples, toward the closed form") {
   const WorldPtr world = load(
       "robot: {kinematics: diff, shape: {radius: 0.2}, state: [1, 5, 0]}\n"
