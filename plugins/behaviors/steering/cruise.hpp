@@ -43,6 +43,12 @@ class Cruise {
     agents.steer(vx, vy);
   }
 
+  /// Lowers a speed at which one step would carry the object over its goal and out the far side.
+  static double without_overshoot(const Agents& agents, std::size_t i, double pace) {
+    const double distance = length(way_to_goal(agents, i));
+    return std::min(pace, (distance + agents.goal_threshold[i] / 2) / agents.dt);
+  }
+
   /// Zero without a goal, or at it.
   static Vec2 way_to_goal(const Agents& agents, std::size_t i) {
     const Vec2 way{agents.goal_x[i] - agents.x[i], agents.goal_y[i] - agents.y[i]};

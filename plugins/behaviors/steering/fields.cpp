@@ -90,7 +90,7 @@ struct Field {
       const Vec2 smooth{kept[0], kept[1]};
       const double pace =
           std::min(length(smooth) / attractive_gain, 1.0) / (1 + length(push) / attractive_gain);
-      return pace * cruise.top(agents, i) * unit(smooth);
+      return Cruise::without_overshoot(agents, i, pace * cruise.top(agents, i)) * unit(smooth);
     });
   }
 };

@@ -40,11 +40,13 @@ struct Flock {
     };
     const Box box = agents.world.extent();
     Vec2 nearest;
-    agents.world.geometry().walls(at, wall_distance + agents.radius[i], {}, [&](const Wall& wall) {
-      const Vec2 away = at - wall.nearest_to(at);
-      if (const double own = strength(length(away) - wall.radius); own > length(nearest))
-        nearest = own * unit(away);
-    });
+    const Filter filter{.skip = static_cast<Flags>(flag::unobstructed | agents.ignored_roles)};
+    agents.world.geometry().walls(
+        at, wall_distance + agents.radius[i], filter, [&](const Wall& wall) {
+          const Vec2 away = at - wall.nearest_to(at);
+          if (const double own = strength(length(away) - wall.radius); own > length(nearest))
+            nearest = own * unit(away);
+        });
     return nearest + Vec2{strength(at.x - box.low.x) - strength(box.high.x - at.x),
                           strength(at.y - box.low.y) - strength(box.high.y - at.y)};
   }
@@ -54,6 +56,7 @@ struct Flock {
       const Index self = agents.first_index + static_cast<Index>(i);
       const Vec2 at{agents.x[i], agents.y[i]}, own{agents.vx[i], agents.vy[i]};
       radio->send(self, std::array{at.x, at.y, own.x, own.y});
+      if (agents.world.bodies().is(self, flag::stopped)) return Vec2{};  // it can't act on them
       Vec2 apart, along, together;
       double count = 0;
       radio->receive(self, [&](const Message& message) {

@@ -26,7 +26,8 @@ struct Waypoints {
               : dot(unit(way),
                     unit(later.back().position() - Vec2{agents.goal_x[i], agents.goal_y[i]}));
       const double through = std::pow(std::max(straightness, 0.0), 4) * cruise.top(agents, i);
-      return (through + std::min(gain, 1 / agents.dt) * length(way)) * unit(way);
+      const double speed = through + std::min(gain, 1 / agents.dt) * length(way);
+      return Cruise::without_overshoot(agents, i, speed) * unit(way);
     });
   }
 };
