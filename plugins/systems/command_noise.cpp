@@ -22,6 +22,11 @@ struct CommandNoise {
     for (Index i = 0; i < world.bodies().moving; ++i) {
       const Layout& layout = *world.object(i).layout;
       if (!world.bodies().is(i, flag::robot) || !layout.driven) continue;
+      // A robot that another system holds still must stay so, whichever of the two comes first.
+      bool is_told_to_move = false;
+      for (std::size_t k = 0; k < layout.command_size(); ++k)
+        is_told_to_move = is_told_to_move || commands.command[k][i] != 0;
+      if (!is_told_to_move) continue;
       Random random = world.random(i, "command_noise");
       for (std::size_t k = 0; k < layout.command_size(); ++k) {
         const bool turns = layout.command[k] == Axis::turn_rate || layout.command[k] == Axis::steer;
@@ -34,5 +39,5 @@ struct CommandNoise {
 
 }  // namespace
 
-PADDOCK_EXPORT(paddock::system<CommandNoise>("command_noise",
-                                             "Adds Gaussian noise to every robot's command"))
+PADDOCK_EXPORT(paddock::system<CommandNoise>(
+    "command_noise", "Adds Gaussian noise to each robot's command, unless that is all zero"))

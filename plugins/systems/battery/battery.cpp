@@ -1,10 +1,10 @@
-#include <algorithm>
-#include <paddock/sdk.hpp>
-#include <utility>
+// Drains and fills each robot's battery, and holds still those that are flat, queue or charge.
+#include <set>
 
+#include "charging.hpp"
+
+namespace battery {
 namespace {
-
-using namespace paddock;
 
 class Battery {
  public:
@@ -20,7 +20,8 @@ class Battery {
           .at_least(0),
       param<&Battery::c_v>("c_v", "For the speed").at_least(0),
       param<&Battery::c_w>("c_w", "For the turn rate").at_least(0),
-      param<&Battery::critical>("critical", "At this a robot goes to the nearest free place")
+      param<&Battery::critical>("critical",
+                                "At this a robot goes to the nearest free place, or queues")
           .in("%")
           .between(0, 100),
       param<&Battery::resume>("resume", "At this it takes up its route again")
@@ -33,76 +34,62 @@ class Battery {
 
   void build(Setup& setup) {
     if (resume <= critical) throw Error("'resume' must be above 'critical'", "resume");
-    for (std::size_t k = 0; k < places.size(); ++k) {
-      if (radius_of(k) < 0)
-        throw Error("a place's radius can't be negative", "places." + std::to_string(k));
+    std::vector<Charger> chargers;
+    for (const std::vector<double>& place : places) {
+      const double radius = place.size() > 2 ? place[2] : 0;
+      if (radius < 0)
+        throw Error("a place's radius can't be negative",
+                    "places." + std::to_string(chargers.size()));
+      chargers.push_back({{place[0], place[1]}, radius});
     }
-    for (std::size_t k = 0; k < robots.size() && setup.world().clock().step == 0; ++k) {
-      if (setup.world().find(robots[k]) == nobody)
-        throw Error("no robot has this name", "robots." + std::to_string(k));
+    const World& world = setup.world();
+    for (std::size_t k = 0; k < robots.size() && world.clock().step == 0; ++k) {
+      const Index i = world.find(robots[k]);
+      const std::string key = "robots." + std::to_string(k);
+      if (i == nobody) throw Error("no robot has this name", key);
+      if (i >= world.bodies().moving) setup.warn("this never moves, so it gets no battery", key);
     }
     level_ = setup.state<double>("battery", 1, initial);
     theta_ = setup.state<double>("battery_theta");
-    mode_ = setup.state<std::uint8_t>("battery_mode");
-    place_ = setup.state<std::int32_t>("battery_place", 1, -1);
+    charging_.build(setup, std::move(chargers));
   }
 
   void reset(World& world) { objects_changed(world); }
   void objects_changed(World& world) {
+    const Bodies& bodies = world.bodies();
+    const std::set<std::string_view> names(robots.begin(), robots.end());
     users_.clear();
     for (const Index i : world.in_id_order()) {
-      if (i < world.bodies().moving && world.bodies().is(i, flag::robot) &&
-          (robots.empty() || std::ranges::find(robots, world.object(i).name) != robots.end()))
-        users_.push_back(i);
+      const bool is_meant =
+          names.empty() ? bodies.is(i, flag::robot) : names.contains(world.object(i).name);
+      if (is_meant && i < bodies.moving) users_.push_back(i);
+    }
+  }
+
+  void pre_step(World& world) const {
+    for (const Index i : users_) {
+      theta_[i][0] = world.bodies().theta[i];
+      charging_.note_position(world, i);
     }
   }
 
   void limit(const Commands& commands) const {
     for (const Index i : users_) {
-      theta_[i][0] = commands.world.bodies().theta[i];
-      if (mode_[i][0] != charging && level_[i][0] > 0) continue;
-      for (std::size_t k = 0; k < commands.command.count; ++k) commands.command[k][i] = 0;
+      const Charging::Mode mode = charging_.mode(i);
+      if (level_[i][0] == 0 || mode == Charging::charging || mode == Charging::queued) {
+        for (std::size_t k = 0; k < commands.command.count; ++k) commands.command[k][i] = 0;
+      } else if (mode == Charging::on_its_way) {
+        charging_.slow_for_dock(commands, i);
+      }
     }
   }
 
-  void post_step(World& world) const {
-    const Bodies& bodies = world.bodies();
-    const std::span<bool> taken = world.scratch<bool>(places.size());
-    std::ranges::fill(taken, false);
+  void post_step(World& world) {
     for (const Index i : users_) {
-      if (static_cast<std::size_t>(place_[i][0]) < places.size())
-        taken[static_cast<std::size_t>(place_[i][0])] = true;
-      else if (mode_[i][0] >= leaving) mode_[i][0] = working;  // its place has been edited away
+      if (charging_.mode(i) == Charging::charging) charge(world, i);
+      else drain(world, i);
     }
-    for (const Index i : users_) {
-      double& level = level_[i][0];
-      std::uint8_t& mode = mode_[i][0];
-      const auto tell = [&](std::string_view what) {
-        world.emit({what, bodies.id[i], nobody, level});
-      };
-      if (mode == charging) {
-        if ((level = std::min(level + charge_rate * world.clock().dt, 100.0)) < resume) continue;
-        mode = working;
-        place_[i][0] = -1;
-        tell("charged");
-        continue;
-      }
-      const double turn_rate = wrap_angle(bodies.theta[i] - theta_[i][0]) / world.clock().dt;
-      const double drain = c_idle +
-                           c_v * (bodies.vx[i] * bodies.vx[i] + bodies.vy[i] * bodies.vy[i]) +
-                           c_w * turn_rate * turn_rate;
-      if (std::exchange(level, std::max(level - drain * world.clock().dt, 0.0)) > 0 && level == 0)
-        tell("battery_flat");
-      if (mode == working && level <= critical) {
-        mode = low;
-        tell("battery_low");
-      } else if (mode == low && level > 0 && send_to_charge(world, i, taken)) {
-        mode = leaving;
-      } else if (mode == leaving && dock(world, i)) {
-        mode = charging;
-        tell("charging");
-      }
-    }
+    charging_.update(world, users_, level_);
   }
 
   void measure(Metrics report) const {
@@ -113,17 +100,17 @@ class Battery {
 
   void render(const World& world, Frame& frame) const {
     constexpr Color green = rgb(0x009E73);
-    for (std::size_t k = 0; k < places.size(); ++k)
+    for (const Charger& charger : charging_.chargers())
       frame.add({Primitive::Form::discs,
                  {.fill = with_opacity(rgb(0xF0E442), 0.5), .line = green, .layer = 0.3F},
-                 std::array{center_of(k)},
-                 std::max(radius_of(k), 0.3)});
+                 std::array{charger.center},
+                 std::max(charger.radius, 0.3)});
     for (const Index i : users_) {
       const double half = world.bodies().radius[i], level = level_[i][0];
       const Vec2 left = world.bodies().position(i) + Vec2{-half, 1.5 * half};
-      const Color color = mode_[i][0] == charging ? rgb(0x0072B2)
-                          : level <= critical     ? rgb(0xD55E00)
-                                                  : green;
+      const Color color = charging_.mode(i) == Charging::charging ? rgb(0x0072B2)
+                          : level <= critical                     ? rgb(0xD55E00)
+                                                                  : green;
       for (const auto& [share, ink] : {std::pair(1.0, rgb(0xBBBBBB)), {level / 100, color}})
         frame.add({Primitive::Form::segments,
                    {.line = ink, .line_width = 3},
@@ -132,67 +119,35 @@ class Battery {
   }
 
  private:
-  enum Mode : std::uint8_t { working, low, leaving, charging };
-
-  Vec2 center_of(std::size_t k) const { return {places[k][0], places[k][1]}; }
-  double radius_of(std::size_t k) const { return places[k].size() > 2 ? places[k][2] : 0; }
-
-  /// Posts a route of these goals, and then of the robot's later ones.
-  static void reroute(World& world, Index i, std::vector<double> goals) {
-    const std::span<const Pose> later = world.waypoints(i);
-    for (auto next = later.rbegin(); next != later.rend(); ++next)
-      goals.insert(goals.end(), {next->x, next->y, next->theta});
-    world.post({Request::Kind::set_goals, world.bodies().id[i], goals});
+  void charge(World& world, Index i) const {
+    double& level = level_[i][0];
+    level = std::min(level + charge_rate * world.clock().dt, 100.0);
+    if (level < resume) return;
+    charging_.leave_charger(i);
+    world.emit({"charged", world.bodies().id[i], nobody, level});
   }
 
-  bool send_to_charge(World& world, Index i, std::span<bool> taken) const {
+  void drain(World& world, Index i) const {
     const Bodies& bodies = world.bodies();
-    // A loop begins again in the step after an arrival, and that route is the one to come back to.
-    for (const Event& event :
-         bodies.is(i, flag::arrived) ? world.events() : std::span<const Event>()) {
-      if (event.object == bodies.id[i] && event.kind == "arrival") return false;
+    const double dt = world.clock().dt, turn_rate = wrap_angle(bodies.theta[i] - theta_[i][0]) / dt;
+    const double rate = c_idle + c_v * (bodies.vx[i] * bodies.vx[i] + bodies.vy[i] * bodies.vy[i]) +
+                        c_w * turn_rate * turn_rate;
+    const double before = level_[i][0], level = std::max(before - rate * dt, 0.0);
+    level_[i][0] = level;
+    if (before > 0 && level == 0) world.emit({"battery_flat", bodies.id[i], nobody, level});
+    if (charging_.mode(i) == Charging::working && level <= critical) {
+      charging_.join_queue(world, i);
+      world.emit({"battery_low", bodies.id[i], nobody, level});
     }
-    std::size_t best = places.size();
-    const auto distance_to = [&](std::size_t k) {
-      return length(center_of(k) - bodies.position(i));
-    };
-    for (std::size_t k = 0; k < places.size(); ++k) {
-      if (!taken[k] && (best == places.size() || distance_to(k) < distance_to(best))) best = k;
-    }
-    if (best == places.size()) return false;
-    taken[best] = true;
-    place_[i][0] = static_cast<std::int32_t>(best);
-    const Pose back = std::isnan(bodies.goal_x[i])
-                          ? bodies.pose(i)
-                          : Pose{bodies.goal_x[i], bodies.goal_y[i], bodies.goal_theta[i]};
-    reroute(world, i, {places[best][0], places[best][1], std::nan(""), back.x, back.y, back.theta});
-    return true;
-  }
-
-  /// If it has been given other goals on its way, it will be sent again.
-  bool dock(World& world, Index i) const {
-    const Bodies& bodies = world.bodies();
-    const auto k = static_cast<std::size_t>(place_[i][0]);
-    const bool is_bound_there = Vec2{bodies.goal_x[i], bodies.goal_y[i]} == center_of(k);
-    if (length(center_of(k) - bodies.position(i)) <
-        std::max(radius_of(k), bodies.goal_threshold[i])) {
-      if (is_bound_there && !world.waypoints(i).empty()) reroute(world, i, {});
-      return true;
-    }
-    if (!is_bound_there) {
-      mode_[i][0] = low;
-      place_[i][0] = -1;
-    }
-    return false;
   }
 
   std::vector<Index> users_;
   Channel<double> level_, theta_;
-  Channel<std::uint8_t> mode_;
-  Channel<std::int32_t> place_;
+  Charging charging_;
 };
 
 }  // namespace
+}  // namespace battery
 
-PADDOCK_EXPORT(paddock::system<Battery>("battery",
-                                        "Drains the robots' batteries, and sends them to charge"))
+PADDOCK_EXPORT(paddock::system<battery::Battery>(
+    "battery", "Drains the robots' batteries, and sends them to charge"))

@@ -1,0 +1,67 @@
+// Who charges where: the queue of low robots, their trips to a charger, and docking.
+#pragma once
+
+#include "chargers.hpp"
+
+namespace battery {
+
+class Charging {
+ public:
+  /// State files hold these numbers.
+  enum Mode : std::uint8_t { working, low, on_its_way, charging, queued };
+
+  void build(Setup& setup, std::vector<Charger> chargers);
+
+  std::span<const Charger> chargers() const { return chargers_; }
+  Mode mode(Index i) const { return static_cast<Mode>(mode_[i][0]); }
+
+  void join_queue(const World& world, Index i) const;
+  void leave_charger(Index i) const;
+
+  /// Call it before anything moves.
+  void note_position(const World& world, Index i) const;
+  /// Shortens a step that would carry a robot past its charger.
+  void slow_for_dock(const Commands& commands, Index i) const;
+  /// Docks those that have come, frees the chargers of those that never will, and sends the next.
+  void update(World& world, std::span<const Index> users, Channel<double> level);
+
+ private:
+  enum Slot : std::uint8_t {
+    queued_at,
+    from_x,
+    from_y,
+    stood_at_x,
+    stood_at_y,
+    stood_since,
+    slots
+  };
+
+  std::size_t charger_of(Index i) const { return static_cast<std::size_t>(place_[i][0]); }
+  double dock_radius(const World& world, Index i, std::size_t k) const;
+  bool is_bound_for_charger(const World& world, Index i) const;
+  bool is_stuck(const World& world, Index i) const;
+
+  void survey(const World& world, std::span<const Index> users, Channel<double> level);
+  void follow_trip(World& world, Index i, double level);
+  void claim_charger_beneath(World& world, Index i, double level);
+  void serve_queue(World& world, Channel<double> level);
+
+  void reserve(const World& world, Index i, std::size_t k);
+  void send(World& world, Index i, std::size_t k);
+  void call_off(World& world, Index i);
+  void dock(World& world, Index i, double level) const;
+
+  std::vector<Charger> chargers_;
+  ChargerList all_, free_;
+  double widest_ = 0;  // m, of the chargers' radii
+  Channel<std::uint8_t> mode_;
+  Channel<std::int32_t> place_;
+  Channel<double> trip_;
+
+  // Worked out afresh in each step.
+  std::vector<Index> holders_;       // of each charger, or `nobody`
+  std::vector<bool> is_obstructed_;  // by a robot that is flat or has crashed
+  std::vector<Index> queue_;
+};
+
+}  // namespace battery
