@@ -6,5 +6,5 @@ robot:
   kinematics: omni
   shape: {name: circle, radius: 0.25}
   color: cycle
-  group_behavior: {name: orca, timeHorizon: 2}
+  group_behavior: {name: orca, timeHorizon: 2, brakes: true, unstick: true}
   plot: {show_trajectory: true, traj_width: 0.08, show_goal: true, goal_alpha: 0.25}

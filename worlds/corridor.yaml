@@ -14,6 +14,8 @@ robot:
   color: [C0, C0, C0, C2, C2, gray, C1, C1, C3, C3, gray, gray]
   group_behavior:
     name: sfm
+    brakes: true
+    unstick: true
     vmax: 1.2
     force_factor_social: 5
     safety_radius: 0.2

@@ -7,4 +7,4 @@ robot:
   shape: {name: circle, radius: 0.2}
   color: cycle
   goal_threshold: 0.2
-  behavior: {name: orca, brakes: false}
+  behavior: {name: orca}

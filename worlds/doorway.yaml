@@ -33,7 +33,7 @@ robot:
     - [[8.4, 4.5], [15, 6.6]]
     - [[8.4, 4.5], [15, 8]]
   goal_threshold: 0.6
-  group_behavior: {name: orca, timeHorizon: 1, timeHorizonObst: 0.5, safe_radius: 0.05}
+  group_behavior: {name: orca, timeHorizon: 1, timeHorizonObst: 0.5, safe_radius: 0.05, brakes: true, unstick: true}
   plot: {show_trajectory: true, traj_width: 0.04, traj_alpha: 0.3}
 obstacle:
   number: 2

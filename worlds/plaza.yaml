@@ -10,7 +10,8 @@ robot:
     vel_max: [1.2, 2]
     goal_threshold: 2
     color: cycle
-    behavior: {name: rvo, mode: hrvo, outlines: true, wander: true, range_low: [1, 1, -3.14], range_high: [23, 11, 3.14]}
+    behavior: {name: rvo, mode: hrvo, outlines: true, brakes: true, unstick: true,
+               wander: true, range_low: [1, 1, -3.14], range_high: [23, 11, 3.14]}
     plot: {show_trajectory: true, keep_traj_length: 35, traj_width: 0.12, traj_alpha: 0.35, arrow_length: 0.25, arrow_color: white}
   - <<: *walker
     number: 3

@@ -1,16 +1,18 @@
 # What the avoidance behaviors share.
-shared_code(crowd crowd/brakes.cpp crowd/pilot.cpp crowd/surroundings.cpp)
+shared_code(crowd
+  crowd/brakes.cpp crowd/bypass.cpp crowd/parked.cpp crowd/pilot.cpp crowd/surroundings.cpp)
 
 builtin_plugin(behavior_dash dash.cpp)
 builtin_plugin(behavior_orca orca/lanes.cpp orca/orca.cpp orca/program.cpp orca/walls.cpp)
 builtin_plugin(behavior_rvo rvo/rvo.cpp rvo/search.cpp)
-builtin_plugin(behavior_sfm sfm/sfm.cpp sfm/social.cpp)
+builtin_plugin(behavior_sfm sfm/sfm.cpp sfm/social.cpp sfm/visibility.cpp)
 foreach(name dash orca rvo sfm)
   target_include_directories(behavior_${name} PRIVATE .)  # Highway includes the source again
   target_link_libraries(behavior_${name} PRIVATE crowd paddock_highway)
 endforeach()
 
 builtin_plugin(behavior_navigate navigate/navigate.cpp)
+target_link_libraries(behavior_navigate PRIVATE crowd)
 foreach(name fields flock line_pid waypoints)
   builtin_plugin(behavior_${name} steering/${name}.cpp)
 endforeach()

@@ -2,12 +2,43 @@
 // can't turn to it in time. The brakes change only such steps.
 #pragma once
 
+#include "lag.hpp"
+#include "parked.hpp"
 #include "surroundings.hpp"
 
 namespace crowd {
 
-/// For a batch whose commands are set, and are a forward speed with a turn rate or, if it `slides`,
-/// a leftward speed. `room[i]` is a gap that agent i has at least, to all that counts as a disc.
-void brake(const Agents& agents, int group, bool slides, std::span<const double> room);
+/// What a batch brakes for. It always does for parked bodies.
+struct Hazards {
+  /// A planned path keeps its true shape off the walls, where the brakes would take it for a disc.
+  bool has_path = false;
+  bool movers = false;
+  /// A gap that each agent has at least, to all that counts as a disc; empty if that is unknown.
+  std::span<const double> room;
+};
+
+class Brakes {
+ public:
+  /// With `needs_goal`, the behavior leaves an agent that has no goal where it is.
+  void build(Setup& setup, bool needs_goal);
+  /// Call it first in each step.
+  void observe(const Agents& agents);
+
+  const Parked& parked() const { return parked_; }
+  /// If so, `apply` wants the commands set. If not, it takes world velocities, and sets them.
+  bool act_on_commands() const { return drives_forward_; }
+
+  /// Calls `on_blocked(i)`, on any thread, for each agent that brakes for what is static or parked.
+  void apply(const Agents& agents, std::span<double> vx, std::span<double> vy,
+             const Hazards& hazards, FunctionRef<void(std::size_t)> on_blocked = {}) const;
+
+ private:
+  class Step;
+
+  int group_ = -1;
+  bool drives_forward_ = false, slides_ = false, turns_in_place_ = false;
+  Parked parked_;
+  Lag lag_;
+};
 
 }  // namespace crowd

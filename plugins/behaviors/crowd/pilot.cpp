@@ -1,13 +1,17 @@
 #include "pilot.hpp"
 
 #include <algorithm>
-#include <utility>
 
-#include "brakes.hpp"
+#include "bypass.hpp"
 
 namespace crowd {
+namespace {
 
-void Pilot::build(Setup& setup) {
+constexpr double patience = 4;  // s without progress that make a standstill
+
+}  // namespace
+
+void Pilot::build(Setup& setup, bool needs_goal) {
   const Layout& layout = setup.layout();
   group_ = setup.group();
   slides_ = layout.command[0] == Axis::forward && layout.command[1] == Axis::leftward;
@@ -17,6 +21,15 @@ void Pilot::build(Setup& setup) {
   }
   stall_ = setup.state<double>("stall", slots);
   if (!slides_ && !turns_in_place_) planned_ = setup.state<double>("planned", 2);
+  blocked_ = setup.state<double>("blocked", blocked_slots);
+  brakes_.build(setup, needs_goal);
+}
+
+void Pilot::begin(const Agents& agents) {
+  // A behavior that hands its objects on gives them goals of its own making.
+  is_guided_ = agents.goal_x.data() != agents.world.bodies().goal_x.data() + agents.first_index;
+  now_ = agents.world.clock().time;
+  brakes_.observe(agents);
 }
 
 Vec2 Pilot::heading_to_goal(const Agents& agents, std::size_t i) {
@@ -47,7 +60,6 @@ bool Pilot::is_stalled(const Agents& agents, std::size_t i, Vec2 wanted, double 
   const bool is_turning = turns_in_place_ && std::abs(agents.velocity[1][i]) > 0.05;
   if (is_turning) own[head_on] = 0;
 
-  constexpr double patience = 4;  // s
   const Vec2 moved = position - Vec2{own[anchor_x], own[anchor_y]};
   if (const double far = 0.1 * pace * patience; own[waited] == 0 || dot(moved, moved) > far * far) {
     own[anchor_x] = position.x;
@@ -58,8 +70,11 @@ bool Pilot::is_stalled(const Agents& agents, std::size_t i, Vec2 wanted, double 
   return own[head_on] > 1 || own[waited] > patience;
 }
 
+void Pilot::note_blocked(std::size_t i) const { blocked_[i][blocked_until] = now_ + patience; }
+
 Vec2 Pilot::aim(const Agents& agents, std::size_t i, Vec2 wanted, double pace) const {
   const std::span<double> own = stall_[i];
+  const bool unsticks = unstick.value_or(is_guided_);
   if (wanted == Vec2{} || !(pace > 0)) {
     std::ranges::fill(own, 0.0);
     return wanted;
@@ -68,22 +83,39 @@ Vec2 Pilot::aim(const Agents& agents, std::size_t i, Vec2 wanted, double pace) c
   if (const double step = pace * agents.dt; step > 2.001 * agents.goal_threshold[i]) {
     const double distance =
         length({agents.goal_x[i] - agents.x[i], agents.goal_y[i] - agents.y[i]});
-    if (distance < step) return distance / (agents.dt * length(wanted)) * wanted;
+    if (distance + 0.999 * agents.goal_threshold[i] < step)
+      return distance / (agents.dt * length(wanted)) * wanted;
   }
-  // What turns slowly can circle its goal for ever. After one lap it slows as it nears.
-  const Vec2 velocity{agents.vx[i], agents.vy[i]},
-      to_goal{agents.goal_x[i] - agents.x[i], agents.goal_y[i] - agents.y[i]};
-  if (!slides_) {
-    if (std::exchange(own[goal_sum], agents.goal_x[i] + pi * agents.goal_y[i]) !=
-        agents.goal_x[i] + pi * agents.goal_y[i])
-      own[orbit] = 0;
-    own[orbit] += cross(to_goal, velocity) / dot(to_goal, to_goal) * agents.dt;
-    if (const double slow = 0.1 + length(to_goal) / 2;
-        std::abs(own[orbit]) > 2 * pi && slow < pace) {
+  if (unsticks && !slides_) {
+    if (const double slow = orbit_pace(agents, i); slow < pace) {
       wanted = slow / length(wanted) * wanted;
       pace = slow;
     }
   }
+  if (parked().may_be_any()) {
+    wanted = bypass_parked(agents, i, group_, parked(), wanted, blocked_[i][passing_side]);
+    if (blocked_[i][passing_side] != 0) note_blocked(i);
+  }
+  // An agent that was kept from ramming something has left the published method already.
+  if (unsticks || now_ < blocked_[i][blocked_until]) return keep_right(agents, i, wanted, pace);
+  return wanted;
+}
+
+// What turns slowly can circle its goal for ever. After one lap it slows as it nears.
+double Pilot::orbit_pace(const Agents& agents, std::size_t i) const {
+  const std::span<double> own = stall_[i];
+  const Vec2 velocity{agents.vx[i], agents.vy[i]},
+      to_goal{agents.goal_x[i] - agents.x[i], agents.goal_y[i] - agents.y[i]};
+  const double goal_mark = agents.goal_x[i] + pi * agents.goal_y[i];
+  if (own[goal_sum] != goal_mark) own[orbit] = 0;
+  own[goal_sum] = goal_mark;
+  own[orbit] += cross(to_goal, velocity) / dot(to_goal, to_goal) * agents.dt;
+  return std::abs(own[orbit]) > 2 * pi ? 0.1 + length(to_goal) / 2 : infinity;
+}
+
+Vec2 Pilot::keep_right(const Agents& agents, std::size_t i, Vec2 wanted, double pace) const {
+  const std::span<double> own = stall_[i];
+  const Vec2 velocity{agents.vx[i], agents.vy[i]};
   const Vec2 way = 1 / length(wanted) * wanted;
   if (!is_stalled(agents, i, way, pace) && own[detour] == 0) return wanted;
 
@@ -93,6 +125,7 @@ Vec2 Pilot::aim(const Agents& agents, std::size_t i, Vec2 wanted, double pace) c
   own[detour] = std::max(own[detour] + (moves ? -rate : rate) * agents.dt, 0.0);
   if (own[detour] > widest) own[detour] = 1e-3;  // nothing helped, so it looks again from the start
   if (own[detour] == 0) own[waited] = 0;
+  else note_blocked(i);
   return unrotate(wanted, direction(own[detour]));
 }
 
@@ -120,17 +153,16 @@ void Pilot::command(const Agents& agents, std::size_t i, Vec2 velocity,
 }
 
 void Pilot::finish(const Agents& agents, std::span<const double> room) const {
-  if (slides_ || turns_in_place_) {
-    if (!room.empty()) brake(agents, group_, slides_, room);
-    return;
-  }
-  const std::span<double> vx = agents.world.scratch<double>(agents.size),
-                          vy = agents.world.scratch<double>(agents.size);
-  for (std::size_t i = 0; i < agents.size; ++i) {
+  const std::size_t count = planned_ ? agents.size : 0;
+  const std::span<double> vx = agents.world.scratch<double>(count),
+                          vy = agents.world.scratch<double>(count);
+  for (std::size_t i = 0; i < count; ++i) {
     vx[i] = planned_[i][0];
     vy[i] = planned_[i][1];
   }
-  agents.steer(vx, vy);
+  if (planned_ && brakes_.act_on_commands()) agents.steer(vx, vy);
+  brakes_.apply(agents, vx, vy, {.movers = brakes.value_or(is_guided_), .room = room},
+                [&](std::size_t i) { note_blocked(i); });
 }
 
 }  // namespace crowd

@@ -4,6 +4,12 @@
 #include <utility>
 
 namespace crowd {
+namespace {
+
+constexpr std::size_t spare = 16;  // entries that `Geometry::gather` needs beyond its count
+constexpr std::size_t heap_size = 64;
+
+}  // namespace
 
 Surroundings& Surroundings::of(const Agents& agents, int group) {
   thread_local Surroundings own;
@@ -11,6 +17,7 @@ Surroundings& Surroundings::of(const Agents& agents, int group) {
   own.bodies_ = &agents.world.bodies();
   own.geometry_ = &agents.world.geometry();
   own.group_ = group;
+  own.is_first_step_ = agents.world.clock().step == 0;
   if (own.found_.empty()) {
     own.found_.resize(256);
     own.squares_.resize(256);
@@ -24,18 +31,34 @@ bool Surroundings::is_seen(Index object) const {
                           agents_->world.object(object).group == group_));
 }
 
+std::size_t Surroundings::gather_heap(Index self, Filter filter) {
+  filter.skip |= flag::fixed;
+  std::size_t count = 0;
+  geometry_->overlaps(geometry_->shape(self), bodies_->pose(self), filter, [&](Index other) {
+    const Vec2 offset = center_of(agents_->world, other) - bodies_->position(self);
+    found_[count] = other;
+    squares_[count] = static_cast<float>(dot(offset, offset));
+    ++count;
+    return count < heap_size;
+  });
+  return count;
+}
+
 void Surroundings::gather(std::size_t agent, double distance, Flags skip) {
   const Index self = agents_->first_index + static_cast<Index>(agent);
   // The own role is told from the group one by one.
   const bool by_hand = group_ >= 0 && bodies_->is(self, agents_->ignored_roles);
   const Filter filter{self, static_cast<Flags>(skip | (by_hand ? 0 : agents_->ignored_roles))};
-  std::size_t count = 0;
-  while ((count = geometry_->gather({agents_->x[agent], agents_->y[agent]}, distance, filter,
-                                    found_, squares_)) +
-             16 >
-         found_.size()) {
-    found_.resize(2 * count);
-    squares_.resize(2 * count);
+  const bool may_overlap = bodies_->is(self, flag::collided) || is_first_step_;
+  std::size_t count = may_overlap ? gather_heap(self, filter) : 0;
+  if (count < heap_size) {
+    const Vec2 position{agents_->x[agent], agents_->y[agent]};
+    count = geometry_->gather(position, distance, filter, found_, squares_);
+    if (count + spare > found_.size()) {
+      found_.resize(2 * count);
+      squares_.resize(2 * count);
+      count = geometry_->gather(position, distance, filter, found_, squares_);
+    }
   }
   if (by_hand && agents_->size < bodies_->size) {
     const std::size_t all = std::exchange(count, 0);
@@ -63,7 +86,7 @@ void Surroundings::find_discs(std::size_t agent, double distance, bool outlines)
       continue;
     Vec2 offset = bodies.position(other) - own;
     if (shape.centroid != Vec2{}) offset = offset + rotate(shape.centroid, bodies.heading(other));
-    discs[count] = {offset, {bodies.vx[other], bodies.vy[other]}, shape.radius};
+    discs[count] = {offset, {bodies.vx[other], bodies.vy[other]}, shape.radius, other};
     count += dot(offset, offset) < distance * distance ? 1 : 0;
   }
   discs.resize(count);
@@ -79,15 +102,23 @@ double Surroundings::room_among_discs(std::size_t agent, double distance) const 
 }
 
 void Surroundings::find_walls(std::size_t agent, double distance, Walls wanted) {
+  collect_walls({agents_->x[agent], agents_->y[agent]}, distance, 0, wanted);
+}
+
+void Surroundings::find_walls_at(Vec2 point, double distance) {
+  collect_walls(point, distance, flag::unobstructed, Walls::all);
+}
+
+void Surroundings::collect_walls(Vec2 point, double distance, Flags skip, Walls wanted) {
   walls.clear();
   if (bodies_->size == bodies_->moving) return;
-  const Vec2 own{agents_->x[agent], agents_->y[agent]};
-  geometry_->walls(own, distance, {.skip = agents_->ignored_roles}, [&](Wall wall) {
+  const Filter filter{.skip = static_cast<Flags>(skip | agents_->ignored_roles)};
+  geometry_->walls(point, distance, filter, [&](Wall wall) {
     const bool is_body = !wall.two_sided && !bodies_->is(wall.object, flag::map);
     const bool is_round = wall.radius > 0 && geometry_->shape(wall.object).parts.size() == 1;
     if (wanted != Walls::all && is_body && (wanted == Walls::map_and_lines || is_round)) return;
-    wall.a = wall.a - own;
-    wall.b = wall.b - own;
+    wall.a = wall.a - point;
+    wall.b = wall.b - point;
     if (cross(wall.a, wall.b) > 0 && wall.radius == 0) {
       if (!wall.two_sided) return;
       std::swap(wall.a, wall.b);
@@ -119,8 +150,12 @@ std::span<Wall> keep_bounding(std::span<Wall> walls) {
     const Vec2 point = rest->nearest_to({});
     const double bound = (distance_to(*rest) - 1e-6) * length(point);
     end = std::remove_if(rest + 1, end, [&](const Wall& wall) {
-      return std::min(dot(wall.a, point), dot(wall.b, point)) - wall.radius * length(point) >=
-             bound;
+      if (std::min(dot(wall.a, point), dot(wall.b, point)) - wall.radius * length(point) >= bound)
+        return true;
+      // A hollow curve has no piece behind another, but those within 15 degrees count as one.
+      constexpr double cos_same_way = 0.966;
+      const Vec2 other = wall.nearest_to({});
+      return dot(other, point) > cos_same_way * length(other) * length(point);
     });
   }
   return walls.first(kept);

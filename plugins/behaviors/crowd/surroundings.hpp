@@ -14,7 +14,15 @@ inline constexpr double padding = 0.1;
 struct Neighbor {
   Vec2 offset, velocity;
   double radius;
+  Index object;
 };
+
+/// Of the smallest circle that encloses an object.
+inline Vec2 center_of(const World& world, Index object) {
+  const Bodies& bodies = world.bodies();
+  return bodies.position(object) +
+         rotate(world.geometry().shape(object).center, bodies.heading(object));
+}
 
 /// Lists that one thread fills for one agent after another.
 class Surroundings {
@@ -22,7 +30,8 @@ class Surroundings {
   /// Those of this thread. `group` is the behavior's, whose members are seen whatever their role.
   static Surroundings& of(const Agents& agents, int group);
 
-  /// Fills `found` and `squares`, as `Geometry::gather` does.
+  /// Fills `found` and `squares`, as `Geometry::gather` does. An agent that lies on 64 others or
+  /// more finds just 64 of those, or a heap would cost the square of its size.
   void gather(std::size_t agent, double distance, Flags skip = 0);
   /// Fills `discs` with the bodies whose centroid is nearer than `distance`. Lines and the map are
   /// left out and, with `outlines`, so are polygons that never move.
@@ -34,6 +43,8 @@ class Surroundings {
   enum class Walls : std::uint8_t { map_and_lines, and_polygons, all };
   /// Fills `walls` with those that face the agent, relative to it.
   void find_walls(std::size_t agent, double distance, Walls wanted);
+  /// Fills `walls` with those that can be hit and that face `point`, relative to it.
+  void find_walls_at(Vec2 point, double distance);
   /// Appends the segments of a line, at any distance.
   void add_line(std::size_t agent, Index line);
   bool is_line(Index object) const {
@@ -48,10 +59,14 @@ class Surroundings {
   std::vector<Wall> walls;
 
  private:
+  std::size_t gather_heap(Index self, Filter filter);
+  void collect_walls(Vec2 point, double distance, Flags skip, Walls wanted);
+
   const Agents* agents_ = nullptr;
   const Bodies* bodies_ = nullptr;
   const Geometry* geometry_ = nullptr;
   int group_ = -1;
+  bool is_first_step_ = false;  // no collision is flagged yet
   std::vector<Index> found_;
   std::vector<float> squares_;
 };

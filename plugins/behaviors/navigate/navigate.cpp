@@ -2,6 +2,7 @@
 #include <cstring>
 #include <map>
 
+#include "../crowd/brakes.hpp"
 #include "route.hpp"
 
 namespace navigation {
@@ -27,8 +28,8 @@ class Navigate {
           "lookahead", "How far ahead it aims; by default 0.4 m more than the robot's radius")
           .in("m")
           .above(0),
-      param<&Navigate::speed>("speed",
-                              "Without 'avoid'; by default the top forward speed, or else 1")
+      param<&Navigate::speed>(
+          "speed", "The most that it drives at; by default the top forward speed, or else 1")
           .in("m/s")
           .above(0),
       param<&Navigate::patience>("patience",
@@ -43,6 +44,12 @@ class Navigate {
     if (avoid) avoider_ = &setup.behavior(avoid);
     else if (!setup.can_steer())
       throw Error("it can't drive this kinematics model, which has no command_for hook", "name");
+    else brakes_.build(setup, false);
+    is_group_ = setup.group() >= 0;
+    if (avoid && speed && layout_.command[0] != Axis::forward)
+      setup.warn(
+          "'speed' can't limit 'avoid' with this kinematics model; give 'avoid' a speed of its own",
+          "speed");
   }
 
   void reset(World&) { routes_.clear(); }
@@ -60,7 +67,9 @@ class Navigate {
     for (std::size_t i = 0; i < agents.size; ++i) {
       Route& route = routes_[world.bodies().id[agents.first_index + i]];
       const Vec2 position{agents.x[i], agents.y[i]}, goal{agents.goal_x[i], agents.goal_y[i]};
-      const bool is_away = length(goal - position) >= agents.goal_threshold[i];
+      const bool has_crashed =
+          world.bodies().is(agents.first_index + static_cast<Index>(i), flag::stopped);
+      const bool is_away = !has_crashed && length(goal - position) >= agents.goal_threshold[i];
       if (!is_away) route.advanced_at = world.clock().time;
       const Vec2 aim = is_away ? aim_of(agents, i, route).value_or(position) : position;
       x[i] = aim.x;
@@ -69,12 +78,17 @@ class Navigate {
       backward[i] =
           is_away && is_car() && !route.poses.empty() && route.is_backward(route.passed()) ? 1 : 0;
     }
-    if (avoider_ == nullptr) return steer(agents, x, y, backward);
+    if (avoider_ == nullptr) {
+      brakes_.observe(agents);
+      steer(agents, x, y, backward);
+      return brakes_.apply(agents, x, y, {.has_path = true, .movers = true});
+    }
     Agents guided = agents;
     guided.goal_x = x;
     guided.goal_y = y;
     guided.goal_threshold = threshold;
-    avoider_->decide(guided);
+    if (speed && layout_.command[0] == Axis::forward) avoid_within_speed(guided);
+    else avoider_->decide(guided);
   }
 
   void render(const World& world, Frame& frame) const {
@@ -126,12 +140,46 @@ class Navigate {
 
   bool is_car() const { return layout_.command[1] == Axis::steer; }
 
+  /// The avoider is told of lower limits, and is held to them as the engine would.
+  void avoid_within_speed(Agents guided) const {
+    const bool slides = layout_.command[1] == Axis::leftward;
+    const auto lowered = [&](Table<const double> limits) {
+      const Table<double> copy{guided.world.scratch<double>(limits.count * guided.size).data(),
+                               limits.count, guided.size, guided.size};
+      for (std::size_t k = 0; k < limits.count; ++k) {
+        const double most = k == 0 || (k == 1 && slides) ? *speed : infinity;
+        for (std::size_t i = 0; i < guided.size; ++i)
+          copy[k][i] = std::clamp(limits[k][i], -most, most);
+      }
+      return copy;
+    };
+    guided.vel_min = lowered(guided.vel_min);
+    guided.vel_max = lowered(guided.vel_max);
+    avoider_->decide(guided);
+    for (std::size_t i = 0; i < guided.size; ++i) {
+      const auto limited = [&](std::size_t k) {
+        return std::clamp(guided.command[k][i], guided.vel_min[k][i], guided.vel_max[k][i]);
+      };
+      const Vec2 velocity{limited(0), slides ? limited(1) : 0};
+      const double share = std::min(*speed / length(velocity), 1.0);
+      guided.command[0][i] = share * velocity.x;
+      if (slides) guided.command[1][i] = share * velocity.y;
+    }
+  }
+
+  /// With `avoid`, `target_roles` is that behavior's. A group heeds the role of its own members.
+  Filter filter_for(const Agents& agents, Index self, Flags skip) const {
+    const bool heeds_all =
+        avoider_ != nullptr || (is_group_ && agents.world.bodies().is(self, agents.ignored_roles));
+    return {self, static_cast<Flags>(skip | (heeds_all ? 0 : agents.ignored_roles))};
+  }
+
   /// Keeps the old path if it finds none round what can move.
   void plan(const Agents& agents, std::size_t i, Route& route, bool round_movers) const {
     const Index self = agents.first_index + static_cast<Index>(i);
     const World& world = agents.world;
     const Shape& shape = world.geometry().shape(self);
-    const Filter filter{self, round_movers ? flag::unobstructed : only_fixed};
+    const Filter filter = filter_for(agents, self, round_movers ? flag::unobstructed : only_fixed);
     const Pose start = world.bodies().pose(self),
                goal{agents.goal_x[i], agents.goal_y[i],
                     is_car() ? agents.goal_theta[i] : std::nan("")};
@@ -172,10 +220,11 @@ class Navigate {
     // A car follows its path's curves, so only its middle has to have a straight way.
     const Shape& shape = is_car() ? point_shape : geometry.shape(self);
     const auto is_clear = [&](Vec2 to, Flags skip) {
-      return geometry
-                 .sweep(shape, {position.x, position.y, agents.theta[i]},
-                        {to.x, to.y, agents.theta[i]}, {self, skip})
-                 .object == nobody;
+      const Pose from{position.x, position.y, agents.theta[i]};
+      const Filter filter = filter_for(agents, self, skip);
+      // In a heap the first test ends at once, where the sweep would try every body.
+      return (skip == only_fixed || geometry.is_free(shape, from, filter)) &&
+             geometry.sweep(shape, from, {to.x, to.y, from.theta}, filter).object == nobody;
     };
     const Vec2 foot = route.follow(position, reach / 8);
     bool is_walled_off = true;
@@ -190,6 +239,7 @@ class Navigate {
     return std::nullopt;
   }
 
+  /// Turns the aims into world velocities, and those into commands where the brakes take these.
   void steer(const Agents& agents, std::span<double> vx, std::span<double> vy,
              std::span<const std::uint8_t> backward) const {
     for (std::size_t i = 0; i < agents.size; ++i) {
@@ -209,6 +259,7 @@ class Navigate {
       vx[i] = way.x;
       vy[i] = way.y;
     }
+    if (!brakes_.act_on_commands()) return;
     agents.steer(vx, vy);
     for (std::size_t i = 0; i < agents.size; ++i) {
       if (backward[i] != 0) agents.command[0][i] = -agents.command[0][i];
@@ -217,7 +268,9 @@ class Navigate {
 
   const Planner* planner_ = nullptr;
   const Delegate* avoider_ = nullptr;
+  crowd::Brakes brakes_;  // without an avoider
   Layout layout_;
+  bool is_group_ = false;
   std::map<ObjectId, Route> routes_;
 };
 

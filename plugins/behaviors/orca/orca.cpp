@@ -15,7 +15,7 @@ class Orca {
   double neighbor_distance = 15, horizon = 20, wall_horizon = 10, safe_radius = 0.1;
   int max_neighbors = 10;
   std::optional<double> max_speed;
-  bool brakes = true;
+  Pilot pilot;
 
   static constexpr std::array params{
       param<&Orca::neighbor_distance>("neighborDist", "Agents count within this distance")
@@ -26,23 +26,23 @@ class Orca {
       param<&Orca::horizon>("timeHorizon", "How long a velocity must keep clear of agents")
           .in("s")
           .at_least(1e-6),
-      param<&Orca::wall_horizon>("timeHorizonObst", "The same for what never moves")
+      param<&Orca::wall_horizon>("timeHorizonObst", "The same for what is static or parked")
           .in("s")
           .at_least(1e-6),
       param<&Orca::safe_radius>("safe_radius", "Added to each agent's radius").in("m").at_least(0),
       param<&Orca::max_speed>("maxSpeed", "Lowers the speed that vel_max allows")
           .in("m/s")
           .at_least(0),
-      param<&Orca::brakes>("brakes",
-                           "Shorten a differential drive's step that would end in a collision")};
+      include<&Orca::pilot>()};
 
   void build(Setup& setup) {
-    pilot_.build(setup);
+    pilot.build(setup, false);
     kept_ = setup.state<float>("orca", slots);
   }
 
   void decide(const Agents& agents) {
     const World& world = agents.world;
+    pilot.begin(agents);
     // Taken in an order by place, an agent's neighbours are still in the cache.
     const std::span<Index> order =
         world.scratch<Index>(std::max(world.bodies().moving, agents.size));
@@ -61,21 +61,23 @@ class Orca {
     });
     world.parallel_for(
         (agents.size + lane_count - 1) / lane_count, 4, [&](std::size_t begin, std::size_t end) {
-          Surroundings& around = Surroundings::of(agents, pilot_.group());
+          Surroundings& around = Surroundings::of(agents, pilot.group());
+          thread_local std::vector<Encounters> neighbors;
+          const std::size_t most =
+              std::min(static_cast<std::size_t>(max_neighbors), world.bodies().moving);
+          const Table<Index> parked{world.scratch<Index>(lane_count * most).data(), lane_count,
+                                    most, most};
           for (std::size_t first = begin * lane_count;
                first < std::min(end * lane_count, agents.size); first += lane_count) {
             solve_squad(agents, members,
-                        order.subspan(first, std::min(lane_count, agents.size - first)), around);
+                        order.subspan(first, std::min(lane_count, agents.size - first)), around,
+                        neighbors, parked);
           }
         });
     world.parallel_for(agents.size, 1024, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) finish(agents, i, members[i]);
     });
-    // Only what drives where it faces can miss the room that ORCA has found.
-    const std::span<double> room =
-        world.scratch<double>(brakes && pilot_.turns_in_place() ? agents.size : 0);
-    std::ranges::fill(room, 0.0);
-    pilot_.finish(agents, room);
+    pilot.finish(agents, {});
   }
 
  private:
@@ -87,20 +89,24 @@ class Orca {
     float vx, vy, radius, speed;  // its velocity is what ORCA last gave it, and not how it moves
     float best_x, best_y;         // the wanted velocity, and then the chosen one
     float reach;                  // m within which its neighbours were last found
+    bool has_crashed = false;
   };
 
   Member prepare(const Agents& agents, std::size_t i) const {
+    const bool is_parked = pilot.parked().may_be_any() && pilot.parked().has_agent(i);
+    if (is_parked && pilot.has_crashed(agents, i))
+      return {.position = {agents.x[i], agents.y[i]}, .has_crashed = true};
     const double speed =
-        std::clamp(std::min(agents.vel_max[0][i], agents.vel_max[pilot_.slides() ? 1 : 0][i]), 0.0,
+        std::clamp(std::min(agents.vel_max[0][i], agents.vel_max[pilot.slides() ? 1 : 0][i]), 0.0,
                    max_speed.value_or(1e3));
     Vec2 way =
-        pilot_.slides() ? pilot_.scaled_by_limits(agents, i) : Pilot::heading_to_goal(agents, i);
+        pilot.slides() ? pilot.scaled_by_limits(agents, i) : Pilot::heading_to_goal(agents, i);
     if (way != Vec2{}) way = speed / length(way) * way;
-    const Vec2 wanted = pilot_.aim(agents, i, way, speed);
+    const Vec2 wanted = pilot.aim(agents, i, way, speed);
     const auto narrow = [](double value) { return static_cast<float>(value); };
     return {{agents.x[i], agents.y[i]},
-            kept_[i][last_vx],
-            kept_[i][last_vy],
+            is_parked ? 0 : kept_[i][last_vx],
+            is_parked ? 0 : kept_[i][last_vy],
             narrow(agents.radius[i] + safe_radius),
             narrow(speed),
             narrow(wanted.x),
@@ -109,10 +115,10 @@ class Orca {
   }
 
   /// The search starts from where the last one ended, and gives the same from anywhere.
-  std::span<const Index> find_neighbors(const Agents& agents, std::size_t i, Member& own,
-                                        Surroundings& around) const {
+  std::span<Index> find_neighbors(const Agents& agents, std::size_t i, Member& own,
+                                  Surroundings& around) const {
     const auto most = static_cast<std::size_t>(max_neighbors);
-    if (most == 0) return {};
+    if (most == 0 || own.has_crashed) return {};
     for (double reach = own.reach > 0 ? own.reach + own.speed * agents.dt : 4 * own.radius + 1;;
          reach *= 1.5) {
       reach = std::min(reach, neighbor_distance);
@@ -127,17 +133,34 @@ class Orca {
     }
   }
 
-  void solve_squad(const Agents& agents, std::span<Member> members, std::span<const Index> rows,
-                   Surroundings& around) const {
-    thread_local std::vector<Encounters> memory;
-    std::vector<Encounters>& neighbors = memory;
+  /// Moves the parked ones among `found` to `parked`, and gives how many those are.
+  std::size_t set_parked_aside(const Agents& agents, std::span<Index> found,
+                               std::span<Index> parked) const {
+    std::size_t moving = 0, count = 0;
+    for (const Index other : found) {
+      if (pilot.parked().has(agents, other)) parked[count++] = other;
+      else found[moving++] = other;
+    }
+    return count;
+  }
+
+  /// `parked` has room for each lane's neighbours. Inlined, this would look up its caller's
+  /// thread-local list again for each neighbour.
+  [[gnu::noinline]] void solve_squad(const Agents& agents, std::span<Member> members,
+                                     std::span<const Index> rows, Surroundings& around,
+                                     std::vector<Encounters>& neighbors,
+                                     Table<Index> parked) const {
     const Bodies& bodies = agents.world.bodies();
     Squad squad{};
-    std::array<std::size_t, lane_count> counts{};
+    std::array<std::size_t, lane_count> counts{}, parked_counts{};
     std::size_t most = 0;
     for (std::size_t lane = 0; lane < rows.size(); ++lane) {
       Member& own = members[rows[lane]];
-      const std::span<const Index> found = find_neighbors(agents, rows[lane], own, around);
+      std::span<Index> found = find_neighbors(agents, rows[lane], own, around);
+      if (pilot.parked().may_be_any()) {
+        parked_counts[lane] = set_parked_aside(agents, found, parked[lane]);
+        found = found.first(found.size() - parked_counts[lane]);
+      }
       counts[lane] = found.size();
       if (neighbors.size() < found.size()) neighbors.resize(found.size());
       for (; most < found.size(); ++most) neighbors[most].radius = {};
@@ -145,10 +168,7 @@ class Orca {
         const Index row = index - agents.first_index;
         const bool inside = row < agents.size;
         const Vec2 offset =
-            (inside ? members[row].position
-                    : bodies.position(index) + rotate(agents.world.geometry().shape(index).center,
-                                                      bodies.heading(index))) -
-            own.position;
+            (inside ? members[row].position : center_of(agents.world, index)) - own.position;
         Encounters& other = neighbors[k++];
         // Two at one point part along x, the lower index to the left.
         other.x[lane] = offset != Vec2{}                          ? static_cast<float>(offset.x)
@@ -175,6 +195,11 @@ class Orca {
       Vec2 best{squad.best_x[lane], squad.best_y[lane]};
       around.find_walls(rows[lane], wall_horizon * own.speed + own.radius,
                         Surroundings::Walls::all);
+      // A parked neighbour takes no half of the avoiding, so it counts as a wall.
+      for (const Index other : parked[lane].first(parked_counts[lane])) {
+        const Vec2 offset = center_of(agents.world, other) - own.position;
+        around.walls.push_back({offset, offset, bodies.radius[other], other});
+      }
       if (squad.failed[lane] != 0 || !around.walls.empty()) {
         thread_local std::vector<HalfPlane> planes;
         planes.clear();
@@ -194,11 +219,10 @@ class Orca {
     kept_[i][last_vx] = own.best_x;
     kept_[i][last_vy] = own.best_y;
     kept_[i][last_reach] = own.reach;
-    pilot_.command(agents, i, {own.best_x, own.best_y},
-                   {pilot_.turns_in_place() ? agents.vel_max[1][i] : 0, agents.dt, 0.1});
+    pilot.command(agents, i, {own.best_x, own.best_y},
+                  {pilot.turns_in_place() ? agents.vel_max[1][i] : 0, agents.dt, 0.1});
   }
 
-  Pilot pilot_;
   Channel<float> kept_;
 };
 

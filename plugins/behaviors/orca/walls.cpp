@@ -78,12 +78,17 @@ class Obstacle {
 
   /// The direction in which the outline goes on from an end of this wall, if it is known to.
   std::optional<Vec2> beyond(Vec2 corner) const {
-    if (wall_.radius > 0) return std::nullopt;
-    for (const Wall& other : walls_) {
-      if (other.object != wall_.object || other.radius > 0 || other.two_sided || wall_.two_sided)
-        continue;
-      if (corner == wall_.a && other.b == corner) return unit(other.a - corner);
-      if (corner == wall_.b && other.a == corner) return unit(other.b - corner);
+    if (wall_.radius > 0 || wall_.two_sided) return std::nullopt;
+    // An outline's walls mostly come in order, so the search starts beside this one.
+    const auto own = static_cast<std::size_t>(&wall_ - walls_.data());
+    for (std::size_t apart = 1; apart < walls_.size(); ++apart) {
+      for (const std::size_t k : {own - apart, own + apart}) {
+        if (k >= walls_.size()) continue;
+        const Wall& other = walls_[k];
+        if (other.object != wall_.object || other.radius > 0 || other.two_sided) continue;
+        if (corner == wall_.a && other.b == corner) return unit(other.a - corner);
+        if (corner == wall_.b && other.a == corner) return unit(other.b - corner);
+      }
     }
     return std::nullopt;
   }
@@ -112,24 +117,36 @@ class Obstacle {
 void add_wall_planes(std::span<const Wall> walls, Vec2 velocity, double radius, double horizon,
                      std::vector<HalfPlane>& planes) {
   // Nearest first, leaving out each wall that the half-planes so far already keep the agent from.
-
   thread_local std::vector<std::pair<double, const Wall*>> open;
   open.clear();
   for (const Wall& wall : walls)
     open.emplace_back(length(wall.nearest_to({})) - wall.radius, &wall);
-  while (!open.empty()) {
+  const auto covers = [&](const HalfPlane& plane, const Wall& wall) {
+    return std::min(plane.violation(1 / horizon * wall.a), plane.violation(1 / horizon * wall.b)) >=
+           (radius + wall.radius) / horizon - 1e-5;
+  };
+
+  // A few half-planes mostly cover all walls, so at first it isn't worth sorting them.
+  constexpr int few = 16;
+  for (int round = 0; round < few && !open.empty(); ++round) {
     std::iter_swap(std::ranges::min_element(open), open.end() - 1);
     const std::optional<HalfPlane> plane =
         Obstacle(walls, *open.back().second, radius).plane(velocity, horizon);
     open.pop_back();
     if (!plane) continue;
     planes.push_back(*plane);
-    std::erase_if(open, [&](const auto& entry) {
-      const Wall& wall = *entry.second;
-      return std::min(plane->violation(1 / horizon * wall.a),
-                      plane->violation(1 / horizon * wall.b)) >=
-             (radius + wall.radius) / horizon - 1e-5;
-    });
+    std::erase_if(open, [&](const auto& entry) { return covers(*plane, *entry.second); });
+  }
+  std::ranges::sort(open);
+  const auto tried = std::ssize(planes);
+  for (const auto& entry : open) {
+    const Wall& wall = *entry.second;
+    if (std::any_of(planes.rbegin(), planes.rend() - tried,
+                    [&](const HalfPlane& plane) { return covers(plane, wall); }))
+      continue;
+    if (const std::optional<HalfPlane> plane =
+            Obstacle(walls, wall, radius).plane(velocity, horizon))
+      planes.push_back(*plane);
   }
 }
 

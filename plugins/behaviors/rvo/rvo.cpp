@@ -28,7 +28,7 @@ struct Rvo {
   enum class Mode { rvo, vo, hrvo };
   Mode mode = Mode::rvo;
   double vxmax = 1.5, vymax = 1.5, acce = 1, factor = 1, neighbor_threshold = 3;
-  bool outlines = false, brakes = true;
+  bool outlines = false;
   Pilot pilot;
   std::vector<Index> lines;
 
@@ -46,20 +46,21 @@ struct Rvo {
           .in("m")
           .at_least(0),
       param<&Rvo::outlines>("outlines", "Take static polygons by their outline, and not as discs"),
-      param<&Rvo::brakes>("brakes", "Shorten a step that would end in a collision"),
+      include<&Rvo::pilot>(),
       retired("acceler", "did you mean 'acce'?"),
       retired("accer", "did you mean 'acce'?")};
 
-  void build(Setup& setup) { pilot.build(setup); }
+  void build(Setup& setup) { pilot.build(setup, true); }
   void reset(World& world) { list_lines(world, lines); }
   void objects_changed(World& world) { list_lines(world, lines); }
 
   void decide(const Agents& agents) {
+    pilot.begin(agents);
     const std::span<double> room = agents.world.scratch<double>(agents.size);
     agents.world.parallel_for(agents.size, 16, [&](std::size_t begin, std::size_t end) {
       Surroundings& around = Surroundings::of(agents, pilot.group());
       for (std::size_t i = begin; i < end; ++i) {
-        if (!std::isnan(agents.goal_x[i])) {
+        if (!std::isnan(agents.goal_x[i]) && !pilot.has_crashed(agents, i)) {
           decide_one(agents, i, around);
           room[i] = around.room_among_discs(i, neighbor_threshold);
         } else {
@@ -68,16 +69,16 @@ struct Rvo {
         }
       }
     });
-    pilot.finish(agents, room.first(brakes ? agents.size : 0));
+    pilot.finish(agents, room);
   }
 
-  Cone cone_for(const Neighbor& other, Vec2 velocity, double radius) const {
+  Cone cone_for(const Neighbor& other, bool is_parked, Vec2 velocity, double radius) const {
     const double distance = length(other.offset);
     const Vec2 way = unit(other.offset, distance),
                half = widening(radius + other.radius + padding, distance);
     const Vec2 left = rotate(way, half), right = unrotate(way, half),
                mean = 0.5 * (velocity + other.velocity);
-    if (velocity == Vec2{}) return {{}, left, right};
+    if (velocity == Vec2{} || is_parked) return {{}, left, right};
     if (mode != Mode::hrvo) return {mode == Mode::vo ? other.velocity : mean, left, right};
     const double shift =
         cross(mean - other.velocity, left) / (half.x > 0 ? 2 * half.x * half.y : std::sin(0.01));
@@ -117,7 +118,11 @@ struct Rvo {
     const std::span<Wall> walls = around.walls;
     thread_local std::vector<Cone> cones;
     cones.clear();
-    for (const Neighbor& other : around.discs) cones.push_back(cone_for(other, velocity, radius));
+    for (const Neighbor& other : around.discs) {
+      const bool is_parked =
+          pilot.parked().may_be_any() && pilot.parked().has(agents, other.object);
+      cones.push_back(cone_for(other, is_parked, velocity, radius));
+    }
     for (const Wall& wall : walls) cones.push_back(cone_of(wall, radius));
 
     const Candidates candidates{axis_for(velocity.x, vxmax), axis_for(velocity.y, vymax)};

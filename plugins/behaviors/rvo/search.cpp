@@ -118,6 +118,11 @@ Vec2 least_dangerous(const Candidates& candidates, const Dangers& dangers, Vec2 
       add_wall(1 / length(point) * point, length(point) - wall.radius, {}, -1, 1);
   }
 
+  // Within a disc every candidate is as dangerous, however many others there are.
+  const std::span<const Threat> discs = std::span(threats).first(dangers.discs.size());
+  const bool is_within_disc =
+      std::ranges::any_of(discs, [](const Threat& disc) { return disc.nearness == 0; });
+
   Best best;
   outward(
       candidates.x, wanted.x, best, [](double dx) { return std::abs(dx); },
@@ -125,13 +130,12 @@ Vec2 least_dangerous(const Candidates& candidates, const Dangers& dangers, Vec2 
         search_column(candidates, x, best, [&](Doubles y) HWY_ATTR {
           // A time of exactly 0 is the least, and only then is it taken as 1e-4.
           Doubles rate = hn::Zero(d);
-          auto touches = hn::FirstN(d, 0);
-          for (const Threat& disc : std::span(threats).first(dangers.discs.size())) {
+          auto touches = hn::FirstN(d, is_within_disc ? hn::Lanes(d) : 0);
+          for (const Threat& disc : discs.first(is_within_disc ? 0 : discs.size())) {
             const Doubles up = y + y - all(disc.way.y);
             const double across = 2 * x - disc.way.x;
             rate = hn::Max(
                 rate, (hn::Sqrt(all(across * across) + up * up) + all(1e-7)) * all(disc.nearness));
-            if (disc.nearness == 0) touches = hn::FirstN(d, hn::Lanes(d));
           }
           for (const Threat& wall : std::span(threats).subspan(dangers.discs.size())) {
             const Doubles closing = all(x * wall.way.x) + y * all(wall.way.y);

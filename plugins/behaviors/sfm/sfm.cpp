@@ -1,6 +1,7 @@
 #include "../crowd/pilot.hpp"
 #include "groups.hpp"
 #include "social.hpp"
+#include "visibility.hpp"
 
 namespace crowd {
 namespace {
@@ -8,7 +9,7 @@ namespace {
 struct Sfm {
   double vmax = 1.5, neighbor_threshold = 10, relaxation_time = 0.5, sigma_obstacle = 0.8;
   double desired_factor = 1, social_factor = 2.1, obstacle_factor = 10;
-  bool outlines = false, brakes = true;
+  bool outlines = false;
   Manners manners;
   SocialGroups groups;
   Pilot pilot;
@@ -32,12 +33,12 @@ struct Sfm {
           .in("m")
           .above(0),
       param<&Sfm::outlines>("outlines", "Take static polygons by their outline, and not as discs"),
-      param<&Sfm::brakes>("brakes", "Shorten a step that would end in a collision"),
+      include<&Sfm::pilot>(),
       include<&Sfm::manners>(),
       include<&Sfm::groups>()};
 
   void build(Setup& setup) {
-    pilot.build(setup);
+    pilot.build(setup, setup.group() < 0);
     groups.build(setup);
   }
   void reset(World& world) {
@@ -47,12 +48,14 @@ struct Sfm {
   void objects_changed(World& world) { list_lines(world, lines); }
 
   void decide(const Agents& agents) {
+    pilot.begin(agents);
     groups.gather(agents);
     const std::span<double> room = agents.world.scratch<double>(agents.size);
     agents.world.parallel_for(agents.size, 32, [&](std::size_t begin, std::size_t end) {
       Surroundings& around = Surroundings::of(agents, pilot.group());
       for (std::size_t i = begin; i < end; ++i) {
-        if (pilot.group() >= 0 || !std::isnan(agents.goal_x[i])) {
+        const bool takes_part = pilot.group() >= 0 || !std::isnan(agents.goal_x[i]);
+        if (takes_part && !pilot.has_crashed(agents, i)) {
           decide_one(agents, i, around);
           room[i] = around.room_among_discs(i, neighbor_threshold);
         } else {
@@ -61,26 +64,38 @@ struct Sfm {
         }
       }
     });
-    pilot.finish(agents, room.first(brakes ? agents.size : 0));
+    pilot.finish(agents, room);
   }
 
-  /// Each segment of a line pushes, and the bounds of all else.
+  /// Each segment of a line pushes, and the bounds of all else, from the nearest point in sight.
   Vec2 wall_force(const Agents& agents, std::size_t i, Surroundings& around) const {
     const double radius = agents.radius[i] + padding, reach = 5 * sigma_obstacle + radius;
     std::vector<Wall>& walls = around.walls;
     around.find_walls(
         i, reach,
         outlines ? Surroundings::Walls::and_polygons : Surroundings::Walls::map_and_lines);
-    const auto others = std::partition(
-        walls.begin(), walls.end(), [&](const Wall& wall) { return around.is_line(wall.object); });
-    walls.erase(others + std::ssize(keep_bounding({others, walls.end()})), walls.end());
     for (const Index line : lines) {
       if (line >= agents.world.bodies().moving) break;
       if (line != agents.first_index + i && around.is_seen(line)) around.add_line(i, line);
     }
+    if (walls.empty()) return {};
+    const auto outlines_begin = std::partition(
+        walls.begin(), walls.end(), [&](const Wall& wall) { return around.is_line(wall.object); });
+    thread_local std::vector<Wall> pushing;
+    pushing.assign(walls.begin(), outlines_begin);
+    // What bounds the free space is hidden by no outline, so without lines all of it is in sight.
+    const bool has_lines = !pushing.empty();
+    thread_local std::vector<Wall> hiding;
+    hiding.assign(walls.begin(), has_lines ? walls.end() : walls.begin());
+    for (const Wall& wall : keep_bounding({outlines_begin, walls.end()})) pushing.push_back(wall);
+    thread_local Visibility visibility;
+    visibility.set_walls(hiding);
+
     Vec2 force;
-    for (const Wall& wall : walls) {
-      const Vec2 point = wall.nearest_to({});
+    for (const Wall& wall : pushing) {
+      const std::optional<Vec2> seen = visibility.nearest_in_sight(wall);
+      if (!seen) continue;
+      const Vec2 point = *seen;
       const double distance = length(point);
       if (distance - wall.radius > reach) continue;
       force = force + (distance < 1e-9 ? Vec2{1, 0}

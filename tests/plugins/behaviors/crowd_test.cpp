@@ -4,12 +4,13 @@
 namespace test {
 namespace {
 
-const std::array behaviors{"behavior: rvo",
-                           "behavior: {name: rvo, mode: hrvo}",
-                           "behavior: {name: rvo, mode: vo}",
-                           "behavior: sfm",
-                           "group_behavior: sfm",
-                           "group_behavior: {name: orca, timeHorizon: 3}"};
+const std::array behaviors{
+    "behavior: {name: rvo, brakes: true, unstick: true}",
+    "behavior: {name: rvo, mode: hrvo, brakes: true, unstick: true}",
+    "behavior: {name: rvo, mode: vo, brakes: true, unstick: true}",
+    "behavior: {name: sfm, brakes: true, unstick: true}",
+    "group_behavior: {name: sfm, brakes: true, unstick: true}",
+    "group_behavior: {name: orca, timeHorizon: 3, brakes: true, unstick: true}"};
 
 void require_all_arrive(const std::string& text, int most_steps, LoadOptions options = {}) {
   options.on_warning = discard;
@@ -21,7 +22,7 @@ void require_all_arrive(const std::string& text, int most_steps, LoadOptions opt
   CHECK(world->tally().collided == 0);
 }
 
-TEST_CASE("exact symmetry freezes nobody") {
+TEST_CASE("with the safeguards, exact symmetry freezes nobody") {
   for (const char* kinematics : {"diff", "omni"}) {
     for (const char* behavior : behaviors) {
       const std::string robot =
@@ -36,6 +37,120 @@ TEST_CASE("exact symmetry freezes nobody") {
             number < 100 ? 600 : 3000);
       }
     }
+  }
+}
+
+std::string head_on(const std::string& behavior) {
+  return "robot: {number: 2, name: [a, b], kinematics: omni, shape: {radius: 0.2}, state: [[1, 5], "
+         "[9, 5]], goal: [[9, 5], [1, 5]], vel_min: [-2, -2], vel_max: [2, 2], behavior: " +
+         behavior + "}";
+}
+
+TEST_CASE("bare orca freezes head-on, as the published method does, and navigate's doesn't") {
+  const WorldPtr world = load(head_on("orca"));
+  // The two half-planes allow each to cover half of the gap between their discs within 20 s.
+  double gap = 8 - 2 * (0.2 + 0.1);
+  for (int step = 0; step < 10; ++step) {
+    world->step();
+    gap -= gap / 20 * 0.1;
+    CHECK(pose_of(*world, "b").x - pose_of(*world, "a").x == near(gap + 0.6, 1e-4));
+  }
+  const WorldPtr slow = load(head_on("{name: orca, timeHorizon: 1}"));
+  slow->step(300);
+  CHECK(pose_of(*slow, "a").y == 5);
+  CHECK(slow->tally().arrived == 0);
+  require_all_arrive(head_on("{name: navigate, avoid: orca}"), 600);
+}
+
+TEST_CASE("bare sfm follows its formula into a collision, and its brakes prevent that") {
+  const WorldPtr world = load(head_on("sfm"));
+  double distance = 8, speed = 0;
+  while (distance > 0.4) {
+    const double range = 0.35 * std::abs(2 * 2 * speed + 1);
+    speed = std::min(speed + 0.1 * ((1.5 - speed) / 0.5 - 2.1 * std::exp(-distance / range)), 1.5);
+    distance -= 2 * speed * 0.1;
+    world->step();
+    REQUIRE(pose_of(*world, "b").x - pose_of(*world, "a").x == near(distance, 1e-6));
+  }
+  CHECK(world->tally().collided == 2);
+  for (const char* behavior : {"{name: sfm, brakes: true}", "{name: navigate, avoid: sfm}"}) {
+    const WorldPtr braked = load(head_on(behavior));
+    braked->step(300);
+    CHECK(braked->tally().collided == 0);
+  }
+}
+
+TEST_CASE("the brakes hold between batches, and for any kinematics") {
+  const std::array models{"diff", "omni", "acker", "holonomic", "diff_lag", "omni, acce: [1, 1]"};
+  for (const char* one : models) {
+    for (const char* other : models) {
+      const auto collided = [&](bool brakes) {
+        const WorldPtr world = load(fmt::format(
+            "robot:\n  - {{kinematics: {1}, shape: {{radius: 0.2}}, state: [1, 5, 0], goal: [9, "
+            "5], "
+            "behavior: {{name: sfm, force_factor_social: 0, brakes: {0}}}}}\n"
+            "  - {{kinematics: {2}, shape: {{radius: 0.2}}, state: [9, 5, 3.14159], goal: [1, 5], "
+            "behavior: {{name: orca, maxNeighbors: 0, brakes: {0}}}}}",
+            brakes, one, other));
+        world->step(80);
+        return world->tally().collided;
+      };
+      CAPTURE(one, other);
+      CHECK(collided(false) == 2);
+      CHECK(collided(true) == 0);
+    }
+  }
+}
+
+/// The push on a walker at the origin, which wants nothing else, from lines with these vertices.
+Vec2 push_of_lines(const std::vector<std::string>& lines) {
+  std::string text =
+      "robot: {kinematics: omni, shape: {radius: 0.2}, state: [0, 0, 0], goal: [9, 0], behavior: "
+      "{name: sfm, force_factor_desired: 0, force_factor_obstacle: 1}}\nobstacle:\n";
+  for (const std::string& line : lines)
+    text += "  - {state: [0, 0, 0], shape: {name: linestring, vertices: [" + line + "]}}\n";
+  const WorldPtr world = load(text);
+  world->step();
+  return 10 * Vec2{world->bodies().vx[0], world->bodies().vy[0]};
+}
+
+TEST_CASE("in sfm a wall pushes from its nearest point in sight, and a hidden one not at all") {
+  const auto from = [](Vec2 point) {
+    return -std::exp(-(length(point) - 0.3) / 0.8) / length(point) * point;
+  };
+  const std::string front = "[-1, 1], [2, 1]";
+  CHECK(length(push_of_lines({front, "[-1, 1.5], [2, 1.5]"}) - from({0, 1})) < 1e-9);
+  CHECK(length(push_of_lines({front, "[-3, 2], [3, 2]"}) - from({0, 1}) - from({-2, 2})) < 1e-6);
+  CHECK(length(push_of_lines({front, "[-1, -2], [1, -2]"}) - from({0, 1}) - from({0, -2})) < 1e-9);
+
+  std::vector<std::string> ring;  // of enough segments for the search to sort them by direction
+  for (int k = 0; k <= 90; ++k) {
+    const Vec2 point = Vec2{0.2, 0} + direction(k % 90 * pi / 45);
+    ring.push_back(fmt::format("[{}, {}]", point.x, point.y));
+  }
+  const std::string inner = fmt::format("{}", fmt::join(ring, ", "));
+  const Vec2 alone = push_of_lines({inner});
+  CHECK(length(alone) > 0.1);
+  CHECK(length(push_of_lines({inner, "[-2, 3], [-1.5, -3], [3, -1], [0, 2]"}) - alone) < 1e-9);
+}
+
+TEST_CASE("a fast robot reaches each of its waypoints") {
+  for (const char* behavior :
+       {"waypoints", "potential_field", "vortex_field", "navigate", "orca"}) {
+    const WorldPtr world = load(fmt::format(
+        "world: {{width: 50}}\nrobot: {{kinematics: omni, shape: {{radius: 0.2}}, state: [1, 5], "
+        "goal: [[[10.5, 5], [21, 5], [33.3, 5]]], vel_min: [-30, -30], vel_max: [30, 30], "
+        "sensors: lidar2d, behavior: {}}}",
+        behavior));
+    double furthest = 0;
+    for (int step = 0; step < 300 && world->tally().arrived == 0; ++step) {
+      const double goal = world->bodies().goal_x[0];
+      world->step();
+      furthest = std::max(furthest, world->bodies().x[0] - goal);
+    }
+    CAPTURE(behavior);
+    CHECK(world->tally().arrived == 1);
+    CHECK(furthest < 0.1);
   }
 }
 
@@ -56,16 +171,15 @@ TEST_CASE("a diff robot crosses a T-junction of lines, of a map or of polygons w
                   "rectangle, length: 10, width: 2}]}")};
   for (const std::string& junction : junctions) {
     for (const char* behavior :
-         {"{name: rvo, outlines: true}", "{name: sfm, outlines: true, sigma_obstacle: 0.2}",
-          "{name: orca, timeHorizonObst: 1}"}) {
+         {"name: rvo, outlines: true", "name: sfm, outlines: true, sigma_obstacle: 0.2",
+          "name: orca, timeHorizonObst: 1"}) {
       for (const char* trip :
            {"state: [5, 1, 1.57], goal: [9, 7]", "state: [1, 7, 0], goal: [9, 7]",
             "state: [1, 7, 0], goal: [5, 1]"}) {
-        require_all_arrive(
-            fmt::format(
-                "robot: {{kinematics: diff, shape: {{radius: 0.25}}, behavior: {}, {}}}\n{}",
-                behavior, trip, junction),
-            900);
+        require_all_arrive(fmt::format("robot: {{kinematics: diff, shape: {{radius: 0.25}}, "
+                                       "behavior: {{{}, unstick: true}}, {}}}\n{}",
+                                       behavior, trip, junction),
+                           900);
       }
     }
   }
@@ -153,7 +267,7 @@ TEST_CASE("ORCA keeps omni robots apart, and off walls, discs and a map") {
         "0.06, fill: 0.12}}\n"
         "robot: {number: 25, kinematics: omni, shape: {radius: 0.2}, distribution: {name: random, "
         "non_overlapping: true}, group_behavior: {name: orca, timeHorizon: 2, timeHorizonObst: "
-        "1}}\n"
+        "1, unstick: true}}\n"
         "obstacle: {number: 9, distribution: {name: random}, shape: [{radius: 0.7}, {radius: 0.2}, "
         "{name: linestring, random_shape: true}, {name: polygon, random_shape: true}]}",
         {.seed = seed});

@@ -39,6 +39,35 @@ TEST_CASE("navigate plans again when its way is blocked, and a clone goes the sa
   CHECK(twin->hash() == world->hash());
 }
 
+TEST_CASE("navigate keeps to its speed, with or without an avoider") {
+  for (const char* kinematics : {"diff", "omni"}) {
+    for (const char* avoid : {"", ", avoid: orca", ", avoid: rvo", ", avoid: sfm"}) {
+      const WorldPtr world = load(fmt::format(
+          "robot: {{kinematics: {}, shape: {{radius: 0.2}}, state: [1, 1, 0.8], goal: [9, 9], "
+          "behavior: {{name: navigate, speed: 0.4{}}}}}",
+          kinematics, avoid));
+      world->step(100);
+      CAPTURE(kinematics, avoid);
+      const double driven = length(world->bodies().position(0) - Vec2{1, 1});
+      CHECK((driven > 3.5 && driven < 4 + 1e-9));
+    }
+  }
+  CHECK_THAT(warnings_of("robot: {kinematics: holonomic, behavior: {name: navigate, avoid: orca, "
+                         "speed: 0.4}}"),
+             has("'speed' can't limit"));
+}
+
+TEST_CASE("navigate heeds only its target_roles") {
+  for (const std::string roles : {"all", "robot"}) {
+    const WorldPtr world = load(
+        "obstacle: {state: [5, 5]}\nrobot: {kinematics: diff, shape: {radius: 0.2}, state: [1, 5, "
+        "0], goal: [9, 5], behavior: {name: navigate, target_roles: " +
+        roles + "}}");
+    world->step(100);
+    CHECK(world->tally().collided == (roles == "robot" ? 1 : 0));
+  }
+}
+
 TEST_CASE("at least 95 of the warehouse's 100 robots arrive, and none collides") {
   for (const char* seed : {"0", "1"}) {
     const Json result =
