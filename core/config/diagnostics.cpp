@@ -12,7 +12,8 @@ std::string to_string(Location location) {
 std::string shown(std::string_view text) {
   std::size_t size = std::min<std::size_t>(text.size(), 200);
   while (size > 0 && size < text.size() && (text[size] & 0xC0) == 0x80) --size;  // whole characters
-  std::string quoted = quote(std::string(text.substr(0, size)) + (size < text.size() ? "..." : ""));
+  std::string quoted =
+      printable(quote(std::string(text.substr(0, size)) + (size < text.size() ? "..." : "")));
   quoted.front() = quoted.back() = '\'';
   return quoted;
 }
@@ -45,7 +46,7 @@ void Diagnostics::add(Location location, std::string_view level, std::string_vie
   constexpr std::size_t quota = 100;
   const bool is_error = level == "error";
   Entry entry{location.source, location.line, location.column,
-              fmt::format("{}: {}: {}", to_string(location), level, message)};
+              printable_lines(fmt::format("{}: {}: {}", to_string(location), level, message))};
   if (entries_.contains(entry)) return;
   if ((is_error ? kept_errors_ : entries_.size() - kept_errors_) == quota) {
     ++dropped_;

@@ -123,7 +123,8 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     const std::string_view message = error.what();
     const bool labelled = message.find("error: ") != std::string_view::npos;
-    static_cast<void>(std::fprintf(stderr, "%s%s\n", labelled ? "" : "sim: error: ", error.what()));
+    static_cast<void>(std::fprintf(stderr, "%s%s\n", labelled ? "" : "sim: error: ",
+                                   paddock::printable_lines(message).c_str()));
     return paddock::tools::usage_error;
   }
 }

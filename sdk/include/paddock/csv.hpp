@@ -5,24 +5,21 @@
 
 namespace paddock {
 
-/// One cell that stays text. What a spreadsheet would take for a formula, a number, a date or a
-/// truth value gets an apostrophe before it.
+/// One cell that holds `text` letter for letter, so that it joins with the same name elsewhere.
+/// Only what a spreadsheet would run as a formula gets an apostrophe before it.
 inline std::string csv_text(std::string_view text) {
-  const std::string shown = printable(text), small = lower_case(shown);
-  const std::size_t letters =
-      std::min(small.find_first_not_of("abcdefghijklmnopqrstuvwxyz"), small.size());
-  const bool is_date =
-      letters >= 3 && letters < small.size() && small[letters] != '_' &&
-      std::string_view(
-          " january february march april may june july august september october november december")
-              .find(' ' + small.substr(0, letters)) != std::string_view::npos;
-  const bool is_word = letters > 0 || small.empty() || small[0] == '_' ||
-                       static_cast<unsigned char>(small[0]) >= 0x80;
-  const bool is_quoted = shown.find_first_of("\",; ") != std::string::npos;
-  std::string cell(is_quoted ? 1 : 0, '"');
-  if (!is_word || is_date || small == "true" || small == "false") cell += '\'';
-  for (const char letter : shown) cell.append(letter == '"' ? 2 : 1, letter);
-  return cell.append(is_quoted ? 1 : 0, '"');
+  // Apostrophes are looked past, so that the names =x and '=x stay apart.
+  const std::size_t first = text.find_first_not_of("' \t\r\n");
+  const bool has_sign = first != std::string_view::npos &&
+                        std::string_view("=+-@").find(text[first]) != std::string_view::npos;
+  const bool is_formula = has_sign && !std::isfinite(parse_number(text).value_or(infinity));
+  const bool is_quoted = text.find_first_of("\",; \t\r\n") != std::string_view::npos;
+
+  std::string cell = is_quoted ? "\"" : "";
+  if (is_formula) cell += '\'';
+  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+  if (is_quoted) cell += '"';
+  return cell;
 }
 
 }  // namespace paddock

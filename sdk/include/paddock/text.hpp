@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cerrno>
 #include <charconv>
 #include <cstdio>
@@ -145,45 +146,93 @@ inline std::string decode_text(std::string_view bytes) {
   return text;
 }
 
+namespace detail {
+
+/// The first character of UTF-8 text. A stray byte has no code.
+struct Character {
+  std::optional<char32_t> code;
+  std::string_view bytes;
+
+  explicit Character(std::string_view text) : bytes(text.substr(0, 1)) {
+    const auto lead = static_cast<std::uint8_t>(text[0]);
+    const auto size = static_cast<std::size_t>(std::countl_one(lead));
+    if (size == 0) code = lead;
+    if (size < 2 || size > 4 || size > text.size()) return;
+    char32_t value = lead & (0x7FU >> size);
+    for (const char next : text.substr(1, size - 1)) {
+      if ((next & 0xC0) != 0x80) return;
+      value = value << 6 | (static_cast<std::uint8_t>(next) & 0x3FU);
+    }
+    constexpr std::array<char32_t, 5> least_for_size{0, 0, 0x80, 0x800, 0x10000};
+    const bool is_surrogate = value >= 0xD800 && value <= 0xDFFF;
+    if (value < least_for_size[size] || value > 0x10FFFF || is_surrogate) return;
+    code = value;
+    bytes = text.substr(0, size);
+  }
+
+  /// One that a terminal may obey.
+  bool is_control() const { return code && (*code < 0x20 || (*code >= 0x7F && *code < 0xA0)); }
+
+  /// One that looks like a plain space or like nothing, or that turns the text round.
+  bool is_invisible() const {
+    const char32_t c = code.value_or(0);
+    return c == 0xA0 || c == 0xAD || (c >= 0x2000 && c <= 0x200B) || c == 0x200E || c == 0x200F ||
+           (c >= 0x2028 && c <= 0x202F) || (c >= 0x205F && c <= 0x2069) || c == 0x3000 ||
+           c == 0xFEFF;
+  }
+
+  /// As JSON and YAML write a character of up to 16 bits.
+  std::string escaped() const {
+    constexpr std::string_view digits = "0123456789abcdef";
+    std::string text = "\\u";
+    for (const int shift : {12, 8, 4, 0}) text += digits[(code.value_or(0) >> shift) & 15];
+    return text;
+  }
+};
+
+inline constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
+
+/// Joins what `rewrite` gives for each character.
+template <class Rewrite>
+std::string rewrite_characters(std::string_view text, const Rewrite& rewrite) {
+  std::string result;
+  while (!text.empty()) {
+    const Character character(text);
+    result += rewrite(character);
+    text.remove_prefix(character.bytes.size());
+  }
+  return result;
+}
+
+}  // namespace detail
+
 /// `text` in double quotes, escaped so that JSON and YAML read it back and a terminal shows it.
 inline std::string quote(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char letter : text) {
-    const auto code = static_cast<std::uint8_t>(letter);
-    if (code < 0x20 || code == 0x7F) {
-      constexpr std::string_view digits = "0123456789abcdef";
-      quoted += {'\\', 'u', '0', '0', digits[code >> 4], digits[code & 15]};
-    } else {
-      if (letter == '"' || letter == '\\') quoted += '\\';
-      quoted += letter;
-    }
-  }
-  return quoted + '"';
+  const auto escape = [](const detail::Character& character) {
+    if (character.is_control() || character.is_invisible()) return character.escaped();
+    const bool needs_backslash = character.bytes == "\"" || character.bytes == "\\";
+    return std::string(needs_backslash ? "\\" : "").append(character.bytes);
+  };
+  return '"' + detail::rewrite_characters(text, escape) + '"';
 }
 
 /// `text` as UTF-8 that is safe to show: a line break or a tab becomes a space, and any other
 /// control character or stray byte U+FFFD.
 inline std::string printable(std::string_view text) {
-  std::string clean;
-  while (!text.empty()) {
-    const auto lead = static_cast<std::uint8_t>(text[0]);
-    const std::size_t wanted = lead < 0x80                  ? 1
-                               : lead < 0xC0 || lead > 0xF4 ? 0
-                               : lead < 0xE0                ? 2
-                               : lead < 0xF0                ? 3
-                                                            : 4;
-    std::uint32_t code = wanted == 1 ? lead : lead & (0x7FU >> wanted);
-    std::size_t size = 1;
-    for (; size < std::min(wanted, text.size()) && (text[size] & 0xC0) == 0x80; ++size)
-      code = code << 6 | (static_cast<std::uint8_t>(text[size]) & 0x3FU);
-    const bool sound = size == wanted &&
-                       code >= std::array<std::uint32_t, 5>{0, 0x20, 0xA0, 0x800, 0x10000}[size] &&
-                       code != 0x7F && (code & 0xFFFE) != 0xFFFE && code >> 11 != 0xD800 >> 11 &&
-                       code <= 0x10FFFF;
-    clean += sound ? text.substr(0, size) : lead == '\n' || lead == '\t' ? " " : "\xEF\xBF\xBD";
-    text.remove_prefix(size);
-  }
-  return clean;
+  return detail::rewrite_characters(text, [](const detail::Character& character) {
+    if (character.bytes == "\n" || character.bytes == "\t") return std::string_view(" ");
+    const bool is_noncharacter = character.code && (*character.code & 0xFFFE) == 0xFFFE;
+    const bool is_sound = character.code && !is_noncharacter && !character.is_control();
+    return is_sound ? character.bytes : detail::replacement_character;
+  });
+}
+
+/// The same for a message of several lines.
+inline std::string printable_lines(std::string_view text) {
+  std::string lines;
+  for (const std::string_view line : split(text, '\n')) lines += printable(line) + '\n';
+  lines.pop_back();
+  return lines;
 }
 
 /// `printable(text)`, for the inside of an XML or HTML element or attribute.
