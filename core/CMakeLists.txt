@@ -14,9 +14,10 @@ add_library(paddock_core SHARED
   registry/instance.cpp registry/manifest.cpp registry/registry.cpp registry/shared_library.cpp
   sim/batch.cpp sim/drawing.cpp sim/goals.cpp sim/handover.cpp sim/kernels.cpp
   sim/live_world.cpp sim/motion.cpp sim/queries.cpp sim/request_queue.cpp sim/requests.cpp
-  sim/roster.cpp sim/state.cpp sim/state_file.cpp sim/step.cpp sim/watching.cpp
-  state/archive.cpp state/bodies_part.cpp state/fingerprint.cpp state/model_part.cpp
-  state/plugins_part.cpp
+  sim/roster.cpp sim/state.cpp sim/state_file.cpp sim/step.cpp sim/trips.cpp
+  sim/watching.cpp sim/world_files.cpp
+  state/archive.cpp state/bodies_part.cpp state/files_part.cpp state/fingerprint.cpp
+  state/model_part.cpp state/plugins_part.cpp
   view/console.cpp view/frame_store.cpp view/history.cpp view/painter.cpp view/sprites.cpp)
 add_library(paddock::core ALIAS paddock_core)
 set_target_properties(paddock_core PROPERTIES OUTPUT_NAME paddock SOVERSION 1 EXPORT_NAME core)

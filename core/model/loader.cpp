@@ -114,8 +114,7 @@ class Loader {
     origin_.cells.assign(grid.cells.begin(), grid.cells.end());
     origin_.grid = {grid.extent, grid.columns, grid.rows};
     try {
-      if (diagnostics_.error_count() == 0)
-        map_ = make_map(settings_, origin_, 0, diagnostics_, &origin_.map_inputs);
+      if (diagnostics_.error_count() == 0) map_ = make_map(settings_, origin_, 0, diagnostics_);
     } catch (const LocatedError& error) {
       diagnostics_.error(error.location(), error.message);
     }

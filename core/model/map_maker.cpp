@@ -93,8 +93,8 @@ void downsample(Canvas& canvas, std::size_t step) {
 
 }  // namespace
 
-std::optional<Object> make_map(const Settings& settings, const Origin& origin, int group,
-                               Diagnostics& diagnostics, std::vector<std::string>* inputs) {
+std::optional<Object> make_map(Settings& settings, const Origin& origin, int group,
+                               Diagnostics& diagnostics) {
   Canvas canvas(settings.world.extent(), origin.seed);
   const Location location =
       settings.map ? settings.map->settings->location : settings.source->location;
@@ -102,7 +102,7 @@ std::optional<Object> make_map(const Settings& settings, const Origin& origin, i
     Instance plugin(*settings.map);
     plugin.configure(origin.path);
     plugin.call(&Descriptor::generate, canvas, "generate");
-    if (inputs != nullptr) *inputs = canvas.inputs;
+    settings.map_inputs = canvas.inputs;
   } else if (!origin.cells.empty()) {
     if (origin.grid.extent.low != origin.grid.extent.high) canvas.set_extent(origin.grid.extent);
     std::ranges::copy(origin.cells,
@@ -143,12 +143,13 @@ std::optional<Object> make_map(const Settings& settings, const Origin& origin, i
 }
 
 Grid make_grid(Choice map, Box extent, std::uint64_t seed, const std::string& world_path,
-               std::vector<std::uint8_t>& cells) {
+               std::vector<std::uint8_t>& cells, FunctionRef<void(std::string_view)> add_input) {
   Canvas canvas(extent, seed);
   Instance plugin(map);
   plugin.configure(world_path);
   plugin.call(&Descriptor::generate, canvas, "generate");
   cells = std::move(canvas.cells);
+  for (const std::string& path : canvas.inputs) add_input(path);
   return {canvas.grid.extent, canvas.grid.columns, canvas.grid.rows, cells};
 }
 

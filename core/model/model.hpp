@@ -25,6 +25,11 @@ struct Use {
   const Descriptor& descriptor() const { return choice.plugin->descriptor; }
 };
 
+/// A recorder, a bridge or a renderer: it looks on, and is no part of the world's state.
+inline bool is_external(const Descriptor& plugin) {
+  return plugin.external && (plugin.kind == Kind::system || plugin.kind == Kind::renderer);
+}
+
 /// What is drawn in place of a shape.
 struct Sprite {
   enum class Form : std::uint8_t { none, car, rover, vacuum, file };
@@ -85,11 +90,10 @@ struct Origin {
   const Node* root = nullptr;   // the resolved world, without unknown sections
   const Node* whole = nullptr;  // with them
   std::vector<UsePtr> renderers;
-  std::string text;                     // if it was not read from `path`
-  std::vector<std::uint8_t> cells;      // of the program's own map
-  Grid grid;                            // its layout
-  std::vector<std::string> set;         // for a reload
-  std::vector<std::string> map_inputs;  // files that the map has read, and no key names
+  std::string text;                 // if it was not read from `path`
+  std::vector<std::uint8_t> cells;  // of the program's own map
+  Grid grid;                        // its layout
+  std::vector<std::string> set;     // for a reload
 };
 
 /// All of a world but its objects.
@@ -101,7 +105,8 @@ struct Settings {
   std::vector<UsePtr> plugins;  // the physics, and then the systems
   double dpi = 100;
   std::optional<Choice> map;
-  std::string map_key;  // equal for settings that give the same map
+  std::string map_key;                  // equal for settings that give the same map
+  std::vector<std::string> map_inputs;  // files that the map has read, and no key names
 };
 
 struct Model {

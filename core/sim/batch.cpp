@@ -174,6 +174,7 @@ UsePtr Batch::read_use(Kind kind, Setting setting) {
   PluginReader reader(*context_.registry, binder, document);
   const std::optional<PluginReader::Checked> checked = reader.read(kind, settings);
   if (!checked) throw Error(fmt::format("its {} can't be used", name_of(kind)), ".");
+  for (const auto& [node, path] : document->files) add_input(path);
   return reader.use(*checked, "");
 }
 
@@ -205,7 +206,8 @@ const Grid* Batch::try_map(Setting setting, Faults& faults) noexcept {
   auto& made = grids_.emplace_back();
   detail::guard(faults, [&] {
     made.first = make_grid(read_use(Kind::map, setting)->choice, world().extent(),
-                           world().clock().seed, context_.world_path, made.second);
+                           world().clock().seed, context_.world_path, made.second,
+                           [&](std::string_view path) { add_input(path); });
   });
   return &made.first;
 }
@@ -221,6 +223,11 @@ std::string_view Batch::json_of(Setting setting) noexcept {
 void* const* Batch::need_service(std::string_view name, Need need) noexcept {
   if (need == Need::required) required_services.emplace_back(name);
   return &context_.services[std::string(name)];
+}
+
+void Batch::add_input(std::string_view path) noexcept {
+  context_.files.add_inputs({std::string(path)});
+  if (!is_external(plugin_.descriptor())) context_.plugin_inputs.emplace(path);
 }
 
 void Batch::try_offer(std::string_view name, void* service, Faults& faults) noexcept {

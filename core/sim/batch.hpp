@@ -7,6 +7,7 @@
 
 #include "geometry/rays.hpp"
 #include "model/model.hpp"
+#include "sim/world_files.hpp"
 #include "workers.hpp"
 
 namespace paddock::core {
@@ -36,11 +37,13 @@ const Fan& add_fan(std::list<Fan>& fans, std::size_t count, double angle, double
 /// What the batches of one world share.
 struct BatchContext {
   World& world;
+  WorldFiles& files;
   std::shared_ptr<Registry> registry;
   std::string world_path;
   Diagnostics diagnostics;
   std::map<std::string, void*, std::less<>> services;  // null where needed and not offered
   std::size_t channel_bytes = 0;
+  std::set<std::string> plugin_inputs;  // files that shape the world, and that no key of it names
 };
 
 class Batch final : public Setup {
@@ -85,6 +88,7 @@ class Batch final : public Setup {
   void warn(std::string_view message, std::string_view key) noexcept override;
   std::string_view text_of(Setting setting) noexcept override;
   std::string_view json_of(Setting setting) noexcept override;
+  void add_input(std::string_view path) noexcept override;
 
   std::vector<std::uint64_t> member_keys;
   std::list<ChannelStore> channels;

@@ -2,7 +2,6 @@
 
 #include "model/loader.hpp"
 #include "model/plugin_reader.hpp"
-#include "sim/goals.hpp"
 
 namespace paddock::core {
 
@@ -11,7 +10,11 @@ LiveWorld::LiveWorld(std::shared_ptr<const Model> model, const LoadOptions& opti
       model_(std::move(model)),
       workers_(options.threads),
       studio_(model_->settings->gui),
-      roster_(*this, *model_->origin, options.strict, !options.headless) {
+      roster_(*this, files_, *model_->origin, options.strict,
+              {.systems = !options.headless,
+               .renderers = !options.headless || !options.renderers.empty()}) {
+  files_.hold();
+  files_.add_inputs(inputs_of(*model_));
   queue_.restart(model_, 0);
   state_.start(*model_);
   index_objects();
@@ -20,10 +23,12 @@ LiveWorld::LiveWorld(std::shared_ptr<const Model> model, const LoadOptions& opti
   roster_.is_loading = true;
   roster_.assign(*model_, state_.random_keys);
   roster_.is_loading = false;
+  first_plugin_inputs_ = roster_.context.plugin_inputs;
   roster_.context.diagnostics.flush(options.on_warning);
   begin_episode();
   if (!options.state.empty()) restore_from(options.state);
   show_change();
+  files_.stop_holding();
 }
 
 LiveWorld::LiveWorld(const LiveWorld& original)
@@ -32,8 +37,10 @@ LiveWorld::LiveWorld(const LiveWorld& original)
       workers_(original.threads()),
       state_(original.state_),
       first_scenery_(original.first_scenery_),
+      first_plugin_inputs_(original.first_plugin_inputs_),
       studio_(model_->settings->gui),
-      roster_(*this, *model_->origin, false, false) {
+      roster_(*this, files_, *model_->origin, false, {}) {
+  files_.add_inputs(original.files_.inputs());
   queue_.restart(model_, state_.episode);
   index_objects();
   make_scene(original.scene_->scenery());
@@ -77,6 +84,7 @@ std::vector<Batch*> LiveWorld::adopt(std::shared_ptr<const Model> model, Arrays 
   std::shared_ptr<const Scenery> scenery =
       keeps_scenery(*model, state) ? scene_->scenery() : nullptr;
   model_ = std::move(model);
+  files_.add_inputs(inputs_of(*model_));
   state_ = std::move(state);
   index_objects();
   make_scene(std::move(scenery));
@@ -151,7 +159,7 @@ void LiveWorld::try_reset(const ResetOptions& options, Faults& faults) noexcept 
     for (Batch* batch : roster_.all) batch->restart_channels();
     begin_episode();
     resolve();
-    test_arrivals(state_, *model_, state_.size(), events_);
+    update_flags(state_.size());
     studio_.history.clear();
     show_change();
     failed_ = false;
@@ -164,8 +172,18 @@ void LiveWorld::try_reload(std::uint64_t seed, Faults& faults) noexcept {
     const LiveWorld trial(
         model, {.headless = true, .on_warning = discard});  // throws before anything is lost
     failed_ = true;
-    roster_.retire({.uses = model->origin->renderers});
+    // Plugins are built again, as their files may have changed. Renderers go on, as do recorders
+    // and bridges that can follow a reset.
+    const auto stays = [](const UsePtr& use) {
+      const Descriptor& plugin = use->descriptor();
+      return plugin.kind == Kind::renderer || (is_external(plugin) && plugin.reset != nullptr);
+    };
+    Model staying;
+    std::ranges::copy_if(model->uses, std::back_inserter(staying.uses), stays);
+    roster_.retire(staying);
+    roster_.context.plugin_inputs.clear();
     first_model_ = model;
+    first_plugin_inputs_ = trial.first_plugin_inputs_;
     reset({.episode = 0});
   });
 }
@@ -186,14 +204,20 @@ Simulation* LiveWorld::try_with_seed(std::uint64_t seed, Faults& faults) const n
 
 void LiveWorld::try_shutdown(Faults& faults) noexcept {
   if (std::exchange(shut_down_, true)) return;
-  if (!failed_) detail::guard(faults, [&] { draw(Audience::all); });
-  while (!roster_.guests.empty()) try_close(std::string(roster_.guests.begin()->first), faults);
+  files_.hold();
+  detail::Fault fault;
+  if (!failed_) detail::guard(fault, [&] { draw(Audience::all); });
+  while (!roster_.guests.empty()) try_close(std::string(roster_.guests.begin()->first), fault);
   // One plugin's failure must not keep the others from closing their files.
   for (auto batch = roster_.all.rbegin(); batch != roster_.all.rend(); ++batch) {
     if (failed_ && (*batch)->kind() == Kind::renderer) continue;
-    detail::guard(faults,
+    detail::guard(fault,
                   [&] { (*batch)->plugin().call(&Descriptor::shutdown, *this, "shutdown"); });
   }
+  detail::guard(faults, [&] {
+    files_.end(failed_ || fault.failed);
+    fault.rethrow();
+  });
 }
 
 UsePtr LiveWorld::read_use(Kind kind, std::string_view setting) {
@@ -234,6 +258,7 @@ void LiveWorld::run_parallel(std::size_t count, std::size_t grain,
 }
 
 void* LiveWorld::find_service(std::string_view name) const noexcept {
+  if (name == Outputs::service_name) return static_cast<Outputs*>(&files_);
   const auto found = roster_.context.services.find(name);
   return found == roster_.context.services.end() ? nullptr : found->second;
 }

@@ -6,6 +6,7 @@
 #include "sim/request_queue.hpp"
 #include "sim/roster.hpp"
 #include "sim/state.hpp"
+#include "sim/world_files.hpp"
 #include "view/studio.hpp"
 
 namespace paddock::core {
@@ -26,7 +27,7 @@ class LiveWorld final : public Simulation, private Motion {
   std::span<const Index> in_id_order() const noexcept override { return model_->in_id_order; }
   Index index_of(ObjectId id) const noexcept override { return model_->index_of(id); }
   Index find(std::string_view name) const noexcept override;
-  bool has_input(std::string_view path) const noexcept override;
+  bool has_input(std::string_view path) const noexcept override { return files_.has_input(path); }
   std::span<const Pose> waypoints(Index index) const noexcept override {
     return state_.waypoints[index];
   }
@@ -66,6 +67,7 @@ class LiveWorld final : public Simulation, private Motion {
   void try_shutdown(Faults& faults) noexcept override;
   std::uint64_t try_hash(Faults& faults) const noexcept override;
   std::uint64_t try_fingerprint(Faults& faults) const noexcept override;
+  bool try_has_fingerprint(std::uint64_t stored, Faults& faults) const noexcept override;
   void try_save(TextSink sink, Faults& faults) const noexcept override;
   void try_restore(std::string_view state, Faults& faults) noexcept override;
   void try_resolved(TextSink sink, Faults& faults) const noexcept override;
@@ -110,6 +112,8 @@ class LiveWorld final : public Simulation, private Motion {
   void decide();
   void sense();
   void sense(const Batch& batch, const Chunk& chunk);
+  /// Tests the first `count` objects for arrival, and follows the robots' trips.
+  void update_flags(std::size_t count);
   void finish_step();
 
   /// Calls `body(chunk, range)` over the batch, on several threads if its plugin allows.
@@ -143,6 +147,8 @@ class LiveWorld final : public Simulation, private Motion {
   void apply_commands();
 
   // state_file.cpp
+  /// The files that shape the world as it stands, and did not at the load.
+  std::set<std::string> later_inputs() const;
   void restore_from(std::string_view bytes);
 
   // drawing.cpp
@@ -180,6 +186,8 @@ class LiveWorld final : public Simulation, private Motion {
   bool failed_ = false, shut_down_ = false;
   std::exception_ptr deferred_error_;  // thrown under a physics hook, which it may not cross
 
+  mutable WorldFiles files_;
+  std::set<std::string> first_plugin_inputs_;  // what the plugins of `first_model_` have read
   Studio studio_;
   std::list<Fan> fans_;
   // Last, so that plugins go before the world that they point to.

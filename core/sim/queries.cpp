@@ -1,9 +1,8 @@
 // What a running world says of itself.
-#include <filesystem>
-
 #include "config/yaml_writer.hpp"
 #include "sim/hasher.hpp"
 #include "sim/live_world.hpp"
+#include "sim/trips.hpp"
 
 namespace paddock::core {
 
@@ -13,7 +12,9 @@ std::uint64_t LiveWorld::try_hash(Faults& faults) const noexcept {
     const Bodies& b = bodies_;
     hasher.add(std::span(&state_.clock.step, 1));
     hasher.add(b.id);
-    hasher.add(b.flags);
+    std::vector<Flags> flags = state_.flags;
+    for (Flags& own : flags) own &= static_cast<Flags>(~scoring_flags);
+    hasher.add(std::span<const Flags>(flags));
     for (const std::span<const double> field :
          {b.x, b.y, b.theta, b.vx, b.vy, b.goal_x, b.goal_y, b.goal_theta})
       hasher.add(field);
@@ -72,18 +73,6 @@ Index LiveWorld::find(std::string_view name) const noexcept {
   return found != in_name_order_.end() && name_at(*found) == name ? *found : nobody;
 }
 
-bool LiveWorld::has_input(std::string_view path) const noexcept {
-  const Origin& origin = *model_->origin;
-  const auto is_it = [&](const std::string& input) {
-    std::error_code absent;
-    return std::filesystem::equivalent(path, input, absent);
-  };
-  return std::ranges::any_of(origin.document->parsed_files, is_it) ||
-         std::ranges::any_of(origin.map_inputs, is_it) ||
-         std::ranges::any_of(origin.document->files,
-                             [&](const auto& file) { return is_it(file.second); });
-}
-
 bool LiveWorld::try_judge(FunctionRef<void(const Check&)> visit, Faults& faults) const noexcept {
   Verdict::Wish wish = Verdict::Wish::none;
   for (const Batch* batch : roster_.with_judge) {
@@ -132,12 +121,7 @@ void LiveWorld::try_keys_of(Index index, TextSink sink, Faults& faults) const no
 
 std::string_view LiveWorld::status() const noexcept {
   if (state_.clock.step == 0) return model_->settings->world.status;
-  if (!robots_.empty() &&
-      std::ranges::all_of(robots_, [&](Index i) { return bodies_.is(i, flag::arrived); }))
-    return "Arrived";
-  return std::ranges::any_of(robots_, [&](Index i) { return bodies_.is(i, flag::collided); })
-             ? "Collision"
-             : "Running";
+  return status_of(state_.flags, robots_);
 }
 
 std::vector<std::size_t> LiveWorld::channel_bytes() const {

@@ -71,7 +71,7 @@ void LiveWorld::apply_requests() {
       for (std::size_t k = 3; k < std::min(values.size(), model_->objects[i].blueprint->state_size);
            ++k)
         state_.extra(state_.all())[k - 3][i] = values[k];
-      state_.flags[i] &= static_cast<Flags>(~flag::stopped);
+      state_.flags[i] &= static_cast<Flags>(~(flag::stopped | trip_end_flags));
       moved_any = true;
       moved_fixed = moved_fixed || i >= bodies_.moving;
     } else if (request.kind == Request::Kind::set_velocity) {
@@ -84,7 +84,7 @@ void LiveWorld::apply_requests() {
       for (std::size_t k = 0; k < goals.size(); ++k)
         goals[k] = {values[3 * k], values[3 * k + 1], values[3 * k + 2]};
       state_.set_goals(i, goals);
-      state_.flags[i] &= static_cast<Flags>(~flag::arrived);
+      state_.flags[i] &= static_cast<Flags>(~(flag::arrived | trip_end_flags));
       fixed_flags_are_stale_ = fixed_flags_are_stale_ || i >= bodies_.moving;
     }
   });
@@ -123,7 +123,7 @@ void LiveWorld::try_refresh(bool with_readings, Faults& faults) noexcept {
     set_step_key(state_.clock.step);
     resolve();
     sense();
-    test_arrivals(state_, *model_, state_.size(), events_);
+    update_flags(state_.size());
     failed_ = false;
   });
 }

@@ -28,9 +28,10 @@ void shut_down(const Batch& batch, World& world) {
 
 }  // namespace
 
-Roster::Roster(World& world, const Origin& origin, bool strict, bool with_external)
-    : context{world, origin.registry, origin.path, Diagnostics(strict)},
-      with_external_(with_external) {}
+Roster::Roster(World& world, WorldFiles& files, const Origin& origin, bool strict,
+               Externals externals)
+    : context{world, files, origin.registry, origin.path, Diagnostics(strict)},
+      externals_(externals) {}
 
 void Roster::retire(const Model& next) {
   std::unordered_set<std::string_view> staying;
@@ -53,10 +54,9 @@ std::vector<Batch*> Roster::assign(const Model& model, std::span<const std::uint
   context.channel_bytes = 0;
   std::vector<Batch*> ordered, fresh;
   for (const UsePtr& use : model.uses) {
-    const Kind kind = use->descriptor().kind;
-    if (!with_external_ && use->descriptor().external &&
-        (kind == Kind::system || kind == Kind::renderer))
-      continue;
+    const bool is_renderer = use->descriptor().kind == Kind::renderer;
+    const bool is_wanted = is_renderer ? externals_.renderers : externals_.systems;
+    if (is_external(use->descriptor()) && !is_wanted) continue;
     auto place = batches_.find(use->key);
     if (place == batches_.end())
       place =

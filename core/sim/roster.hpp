@@ -11,7 +11,12 @@ constexpr bool is_world_wide(Kind kind) {
 
 class Roster {
  public:
-  Roster(World& world, const Origin& origin, bool strict, bool with_external);
+  /// Which of the external plugins a world has.
+  struct Externals {
+    bool systems = false, renderers = false;
+  };
+
+  Roster(World& world, WorldFiles& files, const Origin& origin, bool strict, Externals externals);
 
   /// Shuts down and drops the batches that `next` has no use for.
   void retire(const Model& next);
@@ -51,7 +56,7 @@ class Roster {
   std::map<std::string_view, std::unique_ptr<Batch>> batches_;  // by their use's key
   std::unordered_map<const Use*, Batch*> by_use_;
   std::vector<Batch*> world_wide_;
-  bool with_external_;
+  Externals externals_;
 };
 
 }  // namespace paddock::core

@@ -6,15 +6,19 @@
 
 namespace paddock::core {
 
+inline constexpr Flags trip_end_flags = flag::finished | flag::crashed;
+/// The flags that only keep the score. Nothing in a step depends on them, so no hash has them.
+inline constexpr Flags scoring_flags =
+    trip_end_flags | flag::trip_arrived | flag::trip_collided | flag::outside;
 /// The flags that say what has happened to an object, and not what it is.
-inline constexpr Flags changing_flags =
-    flag::arrived | flag::collided | flag::stopped | flag::ever_arrived | flag::ever_collided;
+inline constexpr Flags changing_flags = flag::arrived | flag::collided | flag::stopped |
+                                        flag::ever_arrived | flag::ever_collided | scoring_flags;
 
 inline void count_robot(Tally& tally, Flags flags) {
   if ((flags & flag::robot) == 0) return;
   ++tally.robots;
-  tally.arrived += (flags & flag::ever_arrived) != 0 ? 1 : 0;
-  tally.collided += (flags & flag::ever_collided) != 0 ? 1 : 0;
+  tally.arrived += (flags & flag::trip_arrived) != 0 ? 1 : 0;
+  tally.collided += (flags & flag::trip_collided) != 0 ? 1 : 0;
 }
 
 /// Fields with one number for each object. Those before `goal_threshold` change as it runs.

@@ -3,6 +3,7 @@
 
 #include "sim/goals.hpp"
 #include "sim/live_world.hpp"
+#include "sim/trips.hpp"
 
 namespace paddock::core {
 
@@ -108,11 +109,18 @@ void LiveWorld::sense() {
     for_chunks(*batch, [&](const Chunk& chunk, Range) { sense(*batch, chunk); });
 }
 
+void LiveWorld::update_flags(std::size_t count) {
+  test_arrivals(state_, *model_, count, events_);
+  follow_trips(state_, *model_, robots_);
+}
+
 void LiveWorld::finish_step() {
-  test_arrivals(state_, *model_, fixed_flags_are_stale_ ? state_.size() : state_.moving(), events_);
+  update_flags(fixed_flags_are_stale_ ? state_.size() : state_.moving());
+  follow_extent(state_, extent(), robots_, events_);
   fixed_flags_are_stale_ = false;
   Roster::call(roster_.with_post_step, &Descriptor::post_step, *this, "post_step");
   if (!roster_.renderers.empty() || !studio_.history.is_idle()) show_change();
+  files_.note_step();
 }
 
 }  // namespace paddock::core

@@ -8,7 +8,7 @@ namespace paddock::core {
 namespace {
 
 constexpr std::string_view magic = "PADDOCK\x1A";
-constexpr std::uint32_t format_version = 1;
+constexpr std::uint32_t format_version = 2;
 
 std::uint32_t checksum(std::string_view bytes) {
   boost::crc_32_type crc;
@@ -31,11 +31,11 @@ std::string pack_sections(const std::map<std::string_view, Writer>& sections) {
 
 Sections::Sections(std::string_view file) {
   if (!file.starts_with(magic)) throw BadState("this is not a Paddock state file");
-  if (const auto version = Reader(file.substr(magic.size())).get<std::uint32_t>();
-      version > format_version) {
+  version_ = Reader(file.substr(magic.size())).get<std::uint32_t>();
+  if (version_ > format_version) {
     throw BadState(fmt::format(
         "the state has format version {}, and this Paddock reads up to {}; use a newer Paddock",
-        version, format_version));
+        version_, format_version));
   }
   const std::string_view covered = file.substr(0, file.size() - sizeof(std::uint32_t));
   if (Reader(file.substr(covered.size())).get<std::uint32_t>() != checksum(covered)) {

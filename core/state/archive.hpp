@@ -85,8 +85,10 @@ class Sections {
   /// Checks the header and the checksum. `file` must outlive this.
   explicit Sections(std::string_view file);
   Reader operator[](std::string_view name) const;
+  std::uint32_t version() const { return version_; }
 
  private:
+  std::uint32_t version_ = 0;
   std::map<std::string_view, std::string_view> sections_;
 };
 

@@ -10,6 +10,13 @@ constexpr std::array finite_fields{
 constexpr std::array other_fields{Field::vx, Field::vy, Field::goal_x, Field::goal_y,
                                   Field::goal_theta};
 
+/// Version 1 knew nothing of trips, so all that had befallen a robot counts.
+Flags with_trip_flags(Flags flags) {
+  if ((flags & flag::ever_arrived) != 0) flags |= flag::trip_arrived;
+  if ((flags & flag::ever_collided) != 0) flags |= flag::trip_collided;
+  return flags;
+}
+
 }  // namespace
 
 void write_bodies(Writer& out, const Model& model, State& state) {
@@ -35,7 +42,7 @@ void write_bodies(Writer& out, const Model& model, State& state) {
     out.put(std::array{state.ids[touch.a], state.ids[touch.b]});
 }
 
-void read_bodies(Reader in, const Model& model, State& state) {
+void read_bodies(Reader in, std::uint32_t version, const Model& model, State& state) {
   state.clock.step = in.get<std::uint64_t>();
   state.clock.time = static_cast<double>(state.clock.step) * state.clock.dt;
   state.episode = in.get<std::uint64_t>();
@@ -43,6 +50,7 @@ void read_bodies(Reader in, const Model& model, State& state) {
   for (const Index i : model.in_id_order) {
     const Blueprint& blueprint = *model.objects[i].blueprint;
     state.flags[i] |= static_cast<Flags>(in.get<Flags>() & changing_flags);
+    if (version == 1) state.flags[i] = with_trip_flags(state.flags[i]);
     for (const Field field : finite_fields) {
       const double most = field == Field::cos || field == Field::sin ? 1.001 : limit::travel;
       if (!(std::abs(state.at(field, i) = in.get<double>()) <= most)) fail_damaged();

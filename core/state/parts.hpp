@@ -8,10 +8,6 @@
 
 namespace paddock::core {
 
-/// Equal for worlds that differ only in spelling, in how they are drawn and in where their files
-/// lie.
-std::uint64_t fingerprint(const Origin& origin);
-
 /// The seed of the run that saved the file.
 std::uint64_t seed_of(const Sections& file);
 
@@ -21,7 +17,11 @@ std::shared_ptr<const Model> read_model(Reader in, const std::shared_ptr<const M
 
 void write_bodies(Writer& out, const Model& model, State& state);
 /// `state` has been started for `model`.
-void read_bodies(Reader in, const Model& model, State& state);
+void read_bodies(Reader in, std::uint32_t version, const Model& model, State& state);
+
+void write_files(Writer& out, const std::set<std::string>& paths);
+/// Throws unless each file is as it was.
+void check_files(Reader in);
 
 void write_plugins(Writer& out, const Model& model, const Roster& roster);
 void read_plugins(Reader in, const Model& model, const Roster& roster);

@@ -36,6 +36,14 @@ inline constexpr Flags collided = 1 << 9;
 inline constexpr Flags stopped = 1 << 10;  ///< Held still during the next step.
 inline constexpr Flags ever_arrived = 1 << 11;
 inline constexpr Flags ever_collided = 1 << 12;
+
+// A robot's trip ends when it reaches its last goal, or when a collision stops it. New goals or a
+// teleport begin another. One that loops or wanders has no last goal.
+inline constexpr Flags finished = 1 << 13;      ///< Its trip has ended at its last goal.
+inline constexpr Flags crashed = 1 << 14;       ///< Its trip has ended in a collision.
+inline constexpr Flags trip_arrived = 1 << 6;   ///< It has arrived while on some trip.
+inline constexpr Flags trip_collided = 1 << 7;  ///< It has collided while on some trip.
+inline constexpr Flags outside = 1 << 15;       ///< A robot that is beyond the world's extent.
 }  // namespace flag
 
 struct Vec2 {

@@ -17,7 +17,7 @@ inline constexpr std::array<std::string_view, 6> phase_names{
 
 /// Counts of robots since the load or the last reset, those that were removed included.
 struct Tally {
-  std::uint64_t robots = 0, arrived = 0, collided = 0;  ///< Arrived or collided at any time.
+  std::uint64_t robots = 0, arrived = 0, collided = 0;  ///< After a trip's end, neither counts.
 };
 
 struct ResetOptions {
@@ -71,8 +71,8 @@ class Simulation : public World {
         detail::checked([&](Faults& faults) { return try_with_seed(seed, faults); }));
   }
 
-  /// Runs the `shutdown` hooks, which complete the renderers' files, and throws if one fails. The
-  /// destructor does so silently; after a failure it leaves the renderers out.
+  /// Runs the `shutdown` hooks, which complete the world's output files, and throws if one fails.
+  /// The destructor does so silently; after a failure it leaves the renderers out.
   void shutdown() {
     detail::checked([&](Faults& faults) { try_shutdown(faults); });
   }
@@ -82,9 +82,14 @@ class Simulation : public World {
     return detail::checked([&](Faults& faults) { return try_hash(faults); });
   }
 
-  /// Of the world as loaded and the files that it names, whatever its seed, spelling and looks.
+  /// Of the world as loaded and the files that shape it, whatever its seed, spelling, looks and
+  /// outputs.
   std::uint64_t fingerprint() const {
     return detail::checked([&](Faults& faults) { return try_fingerprint(faults); });
+  }
+  /// Whether a fingerprint that this release or an earlier one stored is this world's.
+  bool has_fingerprint(std::uint64_t stored) const {
+    return detail::checked([&](Faults& faults) { return try_has_fingerprint(stored, faults); });
   }
 
   /// All that has changed since the load, in the format of a state file.
@@ -163,7 +168,8 @@ class Simulation : public World {
   }
 
   virtual Tally tally() const noexcept = 0;
-  /// "Arrived", "Collision" or "Running"; before the first step, the world's own `status`.
+  /// "Arrived" once every robot's trip has ended at its goal; else "Collision" if a robot has
+  /// crashed or collides on its trip; else "Running". Before the first step, the world's `status`.
   virtual std::string_view status() const noexcept = 0;
   virtual int threads() const noexcept = 0;
 
@@ -191,6 +197,7 @@ class Simulation : public World {
   virtual const Picture* try_picture(Faults&) noexcept = 0;
   virtual const Planner* try_planner(std::string_view setting, Faults&) noexcept = 0;
   virtual const Fan* try_fan(std::size_t count, double angle, double range, Faults&) noexcept = 0;
+  virtual bool try_has_fingerprint(std::uint64_t stored, Faults&) const noexcept = 0;
 
  private:
   template <class Call>
@@ -210,8 +217,8 @@ struct LoadOptions {
   std::uint64_t seed = 0;
   int threads = 1;      ///< 0 for one on each core. Results don't depend on it.
   bool strict = false;  ///< Makes warnings errors.
-  bool headless =
-      false;  ///< Checks external plugins' parameters but leaves them out, as a clone does.
+  /// Checks the world's external plugins but leaves them out, as a clone does. `renderers` stay.
+  bool headless = false;
   std::span<const std::string_view> set;        ///< Each as "dotted.path=value".
   std::span<const std::string_view> renderers;  ///< In place of the world's own.
   TextSink on_warning;          ///< Gets each warning and notice; by default, standard error does.

@@ -1,23 +1,60 @@
 // Opt-in: writing a file so that it appears whole or not at all.
 #pragma once
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <fstream>
 #include <utility>
 
+#include "paddock/outputs.hpp"
 #include "paddock/world.hpp"
 
 namespace paddock {
 
 namespace detail {
 
+inline constexpr std::string_view overwrites_input = "that would overwrite an input",
+                                  shared_output = "another output has the same path";
+
 /// With a `key`, the engine says where the error lies.
-[[noreturn]] inline void refuse_output(const std::string& path, const std::string& why,
+[[noreturn]] inline void refuse_output(const std::string& path, std::string_view why,
                                        const std::string& key) {
-  throw Error(path + (key.empty() ? ": error: " : ": ") + "cannot write the file: " + why, key);
+  throw Error(
+      path + (key.empty() ? ": error: " : ": ") + "cannot write the file: " + std::string(why),
+      key);
+}
+
+/// One spelling for all that name the same file, which need not exist.
+inline std::string canonical_path(const std::string& path) {
+  std::error_code unreachable;  // opening the file will tell why
+  const std::filesystem::path absolute = std::filesystem::absolute(path, unreachable);
+  const std::filesystem::path canonical = std::filesystem::weakly_canonical(absolute, unreachable);
+  return unreachable ? path : canonical.string();
+}
+
+/// A pipe or a device, which is written directly and holds nothing that could be lost.
+inline bool is_stream(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code absent;
+  const fs::file_status status = fs::status(path, absent);
+  // /dev/stdout may lead to a file that the shell has open.
+  const bool is_descriptor = path.starts_with("/dev/") && fs::is_symlink(path, absent);
+  return is_descriptor || (fs::exists(status) && !fs::is_regular_file(status));
+}
+
+/// The first of run.1.csv, run.2.csv and so on that is free, for run.csv; `label` goes before the
+/// number.
+inline std::string free_name_beside(const std::filesystem::path& path,
+                                    std::string_view label = {}) {
+  for (int number = 1;; ++number) {
+    std::filesystem::path name = path;
+    name.replace_extension(std::string(label) + std::to_string(number) + path.extension().string());
+    if (std::error_code absent; !std::filesystem::exists(name, absent)) return name;
+  }
 }
 
 }  // namespace detail
@@ -25,69 +62,170 @@ namespace detail {
 /// Throws if `output` is the file `input`.
 inline void refuse_overwrite(const std::string& output, const std::string& input) {
   if (std::error_code absent; std::filesystem::equivalent(output, input, absent))
-    detail::refuse_output(output, "that would overwrite an input", {});
+    detail::refuse_output(output, detail::overwrites_input, {});
 }
 
 /// The same for all that the world was made from. A plugin gives the `key` that names the file.
 inline void refuse_overwrite(const std::string& output, const World& world,
                              const std::string& key = {}) {
-  if (world.has_input(output)) detail::refuse_output(output, "that would overwrite an input", key);
+  if (world.has_input(output)) detail::refuse_output(output, detail::overwrites_input, key);
+}
+
+/// Throws if two outputs are one file. An empty path stands for no output.
+inline void refuse_shared_path(const std::string& first, const std::string& second) {
+  if (first.empty() || second.empty() || detail::is_stream(first)) return;
+  if (detail::canonical_path(first) == detail::canonical_path(second))
+    detail::refuse_output(second, detail::shared_output, {});
 }
 
 /// It is written under another name until `commit`; a pipe or a device is written directly. Every
-/// failure throws.
+/// failure throws, and leaves an earlier file of that name as it was.
 class OutputFile {
  public:
-  /// For the output of a world, with the checks of `refuse_overwrite`.
-  OutputFile(const std::string& path, const World& world, const std::string& key = {})
-      : OutputFile((refuse_overwrite(path, world, key), path), key) {}
-
   explicit OutputFile(std::string path, std::string key = {})
       : path_(std::move(path)), key_(std::move(key)) {
-    namespace fs = std::filesystem;
-    std::error_code ignored;
-    const fs::file_status status = fs::status(path_, ignored);
-    if (path_.starts_with("/dev/") && fs::is_symlink(path_, ignored)) {
-      file_ = std::fopen(path_.c_str(),
-                         "abe");  // /dev/stdout may lead to a file that the shell has open
-    } else if (fs::exists(status) && !fs::is_regular_file(status)) {
-      file_ = std::fopen(path_.c_str(), "wbe");
-    } else {
-      target_ = fs::exists(status) ? fs::canonical(path_).string() : path_;
-      temporary_ = target_ + '.' + std::to_string(getpid()) + ".part";
-      file_ = std::fopen(temporary_.c_str(), "wbxe");
-    }
-    if (file_ == nullptr) fail();
+    if (detail::is_stream(path_)) open_stream();
+    else open_temporary();
   }
+
+  /// An output of a world, which must outlive it. It may be neither an input of the world nor
+  /// another of its outputs. A plugin gives the `key` that names the file.
+  OutputFile(const std::string& path, const World& world, const std::string& key = {},
+             Content content = Content::result)
+      : OutputFile(path, key) {
+    content_ = content;
+    auto* const outputs = world.service<Outputs>();
+    const std::string_view objection = is_stream() ? "" : outputs->claim(target_);
+    if (!objection.empty()) detail::refuse_output(path_, objection, key_);
+    outputs_ = outputs;
+  }
+
   ~OutputFile() {
     if (file_ != nullptr) static_cast<void>(std::fclose(file_));
+    if (!displaced_.empty()) withdraw();
     if (!temporary_.empty()) static_cast<void>(std::remove(temporary_.c_str()));
+    if (outputs_ != nullptr && !temporary_.empty()) outputs_->release(target_);
   }
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
 
   void write(std::string_view bytes) {
-    if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail();
+    if (error_ != 0) fail(error_);
+    if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size())
+      fail(errno);
   }
 
   /// For a library or a program that does the writing itself.
   int descriptor() const { return fileno(file_); }
 
-  /// Writes the last bytes, and gives the file its name.
-  void commit(std::string_view bytes = {}) {
+  /// For a history in lines of text, before its first write. If the run has left an earlier part
+  /// at this path, and `fits(first_line, last_line)`, this file begins with that. An earlier part
+  /// that isn't taken up is kept beside it, under a number.
+  bool append_to_earlier_part(FunctionRef<bool(std::string_view, std::string_view)> fits) {
+    if (outputs_ == nullptr || is_stream() || !outputs_->has_earlier_part(target_)) return false;
+    std::ifstream earlier(target_, std::ios::binary);
+    std::string first, last, line;
+    std::getline(earlier, first);
+    for (last = first; std::getline(earlier, line);) last = line;
+    if (!fits(first, last)) return false;
+
+    earlier.clear();
+    earlier.seekg(0);
+    while (std::getline(earlier, line)) write(line + '\n');
+    if (!earlier.eof()) fail(EIO);
+    holds_earlier_part_ = true;
+    return true;
+  }
+
+  /// Puts what has been written at the file's own path, for a format that can be read while it
+  /// grows. If the process is then killed, an earlier file lies beside it under a number.
+  void flush_in_place() {
+    if (std::fflush(file_) != 0) fail(errno);
+    if (is_stream() || is_in_place_) return;
+    if (access(target_.c_str(), F_OK) == 0) {
+      const std::string aside = detail::free_name_beside(target_);
+      if (std::rename(target_.c_str(), aside.c_str()) != 0) fail(errno);
+      displaced_ = aside;
+    }
+    if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail(errno);
+    is_in_place_ = true;
+  }
+
+  /// Writes the last bytes. Finish all of a command's files before committing any, and a failed
+  /// write leaves all their earlier versions.
+  void finish(std::string_view bytes = {}) {
     write(bytes);
-    if (std::fclose(std::exchange(file_, nullptr)) != 0) fail();
-    if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+    if (file_ != nullptr && std::fclose(std::exchange(file_, nullptr)) != 0) fail(errno);
+  }
+
+  /// Finishes the file, and gives it its name.
+  void commit(std::string_view bytes = {}) { deliver(bytes, false); }
+
+  /// The same for a history in which nothing has happened, which is no reason to lose another.
+  void commit_unless_it_replaces() {
+    if (is_stream() || access(target_.c_str(), F_OK) != 0) commit();
+  }
+
+  /// The same for a tool's output of a world, which gets its name with those of the plugins.
+  void commit_at_shutdown(std::string_view bytes = {}) { deliver(bytes, true); }
+
+ private:
+  bool is_stream() const { return target_.empty(); }
+
+  void open_stream() {
+    file_ = std::fopen(path_.c_str(), "abe");
+    if (file_ == nullptr) fail(errno);
+  }
+
+  void open_temporary() {
+    target_ = detail::canonical_path(path_);
+    struct stat earlier {};
+    const bool replaces = stat(target_.c_str(), &earlier) == 0;
+    if (replaces && access(target_.c_str(), W_OK) != 0) fail(errno);
+    // A killed run may have left its file, and in a container the next has the same process id.
+    for (long number = getpid(); file_ == nullptr; ++number) {
+      temporary_ = target_ + '.' + std::to_string(number) + ".part";
+      file_ = std::fopen(temporary_.c_str(), "wbxe");
+      if (file_ == nullptr && errno != EEXIST) fail(errno);
+    }
+    // A private file stays private. Some file systems have no permissions to set.
+    if (replaces) static_cast<void>(fchmod(descriptor(), earlier.st_mode & ALLPERMS));
+  }
+
+  /// Undoes `flush_in_place`.
+  void withdraw() {
+    if (is_in_place_) static_cast<void>(std::rename(target_.c_str(), temporary_.c_str()));
+    if (!displaced_.empty()) static_cast<void>(std::rename(displaced_.c_str(), target_.c_str()));
+    is_in_place_ = false;
+    displaced_.clear();
+  }
+
+  void deliver(std::string_view bytes, bool waits_for_shutdown) {
+    finish(bytes);
+    if (temporary_.empty()) return;
+    withdraw();
+    if (outputs_ != nullptr) {
+      outputs_->deliver({temporary_, target_, content_, holds_earlier_part_, waits_for_shutdown});
+    } else if (std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+      fail(errno);
+    }
     temporary_.clear();
   }
 
- private:
-  [[noreturn]] void fail() const {
-    detail::refuse_output(path_, std::generic_category().message(errno), key_);
+  [[noreturn]] void fail(int error) {
+    error_ = error;
+    if (outputs_ != nullptr) outputs_->report_failed_write();
+    detail::refuse_output(path_, std::generic_category().message(error), key_);
   }
 
-  std::string path_, key_, target_, temporary_;
+  std::string path_, key_;
+  std::string target_, temporary_;  // empty for a stream
+  std::string displaced_;           // where the earlier file is while this one is in place
   std::FILE* file_ = nullptr;
+  Outputs* outputs_ = nullptr;
+  Content content_ = Content::result;
+  int error_ = 0;  // the errno of a failed write, after which the file can't be whole
+  bool holds_earlier_part_ = false, is_in_place_ = false;
 };
 
 }  // namespace paddock

@@ -168,6 +168,10 @@ class Setup {
   virtual void* const* need_service(std::string_view name, Need need) noexcept = 0;
   virtual void try_offer(std::string_view name, void* service, Faults& faults) noexcept = 0;
 
+ public:
+  /// As `MapCanvas::add_input`: tells of a file that shapes the world, and that no key names.
+  virtual void add_input(std::string_view path) noexcept = 0;
+
  private:
   template <class T>
   Channel<T> declare(std::string_view name, ChannelData::Use use, std::size_t width,

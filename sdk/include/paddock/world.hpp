@@ -84,8 +84,8 @@ struct SensorInfo {
 
 /// Something that happened in the last step.
 struct Event {
-  /// A literal. The engine's are "waypoint", "arrival", "collision", "spawn", "removal" and
-  /// "teleport".
+  /// A literal. The engine's are "waypoint", "arrival", "collision", "spawn", "removal",
+  /// "teleport" and "left_world".
   std::string_view kind;
   ObjectId object = nobody, other = nobody;
   double value = 0;
@@ -128,7 +128,8 @@ class World {
   /// Each gives `nobody` if there is no such object.
   virtual Index index_of(ObjectId id) const noexcept = 0;
   virtual Index find(std::string_view name) const noexcept = 0;
-  /// Whether the world was made from this file: its own, one that it extends, a map and the like.
+  /// Whether the world was made from this file: its own, one that it extends, a map and the like,
+  /// be it at the load or by a later request.
   virtual bool has_input(std::string_view path) const noexcept = 0;
 
   /// Those after the present goal, with the next one last.

@@ -1,0 +1,54 @@
+// The engine's record of a world's output files. `OutputFile` is the way to use it.
+#pragma once
+
+#include "paddock/basics.hpp"
+#include "paddock/error.hpp"
+
+namespace paddock {
+
+/// What an output file holds, which decides what may become of an earlier file of its name.
+enum class Content : std::uint8_t {
+  result,  ///< How things stand, as a picture or a report does. It replaces an earlier one.
+  history  ///< What happened, as a log, a bag or a film does. An earlier part of the run is kept.
+};
+
+/// Paths are canonical here. Only the stepping thread may use it.
+class Outputs {
+ public:
+  static constexpr std::string_view service_name = "paddock.outputs";
+
+  /// A file that is whole, and still has its temporary name.
+  struct Finished {
+    std::string_view temporary, path;
+    Content content = Content::result;
+    bool holds_earlier_part = false;  ///< It begins with all that the file at `path` holds.
+    bool waits_for_shutdown = false;
+  };
+
+  /// Reserves a path until `release`. Gives why that can't be, or else nothing.
+  virtual std::string_view claim(std::string_view path) noexcept = 0;
+  virtual void release(std::string_view path) noexcept = 0;
+  /// Whether the file at `path` is from an earlier episode or leg of this run.
+  virtual bool has_earlier_part(std::string_view path) const noexcept = 0;
+  /// After this, no file of the run gets its name.
+  virtual void report_failed_write() noexcept = 0;
+
+  /// Gives the file its name. While the world is loaded or shut down, that waits until the run has
+  /// begun or all its files are whole.
+  void deliver(const Finished& file) {
+    detail::checked([&](Faults& faults) { try_deliver(file, faults); });
+  }
+  /// For a file that a tool reads beside the world. Throws if it is an output, and refuses any
+  /// later one there.
+  void protect(std::string_view input) {
+    detail::checked([&](Faults& faults) { try_protect(input, faults); });
+  }
+
+ protected:
+  ~Outputs() = default;
+
+  virtual void try_deliver(const Finished& file, Faults& faults) noexcept = 0;
+  virtual void try_protect(std::string_view input, Faults& faults) noexcept = 0;
+};
+
+}  // namespace paddock
