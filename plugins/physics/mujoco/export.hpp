@@ -21,14 +21,15 @@ struct Export {
   int run(Host& host) const {
     const std::unique_ptr<Simulation> world = options.load(host, path, {.headless = true});
     const SceneKeys* const keys = world->service<SceneKeys>();
+    Scene scene(keys != nullptr ? *keys : SceneKeys());
     std::string mjcf;
     try {
-      mjcf =
-          Scene(keys != nullptr ? *keys : SceneKeys()).mjcf(*world, usual_contacts(*world), true);
+      mjcf = scene.mjcf(*world, usual_contacts(*world), true);
       compile(mjcf);
     } catch (const Error& error) {
       throw Error(path + ": error: " + error.what());
     }
+    for (const std::string& input : scene.further_files(*world)) refuse_overwrite(output, input);
     OutputFile(output, *world).commit(mjcf);
     std::puts(output.c_str());
     return 0;

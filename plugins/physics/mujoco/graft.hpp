@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 namespace extruded {
@@ -12,5 +13,8 @@ struct Graft {
   std::string body;      // what its worldbody holds, without floors and free joints
   std::string sections;  // its defaults, assets, actuators and the like
 };
+
+/// The files that an MJCF file includes, and its meshes, textures and height fields.
+std::set<std::string> files_read_by(const std::string& path, const std::string& normalized);
 
 }  // namespace extruded

@@ -14,6 +14,7 @@ class Mujoco {
 
   void build(Setup& setup) {
     scene_ = std::make_unique<Scene>(keys);
+    for (const std::string& path : scene_->further_files(setup.world())) setup.add_input(path);
     velocities_ = setup.state<double>("mujoco_velocity", slots, std::nan(""));
     ledger_.build(setup);
     setup.offer(keys);  // to the export

@@ -222,6 +222,19 @@ std::size_t usual_contacts(const World& world) {
   return count;
 }
 
+const std::string& Scene::model_text(const std::string& path) {
+  if (!files_.contains(path)) files_[path] = path.empty() ? "" : normalized(path);
+  return files_[path];
+}
+
+std::set<std::string> Scene::further_files(const World& world) {
+  std::set<std::string> models, paths;
+  for (const Index i : world.in_id_order()) models.emplace(world.object(i).model_file);
+  models.erase("");
+  for (const std::string& model : models) paths.merge(files_read_by(model, model_text(model)));
+  return paths;
+}
+
 std::string Scene::mjcf(const World& world, std::size_t contacts, bool in_place) {
   // MuJoCo 2.2 takes memory by the square of this.
   if (contacts > most_contacts)
@@ -234,11 +247,9 @@ std::string Scene::mjcf(const World& world, std::size_t contacts, bool in_place)
   Extruder extruder(world, keys_);
   Vec2 aside = world.extent().high;
   for (Index i = 0; i < bodies.size; ++i) {
-    const std::string path(world.object(i).model_file);
-    if (!files_.contains(path)) files_[path] = path.empty() ? "" : normalized(path);
     aside.x += 10;
     extruder.add(i, in_place || i >= bodies.moving ? bodies.pose(i) : Pose{aside.x, aside.y + 10},
-                 files_[path]);
+                 model_text(std::string(world.object(i).model_file)));
   }
   return extruder.finish(contacts);
 }

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <paddock/sdk.hpp>
+#include <set>
 
 namespace extruded {
 
@@ -36,8 +37,12 @@ class Scene {
   /// Unless they are `in_place`, bodies that move stand apart, so that the text doesn't change as
   /// they do.
   std::string mjcf(const World& world, std::size_t contacts, bool in_place);
+  /// All that the objects' own model files read.
+  std::set<std::string> further_files(const World& world);
 
  private:
+  const std::string& model_text(const std::string& path);
+
   SceneKeys keys_;
   std::map<std::string, std::string, std::less<>> files_;  // as they were first read
 };
