@@ -2,8 +2,8 @@
 
 namespace paddock::tools {
 
-/// While this lives, Ctrl-C or SIGTERM only asks the run to end. Another, two seconds or more
-/// later, ends the program at once.
+/// While this lives, Ctrl-C, SIGTERM, SIGHUP or SIGXCPU only asks the run to end. Ctrl-C or SIGTERM
+/// two seconds or more later ends the program at once.
 class Interruption {
  public:
   Interruption();

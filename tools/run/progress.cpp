@@ -10,7 +10,11 @@
 namespace paddock::tools {
 namespace {
 
-constexpr const char* clear_line = "\r\x1b[K";
+/// Replaces the line. A terminal that has closed must not cost the run its files, so this can't
+/// fail.
+void show(const std::string& line) {
+  static_cast<void>(std::fputs(("\r\x1b[K" + line).c_str(), stderr));
+}
 
 }  // namespace
 
@@ -21,7 +25,7 @@ Progress::Progress(std::uint64_t steps, bool exact, const char* noun)
       exact_(exact) {}
 
 void Progress::clear() {
-  if (std::exchange(shown_, false)) static_cast<void>(std::fputs(clear_line, stderr));
+  if (std::exchange(shown_, false)) show("");
 }
 
 void Progress::look(std::uint64_t done) {
@@ -33,17 +37,16 @@ void Progress::look(std::uint64_t done) {
   if (seconds < 0.5) return;
   shown_ = true;
   if (!exact_)
-    return fmt::print(stderr, "{}{} {} of at most {}, {:.0f} {}s/s", clear_line, noun_, done,
-                      steps_, rate, noun_);
+    return show(fmt::format("{} {} of at most {}, {:.0f} {}s/s", noun_, done, steps_, rate, noun_));
   const double share = std::min(static_cast<double>(done) / static_cast<double>(steps_), 1.0);
   const double left = seconds / share - seconds;
-  fmt::print(stderr, "{}[{:<20}] {} {} of {} ({}%), {} left, {:.{}f} {}s/s", clear_line,
-             std::string(static_cast<std::size_t>(20 * share), '#'), noun_, done, steps_,
-             static_cast<int>(100 * share),
-             left < 120    ? fmt::format("{:.0f} s", left)
-             : left < 7200 ? fmt::format("{:.0f} min", left / 60)
-                           : fmt::format("{:.1f} h", left / 3600),
-             rate, rate < 10 ? 2 : 0, noun_);
+  show(fmt::format("[{:<20}] {} {} of {} ({}%), {} left, {:.{}f} {}s/s",
+                   std::string(static_cast<std::size_t>(20 * share), '#'), noun_, done, steps_,
+                   static_cast<int>(100 * share),
+                   left < 120    ? fmt::format("{:.0f} s", left)
+                   : left < 7200 ? fmt::format("{:.0f} min", left / 60)
+                                 : fmt::format("{:.1f} h", left / 3600),
+                   rate, rate < 10 ? 2 : 0, noun_));
 }
 
 }  // namespace paddock::tools
