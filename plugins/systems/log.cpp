@@ -14,6 +14,17 @@ void add_numbers(std::string& row, std::initializer_list<double> numbers) {
     row += std::isnan(number) ? "," : fmt::format(",{:.9g}", number);
 }
 
+/// Goes on from the run's earlier part, if that has these columns and doesn't reach past `step`.
+void begin_table(OutputFile& file, const std::string& header, std::uint64_t step) {
+  const auto fits = [&](std::string_view first_line, std::string_view last_line) {
+    const std::vector<std::string_view> cells = split(last_line, ',');
+    const double last_step = cells.size() > 1 ? parse_number(cells[1]).value_or(0) : 0;
+    const bool is_new_episode = step == 0;
+    return first_line == header && (is_new_episode || last_step <= static_cast<double>(step));
+  };
+  if (!file.append_to_earlier_part(fits)) file.write(header + '\n');
+}
+
 class Log {
  public:
   static constexpr bool external = true;
@@ -27,23 +38,17 @@ class Log {
       param<&Log::every>("every", "Steps between those rows").at_least(1)};
 
   void build(Setup& setup) {
-    if (events_path == steps_path)
-      throw Error("give 'events' or 'steps', or a different file for each", "steps");
+    if (events_path.empty() && steps_path.empty())
+      throw Error("give a file for 'events', for 'steps' or for each", "steps");
     battery_ = setup.input<double>("battery", Setup::Need::optional);
     commands_ = std::max<std::size_t>(setup.world().bodies().velocity.count, 3);
-    std::string header =
-        "time,step,robot,kinematics,x,y,theta,speed,turn_rate,goal_x,goal_y,waypoints,arrived,"
-        "collided,battery";
-    for (std::size_t k = 0; k < commands_; ++k) header += fmt::format(",u{}", k);
-    if (!steps_path.empty())
-      steps_.emplace(steps_path, setup.world(), "steps").write(header + '\n');
     if (!events_path.empty())
-      events_.emplace(events_path, setup.world(), "events")
-          .write("time,step,event,object,other,other_kind,x,y,value\n");
+      events_.emplace(events_path, setup.world(), "events", Content::history);
+    if (!steps_path.empty()) steps_.emplace(steps_path, setup.world(), "steps", Content::history);
   }
 
   void reset(World& world) {
-    if (events_ && !known_.empty())
+    if (events_ && has_begun_)
       events_->write(
           fmt::format("{:.9g},{},reset,,,,,,\n", world.clock().time, world.clock().step));
     objects_changed(world);
@@ -58,7 +63,9 @@ class Log {
                                                                   : "obstacle"};
   }
 
+  /// The files begin only now, as a saved state is restored after `reset`.
   void pre_step(World& world) {
+    if (!has_begun_) begin(world.clock().step);
     theta_.assign(world.bodies().theta.begin(), world.bodies().theta.end());
   }
 
@@ -69,9 +76,13 @@ class Log {
       write_robots(world, when);
   }
 
-  void shutdown(World&) {
-    if (events_) events_->commit();
-    if (steps_) steps_->commit();
+  void shutdown(World& world) {
+    const bool has_steps = has_begun_;
+    if (!has_begun_) begin(world.clock().step);
+    for (std::optional<OutputFile>* file : {&events_, &steps_}) {
+      if (*file && has_steps) (*file)->commit();
+      else if (*file) (*file)->commit_unless_it_replaces();
+    }
   }
 
  private:
@@ -79,6 +90,16 @@ class Log {
     std::string name;  // as a cell
     std::string_view kind;
   };
+
+  void begin(std::uint64_t step) {
+    has_begun_ = true;
+    std::string header =
+        "time,step,robot,kinematics,x,y,theta,speed,turn_rate,goal_x,goal_y,waypoints,arrived,"
+        "collided,battery";
+    for (std::size_t k = 0; k < commands_; ++k) header += fmt::format(",u{}", k);
+    if (steps_) begin_table(*steps_, header, step);
+    if (events_) begin_table(*events_, "time,step,event,object,other,other_kind,x,y,value", step);
+  }
 
   void write_events(const World& world, const std::string& when) {
     for (Event event : world.events()) {
@@ -119,6 +140,7 @@ class Log {
   std::vector<double> theta_;
   Input<double> battery_;
   std::size_t commands_ = 0;
+  bool has_begun_ = false;
 };
 
 }  // namespace

@@ -30,7 +30,7 @@ struct Repeat {
     std::vector<std::string_view> renderers(render.begin(), render.end());
     if (!output.empty()) renderers.push_back(image);
     options.threads = 0;
-    options.headless = renderers.empty();
+    options.headless = true;  // the world's own logs are those of another run
     options.renderers = renderers;
     options.on_warning = discard;  // the first run has given them
     return host.load(options);

@@ -35,10 +35,9 @@ struct Path {
     const std::array<std::string_view, 1> renderers{renderer};
     WorldOptions world_options = options.world_options;
     world_options.set.push_back("world.plot.title=" + quote(planner));
-    const auto world =
-        world_options.load(host, options.path,
-                           {.headless = output.empty(),
-                            .renderers = std::span(renderers).first(output.empty() ? 0 : 1)});
+    const auto world = world_options.load(
+        host, options.path,
+        {.headless = true, .renderers = std::span(renderers).first(output.empty() ? 0 : 1)});
     const Trip trip(*world, options);
     std::vector<Vec2> tried;
     const auto note = [&](Vec2 from, Vec2 to) {

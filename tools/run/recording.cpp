@@ -5,8 +5,8 @@
 
 namespace paddock::tools {
 
-Recorder::Recorder(std::string path, const Simulation& world, std::string_view version)
-    : file_(std::move(path)), world_(world), resolved_(world.resolved()) {
+Recorder::Recorder(const std::string& path, const Simulation& world, std::string_view version)
+    : file_(path, world), world_(world), resolved_(world.resolved()) {
   file_.write(fmt::format(
       R"({{"paddock_recording":{},"version":{},"seed":{},"fingerprint":"{}","world":{}}})"
       "\n",
@@ -39,9 +39,9 @@ void Recorder::count_step() {
 
 void Recorder::finish() {
   write_last_gesture();
-  file_.commit(fmt::format(R"({{"after":{},"hash":"{}"}})"
-                           "\n",
-                           steps_, hex(world_.hash())));
+  file_.commit_at_shutdown(fmt::format(R"({{"after":{},"hash":"{}"}})"
+                                       "\n",
+                                       steps_, hex(world_.hash())));
 }
 
 }  // namespace paddock::tools

@@ -12,7 +12,7 @@ inline constexpr std::array<std::string_view, 6> gesture_names{"key_down", "key_
 
 class Recorder {
  public:
-  Recorder(std::string path, const Simulation& world, std::string_view version);
+  Recorder(const std::string& path, const Simulation& world, std::string_view version);
 
   /// Before the gesture is carried out.
   void note(const Gesture& gesture);

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <paddock/text.hpp>
+
 #include "common/builtin.hpp"
 #include "common/options.hpp"
 #include "run/actions.hpp"
@@ -10,6 +12,20 @@
 
 namespace paddock::tools {
 namespace {
+
+/// The extent is no wall, as in IR-SIM, so nothing else would show that a robot has gone.
+std::string strays_notice(const World& world) {
+  std::vector<Index> strays;
+  for (const Index i : world.in_id_order()) {
+    if (world.bodies().is(i, flag::outside)) strays.push_back(i);
+  }
+  if (strays.empty()) return {};
+  const Vec2 place = world.bodies().position(strays[0]);
+  return fmt::format(
+      "notice: {} ends outside the world, at ({:.6g}, {:.6g}){}; its edge is no wall\n",
+      quote(world.object(strays[0]).name), place.x, place.y,
+      strays.size() > 1 ? fmt::format(", as do {} more", strays.size() - 1) : "");
+}
 
 struct Run {
   std::string path, trace_path, actions_path, save_path, load_path, junit_path, record_path;
@@ -59,16 +75,16 @@ struct Run {
       throw Error(fmt::format("{}: error: the state is from a run with seed {}, not {}", load_path,
                               world->clock().seed, *world_options.seed));
     }
-    check_outputs(*world);
+    protect_inputs(*world);
     // Opened now, so that a wrong path doesn't cost the run.
     std::optional<OutputFile> state_file, junit_file;
-    if (!save_path.empty()) state_file.emplace(save_path);
-    if (!junit_path.empty()) junit_file.emplace(junit_path);
+    if (!save_path.empty()) state_file.emplace(save_path, *world);
+    if (!junit_path.empty()) junit_file.emplace(junit_path, *world);
     std::optional<Actions> actions;
     if (!actions_path.empty()) actions.emplace(actions_path, *world);
     const Interruption interruption;
     std::optional<Trace> trace;
-    if (!trace_path.empty()) trace.emplace(trace_path).record(*world);
+    if (!trace_path.empty()) trace.emplace(trace_path, *world);
     std::optional<Recorder> recorder;
     if (!record_path.empty()) recorder.emplace(record_path, *world, host.version());
 
@@ -86,22 +102,22 @@ struct Run {
         run_loop(*world, steps, default_step_limit, interruption, step, note);
     if (trace) trace->finish();
     if (recorder) recorder->finish();
-    if (state_file) state_file->commit(world->save());
+    if (state_file) state_file->commit_at_shutdown(world->save());
     const Report report(*world, was_cut_short);
-    if (junit_file) junit_file->commit(report.junit(path));
+    if (junit_file) junit_file->commit_at_shutdown(report.junit(path));
     world->shutdown();
 
-    fmt::print(stderr, "{}", remark);
+    fmt::print(stderr, "{}{}", remark, strays_notice(*world));
     fmt::print("{}", json ? report.json() : report.text());
     return interruption.signal() != 0 ? 128 + interruption.signal() : report.failed() ? 1 : 0;
   }
 
-  void check_outputs(const World& world) const {
-    for (const std::string* output : {&trace_path, &save_path, &junit_path, &record_path}) {
-      refuse_overwrite(*output, world);
-      refuse_overwrite(*output, actions_path);
-      if (output != &save_path) refuse_overwrite(*output, load_path);
-    }
+  void protect_inputs(const World& world) const {
+    Outputs& outputs = *world.service<Outputs>();
+    outputs.protect(actions_path);
+    // A state may take the place of the one that it went on from.
+    if (detail::canonical_path(save_path) != detail::canonical_path(load_path))
+      outputs.protect(load_path);
   }
 };
 

@@ -8,7 +8,21 @@
 
 namespace paddock::tools {
 
+Trace::Trace(const std::string& path, const World& world)
+    : file_(path, world, {}, Content::history) {
+  const auto ends_here = [&](std::string_view, std::string_view last_line) {
+    std::string start;
+    make_line(world, [&](std::string_view piece) { start += piece; });
+    return last_line == trim(start);
+  };
+  if (!file_.append_to_earlier_part(ends_here)) record(world);
+}
+
 void Trace::record(const World& world) {
+  make_line(world, [&](std::string_view piece) { file_.write(piece); });
+}
+
+void Trace::make_line(const World& world, FunctionRef<void(std::string_view)> write) {
   line_ = fmt::format(R"({{"step":{},"time":{:.15g},"objects":[)", world.clock().step,
                       world.clock().time);
   for (const char* separator = ""; const Index i : world.in_id_order()) {
@@ -16,10 +30,11 @@ void Trace::record(const World& world) {
     line_ += std::exchange(separator, ",");
     add_object(world, i);
     if (line_.size() < 1 << 16) continue;
-    file_.write(line_);
+    write(line_);
     line_.clear();
   }
-  file_.write(line_ += "]}\n");
+  line_ += "]}\n";
+  write(line_);
 }
 
 void Trace::add_object(const World& world, Index i) {

@@ -8,12 +8,15 @@ namespace paddock::tools {
 /// Writes a line of JSON for each step, as docs/commands.md describes.
 class Trace {
  public:
-  explicit Trace(std::string path) : file_(std::move(path)) {}
+  /// Records the start, or else goes on from an earlier leg's trace that ends there.
+  Trace(const std::string& path, const World& world);
 
   void record(const World& world);
-  void finish() { file_.commit(); }
+  void finish() { file_.commit_at_shutdown(); }
 
  private:
+  /// Makes the step's line, and hands it over in pieces, as it may be very long.
+  void make_line(const World& world, FunctionRef<void(std::string_view)> write);
   void add_object(const World& world, Index i);
   void add_sensors(const World& world, Index i, std::size_t count, bool listed);
 

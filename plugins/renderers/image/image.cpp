@@ -92,7 +92,7 @@ class Image {
       throw Error(quote(path) + " must end in .png, .svg, .pdf, .gif or .mp4", "file");
     }
     easel.orbit = is_film() ? orbit : 0;
-    file_.emplace(path, setup.world(), "file");
+    file_.emplace(path, setup.world(), "file", is_film() ? Content::history : Content::result);
   }
 
   bool ready() const { return is_film(); }

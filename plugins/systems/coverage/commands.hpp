@@ -51,7 +51,7 @@ struct Estimate {
           .in("FILE")};
 
   int run(Host& host) const {
-    Study study(host, options);
+    Study study(host, options, placements);
     for (Eye& eye : placements.empty() ? mounted_eyes(*study.world)
                                        : read_placements(placements, study.catalog)) {
       if (eye.carrier == nobody && !is_open(*study.world, eye.position))
@@ -107,7 +107,7 @@ struct Greedy {
   }
 
   int run(Host& host) const {
-    Study study(host, options);
+    Study study(host, options, candidates);
     Counts& cover = study.cover;
     std::vector<Eye> eyes =
         candidates.empty() ? grid_of_candidates(study) : read_placements(candidates, study.catalog);

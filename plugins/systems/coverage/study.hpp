@@ -37,7 +37,8 @@ struct StudyOptions {
 
 class Study {
  public:
-  Study(Host& host, const StudyOptions& options)
+  /// `sensors_path` is the file of placements or candidates, if there is one.
+  Study(Host& host, const StudyOptions& options, const std::string& sensors_path)
       : catalog(host),
         regions(options.regions.empty()
                     ? std::vector<Region>()
@@ -48,7 +49,11 @@ class Study {
         survey(*world, options.keys.sampling,
                options.restrict ? regions : std::span<const Region>()),
         cover(survey, Target::parse(options.keys.target)),
-        options_(options) {}
+        options_(options) {
+    for (const std::string& input : {options.regions, sensors_path})
+      world->service<Outputs>()->protect(input);
+    if (!options.out.empty()) report_file_.emplace(options.out + "/report.json", *world);
+  }
 
   std::vector<std::uint32_t> look(Eye& eye) {
     eye.far = std::min(eye.far, options_.max_range.value_or(infinity));
@@ -62,7 +67,7 @@ class Study {
     const std::string report = cover.report(options_.world, regions);
     if (!options_.out.empty()) {
       world->overlay("coverage", [&](Frame& frame) { cover.draw(frame, options_.keys.palette); });
-      OutputFile(options_.out + "/report.json").commit(report);
+      report_file_->commit_at_shutdown(report);
     }
     world->shutdown();
     if (options_.json) fmt::print("{}", report);
@@ -95,12 +100,13 @@ class Study {
     const std::string renderer =
         fmt::format("{{name: image, file: {}}}", quote(options.out + "/heatmap.png"));
     const std::array<std::string_view, 1> renderers{renderer};
-    return loading.load(host, options.world,
-                        {.headless = options.out.empty(),
-                         .renderers = std::span(renderers).first(options.out.empty() ? 0 : 1)});
+    return loading.load(
+        host, options.world,
+        {.headless = true, .renderers = std::span(renderers).first(options.out.empty() ? 0 : 1)});
   }
 
   const StudyOptions& options_;
+  std::optional<OutputFile> report_file_;
 };
 
 }  // namespace coverage

@@ -1,11 +1,7 @@
 #include "bag.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
 #include <zlib.h>
 #include <zstd.h>
-
-#include <system_error>
 
 namespace ros {
 namespace {
@@ -75,34 +71,12 @@ std::string offered_qos(bool is_latched) {
 
 }  // namespace
 
-Bag::Bag(std::string path, std::size_t chunk_size)
-    : path_(std::move(path)),
-      chunk_size_(chunk_size),
-      compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
-  is_new_ = access(path_.c_str(), F_OK) != 0;
-  file_ = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-  if (file_ < 0) fail();
-}
-
-Bag::~Bag() {
-  if (file_ >= 0) ::close(file_);
-  if (is_new_ && offset_ == 0) unlink(path_.c_str());
-}
-
-void Bag::fail() const {
-  throw Error("cannot write " + path_ + ": " + std::generic_category().message(errno), "file");
-}
+Bag::Bag(OutputFile& file, std::size_t chunk_size)
+    : file_(file), chunk_size_(chunk_size), compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx) {}
 
 void Bag::write(std::string_view bytes) {
-  has_failed_ = true;
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(file_, bytes.data(), bytes.size());
-    if (count < 0 && errno == EINTR) continue;
-    if (count < 0) fail();
-    bytes.remove_prefix(static_cast<std::size_t>(count));
-    offset_ += static_cast<std::size_t>(count);
-  }
-  has_failed_ = false;
+  file_.write(bytes);
+  offset_ += bytes.size();
 }
 
 int Bag::open(const Topic& topic) {
@@ -130,9 +104,13 @@ int Bag::open(const Topic& topic) {
 
 void Bag::set_time(Stamp time) {
   const auto next = static_cast<std::uint64_t>(time.nanoseconds);
-  if (chunk_.size() >= chunk_size_ || next >= chunk_first_ + longest_chunk) write_chunk();
+  const bool is_full = chunk_.size() >= chunk_size_ || next >= chunk_first_ + longest_chunk;
+  if (is_full && messages_ > 0) {
+    write_chunk();
+    file_.flush_in_place();
+  }
   now_ = next;
-  if (chunk_.empty()) chunk_first_ = now_;
+  if (chunk_.empty() || messages_ == 0) chunk_first_ = now_;
   if (messages_ == 0) first_ = now_;
 }
 
@@ -149,7 +127,6 @@ void Bag::write_chunk() {
   if (chunk_.empty()) return;
   std::string out;
   if (offset_ == 0) {
-    if (ftruncate(file_, 0) != 0 && errno != EINVAL) fail();  // a pipe has no length
     add_record(out = magic, Op::header, std::string_view("ros2"), std::string_view("paddock"));
   }
   compressed_.resize(ZSTD_compressBound(chunk_.size()));
@@ -177,7 +154,6 @@ void Bag::write_chunk() {
 }
 
 void Bag::finish() {
-  if (has_failed_) return;  // the failure has been reported
   write_chunk();
   std::string out, counts, statistics, offsets;
   add_record(out, Op::data_end, std::uint32_t{0});
@@ -200,7 +176,6 @@ void Bag::finish() {
   out.resize(out.size() - 4);  // the checksum covers all of the summary that lies before it
   put(out, crc_of(out));
   write(out += magic);
-  if (::close(std::exchange(file_, -1)) != 0) fail();
 }
 
 }  // namespace ros

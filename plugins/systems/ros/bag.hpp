@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <paddock/output_file.hpp>
 
 #include "reporter.hpp"
 
@@ -12,11 +13,7 @@ namespace ros {
 /// It writes in place, so that a killed run leaves its finished chunks. Each failure throws.
 class Bag final : public Outlet {
  public:
-  /// What the file held is kept until the first chunk is written.
-  Bag(std::string path, std::size_t chunk_size);
-  ~Bag();
-  Bag(const Bag&) = delete;
-  Bag& operator=(const Bag&) = delete;
+  Bag(OutputFile& file, std::size_t chunk_size);
 
   int open(const Topic& topic) override;
   void close(int) override {}
@@ -24,6 +21,7 @@ class Bag final : public Outlet {
 
   /// The time of the messages from now on, which may not go back.
   void set_time(Stamp time);
+  /// Writes the last chunk and the summary. The file is then ready to be committed.
   void finish();
 
  private:
@@ -34,12 +32,9 @@ class Bag final : public Outlet {
 
   void write_chunk();
   void write(std::string_view bytes);
-  [[noreturn]] void fail() const;
 
-  std::string path_;
+  OutputFile& file_;
   std::size_t chunk_size_;
-  int file_ = -1;
-  bool is_new_ = false, has_failed_ = false;
   std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> compressor_;
   std::vector<std::string_view> types_;
   std::map<std::pair<std::string, std::string_view>, int> handles_;

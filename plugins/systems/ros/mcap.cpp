@@ -1,4 +1,3 @@
-#include <paddock/output_file.hpp>
 #include "bag.hpp"
 
 namespace ros {
@@ -22,8 +21,8 @@ class Recorder {
       include<&Recorder::keys>()};
 
   void build(Setup& setup) {
-    refuse_overwrite(path, setup.world(), "file");
-    bag_ = std::make_unique<Bag>(path, static_cast<std::size_t>(chunk_size));
+    file_.emplace(path, setup.world(), "file", Content::history);
+    bag_ = std::make_unique<Bag>(*file_, static_cast<std::size_t>(chunk_size));
     reporter_ = std::make_unique<Reporter>(setup, keys, *bag_);
   }
 
@@ -45,6 +44,7 @@ class Recorder {
   }
 
   void post_step(World& world) {
+    has_steps_ = true;
     reporter_->post_step(world);
     if (world.clock().step % static_cast<std::uint64_t>(every) == 0) record(world);
   }
@@ -52,6 +52,8 @@ class Recorder {
   void shutdown(World& world) {
     if (!has_begun_) pre_step(world);
     bag_->finish();
+    if (has_steps_) file_->commit();
+    else file_->commit_unless_it_replaces();
   }
 
  private:
@@ -63,10 +65,11 @@ class Recorder {
     reporter_->publish(world, Stamp::at(last_));
   }
 
+  std::optional<OutputFile> file_;
   std::unique_ptr<Bag> bag_;
   std::unique_ptr<Reporter> reporter_;
   double offset_ = 0, last_ = 0;  // s
-  bool has_begun_ = false;
+  bool has_begun_ = false, has_steps_ = false;
 };
 
 }  // namespace

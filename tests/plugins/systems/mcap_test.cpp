@@ -113,7 +113,7 @@ TEST_CASE("a killed run leaves a bag's finished chunks, and a full disk is an er
 
   const Outcome full = sim({"run", run.world, "--set", "plugins.mcap.file=/dev/full"}, run.launch);
   CHECK(full.status == 2);
-  CHECK_THAT(full.err, has("cannot write /dev/full: No space left on device"));
+  CHECK_THAT(full.err, has("/dev/full: cannot write the file: No space left on device"));
   const std::string kept = read(run.bag);
   CHECK(sim({"run", run.world, "--actions", "none.csv", "--set", "robot.a.behavior=flock"},
             run.launch)
