@@ -30,6 +30,7 @@ std::vector<fs::path> files_under(const fs::path& folder, std::string_view exten
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
     if (entry.path().extension() == extension) files.push_back(entry.path());
   }
+  if (files.empty()) FAIL("no " << extension << " file is under " << folder);
   std::sort(files.begin(), files.end());
   return files;
 }

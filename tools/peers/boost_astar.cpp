@@ -71,7 +71,7 @@ void solve_with_boost(const Graph& graph, const Grid& grid, std::span<const Prob
                               .weight_map(boost::get(boost::edge_bundle, graph)));
     } catch (const Arrived&) {
     }
-    if (std::abs(costs[goal] - problem.optimum) > 1e-3)
+    if (!(std::abs(costs[goal] - problem.optimum) <= 1e-3))
       throw Error("Boost.Graph's length is not the published one");
   }
 }

@@ -48,6 +48,8 @@ double deepest_overlap(std::span<const Pose> poses) {
   shapes.box.m_radius = 0;
   double deepest = 0;
   for (std::size_t i = 0; i < bodies; ++i) {
+    // std::max would drop a NaN, and report no overlap.
+    if (!std::isfinite(poses[i].x + poses[i].y + poses[i].theta)) return infinity;
     const Vec2 heading = direction(poses[i].theta);
     const double reach = i < discs ? radius : radius * (std::abs(heading.x) + std::abs(heading.y));
     deepest = std::max(

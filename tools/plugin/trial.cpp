@@ -31,6 +31,7 @@ struct PathTaker {
     const Pose goal{bodies.goal_x[i], bodies.goal_y[i], 0};
     for (const Pose& pose : planner->plan(world.geometry().shape(i), bodies.pose(i), goal,
                                           {.skip = flag::robot}, world.clock().step)) {
+      if (!std::isfinite(pose.x + pose.y)) throw Error("a point of the path is not finite");
       sum[0][0] = sum[0][0] / 2 + pose.x + 2 * pose.y + 3 * pose.theta;
     }
   }
@@ -59,6 +60,28 @@ obstacle: {{number: 12, distribution: {{name: random}}, shape: {{name: rectangle
       as(Kind::behavior, "behavior: {}", plugin.kind == Kind::kinematics ? "" : "behavior: dash"),
       as(Kind::sensor, ", {}"), as(Kind::system, "plugins: [{}]"),
       as(Kind::planner, "plugins: [{{name: check.paths, planner: {}}}]"));
+}
+
+/// Whether sensors of this type have real-valued readings, and every one is NaN. The hashes of such
+/// runs agree, whatever else is wrong.
+bool reads_only_nan(const World& world, std::string_view type) {
+  std::size_t values = 0, nans = 0;
+  const auto count = [&](auto row) {
+    values += row.size();
+    for (const auto value : row) nans += std::isnan(value) ? 1U : 0U;
+  };
+  for (Index i = 0; i < world.bodies().size; ++i) {
+    for (std::size_t slot = 0; slot < world.object(i).sensor_count; ++slot) {
+      const SensorInfo sensor = world.sensor(i, slot);
+      if (!equal_ignoring_case(sensor.type, type)) continue;
+      for (const ChannelData* channel : sensor.channels) {
+        const bool is_real = channel->scalar == Scalar::f32 || channel->scalar == Scalar::f64;
+        if (is_real && channel->use == ChannelData::Use::reading)
+          channel->visit_row(sensor.row, count);
+      }
+    }
+  }
+  return values > 0 && nans == values;
 }
 
 class Trial {
@@ -94,6 +117,9 @@ class Trial {
   std::string run() {
     const auto world = load();
     const std::uint64_t halfway = advance(*world);
+    require(plugin_.kind != Kind::sensor || !reads_only_nan(*world, plugin_.name),
+            "all its readings are NaN; if that means that it has found nothing, give a world in "
+            "which it does, with --world");
     if (plugin_.external) {
       world->reset();
       advance(*world);

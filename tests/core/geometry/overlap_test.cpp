@@ -104,6 +104,7 @@ TEST_CASE("a sweep finds the first touch that fine sampling finds") {
                to{6, random.uniform(-1, 1), from.theta + random.uniform(-3, 3)};
     const Index i = world->index_of(0);
     const Hit hit = world->geometry().sweep(world->geometry().shape(i), from, to, {.ignore = i});
+    REQUIRE((hit.fraction >= 0 && hit.fraction <= 1));
     const auto gap_at = [&](double t) {
       bodies[0].pose = {std::lerp(from.x, to.x, t), std::lerp(from.y, to.y, t),
                         std::lerp(from.theta, to.theta, t)};

@@ -1,3 +1,4 @@
+#include "support/extremes.hpp"
 #include "support/files.hpp"
 #include "support/oracle.hpp"
 #include "support/worlds.hpp"
@@ -40,6 +41,7 @@ void check_scan(const std::string& yaml, const Lidar& lidar,
   for_each_target([&] {
     world->reset();
     const std::vector<double> ranges = reading(*world, "robot_0");
+    REQUIRE(ranges.size() == bounds.size());
     for (std::size_t k = 0; k < bounds.size(); ++k) {
       if (ranges[k] >= bounds[k].first - tolerance && ranges[k] <= bounds[k].second + tolerance)
         continue;
@@ -135,9 +137,10 @@ TEST_CASE("no ray leaks through the corners of a closed wall") {
     for_each_target([&] {
       world->reset();
       const std::vector<double> ranges = reading(*world, "robot_0");
+      REQUIRE(std::ssize(ranges) == lidar.beams);
       double worst = 0;
       for (std::size_t k = 0; k < ranges.size(); ++k)
-        worst = std::max(worst, std::abs(ranges[k] - radii[k % radii.size()]));
+        worst = max_or_nan({worst, std::abs(ranges[k] - radii[k % radii.size()])});
       CHECK(worst < tolerance);
     });
   }

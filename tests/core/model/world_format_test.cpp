@@ -127,7 +127,7 @@ robot:
     CHECK_THAT(notices, has(word));
   const WorldPtr world = load(text, {.strict = true});
   CHECK(world->geometry().shape(0).center.x == near(1));
-  CHECK(goal_of(*world, "robot_0") != Vec2{1, 9});
+  CHECK(length(goal_of(*world, "robot_0") - Vec2{1, 9}) > 0);
 }
 
 TEST_CASE("a polygon that crosses itself becomes its bounding box, with a warning") {

@@ -86,6 +86,7 @@ TEST_CASE("plugin check finds each kind of mistake") {
         "sensor/member: failed: a clone goes another way",
         "sensor/stale: failed: a reset leaves something",
         "sensor/chunks: failed: it gives other results on several threads",
+        "sensor/blank: failed: all its readings are NaN", "a point of the path is not finite",
         "sensor/crash: failed: it crashed", "sensor/hang: failed: it hangs",
         "its summary must be one line", "both of the hooks save and load",
         "its default, 7, is not from 0 to 1", "\"my gain\": its name", "system/thrower: ok"}) {

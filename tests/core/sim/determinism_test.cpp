@@ -78,9 +78,10 @@ obstacle: {{state: [4, 4, 0]}})",
     return world;
   };
   const WorldPtr two = run(2), three = run(3);
-  CHECK(pose_of(*two, "robot_0").x != pose_of(*two, "robot_1").x);
+  CHECK(std::abs(pose_of(*two, "robot_0").x - pose_of(*two, "robot_1").x) > 0);
   two->reset();
-  CHECK(reading(*two, "robot_0") != reading(*two, "robot_1"));  // from one pose
+  const std::vector<double> one = reading(*two, "robot_0"), other = reading(*two, "robot_1");
+  CHECK((one < other || other < one));  // from one pose; != would hold for NaN too
   const WorldPtr again = run(2);
   for (const char* name : {"robot_0", "robot_1"}) {
     CHECK(pose_of(*again, name).position() == pose_of(*three, name).position());

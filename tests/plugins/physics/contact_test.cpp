@@ -1,5 +1,6 @@
 
 
+#include "support/extremes.hpp"
 #include "support/worlds.hpp"
 
 namespace test {
@@ -211,9 +212,10 @@ TEST_CASE("a heap pushed into a corner neither explodes nor leaks") {
       world->step();
       const Bodies& bodies = world->bodies();
       for (Index i = 0; i < bodies.moving; ++i) {
-        fastest = std::max(fastest, length({bodies.vx[i], bodies.vy[i]}));
-        deepest = std::max(
-            deepest, 0.15 - std::min({bodies.x[i], bodies.y[i], 9 - bodies.x[i], 9 - bodies.y[i]}));
+        fastest = max_or_nan({fastest, length({bodies.vx[i], bodies.vy[i]})});
+        const double to_wall =
+            min_or_nan({bodies.x[i], bodies.y[i], 9 - bodies.x[i], 9 - bodies.y[i]});
+        deepest = max_or_nan({deepest, 0.15 - to_wall});
       }
     }
     CAPTURE(seed);
@@ -234,7 +236,7 @@ TEST_CASE("nothing passes through a thin wall or a map, at any speed") {
     for (int step = 0; step < 100; ++step) {
       world->step();
       const Pose ball = pose_of(*world, "ball");
-      REQUIRE(std::min({ball.x, ball.y, 9 - ball.x, 9 - ball.y}) > 0);
+      REQUIRE(min_or_nan({ball.x, ball.y, 9 - ball.x, 9 - ball.y}) > 0);
     }
   }
   const WorldPtr caves = load(

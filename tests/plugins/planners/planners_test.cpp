@@ -26,6 +26,7 @@ void check_published_lengths(const char* planner) {
     }
     const Json lengths = sim_json({"plan", "scenarios", folder / fs::path(map).filename(),
                                    scenarios, "--planner", planner})["lengths"];
+    REQUIRE(!published.empty());
     REQUIRE(lengths.size() == published.size());
     for (std::size_t k = 0; k < published.size(); ++k)
       REQUIRE(lengths[k].get<double>() == near(published[k], 1e-3));

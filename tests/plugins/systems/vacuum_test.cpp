@@ -115,11 +115,11 @@ TEST_CASE("the tour is as short as brute force finds, and full drives it") {
 
 TEST_CASE("local search comes near the shortest tour and the lower bound") {
   const Json small = sim_json({"vacuum", "tours", "--tiles", "13", "--rooms", "10"});
-  CHECK(small["bound"] <= small["exact"]);
-  CHECK(small["exact"] <= small["searched"]);
-  CHECK(small["searched"] <= 1.005 * small["exact"].get<double>());
+  CHECK(small["bound"].get<double>() <= small["exact"].get<double>());
+  CHECK(small["exact"].get<double>() <= small["searched"].get<double>());
+  CHECK(small["searched"].get<double>() <= 1.005 * small["exact"].get<double>());
   const Json large = sim_json({"vacuum", "tours", "--tiles", "40", "--rooms", "2"});
-  CHECK(large["searched"] <= 1.03 * large["bound"].get<double>());
+  CHECK(large["searched"].get<double>() <= 1.03 * large["bound"].get<double>());
 }
 
 TEST_CASE("a new plan is never worse than the rest of the old one") {
@@ -159,8 +159,8 @@ TEST_CASE("explore always finishes, and beats bump and vision") {
   const Json modes = sim_json({"vacuum", "compare", "--rooms", "20"});
   for (const char* mode : {"explore 0", "explore 4", "full"}) CHECK(modes[mode]["finished"] == 1);
   for (const char* mode : {"bump", "vision 2", "vision 4"})
-    CHECK(modes["explore 4"]["moves"] < modes[mode]["moves"]);
-  CHECK(modes["vision 2"]["moves"] < modes["bump"]["moves"]);
+    CHECK(modes["explore 4"]["moves"].get<double>() < modes[mode]["moves"].get<double>());
+  CHECK(modes["vision 2"]["moves"].get<double>() < modes["bump"]["moves"].get<double>());
   CHECK(modes["full"]["over_tour"] == 1);
 }
 

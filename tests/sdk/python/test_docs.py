@@ -10,6 +10,7 @@ PAGES = sorted(ROOT.glob("docs/*.md"))
 BLOCKS = [
     code for page in PAGES for code in re.findall(r"```python\n(.*?)```", page.read_text(), re.S)
 ]
+assert BLOCKS
 
 
 @pytest.mark.parametrize("code", BLOCKS, ids=range(len(BLOCKS)))

@@ -43,7 +43,7 @@ def test_a_script_gets_the_mouse_and_the_keyboard_drives(tmp_path):
                     "sleep", "1", "mousemove", "470", "400", "click", "1"
                 )
                 assert (x, y, goal_x) == (over_x, over_y, 1)
-                assert max(abs(x - 5), abs(y - 5)) < 1
+                assert abs(x - 5) < 1 and abs(y - 5) < 1
                 assert act("keydown", "w")[0] >= 2
                 assert act("key", "Escape") == []
             assert script.returncode == 0

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "support/catch.hpp"
+#include "support/extremes.hpp"
 #include "support/json.hpp"
 
 namespace test {
@@ -116,7 +117,7 @@ TEST_CASE("a sweep's least clearance is that of every step of the trace") {
       for (std::size_t k = 0; k < 3; ++k) {
         const std::vector<double> a = step["objects"][k]["state"],
                                   b = step["objects"][(k + 1) % 3]["state"];
-        least = std::min(least, std::max(std::hypot(a[0] - b[0], a[1] - b[1]) - 0.4, 0.0));
+        least = min_or_nan({least, max_or_nan({std::hypot(a[0] - b[0], a[1] - b[1]) - 0.4, 0.0})});
       }
     }
     CHECK(std::stod(sql(bench.file, fmt::format("SELECT least_clearance FROM runs WHERE seed = {}",
