@@ -49,8 +49,10 @@ struct Boat {
           own = unrotate({drive.extra[0][i], drive.extra[1][i]}, heading);
       const Vec2 next =
           rotate({own.x + ahead * (drive.command[0][i] - own.x), own.y - aside * own.y}, heading);
-      drive.x[i] += ((drive.extra[0][i] = next.x) + current[0]) * drive.dt;
-      drive.y[i] += ((drive.extra[1][i] = next.y) + current[1]) * drive.dt;
+      drive.extra[0][i] = next.x;
+      drive.extra[1][i] = next.y;
+      drive.x[i] += (next.x + current[0]) * drive.dt;
+      drive.y[i] += (next.y + current[1]) * drive.dt;
       drive.theta[i] = wrap_angle(drive.theta[i] + drive.command[1][i] * drive.dt);
     }
   }
