@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <paddock/sdk.hpp>
 
 namespace {
@@ -17,6 +18,15 @@ struct Omni {
       param<&Omni::alpha>("alpha", "The variance of each component").at_least(0).items(axes, 4)};
   static constexpr Layout layout{
       .command = {Axis::forward, Axis::leftward, Turns ? Axis::turn_rate : Axis::none}};
+
+  void build(Setup& setup) const {
+    const auto is_set = [](double variance) { return variance > 0; };
+    if (noise && std::ranges::any_of(std::span(alpha).subspan(axes), is_set)) {
+      setup.warn("'alpha' has one variance for each of the " + std::to_string(axes) +
+                     " components of the command, so the further ones have no effect",
+                 "alpha");
+    }
+  }
 
   void move(const Drive& drive) const {
     for (std::size_t i = 0; i < drive.size; ++i) {

@@ -23,10 +23,12 @@ class Beams {
   int number = 100;
   std::array<double, 3> offset{};
   bool noise = false;
-  double deviation = 0.2, angle_std = 0.02, scan_time = 0.1;
+  double deviation = 0.2, scan_time = 0.1;
 
   static constexpr std::array params{
-      paddock::param<&Beams::range_min>("range_min", "Least valid range").in("m").at_least(0),
+      paddock::param<&Beams::range_min>("range_min", "The least that a beam reads")
+          .in("m")
+          .at_least(0),
       paddock::param<&Beams::range_max>("range_max", "What a beam reads if it hits nothing")
           .in("m")
           .above(0),
@@ -40,12 +42,11 @@ class Beams {
       paddock::param<&Beams::deviation>("std", "Standard deviation of that noise")
           .in("m")
           .at_least(0),
-      paddock::param<&Beams::angle_std>("angle_std", "No effect on the readings")
-          .in("rad")
-          .at_least(0),
-      paddock::param<&Beams::scan_time>("scan_time", "No effect on the readings")
+      paddock::param<&Beams::scan_time>("scan_time",
+                                        "Reported with each scan that an IR-SIM script gets")
           .in("s")
           .at_least(0),
+      paddock::retired("angle_std", "as in IR-SIM, only the ranges have noise"),
       paddock::retired("reso", "the beams are set by 'number' and 'angle_range'")};
 
   /// Declares "ranges", and the shared channels "angles" and "view".
@@ -61,6 +62,7 @@ class Beams {
     angles_.assign(count(), 0);
     for (int k = 0; k < number && number > 1; ++k)
       angles_[static_cast<std::size_t>(k)] = -angle / 2 + k * angle / (number - 1);
+    for (const double beam : angles_) directions_.push_back(paddock::direction(beam));
     setup.shared<double>("angles", angles_);
     setup.shared<double>(paddock::view::channel,
                          std::array{angle, range_min, range_max, offset[0], offset[1], offset[2]});
@@ -70,7 +72,10 @@ class Beams {
   }
 
   std::size_t count() const { return static_cast<std::size_t>(number); }
-  std::span<const double> angles() const { return angles_; }
+  /// The unit vector along beam k, in the world frame.
+  paddock::Vec2 way(const paddock::Viewpoint& view, std::size_t k) const {
+    return rotate(directions_[k], view.heading);
+  }
 
   /// Casts every fan of the chunk, and calls `finish(i, viewpoint, ranges, hits)` for each sensor.
   /// `hits` is empty unless asked for.
@@ -95,12 +100,11 @@ class Beams {
   template <class Draw>
   void for_each_shown(const paddock::World& world, const paddock::Frame& frame,
                       const BeamStyle& style, const Draw& draw) const {
-    const paddock::Vec2 first = paddock::direction(angles_.front());
     for (std::size_t row = 0; row < carriers_->size(); ++row) {
       const paddock::Index carrier = (*carriers_)[row];
       if (!frame.shows_sensors(carrier)) continue;
       const paddock::Viewpoint view = viewpoint(world.bodies(), {carrier});
-      const std::array points{view.position, view.position + rotate(first, view.heading)};
+      const std::array points{view.position, view.position + way(view, 0)};
       draw(row, view,
            paddock::Primitive{.form = paddock::Primitive::Form::fan,
                               .style = {.line = with_opacity(style.color, style.alpha),
@@ -126,6 +130,7 @@ class Beams {
   const paddock::Fan* fan_ = nullptr;
   paddock::Channel<float> ranges_;
   std::vector<double> angles_;
+  std::vector<paddock::Vec2> directions_;
   paddock::Vec2 mount_heading_;
   Sight sight_;
 };

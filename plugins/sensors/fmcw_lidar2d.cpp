@@ -1,4 +1,5 @@
 #include "beams.hpp"
+#include "body_motion.hpp"
 
 namespace {
 
@@ -52,12 +53,12 @@ struct FmcwLidar {
   FmcwStyle style;
   Channel<float> radial_velocity;
   Channel<std::uint8_t> valid;
-  std::vector<Vec2> directions;
+  BodyMotion motion;
 
   static constexpr std::array params{
       include<&FmcwLidar::beams>(),
       param<&FmcwLidar::motion_compensate>("motion_compensate",
-                                           "Leave out the carrier's own velocity"),
+                                           "Leave out the sensor's own velocity"),
       param<&FmcwLidar::velocity_noise_std>("velocity_noise_std",
                                             "Noise on radial velocity, even without 'noise'")
           .in("m/s")
@@ -70,8 +71,13 @@ struct FmcwLidar {
     radial_velocity = setup.reading<float>("radial_velocity", beams.count());
     valid = setup.reading<std::uint8_t>("valid", beams.count());
     setup.shared<double>(view::cost, std::array{3.0});
-    for (const double angle : beams.angles()) directions.push_back(direction(angle));
   }
+
+  void reset(World&) { motion.reset(); }
+  void pre_step(World& world) { motion.pre_step(world); }
+  void post_step(World& world) { motion.post_step(world); }
+  void save(ByteSink sink) const { motion.save(sink); }
+  void load(std::span<const std::byte> bytes) { motion.load(bytes); }
 
   void render(const World& world, Frame& frame) const {
     beams.for_each_shown(
@@ -89,8 +95,7 @@ struct FmcwLidar {
                        .part = mark.part});
           };
           for (std::size_t k = 0; k < ranges.size(); ++k) {
-            const std::array ends{view.position,
-                                  view.position + ranges[k] * rotate(directions[k], view.heading)};
+            const std::array ends{view.position, view.position + ranges[k] * beams.way(view, k)};
             if (valid[row][k] == 0) {
               add(Primitive::Form::segments,
                   {.line = with_opacity(style.no_hit_color, style.no_hit_alpha),
@@ -120,30 +125,31 @@ struct FmcwLidar {
   }
 
   void sense(const Sensors& sensors) const {
-    const auto velocity_of = [&](Index object) {
-      return Vec2{sensors.bodies.vx[object], sensors.bodies.vy[object]};
-    };
     const auto least = static_cast<float>(beams.range_min),
                most = static_cast<float>(beams.range_max);
+    HitVelocities velocities(motion, sensors.world);
     beams.scan(
         sensors, true,
         [&](std::size_t i, const Viewpoint& view, std::span<float> ranges,
             std::span<const Index> hits) {
-          const Vec2 own = motion_compensate ? Vec2{} : velocity_of(sensors.carrier[i]);
+          const Vec2 own =
+              motion_compensate ? Vec2{} : velocities.at(sensors.carrier[i], view.position);
           const std::span<float> radial = radial_velocity.of(sensors)[i];
           const std::span<std::uint8_t> is_valid = valid.of(sensors)[i];
           Random random = sensors.random(i);
           for (std::size_t k = 0; k < ranges.size(); ++k) {
+            const double true_range = ranges[k];
             if (hits[k] != nobody && beams.noise)
-              ranges[k] = static_cast<float>(random.normal(ranges[k], beams.deviation));
+              ranges[k] = static_cast<float>(random.normal(true_range, beams.deviation));
             is_valid[k] = hits[k] != nobody && ranges[k] >= least && ranges[k] <= most ? 1 : 0;
             if (is_valid[k] == 0) {
               ranges[k] = most;
               radial[k] = 0;
               continue;
             }
-            const double receding =
-                dot(velocity_of(hits[k]) - own, rotate(directions[k], view.heading));
+            const Vec2 way = beams.way(view, k);
+            const Vec2 target = velocities.at(hits[k], view.position + true_range * way);
+            const double receding = dot(target - own, way);
             radial[k] = static_cast<float>(
                 velocity_noise_std > 0 ? random.normal(receding, velocity_noise_std) : receding);
           }

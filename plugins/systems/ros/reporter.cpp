@@ -163,7 +163,7 @@ void Reporter::publish_scans(const World& world, Index i, Robot& robot, Stamp st
         constexpr float endless = std::numeric_limits<float>::infinity();
         ranges_.resize(ranges.size());
         for (std::size_t k = 0; k < ranges.size(); ++k)
-          ranges_[k] = ranges[k] >= most ? endless : ranges[k] < least ? -endless : ranges[k];
+          ranges_[k] = ranges[k] >= most ? endless : ranges[k] <= least ? -endless : ranges[k];
         out_.restart()(stamp, robot.prefix + "laser" + suffix, -angle / 2, angle / 2,
                        angle / std::max(static_cast<float>(ranges.size() - 1), 1.0F), 0.0F,
                        static_cast<float>(world.clock().dt), least, most,

@@ -1,4 +1,3 @@
-// The conformance traces cover motion without noise.
 #include "support/worlds.hpp"
 
 namespace test {
@@ -26,6 +25,15 @@ TEST_CASE("motion noise has the stated variances, and leaves the stored command 
   CHECK(variance_about(world->bodies().x, 1) / along == near(1, four_sigma));
   CHECK(variance_about(world->bodies().theta, 0.5) / turn == near(1, four_sigma));
   CHECK(variance_about(world->bodies().velocity[0], 1) == 0);
+}
+
+TEST_CASE("an omni robot warns of variances that it has no use for") {
+  const auto warnings = [](const char* keys) {
+    return warnings_of(fmt::format("robot: {{kinematics: {{name: omni, {}}}}}", keys));
+  };
+  CHECK_THAT(warnings("noise: true, alpha: [0.03, 0, 0, 0.03]"), has("have no effect"));
+  CHECK(warnings("noise: true, alpha: [0.03, 0.03]").empty());
+  CHECK(warnings("alpha: [0.03, 0, 0, 0.03]").empty());
 }
 
 TEST_CASE("a car's own wheelbase wins over its shape's") {
