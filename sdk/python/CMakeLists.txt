@@ -7,10 +7,12 @@ endif()
 if(NOT nanobind_FOUND)
   message(FATAL_ERROR "PADDOCK_PYTHON needs Python 3.10 or later, with its headers and nanobind")
 endif()
+find_package(Boost 1.74 CONFIG REQUIRED)
 
 nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP
-  src/arena.cpp src/drawing.cpp src/hooks.cpp src/module.cpp src/view.cpp src/world.cpp)
-target_link_libraries(_core PRIVATE paddock::core)
+  src/arena.cpp src/drawing.cpp src/hooks.cpp src/module.cpp src/placement.cpp src/regions.cpp
+  src/view.cpp src/world.cpp)
+target_link_libraries(_core PRIVATE paddock::core Boost::headers)
 target_compile_options(nanobind-static PRIVATE -w)
 add_dependencies(_core paddock_runtime)
 

@@ -97,12 +97,12 @@ class Host:
 class Arena:
     def __init__(
         self,
-        sources: Sequence[World],
+        layouts: Sequence[World],
         pool: World,
         count: int,
         agents: Sequence[int],
-        placement: tuple[bool, float, float, float],
-        /,
+        random_starts: tuple[float, float, float, Sequence[int]] | None,
+        observes_heading: bool,
     ) -> None: ...
     def advance(
         self,

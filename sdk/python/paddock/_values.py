@@ -39,6 +39,11 @@ def to_yaml(value: Any) -> str:
     raise TypeError(f"a world can't hold a value of the type {type(value).__name__}")
 
 
+def lower_keys(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """A world's keys may be written in any case."""
+    return {key.lower(): value for key, value in keys.items()}
+
+
 def floats(values: ArrayLike, what: str) -> Floats:
     try:
         return np.ascontiguousarray(values, dtype=np.float64)

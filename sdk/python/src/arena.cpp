@@ -1,36 +1,43 @@
 // Many copies of a world, in which some robots are to reach their goals.
+#include "placement.hpp"
 #include "world.hpp"
 
 namespace paddock::python {
 namespace {
 
-/// Where an episode begins and ends.
-struct Placement {
-  bool random;
-  double clearance, least_distance, most_distance;  // m
-};
+/// The clearance, the least and the greatest distance to the goal, and the parked objects.
+using RandomStarts = std::tuple<double, double, double, std::vector<ObjectId>>;
 
 class Arena {
  public:
-  /// The copies take turns among the `sources`. `pool` is any world with the threads to use.
-  Arena(const Arena&) = delete;
-  Arena(const std::vector<Handle*>& sources, Handle& pool, std::size_t count,
-        std::vector<ObjectId> agents, std::tuple<bool, double, double, double> placement)
+  /// The copies take turns among the `layouts`, which nothing else may use from now on. `pool` is
+  /// any world with the threads to use.
+  Arena(const std::vector<Handle*>& layouts, Handle& pool, std::size_t count,
+        std::vector<ObjectId> agents, const std::optional<RandomStarts>& random_starts,
+        bool observes_heading)
       : pool_(pool.share()),
         worlds_(count),
+        layout_of_(count),
         agents_(std::move(agents)),
-        placement_{std::get<0>(placement), std::get<1>(placement), std::get<2>(placement),
-                   std::get<3>(placement)} {
-    for (std::size_t k = 0; k < count; ++k)
-      worlds_[k] =
-          sources.at(k % sources.size())->get([](Simulation& world) { return world.clone(); });
-    const World& first = *worlds_.at(0);
+        observes_heading_(observes_heading) {
+    for (const Handle* layout : layouts) layouts_.push_back(layout->share());
+    const World& first = *layouts_.at(0);
     const Index i = index_of(first, agents_.at(0));
     const Reading ranges = find_reading(first, i, "ranges");
     beams_ = ranges.channel != nullptr ? ranges.channel->width : 0;
     state_size_ = first.object(i).state_size;
     command_size_ = first.object(i).command_size;
+    for_each(count, [&](std::size_t k) { use_layout(k, k % layouts_.size()); });
+
+    if (!random_starts) return;
+    const auto& [clearance, least_distance, most_distance, parked] = *random_starts;
+    rules_ = {agents_, parked, clearance, least_distance, most_distance};
+    placements_.resize(layouts_.size());
+    for_each(layouts_.size(), [&](std::size_t k) {
+      placements_[k] = std::make_unique<Placement>(*layouts_[k], rules_);
+    });
   }
+  Arena(const Arena&) = delete;
 
   /// Steps each of the `chosen` worlds or, where its episode is not 0, begins that one. Gives a row
   /// of observations and one of facts (state, goal, command, arrived, crashed) for each agent.
@@ -38,7 +45,7 @@ class Arena {
                     const Given<std::uint64_t>& episodes, const Given<float>& low,
                     const Given<float>& high) {
     const std::size_t count = chosen.size(), rows = count * agents_.size(),
-                      width = beams_ + 3 + command_size_,
+                      width = beams_ + 3 + command_size_ + (observes_heading_ ? 2 : 0),
                       fact_count = state_size_ + 3 + command_size_ + 2;
     if (actions.size() != rows * command_size_ || episodes.size() != count || low.size() != width ||
         high.size() != width)
@@ -49,11 +56,13 @@ class Arena {
     const Table<float> seen{observations.data(), rows, width, width};
     const Table<double> known{facts.data(), rows, fact_count, fact_count};
     for_each(count, [&](std::size_t k) {
-      Simulation& world = *worlds_.at(static_cast<std::size_t>(chosen.data()[k]));
+      const auto place = static_cast<std::size_t>(chosen.data()[k]);
+      if (place >= worlds_.size()) throw Error("there is no such world");
+      const std::uint64_t episode = episodes.data()[k];
+      if (episode != 0) begin(place, episode);
+      Simulation& world = *worlds_[place];
       const std::size_t first_row = k * agents_.size();
-      if (const std::uint64_t episode = episodes.data()[k]; episode != 0) {
-        begin(world, episode);
-      } else {
+      if (episode == 0) {
         for (std::size_t a = 0; a < agents_.size(); ++a)
           world.post({Request::Kind::drive, agents_[a], commands[first_row + a]});
         world.step();
@@ -71,7 +80,9 @@ class Arena {
   void copy_from(std::size_t source) {
     const Simulation& original = *worlds_.at(source);
     for_each(worlds_.size(), [&](std::size_t k) {
-      if (k != source) worlds_[k] = original.clone();
+      if (k == source) return;
+      worlds_[k] = original.clone();
+      layout_of_[k] = layout_of_[source];
     });
   }
 
@@ -92,51 +103,25 @@ class Arena {
     });
   }
 
-  void begin(Simulation& world, std::uint64_t episode) const {
-    world.reset({.episode = episode});
-    if (!placement_.random) return;
-    Random random(scramble(episode));
-    std::vector<Pose> starts, goals;
-    for (const ObjectId id : agents_) {
-      place(world, index_of(world, id), random, starts, goals);
-      world.post({Request::Kind::teleport, id,
-                  std::array{starts.back().x, starts.back().y, starts.back().theta}});
-      world.post({Request::Kind::set_goals, id,
-                  std::array{goals.back().x, goals.back().y, goals.back().theta}});
-    }
-    world.refresh();
+  void use_layout(std::size_t k, std::size_t layout) {
+    if (worlds_[k] && layout_of_[k] == layout) return;
+    worlds_[k] = layouts_[layout]->clone();
+    layout_of_[k] = layout;
   }
 
-  /// Adds a start and a goal at which the robot can turn freely, apart from those so far.
-  void place(const World& world, Index i, Random& random, std::vector<Pose>& starts,
-             std::vector<Pose>& goals) const {
-    const Shape& shape = world.geometry().shape(i);
-    const double reach = length(shape.center) + shape.radius + placement_.clearance;
-    const Vec2 origin, low = world.extent().low + Vec2{reach, reach},
-                       high = world.extent().high - Vec2{reach, reach};
-    const Part disc{.points = {&origin, 1}, .radius = reach};
-    const auto is_open = [&](Vec2 at, std::span<const Pose> taken, Flags skip) {
-      return at.x >= low.x && at.y >= low.y && at.x <= high.x && at.y <= high.y &&
-             std::ranges::none_of(
-                 taken, [&](Pose other) { return length(other.position() - at) < 2 * reach; }) &&
-             world.geometry().is_free({{&disc, 1}, {}, reach}, {at.x, at.y}, {i, skip});
-    };
-    const double least = std::max(placement_.least_distance, 2 * world.bodies().goal_threshold[i]),
-                 most = std::min(placement_.most_distance, length(high - low));
-    for (int tries = 0; tries < 100'000 && least <= most; ++tries) {
-      const Vec2 start{random.uniform(low.x, high.x), random.uniform(low.y, high.y)};
-      const double distance = std::sqrt(random.uniform(least * least, most * most));
-      const Vec2 goal = start + distance * direction(random.uniform(-pi, pi));
-      if (!is_open(goal, goals, flag::unobstructed | flag::mobile) ||
-          !is_open(start, starts, flag::unobstructed))
-        continue;
-      starts.push_back({start.x, start.y, random.uniform(-pi, pi)});
-      goals.push_back({goal.x, goal.y, std::nan("")});
-      return;
-    }
-    throw Error(
-        "there is no room for a random start and goal; lower 'clearance' or change "
-        "'goal_distance'");
+  /// With more layouts than worlds, world k draws one of k, k + count, k + 2 count and so on.
+  std::size_t choose_layout(std::size_t k, std::uint64_t episode) const {
+    const std::size_t count = worlds_.size(), layouts = layouts_.size();
+    if (layouts <= count) return k % layouts;
+    const std::size_t choices = (layouts - k + count - 1) / count;
+    return k + count * (Random(derive_key(episode, "layout")).bits() % choices);
+  }
+
+  void begin(std::size_t k, std::uint64_t episode) {
+    const std::size_t layout = choose_layout(k, episode);
+    use_layout(k, layout);
+    worlds_[k]->reset({.episode = episode});
+    if (!placements_.empty()) placements_[layout]->apply(*worlds_[k], Random(scramble(episode)));
   }
 
   void observe(const World& world, Index i, std::span<float> seen, std::span<double> facts,
@@ -163,15 +148,25 @@ class Arena {
     for (const double value : {b.x[i], b.y[i], b.theta[i]}) *fact++ = value;
     for (std::size_t k = 3; k < state_size_; ++k) *fact++ = b.extra[k - 3][i];
     for (const double value : {b.goal_x[i], b.goal_y[i], b.goal_theta[i]}) *fact++ = value;
-    for (std::size_t k = 0; k < command_size_; ++k)
-      *out++ = static_cast<float>(*fact++ = b.velocity[k][i]);
+    for (std::size_t k = 0; k < command_size_; ++k) {
+      *fact++ = b.velocity[k][i];
+      *out++ = static_cast<float>(b.velocity[k][i]);
+    }
+    if (observes_heading_) {
+      const Vec2 turn = direction(std::isnan(b.goal_theta[i]) ? 0 : b.goal_theta[i] - b.theta[i]);
+      for (const double value : {turn.x, turn.y}) *out++ = static_cast<float>(value);
+    }
     for (const Flags bit : {flag::arrived, flag::collided}) *fact++ = b.is(i, bit) ? 1 : 0;
   }
 
   std::shared_ptr<Simulation> pool_;
+  std::vector<std::shared_ptr<const Simulation>> layouts_;
   std::vector<std::unique_ptr<Simulation>> worlds_;
+  std::vector<std::size_t> layout_of_;  // each world
   std::vector<ObjectId> agents_;
-  Placement placement_;
+  bool observes_heading_;
+  PlacementRules rules_;
+  std::vector<std::unique_ptr<Placement>> placements_;  // by layout; none without random starts
   std::size_t beams_, state_size_, command_size_;
   bool busy_ = false;
 };
@@ -179,9 +174,12 @@ class Arena {
 }  // namespace
 
 void bind_arena(nb::module_& module) {
+  using namespace nb::literals;
   nb::class_<Arena>(module, "Arena")
       .def(nb::init<const std::vector<Handle*>&, Handle&, std::size_t, std::vector<ObjectId>,
-                    std::tuple<bool, double, double, double>>())
+                    const std::optional<RandomStarts>&, bool>(),
+           "layouts"_a, "pool"_a, "count"_a, "agents"_a, "random_starts"_a.none(),
+           "observes_heading"_a)
       .def("advance", &Arena::advance)
       .def("copy_from", &Arena::copy_from)
       .def("clone", &Arena::clone);

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import gymnasium
 import numpy as np
 import pytest
@@ -5,6 +8,7 @@ from gymnasium.utils.env_checker import check_env
 
 import paddock
 from paddock import rl
+from paddock.rl._envs import SubEnv
 
 
 @pytest.fixture
@@ -108,6 +112,98 @@ def test_agents_leave_a_parallel_environment_one_by_one(field):
         ends |= {name: env.world().steps for name in living if terminated[name] or truncated[name]}
     assert len(ends) == 8
     assert len(set(ends.values())) > 2
+
+
+def layout_of(world):
+    return world.seed, world.states(world.obstacles).tobytes()
+
+
+@pytest.mark.parametrize("kind", [rl.NavigationEnv, rl.ParallelEnv])
+def test_a_single_world_goes_through_its_layouts_as_its_seed_says(field, kind):
+    env = kind(field, layouts=5, layout_seed=10)
+
+    def layouts(seed):
+        seen = []
+        for own in [seed, *[None] * 60]:
+            env.reset(seed=own)
+            seen.append(layout_of(env.world()))
+        return seen
+
+    first = layouts(0)
+    assert set(first) == {layout_of(paddock.load(field, seed=seed)) for seed in range(10, 15)}
+    assert layouts(1) != first
+    assert layouts(0) == first
+
+
+@pytest.mark.parametrize(
+    ("layouts", "expected"), [(2, [{0}, {1}, {0}]), (7, [{0, 3, 6}, {1, 4}, {2, 5}])]
+)
+def test_a_vector_uses_every_layout_even_after_a_copy(field, layouts, expected):
+    env = rl.VectorEnv(field, 3, layouts=layouts)
+    seen = [set(), set(), set()]
+    for seed in range(0, 120, 3):
+        env.reset(seed=seed)
+        for k, own in enumerate(seen):
+            own.add(env.world(k).seed)
+        env.copy_from(1)
+    assert seen == expected
+
+
+def test_no_option_is_passed_over(field):
+    for options, message in (
+        ({"random_starts": False, "clearance": 1}, "need random_starts"),
+        ({"random_starts": False, "goal_distance": (1, 2)}, "need random_starts"),
+        ({"goal_distance": (3, 2)}, "a range"),
+        ({"max_steps": 5, "max_episode_steps": 6}, "one option"),
+        ({"observation_space": gymnasium.spaces.Box(0, 1, (2,))}, "shape"),
+        ({"render_mode": "human"}, "render_mode"),
+    ):
+        with pytest.raises(paddock.Error, match=message):
+            rl.VectorEnv(field, **options)
+    with pytest.raises(paddock.Error, match="twice"):
+        rl.ParallelEnv(field, [0, "robot_0"])
+    for env in (rl.NavigationEnv(field), rl.VectorEnv(field)):
+        with pytest.raises(paddock.Error, match="no option 'goal'"):
+            env.reset(options={"goal": [1, 1]})
+    with pytest.warns(UserWarning, match="'goal'.* no effect"):
+        rl.ParallelEnv(field).reset(options={"goal": [1, 1]})
+
+
+@pytest.mark.parametrize("kind", [rl.NavigationEnv, rl.VectorEnv, rl.ParallelEnv])
+def test_reset_seeds_np_random(field, kind):
+    env, expected = kind(field), np.random.default_rng(5)
+    env.reset(seed=np.int64(5))
+    assert (env.np_random_seed, env.np_random.random()) == (5, expected.random())
+    env.reset()
+    assert env.np_random.random() == expected.random()
+
+
+def test_one_world_of_a_vector_is_reset_and_drawn_alone(field):
+    whole = rl.VectorEnv(field, 3, render_mode="rgb_array")
+    whole.reset(seed=0)
+    before = [whole.world(k).hash() for k in range(3)]
+    middle = SubEnv(whole, 1)
+    assert (middle.reset(seed=9)[0] == rl.NavigationEnv(field).reset(seed=9)[0]).all()
+    assert [whole.world(k).hash() == before[k] for k in range(3)] == [True, False, True]
+    assert (middle.render() == whole.world(1).frame()).all()
+
+
+def test_the_parallel_state_lies_in_its_space(field):
+    env = rl.ParallelEnv(field, set={"robot.number": 3})
+    env.reset(seed=0)
+    env.step(dict.fromkeys(env.agents, (0.5, 1)))
+    world = env.world()
+    expected = np.hstack([world.states(), world.goals()[:, :2], world.velocities()])
+    assert env.state().tolist() == expected.ravel().tolist()
+    assert env.state_space.contains(env.state())
+
+
+def test_the_parallel_environment_takes_its_base_from_pettingzoo(tmp_path):
+    (tmp_path / "pettingzoo.py").write_text("class ParallelEnv: ...")
+    check = (
+        "import pettingzoo as z, paddock.rl as r; assert r.ParallelEnv.__base__ is z.ParallelEnv"
+    )
+    subprocess.run([sys.executable, "-c", check], cwd=tmp_path, check=True)
 
 
 def test_a_million_resets_leave_memory_flat(field, growth):

@@ -10,9 +10,10 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from .._core import Error
+from .._values import checked_seed
 from .._view import Key
 from .._world import Source, World
-from ._task import Bools, Task, checked_render_mode
+from ._task import Bools, Task, checked_render_mode, refuse_options
 
 Array = NDArray[Any]
 Info = dict[str, Any]
@@ -41,7 +42,8 @@ class NavigationEnv(gymnasium.Env[Array, ArrayLike]):
         self.observation_space = self._task.observation_space
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
-        super().reset(seed=seed)
+        refuse_options(options, "reset")
+        super().reset(seed=None if seed is None else checked_seed(seed))
         self._task.seed([0], [seed])
         return self._task.observe(self._task.begin(self._task.everyone))[0], {}
 
@@ -79,6 +81,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
         self.render_mode = checked_render_mode(render_mode)
         self._mode = AutoresetMode(autoreset_mode)
         if max_episode_steps is not None:  # as `make_vec` names it
+            if options.get("max_steps", max_episode_steps) != max_episode_steps:
+                raise Error("'max_episode_steps' and 'max_steps' are one option; give just one")
             options["max_steps"] = max_episode_steps
         self._task = task = Task(world, num_envs, _agent(robot), **options)
         self.num_envs = num_envs
@@ -97,18 +101,23 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Array, Info]:
-        """World k gets `seed + k`, or its own from a list. The option `reset_mask` picks worlds."""
+        """World k gets `seed + k`, or its own from a list. The option `reset_mask` picks worlds.
+        `np_random` gets the first of the seeds."""
+        refuse_options(options, "reset", ["reset_mask"])
         task = self._task
         seeds: Sequence[int | None]
         if seed is None or isinstance(seed, (int, np.integer)):
             seeds = [None if seed is None else int(seed) + k for k in range(self.num_envs)]
-        elif len(seeds := seed) != self.num_envs:
-            raise Error(f"there are {len(seeds)} seeds for {self.num_envs} worlds")
+        elif len(seed) == self.num_envs:
+            seeds = seed
+        else:
+            raise Error(f"there are {len(seed)} seeds for {self.num_envs} worlds")
         mask = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs)), np.bool_)
         if mask.shape != self._ended.shape or (self._last is None and not mask.all()):
             raise Error("'reset_mask' has a flag for each world, and the first reset takes all")
         worlds = task.everyone[mask]
         task.seed(worlds.tolist(), [seeds[k] for k in worlds])
+        super().reset(seed=next((checked_seed(own) for own in seeds if own is not None), None))
         seen = task.observe(task.begin(worlds))
         if self._last is not None and not mask.all():
             fresh, seen = seen, self._last.copy()
@@ -154,5 +163,39 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
             return None
         return tuple(self._task.render(self.render_mode, k) for k in range(self.num_envs))
 
-    def close_extras(self, **_: Any) -> None:
-        self._task.close()
+    def close_extras(self, **options: Any) -> None:
+        refuse_options(options, "close")
+        if hasattr(self, "_task"):  # Gymnasium also closes one whose constructor has failed
+            self._task.close()
+
+
+class SubEnv(gymnasium.Env[Array, ArrayLike]):
+    """One world of a `VectorEnv`, with attributes of its own. It steps and closes with them all."""
+
+    def __init__(self, whole: VectorEnv, index: int) -> None:
+        self._whole, self._index = whole, index
+        self.render_mode = whole.render_mode
+        self.metadata = {key: whole.metadata[key] for key in NavigationEnv.metadata}
+        self.action_space = whole.single_action_space
+        self.observation_space = whole.single_observation_space
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
+        refuse_options(options, "reset")
+        super().reset(seed=None if seed is None else checked_seed(seed))
+        mask = np.arange(self._whole.num_envs) == self._index
+        seeds = [seed if is_own else None for is_own in mask]
+        seen, info = self._whole.reset(seed=seeds, options={"reset_mask": mask})
+        return seen[self._index], info
+
+    def step(self, action: ArrayLike) -> tuple[Array, float, bool, bool, Info]:
+        raise Error("the worlds of a vector environment step together")
+
+    def world(self) -> World:
+        """A copy of the world as it stands."""
+        return self._whole.world(self._index)
+
+    def render(self) -> Any:
+        return self._whole._task.render(checked_render_mode(self.render_mode), self._index)
+
+    def close(self) -> None:
+        raise Error("the worlds of a vector environment close together")

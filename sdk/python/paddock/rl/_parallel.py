@@ -1,24 +1,41 @@
-"""Many agents in one world, with the interface of PettingZoo's `ParallelEnv`."""
+"""Many agents in one world, as PettingZoo's `ParallelEnv`. It also works without PettingZoo."""
 
 import copy
+import warnings
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.utils import seeding
 from numpy.typing import ArrayLike, NDArray
 
 from .._core import Error
+from .._values import checked_seed
 from .._view import Key
 from .._world import Source, World
 from ._task import Step, Task, checked_render_mode
 
+if TYPE_CHECKING:
+    Base = object
+else:
+    try:
+        from pettingzoo import ParallelEnv as Base
+    except ImportError:
+        Base = object
+
 ByAgent = dict[str, Any]
 
 
-class ParallelEnv:
+class ParallelEnv(Base):
     """Each of `robots`, by default all, is an agent under its name. One that has arrived or crashed
     leaves `agents`, and stands where it is. Further options are those of `Task`."""
+
+    metadata: dict[str, Any] = {
+        "name": "paddock_navigation_v0",
+        "render_modes": ["rgb_array"],
+        "is_parallelizable": True,
+    }
 
     def __init__(
         self,
@@ -28,15 +45,19 @@ class ParallelEnv:
         **options: Any,
     ) -> None:
         self.render_mode = checked_render_mode(render_mode)
-        self.metadata = {"name": "paddock_navigation_v0", "render_modes": ["rgb_array"]}
         agents = slice(None) if robots is None else robots
         self._task = task = Task(world, 1, agents, **{"threads": 1, **options})
+        self.metadata = {**self.metadata, "render_fps": 1 / task.step_time}
+        self.np_random, self.np_random_seed = seeding.np_random()
         self.possible_agents = list(task.names)
         self.agents: list[str] = []
         self.action_spaces = {name: copy.deepcopy(task.action_space) for name in task.names}
         self.observation_spaces = {
             name: copy.deepcopy(task.observation_space) for name in task.names
         }
+        self._goal_size = 3 if task.observes_heading else 2
+        width = task.state_size + self._goal_size + task.action_space.shape[0]
+        self.state_space = spaces.Box(-np.inf, np.inf, (len(task.names) * width,), np.float64)
         self._rows = {name: row for row, name in enumerate(task.names)}
         self._step: Step | None = None
 
@@ -64,6 +85,10 @@ class ParallelEnv:
     def reset(
         self, seed: int | None = None, options: ByAgent | None = None
     ) -> tuple[ByAgent, ByAgent]:
+        if options:  # PettingZoo's test of the interface passes one, so they can't be refused
+            warnings.warn(f"reset has no options, so {list(options)} have no effect", stacklevel=2)
+        if seed is not None:
+            self.np_random, self.np_random_seed = seeding.np_random(checked_seed(seed))
         self._task.seed([0], [seed])
         self._step = self._task.begin(self._task.everyone)
         self.agents = list(self.possible_agents)
@@ -94,10 +119,13 @@ class ParallelEnv:
         return seen, rewards, terminated, outcome["timed_out"], infos
 
     def state(self) -> NDArray[np.float64]:
-        """Every agent's state, goal position and command, end to end."""
+        """Every agent's state, goal and command, end to end. The goal is x and y, and with
+        `arrive_mode: state` also theta. What a goal lacks is taken from the state."""
         if self._step is None:
             raise Error("call reset before state")
-        return np.hstack([self._step.state, self._step.goal[:, :2], self._step.command]).ravel()
+        state, goal = self._step.state, self._step.goal[:, : self._goal_size]
+        goal = np.where(np.isnan(goal), state[:, : self._goal_size], goal)
+        return np.hstack([state, goal, self._step.command]).ravel()
 
     def world(self) -> World:
         """A copy of the world as it stands."""

@@ -1,6 +1,7 @@
 """The navigation task over many worlds, which every environment is a view of."""
 
 import copy
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -43,6 +44,26 @@ def default_reward(step: Step) -> Floats:
     return step.progress + 10.0 * step.arrived - 10.0 * step.crashed
 
 
+def _keys_of(world: World, id: int) -> dict[str, Any]:
+    return v.lower_keys(json.loads(world._core.keys(id)))
+
+
+def _placement_rules(
+    world: World, agents: Ids, goal_distance: tuple[float, float] | None, clearance: float | None
+) -> tuple[float, float, float, list[int]]:
+    least, most = (1, np.inf) if goal_distance is None else goal_distance
+    clearance = 0.1 if clearance is None else clearance
+    if not (clearance >= 0 and 0 <= least <= most):
+        raise _core.Error("'clearance' is at least 0, and 'goal_distance' a range from 0 up")
+    others = np.setdiff1d(world._core.ids(v.ROBOT | v.OBSTACLE), agents)
+    parked = []
+    for id in others[world._core.flags(others) & v.FIXED == 0].tolist():
+        keys = _keys_of(world, id)
+        if not keys.get("behavior") and not keys.get("group_behavior"):
+            parked.append(id)
+    return clearance, least, most, parked
+
+
 class Task:
     def __init__(
         self,
@@ -55,22 +76,30 @@ class Task:
         observation: Callable[[Step], ArrayLike] | None = None,
         observation_space: spaces.Space[Any] | None = None,
         random_starts: bool = True,
-        goal_distance: tuple[float, float] = (1, np.inf),
-        clearance: float = 0.1,
+        goal_distance: tuple[float, float] | None = None,
+        clearance: float | None = None,
         layouts: int = 1,
         layout_seed: int = 0,
         set: Mapping[str, Any] | None = None,
         threads: int = 0,
     ) -> None:
-        if count < 1 or layouts < 1 or max_steps < 1 or not clearance >= 0:
-            raise _core.Error("num_envs, layouts and max_steps must be at least 1, and clearance 0")
-        seeds = range(layout_seed, layout_seed + min(layouts, count))
-        sources = [load(world, seed=seed, set=set, headless=True) for seed in seeds]
+        if count < 1 or layouts < 1 or max_steps < 1:
+            raise _core.Error("num_envs, layouts and max_steps must be at least 1")
+        if not random_starts and (goal_distance is not None or clearance is not None):
+            raise _core.Error("'goal_distance' and 'clearance' need random_starts=True")
+        # Many worlds are shared out among the threads, and a single one uses them itself.
+        own_threads, pool_threads = (threads, 1) if count == 1 else (1, threads)
+        sources = [
+            load(world, seed=seed, threads=own_threads, set=set, headless=True)
+            for seed in range(layout_seed, layout_seed + layouts)
+        ]
         first = sources[0]
         ids = first.robots[agents] if isinstance(agents, slice) else first._ids(agents)
         infos = [first._core.info(id) for id in ids.tolist()]
         if not infos or any(info["flags"] & v.FIXED for info in infos):
             raise _core.Error("the task needs robots that have kinematics and are not static")
+        if len(np.unique(ids)) < len(ids):
+            raise _core.Error("a robot is named twice")
         least, most = first.limits(ids)
         kinds = {(info["state_size"], info["command_size"]) for info in infos}
         if len(kinds) > 1 or (least != least[0]).any() or (most != most[0]).any():
@@ -85,20 +114,24 @@ class Task:
         stated = view("view", ids[0], lidars[0]) if lidars else None
         x0, y0, x1, y1 = first.extent
         farthest = 2 * np.hypot(x1 - x0, y1 - y0)
-        self.low = np.array([*[0] * beams, 0, -1, -1, *least[0]], np.float32)
+        modes = [str(_keys_of(first, id).get("arrive_mode")).lower() for id in ids.tolist()]
+        self.observes_heading = "state" in modes
+        turn = np.ones(2 if self.observes_heading else 0)  # its cosine and sine
+        self.low = np.array([*[0] * beams, 0, -1, -1, *least[0], *-turn], np.float32)
         reach = np.inf if stated is None else stated[2]
-        self.high = np.array([*[reach] * beams, farthest, 1, 1, *most[0]], np.float32)
+        self.high = np.array([*[reach] * beams, farthest, 1, 1, *most[0], *turn], np.float32)
 
         self.count, self.names = count, [str(info["name"]) for info in infos]
         self.max_steps, self.step_time = max_steps, first.step_time
         self._reward, self._observation = reward, observation
-        self._beams, self._state_size = beams, infos[0]["state_size"]
+        self._beams, self.state_size = beams, infos[0]["state_size"]
         self._arena: _core.Arena | None = _core.Arena(
             [source._core for source in sources],
-            load({}, threads=threads)._core,
+            load({}, threads=pool_threads)._core,
             count,
             ids.tolist(),
-            (random_starts, clearance, *goal_distance),
+            _placement_rules(first, ids, goal_distance, clearance) if random_starts else None,
+            self.observes_heading,
         )
         self.everyone = np.arange(count, dtype=np.int64)
         self._streams = np.random.SeedSequence().generate_state(count, np.uint64)
@@ -107,6 +140,11 @@ class Task:
         self.action_space = spaces.Box(least[0].astype(np.float32), most[0].astype(np.float32))
         self.observation_space: spaces.Space[Any] = spaces.Box(self.low, self.high)
         if observation_space is not None:
+            if observation is None and observation_space.shape != self.low.shape:
+                raise _core.Error(
+                    f"'observation_space' has the shape {observation_space.shape}, but without "
+                    f"'observation' the observations have the shape {self.low.shape}"
+                )
             self.observation_space = copy.deepcopy(observation_space)
         elif observation is not None:
             sample = np.asarray(observation(self.begin(self.everyone[:1])))
@@ -151,7 +189,7 @@ class Task:
         seen, facts = arena.advance(worlds, actions, episodes, self.low, self.high)
         self.has_begun = True
         steps = self._steps[worlds] = (self._steps[worlds] + 1) * ~restart
-        size = self._state_size
+        size = self.state_size
         state, goal = facts[:, :size], facts[:, size : size + 3]
         distance = np.hypot(goal[:, 0] - state[:, 0], goal[:, 1] - state[:, 1])
         by_world = distance.reshape(len(worlds), len(self.names))
@@ -197,6 +235,12 @@ class Task:
 
     def render(self, mode: str | None, index: int = 0) -> NDArray[np.uint8] | None:
         return None if mode is None else np.asarray(self.world(index).frame())
+
+
+def refuse_options(options: Mapping[str, Any] | None, call: str, known: Sequence[str] = ()) -> None:
+    for key in options or {}:
+        if key not in known:
+            raise _core.Error(f"{call} has no option {key!r}")
 
 
 def checked_render_mode(mode: str | None) -> str | None:

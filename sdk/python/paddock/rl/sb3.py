@@ -3,24 +3,38 @@
 from typing import Any
 
 import numpy as np
+from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 from stable_baselines3.common import vec_env
 
 from .._world import Source
-from ._envs import VectorEnv
+from ._envs import SubEnv, VectorEnv
+from ._task import refuse_options
 
 
 class VecEnv(vec_env.VecEnv):  # type: ignore[misc,unused-ignore]
-    """Takes the options of `VectorEnv`. An episode's last info has `is_success`."""
+    """Takes the options of `VectorEnv`. An episode's last info has `is_success`.
+
+    `env` is the `VectorEnv`, and `envs` has an environment for each of its worlds, which is what
+    `get_attr`, `set_attr` and `env_method` reach.
+    """
 
     def __init__(self, world: Source, num_envs: int = 1, **options: Any) -> None:
         self.env = VectorEnv(world, num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options)
+        self.envs = [SubEnv(self.env, index) for index in range(num_envs)]
         self._actions: NDArray[Any] = np.empty(0)
         super().__init__(num_envs, self.env.single_observation_space, self.env.single_action_space)
 
     def reset(self) -> NDArray[Any]:
+        options = self._options
+        self._reset_options()
+        for own in options:
+            refuse_options(own, "reset")
         seen, _ = self.env.reset(seed=self._seeds)
+        for env, seed in zip(self.envs, self._seeds, strict=True):
+            if seed is not None:
+                env._np_random, env._np_random_seed = seeding.np_random(int(seed))
         self._reset_seeds()
         return seen
 
@@ -42,19 +56,19 @@ class VecEnv(vec_env.VecEnv):  # type: ignore[misc,unused-ignore]
         self.env.close()
 
     def get_images(self) -> Any:
-        return self.env.render()
+        return [env.render() for env in self.envs]
 
     def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
-        return [getattr(self.env, attr_name) for _ in self._get_indices(indices)]
+        return [getattr(self.envs[k], attr_name) for k in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
-        setattr(self.env, attr_name, value)
+        for k in self._get_indices(indices):
+            setattr(self.envs[k], attr_name, value)
 
     def env_method(
         self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any
     ) -> list[Any]:
-        result = getattr(self.env, method_name)(*args, **kwargs)
-        return [result for _ in self._get_indices(indices)]
+        return [method(*args, **kwargs) for method in self.get_attr(method_name, indices)]
 
     def env_is_wrapped(self, wrapper_class: Any, indices: Any = None) -> list[bool]:
         return [False for _ in self._get_indices(indices)]
