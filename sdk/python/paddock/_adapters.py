@@ -15,7 +15,13 @@ from ._plugins import Plugin, registered
 from ._values import Floats, Ids
 from ._view import WorldView
 
-_ENGINE_KEYS = {"name", "type", "tau", "target_roles", "wander", "loop", "range_low", "range_high"}
+# The keys that the engine reads beside those of each kind of plugin.
+_ENGINE_KEYS = {
+    "behavior": {"name", "target_roles", "wander", "loop", "range_low", "range_high"},
+    "kinematics": {"name", "tau"},
+    "sensor": {"name", "type"},
+    "map": {"name"},
+}
 _SUPPLIED = {"rng", "world"}
 
 # Makes the adapter of a behavior whose name nothing here has, from its keys and its group.
@@ -26,7 +32,7 @@ def make(kind: str, keys_json: str, group: int) -> Any:
     """An adapter, or a text that says what is wrong with the keys."""
     keys = json.loads(keys_json)
     keys = keys if isinstance(keys, dict) else {"name": keys}
-    spelt = {key.lower(): value for key, value in keys.items()}
+    spelt = v.lower_keys(keys)
     name = str(spelt.get("name", spelt.get("type")))
     plugin = registered.get((kind, name.lower()))
     if plugin is None:
@@ -41,14 +47,19 @@ def make(kind: str, keys_json: str, group: int) -> Any:
         and (p.kind == p.KEYWORD_ONLY or inspect.isclass(plugin.code))
     }
     given = {
-        key: value for key, value in keys.items() if key in own or key.lower() not in _ENGINE_KEYS
+        key: value
+        for key, value in keys.items()
+        if key in own or key.lower() not in _ENGINE_KEYS[kind]
     }
     unknown = given.keys() - own.keys()
     if unknown and not any(p.kind == p.VAR_KEYWORD for p in parameters):
         return f"unknown key {min(unknown)!r}; its keys are: {', '.join(own) or 'none'}"
     if missing := [key for key, p in own.items() if p.default is p.empty and key not in given]:
         return f"it needs the key {missing[0]!r}"
-    return Adapter(name, plugin, given)
+    adapter = Adapter(name, plugin, given)
+    if "world" in adapter.wanted and kind in ("kinematics", "map"):
+        return f"a {kind} plugin can't be given the 'world'"
+    return adapter
 
 
 class Adapter:

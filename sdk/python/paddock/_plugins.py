@@ -70,6 +70,8 @@ def _register(kind: str, name: str, form: str, **details: Any) -> Callable[[Code
 def behavior(name: str, *, reach: float = 3) -> Callable[[Code], Code]:
     """`f(robot, neighbors)` gives one robot's command. Both are `Object`s; the neighbours are those
     within `reach` metres. A class has an instance for each robot."""
+    if not reach >= 0:
+        raise _core.Error(f"a behavior's reach is at least 0, not {reach}")
     return _register("behavior", name, "behavior", reach=reach)
 
 

@@ -1,5 +1,6 @@
 """Loading a world, and running it."""
 
+import json
 import os
 import struct
 import warnings
@@ -189,6 +190,11 @@ def _unpickle(text: str, seed: int, grid: NDArray[np.uint8] | None, state: bytes
     return World(core, grid)
 
 
+def _names_a_map(core: _core.World) -> bool:
+    settings = v.lower_keys(json.loads(core.keys(None))).get("world")
+    return bool(v.lower_keys(settings or {}).get("obstacle_map"))
+
+
 def load(
     source: Source,
     *,
@@ -216,6 +222,8 @@ def load(
     core, said = host().load(
         path, text, v.checked_seed(seed), threads, strict, headless, changes, cells
     )
+    if cells is not None and _names_a_map(core):
+        raise _core.Error(f"{path} has an 'obstacle_map' of its own, so it can't take a grid")
     for warning in said:
         warnings.warn(warning, WorldWarning, stacklevel=2)
     return World(core, cells)

@@ -10,6 +10,7 @@ import shapely
 
 import paddock
 from paddock import irsim
+from paddock.irsim.env import history
 from paddock.irsim.lib import path_planners as planners
 from paddock.irsim.lib import register_behavior_class, register_group_behavior
 
@@ -244,6 +245,45 @@ def test_custom_behaviors_may_be_registered_after_the_load(make):
     ]
     with pytest.raises(ValueError, match="already"):
         register_group_behavior("omni", "part")(part)
+
+
+def test_what_has_no_effect_is_said_once(make, capsys):
+    env = make(save_ani=True)
+    for _ in range(2):
+        env.draw_trajectory([[0, 0], [1, 1]], "rx", label="way", linewidth=2)
+        env.draw_points([[1, 1]], zorder=3, alpha=0.5)
+        env.draw_quiver([1, 1, 0, 1], scale=2, color="r")
+        env.render(figure_kwargs={"dpi": 20, "transparent": True}, mode="static")
+    planners.RRT(env.get_map(), env.robot, path_resolution=0.1)
+    env.create_obstacle(colour="r")
+    env.random_obstacle_position(ids=[0, 2])
+    env.end(rm_fig_path=False, fps=5, last_frame_duration=0)
+    said = [line for line in capsys.readouterr().err.splitlines() if not line.startswith("wrote")]
+    words = ["'label'", "'x'", "'zorder'", "'scale'", "'static'", "'transparent'"]
+    words += ["'path_resolution'", "'colour'", "id 0", "'rm_fig_path'"]
+    assert all(word in line for word, line in zip(words, said, strict=True))
+
+
+def test_an_animation_has_the_frame_rate_that_is_asked_for(make, tmp_path):
+    env = make(save_ani=True, ani_kwargs={"fps": 4})
+    for _ in range(3):
+        env.step()
+        env.render(figure_kwargs={"dpi": 20})
+    env.end(ani_name="film", last_frame_duration=0.5)
+    probe = ["ffprobe", "-v", "error", "-show_entries", "format=duration", "-of", "csv=p=0"]
+    seconds = float(subprocess.check_output([*probe, tmp_path / "animation/film.gif"]))
+    assert seconds == pytest.approx(2 / 4 + 0.5)
+
+
+def test_a_trajectory_that_outgrows_memory_stays_whole(make, monkeypatch):
+    monkeypatch.setattr(history, "MEMORY_BYTES", 1000)
+    monkeypatch.setattr(history, "BATCH_BYTES", 300)
+    env = make()
+    for steps in (50, 100):
+        for _ in range(50):
+            env.step([0.1, 0])
+        expected = 1 + 0.01 * np.arange(1, steps + 1)
+        assert [state[0, 0] for state in env.robot.trajectory] == pytest.approx(expected)
 
 
 SCRIPT = """

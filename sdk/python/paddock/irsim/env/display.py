@@ -4,7 +4,7 @@ import logging
 import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,8 @@ from ... import _core
 from ... import _values as v
 from ..._marks import DASHES, MARKERS, POLYLINE, SEGMENTS, Mark, places, rgba
 from ..._world import write_pictures
+
+LINE_KEYS = ("color", "c", "alpha", "linestyle", "ls", "linewidth", "lw", "marker", "markersize")
 
 
 def script_folder() -> Path:
@@ -27,12 +29,17 @@ def rows_of(points: Any) -> v.Floats:
     return v.floats([np.ravel(point) for point in points], "points")
 
 
-def line_marks(points: v.Floats, style: str, keys: dict[str, Any]) -> list[Mark]:
+def line_marks(
+    points: v.Floats, style: str, keys: dict[str, Any], display: "Display"
+) -> list[Mark]:
     """`style` and `keys` are those of Matplotlib's `plot`."""
+    display.warn_of_unused("a line", keys, LINE_KEYS)
     dash = re.search(r"--|-\.|-|:", style)
     rest = style.replace(dash[0], "", 1) if dash else style
     short = re.fullmatch(r"([.,o*x+sdD^v<>]?)([bgrcmykw]|C\d)?([.,o*x+sdD^v<>]?)", rest)
     marker = keys.get("marker", short and short[1] + short[3])
+    if marker and marker not in (".", "o"):
+        display.warn(f"the marker {marker!r} is drawn round")
     color = rgba(
         keys.get("color", keys.get("c", (short[2] if short else rest) or "C0")),
         keys.get("alpha", 1),
@@ -42,6 +49,9 @@ def line_marks(points: v.Floats, style: str, keys: dict[str, Any]) -> list[Mark]
     marks = (
         [Mark(MARKERS, places(points), color, size=keys.get("markersize", 6) / 2)] if marker else []
     )
+    if line not in (*DASHES, "", " ", "none", "None"):
+        display.warn(f"the line style {line!r} is drawn solid")
+        line = "-"
     if line in DASHES:
         width = keys.get("linewidth", keys.get("lw", 1.5))
         marks.append(
@@ -68,6 +78,18 @@ class Display:
         self.pointer: dict[str, v.Floats] = {}  # by the button, and under "" for its place
         self._lasting, self._passing = 0, list[Mark]()
         self._kept: set[str] = set()
+        self._said: set[str] = set()
+
+    def warn(self, message: str) -> None:
+        """Just once, as scripts draw in every step."""
+        if message not in self._said:
+            self._said.add(message)
+            self._logger.warning("%s", message)
+
+    def warn_of_unused(self, owner: str, given: Iterable[str], heeded: Iterable[str] = ()) -> None:
+        """IR-SIM hands such keys on to Matplotlib, so scripts that have them must still run."""
+        for key in sorted(set(given).difference(heeded)):
+            self.warn(f"the option {key!r} of {owner} has no effect in Paddock")
 
     def keep(self, name: str, marks: list[Mark]) -> None:
         if self.is_on:
@@ -126,8 +148,10 @@ class Display:
         if window is not None:
             self.core.close_renderer(window)
 
-    def write(self, folder: str, name: str, pictures: list[_core.Picture | None]) -> None:
+    def write(
+        self, folder: str, name: str, pictures: list[_core.Picture | None], **keys: Any
+    ) -> None:
         path = script_folder() / folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_pictures(self.core, path, pictures)
+        write_pictures(self.core, path, pictures, **keys)
         self._logger.info("wrote %s", path)

@@ -316,9 +316,11 @@ class EnvBase(EnvPlot):
 
     def _create(self, role: str, keys: dict[str, Any]) -> ObjectBase:
         text = v.to_yaml({role: keys})
-        core, _ = host(True).load(
+        core, said = host(True).load(
             f"create_{role}", text, int(self._random.integers(2**53)), 1, False, True, [], None
         )
+        for warning in said:
+            self.logger.warning("%s", warning)
         if len(core.ids(v.ROBOT | v.OBSTACLE)) != 1:
             raise _core.Error(f"create_{role} makes one object")
         obj = ObjectBase(self, core, 0, role)
@@ -392,6 +394,8 @@ class EnvBase(EnvPlot):
             for o in self.obstacle_list
             if o.shape != "map" and (chosen is None or o.id in chosen)
         }
+        for id in (chosen or set()) - loose:
+            self.logger.warning("the id %s is not that of an obstacle that can be placed", id)
         for id in sorted(loose):
             for _ in range(100):
                 state = self._random.uniform(low, high).tolist()

@@ -45,6 +45,7 @@ class EnvPlot(ABC):
         self._display.compose(marks, is_frame)
 
     def _set_figure(self, keys: dict[str, Any]) -> None:
+        self._display.warn_of_unused("a figure", keys, ["dpi"])
         if "dpi" in keys and keys["dpi"] != self._figure_keys.get("dpi"):
             self._core.post(
                 v.SET, None, (), v.to_yaml({"world.plot.saved_figure.dpi": keys["dpi"]})
@@ -70,6 +71,8 @@ class EnvPlot(ABC):
             raise _core.Error(f"the mode is 'dynamic', 'static' or 'all', not {mode!r}")
         if not self._display.is_on or self._core.clock()[0] % self._interval != 0:
             return
+        if mode == "static":
+            self._display.warn("render draws what moves in the mode 'static' too")
         self._set_figure(figure_kwargs or {})
         if changes := {
             f"plot.{k}": x for k, x in plot_keys.items() if v.to_yaml(x) != self._plot_keys.get(k)
@@ -101,11 +104,18 @@ class EnvPlot(ABC):
         options = {**self.ani_kwargs, **options}
         film, self._display.film = self._display.film, []
         if film:
-            held = options.get("last_frame_duration", 1) / (self._interval * self._core.clock()[2])
+            if options.get("rm_fig_path"):  # no frames are left on disk, which is what it asks
+                del options["rm_fig_path"]
+            heeded = ("ani_name", "suffix", "last_frame_duration", "fps")
+            self._display.warn_of_unused("an animation", options, heeded)
+            fps = options.get("fps")
+            frame_time = 1 / fps if fps else self._interval * self._core.clock()[2]
+            held = options.get("last_frame_duration", 1) / frame_time
             name = options.get("ani_name", f"animation_{self._name}") + options.get(
                 "suffix", ".gif"
             )
-            self._display.write("animation", name, film + film[-1:] * max(round(held) - 1, 0))
+            frames = film + film[-1:] * max(round(held) - 1, 0)
+            self._display.write("animation", name, frames, **({"fps": fps} if fps else {}))
         if self._display.is_open:
             self._compose()
             self._linger(ending_time)
@@ -150,7 +160,7 @@ class EnvPlot(ABC):
         **style: Any,
     ) -> None:
         poses = rows_of(traj)
-        marks = line_marks(poses, traj_type, style)
+        marks = line_marks(poses, traj_type, style, self._display)
         if show_direction and poses.size:
             ways = 0.3 * np.column_stack([np.cos(poses[:, 2]), np.sin(poses[:, 2])])
             marks += arrow_marks(places(poses), ways, "k")
@@ -160,6 +170,7 @@ class EnvPlot(ABC):
         self, points: Any, s: float = 30, c: Any = "b", refresh: bool = True, **style: Any
     ) -> None:
         if points is not None:
+            self._display.warn_of_unused("draw_points", style, ["color", "alpha"])
             color = rgba(style.get("color", c), style.get("alpha", 1))
             self._display.add(
                 [Mark(MARKERS, places(rows_of(points)), color, size=math.sqrt(s) / 2)], refresh
@@ -167,7 +178,9 @@ class EnvPlot(ABC):
 
     def draw_box(self, vertex: ArrayLike, refresh: bool = False, color: str = "-b") -> None:
         corners = rows_of(np.asarray(vertex))
-        self._display.add(line_marks(np.vstack([corners, corners[:1]]), color, {}), refresh)
+        self._display.add(
+            line_marks(np.vstack([corners, corners[:1]]), color, {}, self._display), refresh
+        )
 
     def draw_quiver(self, point: ArrayLike | None, refresh: bool = False, **style: Any) -> None:
         """`point` is x, y and the arrow's two components."""
@@ -177,5 +190,6 @@ class EnvPlot(ABC):
     def draw_quivers(
         self, points: Iterable[ArrayLike], refresh: bool = False, **style: Any
     ) -> None:
+        self._display.warn_of_unused("a quiver", style, ["color"])
         rows = np.array([v.vector(point, "a quiver", 4) for point in points]).reshape(-1, 4)
         self._display.add(arrow_marks(rows[:, :2], rows[:, 2:], style.get("color", "k")), refresh)

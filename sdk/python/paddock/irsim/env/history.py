@@ -1,26 +1,42 @@
-from collections import deque
+import os
+import weakref
+from array import array
+from tempfile import SpooledTemporaryFile
 
 import numpy as np
 
 from ..._values import Floats
 
+BATCH_BYTES = 2**20
+MEMORY_BYTES = 10**8
+
 
 class History:
-    """The states of what can move, after each step. The oldest go once it holds 100 MB."""
+    """The states of what can move, after each step. A long one moves to a temporary file."""
 
     def __init__(self) -> None:
-        self._snapshots: deque[bytes] = deque()
-        self._size = 0
+        self._file = SpooledTemporaryFile(MEMORY_BYTES)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._sizes = array("Q")
+        self._pending = bytearray()
 
     def add(self, snapshot: bytes) -> None:
-        self._snapshots.append(snapshot)
-        self._size += len(snapshot) + 50
-        while self._size > 10**8:
-            self._size -= len(self._snapshots.popleft()) + 50
+        self._sizes.append(len(snapshot))
+        self._pending += snapshot
+        if len(self._pending) >= BATCH_BYTES:
+            self._flush()
+
+    def _flush(self) -> None:
+        self._file.seek(0, os.SEEK_END)
+        self._file.write(self._pending)
+        self._pending.clear()
 
     def of(self, id: int, size: int) -> list[Floats]:
+        self._flush()
+        self._file.seek(0)
         states = []
-        for numbers in map(np.frombuffer, self._snapshots):
+        for length in self._sizes:
+            numbers = np.frombuffer(self._file.read(length))
             if numbers[0] > 0:
                 table = numbers[1:].reshape(-1, int(numbers[0]))
                 states += [table[1 : size + 1, [k]] for k in np.flatnonzero(table[0] == id)]

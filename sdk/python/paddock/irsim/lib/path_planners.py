@@ -122,6 +122,8 @@ class RRT(_Planner):
         connect_circle_dist: float | None = None,
         search_until_max_iter: bool | None = None,
     ) -> None:
+        if path_resolution is not None:
+            env_map._display.warn("'path_resolution' has no effect, as whole edges are tested")
         keys = {
             "name": self._plugin,
             "shorten": False,

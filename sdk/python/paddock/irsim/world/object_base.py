@@ -48,7 +48,7 @@ class ObjectBase:
 
     @cached_property
     def _keys(self) -> dict[str, Any]:
-        return {key.lower(): value for key, value in json.loads(self._core.keys(self._key)).items()}
+        return v.lower_keys(json.loads(self._core.keys(self._key)))
 
     @cached_property
     def _outline(self) -> Outline:
