@@ -26,7 +26,8 @@ class Beams {
   double deviation = 0.2, scan_time = 0.1;
 
   static constexpr std::array params{
-      paddock::param<&Beams::range_min>("range_min", "The least that a beam reads")
+      paddock::param<&Beams::range_min>("range_min",
+                                        "A nearer hit reads this, or a miss if it is FMCW")
           .in("m")
           .at_least(0),
       paddock::param<&Beams::range_max>("range_max", "What a beam reads if it hits nothing")
