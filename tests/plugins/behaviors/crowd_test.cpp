@@ -1,3 +1,4 @@
+#include "support/extremes.hpp"
 #include "support/files.hpp"
 #include "support/worlds.hpp"
 
@@ -146,7 +147,7 @@ TEST_CASE("a fast robot reaches each of its waypoints") {
     for (int step = 0; step < 300 && world->tally().arrived == 0; ++step) {
       const double goal = world->bodies().goal_x[0];
       world->step();
-      furthest = std::max(furthest, world->bodies().x[0] - goal);
+      furthest = max_or_nan({furthest, world->bodies().x[0] - goal});
     }
     CAPTURE(behavior);
     CHECK(world->tally().arrived == 1);
