@@ -1,5 +1,4 @@
 #include "beams.hpp"
-#include "body_motion.hpp"
 
 namespace {
 
@@ -10,12 +9,11 @@ struct Lidar {
   bool has_velocity = false;
   BeamStyle style;
   Channel<float> velocity_x, velocity_y;
-  BodyMotion motion;  // empty without has_velocity
 
   static constexpr std::array params{
       include<&Lidar::beams>(),
       param<&Lidar::has_velocity>("has_velocity",
-                                  "Also read the world velocity of the point that each beam hits"),
+                                  "Also read the world velocity of the body that each beam hits"),
       include<&Lidar::style>(),
       param<&Lidar::style>("plot", "Drawing keys, which win over those beside it")};
 
@@ -26,14 +24,6 @@ struct Lidar {
     velocity_y = setup.reading<float>("velocity_y", beams.count());
   }
 
-  void reset(World&) { motion.reset(); }
-  void pre_step(World& world) {
-    if (has_velocity) motion.pre_step(world);
-  }
-  void post_step(World& world) { motion.post_step(world); }
-  void save(ByteSink sink) const { motion.save(sink); }
-  void load(std::span<const std::byte> bytes) { motion.load(bytes); }
-
   void render(const World& world, Frame& frame) const {
     beams.for_each_shown(
         world, frame, style,
@@ -41,34 +31,29 @@ struct Lidar {
   }
 
   void sense(const Sensors& sensors) const {
+    beams.scan(
+        sensors, has_velocity,
+        [&](std::size_t i, const Viewpoint&, std::span<float> ranges, std::span<const Index> hits) {
+          for (std::size_t k = 0; k < hits.size(); ++k) {
+            velocity_x.of(sensors)[i][k] =
+                hits[k] == nobody ? 0 : static_cast<float>(sensors.bodies.vx[hits[k]]);
+            velocity_y.of(sensors)[i][k] =
+                hits[k] == nobody ? 0 : static_cast<float>(sensors.bodies.vy[hits[k]]);
+          }
+          if (beams.noise || beams.range_min > 0) distort(sensors.random(i), ranges);
+        });
+  }
+
+  /// Adds any noise to the hits, and keeps them within the lidar's limits.
+  void distort(Random random, std::span<float> ranges) const {
     const auto least = static_cast<float>(beams.range_min),
                miss = static_cast<float>(beams.range_max);
-    beams.scan(sensors, has_velocity,
-               [&](std::size_t i, const Viewpoint& view, std::span<float> ranges,
-                   std::span<const Index> hits) {
-                 if (has_velocity) read_velocities(sensors, i, view, ranges, hits);
-                 if (beams.noise) add_noise(sensors.random(i), ranges);
-                 if (!beams.noise && least == 0) return;
-                 for (float& range : ranges) range = std::clamp(range, least, miss);
-               });
-  }
-
-  void read_velocities(const Sensors& sensors, std::size_t i, const Viewpoint& view,
-                       std::span<const float> ranges, std::span<const Index> hits) const {
-    HitVelocities velocities(motion, sensors.world);
-    for (std::size_t k = 0; k < hits.size(); ++k) {
-      const Vec2 point = view.position + ranges[k] * beams.way(view, k);
-      const Vec2 velocity = hits[k] == nobody ? Vec2{} : velocities.at(hits[k], point);
-      velocity_x.of(sensors)[i][k] = static_cast<float>(velocity.x);
-      velocity_y.of(sensors)[i][k] = static_cast<float>(velocity.y);
+    if (beams.noise) {
+      for (float& range : ranges) {
+        if (range < miss) range = static_cast<float>(random.normal(range, beams.deviation));
+      }
     }
-  }
-
-  void add_noise(Random random, std::span<float> ranges) const {
-    const auto miss = static_cast<float>(beams.range_max);
-    for (float& range : ranges) {
-      if (range < miss) range = static_cast<float>(random.normal(range, beams.deviation));
-    }
+    for (float& range : ranges) range = std::min(std::max(range, least), miss);
   }
 };
 

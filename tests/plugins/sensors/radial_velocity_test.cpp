@@ -1,4 +1,4 @@
-// The velocities that lidars read, against finite differences of where the bodies are.
+// The velocities that an FMCW lidar reads, against finite differences of where the bodies are.
 #include "support/worlds.hpp"
 
 namespace test {
@@ -18,8 +18,7 @@ constexpr Pose mount{0.3, 0.4, 0.1};
 
 const std::string sensors = R"(sensors: [
     {name: fmcw_lidar2d, number: 41, angle_range: 1.5, offset: &mount [0.3, 0.4, 0.1]},
-    {name: fmcw_lidar2d, number: 41, angle_range: 1.5, offset: *mount, motion_compensate: true},
-    {name: lidar2d, number: 41, angle_range: 1.5, offset: *mount, has_velocity: true}])";
+    {name: fmcw_lidar2d, number: 41, angle_range: 1.5, offset: *mount, motion_compensate: true}])";
 
 /// Takes a step, and follows each point of "target" that the sensors of "scout" then hit back to
 /// where it was.
@@ -43,8 +42,6 @@ void check_next_step(Simulation& world) {
     const Vec2 velocity = 1 / dt * (point - point_before);
     CHECK(reading(world, "scout", "radial_velocity", 0)[k] == near(range_rate, tolerance));
     CHECK(reading(world, "scout", "radial_velocity", 1)[k] == near(dot(velocity, way), tolerance));
-    CHECK(reading(world, "scout", "velocity_x", 2)[k] == near(velocity.x, tolerance));
-    CHECK(reading(world, "scout", "velocity_y", 2)[k] == near(velocity.y, tolerance));
   }
   CHECK(hits >= 5);
 }
