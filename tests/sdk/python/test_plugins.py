@@ -127,3 +127,20 @@ def test_a_wrong_result_or_a_step_from_inside_is_refused():
         assert world.clone().steps == 0
     with pytest.raises(paddock.Error, match="already"):
         paddock.behavior("dash")
+
+
+def test_a_plugin_is_refused_what_it_would_never_get():
+    @paddock.sensor("test.keyless", channels={"x": 1})
+    def keyless(world, ids):
+        return {"x": np.zeros(len(ids))}
+
+    @paddock.map_generator("test.curious")
+    def curious(extent, *, world):
+        return np.zeros((2, 2))
+
+    with pytest.raises(paddock.Error, match="unknown key 'tau'"):
+        paddock.load({"robot": {"sensors": {"name": "test.keyless", "tau": 1}}})
+    with pytest.raises(paddock.Error, match="can't be given the 'world'"):
+        paddock.load({"world": {"obstacle_map": {"name": "test.curious"}}})
+    with pytest.raises(paddock.Error, match="reach"):
+        paddock.behavior("test.blind", reach=-1)

@@ -112,6 +112,11 @@ def test_bad_input_is_refused_and_changes_nothing(act, message):
     assert world.hash() == untouched.hash()
 
 
+def test_a_world_with_a_map_of_its_own_takes_no_grid():
+    with pytest.raises(paddock.Error, match="can't take a grid"):
+        paddock.load({"world": {"obstacle_map": {"name": "maze"}}}, grid=np.eye(3))
+
+
 def test_a_file_s_faults_come_with_their_lines(tmp_path):
     (path := tmp_path / "w.yaml").write_text("robot:\n  colour: red\n")
     with pytest.warns(paddock.WorldWarning, match="w.yaml:2:3"):
