@@ -170,7 +170,7 @@ UsePtr Batch::read_use(Kind kind, Setting setting) {
                                  : document->copy({.form = Node::Form::mapping,
                                                    .location = use_->choice.settings->location},
                                                   *document);
-  Binder binder(context_.diagnostics, context_.world_path);
+  Binder binder(context_.diagnostics, context_.world_path, document.get());
   PluginReader reader(*context_.registry, binder, document);
   const std::optional<PluginReader::Checked> checked = reader.read(kind, settings);
   if (!checked) throw Error(fmt::format("its {} can't be used", name_of(kind)), ".");
