@@ -128,6 +128,22 @@ TEST_CASE("every bad row of an actions file is reported with its line") {
   CHECK_THAT(outcome.err, has("a.csv:2:") && has("a.csv:3:") && has("a.csv:4:") && has("a.csv:5:"));
 }
 
+TEST_CASE("an actions file may have cells of several lines, and says what is odd about a name") {
+  const TempDir dir;
+  const std::string world = dir.write("w.yaml", R"(robot: {name: "=a\nb", kinematics: diff})");
+  const std::string rows = "step,object,u0,u1,note\n1,\"'=a\nb\",1,0,\"two\r\nlines\"\n";
+  succeeds(sim(
+      {"run", world, "--steps", "5", "--actions", dir.write("a.csv", rows), "--trace", dir / "t"}));
+  CHECK(read_trace(dir / "t").back()["objects"][0]["state"][0].get<double>() == near(1.5));
+  const Outcome bad =
+      sim({"run", world, "--actions",
+           dir.write("a.csv", rows + "2,a\tb,1,0\n2,\"a\nc\",1,0\n2,caf\xE9,1,0\n")});
+  CHECK_THAT(
+      bad.err,
+      has(R"(a.csv:5: error: the world has no object named "a\u0009b"; this cell holds a tab)") &&
+          has("a.csv:6:") && has("holds a line break") && has("a.csv:8:") && has("as UTF-8"));
+}
+
 TEST_CASE("a long run shows progress on a terminal, and Ctrl-C leaves its trace whole") {
   const TempDir dir;
   const std::string world = dir.write("w.yaml", dasher);

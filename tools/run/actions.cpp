@@ -50,6 +50,24 @@ Cells arrange(const CsvRow& row, std::span<const std::size_t> places) {
   return cells;
 }
 
+/// Why a name that looks right may not be.
+std::string_view hint_for(std::string_view name) {
+  if (name.find('\n') != std::string_view::npos) return "; this cell holds a line break";
+  if (name.find('\t') != std::string_view::npos) return "; this cell holds a tab";
+  if (name.find("\u00A0") != std::string_view::npos) return "; this cell holds a no-break space";
+  // Once the control characters are escaped, only stray bytes are left to replace.
+  return printable(quote(name)) != quote(name) ? "; save the file as UTF-8" : "";
+}
+
+Index find_object(const World& world, const std::string& name) {
+  Index index = world.find(name);
+  // A log puts an apostrophe before a name that looks like a formula.
+  if (index == nobody && name.starts_with('\'')) index = world.find(name.substr(1));
+  if (index != nobody && !world.bodies().is(index, flag::map)) return index;
+  throw Error(
+      fmt::format("the world has no object named {}{}", printable(quote(name)), hint_for(name)));
+}
+
 std::vector<double> read_command(const Csv& csv, const Cells& cells, const ObjectInfo& object) {
   std::vector<double> command;
   for (std::size_t k = first_command; k < cells.size(); ++k) {
@@ -85,10 +103,7 @@ Actions::Actions(const std::string& path, const World& world) : path_(path) {
       const double step = csv.number(cells[0]).value_or(0);
       if (!(step >= 1 && step < 0x1p53) || step != std::floor(step))
         throw Error("step must be a whole number from 1 up, not " + quote(cells[0]));
-      const Index index = world.find(cells[1]);
-      if (index == nobody || world.bodies().is(index, flag::map))
-        throw Error("the world has no object named " + quote(printable(cells[1])) +
-                    (printable(cells[1]) != cells[1] ? "; save the file as UTF-8" : ""));
+      const Index index = find_object(world, cells[1]);
       const Row fresh{row.line, read_command(csv, cells, world.object(index))};
       const Row& kept =
           waiting_.try_emplace({static_cast<std::uint64_t>(step), world.bodies().id[index]}, fresh)
