@@ -10,21 +10,35 @@ namespace {
 
 using Json = nlohmann::json;
 
+/// As in a world file, an empty value counts as absent.
+Json without_nulls(const Json& item) {
+  Json kept = Json::object();
+  for (const auto& pair : item.items()) {
+    if (!pair.value().is_null()) kept[pair.key()] = pair.value();
+  }
+  return kept;
+}
+
 /// Calls `read` on each item of the file's list, and says which item it was that threw.
 template <class Read>
 void for_each_item(const std::string& path, const char* list_key,
                    std::span<const std::string_view> keys, const Read& read) {
   const std::string text = decode_text(read_file(path, std::size_t{64} << 20));
-  std::vector<std::size_t> lines;  // on which the mappings begin that lie inside a list
+  std::vector<std::size_t> lines;  // on which the items of the outermost list begin
   int depth = 0, list_depth = 0;
-  bool in_text = false;
+  bool in_text = false, awaits_item = false;
   for (std::size_t at = 0, line = 1; at < text.size(); ++at) {
     line += text[at] == '\n' ? 1U : 0U;
+    if (awaits_item && !trim(text.substr(at, 1)).empty()) {
+      lines.push_back(line);
+      awaits_item = false;
+    }
     if (text[at] == '"') in_text = !in_text;
     if (in_text && text[at] == '\\') ++at;
     if (in_text) continue;
-    if (text[at] == '[' && list_depth == 0) list_depth = depth + 1;
-    if (text[at] == '{' && depth == list_depth && depth > 0) lines.push_back(line);
+    const bool opens_list = text[at] == '[' && list_depth == 0;
+    if (opens_list) list_depth = depth + 1;
+    if (opens_list || (text[at] == ',' && depth == list_depth)) awaits_item = true;
     depth += text[at] == '[' || text[at] == '{' ? 1 : text[at] == ']' || text[at] == '}' ? -1 : 0;
     if (depth > 64)
       throw Error(
@@ -38,12 +52,16 @@ void for_each_item(const std::string& path, const char* list_key,
     if (!list.is_array()) throw Error(fmt::format("the file must hold a list of {}", list_key));
     for (; item < list.size(); ++item) {
       place = item < lines.size() ? fmt::format("{}:{}", path, lines[item]) : path;
-      if (!list[item].is_object()) throw Error("each item must be an object");
+      if (!list[item].is_object())
+        throw Error(fmt::format("item {} of the {} is {}, and must be an object", item + 1,
+                                list_key, list[item].type_name()));
       for (const auto& pair : list[item].items()) {
-        if (std::ranges::find(keys, pair.key()) == keys.end())
-          throw Error("unknown key " + quote(pair.key()));
+        if (std::ranges::find(keys, pair.key()) != keys.end()) continue;
+        const std::string_view nearest = nearest_word(pair.key(), keys);
+        throw Error("unknown key " + quote(pair.key()) +
+                    (nearest.empty() ? "" : fmt::format("; did you mean '{}'?", nearest)));
       }
-      read(list[item]);
+      read(without_nulls(list[item]));
     }
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
@@ -54,16 +72,34 @@ void for_each_item(const std::string& path, const char* list_key,
   }
 }
 
+Error wrong_value(std::string_view key, std::string_view expected, const Json& value) {
+  constexpr std::size_t most_shown = 60;
+  const std::string text = value.dump();
+  return Error(fmt::format("'{}' takes {}, not {}{}", key, expected,
+                           printable(text.substr(0, most_shown)),
+                           text.size() > most_shown ? "..." : ""));
+}
+
+const Json& required(const Json& item, const char* key) {
+  if (!item.contains(key)) throw Error(fmt::format("'{}' is missing or null", key));
+  return item[key];
+}
+
+std::string text_of(const Json& value, std::string_view key) {
+  if (!value.is_string()) throw wrong_value(key, "text in quotes", value);
+  return value.get<std::string>();
+}
+
 std::vector<double> numbers_of(const Json& value, std::string_view key, std::size_t least,
-                               std::size_t most) {
+                               std::size_t most, std::string_view list = "a list") {
   const auto is_sound = [](const Json& item) {
     return item.is_number() && std::abs(item.get<double>()) <= 1e8;
   };
   if (!value.is_array() || value.size() < least || value.size() > most ||
       !std::all_of(value.begin(), value.end(), is_sound)) {
-    throw Error(
-        fmt::format("'{}' takes a list of {} numbers", key,
-                    least == most ? std::to_string(least) : fmt::format("{} or {}", least, most)));
+    const std::string count =
+        least == most ? std::to_string(least) : fmt::format("{} or {}", least, most);
+    throw wrong_value(key, fmt::format("{} of {} numbers up to 1e8", list, count), value);
   }
   return value.get<std::vector<double>>();
 }
@@ -95,17 +131,18 @@ std::vector<Eye> read_placements(const std::string& path, Catalog& catalog) {
       path, "placements",
       std::array<std::string_view, 6>{"type", "pos", "rpy", "config", "label", "cost"},
       [&](const Json& item) {
-        const std::vector<double> position = numbers_of(item.at("pos"), "pos", 2, 3),
+        const std::vector<double> position = numbers_of(required(item, "pos"), "pos", 2, 3),
                                   turn = numbers_of(item.value("rpy", Json{0, 0, 0}), "rpy", 3, 3);
         const Json config = item.value("config", Json::object());
         if (!config.is_object())
           throw Error("'config' must be an object of the sensor's parameters");
         Eye& eye =
-            eyes.emplace_back(catalog.place(item.at("type").get<std::string>(), config.dump(),
+            eyes.emplace_back(catalog.place(text_of(required(item, "type"), "type"), config.dump(),
                                             {position[0], position[1], turn[2]}));
-        eye.label = item.value("label", eye.label);
-        eye.cost = item.value("cost", eye.cost);
-        if (!(eye.cost > 0)) throw Error("'cost' must be above 0");
+        if (item.contains("label")) eye.label = text_of(item["label"], "label");
+        const Json cost = item.value("cost", Json(eye.cost));
+        if (!cost.is_number() || cost <= 0) throw wrong_value("cost", "a number above 0", cost);
+        eye.cost = cost.get<double>();
       });
   return eyes;
 }
@@ -115,17 +152,22 @@ std::vector<Region> read_regions(const std::string& path, std::span<const std::s
   for_each_item(
       path, "regions", std::array<std::string_view, 3>{"name", "polygon", "bbox"},
       [&](const Json& item) {
-        Region region{item.at("name").get<std::string>()};
+        Region region{text_of(required(item, "name"), "name")};
         if (item.contains("bbox") == item.contains("polygon"))
-          throw Error("a region has either a 'polygon' or a 'bbox'");
+          throw Error(item.contains("bbox")
+                          ? "a region has a 'polygon' or a 'bbox', but not both"
+                          : "'polygon' and 'bbox' are both missing or null; a region needs one");
         if (item.contains("bbox")) {
           const std::vector<double> box = numbers_of(item["bbox"], "bbox", 4, 4);
           if (box[0] >= box[2] || box[1] >= box[3])
             throw Error("'bbox' is [xmin, ymin, xmax, ymax]");
           region.outline = {{box[0], box[1]}, {box[2], box[1]}, {box[2], box[3]}, {box[0], box[3]}};
         }
-        for (const Json& corner : item.value("polygon", Json::array())) {
-          const std::vector<double> point = numbers_of(corner, "polygon", 2, 3);
+        const Json corners = item.value("polygon", Json::array());
+        if (!corners.is_array()) throw wrong_value("polygon", "a list of corners", corners);
+        for (const Json& corner : corners) {
+          const std::vector<double> point =
+              numbers_of(corner, "polygon", 2, 3, "corners that are lists");
           region.outline.push_back({point[0], point[1]});
         }
         if (region.outline.size() < 3) throw Error("a polygon has three corners or more");

@@ -103,5 +103,24 @@ TEST_CASE("the probe covers a stranger's sensor by the view that it states") {
   CHECK_THAT(succeeds(sim({"coverage", "catalog"})), has("lidar2d") && !has("contact2d"));
 }
 
+TEST_CASE("a null or a bad field in a regions file is named, with its line") {
+  const auto [item, message] = GENERATE(table<std::string, std::string>({
+      {"null", "item 2 of the regions is null"},
+      {R"({"name": null, "bbox": [0, 0, 1, 1]})", "'name' is missing or null"},
+      {R"({"name": 7, "bbox": [0, 0, 1, 1]})", "'name' takes text in quotes, not 7"},
+      {R"({"name": "b", "bbox": [0, null, 1, 1]})", "not [0,null,1,1]"},
+      {R"({"name": "b", "polygon": null})", "both missing or null"},
+      {R"({"name": "b", "polygon": "square"})", "'polygon' takes a list of corners"},
+      {R"({"name": "b", "box": [0, 0, 1, 1]})", "did you mean 'bbox'?"},
+  }));
+  const TempDir dir;
+  const std::string sound = R"({"name": "a", "bbox": [0, 0, 1, 1], "polygon": null})";
+  const Outcome outcome =
+      sim({"coverage", "estimate", dir.write("w.yaml", "robot: {}"), "--regions",
+           dir.write("r.json", "[" + sound + ",\n\n " + item + "]")});
+  CHECK(outcome.status == 2);
+  CHECK_THAT(outcome.err, has("r.json:3: error: ") && has(message));
+}
+
 }  // namespace
 }  // namespace test
