@@ -213,9 +213,13 @@ TEST_CASE("the log tells who hit what, and names stay text") {
              has("\n0.3,3,collision,'=1+1,\"a,\"\"b\"\"\",obstacle,0.3,0,0\n"));
   CHECK(std::ranges::count(read(folder / "s.csv"), '\n') == 6);
   CHECK_THAT(read(folder / "s.csv"), has("\n0.2,2,'=1+1,diff,0.2,0,0,1,0,9,0,"));
-  for (const char* text : {"+1", "-x", "@a", "007", "1e5", "MARCH1", "True", "\t=1"})
-    CHECK(csv_text(text).find('\'') <= 1);
-  CHECK(csv_text("robot_0") == "robot_0");
+  for (const std::string text :
+       {"robot_0", "mar1", "7", "true", "007", "1e5", "-1", "'a", "\u00e9"})
+    CHECK(csv_text(text) == text);
+  for (const std::string text : {"=1", "+a", "-x", "@a", "-1+1", "-inf", "'=1"})
+    CHECK(csv_text(text) == "'" + text);
+  CHECK(csv_text("\t=1") == "\"'\t=1\"");
+  CHECK((csv_text("a b") == "\"a b\"" && csv_text("a\nb") == "\"a\nb\""));
 }
 
 }  // namespace

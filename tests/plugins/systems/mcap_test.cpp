@@ -87,12 +87,13 @@ TEST_CASE("a bag reads back, with MCAP's reader and ROS 2's definitions, as the 
         Json{0, 0, 0, 0, 100, 0, 0, 0, 0, 0, 100, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 100});
 }
 
-TEST_CASE("a bag's time goes on through a reset") {
+TEST_CASE("a bag's time goes on through a reset or a reload") {
   const TempDir folder;
   const WorldPtr world =
       load("robot: {}\nplugins: [{name: mcap, file: " + folder / "a.mcap" + "}]");
   world->step(2);
-  world->reset();
+  if (GENERATE(true, false)) world->reset();
+  else world->reload(1);
   world->step(1);
   world->shutdown();
   const std::vector<Json> clocks = on(read_bag("indexed", folder / "a.mcap"), "/clock");
