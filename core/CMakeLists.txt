@@ -4,12 +4,13 @@ find_package(yaml-cpp CONFIG REQUIRED)
 
 add_library(paddock_core SHARED
   host.cpp scratch.cpp workers.cpp
-  config/binder.cpp config/color.cpp config/describe.cpp config/diagnostics.cpp
-  config/document.cpp config/overrides.cpp config/yaml_reader.cpp config/yaml_writer.cpp
+  config/binder.cpp config/color.cpp config/decimal_commas.cpp config/describe.cpp
+  config/diagnostics.cpp config/document.cpp config/line_check.cpp config/overrides.cpp
+  config/yaml_reader.cpp config/yaml_writer.cpp
   geometry/collider.cpp geometry/distance.cpp geometry/figure.cpp geometry/layer.cpp
   geometry/nearby.cpp geometry/outline.cpp geometry/rays.cpp geometry/scene.cpp
-  model/blueprint_reader.cpp model/editor.cpp model/entry.cpp model/loader.cpp model/looks.cpp
-  model/map_maker.cpp model/merge.cpp model/model.cpp model/placement.cpp
+  model/blueprint_reader.cpp model/editor.cpp model/entry.cpp model/idle_keys.cpp model/loader.cpp
+  model/looks.cpp model/map_maker.cpp model/merge.cpp model/model.cpp model/placement.cpp
   model/plugin_reader.cpp model/settings_reader.cpp model/shapes.cpp model/source.cpp
   registry/instance.cpp registry/manifest.cpp registry/registry.cpp registry/shared_library.cpp
   sim/batch.cpp sim/drawing.cpp sim/goals.cpp sim/handover.cpp sim/kernels.cpp

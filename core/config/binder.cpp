@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "config/color.hpp"
+#include "config/decimal_commas.hpp"
 #include "config/describe.hpp"
 #include "paddock/text.hpp"
 #include "registry/shared_library.hpp"
@@ -30,7 +31,9 @@ bool within_bounds(const Param& param, double number) {
 }
 
 /// Spreadsheets and some keyboards write numbers in ways that YAML reads as text.
-std::string_view hint_for(const Node& node) {
+std::string hint_for(const Node& node) {
+  if (const std::optional<DecimalCommas> commas = find_decimal_commas(node))
+    return "; " + commas->advice;
   const Node& first = node.is_list() && node.size() > 0 ? *node.items[0] : node;
   if (first.text.find_first_not_of("0123456789+-.,; ") != std::string_view::npos) return {};
   return first.text.find(';') != std::string_view::npos ? "; part a list's items with commas"
@@ -203,7 +206,7 @@ std::string Binder::find_shipped_file(const Node& node) {
   const std::filesystem::path shipped = engine_folder().parent_path() / "share/paddock/assets" /
                                         std::filesystem::path(node.text).filename();
   if (!std::filesystem::is_regular_file(shipped, ignored)) return {};
-  diagnostics_.notice(
+  diagnostics_.warning(
       node.location,
       fmt::format("{} is not there, so Paddock's own is used; it differs from IR-SIM's",
                   shown(node.text)));
@@ -219,9 +222,14 @@ std::string Binder::find_file(const Node& node) {
   const bool here = fs::is_regular_file(given, ignored),
              there = fs::is_regular_file(beside, ignored);
   if (!here && !there) return find_shipped_file(node);
-  if (here && there && !fs::equivalent(given, beside, ignored)) {
+  const bool is_another = here && !fs::equivalent(given, beside, ignored);
+  if (is_another && there) {
     diagnostics_.warning(node.location,
                          fmt::format("{} is read from the working folder, though there is also {}",
+                                     shown(node.text), shown(beside.string())));
+  } else if (is_another && node.location.line != 0) {  // on the command line, that is what is meant
+    diagnostics_.warning(node.location,
+                         fmt::format("{} is read from the working folder, as there is no {}",
                                      shown(node.text), shown(beside.string())));
   }
   std::string path = fs::absolute(here ? given : beside).lexically_normal();
@@ -247,6 +255,11 @@ bool Binder::read_list(const Node& node, const Param& param, const ParamType& ty
   const auto [least, most] = list_length(param, type, outermost);
   if (!node.is_list() || node.size() < least || node.size() > most) {
     return mismatch(node, param, describe_type(param, type, outermost));
+  }
+  if (const std::optional<DecimalCommas> commas = find_decimal_commas(node);
+      commas && commas->count >= least && type.item->form == Form::number) {
+    diagnostics_.warning(node.location, fmt::format("'{}' is read as {} numbers; {}", param.name,
+                                                    node.size(), commas->advice));
   }
   resize(type, value, node.size());
   bool good = true;

@@ -16,6 +16,7 @@ struct Node {
 
   Form form = Form::null;
   bool quoted = false, anchored = false;
+  bool touches_comma = false;  // only a comma parts it from the item before
   Location location;
   std::string_view text;
   std::span<const Node* const> items;  // of a mapping: key, value, key, value...

@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "config/document.hpp"
+#include "config/line_check.hpp"
 #include "limits.hpp"
 #include "paddock/text.hpp"
 
@@ -28,69 +29,22 @@ bool is_utf8(std::string_view text) {
   return awaited == 0;
 }
 
-/// Finds, line by line, the faults that yaml-cpp misreads, misplaces or spends memory on.
-class LineCheck {
- public:
-  LineCheck(std::string_view text, Location origin) : origin_(origin) {
-    for (std::size_t start = 0; start < text.size(); ++line_) {
-      const std::size_t end = std::min(text.find('\n', start), text.size());
-      check(text.substr(start, end - start));
-      start = end + 1;
-    }
-  }
-
-  /// The first quote that its line doesn't close. That is legal, but rarely meant.
-  std::optional<Location> open_quote;
-
- private:
-  Location at(std::size_t column) const {
-    return {origin_.source, origin_.line == 0 ? 0 : line_, static_cast<std::uint32_t>(column + 1)};
-  }
-
-  void check(std::string_view line) {
-    if (const std::size_t zero = line.find('\0'); zero != std::string_view::npos) {
-      fail_at(at(zero), "this is not a text file; save it as UTF-8");
-    }
-    const std::size_t first = line.find_first_not_of(" \t");
-    if (first == std::string_view::npos || line[first] == '#') return;
-    if (line.find('\t') < first) {
-      fail_at(at(line.find('\t')), "a tab indents this line; YAML allows only spaces there");
-    }
-    char before = ':';  // the last character that wasn't a space
-    for (std::size_t i = first; i < line.size(); ++i) {
-      const char letter = line[i];
-      if (letter == '#' && (line[i - 1] == ' ' || line[i - 1] == '\t')) return;
-      if ((letter == '"' || letter == '\'') &&
-          std::string_view(":-,[{").find(before) != std::string_view::npos) {
-        const std::size_t close = line.find(letter, i + 1);
-        if (close != std::string_view::npos) i = close;
-        else if (!open_quote) open_quote = at(i);
-      } else if (letter == '[' || letter == '{') {
-        // Brackets in plain text count too, so this is only a guard on the scanner's memory.
-        if (++depth_ > 100 * limit::nesting) fail_at(at(i), "brackets are nested too deeply");
-      } else if ((letter == ']' || letter == '}') && depth_ > 0) {
-        --depth_;
-      }
-      if (letter != ' ') before = letter;
-    }
-  }
-
-  Location origin_;
-  std::uint32_t line_ = 1;
-  std::size_t depth_ = 0;
-};
+std::uint32_t line_of(const YAML::Mark& mark) { return static_cast<std::uint32_t>(mark.line + 1); }
 
 class TreeBuilder final : public YAML::EventHandler {
  public:
-  TreeBuilder(Document& document, Location origin) : document_(document), origin_(origin) {}
+  TreeBuilder(Document& document, LineCheck& lines, Location origin)
+      : document_(document), lines_(lines), origin_(origin) {}
 
   Location at(const YAML::Mark& mark) const {
     if (origin_.line == 0 || mark.is_null()) return origin_;
-    return {origin_.source, static_cast<std::uint32_t>(mark.line + 1),
-            static_cast<std::uint32_t>(mark.column + 1)};
+    return {origin_.source, line_of(mark), static_cast<std::uint32_t>(mark.column + 1)};
   }
 
-  const Node& root() { return root_ != nullptr ? *root_ : document_.add({.location = origin_}); }
+  const Node& root() {
+    lines_.check_tabs_before(UINT32_MAX, follows_text_);
+    return root_ != nullptr ? *root_ : document_.add({.location = origin_});
+  }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     // yaml-cpp starts one empty document after another at a token that it can't use.
@@ -110,10 +64,24 @@ class TreeBuilder final : public YAML::EventHandler {
       throw YAML::ParserException(mark, "this quote is never closed");
     }
     if (!is_utf8(value)) fail_at(at(mark), "this text is not UTF-8; save the file as UTF-8");
-    finish({&document_.scalar(value, at(mark), tag == "!" || tag.ends_with(":str"))}, anchor);
+    reach(mark);
+    const bool is_plain = tag == "?";
+    follows_text_ = !is_plain;
+    if (const auto place = is_plain ? find_false_space(value) : std::nullopt) {
+      lines_.explain_error_at(line_of(mark));  // which knows the column
+      fail_at(at(mark), describe_false_space(value.substr(*place)));
+    }
+    const Node node{.form = Node::Form::scalar,
+                    .quoted = tag == "!" || tag.ends_with(":str"),
+                    .touches_comma = mark.pos == scalar_end_ + 1,
+                    .location = at(mark),
+                    .text = document_.keep(value)};
+    scalar_end_ = mark.pos + static_cast<int>(value.size());
+    finish({&document_.add(node)}, anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    reach(mark);
     const auto found = anchors_.find(anchor);
     if (found == anchors_.end()) fail_at(at(mark), "this alias stands inside its own anchor");
     count(found->second.values, found->second.height, at(mark));
@@ -143,6 +111,12 @@ class TreeBuilder final : public YAML::EventHandler {
     std::size_t first_item, values_before, height;
   };
 
+  /// Notes that a value begins here.
+  void reach(const YAML::Mark& mark) {
+    lines_.check_tabs_before(line_of(mark), follows_text_);
+    follows_text_ = false;
+  }
+
   void count(std::size_t values, std::size_t height, Location location) {
     values_ += values;
     if (values_ > limit::values) {
@@ -157,6 +131,7 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   void begin(const YAML::Mark& mark, YAML::anchor_t anchor) {
+    reach(mark);
     count(0, 1, at(mark));
     open_.push_back({at(mark), anchor, items_.size(), values_, 0});
   }
@@ -193,35 +168,38 @@ class TreeBuilder final : public YAML::EventHandler {
     }
   }
 
-  /// Applies `<<`, and keeps the last value of a repeated key.
+  /// Applies `<<` as PyYAML does. A mapping's own keys win, then those of its last `<<`, and in a
+  /// list of mappings those of the first. A repeated key keeps its last value.
   std::span<const Node* const> merge(std::span<const Node* const> pairs) {
     merged_.clear();
     std::unordered_map<std::string_view, std::size_t> places;
-    const auto put = [&](const Node* key, const Node* value, bool replace) {
+    const auto put = [&](const Node* key, const Node* value) {
       const auto [place, fresh] = places.try_emplace(key->text, merged_.size());
       if (fresh) merged_.resize(merged_.size() + 2);
-      if (!fresh && !replace) return;
       merged_[place->second] = key;
       merged_[place->second + 1] = value;
     };
+    const auto is_merge = [](const Node& key) { return key.text == "<<" && !key.quoted; };
     for (std::size_t i = 0; i < pairs.size(); i += 2) {
       const Node& key = *pairs[i];
       if (!key.is_scalar()) fail_at(key.location, "a key must be a word, not " + key.description());
-      if (key.text != "<<" || key.quoted) {
-        put(&key, pairs[i + 1], true);
-        continue;
-      }
-      for (const Node* source : as_list(pairs[i + 1])) {
-        if (!source->is_mapping())
+      if (!is_merge(key)) continue;
+      const std::span<const Node* const> sources = as_list(pairs[i + 1]);
+      for (auto source = sources.rbegin(); source != sources.rend(); ++source) {
+        const Node& mapping = **source;
+        if (!mapping.is_mapping())
           fail_at(key.location, "'<<' takes a mapping or a list of mappings");
-        for (std::size_t k = 0; k < source->size(); ++k)
-          put(&source->key(k), &source->value(k), false);
+        for (std::size_t k = 0; k < mapping.size(); ++k) put(&mapping.key(k), &mapping.value(k));
       }
+    }
+    for (std::size_t i = 0; i < pairs.size(); i += 2) {
+      if (!is_merge(*pairs[i])) put(pairs[i], pairs[i + 1]);
     }
     return merged_;
   }
 
   Document& document_;
+  LineCheck& lines_;
   Location origin_;
   const Node* root_ = nullptr;
   std::vector<Open> open_;
@@ -229,6 +207,8 @@ class TreeBuilder final : public YAML::EventHandler {
   std::unordered_map<YAML::anchor_t, Built> anchors_;
   std::size_t values_ = 0;
   int document_start_ = -1;
+  int scalar_end_ = -2;        // in the text, of the last one
+  bool follows_text_ = false;  // the last value was a quoted or a block scalar
 };
 
 }  // namespace
@@ -236,21 +216,19 @@ class TreeBuilder final : public YAML::EventHandler {
 const Node& Document::parse(std::string_view bytes, std::string_view source, bool numbered) {
   const Location origin{keep(source).data(), numbered ? 1U : 0U, 1};
   std::string text = decode_text(bytes);
-  const LineCheck lines(text, origin);
+  LineCheck lines(text, origin);
   const auto last_line =
       static_cast<std::uint32_t>(std::ranges::count(text, '\n') + (text.ends_with('\n') ? 0 : 1));
   text.append(text.ends_with('\n') ? "" : "\n").append(end_comment).append("\n");
   std::istringstream stream(std::move(text));
-  TreeBuilder builder(*this, origin);
+  TreeBuilder builder(*this, lines, origin);
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
+    lines.explain_error_at(line_of(error.mark));
     Location location = builder.at(error.mark);
-    if (lines.open_quote && lines.open_quote->line <= location.line) {
-      fail_at(*lines.open_quote, "this quote is never closed");
-    }
     location.line = std::min(location.line, last_line);
     fail_at(location, "this is not valid YAML: " + error.msg);
   }

@@ -1,5 +1,7 @@
 #include "model/entry.hpp"
 
+#include "config/decimal_commas.hpp"
+#include "model/idle_keys.hpp"
 #include "paddock/text.hpp"
 
 namespace paddock::core {
@@ -100,13 +102,49 @@ Entry EntryReader::read(const Node& node, Flags role, int default_group) {
       diagnostics.error(item.location, "'name' takes text, not " + item.description());
     return &item;
   });
-  if (const Node* const goal = node_of(keys.goal);
-      goal != nullptr && entry.number == 1 && per_object(goal, true).size() > 1) {
-    diagnostics.notice(goal->location,
-                       "only the first of these goals is used, as they are one for each object; "
-                       "waypoints need one more pair of brackets");
+  if (diagnostics.error_count() == 0) {
+    report_surplus(node, entry);
+    report_idle_keys(node, entry, diagnostics);
   }
   return entry;
+}
+
+void EntryReader::report_surplus(const Node& node, const Entry& entry) {
+  Diagnostics& diagnostics = binder_.diagnostics();
+  for (std::size_t i = 0; i < node.size() && entry.number > 0; ++i) {
+    const std::string key = lower_case(node.key(i).text);
+    const Node* const& value = node.items[2 * i + 1];
+    const bool is_pose = key == "state" || key == "goal";
+    const std::span<const Node* const> items =
+        is_pose || key == "shape" || key == "name"
+            ? per_object(value, is_pose)
+            : per_object(value, find_param(ObjectKeys::params, key));
+    if (items.size() > entry.number) {
+      diagnostics.notice(
+          value->location,
+          fmt::format("only the first {} of these {} used, as they are one for each object{}",
+                      entry.number, entry.number == 1 ? "is" : "are",
+                      key == "goal" ? "; waypoints need one more pair of brackets" : ""));
+    }
+    for (std::size_t k = 0; is_pose && k < std::min(items.size(), entry.number); ++k)
+      report_long_pose(*items[k], key, entry.blueprints[k]->state_size);
+  }
+}
+
+void EntryReader::report_long_pose(const Node& pose, std::string_view key, std::size_t size) {
+  if (!pose.is_list_of_numbers()) {
+    for (const Node* waypoint : pose.items) report_long_pose(*waypoint, key, size);
+    return;
+  }
+  if (pose.size() <= size) return;
+  const std::string problem =
+      fmt::format("'{}' has {} numbers, and this object has a use for {}", key, pose.size(), size);
+  const auto is_zero = [](const Node* item) { return item->number() == 0; };
+  if (const std::optional<DecimalCommas> commas = find_decimal_commas(pose))
+    binder_.diagnostics().error(pose.location, problem + "; " + commas->advice);
+  else if (pose.size() > size + 1 || !std::ranges::all_of(pose.items.subspan(size), is_zero))
+    binder_.diagnostics().warning(pose.location,
+                                  problem + "; a comma may stand for a decimal point");
 }
 
 void EntryReader::read_blueprints(const Node& mapping, int default_group, Entry& entry) {

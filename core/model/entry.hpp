@@ -46,6 +46,9 @@ class EntryReader {
   Entry read(const Node& node, Flags role, int default_group);
   void read_blueprints(const Node& mapping, int default_group, Entry& entry);
   void complete_distribution(const Node& node, Entry& entry);
+  /// Tells of the values that no object gets.
+  void report_surplus(const Node& node, const Entry& entry);
+  void report_long_pose(const Node& pose, std::string_view key, std::size_t size);
   Start read_start(const Node& node);
   std::vector<Pose> read_goals(const Node& node);
 

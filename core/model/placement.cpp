@@ -213,7 +213,7 @@ void make_objects(const Entry& entry, NumpyRandom& random, std::vector<Object>& 
       object.goals = entry.goals[k];
     } else {
       object.start = starts[k];
-      object.goals = {goals[k]};
+      if (!entry.goals[k].empty()) object.goals = {goals[k]};
     }
     if (blueprint.goals.wander)
       object.goals = {draw_pose(blueprint.goals.range_low, blueprint.goals.range_high, random)};
@@ -256,7 +256,8 @@ void clear_overlaps(std::span<const Entry> entries, NumpyRandom& random,
   for (const auto& [entry, own] : loose) {
     Spacing spacing(entry->distribution.min_distance);
     for (Object& object : own) {
-      if (!object.blueprint->moves() || object.blueprint->goals.wander) continue;
+      if (!object.blueprint->moves() || object.blueprint->goals.wander || object.goals.empty())
+        continue;
       goals.pack(*entry, spacing, object.figure->shape(), object.goals[0], "goals");
     }
   }

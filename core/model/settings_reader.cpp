@@ -1,5 +1,6 @@
 #include "model/settings_reader.hpp"
 
+#include "config/overrides.hpp"
 #include "paddock/text.hpp"
 
 namespace paddock::core {
@@ -68,10 +69,26 @@ void read_map(Document& document, PluginReader& plugins, Settings& settings) {
                   world.offset[0], world.offset[1], world.width, world.height, world.mdownsample);
 }
 
+/// As in IR-SIM, a file's unknown `control_mode` means auto. No collision or result depends on
+/// that.
+const Node& with_known_control_mode(const Node& root, Document& document,
+                                    Diagnostics& diagnostics) {
+  const Node* const world = root.find("world");
+  const Node* const mode = world != nullptr ? world->find("control_mode") : nullptr;
+  if (mode == nullptr || !mode->is_scalar() || mode->location.line == 0) return root;
+  constexpr std::array<std::string_view, 2> modes{"auto", "keyboard"};
+  if (std::ranges::count(modes, lower_case(mode->text)) > 0) return root;
+  diagnostics.warning(mode->location,
+                      fmt::format("'control_mode' takes auto or keyboard, so {} is read as auto{}",
+                                  shown(mode->text), suggestion(mode->text, modes)));
+  return with_path(document, root, "world.control_mode", document.scalar("auto", mode->location));
+}
+
 }  // namespace
 
-Settings read_settings(const Node& root, Document& document, Binder& binder,
+Settings read_settings(const Node& given, Document& document, Binder& binder,
                        PluginReader& plugins) {
+  const Node& root = with_known_control_mode(given, document, binder.diagnostics());
   FileKeys keys;
   binder.bind(root, {keys}, "the file");
   Settings settings{plugins.document(), &known_sections(document, root, false), keys.world,
