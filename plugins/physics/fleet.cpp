@@ -23,6 +23,10 @@ class Fleet {
           .or_infinite()};
 
   void build(Setup& setup) const {
+    if (policy != Policy::resolve && push != infinity)
+      setup.warn("'push' has an effect only with the policy 'resolve'", "push");
+    if (policy == Policy::none && margin > 0)
+      setup.warn("'margin' has no effect with the policy 'none'", "margin");
     if (policy == Policy::none)
       setup.shared<std::int32_t>(passing_channel, std::array<std::int32_t, 1>{flag::robot});
   }

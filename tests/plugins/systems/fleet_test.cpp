@@ -85,6 +85,9 @@ TEST_CASE("robots that meet stop, are parted or pass unseen") {
   const auto passed = meet("policy: none");
   CHECK(std::get<0>(passed) == near(-4, 1e-6));
   CHECK(std::get<1>(passed) == 9);
+  CHECK_THAT(
+      warnings_of("world: {collision_mode: {name: fleet, policy: none, margin: 1, push: 1}}"),
+      has("'push' has an effect only") && has("'margin' has no effect"));
 }
 
 TEST_CASE("odometry drifts as a random walk, and a bump switch closes on its own side") {
