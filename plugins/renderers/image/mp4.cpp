@@ -40,10 +40,13 @@ class Mp4 final : public Film {
  private:
   void start(Pixels frame) {
     std::vector<std::string> words;
-    // H.264 needs even sides, and players need yuv420p.
+    // H.264 needs even sides, and players need yuv420p. Without tags, they guess the matrix from
+    // the size. The pixels are sRGB, which has the primaries of BT.709.
     const std::string line = fmt::format(
         "ffmpeg -v error -xerror -f rawvideo -pix_fmt bgr0 -s {}x{} -r {} -i pipe:0 -vf "
-        "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white "
+        "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white,"
+        "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd "
+        "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv "
         "-c:v libx264 -preset veryfast -crf 18 -pix_fmt yuv420p -movflags +faststart -f mp4 -y "
         "/dev/fd/3",
         frame.length, frame.count, fps_);
