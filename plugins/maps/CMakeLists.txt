@@ -1,19 +1,21 @@
 foreach(name maze movingai perlin rooms track warehouse)
   builtin_plugin(map_${name} ${name}.cpp)
 endforeach()
+target_link_libraries(map_movingai PRIVATE fmt::fmt)
 
 find_package(JPEG)
 find_package(yaml-cpp CONFIG REQUIRED)
-if(PNG_FOUND AND JPEG_FOUND)
-  shared_code(image_decoders image/jpeg.cpp image/pgm.cpp image/png.cpp)
-  target_link_libraries(image_decoders PUBLIC PNG::PNG JPEG::JPEG)
+find_library(STB stb)
+if(PNG_FOUND AND JPEG_FOUND AND STB)
+  shared_code(image_decoders image/bmp.cpp image/jpeg.cpp image/pgm.cpp image/png.cpp)
+  target_link_libraries(image_decoders PUBLIC PNG::PNG JPEG::JPEG ${STB})
   builtin_plugin(map_image image/image.cpp)
-  builtin_plugin(map_ros image/ros.cpp)
+  builtin_plugin(map_ros image/ros.cpp image/ros_description.cpp)
   target_link_libraries(map_image PRIVATE image_decoders)
-  target_link_libraries(map_ros PRIVATE image_decoders
+  target_link_libraries(map_ros PRIVATE image_decoders fmt::fmt
     $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 else()
-  message(STATUS "Skipping the plugins map/image and map/ros: they need libpng and libjpeg")
+  message(STATUS "Skipping the plugins map/image and map/ros: they need libpng, libjpeg and libstb")
 endif()
 
 find_library(ASSIMP assimp)

@@ -1,10 +1,13 @@
+#include <assimp/DefaultIOSystem.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
 #include <Eigen/Geometry>
 #include <assimp/Importer.hpp>
+#include <filesystem>
 #include <paddock/sdk.hpp>
 #include <paddock/text.hpp>
+#include <set>
 
 namespace {
 
@@ -12,6 +15,26 @@ using namespace paddock;
 using Eigen::Vector2d;
 using Eigen::Vector3d;
 using Segment = std::array<Vector2d, 2>;
+
+/// Assimp's way to files, which notes those that it reads beside the scene's own.
+class SideFiles final : public Assimp::DefaultIOSystem {
+ public:
+  explicit SideFiles(std::string scene) : scene_(std::move(scene)) {}
+
+  Assimp::IOStream* Open(const char* file, const char* mode) override {
+    if (lower_case(file).ends_with(".mtl") && file != scene_) return nullptr;  // it only colours
+    Assimp::IOStream* const stream = DefaultIOSystem::Open(file, mode);
+    std::error_code ignored;
+    if (stream != nullptr && !std::filesystem::equivalent(file, scene_, ignored))
+      paths.insert(std::filesystem::absolute(file).lexically_normal());
+    return stream;
+  }
+
+  std::set<std::string> paths;
+
+ private:
+  std::string scene_;
+};
 
 struct Mesh {
   enum class Up { y, z };
@@ -29,13 +52,20 @@ struct Mesh {
                        "The scene's upward axis; by default y for glTF, Collada and FBX, else z")
           .one_of("y z")};
 
-  std::vector<Segment> cut() const {
+  std::vector<Segment> cut(MapCanvas& canvas) const {
     Assimp::Importer importer;
+    auto* const side_files = new SideFiles(path);
+    importer.SetIOHandler(side_files);  // which now owns it
     const aiScene* const scene =
         importer.ReadFile(path, aiProcess_Triangulate | aiProcess_PreTransformVertices |
                                     aiProcess_ValidateDataStructure);
+    if (scene == nullptr &&
+        !importer.IsExtensionSupported(std::filesystem::path(path.c_str()).extension()))
+      throw Error("cannot use " + quote(path) + ": its ending is that of no known format", "path");
     if (scene == nullptr)
-      throw Error("cannot use " + quote(path) + ": " + importer.GetErrorString(), "path");
+      throw Error("cannot use " + quote(path) + ": " + printable(importer.GetErrorString()),
+                  "path");
+    for (const std::string& file : side_files->paths) canvas.add_input(file);
     const std::string name = lower_case(path);
     const bool y_is_up = up ? up == Up::y
                             : name.ends_with(".glb") || name.ends_with(".gltf") ||
@@ -70,7 +100,7 @@ struct Mesh {
   }
 
   void generate(MapCanvas& canvas) const {
-    const std::vector<Segment> segments = cut();
+    const std::vector<Segment> segments = cut(canvas);
     Eigen::AlignedBox2d box;
     for (const Segment& segment : segments) box.extend(segment[0]).extend(segment[1]);
     const Vector2d low = box.min().array() - 1.5 * resolution,

@@ -22,7 +22,7 @@ if(TARGET image_decoders)
   builtin_plugin(system_floor lines/floor.cpp)
   target_link_libraries(system_floor PRIVATE image_decoders)
 else()
-  message(STATUS "Skipping the plugin system/floor: it needs libpng and libjpeg")
+  message(STATUS "Skipping the plugin system/floor: it needs libpng, libjpeg and libstb")
 endif()
 
 shared_code(vacuum vacuum/plan.cpp vacuum/tour.cpp)

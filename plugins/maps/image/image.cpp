@@ -35,7 +35,7 @@ struct Image {
   std::optional<double> resolution;
 
   static constexpr std::array params{
-      param<&Image::path>("path", "A PNG, JPEG or PGM file").required(),
+      param<&Image::path>("path", "A PNG, JPEG, PGM or BMP file").required(),
       param<&Image::resolution>("resolution",
                                 "Size of a pixel; by default it is stretched over the world")
           .in("m")

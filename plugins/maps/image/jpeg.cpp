@@ -27,7 +27,7 @@ class JpegReader {
   JpegReader(const JpegReader&) = delete;
   JpegReader& operator=(const JpegReader&) = delete;
 
-  void decode(std::string_view bytes, GreySink& sink) {
+  void decode(std::string_view bytes, PixelSink& sink) {
     attempt([&] {
       jpeg_create_decompress(&jpeg_);
       jpeg_mem_src(&jpeg_, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
@@ -38,26 +38,31 @@ class JpegReader {
     const bool color = jpeg_.num_components > 1;
     jpeg_.out_color_space = color ? JCS_RGB : JCS_GRAYSCALE;
     const std::size_t channels = color ? 3 : 1;
-    std::vector<JSAMPLE> pixels(width * height * channels);
+    std::vector<JSAMPLE> samples(width * height * channels);
     attempt([&] {
       jpeg_start_decompress(&jpeg_);
       while (jpeg_.output_scanline < height) {
-        JSAMPROW row = &pixels[jpeg_.output_scanline * width * channels];
+        JSAMPROW row = &samples[jpeg_.output_scanline * width * channels];
         jpeg_read_scanlines(&jpeg_, &row, 1);
       }
       jpeg_finish_decompress(&jpeg_);
     });
 
-    const auto level = [&](std::size_t k) {
-      return color ? grey_of(pixels[3 * k], pixels[3 * k + 1], pixels[3 * k + 2]) : pixels[k];
+    const auto pixel_at = [&](std::size_t k) {
+      const JSAMPLE* const own = &samples[k * channels];
+      return color ? Pixel{own[0] / 255.0, own[1] / 255.0, own[2] / 255.0}
+                   : Pixel::grey(own[0] / 255.0);
     };
-    // As in IR-SIM, a colour picture's brightest grey counts as white.
-    double white = color ? 1 : 255;
-    for (std::size_t k = 0; color && k < width * height; ++k) white = std::max(white, level(k));
-    std::vector<double> grey(width);
+    if (color) {
+      double greatest = 0;
+      for (std::size_t k = 0; k < width * height; ++k)
+        greatest = std::max(greatest, pixel_at(k).brightness());
+      sink.note_greatest_brightness(greatest);
+    }
+    std::vector<Pixel> pixels(width);
     for (std::size_t y = 0; y < height; ++y) {
-      for (std::size_t x = 0; x < width; ++x) grey[x] = level(y * width + x) / white;
-      sink.row(y, grey);
+      for (std::size_t x = 0; x < width; ++x) pixels[x] = pixel_at(y * width + x);
+      sink.pixel_row(y, pixels);
     }
   }
 
@@ -83,4 +88,4 @@ class JpegReader {
 
 }  // namespace
 
-void decode_jpeg(std::string_view bytes, GreySink& sink) { JpegReader().decode(bytes, sink); }
+void decode_jpeg(std::string_view bytes, PixelSink& sink) { JpegReader().decode(bytes, sink); }

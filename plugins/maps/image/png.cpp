@@ -19,7 +19,7 @@ class PngReader {
   PngReader(const PngReader&) = delete;
   PngReader& operator=(const PngReader&) = delete;
 
-  void decode(GreySink& sink) {
+  void decode(PixelSink& sink) {
     if (info_ == nullptr) throw std::bad_alloc();
     png_set_read_fn(png_, this, on_read);
     attempt([&] { png_read_info(png_, info_); });
@@ -27,30 +27,32 @@ class PngReader {
                       height = png_get_image_height(png_, info_);
     sink.begin(width, height);
 
-    // Samples are taken as stored: gamma and alpha play no part.
+    // Samples are taken as stored: gamma plays no part. Each gets 16 bits and an alpha, which
+    // is that of the tRNS chunk where there is one.
     int passes = 1;
     attempt([&] {
       png_set_expand_16(png_);
-      png_set_strip_alpha(png_);
+      png_set_gray_to_rgb(png_);
+      png_set_add_alpha(png_, 0xFFFF, PNG_FILLER_AFTER);
       passes = png_set_interlace_handling(png_);
       png_read_update_info(png_, info_);
     });
     const std::size_t channels = png_get_channels(png_, info_),
                       row_bytes = png_get_rowbytes(png_, info_);
-    std::vector<png_byte> pixels(row_bytes * (passes > 1 ? height : 1));
-    std::vector<double> grey(width);
+    std::vector<png_byte> samples(row_bytes * (passes > 1 ? height : 1));
+    std::vector<Pixel> pixels(width);
     for (int pass = 1; pass <= passes; ++pass) {
       for (std::size_t y = 0; y < height; ++y) {
-        png_byte* const row = &pixels[passes > 1 ? y * row_bytes : 0];
+        png_byte* const row = &samples[passes > 1 ? y * row_bytes : 0];
         attempt([&] { png_read_row(png_, row, nullptr); });
         if (pass < passes) continue;
         for (std::size_t x = 0; x < width; ++x) {
           const auto sample = [&](std::size_t c) {
             return png_get_uint_16(row + 2 * (x * channels + c)) / 65535.0;
           };
-          grey[x] = channels < 3 ? sample(0) : grey_of(sample(0), sample(1), sample(2));
+          pixels[x] = {sample(0), sample(1), sample(2), sample(3)};
         }
-        sink.row(y, grey);
+        sink.pixel_row(y, pixels);
       }
     }
     attempt([&] { png_read_end(png_, nullptr); });
@@ -84,4 +86,4 @@ class PngReader {
 
 }  // namespace
 
-void decode_png(std::string_view bytes, GreySink& sink) { PngReader(bytes).decode(sink); }
+void decode_png(std::string_view bytes, PixelSink& sink) { PngReader(bytes).decode(sink); }

@@ -1,101 +1,97 @@
-#include <yaml-cpp/yaml.h>
-
-#include <filesystem>
-#include <map>
+// Cells follow `loadMapFromFile` in Nav2's nav2_map_server/src/map_io.cpp.
+#include <bitset>
 #include <paddock/sdk.hpp>
 
 #include "decode.hpp"
+#include "ros_description.hpp"
 
 namespace {
 
 using namespace paddock;
+using Mode = RosDescription::Mode;
 
-/// The YAML file of ROS's map_server.
-struct Description {
-  std::string image;
-  double resolution, occupied, free;
-  Pose origin;
-  bool negate, raw;
-};
+constexpr std::size_t level_count = 256;
+/// The greys that ROS's map savers write in trinary mode.
+constexpr std::size_t saved_occupied = 0, saved_unknown = 205, saved_free = 254;
 
-Description read_description(const std::string& path) {
-  const auto fail = [&](const YAML::Mark& mark, const std::string& why) {
-    return Error(path + ":" + std::to_string(std::max(mark.line, 0) + 1) + ": " + why, "path");
-  };
-  YAML::Node root;
-  try {
-    root = YAML::Load(decode_text(read_file(path, 1 << 20)));
-  } catch (const YAML::Exception& error) {
-    throw fail(error.mark, "this is not valid YAML: " + error.msg);
-  }
-  if (!root.IsMap()) throw fail(root.Mark(), "a ROS map has the keys image, resolution and origin");
-  std::map<std::string, YAML::Node> keys;
-  for (const auto& pair : root) keys[lower_case(pair.first.Scalar())].reset(pair.second);
-  const auto needed = [&](const char* key) {
-    if (!keys.contains(key) || keys[key].IsNull())
-      throw fail(root.Mark(), std::string("'") + key + "' is missing");
-    return keys[key];
-  };
-  const auto number = [&](const YAML::Node& node, const std::string& key, double least,
-                          double most) {
-    const double value = parse_number(node.Scalar()).value_or(std::nan(""));
-    if (!(value >= least && value <= most))
-      throw fail(node.Mark(), "'" + key + "' is not a number, or is out of range");
-    return value;
-  };
-  const auto word = [&](const char* key, const char* otherwise,
-                        std::initializer_list<std::string_view> known) {
-    std::string given = keys.contains(key) ? lower_case(keys[key].Scalar()) : otherwise;
-    if (std::ranges::find(known, given) == known.end())
-      throw fail(keys[key].Mark(), std::string("'") + key + "' can't be " + quote(given));
-    return given;
-  };
-  const YAML::Node origin = needed("origin");
-  if (!origin.IsSequence() || origin.size() != 3)
-    throw fail(origin.Mark(), "'origin' takes [x, y, yaw]");
-  const std::string negate = word("negate", "0", {"0", "1", "true", "false"});
-  Description description{
-      std::filesystem::path(path).parent_path() / needed("image").Scalar(),
-      number(needed("resolution"), "resolution", 1e-6, 1e6),
-      number(needed("occupied_thresh"), "occupied_thresh", 0, 1),
-      number(needed("free_thresh"), "free_thresh", 0, 1),
-      {number(origin[0], "origin", -1e8, 1e8), number(origin[1], "origin", -1e8, 1e8),
-       number(origin[2], "origin", -7, 7)},
-      negate == "1" || negate == "true",
-      word("mode", "trinary", {"trinary", "scale", "raw"}) == "raw"};
-  if (description.free > description.occupied)
-    throw fail(keys["free_thresh"].Mark(), "'free_thresh' is above 'occupied_thresh'");
-  return description;
+/// As GraphicsMagick, with which Nav2 reads images: round to 16 bits, then round down to 8.
+std::uint8_t eight_bits_of(double sample) {
+  return static_cast<std::uint8_t>(std::lround(sample * 65535) / 257);
 }
 
-struct Cells final : GreySink {
-  Cells(const Description& from, MapCanvas& onto, std::uint8_t unknown_as)
-      : description(from), canvas(onto), unknown(unknown_as) {}
+/// An image as Nav2 sees it, with its rows from the bottom up.
+struct GreyImage final : PixelSink {
+  explicit GreyImage(MapCanvas& onto) : canvas(onto) {}
 
   void begin(std::size_t width, std::size_t height) override {
     columns = width;
     rows = height;
-    cells = canvas.make_grid(width, height);
+    levels = canvas.make_grid(width, height);
+    is_opaque.resize(levels.size());
   }
 
-  void row(std::size_t y, std::span<const double> grey) override {
+  void pixel_row(std::size_t y, std::span<const Pixel> pixels) override {
     for (std::size_t x = 0; x < columns; ++x) {
-      const double chance = description.raw      ? grey[x] * 2.55
-                            : description.negate ? grey[x]
-                                                 : 1 - grey[x];
-      cells[(rows - 1 - y) * columns + x] = chance > 1.001                  ? unknown
-                                            : chance > description.occupied ? Grid::occupied
-                                            : chance < description.free     ? 0
-                                                                            : unknown;
+      const auto [red, green, blue, alpha] = pixels[x];
+      const std::size_t cell = (rows - 1 - y) * columns + x;
+      levels[cell] = eight_bits_of(0.299 * red + 0.587 * green + 0.114 * blue);  // Rec. 601
+      is_opaque[cell] = alpha == 1;
+      used_levels.set(levels[cell]);
     }
   }
 
-  const Description& description;
+  /// An editor may have added pure white.
+  bool is_from_map_saver() const {
+    std::bitset<level_count> others = used_levels;
+    others.reset(saved_occupied).reset(saved_unknown).reset(saved_free).reset(level_count - 1);
+    return others.none();
+  }
+
   MapCanvas& canvas;
-  std::uint8_t unknown;
   std::size_t columns = 0, rows = 0;
-  std::span<std::uint8_t> cells;
+  std::span<std::uint8_t> levels;  // the canvas's own cells
+  std::vector<bool> is_opaque;
+  std::bitset<level_count> used_levels;
 };
+
+/// The cell for an opaque pixel. What is neither free nor occupied is `unknown`.
+std::uint8_t cell_of(std::size_t level, const RosDescription& map, std::uint8_t unknown) {
+  if (map.mode == Mode::raw) {
+    // The level is a percentage, which Nav2's map saver compares with the thresholds like this.
+    const auto percent = static_cast<double>(level);
+    if (percent > 100) return unknown;
+    if (percent <= std::rint(100 * map.free_thresh)) return 0;
+    return percent >= std::rint(100 * map.occupied_thresh) ? Grid::occupied : unknown;
+  }
+  // Nav2 works in floats, which decides the levels that lie on a threshold.
+  const float brightness = static_cast<float>(level) / 255;
+  const float chance = map.negate ? brightness : 1 - brightness;
+  const auto free = static_cast<float>(map.free_thresh),
+             occupied = static_cast<float>(map.occupied_thresh);
+  if (chance <= free) return 0;
+  if (chance >= occupied) return Grid::occupied;
+  if (map.mode == Mode::trinary) return unknown;
+  const auto range = static_cast<float>(map.occupied_thresh - map.free_thresh);
+  const float percent = std::round((chance - free) / range * 100);
+  if (percent == 0) return 0;
+  return percent == 100 ? Grid::occupied : unknown;
+}
+
+/// Turns the image's levels into cells, in place.
+void classify(GreyImage& image, const RosDescription& map, std::uint8_t unknown) {
+  std::array<std::uint8_t, level_count> cell_by_level{};
+  for (std::size_t level = 0; level < level_count; ++level)
+    cell_by_level[level] = cell_of(level, map, unknown);
+  // Nav2's saver long wrote a free_thresh of 0.25, by which its own grey for unknown reads as free.
+  if (map.mode == Mode::trinary && !map.negate && image.is_from_map_saver() &&
+      cell_by_level[saved_unknown] == 0)
+    cell_by_level[saved_unknown] = unknown;
+
+  for (std::size_t k = 0; k < image.levels.size(); ++k) {
+    const bool is_known = image.is_opaque[k] || map.mode == Mode::raw;
+    image.levels[k] = is_known ? cell_by_level[image.levels[k]] : unknown;
+  }
+}
 
 struct Ros {
   enum class Unknown { occupied, free };
@@ -107,14 +103,17 @@ struct Ros {
       param<&Ros::unknown>("unknown", "What unknown cells count as").one_of("occupied free")};
 
   void generate(MapCanvas& canvas) const {
-    const Description description = read_description(path);
+    const RosDescription description = read_ros_description(path);
     canvas.add_input(description.image);
-    Cells image(description, canvas, unknown == Unknown::free ? 0 : Grid::unknown);
+    GreyImage image(canvas);
     try {
       decode_file(description.image, image);
     } catch (const Error& error) {
       throw Error("cannot use " + quote(description.image) + ": " + error.what(), "path");
     }
+    const std::uint8_t unknown_cell = unknown == Unknown::free ? 0 : Grid::unknown;
+    classify(image, description, unknown_cell);
+
     const Vec2 origin = description.origin.position(),
                size{static_cast<double>(image.columns), static_cast<double>(image.rows)};
     if (description.origin.theta == 0)
@@ -122,7 +121,7 @@ struct Ros {
 
     // A grid can't be turned, so this one is sampled into an upright one, finely enough to keep its
     // walls.
-    const std::vector<std::uint8_t> source(image.cells.begin(), image.cells.end());
+    const std::vector<std::uint8_t> source(image.levels.begin(), image.levels.end());
     const Vec2 heading = direction(description.origin.theta), a = rotate({size.x, 0}, heading),
                b = rotate({0, size.y}, heading);
     const Vec2 low{std::min(a.x, 0.0) + std::min(b.x, 0.0),
@@ -143,7 +142,7 @@ struct Ros {
         cells[row * columns + column] =
             inside ? source[static_cast<std::size_t>(at.y) * image.columns +
                             static_cast<std::size_t>(at.x)]
-                   : image.unknown;
+                   : unknown_cell;
       }
     }
   }

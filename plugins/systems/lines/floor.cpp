@@ -14,7 +14,7 @@ class Paint final : public Floor, private GreySink {
   std::optional<double> resolution;
 
   static constexpr std::array params{
-      param<&Paint::image>("image", "A PNG, JPEG or PGM file, with its greys"),
+      param<&Paint::image>("image", "A PNG, JPEG, PGM or BMP file, with its greys"),
       param<&Paint::resolution>("resolution",
                                 "Size of its pixels; by default it is stretched over the world")
           .in("m")

@@ -45,6 +45,39 @@ TEST_CASE("a ROS map follows its thresholds, negate and origin") {
              has("m.yaml:3: 'origin'"));
 }
 
+TEST_CASE("a ROS map's modes and thresholds are Nav2's") {
+  const TempDir dir;
+  const auto cells = [&](const std::vector<int>& levels, const std::string& keys) {
+    dir.write("m.pgm", fmt::format("P2 {} 1 255 {}", levels.size(), fmt::join(levels, " ")));
+    const std::string file =
+        dir.write("m.yaml", "{image: m.pgm, resolution: 1, origin: [0, 0, 0], " + keys + "}");
+    return fmt::format("{}", fmt::join(cells_of(*load_map("name: ros, path: " + file)), ""));
+  };
+  const std::string widest = "occupied_thresh: 1, free_thresh: 0",
+                    usual = "occupied_thresh: 0.65, free_thresh: 0.25";
+  CHECK(cells({0, 1, 2, 253, 254, 255}, widest) == "122220");
+  // In scale mode, 1 in 255 rounds to 0%.
+  CHECK(cells({0, 1, 2, 253, 254, 255}, widest + ", mode: scale") == "112200");
+  CHECK(cells({51, 52, 152, 153}, "occupied_thresh: 0.6, free_thresh: 0.2, negate: true") ==
+        "0221");
+  for (const std::string negate : {"0", "1"})
+    CHECK(cells({0, 25, 26, 64, 65, 100, 101, 255}, usual + ", mode: raw, negate: " + negate) ==
+          "00221122");
+  // The grey with which a map saver writes unknown cells, in its own image and in another.
+  CHECK(cells({0, 205, 254}, usual) == "120");
+  CHECK(cells({0, 205, 230}, usual) == "100");
+}
+
+TEST_CASE("a ROS map's image is looked for beside it, and then in the working folder") {
+  const TempDir dir;
+  fs::create_directories(dir / "maps/maps");
+  dir.write("maps/m.yaml", ros_keys("[0, 0, 0]", 0) + "image: maps/m.pgm");
+  dir.write("maps/m.pgm", "P2 2 1 255 0 255");
+  CHECK(sim_json({"map", "info", "maps/m.yaml"}, {dir.path()})["columns"] == 2);
+  dir.write("maps/maps/m.pgm", "P2 3 1 255 0 255 0");
+  CHECK(sim_json({"map", "info", "maps/m.yaml"}, {dir.path()})["columns"] == 3);
+}
+
 TEST_CASE("real ROS maps have their scale and origin, and survive a round trip") {
   if (!has_shared()) return;
   const TempDir dir;
@@ -96,6 +129,35 @@ TEST_CASE("a mesh is cut at its height, whichever axis is up") {
     CHECK_THAT(error_of("world: {obstacle_map: {name: mesh, height: 3, " + keys + "}}"),
                has("nothing is cut"));
   }
+}
+
+TEST_CASE("a mesh's side files are inputs of the world if they shape it") {
+  const TempDir dir;
+  const auto write_triangle = [&](float width) {
+    const std::array<float, 9> corners{0, 0, 0, width, 0, 0, 0, 2, 0};
+    return dir.write("my wall.bin",
+                     {reinterpret_cast<const char*>(corners.data()), sizeof corners});
+  };
+  const std::string keys =
+      "name: mesh, path: " + dir.write("s.gltf", R"({"asset": {"version": "2.0"},
+      "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+      "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+      "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+      "bufferViews": [{"buffer": 0, "byteLength": 36}],
+      "buffers": [{"uri": "my wall.bin", "byteLength": 36}]})");
+  const std::string buffer = write_triangle(1);
+  CHECK(load_map(keys)->has_input(buffer));
+  const std::uint64_t narrow = load_map(keys)->fingerprint();
+  write_triangle(2);
+  CHECK(load_map(keys)->fingerprint() != narrow);
+
+  const std::string painted =
+      "name: mesh, path: " +
+      dir.write("s.obj", "mtllib s.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 0 2\nf 1 2 3\n");
+  dir.write("s.mtl", "newmtl a\nKd 1 0 0\n");
+  const std::uint64_t red = load_map(painted)->fingerprint();
+  dir.write("s.mtl", "newmtl a\nKd 0 1 0\n");
+  CHECK(load_map(painted)->fingerprint() == red);
 }
 
 TEST_CASE("a program can pass a grid as an array") {

@@ -3,7 +3,7 @@
 #include <jpeglib.h>
 #include <png.h>
 
-#include "support/files.hpp"
+#include "support/process.hpp"
 #include "support/worlds.hpp"
 
 namespace test {
@@ -18,14 +18,24 @@ std::vector<std::uint8_t> corner_pixels(std::size_t channels, std::uint8_t dark,
   return pixels;
 }
 
-std::string png(png_uint_32 format) {
-  png_image image{.version = PNG_IMAGE_VERSION, .width = 16, .height = 16, .format = format};
+std::string png(png_uint_32 width, png_uint_32 height, png_uint_32 format, const void* pixels,
+                const std::vector<std::uint8_t>& rgba_palette = {}) {
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = width,
+                  .height = height,
+                  .format = format,
+                  .colormap_entries = static_cast<png_uint_32>(rgba_palette.size() / 4)};
   std::string bytes(4096, '\0');
   png_alloc_size_t size = bytes.size();
-  REQUIRE(png_image_write_to_memory(
-              &image, bytes.data(), &size, 0,
-              corner_pixels(PNG_IMAGE_PIXEL_CHANNELS(format), 127, 128).data(), 0, nullptr) != 0);
+  REQUIRE(png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels, 0,
+                                    rgba_palette.data()) != 0);
   return bytes.substr(0, size);
+}
+
+std::string png(png_uint_32 format) {
+  std::vector<std::uint8_t> pixels = corner_pixels(PNG_IMAGE_PIXEL_CHANNELS(format), 127, 128);
+  for (std::size_t k = 3; format == PNG_FORMAT_RGBA && k < pixels.size(); k += 4) pixels[k] = 255;
+  return png(16, 16, format, pixels.data());
 }
 
 std::string jpeg(int channels) {
@@ -51,6 +61,22 @@ std::string jpeg(int channels) {
   return bytes;
 }
 
+/// ffmpeg's file of RGBA pixels, with the codec and the pixel format that `options` give.
+std::string encoded(const std::vector<std::uint8_t>& rgba, const std::string& size,
+                    const std::vector<std::string>& options) {
+  const TempDir dir;
+  const std::string raw = dir.write("raw", std::string(rgba.begin(), rgba.end()));
+  std::vector<std::string> words{"ffmpeg", "-v", "error", "-f", "rawvideo", "-pix_fmt",
+                                 "rgba",   "-s", size,    "-i", raw};
+  words.insert(words.end(), options.begin(), options.end());
+  words.insert(words.end(), {"-f", "image2pipe", "-"});
+  return succeeds(run(words));
+}
+
+std::string bmp(const std::string& format) {
+  return encoded(corner_pixels(4, 0, 255), "16x16", {"-c:v", "bmp", "-pix_fmt", format});
+}
+
 std::vector<std::string> images() {
   const std::vector<std::uint8_t> grey = corner_pixels(1, 127, 128);
   return {png(PNG_FORMAT_GRAY),
@@ -58,6 +84,8 @@ std::vector<std::string> images() {
           png(PNG_FORMAT_RGBA),
           jpeg(1),
           jpeg(3),
+          bmp("bgr24"),
+          bmp("gray"),
           "P5\n# a comment\n16 16\n255\n" + std::string(grey.begin(), grey.end()),
           fmt::format("P2 16 16 255 {}", fmt::join(grey, " "))};
 }
@@ -86,6 +114,57 @@ TEST_CASE("an image that is cut short anywhere is an error at its line") {
   }
   CHECK_THAT(error_of("world: {obstacle_map: " + dir.write("map", "P5 100000 100000 255 ") + "}"),
              has("cannot use"));
+}
+
+TEST_CASE("a picture's transparent parts are free, and a ROS map's are unknown") {
+  const TempDir dir;
+  const auto cells = [&](const std::string& keys) {
+    const WorldPtr world = load("world: {obstacle_map: " + keys + "}", {.path = dir / "w.yaml"});
+    return std::vector(world->geometry().grid().cells.begin(),
+                       world->geometry().grid().cells.end());
+  };
+  const auto ros = [&](const std::string& mode) {
+    dir.write("m.yaml",
+              "{image: map, resolution: 1, origin: [0, 0, 0], occupied_thresh: 0.65, "
+              "free_thresh: 0.2, mode: " +
+                  mode + "}");
+    return cells("{name: ros, path: m.yaml}");
+  };
+  // Black with an alpha of 255, 200, 100 and 0, and then opaque white. In 16 bits, the
+  // second is all but opaque.
+  const std::vector<std::uint8_t> rgba{0, 0,   0, 255, 0, 0, 0,   200, 0,   0,
+                                       0, 100, 0, 0,   0, 0, 255, 255, 255, 255};
+  std::vector<std::string> files{encoded(rgba, "5x1", {"-c:v", "bmp", "-pix_fmt", "bgra"})};
+  for (const char* format : {"rgba", "ya8"})
+    files.push_back(encoded(rgba, "5x1", {"-c:v", "png", "-pix_fmt", format}));
+  const std::vector<std::uint16_t> grey_and_alpha{0, 65535, 0, 65534, 0, 25700, 0, 0, 65535, 65535};
+  files.push_back(png(5, 1, PNG_FORMAT_LINEAR_Y_ALPHA, grey_and_alpha.data()));
+  files.push_back(png(5, 1, PNG_FORMAT_RGBA_COLORMAP, "\0\1\2\3\4", rgba));
+
+  using Row = std::vector<std::uint8_t>;
+  for (std::size_t k = 0; k < files.size(); ++k) {
+    CAPTURE(k);
+    dir.write("map", files[k]);
+    CHECK(cells("map") == Row{1, 1, 0, 0, 0});
+    CHECK(ros("trinary") == Row{1, 2, 2, 2, 0});
+    CHECK(ros("scale") == Row{1, 2, 2, 2, 0});
+    CHECK(ros("raw")[2] == 0);  // level 0, whatever its alpha
+  }
+}
+
+TEST_CASE("a ROS map's colours give the grey levels of GraphicsMagick") {
+  const TempDir dir;
+  // GraphicsMagick 1.3.40 reads red as 76, green as 149 and blue as 29.
+  dir.write("map", encoded({255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255}, "3x1",
+                           {"-c:v", "png", "-pix_fmt", "rgb24"}));
+  for (std::size_t k = 0; const int level : {76, 149, 29}) {
+    dir.write("m.yaml", fmt::format("{{image: map, resolution: 1, origin: [0, 0, 0], negate: 1, "
+                                    "free_thresh: {}, occupied_thresh: {}}}",
+                                    (level - 0.5) / 255, (level + 0.5) / 255));
+    const WorldPtr world = load("world: {obstacle_map: {name: ros, path: " + dir / "m.yaml" + "}}");
+    CHECK(world->geometry().grid().cells[k] == Grid::unknown);
+    ++k;
+  }
 }
 
 TEST_CASE("mdownsample warns when it opens a wall") {
