@@ -11,7 +11,7 @@ add_executable(sim
   common/reference.cpp
   batch/replay.cpp
   bench/frame.cpp bench/step.cpp
-  map/commands.cpp map/maps.cpp
+  map/commands.cpp map/read.cpp map/write.cpp
   plan/path.cpp plan/scenarios.cpp plan/trip.cpp
   plugin/check.cpp plugin/list.cpp plugin/new.cpp plugin/rules.cpp plugin/show.cpp plugin/trial.cpp
   run/actions.cpp run/csv.cpp run/recording.cpp run/render.cpp run/run.cpp

@@ -1,6 +1,3 @@
-#include <filesystem>
-#include <paddock/text.hpp>
-
 #include "common/builtin.hpp"
 #include "map/maps.hpp"
 
@@ -38,8 +35,7 @@ struct Generate {
       include<&Generate::outputs>()};
 
   int run(Host& host) const {
-    return outputs.finish(*outputs.options.make(host, "{name: " + quote(name) + "}", false),
-                          output);
+    return outputs.finish(*outputs.options.generate(host, name), output);
   }
 };
 

@@ -8,7 +8,7 @@ namespace paddock::tools {
 struct MapOptions {
   std::vector<std::string> set;
   std::optional<double> width, height;
-  std::int64_t seed = 0;
+  std::optional<std::int64_t> seed;
   std::string picture;
 
   static constexpr std::array params{
@@ -18,17 +18,24 @@ struct MapOptions {
           .in("M")
           .above(0),
       param<&MapOptions::height>("height", "The same").in("M").above(0),
-      param<&MapOptions::seed>("seed", "For a generator").in("S").between(0, 0x1p53 - 1),
+      param<&MapOptions::seed>("seed", "For a generator (default 0)")
+          .in("S")
+          .between(0, 0x1p53 - 1),
       param<&MapOptions::picture>("picture", "Also draw it with axes, as .png, .svg or .pdf")
           .in("FILE")};
 
-  /// A world of just the map. `plugin` is YAML that names it.
-  std::unique_ptr<Simulation> make(Host& host, const std::string& plugin, bool has_own_scale) const;
-  /// The same from a file of any format that a map plugin reads, or from a world's.
+  /// Each gives a world of just the map. This one is from a generator.
+  std::unique_ptr<Simulation> generate(Host& host, const std::string& plugin) const;
+  /// From a file of any format that a map plugin reads, or from a world's.
   std::unique_ptr<Simulation> read(Host& host, const std::string& path) const;
+  std::unique_ptr<Simulation> read_with(Host& host, std::string_view plugin,
+                                        const std::string& path) const;
 };
 
-/// In the format that the file's ending names.
+/// In small letters, with its dot.
+std::string ending_of(const std::string& path);
+
+/// In the format that the file's ending names. The files appear when the world is shut down.
 void write_map(const World& world, const std::string& path);
 
 void print_facts(const Grid& grid, bool json);

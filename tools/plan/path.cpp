@@ -34,7 +34,8 @@ struct Path {
     const std::string renderer = image_renderer(output);
     const std::array<std::string_view, 1> renderers{renderer};
     WorldOptions world_options = options.world_options;
-    world_options.set.push_back("world.plot.title=" + quote(planner));
+    // First, so that the user's own title replaces it.
+    world_options.set.insert(world_options.set.begin(), "world.plot.title=" + quote(planner));
     const auto world = world_options.load(
         host, options.path,
         {.headless = true, .renderers = std::span(renderers).first(output.empty() ? 0 : 1)});

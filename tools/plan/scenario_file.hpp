@@ -1,7 +1,7 @@
 // The .scen files of the Moving AI benchmarks.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <paddock/sdk.hpp>
 #include <paddock/text.hpp>
@@ -13,34 +13,70 @@ struct Problem {
   double optimum;
 };
 
+/// Throws what is wrong with the line, without its place.
+inline Problem parse_problem(std::string_view line, const Grid& map) {
+  constexpr std::array<std::string_view, 7> names{"width",  "height", "start x", "start y",
+                                                  "goal x", "goal y", "length"};
+  constexpr std::size_t field_count = 2 + names.size();
+  if (line.find('\0') != std::string_view::npos)
+    throw Error("this line has a NUL byte; save the file as UTF-8 text");
+  if (line.find("\u00A0") != std::string_view::npos && line.find('\t') == std::string_view::npos)
+    throw Error("this line has a no-break space; part the fields with tabs");
+
+  std::vector<std::string_view> words;
+  for (const std::string_view field : split(line, '\t')) {
+    for (const std::string_view word : split(field, ' ')) {
+      if (!word.empty()) words.push_back(word);
+    }
+  }
+  // The map's name may have spaces, so the numbers are counted from the end.
+  const auto tabs = static_cast<std::size_t>(std::ranges::count(line, '\t'));
+  const bool has_more_numbers = words.size() > field_count && tabs + 1 != field_count &&
+                                parse_number(words[words.size() - names.size() - 1]);
+  if (words.size() < field_count || has_more_numbers) {
+    throw Error(fmt::format(
+        "this line has {} field{}, and a scenario has {}, parted by tabs or spaces: bucket, map, "
+        "{}",
+        words.size(), words.size() == 1 ? "" : "s", field_count, fmt::join(names, ", ")));
+  }
+
+  std::array<double, names.size()> numbers{};
+  for (std::size_t k = names.size(); k-- > 0;) {
+    const std::string_view word = words[words.size() - names.size() + k];
+    const double number = parse_number(word).value_or(-1);
+    const bool is_length = k + 1 == names.size();
+    if (!(number >= 0 && number < infinity) || (!is_length && number != std::floor(number))) {
+      throw Error(fmt::format(
+          "the {} must be a {}number from 0 up, not {}{}", names[k], is_length ? "" : "whole ",
+          quote(word.substr(0, 40)),
+          is_length && word.find(',') != std::string_view::npos ? "; write a decimal point" : ""));
+    }
+    numbers[k] = number;
+  }
+  const auto [width, height, x, y, goal_x, goal_y, optimum] = numbers;
+  if (width != static_cast<double>(map.columns) || height != static_cast<double>(map.rows)) {
+    throw Error(fmt::format("this is for a map of {} by {} cells, and the one given has {} by {}",
+                            width, height, map.columns, map.rows));
+  }
+  if (x >= width || y >= height)
+    throw Error(fmt::format("the start ({}, {}) is outside the map", x, y));
+  if (goal_x >= width || goal_y >= height)
+    throw Error(fmt::format("the goal ({}, {}) is outside the map", goal_x, goal_y));
+  return {{x + 0.5, height - y - 0.5}, {goal_x + 0.5, height - goal_y - 0.5}, optimum};
+}
+
 inline std::vector<Problem> read_scenarios(const std::string& path, const Grid& map) {
   const std::string text = decode_text(read_file(path, std::size_t{256} << 20));
   std::vector<Problem> problems;
-  for (std::size_t line = 0; std::string_view row : split(text, '\n')) {
-    ++line;
-    if ((row = trim(row)).empty() || lower_case(row).starts_with("version")) continue;
-    const auto fail = [&](std::string_view why) {
-      return Error(fmt::format("{}:{}: error: {}", path, line, why));
-    };
-    // From the end, as the map's name may have spaces.
-    std::array<double, 7> numbers{};
-    for (std::size_t k = numbers.size(); k-- > 0;) {
-      const std::size_t gap = row.find_last_of(" \t");
-      numbers[k] =
-          gap == std::string_view::npos ? -1 : parse_number(row.substr(gap + 1)).value_or(-1);
-      if (!(numbers[k] >= 0) || (k < 6 && numbers[k] != std::floor(numbers[k])))
-        throw fail("a line is: bucket, map, width, height, start x and y, goal x and y, length");
-      row = trim(row.substr(0, gap));
+  for (std::size_t number = 0; const std::string_view raw : split(text, '\n')) {
+    ++number;
+    const std::string_view line = trim(raw);
+    if (line.empty() || lower_case(line).starts_with("version")) continue;
+    try {
+      problems.push_back(parse_problem(line, map));
+    } catch (const Error& error) {
+      throw Error(fmt::format("{}:{}: error: {}", path, number, error.what()));
     }
-    const auto [width, height, x, y, goal_x, goal_y, optimum] = numbers;
-    if (width != static_cast<double>(map.columns) || height != static_cast<double>(map.rows)) {
-      throw fail(fmt::format("this is for a map of {} by {} cells, and the one given has {} by {}",
-                             width, height, map.columns, map.rows));
-    }
-    if (std::max(x, goal_x) >= width || std::max(y, goal_y) >= height)
-      throw fail("the start or the goal is outside the map");
-    problems.push_back(
-        {{x + 0.5, height - y - 0.5}, {goal_x + 0.5, height - goal_y - 0.5}, optimum});
   }
   if (problems.empty()) throw Error(path + ": error: the file has no scenarios");
   return problems;

@@ -19,8 +19,7 @@ struct Scenarios {
       param<&Scenarios::json>("json", "Print the result as one JSON object")};
 
   int run(Host& host) const {
-    const auto world =
-        MapOptions().make(host, fmt::format("{{name: movingai, path: {}}}", quote(map)), true);
+    const auto world = MapOptions().read_with(host, "movingai", map);
     const std::vector<Problem> problems = read_scenarios(path, world->geometry().grid());
     const Planner& planner = world->planner(planner_name);
     std::vector<double> lengths;
