@@ -19,26 +19,41 @@ struct Recording {
     std::string name, world;
   };
 
-  explicit Recording(const std::string& path) {
+  /// With `accepts_damage`, it ends at the last line before any damage, and `damage` tells of that.
+  Recording(const std::string& path, bool accepts_damage) {
     const std::string text = decode_text(read_file(path, std::size_t{1} << 30));
-    std::size_t number = 0;
-    const auto fail = [&](std::string_view problem) {
-      return Error(fmt::format("{}:{}: error: {}", path, number, problem));
-    };
-    for (const std::string_view line : split(text, '\n')) {
-      ++number;
-      if (trim(line).empty()) continue;
-      try {
-        read(Json::parse(line));
-      } catch (const Json::exception& error) {
-        const std::string_view what = error.what();
-        throw fail("this is no line of a recording: " +
-                   printable(what.substr(what.find(' ') + 1, 200)));
-      } catch (const Error& error) {
-        throw fail(error.what());
-      }
+    const std::vector<std::string_view> lines = split(text, '\n');
+    std::size_t number = 0;  // of the last line that was read, from 1
+    std::string problem;
+    for (std::size_t k = 0; k < lines.size() && problem.empty(); ++k) {
+      if (trim(lines[k]).empty()) continue;
+      number = k + 1;
+      problem = try_read(lines[k], number == lines.size());
     }
-    if (hash.empty()) throw fail("the recording is cut short");
+    if (problem.empty() && hash.empty()) problem = "the recording is cut short";
+    if (problem.empty()) return;
+
+    const std::string place = fmt::format("{}:{}", path, std::max<std::size_t>(number, 1));
+    if (world.empty()) throw Error(fmt::format("{}: error: {}", place, problem));
+    if (!accepts_damage)
+      throw Error(fmt::format("{}: error: {}; --partial replays its whole lines up to here", place,
+                              problem));
+    damage = fmt::format("{}: warning: {}; the replay ends after step {}\n", place, problem, steps);
+  }
+
+  /// Gives what is wrong with the line, and then has kept nothing of it.
+  std::string try_read(std::string_view line, bool lacks_line_end) {
+    try {
+      read(Json::parse(line));
+      return {};
+    } catch (const Json::exception& error) {
+      const bool is_cut = lacks_line_end && line.starts_with('{') && !Json::accept(line);
+      if (is_cut) return "the recording is cut short";
+      const std::string_view what = error.what();
+      return "this is no line of a recording: " + printable(what.substr(what.find(' ') + 1, 200));
+    } catch (const Error& error) {
+      return error.what();
+    }
   }
 
   static std::uint64_t whole(const Json& line, const char* key, std::uint64_t most) {
@@ -60,11 +75,19 @@ struct Recording {
     }
     const std::uint64_t after = whole(line, "after", 1'000'000'000'000'000);
     if (!hash.empty() || after < steps) throw Error("this line is out of order");
+    if (line.contains("hash")) read_hash(line.at("hash"));
+    else read_deed(after, line);
     steps = after;
-    if (line.contains("hash")) {
-      line.at("hash").get_to(hash);
-      return;
-    }
+  }
+
+  void read_hash(const std::string& text) {
+    if (text.size() != hex(0).size() ||
+        text.find_first_not_of("0123456789abcdef") != std::string::npos)
+      throw Error("the hash is damaged");
+    hash = text;
+  }
+
+  void read_deed(std::uint64_t after, const Json& line) {
     const auto* const kind =
         std::ranges::find(gesture_names, line.at("gesture").get<std::string>());
     if (kind == gesture_names.end()) throw Error("there is no such gesture");
@@ -83,7 +106,7 @@ struct Recording {
          line.value("world", "")});
   }
 
-  std::string world, version, fingerprint, hash;
+  std::string world, version, fingerprint, hash, damage;
   std::uint64_t seed = 0, steps = 0;
   std::vector<Deed> deeds;
 };
@@ -115,21 +138,26 @@ bool steers(const Gesture& gesture) {
 
 struct Replay {
   std::string path;
+  bool partial = false;
   Repeat repeat;
 
   static constexpr std::array params{
       param<&Replay::path>("recording", "The file that 'sim run --record' wrote")
           .positional()
           .required(),
+      param<&Replay::partial>("partial",
+                              "Of a damaged recording, replay what comes before the damage"),
       include<&Replay::repeat>()};
 
   int run(Host& host) const {
-    const Recording recording(path);
+    refuse_overwrite(repeat.output, path);
+    const Recording recording(path, partial);
+    fmt::print(stderr, "{}", recording.damage);
     const WorldFile file;
     file.write(recording.world);
     const Interruption interruption;
     const std::unique_ptr<Simulation> world = open(host, file, recording.seed);
-    if (hex(world->fingerprint()) != recording.fingerprint)
+    if (!world->has_fingerprint(std::strtoull(recording.fingerprint.c_str(), nullptr, 16)))
       throw Error(path +
                   ":1: error: the world, or a file that it names, has changed since the recording");
 

@@ -31,5 +31,24 @@ TEST_CASE("a recording that was changed is refused, or ends with another hash") 
   CHECK_THAT(replay(text.substr(text.rfind('{')), "").err, has("cut short"));
 }
 
+TEST_CASE("a recording that is cut is refused, and --partial replays its whole lines") {
+  const TempDir folder;
+  const std::string text = read(kept);
+  const std::size_t line_of_step_22 = text.find(R"({"after":22)");
+  for (const std::size_t size : {line_of_step_22, line_of_step_22 + 1, line_of_step_22 + 30}) {
+    const std::string file = folder.write("r.jsonl", text.substr(0, size));
+    const Outcome refused = sim({"batch", "replay", file});
+    CHECK(refused.status == 2);
+    CHECK_THAT(refused.err, has("cut short") && has("--partial"));
+    CHECK(sim_json({"batch", "replay", file, "--partial"})["steps"] == 17);
+  }
+  std::string zeroed = text;
+  zeroed.replace(line_of_step_22, 20, 20, '\0');
+  const Outcome partial = sim({"batch", "replay", folder.write("r.jsonl", zeroed), "--partial"});
+  CHECK_THAT(partial.err, has("r.jsonl:9: warning:") && has("ends after step 17"));
+  CHECK_THAT(sim({"batch", "replay", folder.write("r.jsonl", text.substr(0, 50)), "--partial"}).err,
+             has("r.jsonl:1: error: the recording is cut short") && !has("--partial"));
+}
+
 }  // namespace
 }  // namespace test
