@@ -27,15 +27,18 @@ install(TARGETS sim EXPORT paddock DESTINATION bin)
 install(FILES sim/completion.bash DESTINATION share/bash-completion/completions RENAME sim)
 install(FILES sim/completion.zsh DESTINATION share/zsh/vendor-completions RENAME _sim)
 
-find_package(SQLite3 3.29)
+find_package(SQLite3 3.36)
+find_package(yaml-cpp CONFIG REQUIRED)
 if(SQLite3_FOUND)
   builtin_plugin(tool_batch
     batch/claim.cpp batch/crew.cpp batch/database.cpp batch/digest.cpp batch/gauge.cpp
-    batch/library.cpp batch/plan.cpp batch/plot.cpp batch/report.cpp batch/rerun.cpp
-    batch/results.cpp batch/runner.cpp batch/sweep.cpp batch/worker.cpp)
-  target_link_libraries(tool_batch PRIVATE running Boost::headers SQLite::SQLite3)
+    batch/launch.cpp batch/library.cpp batch/overlaps.cpp batch/plan.cpp batch/plot.cpp
+    batch/report.cpp batch/rerun.cpp batch/results.cpp batch/runner.cpp batch/salvage.cpp
+    batch/schema.cpp batch/statistics.cpp batch/sweep.cpp batch/worker.cpp)
+  target_link_libraries(tool_batch PRIVATE running Boost::headers SQLite::SQLite3
+    $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 else()
-  message(STATUS "Skipping sim batch sweep, report and rerun: they need SQLite")
+  message(STATUS "Skipping sim batch sweep, report, rerun and salvage: they need SQLite")
 endif()
 
 # Benchmarks against other libraries. They are built only when asked for.

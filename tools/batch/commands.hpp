@@ -29,8 +29,7 @@ struct Sweep {
           "steps", "Run exactly N steps; by default, until the world is done or 10000 have run")
           .in("N")
           .between(0, 1e15),
-      param<&Sweep::workers>("workers",
-                             "Runs at a time; 0 for one on each core. Under mpirun, one a rank")
+      param<&Sweep::workers>("workers", "Runs at a time, in each MPI rank; 0 for one on each core")
           .in("N")
           .between(0, 1024),
       param<&Sweep::timeout>("timeout", "Seconds after which a load or one step is taken to hang")
@@ -73,6 +72,19 @@ struct Rerun {
           .required()
           .between(1, 1e15),
       include<&Rerun::repeat>()};
+
+  int run(Host& host) const;
+};
+
+struct Salvage {
+  std::string path, output;
+
+  static constexpr std::array params{
+      param<&Salvage::path>("results", "A sweep's file that is damaged").positional().required(),
+      param<&Salvage::output>("output", "A new file, with which the sweep can go on")
+          .in("FILE")
+          .short_option('o')
+          .required()};
 
   int run(Host& host) const;
 };

@@ -1,24 +1,15 @@
 #include "batch/crew.hpp"
 
-#include <sched.h>
 #include <unistd.h>
+
+#include <numeric>
+
+#include "batch/launch.hpp"
 
 namespace paddock::tools {
 namespace {
 
 using namespace std::chrono_literals;
-
-bool is_under_mpirun() {
-  return std::ranges::any_of(std::array{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"},
-                             [](const char* name) { return std::getenv(name) != nullptr; });
-}
-
-int count_cores() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0
-             ? CPU_COUNT(&allowed)
-             : static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
-}
 
 [[noreturn]] void lose_worker() {
   throw Error("error: a worker's process was killed; the same command goes on from here");
@@ -27,17 +18,27 @@ int count_cores() {
 }  // namespace
 
 Crew::Crew(Host& host, const Sweep& sweep) {
-  const bool is_rank = is_under_mpirun();
-  for (int count = is_rank             ? 1
-                   : sweep.workers > 0 ? sweep.workers
-                                       : count_cores();
-       count > 0; --count) {
+  for (int count = sweep.workers > 0 ? sweep.workers : count_own_cores(); count > 0; --count) {
     local_.emplace_back([&](int socket) { keep_runner(host, sweep, socket); });
     sockets_.push_back({local_.back().socket(), POLLIN, 0});
   }
-  if (!is_rank) return;
+  first_workers_ = {0, local_.size()};
+  if (!is_mpi_rank()) return;
   link_ = host.load({.path = "mpirun", .text = "plugins: [mpi]"});
   cluster_ = link_->service<Cluster>();
+  count_workers();
+}
+
+void Crew::count_workers() {
+  if (!coordinates()) return cluster_->send(0, encode(local_.size()));
+  first_workers_.resize(static_cast<std::size_t>(cluster_->size()) + 1);
+  int from = 0;
+  std::string_view message;
+  for (int heard = 1; heard < cluster_->size(); ++heard) {
+    while (!cluster_->receive(from, message)) usleep(1000);
+    first_workers_[static_cast<std::size_t>(from) + 1] = decode<std::size_t>(message);
+  }
+  std::partial_sum(first_workers_.begin(), first_workers_.end(), first_workers_.begin());
 }
 
 Crew::~Crew() {
@@ -56,12 +57,12 @@ Crew::~Crew() {
   }
 }
 
-std::size_t Crew::size() const {
-  return cluster_ != nullptr ? static_cast<std::size_t>(cluster_->size()) : local_.size();
-}
+std::size_t Crew::size() const { return first_workers_.back(); }
 
 void Crew::send(std::size_t worker, const Job& job) {
-  if (worker >= local_.size()) cluster_->send(static_cast<int>(worker), encode(job));
+  const auto first = std::prev(std::ranges::upper_bound(first_workers_, worker));
+  const auto rank = static_cast<int>(first - first_workers_.begin());
+  if (rank > 0) cluster_->send(rank, encode(Parcel{worker - *first, encode(job)}));
   else if (!send_message(local_[worker].socket(), encode(job))) lose_worker();
 }
 
@@ -90,19 +91,25 @@ void Crew::collect(FunctionRef<void(std::size_t, const Outcome&)> visit) {
   std::string_view message;
   for (std::size_t count = 0;
        cluster_ != nullptr && count < size() && cluster_->receive(from, message); ++count) {
-    pass_on(static_cast<std::size_t>(from), message);
+    const auto parcel = decode<Parcel>(message);
+    pass_on(first_workers_[static_cast<std::size_t>(from)] + parcel.worker, parcel.message);
     was_busy = true;
   }
   pause(was_busy);
 }
 
 void Crew::serve() {
-  const auto pass_on = [&](std::size_t, std::string_view outcome) { cluster_->send(0, outcome); };
+  const auto pass_on = [&](std::size_t worker, std::string_view outcome) {
+    cluster_->send(0, encode(Parcel{worker, std::string(outcome)}));
+  };
   int from = 0;
   for (std::string_view job;;) {
     const bool has_job = cluster_->receive(from, job);
     if (has_job && job.empty()) return cluster_->send(0, {});
-    if (has_job && !send_message(local_[0].socket(), job)) lose_worker();
+    if (has_job) {
+      const auto parcel = decode<Parcel>(job);
+      if (!send_message(local_.at(parcel.worker).socket(), parcel.message)) lose_worker();
+    }
     if (listen(pause(has_job), pass_on)) pause(true);
   }
 }

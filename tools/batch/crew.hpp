@@ -1,4 +1,4 @@
-// All of a sweep's workers: one on each core or, under mpirun, one in each rank.
+// All of a sweep's workers: those of this process and, under mpirun, those of the other ranks.
 #pragma once
 
 #include <poll.h>
@@ -32,6 +32,8 @@ class Crew {
   void collect(FunctionRef<void(std::size_t worker, const Outcome&)> visit);
 
  private:
+  /// Each rank tells the first how many workers it has.
+  void count_workers();
   /// Waits for the local workers, and visits a message from each that has one.
   bool listen(std::chrono::microseconds wait,
               FunctionRef<void(std::size_t, std::string_view)> visit);
@@ -40,7 +42,8 @@ class Crew {
 
   std::deque<Child> local_;
   std::vector<pollfd> sockets_;
-  std::unique_ptr<Simulation> link_;  // an empty world that holds the plugin
+  std::vector<std::size_t> first_workers_;  // of each rank, and then the count of all
+  std::unique_ptr<Simulation> link_;        // an empty world that holds the plugin
   Cluster* cluster_ = nullptr;
   std::chrono::microseconds pause_{0};
   std::string message_;

@@ -3,20 +3,58 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
+#include <filesystem>
 #include <paddock/text.hpp>
 
 namespace paddock::tools {
 
 Database::Database(std::string path) : path_(std::move(path)), handle_(nullptr, sqlite3_close) {
+  open((path_.starts_with('/') ? "" : "./") + path_);  // "./" keeps a name from being a URI
+}
+
+Database::Database(std::string path, std::string_view bytes)
+    : path_(std::move(path)), handle_(nullptr, sqlite3_close) {
+  open(":memory:");
+  if (bytes.empty()) return;
+  auto* const copy = static_cast<unsigned char*>(sqlite3_malloc64(bytes.size()));
+  if (copy == nullptr) throw std::bad_alloc();
+  std::ranges::copy(bytes, copy);
+  check(sqlite3_deserialize(handle_.get(), "main", copy, std::ssize(bytes), std::ssize(bytes),
+                            SQLITE_DESERIALIZE_FREEONCLOSE));
+}
+
+void Database::open(const std::string& name) {
   sqlite3* handle = nullptr;
-  // Even a reader writes, to undo what a killed sweep left half done. "./" keeps a name from being
-  // a URI.
-  const int status = sqlite3_open_v2(((path_.starts_with('/') ? "" : "./") + path_).c_str(),
-                                     &handle, SQLITE_OPEN_READWRITE, nullptr);
+  // Even a reader writes, to undo what a killed sweep left half done.
+  const int status = sqlite3_open_v2(name.c_str(), &handle, SQLITE_OPEN_READWRITE, nullptr);
   handle_.reset(handle);
   check(status);
   sqlite3_busy_timeout(handle, 60'000);
   sqlite3_db_config(handle, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);  // a lost column is an error
+}
+
+std::string Database::bytes() const {
+  sqlite3_int64 size = 0;
+  const std::unique_ptr<unsigned char, void (*)(void*)> copy(
+      sqlite3_serialize(handle_.get(), "main", &size, 0), sqlite3_free);
+  if (!copy) throw std::bad_alloc();
+  return {copy.get(), copy.get() + size};
+}
+
+void Database::check_pages() const {
+  // SQLite notices lost pages, but reads the lost end of a page as zeros.
+  const auto page_size = static_cast<std::uintmax_t>(integer("PRAGMA page_size"));
+  if (std::filesystem::file_size(path_) % page_size != 0)
+    fail_as_damaged("it ends in the middle of a page");
+  Statement verdict = prepare("PRAGMA quick_check(1)");
+  if (verdict.next() && verdict.text(0) != "ok") fail_as_damaged("its pages don't fit together");
+}
+
+void Database::fail_as_damaged(std::string_view evidence) const {
+  fail(
+      fmt::format("the file is damaged or cut short ({}); to save its whole rows, run "
+                  "'sim batch salvage THIS_FILE -o NEW_FILE'",
+                  evidence));
 }
 
 void Database::fail(std::string_view problem) const {
@@ -25,6 +63,7 @@ void Database::fail(std::string_view problem) const {
 
 void Database::check(int status) const {
   if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return;
+  if (status == SQLITE_CORRUPT) fail_as_damaged(printable(sqlite3_errmsg(handle_.get())));
   const int cause = sqlite3_system_errno(handle_.get());
   const bool is_systems = (status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && cause != 0;
   fail(printable(sqlite3_errmsg(handle_.get())) +
@@ -69,10 +108,33 @@ void Statement::bind(std::string_view value) {
                                        SQLITE_UTF8));  // NOLINT(performance-no-int-to-ptr)
 }
 
+void Statement::bind_value(const Value& value) {
+  if (const auto* const whole = std::get_if<std::int64_t>(&value)) bind(*whole);
+  else if (const auto* const real = std::get_if<double>(&value)) bind(*real);
+  else if (const auto* const words = std::get_if<std::string>(&value)) bind(*words);
+  else bind(std::nan(""));
+}
+
 bool Statement::next() {
   const int status = sqlite3_step(handle_.get());
   database_->check(status);
   return status == SQLITE_ROW;
+}
+
+std::size_t Statement::column_count() const {
+  return static_cast<std::size_t>(sqlite3_column_count(handle_.get()));
+}
+
+Row Statement::row() const {
+  Row values(column_count());
+  for (int column = 0; Value & value : values) {
+    const int type = sqlite3_column_type(handle_.get(), column);
+    if (type == SQLITE_INTEGER) value = integer(column);
+    else if (type == SQLITE_FLOAT) value = number(column);
+    else if (type != SQLITE_NULL) value = text(column);
+    ++column;
+  }
+  return values;
 }
 
 bool Statement::is_null(int column) const {

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <variant>
+#include <vector>
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -12,10 +14,21 @@ namespace paddock::tools {
 
 class Statement;
 
+using Null = std::monostate;
+using Value = std::variant<Null, std::int64_t, double, std::string>;
+using Row = std::vector<Value>;
+
 class Database {
  public:
   /// The file must exist.
   explicit Database(std::string path);
+  /// One in memory, which starts as a copy of these bytes. `path` only names it.
+  Database(std::string path, std::string_view bytes);
+
+  /// What its file would hold.
+  std::string bytes() const;
+  /// Throws if the file is cut, or its pages don't fit together.
+  void check_pages() const;
 
   void execute(const std::string& sql) const;
   Statement prepare(const std::string& sql) const;
@@ -24,9 +37,12 @@ class Database {
 
   const std::string& path() const { return path_; }
   [[noreturn]] void fail(std::string_view problem) const;
+  [[noreturn]] void fail_as_damaged(std::string_view evidence) const;
   void check(int status) const;
 
  private:
+  void open(const std::string& name);
+
   std::string path_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
 };
@@ -43,12 +59,15 @@ class Statement {
   void bind(std::int64_t value);
   void bind(double value);
   void bind(std::string_view value);
+  void bind_value(const Value& value);
 
   /// Runs it up to its next row, and gives false at the end.
   bool next();
   /// Ends it, so that it holds no lock.
   void restart();
 
+  std::size_t column_count() const;
+  Row row() const;
   bool is_null(int column) const;
   std::int64_t integer(int column) const;
   /// NaN for NULL.

@@ -18,19 +18,34 @@ void Gauge::observe(const World& world) {
   if (!(slack_ > 0) || has_new_walls) find_clearance(world, std::fmin(20 * furthest, 2));
 }
 
+bool Gauge::follow_trip(const World& world, Index i) {
+  const Bodies& bodies = world.bodies();
+  if (i == nobody || !bodies.is(i, flag::robot)) return false;
+  Track& own = track(bodies.id[i]);
+  if (!own.has_arrived && bodies.is(i, flag::trip_arrived)) {
+    own.has_arrived = true;
+    arrivals_ += 1;
+    arrival_times_ += world.clock().time;
+  }
+  const std::uint64_t step = world.clock().step;
+  if (bodies.is(i, flag::finished | flag::crashed)) {
+    if (!own.last_step) own.last_step = step;
+  } else if (own.last_step) {
+    own.last_step.reset();
+    slack_ = 0;  // its gaps weren't measured between its trips
+  }
+  return own.last_step.value_or(step) == step;
+}
+
 void Gauge::count_events(const World& world) {
-  const auto is_robot = [&](ObjectId id) {
-    const Index i = world.index_of(id);
-    return i != nobody && world.bodies().is(i, flag::robot);
-  };
   for (const Event& event : world.events()) {
     if (event.kind == "collision") {
-      collisions_ += is_robot(event.object) || is_robot(event.other) ? 1 : 0;
-    } else if (event.kind == "arrival" && is_robot(event.object)) {
-      if (std::exchange(track(event.object).has_arrived, true)) continue;
-      arrivals_ += 1;
-      arrival_times_ += world.clock().time;
-    } else if (event.kind == "teleport" && is_robot(event.object)) {
+      const bool counts_for_one = follow_trip(world, world.index_of(event.object));
+      const bool counts_for_other = follow_trip(world, world.index_of(event.other));
+      if (counts_for_one || counts_for_other) collisions_ += 1;
+    } else if (event.kind == "arrival") {
+      follow_trip(world, world.index_of(event.object));  // it may be a robot that can't move
+    } else if (event.kind == "teleport") {
       track(event.object).has_jumped = true;
     }
   }
@@ -40,6 +55,7 @@ double Gauge::follow_bodies(const World& world) {
   const Bodies& bodies = world.bodies();
   double furthest = 0;
   for (Index i = 0; i < bodies.moving; ++i) {
+    const bool is_on_trip = follow_trip(world, i);
     Track& own = track(bodies.id[i]);
     const Shape& shape = world.geometry().shape(i);
     const double way = length(bodies.position(i) - own.position);
@@ -48,8 +64,8 @@ double Gauge::follow_bodies(const World& world) {
     furthest = std::max(furthest, own.shape != &shape
                                       ? infinity
                                       : way + lever * (std::abs(turn.x) + std::abs(turn.y)));
-    if (own.shape != nullptr && !own.has_jumped && bodies.is(i, flag::robot)) distance_ += way;
-    own = {bodies.position(i), bodies.heading(i), &shape, false, own.has_arrived};
+    if (own.shape != nullptr && !own.has_jumped && is_on_trip) distance_ += way;
+    own = {bodies.position(i), bodies.heading(i), &shape, false, own.has_arrived, own.last_step};
   }
   return furthest;
 }
@@ -62,7 +78,7 @@ void Gauge::find_clearance(const World& world, double margin) {
   const auto skip = static_cast<Flags>(flag::unobstructed | (passed & flag::robot));
   double nearest = least_ + margin;
   for (Index i = 0; i < bodies.size && nearest > 0; ++i) {
-    if (!bodies.is(i, flag::robot) || bodies.is(i, flag::unobstructed)) continue;
+    if (!follow_trip(world, i) || bodies.is(i, flag::unobstructed)) continue;
     const Geometry& geometry = world.geometry();
     nearest = std::min(
         nearest,

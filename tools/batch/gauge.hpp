@@ -1,4 +1,5 @@
 // The metrics that every run has. They are taken from outside, so the hash is that of `sim run`.
+// A robot counts while its trip lasts, so steps after the end of all trips change none of them.
 #pragma once
 
 #include <paddock/sdk.hpp>
@@ -25,8 +26,12 @@ class Gauge {
     Vec2 position, heading;
     const Shape* shape = nullptr;  // null until it has been seen
     bool has_jumped = false, has_arrived = false;
+    std::optional<std::uint64_t> last_step;  // of its trip, once that has ended
   };
 
+  /// Notes its arrival and its trip's end, and gives whether it is a robot whose trip has this
+  /// step.
+  bool follow_trip(const World& world, Index i);
   void count_events(const World& world);
   /// Gives the furthest that any outline has moved, in m.
   double follow_bodies(const World& world);

@@ -17,9 +17,12 @@ struct Job {
   std::int64_t run = 0;  // 0 asks for the world of `set` to be resolved
   std::int64_t setting = 0, seed = 0;
   std::vector<std::string> set;
-  Resolved world;  // empty if this worker's last job had the same
+  Resolved world;                      // empty if this worker's last job had the same
+  std::uint64_t kept_fingerprint = 0;  // what the results hold for a world that is to be resolved
 
-  void fields(auto& wire) { wire(run, setting, seed, set, world.yaml, world.fingerprint); }
+  void fields(auto& wire) {
+    wire(run, setting, seed, set, world.yaml, world.fingerprint, kept_fingerprint);
+  }
 };
 
 struct Metric {
@@ -37,12 +40,21 @@ struct Outcome {
   std::string error;
   bool is_fatal = false;  // the error is the sweep's, and not this run's
   Resolved world;
+  bool has_kept_fingerprint = false;
   std::vector<std::string> warnings;
 
   void fields(auto& wire) {
     wire(run, setting, steps, hash, seconds, stepping_seconds, metrics, error, is_fatal, world.yaml,
-         world.fingerprint, warnings);
+         world.fingerprint, has_kept_fingerprint, warnings);
   }
+};
+
+/// A job for one of a rank's workers, or an outcome from it.
+struct Parcel {
+  std::size_t worker = 0;
+  std::string message;
+
+  void fields(auto& wire) { wire(worker, message); }
 };
 
 template <bool Writes>
@@ -88,7 +100,7 @@ std::string encode(auto message) {
 
 template <class Message>
 Message decode(std::string_view bytes) {
-  Message message;
+  Message message{};
   Wire<false>{.unread = bytes}(message);
   return message;
 }

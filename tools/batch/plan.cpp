@@ -144,6 +144,24 @@ std::vector<std::string> Plan::values_of(std::int64_t setting) const {
   return values;
 }
 
+void Plan::refuse_idle_factors(std::span<const std::size_t> worlds) const {
+  std::size_t stride = worlds.size();  // from one value of a factor to the next
+  for (const Factor& factor : factors_) {
+    const std::size_t count = factor.values.size();
+    stride /= count;
+    bool has_effect = count == 1;
+    for (std::size_t setting = 0; setting < worlds.size(); ++setting) {
+      const bool has_first_value = setting / stride % count == 0;
+      if (!has_first_value && worlds[setting] != worlds[setting - stride]) has_effect = true;
+    }
+    if (!has_effect) {
+      refuse("--vary", factor.key,
+             "all its values give the same world; another --vary replaces this key, or its entry "
+             "is disabled");
+    }
+  }
+}
+
 std::string Plan::seeds() const {
   std::string text;
   for (const Range& range : seeds_) {

@@ -27,6 +27,8 @@ class Plan {
   std::int64_t seed_of(std::int64_t run) const;
   /// One for each factor.
   std::vector<std::string> values_of(std::int64_t setting) const;
+  /// Throws if a key's values never change the world. `worlds` has a hash for each setting.
+  void refuse_idle_factors(std::span<const std::size_t> worlds) const;
   /// The seeds in their shortest form.
   std::string seeds() const;
 

@@ -149,8 +149,8 @@ class Chart {
   void draw_panel(Frame& frame, std::size_t metric, Box box) const {
     Scale y;
     for (const Digest::Setting& setting : digest_.settings) {
-      const Mean& mean = setting.means[metric];
-      for (const double side : {0.0, -mean.margin(), mean.margin()}) y.cover(mean.value() + side);
+      const Estimate& estimate = setting.estimates[metric];
+      for (const double value : {estimate.mean, estimate.low, estimate.high}) y.cover(value);
     }
     y.finish();
     const Vec2 size = box.size();
@@ -181,12 +181,11 @@ class Chart {
                        0};
       std::vector<Vec2> means;
       for (const auto& [x, setting] : lines_[k].points) {
-        const Mean& mean = setting->means[metric];
-        if (!std::isfinite(mean.value())) continue;
-        means.push_back(at(x, mean.value()) + aside);
-        if (!std::isfinite(mean.margin())) continue;
-        const Vec2 reach = at(x, mean.value() + mean.margin()) + aside - means.back();
-        overlay::path(frame, std::array{means.back() - reach, means.back() + reach},
+        const Estimate& estimate = setting->estimates[metric];
+        if (!std::isfinite(estimate.mean)) continue;
+        means.push_back(at(x, estimate.mean) + aside);
+        if (!std::isfinite(estimate.high - estimate.low)) continue;
+        overlay::path(frame, std::array{at(x, estimate.low) + aside, at(x, estimate.high) + aside},
                       palette[k % palette.size()], 1);
       }
       if (joins_) stroke(frame, k, means);

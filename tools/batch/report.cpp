@@ -13,14 +13,17 @@ bool is_number(const std::string& text) {
   return std::isfinite(parse_number(text).value_or(infinity));
 }
 
-/// To the second digit of the margin.
-std::string in_words(const Mean& mean) {
-  const double margin = mean.margin();
-  if (mean.count() == 0) return "-";
-  if (!(margin > 1e-9 * std::abs(mean.value()) && margin < infinity))
-    return fmt::format("{:.6g}{}", mean.value(), std::isfinite(margin) ? " ± 0" : "");
-  const int decimals = std::clamp(1 - static_cast<int>(std::floor(std::log10(margin))), 0, 12);
-  return fmt::format("{:.{}f} ± {:.{}f}", mean.value(), decimals, margin, decimals);
+/// To the second digit of half the interval's width.
+std::string in_words(const Estimate& estimate) {
+  const auto [mean, low, high, margin, count] = estimate;
+  if (count == 0) return "-";
+  const double half_width = (high - low) / 2;
+  if (!std::isfinite(half_width)) return fmt::format("{:.6g}", mean);
+  if (half_width <= 1e-9 * std::abs(mean)) return fmt::format("{:.6g} ± 0", mean);
+  const int decimals = std::clamp(1 - static_cast<int>(std::floor(std::log10(half_width))), 0, 12);
+  if (std::isnan(margin))
+    return fmt::format("{1:.{0}f} [{2:.{0}f}, {3:.{0}f}]", decimals, mean, low, high);
+  return fmt::format("{1:.{0}f} ± {2:.{0}f}", decimals, mean, margin);
 }
 
 std::string as_table(const Digest& digest) {
@@ -30,7 +33,7 @@ std::string as_table(const Digest& digest) {
   for (const Digest::Setting& setting : digest.settings) {
     std::vector<std::string>& row = rows.emplace_back(setting.values);
     row.insert(row.end(), {std::to_string(setting.runs), std::to_string(setting.failed)});
-    for (const Mean& mean : setting.means) row.push_back(in_words(mean));
+    for (const Estimate& estimate : setting.estimates) row.push_back(in_words(estimate));
   }
   std::vector<std::ptrdiff_t> widths(rows[0].size());
   for (std::vector<std::string>& row : rows) {
@@ -57,14 +60,12 @@ std::string as_csv(const Digest& digest) {
   }
   for (const Digest::Setting& setting : digest.settings) {
     text += '\n';
-    for (const std::string& value : setting.values)
-      text += (is_number(value) ? value : csv_text(value)) + ',';
+    for (const std::string& value : setting.values) text += csv_text(value) + ',';
     text += fmt::format("{},{}", setting.runs, setting.failed);
-    for (const Mean& mean : setting.means) {
-      for (const double side : {0.0, -mean.margin(), mean.margin()})
-        text +=
-            std::isfinite(mean.value() + side) ? fmt::format(",{:.9g}", mean.value() + side) : ",";
-      text += fmt::format(",{}", mean.count());
+    for (const Estimate& estimate : setting.estimates) {
+      for (const double value : {estimate.mean, estimate.low, estimate.high})
+        text += std::isfinite(value) ? fmt::format(",{:.9g}", value) : ",";
+      text += fmt::format(",{}", estimate.count);
     }
   }
   return text + '\n';
@@ -81,11 +82,13 @@ std::string as_json(const Digest& digest) {
       else item += quote(printable(setting.values[k]));
     }
     for (std::size_t k = 0; k < digest.metrics.size(); ++k) {
-      const Mean& mean = setting.means[k];
+      const Estimate& estimate = setting.estimates[k];
       std::string& item = means.emplace_back(quote(printable(digest.metrics[k])));
-      append_json(item += R"(:{"mean":)", mean.value());
-      append_json(item += R"(,"margin":)", mean.margin());
-      item += fmt::format(R"(,"n":{}}})", mean.count());
+      append_json(item += R"(:{"mean":)", estimate.mean);
+      append_json(item += R"(,"low":)", estimate.low);
+      append_json(item += R"(,"high":)", estimate.high);
+      append_json(item += R"(,"margin":)", estimate.margin);
+      item += fmt::format(R"(,"n":{}}})", estimate.count);
     }
     settings.push_back(fmt::format(R"({{"values":{{{}}},"runs":{},"failed":{},"metrics":{{{}}}}})",
                                    fmt::join(values, ","), setting.runs, setting.failed,
@@ -114,12 +117,21 @@ std::size_t choose_x(const Digest& digest, const std::string& key) {
 int Summarize::run(Host& host) const {
   refuse_overwrite(csv, path);
   refuse_overwrite(plot, path);
+  refuse_shared_path(csv, plot);
+  if (!against.empty() && plot.empty())
+    throw Error("--against: error: this chooses a plot's x axis, so it needs --plot");
   const Digest digest(Database(path), metric);
   const std::size_t along_x = choose_x(digest, against);
   std::optional<OutputFile> table;
-  if (!csv.empty()) table.emplace(csv);
+  if (!csv.empty()) table.emplace(csv).finish(as_csv(digest));
   if (!plot.empty()) tools::plot(host, digest, along_x, plot);
-  if (table) table->commit(as_csv(digest));
+  if (table) table->commit();
+  if (digest.is_outdated) {
+    fmt::print(stderr,
+               "{}: notice: these results are from Paddock 1.0, whose metrics go on counting after "
+               "a robot's trip has ended\n",
+               printable(path));
+  }
   if (digest.missing > 0) fmt::print(stderr, "the sweep has {} runs still to do\n", digest.missing);
   fmt::print("{}", json ? as_json(digest) : as_table(digest));
   return 0;

@@ -1,10 +1,15 @@
-#include "batch/results.hpp"
+#include <paddock/output_file.hpp>
+
+#include "batch/commands.hpp"
+#include "batch/schema.hpp"
 #include "run/loop.hpp"
 
 namespace paddock::tools {
 
 int Rerun::run(Host& host) const {
+  refuse_overwrite(repeat.output, path);
   const Database database(path);
+  database.execute("BEGIN");
   check_results(database);
   Statement row = database.prepare(
       "SELECT setting, seed, coalesce(runs.steps, sweep.steps), hash, version FROM runs, sweep "
@@ -15,12 +20,13 @@ int Rerun::run(Host& host) const {
   std::optional<std::int64_t> steps;
   if (!row.is_null(2)) steps = row.integer(2);
   const std::string hash = row.text(3), version = row.text(4);
-  row.restart();  // a sweep may be waiting to write
+  row.restart();
+  database.execute("COMMIT");  // a sweep may be waiting to write
 
   const Interruption interruption;
   const std::unique_ptr<Simulation> world = repeat.load(
       host, {.path = fmt::format("{} (run {})", path, number), .text = kept.yaml, .seed = seed});
-  if (world->fingerprint() != kept.fingerprint)
+  if (!world->has_fingerprint(kept.fingerprint))
     database.fail("a file that the world names has changed since the sweep");
   run_loop(*world, steps, default_step_limit, interruption, [&] { world->step(); });
   return repeat.conclude(*world, hash, version, interruption);

@@ -5,18 +5,14 @@
 namespace paddock::tools {
 namespace {
 
-constexpr std::int64_t application_id = 0x5061646B;  // "Padk"
-constexpr std::int64_t schema_version = 1;
 constexpr std::size_t most_metrics = 1000;
-constexpr std::array<std::string_view, 7> own_columns{"run",  "setting", "seed",   "steps",
-                                                      "hash", "error",   "version"};
 
 constexpr const char* schema = R"(
 CREATE TABLE sweep (world TEXT, seeds TEXT, vary TEXT, steps INTEGER, runs INTEGER);
 CREATE TABLE worlds (setting INTEGER PRIMARY KEY, fingerprint TEXT, yaml TEXT);
 CREATE TABLE columns (name TEXT, role TEXT, source TEXT);
 CREATE TABLE runs (run INTEGER PRIMARY KEY, setting INTEGER, seed INTEGER, steps INTEGER,
-                   hash TEXT, error TEXT, version TEXT);
+                   hash TEXT, error TEXT, version TEXT, row_checksum INTEGER);
 )";
 
 /// As JSON: a list of each key with its values.
@@ -32,32 +28,6 @@ std::string factors_of(const Plan& plan) {
 
 }  // namespace
 
-void check_results(const Database& database) {
-  if (database.integer("PRAGMA application_id") != application_id)
-    database.fail("this file holds no sweep's results");
-  if (const std::int64_t version = database.integer("PRAGMA user_version");
-      version > schema_version) {
-    database.fail(fmt::format(
-        "these results have schema version {}, and this Paddock reads up to {}; upgrade it",
-        version, schema_version));
-  }
-}
-
-std::vector<Column> columns_of(const Database& database, std::string_view role) {
-  Statement query =
-      database.prepare("SELECT name, source FROM columns WHERE role = ? ORDER BY rowid");
-  std::vector<Column> columns;
-  for (query.with(role); query.next();) columns.push_back({query.text(0), query.text(1)});
-  return columns;
-}
-
-Resolved world_of(const Database& database, std::int64_t setting) {
-  Statement query = database.prepare("SELECT yaml, fingerprint FROM worlds WHERE setting = ?");
-  if (!query.with(setting).next() || query.text(0).empty())
-    database.fail(fmt::format("the world of setting {} is missing", setting));
-  return {query.text(0), std::strtoull(query.text(1).c_str(), nullptr, 16)};
-}
-
 Results::Results(const Sweep& sweep, const Plan& plan, std::string_view version)
     : sweep_(sweep), plan_(plan), version_(version), claim_(sweep.output), database_(sweep.output) {
   database_.execute("PRAGMA cache_size = -512");  // KiB
@@ -65,6 +35,8 @@ Results::Results(const Sweep& sweep, const Plan& plan, std::string_view version)
   is_new_ = database_.integer("SELECT count(*) FROM sqlite_master") == 0;
   if (is_new_) create();
   else compare();
+  const std::int64_t kept = count(false) + (sweep.retry ? 0 : count(true));
+  if (version_of(database_) < schema_version && kept < plan.runs()) upgrade();
   settings_ = columns_of(database_, "setting");
   metrics_ = columns_of(database_, "metric");
   look_up_ = database_.prepare(std::string("SELECT 1 FROM runs WHERE run = ?") +
@@ -74,6 +46,7 @@ Results::Results(const Sweep& sweep, const Plan& plan, std::string_view version)
 void Results::create() {
   database_.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
                                 application_id, schema_version, schema));
+  database_.execute(checksum_trigger);
   Statement insert = database_.prepare(
       "INSERT INTO sweep (world, seeds, vary, runs, steps) VALUES (?, ?, ?, ?, ?)");
   insert.with(sweep_.path, plan_.seeds(), factors_of(plan_), plan_.runs());
@@ -93,6 +66,20 @@ void Results::compare() const {
     refuse(kept.is_null(2) ? "no --steps" : "--steps " + printable(kept.text(2)));
 }
 
+/// Rows of version 1 were measured in another way, so new ones must not join them.
+void Results::upgrade() {
+  outdated_ = database_.integer("SELECT count(*) FROM runs");
+  database_.execute(
+      fmt::format("CREATE TABLE runs_v1 AS SELECT * FROM runs; DELETE FROM runs; "
+                  "ALTER TABLE runs ADD COLUMN {} INTEGER; {}; PRAGMA user_version = {}",
+                  checksum_column, checksum_trigger, schema_version));
+}
+
+std::int64_t Results::count_remeasured() const {
+  if (outdated_ == 0) return 0;
+  return database_.integer("SELECT count(*) FROM runs_v1 JOIN runs USING (run)");
+}
+
 void Results::refuse(std::string_view difference) const {
   database_.fail(
       fmt::format("this file holds another sweep, with {}; give another file", difference));
@@ -102,7 +89,7 @@ void Results::add_column(std::string_view role, const std::string& source) {
   std::string name = printable(source);
   // SQL doesn't tell the cases of letters apart.
   const auto is_same = [&](std::string_view other) { return equal_ignoring_case(other, name); };
-  while (name.empty() || std::ranges::any_of(own_columns, is_same) ||
+  while (name.empty() || std::ranges::any_of(fixed_columns, is_same) || is_same(checksum_column) ||
          std::ranges::any_of(settings_, is_same, &Column::name) ||
          std::ranges::any_of(metrics_, is_same, &Column::name))
     name = fmt::format("{}.{}", role, name);
@@ -113,14 +100,32 @@ void Results::add_column(std::string_view role, const std::string& source) {
   insert_.reset();
 }
 
-void Results::put_world(std::int64_t setting, const Resolved& world) {
-  if (is_new_) {
-    database_.prepare("INSERT INTO worlds VALUES (?, ?, ?)")
-        .with(setting, hex(world.fingerprint), world.yaml)
-        .next();
-  } else if (world_of(database_, setting).fingerprint != world.fingerprint) {
-    refuse("another world, map or --set");
+std::optional<std::uint64_t> Results::fingerprint_of(std::int64_t setting) const {
+  Statement query = database_.prepare("SELECT fingerprint FROM worlds WHERE setting = ?");
+  if (!query.with(setting).next()) return std::nullopt;
+  return std::strtoull(query.text(0).c_str(), nullptr, 16);
+}
+
+void Results::put_world(const Outcome& resolved) {
+  if (fingerprint_of(resolved.setting)) {
+    if (!resolved.has_kept_fingerprint) refuse("another world, map or --set");
+  } else if (!is_new_ && database_.prepare("SELECT 1 FROM runs WHERE setting = ?")
+                             .with(resolved.setting)
+                             .next()) {
+    database_.fail(
+        fmt::format("the world of setting {0} is missing, so its runs can't be told from another "
+                    "sweep's; to do "
+                    "them again, give SQLite 'DELETE FROM runs WHERE setting = {0}'",
+                    resolved.setting));
   }
+  if (version_of(database_) < schema_version) return;  // it is finished, and stays as it is
+  // A world with the same fingerprint may name its files by other paths.
+  database_
+      .prepare(
+          "INSERT OR REPLACE INTO worlds SELECT ?, ?, ? "
+          "EXCEPT SELECT setting, fingerprint, yaml FROM worlds WHERE setting = ?1")
+      .with(resolved.setting, hex(resolved.world.fingerprint), resolved.world.yaml)
+      .next();
 }
 
 bool Results::has(std::int64_t run) {
@@ -145,19 +150,7 @@ void Results::add(const Outcome& outcome) {
           fmt::format("the plugins report more than the limit of {} metrics", most_metrics));
     add_column("metric", metric.name);
   }
-  if (!insert_) {
-    std::string names, marks;
-    for (const std::vector<Column>* columns : {&settings_, &metrics_}) {
-      for (const Column& column : *columns) {
-        names += ", " + sql_name(column.name);
-        marks += ", ?";
-      }
-    }
-    insert_ = database_.prepare(fmt::format(
-        "INSERT OR REPLACE INTO runs (run, setting, seed, steps, hash, error, version{}) "
-        "VALUES (?, ?, ?, nullif(?, -1), nullif(?, ''), nullif(?, ''), ?{})",
-        names, marks));
-  }
+  if (!insert_) prepare_insertion();
   const bool is_sound = outcome.error.empty();
   insert_->with(outcome.run, outcome.setting, plan_.seed_of(outcome.run),
                 is_sound ? outcome.steps : -1, is_sound ? hex(outcome.hash) : "", outcome.error,
@@ -168,6 +161,33 @@ void Results::add(const Outcome& outcome) {
     insert_->bind(is_sound && metric != outcome.metrics.end() ? metric->value : std::nan(""));
   }
   insert_->next();
+  store_checksum(outcome.run);
+}
+
+void Results::prepare_insertion() {
+  std::string names, marks;
+  for (const std::vector<Column>* columns : {&settings_, &metrics_}) {
+    for (const Column& column : *columns) {
+      names += ", " + sql_name(column.name);
+      marks += ", ?";
+    }
+  }
+  insert_ = database_.prepare(
+      fmt::format("INSERT OR REPLACE INTO runs (run, setting, seed, steps, hash, error, version{}) "
+                  "VALUES (?, ?, ?, nullif(?, -1), nullif(?, ''), nullif(?, ''), ?{})",
+                  names, marks));
+  row_check_.emplace(database_);
+  read_back_ = database_.prepare("SELECT " + row_check_->columns() + " FROM runs WHERE run = ?");
+  set_checksum_ =
+      database_.prepare(fmt::format("UPDATE runs SET {} = ? WHERE run = ?", checksum_column));
+}
+
+/// The row is read back, as SQLite turns text that looks like a number into one.
+void Results::store_checksum(std::int64_t run) {
+  read_back_->with(run).next();
+  const std::int64_t checksum = row_check_->checksum(read_back_->row());
+  read_back_->restart();
+  set_checksum_->with(checksum, run).next();
 }
 
 void Results::begin() {

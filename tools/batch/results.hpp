@@ -1,35 +1,25 @@
-// A sweep's file. docs/formats.md gives its schema.
+// Writing a sweep's file.
 #pragma once
 
 #include <optional>
 
 #include "batch/claim.hpp"
 #include "batch/commands.hpp"
-#include "batch/database.hpp"
-#include "batch/messages.hpp"
 #include "batch/plan.hpp"
+#include "batch/schema.hpp"
 
 namespace paddock::tools {
 
-/// A column of `runs`, and the varied key or the metric that it holds.
-struct Column {
-  std::string name, source;
-};
-
-/// Throws unless this is a sweep's file that this version can read.
-void check_results(const Database& database);
-/// `role` is "setting" or "metric".
-std::vector<Column> columns_of(const Database& database, std::string_view role);
-Resolved world_of(const Database& database, std::int64_t setting);
-
-/// The writer. Nothing that it is given is kept until `commit`.
+/// Nothing that it is given is kept until `commit`.
 class Results {
  public:
   /// Starts the file, or checks that it holds this very sweep.
   Results(const Sweep& sweep, const Plan& plan, std::string_view version);
 
-  /// Keeps a setting's world, or checks that it is the one that is kept.
-  void put_world(std::int64_t setting, const Resolved& world);
+  /// The fingerprint that a setting's world must have, if the file holds one.
+  std::optional<std::uint64_t> fingerprint_of(std::int64_t setting) const;
+  /// Keeps the world that has been resolved for a setting, or throws if its rows are another's.
+  void put_world(const Outcome& resolved);
   Resolved world(std::int64_t setting) const { return world_of(database_, setting); }
 
   /// With `--retry`, a run that has failed doesn't count.
@@ -38,9 +28,17 @@ class Results {
   void add(const Outcome& outcome);
   void commit();
 
+  /// How many rows of schema version 1 were set aside on opening, to be measured again.
+  std::int64_t count_outdated() const { return outdated_; }
+  /// How many of those have been.
+  std::int64_t count_remeasured() const;
+
  private:
   void create();
   void compare() const;
+  void upgrade();
+  void prepare_insertion();
+  void store_checksum(std::int64_t run);
   [[noreturn]] void refuse(std::string_view difference) const;
   void add_column(std::string_view role, const std::string& source);
   void begin();
@@ -51,7 +49,9 @@ class Results {
   Claim claim_;
   Database database_;
   std::vector<Column> settings_, metrics_;
-  std::optional<Statement> insert_, look_up_;
+  std::optional<Statement> insert_, read_back_, set_checksum_, look_up_;
+  std::optional<RowCheck> row_check_;
+  std::int64_t outdated_ = 0;
   bool is_new_ = false, is_writing_ = false;
 };
 

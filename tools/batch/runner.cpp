@@ -1,6 +1,7 @@
 #include "batch/runner.hpp"
 
 #include "batch/gauge.hpp"
+#include "batch/overlaps.hpp"
 #include "run/loop.hpp"
 
 namespace paddock::tools {
@@ -38,16 +39,41 @@ std::unique_ptr<Simulation> Runner::load(const std::string& yaml, const Job& job
 void Runner::resolve(const Job& job, Outcome& outcome) const {
   const std::vector<std::string_view> set(job.set.begin(), job.set.end());
   const auto keep = [&](std::string_view warning) { outcome.warnings.emplace_back(warning); };
-  outcome.world.yaml = host_
-                           .load({.path = sweep_.path,
-                                  .seed = static_cast<std::uint64_t>(job.seed),
-                                  .strict = sweep_.strict,
-                                  .headless = true,
-                                  .set = set,
-                                  .on_warning = keep})
-                           ->resolved();
+  const auto seed = static_cast<std::uint64_t>(job.seed);
+  std::unique_ptr<Simulation> world = host_.load({.path = sweep_.path,
+                                                  .seed = seed,
+                                                  .strict = sweep_.strict,
+                                                  .headless = true,
+                                                  .set = set,
+                                                  .on_warning = keep});
+  if (world->has_input(sweep_.output)) {
+    throw Error(sweep_.output +
+                ": error: this file is not a database, and writing it would overwrite an input");
+  }
+  outcome.world.yaml = world->resolved();
+  world.reset();
+
+  const auto resolve_with = [&](std::span<const std::string_view> assignments) {
+    beat();
+    try {
+      const LoadOptions options{.path = sweep_.path,
+                                .seed = seed,
+                                .headless = true,
+                                .set = assignments,
+                                .on_warning = discard};
+      return std::optional(host_.load(options)->resolved());
+    } catch (const Error&) {
+      return std::optional<std::string>();
+    }
+  };
+  refuse_overlaps(set, sweep_.set.size(), outcome.world.yaml, resolve_with);
+
   beat();
-  outcome.world.fingerprint = load(outcome.world.yaml, job)->fingerprint();
+  world = load(outcome.world.yaml, job);
+  outcome.world.fingerprint = world->fingerprint();
+  outcome.has_kept_fingerprint =
+      outcome.world.fingerprint == job.kept_fingerprint ||
+      (job.kept_fingerprint != 0 && world->has_fingerprint(job.kept_fingerprint));
 }
 
 void Runner::run(const Job& job, Outcome& outcome) {

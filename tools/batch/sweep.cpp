@@ -19,28 +19,35 @@ class Coordinator {
       : sweep_(sweep),
         crew_(crew),
         plan_(sweep.seeds, sweep.vary),
-        results_(sweep, plan_, version),
+        version_(version),
         hands_(crew.size()) {}
 
   int run() {
     const Steady::time_point began = Steady::now();
-    for (std::int64_t setting = 1; setting <= plan_.settings() && !is_interrupted(); ++setting)
-      check_setting(setting);
+    check_settings();
     if (is_interrupted()) return 128 + interruption_.signal();
-    results_.commit();
-    const std::int64_t kept = results_.count(false) + (sweep_.retry ? 0 : results_.count(true));
+    results_->commit();
+    if (results_->count_outdated() > 0) {
+      fmt::print(stderr,
+                 "{}: notice: its {} rows are from Paddock 1.0, which measured past the end of a "
+                 "trip; they are kept in the table runs_v1, and run again\n",
+                 printable(sweep_.output), results_->count_outdated());
+    }
+    const std::int64_t kept = results_->count(false) + (sweep_.retry ? 0 : results_->count(true));
     deal_runs(plan_.runs() - kept);
 
-    const std::int64_t failed = results_.count(true), done = results_.count(false) + failed;
+    const std::int64_t failed = results_->count(true), done = results_->count(false) + failed;
+    const std::int64_t added = finished_ - results_->count_remeasured();
     const double seconds = std::chrono::duration<double>(Steady::now() - began).count();
     if (sweep_.json) {
       fmt::print(R"({{"runs":{},"done":{},"failed":{},"new":{},"workers":{},"seconds":{:.3f},)"
                  R"("stepping_seconds":{:.3f}}})"
                  "\n",
-                 plan_.runs(), done, failed, finished_, crew_.size(), seconds, stepping_seconds_);
+                 plan_.runs(), done, failed, added, crew_.size(), seconds, stepping_seconds_);
     } else {
-      fmt::print("{}: {} of {} runs, {} failed; {} new in {:.1f} s\n", printable(sweep_.output),
-                 done, plan_.runs(), failed, finished_, seconds);
+      fmt::print("{}: {} of {} runs, {} failed; {} new in {:.1f} s with {} worker{}\n",
+                 printable(sweep_.output), done, plan_.runs(), failed, added, seconds, crew_.size(),
+                 crew_.size() > 1 ? "s" : "");
     }
     return is_interrupted() ? 128 + interruption_.signal() : failed > 0 ? 1 : 0;
   }
@@ -53,34 +60,53 @@ class Coordinator {
 
   bool is_interrupted() const { return interruption_.signal() != 0; }
 
+  void check_settings() {
+    // The results are opened only once the world has loaded, as they may be one of its files.
+    resolve(1, 0);
+    if (is_interrupted()) return;
+    results_.emplace(sweep_, plan_, version_);
+    std::vector<std::size_t> worlds;
+    for (std::int64_t setting = 1; setting <= plan_.settings(); ++setting) {
+      const Outcome resolved = resolve(setting, results_->fingerprint_of(setting).value_or(0));
+      if (is_interrupted()) return;
+      results_->put_world(resolved);
+      worlds.push_back(std::hash<std::string>()(resolved.world.yaml));
+    }
+    plan_.refuse_idle_factors(worlds);
+  }
+
   /// Loads it in a worker, as a plugin may crash or hang even there.
-  void check_setting(std::int64_t setting) {
-    Job job{0, setting, plan_.seed_of(1), sweep_.set};
+  Outcome resolve(std::int64_t setting, std::uint64_t kept_fingerprint) {
+    Job job{0, setting, plan_.seed_of(1), sweep_.set, {}, kept_fingerprint};
     const std::vector<std::string> values = plan_.values_of(setting);
     for (std::size_t k = 0; k < values.size(); ++k)
       job.set.push_back(plan_.factors()[k].key + '=' + values[k]);
     crew_.send(0, job);
-    for (bool is_done = false; !is_done && !is_interrupted();) {
-      crew_.collect([&](std::size_t, const Outcome& outcome) {
-        is_done = true;
-        for (const std::string& warning : outcome.warnings) pass_on(warning);
-        if (outcome.error.empty()) return results_.put_world(setting, outcome.world);
-        const bool is_located = outcome.error.find("error: ") != std::string::npos;
-        throw Error(is_located
-                        ? as_typed(outcome.error)
-                        : fmt::format("{}: error: with the seed {} and {}, {}", sweep_.path,
-                                      job.seed,
-                                      job.set.empty()
-                                          ? "no overrides"
-                                          : printable(fmt::format("{}", fmt::join(job.set, " "))),
-                                      outcome.error));
-      });
-    }
+    std::optional<Outcome> resolved;
+    while (!resolved && !is_interrupted())
+      crew_.collect([&](std::size_t, const Outcome& outcome) { resolved = outcome; });
+    if (!resolved) return {};
+
+    for (const std::string& warning : resolved->warnings) pass_on(as_typed(warning));
+    if (resolved->error.empty()) return *resolved;
+    if (resolved->error.find("error: ") != std::string::npos)
+      throw Error(as_typed(resolved->error));
+    const std::string overrides = printable(fmt::format("{}", fmt::join(job.set, " ")));
+    throw Error(fmt::format("{}: error: with the seed {} and {}, {}", sweep_.path, job.seed,
+                            overrides.empty() ? "no overrides" : overrides, resolved->error));
   }
 
-  void pass_on(const std::string& warning) {
+  void pass_on(std::string warning) {
+    // The engine skips an ignored key, and an old spelling where the world has the new one too.
+    constexpr std::string_view notice = "': notice: ";
+    const std::size_t level = warning.rfind(notice);
+    const auto says = [&](std::string_view words) {
+      return warning.find(words, level) != std::string::npos;
+    };
+    if (warning.starts_with("--vary") && (says("is ignored") || says("is an old spelling")))
+      throw Error(warning.replace(level, notice.size(), "': error: "));
     if (warnings_.size() < 100 && warnings_.insert(warning).second)
-      fmt::print(stderr, "{}\n", as_typed(warning));
+      fmt::print(stderr, "{}\n", warning);
   }
 
   /// The engine knows a varied key as an override like any other.
@@ -108,19 +134,19 @@ class Coordinator {
         deal(worker);
       });
       if (Steady::now() < committed + 500ms) continue;
-      results_.commit();
+      results_->commit();
       committed = Steady::now();
     }
-    results_.commit();
+    results_->commit();
   }
 
   void deal(std::size_t worker) {
     Hand& hand = hands_[worker];
     for (; hand.jobs < hand.wanted && next_ <= plan_.runs(); ++next_) {
-      if (results_.has(next_)) continue;
+      if (results_->has(next_)) continue;
       Job job{next_, plan_.setting_of(next_), plan_.seed_of(next_)};
       if (std::exchange(hand.setting, job.setting) != job.setting) {
-        job.world = results_.world(job.setting);
+        job.world = results_->world(job.setting);
         hand.wanted = 1;  // nothing is known of how long these take
       }
       crew_.send(worker, job);
@@ -131,7 +157,7 @@ class Coordinator {
 
   void keep(const Outcome& outcome, Progress& progress) {
     if (outcome.is_fatal) throw Error(outcome.error);
-    results_.add(outcome);
+    results_->add(outcome);
     stepping_seconds_ += outcome.stepping_seconds;
     if (!outcome.error.empty() && ++failures_ <= 10) {
       progress.clear();
@@ -145,7 +171,8 @@ class Coordinator {
   Crew& crew_;
   const Interruption interruption_;
   const Plan plan_;
-  Results results_;
+  std::string_view version_;
+  std::optional<Results> results_;
   std::vector<Hand> hands_;
   std::set<std::string> warnings_;
   std::int64_t next_ = 1, dealt_ = 0, finished_ = 0, failures_ = 0;

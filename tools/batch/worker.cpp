@@ -104,8 +104,9 @@ Child::Child(FunctionRef<void(int)> body) {
   pid_ = fork();
   if (pid_ == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    // Ctrl-C reaches the whole group, and must not look like a crash.
-    for (const int number : {SIGINT, SIGTERM}) static_cast<void>(std::signal(number, SIG_IGN));
+    // Ctrl-C and a closed terminal reach the whole group, and must not look like a crash.
+    for (const int number : {SIGHUP, SIGINT, SIGTERM})
+      static_cast<void>(std::signal(number, SIG_IGN));
     close(ends[0]);
     try {
       if (getppid() == parent) body(ends[1]);

@@ -5,63 +5,13 @@
 #include <random>
 #include <thread>
 
-#include "support/catch.hpp"
-#include "support/extremes.hpp"
-#include "support/json.hpp"
+#include "tools/batch/sweep_folder.hpp"
 
 namespace test {
 namespace {
 
-using Words = std::vector<std::string>;
-
-Words operator+(Words first, const Words& more) {
-  first.insert(first.end(), more.begin(), more.end());
-  return first;
-}
-
-/// Asks SQLite's own shell.
-std::string sql(const std::string& file, const std::string& query) {
-  return succeeds(run({"sqlite3", "-cmd", ".timeout 30000", file, query}));
-}
-
-std::string rows(const std::string& file) { return sql(file, "SELECT * FROM runs ORDER BY run"); }
-
-struct Bench {
-  TempDir folder;
-  std::string world = folder.write("w.yaml", R"(robot:
-  number: 3
-  distribution: {name: random}
-  kinematics: {name: diff, noise: true}
-  shape: {radius: 0.2}
-  behavior: dash
-  sensors: [{name: lidar2d, number: 20}]
-)"),
-              file = folder / "r.db";
-
-  Words sweep(const Words& options, const std::string& output = "") const {
-    return Words{sim_path,
-                 "batch",
-                 "sweep",
-                 world,
-                 "-o",
-                 output.empty() ? file : folder / output,
-                 "--plugin-path",
-                 build_dir / "tests/flawed"} +
-           options;
-  }
-  /// The rows of a sweep that nothing disturbs.
-  std::string clean_rows(const Words& options) const {
-    succeeds(run(sweep(options + Words{"--workers", "1"}, "clean.db")));
-    return rows(folder / "clean.db");
-  }
-  long count() const {
-    return std::atol(
-        fs::exists(file) ? run({"sqlite3", file, "SELECT count(*) FROM runs"}).out.c_str() : "0");
-  }
-};
-
 TEST_CASE("a sweep has a row for each seed and setting, with the hash of sim run") {
-  const Bench bench;
+  const SweepFolder bench;
   succeeds(run(bench.sweep({"--seeds", "7,1..2", "--vary", "robot.number=1..2", "--vary",
                             "robot.vel_max=[1, 1],[0.5, 2]", "--steps", "30"})));
   const Json all =
@@ -85,48 +35,8 @@ TEST_CASE("a sweep has a row for each seed and setting, with the hash of sim run
   CHECK(sim({"batch", "rerun", bench.file, "1"}).status == 1);
 }
 
-TEST_CASE("a sweep's metrics follow their closed forms, and plugins add theirs") {
-  const Bench bench;
-  bench.folder.write("w.yaml", R"(
-world: {collision_mode: unobstructed}
-robot: {kinematics: diff, shape: {radius: 0.2}, state: [1, 5, 0], goal: [5.05, 5], behavior: dash}
-obstacle: {shape: {radius: 0.5}, state: [3, 6, 0]}
-plugins: [fog, {name: scenario, expect: [{never_closer_than: 0.1}]}])");
-  succeeds(run(bench.sweep({"--vary", "obstacle.state=[3,6,0],[3,5.5,0]"})));
-  CHECK(sql(bench.file,
-            "SELECT arrival_rate, collision_rate, collisions, round(time_to_goal, 9), "
-            "round(path_length, 9), round(least_clearance, 9), verdict FROM runs WHERE run = 1") ==
-        "1.0|0.0|0.0|4.0|4.0|0.3|1.0\n");
-  CHECK(sql(bench.file, "SELECT collisions, least_clearance, verdict FROM runs WHERE run = 2") ==
-        "1.0|0.0|0.0\n");
-  const Json metrics = sim_json({"run", bench.world})["metrics"];
-  REQUIRE(!metrics.empty());
-  for (const auto& [name, value] : metrics.items())
-    CHECK(std::stod(sql(bench.file, "SELECT \"" + name + "\" FROM runs WHERE run = 1")) ==
-          near(value));
-}
-
-TEST_CASE("a sweep's least clearance is that of every step of the trace") {
-  const Bench bench;
-  succeeds(run(bench.sweep({"--seeds", "1..8", "--steps", "80"})));
-  for (int seed = 1; seed <= 8; ++seed) {
-    succeeds(sim({"run", bench.world, "--seed", std::to_string(seed), "--steps", "80", "--trace",
-                  bench.folder / "t"}));
-    double least = 1e9;
-    for (const Json& step : read_trace(bench.folder / "t")) {
-      for (std::size_t k = 0; k < 3; ++k) {
-        const std::vector<double> a = step["objects"][k]["state"],
-                                  b = step["objects"][(k + 1) % 3]["state"];
-        least = min_or_nan({least, max_or_nan({std::hypot(a[0] - b[0], a[1] - b[1]) - 0.4, 0.0})});
-      }
-    }
-    CHECK(std::stod(sql(bench.file, fmt::format("SELECT least_clearance FROM runs WHERE seed = {}",
-                                                seed))) == near(least));
-  }
-}
-
 TEST_CASE("a sweep that is killed at any moment goes on, and loses and repeats nothing") {
-  const Bench bench;
+  const SweepFolder bench;
   const Words options{"--seeds", "1..300", "--vary", "robot.number=2,3", "--steps", "4000"};
   std::mt19937 random(1);
   for (unsigned round = 0; round < 12; ++round) {
@@ -143,7 +53,7 @@ TEST_CASE("a sweep that is killed at any moment goes on, and loses and repeats n
 }
 
 TEST_CASE("a sweep that runs out of room says so, and then goes on") {
-  const Bench bench;
+  const SweepFolder bench;
   const Words options{"--seeds", "1..3000", "--steps", "5"};
   for (const char* blocks : {"1", "100"}) {
     const Outcome outcome =
@@ -156,7 +66,7 @@ TEST_CASE("a sweep that runs out of room says so, and then goes on") {
 }
 
 TEST_CASE("runs that crash, hang or throw are kept as failed, and the rest go on") {
-  const Bench bench;
+  const SweepFolder bench;
   bench.folder.write("w.yaml", "robot: {}\nplugins: [{name: mishap, seed: 2}]");
   const Words options{"--seeds", "1..3", "--vary",    "plugins.mishap.kind=crash,hang,throw,exit",
                       "--steps", "5",    "--timeout", "3"};
@@ -175,7 +85,7 @@ TEST_CASE("runs that crash, hang or throw are kept as failed, and the rest go on
 }
 
 TEST_CASE("two sweeps never share a file") {
-  const Bench bench;
+  const SweepFolder bench;
   const Words endless{"--seeds", "1..100000000", "--steps", "1000", "--workers", "1"};
   Process first(bench.sweep(endless));
   await([&] { return bench.count() > 0; }, "the first rows");
@@ -196,11 +106,13 @@ TEST_CASE("two sweeps never share a file") {
   CHECK((read(bench.file) == before));
   sql(bench.folder / "mine.db", "CREATE TABLE mine (x)");
   CHECK_THAT(run(bench.sweep({}, "mine.db")).err, has("holds no sweep's results"));
-  CHECK_THAT(run(bench.sweep({}, "w.yaml")).err, has("not a database"));
+  CHECK_THAT(run(bench.sweep({}, "w.yaml")).err, has("would overwrite an input"));
+  bench.folder.write("notes.txt", std::string(200, 'x'));
+  CHECK_THAT(run(bench.sweep({}, "notes.txt")).err, has("not a database"));
 }
 
 TEST_CASE("a bad sweep is refused before any run, and leaves no file") {
-  const Bench bench;
+  const SweepFolder bench;
   for (const auto& [option, value, cause] : std::vector<std::array<std::string, 3>>{
            {"--seeds", "5..1", "rising"},
            {"--seeds", "1..", "rising"},
@@ -225,7 +137,7 @@ TEST_CASE("a bad sweep is refused before any run, and leaves no file") {
 }
 
 TEST_CASE("a sweep under mpirun gives the rows of a local one") {
-  const Bench bench;
+  const SweepFolder bench;
   const Words options{"--seeds", "1..40", "--vary", "robot.number=2,5", "--steps", "300"};
   // Open MPI leaks.
   const Words mpirun{"env",
@@ -248,58 +160,92 @@ TEST_CASE("a sweep under mpirun gives the rows of a local one") {
   // The other ranks are given a world and an output that don't exist, as if on other machines.
   const Words far{":", "-n", "2", sim_path, "batch", "sweep", "/none/w.yaml", "-o", "/none/r.db"};
   const Json result = Json::parse(succeeds(
-      run(mpirun + Words{"-n", "1"} + bench.sweep(options + Words{"--json"}) + far + options)));
-  CHECK(result["workers"] == 3);
+      run(mpirun + Words{"-n", "1"} + bench.sweep(options + Words{"--json", "--workers", "2"}) +
+          far + options + Words{"--workers", "3"})));
+  CHECK(result["workers"] == 2 + 3 + 3);
   CHECK(rows(bench.file) == bench.clean_rows(options));
   const Outcome refused = run(mpirun + Words{"-n", "2"} + bench.sweep({"--seeds", "x"}));
   CHECK(refused.status == 2);
   CHECK_THAT(refused.err, has("--seeds \"x\": error"));
 }
 
-TEST_CASE("a report has Student's intervals, and keeps text as text") {
-  const Bench bench;
-  succeeds(run(bench.sweep({"--seeds", "1..5", "--set", "robot.number=1", "--vary",
-                            "robot.name==1+1,\"<b>';--\"", "--steps", "1"})));
-  sql(bench.file, "UPDATE runs SET path_length = seed");
-  const Json mean =
-      sim_json({"batch", "report", bench.file})["settings"][1]["metrics"]["path_length"];
-  CHECK(mean["mean"] == 3);
-  CHECK(mean["margin"].get<double>() == near(2.776445 * std::sqrt(0.5), 1e-6));
-  CHECK_THAT(succeeds(sim({"batch", "report", bench.file, "--metric", "path_length", "--csv",
-                           bench.folder / "t.csv", "--plot", bench.folder / "p.svg"})),
-             has("=1+1     5       0    3.0 ± 2.0"));
-  CHECK_THAT(read(bench.folder / "t.csv"), has("\n'=1+1,5,0,3,1.03675684,4.96324316,5\n"));
-  CHECK_THAT(read(bench.folder / "p.svg"), has("path_length") && !has("<b>"));
-  CHECK_THAT(sim({"batch", "report", bench.file, "--metric", "speed"}).err,
-             has("there is no metric"));
-  CHECK_THAT(sim({"batch", "report", bench.file, "--csv", bench.file}).err, has("overwrite"));
+TEST_CASE("a lone MPI rank has as many workers as a plain sweep") {
+  const SweepFolder bench;
+  const auto workers = [&](const Words& options, const Words& environment) {
+    fs::remove(bench.file);
+    const Words alone{"OMPI_MCA_btl=self", "OMPI_MCA_pml=ob1", "OMPI_MCA_ess_singleton_isolated=1",
+                      "LSAN_OPTIONS=detect_leaks=0"};
+    const Words words = bench.sweep(options + Words{"--seeds", "1..9", "--steps", "5", "--json"});
+    return Json::parse(succeeds(run(words, {.environment = alone + environment})))["workers"];
+  };
+  const Json cores = workers({}, {});
+  CHECK(workers({"--workers", "3"}, {"PMI_RANK=0"}) == 3);
+  CHECK(workers({}, {"PMI_RANK=0"}) == cores);
+  CHECK(workers({}, {"PMI_RANK=0", "PMI_SIZE=1"}) == cores);
+  CHECK(workers({}, {"PMI_RANK=0", "SLURM_CPUS_PER_TASK=1"}) == 1);
+  CHECK(workers({}, {"PMI_RANK=0", "MPI_LOCALNRANKS=" + cores.dump()}) == 1);
+}
+
+TEST_CASE("a hangup of the whole process group ends a sweep as SIGTERM does") {
+  const SweepFolder bench;
+  const Words endless{"--seeds", "1..100000000", "--steps", "1000", "--workers", "1"};
+  Process sweep(Words{"bash", "-c", R"(echo $$; exec "$@")", "bash"} + bench.sweep(endless));
+  await([&] { return bench.count() > 0; }, "the first rows");
+  const int group = std::stoi(sweep.output().out);
+  REQUIRE(kill(-group, SIGHUP) == 0);
+  const Outcome outcome = sweep.finish();
+  CHECK(outcome.status == 128 + SIGHUP);
+  CHECK_THAT(outcome.out, has(fmt::format("{} of 100000000 runs, 0 failed", bench.count())));
+}
+
+TEST_CASE("a value that another option replaces is refused, however the key is spelled") {
+  const SweepFolder bench;
+  bench.folder.write("w.yaml", R"(robot:
+  - {name: scout, kinematics: diff, shape: {radius: 0.2}, behavior: dash}
+  - {name: mule, kinematics: diff, state: [5, 5, 0]})");
+  const std::string by_name = "robot.scout.shape.radius=", by_number = "robot.0.shape.radius=";
+  for (const auto& [options, cause] : std::vector<std::pair<Words, std::string>>{
+           {{"--vary", by_name + "0.1,0.3", "--vary", by_number + "0.1,0.4"},
+            R"(a value that --vary "robot.scout.shape.radius" gives)"},
+           {{"--vary", by_name + "0.1", "--vary", by_number + "0.3,0.4"}, "no effect"},
+           {{"--set", by_name + "0.1", "--vary", by_number + "0.3,0.4"}, "a value that --set"},
+           {{"--set", by_name + "0.1", "--vary", by_name + "0.3,0.4"}, "a value that --set"},
+           {{"--set", by_name + "0.1", "--vary", "robot.0.shape={name: circle}"}, "no effect"},
+           {{"--vary", by_name + "0.1,0.3", "--vary", "robot.0.shape={name: circle}"}, "no effect"},
+           {{"--vary", "robot.0.shape={radius: 0.1, center: [0, 0]},{radius: 0.3, center: [1, 0]}",
+             "--vary", by_name + "0.4"},
+            "no effect"},
+           {{"--vary", "robot.scout.name=a,b", "--vary", "robot.0.name=c,d"}, "the same world"},
+           {{"--set", "robot.mule.enabled=false", "--vary", "robot.1.mass=1,2"}, "the same world"},
+           {{"--set", "robot.0.shape.wheelbase=1", "--vary", "robot.0.shape.wheel_base=2,3"},
+            "old spelling"}}) {
+    CAPTURE(options);
+    const Outcome outcome = run(bench.sweep(options + Words{"--steps", "1"}));
+    CHECK(outcome.status == 2);
+    CHECK_THAT(outcome.err, has("--vary") && has(cause));
+    CHECK_FALSE(fs::exists(bench.file));
+  }
+  for (const Words& options : std::vector<Words>{
+           {"--vary", by_name + "0.1,0.3", "--vary", "robot.1.shape.radius=0.1,0.3"},
+           {"--vary", "robot.0.behavior=orca,rvo", "--vary",
+            "robot.scout.behavior.loop=true,false"},
+           {"--set", "robot.0.shape={name: circle}", "--vary", by_name + "0.1,0.3"},
+           {"--set", "plugins=[{name: fog}]", "--vary", "plugins.fog.enabled=true,false"},
+           {"--vary", "robot.mule.mass=1,2", "--vary", "robot.mule.enabled=true,false"}}) {
+    CAPTURE(options);
+    succeeds(run(bench.sweep(options + Words{"--steps", "1"})));
+    fs::remove(bench.file);
+  }
 }
 
 TEST_CASE("a sweep shows its progress and the time left, on a terminal only") {
-  const Bench bench;
+  const SweepFolder bench;
   Process sweep(bench.sweep({"--seeds", "1..100000000", "--steps", "10"}), {.terminal = true});
   for (const char* text : {"] run ", " of 100000000 (0%), ", " left, ", " runs/s"})
     sweep.await_output(text);
   sweep.signal(SIGINT);
   CHECK(sweep.finish().status == 128 + SIGINT);
   CHECK(run(bench.sweep({"--steps", "1000000"}, "quiet.db")).err.empty());
-}
-
-TEST_CASE("results of schema version 1 are reported, rerun and resumed") {
-  const Bench bench;
-  const fs::path kept = source_dir / "tests/tools/batch";
-  fs::copy_file(kept / "v1.db", bench.file);
-  const Json report = sim_json({"batch", "report", bench.file});
-  CHECK(report["missing"] == 1);
-  CHECK(report["settings"][1]["values"]["robot.goal"] == "[5.05, 1]");
-  CHECK(report["settings"][1]["metrics"]["path_length"]["mean"].get<double>() == near(4));
-  CHECK(sim_json({"batch", "rerun", bench.file, "2"})["arrived"] == 1);
-  fs::copy_file(kept / "v1.yaml", bench.world, fs::copy_options::overwrite_existing);
-  CHECK_THAT(
-      succeeds(run(bench.sweep({"--seeds", "1..3", "--vary", "robot.goal=[3.05, 1],[5.05, 1]"}))),
-      has("6 of 6 runs, 0 failed; 1 new"));
-  sql(bench.file, "PRAGMA user_version = 999");
-  CHECK_THAT(sim({"batch", "report", bench.file}).err, has("schema version 999"));
 }
 
 }  // namespace

@@ -1,0 +1,141 @@
+// Copies the whole rows of a damaged sweep into a new file.
+#include <fmt/format.h>
+
+#include <paddock/output_file.hpp>
+
+#include "batch/commands.hpp"
+#include "batch/schema.hpp"
+
+namespace paddock::tools {
+namespace {
+
+constexpr std::size_t largest_page = 65'536, least_row_bytes = 8;
+
+/// SQLite reads the lost end of a page as zeros, and so makes up values for the rows that lay
+/// there. This reads the file with two different ends; a row is whole if both give the same.
+class DamagedFile {
+ public:
+  DamagedFile(const std::string& path, const std::string& bytes)
+      : first_(path, padded(bytes, 0)),
+        second_(path, padded(bytes, 1)),
+        most_rows_(static_cast<std::int64_t>(bytes.size() / least_row_bytes)) {
+    // With this, SQLite opens a file that has fewer pages than its header says.
+    for (const Database* copy : {&first_, &second_}) copy->execute("PRAGMA writable_schema = ON");
+  }
+
+  const Database& database() const { return first_; }
+
+  /// Throws unless all that a query gives is whole.
+  void require_whole(const std::string& query) const {
+    Statement first = first_.prepare(query), second = second_.prepare(query);
+    for (bool has_row = true; has_row;) {
+      has_row = first.next();
+      if (has_row != second.next() || (has_row && first.row() != second.row()))
+        throw Error("it is cut");
+    }
+  }
+
+  /// Copies these columns of the whole rows up to number `last`, if `accepts` them and `target`
+  /// doesn't have them yet. Each row is looked up alone, as a scan would end at the first damage.
+  void copy_rows(const Database& target, std::string_view table, std::string_view columns,
+                 std::int64_t last, FunctionRef<bool(const Row&)> accepts = {}) const {
+    const std::string query = fmt::format("SELECT {} FROM {} WHERE rowid = ?", columns, table);
+    Statement first = first_.prepare(query), second = second_.prepare(query);
+    const std::vector<char> marks(first.column_count(), '?');
+    Statement insert = target.prepare(
+        fmt::format("INSERT OR IGNORE INTO {} {} VALUES ({})", table,
+                    columns == "*" ? "" : fmt::format("({})", columns), fmt::join(marks, ", ")));
+    for (std::int64_t number = 1; number <= std::min(last, most_rows_); ++number) {
+      const Row row = look_up(first, number);
+      if (row.empty() || row != look_up(second, number) || (accepts && !accepts(row))) continue;
+      insert.restart();
+      for (const Value& value : row) insert.bind_value(value);
+      insert.next();
+    }
+  }
+
+ private:
+  static std::string padded(std::string bytes, char filler) {
+    bytes.resize((bytes.size() / largest_page + 1) * largest_page, filler);
+    return bytes;
+  }
+
+  /// Empty if the row is not there, or lies on a damaged page.
+  static Row look_up(Statement& query, std::int64_t number) try {
+    return query.with(number).next() ? query.row() : Row();
+  } catch (const Error&) {
+    return {};
+  }
+
+  Database first_, second_;
+  std::int64_t most_rows_;
+};
+
+/// Opening a file undoes what a killed sweep left half done.
+void roll_back(const std::string& path) try {
+  Database(path).integer("PRAGMA schema_version");
+} catch (const Error&) {
+  return;  // the damage is dealt with later
+}
+
+void require_plan(const DamagedFile& file) try {
+  for (const char* table : {"sqlite_master", "sweep", "columns"})
+    file.require_whole(fmt::format("SELECT * FROM {}", table));
+  static_cast<void>(RowCheck(file.database()));
+} catch (const Error&) {
+  file.database().fail(
+      "no row can be saved: this is no sweep's file, or the part that describes the sweep is lost");
+}
+
+/// Gives whether `source` has such a table.
+bool copy_definition(const Database& source, const Database& target, std::string_view table) {
+  Statement query =
+      source.prepare("SELECT sql FROM sqlite_master WHERE type = 'table' AND name = ?");
+  if (!query.with(table).next()) return false;
+  target.prepare(query.text(0)).next();
+  return true;
+}
+
+void copy_sweep(const DamagedFile& file, const Database& target) {
+  const Database& source = file.database();
+  const std::int64_t version = version_of(source), runs = source.integer("SELECT runs FROM sweep");
+  target.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; BEGIN",
+                             application_id, version));
+  for (const char* table : {"sweep", "worlds", "columns", "runs"})
+    copy_definition(source, target, table);
+  if (version > 1) target.execute(checksum_trigger);
+
+  file.copy_rows(target, "sweep", "*", 1);
+  file.copy_rows(target, "columns", "*", source.integer("SELECT max(rowid) FROM columns"));
+  file.copy_rows(target, "worlds", "*", runs);
+  // With its fingerprint alone, the sweep can go on and store a world again.
+  file.copy_rows(target, "worlds", "setting, fingerprint", runs);
+  const RowCheck check(source);
+  file.copy_rows(target, "runs", check.columns(), runs,
+                 [&](const Row& row) { return check.is_sound(row); });
+  if (copy_definition(source, target, "runs_v1")) file.copy_rows(target, "runs_v1", "*", runs);
+  target.execute("COMMIT");
+}
+
+}  // namespace
+
+int Salvage::run(Host&) const {
+  refuse_overwrite(output, path);
+  if (std::error_code absent; std::filesystem::is_regular_file(output, absent))
+    throw Error(output + ": error: this file is there already; give a new one");
+  OutputFile saved(output);
+  roll_back(path);
+  const DamagedFile file(path, read_file(path, std::size_t{1} << 36));
+  require_plan(file);
+  const Database target(output, "");
+  copy_sweep(file, target);
+  saved.commit(target.bytes());
+
+  const std::int64_t kept = target.integer("SELECT count(*) FROM runs"),
+                     runs = target.integer("SELECT runs FROM sweep");
+  fmt::print("{}: {} of {} runs are saved{}\n", printable(output), kept, runs,
+             kept < runs ? "; the sweep's command with this output runs the rest" : "");
+  return 0;
+}
+
+}  // namespace paddock::tools

@@ -1,0 +1,96 @@
+#include "batch/schema.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/crc.hpp>
+#include <paddock/text.hpp>
+
+namespace paddock::tools {
+
+std::int64_t version_of(const Database& database) {
+  if (database.integer("PRAGMA application_id") != application_id)
+    database.fail("this file holds no sweep's results");
+  const std::int64_t version = database.integer("PRAGMA user_version");
+  if (version > schema_version) {
+    database.fail(fmt::format(
+        "these results have schema version {}, and this Paddock reads up to {}; upgrade it",
+        version, schema_version));
+  }
+  return version;
+}
+
+void check_results(const Database& database) {
+  version_of(database);
+  database.check_pages();
+  const RowCheck check(database);
+  Statement rows = database.prepare("SELECT " + check.columns() + " FROM runs");
+  while (rows.next()) {
+    if (!check.is_sound(rows.row()))
+      database.fail_as_damaged(fmt::format("run {} is not as it was written", rows.integer(0)));
+  }
+}
+
+std::vector<Column> columns_of(const Database& database, std::string_view role) {
+  Statement query =
+      database.prepare("SELECT name, source FROM columns WHERE role = ? ORDER BY rowid");
+  std::vector<Column> columns;
+  for (query.with(role); query.next();) columns.push_back({query.text(0), query.text(1)});
+  return columns;
+}
+
+Resolved world_of(const Database& database, std::int64_t setting) {
+  Statement query = database.prepare("SELECT yaml, fingerprint FROM worlds WHERE setting = ?");
+  if (!query.with(setting).next() || query.text(0).empty())
+    database.fail(fmt::format("the world of setting {} is missing", setting));
+  return {query.text(0), std::strtoull(query.text(1).c_str(), nullptr, 16)};
+}
+
+RowCheck::RowCheck(const Database& database)
+    : planned_runs_(database.integer("SELECT runs FROM sweep")) {
+  if (planned_runs_ < 1) database.fail_as_damaged("the sweep's plan is lost");
+  std::vector<std::string> names(fixed_columns.begin(), fixed_columns.end());
+  for (const Column& key : columns_of(database, "setting")) names.push_back(sql_name(key.name));
+  first_metric_ = names.size();
+  for (const Column& metric : columns_of(database, "metric"))
+    names.push_back(sql_name(metric.name));
+  value_count_ = names.size();
+  if (version_of(database) > 1) names.emplace_back(checksum_column);
+  columns_ = fmt::format("{}", fmt::join(names, ", "));
+}
+
+std::int64_t RowCheck::checksum(const Row& row) const {
+  boost::crc_32_type crc;
+  const auto add_number = [&](std::uint64_t bits) {
+    for (int shift = 0; shift < 64; shift += 8)
+      crc.process_byte(static_cast<std::uint8_t>(bits >> shift));
+  };
+  for (std::size_t k = 0; k < value_count_; ++k) {
+    // A metric that comes later is NULL in the earlier rows, and must not change their checksums.
+    if (std::holds_alternative<Null>(row[k])) continue;
+    add_number(k);
+    if (const auto* const text = std::get_if<std::string>(&row[k]))
+      crc.process_bytes(text->data(), text->size());
+    else if (const auto* const real = std::get_if<double>(&row[k]))
+      add_number(std::bit_cast<std::uint64_t>(*real));
+    else add_number(static_cast<std::uint64_t>(std::get<std::int64_t>(row[k])));
+  }
+  return crc.checksum();
+}
+
+bool RowCheck::is_sound(const Row& row) const {
+  const auto is_within = [](const Value& value, std::int64_t least, std::int64_t most) {
+    const auto* const whole = std::get_if<std::int64_t>(&value);
+    return whole != nullptr && *whole >= least && *whole <= most;
+  };
+  const Value &run = row[0], &setting = row[1], &seed = row[2];
+  if (!is_within(run, 1, planned_runs_) || !is_within(setting, 1, planned_runs_) ||
+      !is_within(seed, 0, INT64_MAX))
+    return false;
+  for (std::size_t k = first_metric_; k < value_count_; ++k) {
+    if (std::holds_alternative<std::string>(row[k])) return false;
+  }
+  const bool has_checksum = row.size() > value_count_ && !std::holds_alternative<Null>(row.back());
+  return !has_checksum || row.back() == Value(checksum(row));
+}
+
+}  // namespace paddock::tools
