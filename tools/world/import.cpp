@@ -262,8 +262,10 @@ class Converter {
                                                                                 : "resolve";
     return fmt::format(
         "world:\n  width: {:.9g}\n  height: {:.9g}\n  offset: [{}, {}]\n  step_time: 0.03\n"
-        "  collision_mode: {{name: fleet, policy: {}, margin: {}, push: {}}}\n{}",
-        high.x - low.x, high.y - low.y, low.x, low.y, policy, rules.margin, rules.push,
+        "  collision_mode: {{name: fleet, policy: {}{}{}}}\n{}",
+        high.x - low.x, high.y - low.y, low.x, low.y, policy,
+        policy == "none" ? "" : fmt::format(", margin: {}", rules.margin),
+        policy == "resolve" ? fmt::format(", push: {}", rules.push) : "",
         config_.world.map_image.empty() ? ""
                                         : fmt::format("  obstacle_map: {{name: image, path: {}}}\n",
                                                       quote(config_.world.map_image)));
