@@ -66,7 +66,7 @@ void LiveWorld::restore_from(std::string_view bytes) {
   set_step_key(state_.clock.step);
   for (Batch* batch : roster_.all) batch->restart_channels();
   Roster::call(roster_.all, &Descriptor::reset, *this, "reset");
-  read_plugins(plugins, *model_, roster_);
+  read_plugins(plugins, file.version(), *model_, roster_);
   fixed_flags_are_stale_ = fixed_flags_were_stale;
 
   queue_.restart(model_, state_.episode);  // the saved run has had what `reset` hooks post

@@ -24,6 +24,6 @@ void write_files(Writer& out, const std::set<std::string>& paths);
 void check_files(Reader in);
 
 void write_plugins(Writer& out, const Model& model, const Roster& roster);
-void read_plugins(Reader in, const Model& model, const Roster& roster);
+void read_plugins(Reader in, std::uint32_t version, const Model& model, const Roster& roster);
 
 }  // namespace paddock::core

@@ -11,10 +11,12 @@ std::vector<std::size_t> rows_by_id(const Batch& batch, const Model& model) {
   return rows;
 }
 
-/// The batches that hold state, by their purpose and their first object.
-std::map<std::pair<std::string_view, ObjectId>, Batch*> label_batches(const Model& model,
-                                                                      const Roster& roster) {
-  std::map<std::pair<std::string_view, ObjectId>, Batch*> batches;
+/// A batch's purpose and its first object.
+using Label = std::pair<std::string_view, ObjectId>;
+
+/// The batches that hold state.
+std::map<Label, Batch*> label_batches(const Model& model, const Roster& roster) {
+  std::map<Label, Batch*> batches;
   for (const UsePtr& use : model.uses) {
     if (use->descriptor().external) continue;
     Batch* const batch = roster[use];
@@ -79,6 +81,38 @@ void read_batch(Reader& in, Batch& batch, const Model& model) {
   for (const std::unique_ptr<Batch>& helper : batch.helpers()) read_batch(in, *helper, model);
 }
 
+void skip_batch(Reader& in, std::size_t depth = 0) {
+  if (depth > limit::nesting) fail_damaged();
+  for (std::size_t left = in.get_count(); left > 0; --left) {
+    [[maybe_unused]] const ChannelData channel{in.get_text(), in.get<ChannelData::Use>(),
+                                               in.get<Scalar>(), in.get<std::uint64_t>()};
+    in.get_text();
+  }
+  in.get_list<std::byte>();
+  for (std::size_t left = in.get_count(); left > 0; --left) skip_batch(in, depth + 1);
+}
+
+/// Some behaviors' defaults have changed since version 1, and with them which objects share a
+/// batch. A file doesn't say whose its rows are, so those behaviors begin afresh.
+std::set<std::string_view> regrouped_behaviors(Reader in, const std::map<Label, Batch*>& batches) {
+  std::set<Label> saved;
+  while (!in.at_end()) {
+    const std::string_view purpose = in.get_text();
+    saved.emplace(purpose, in.get<ObjectId>());
+    skip_batch(in);
+  }
+  std::set<std::string_view> behaviors, regrouped;
+  for (const auto& [label, batch] : batches) {
+    if (batch->kind() != Kind::behavior) continue;
+    behaviors.insert(label.first);
+    if (!saved.contains(label)) regrouped.insert(label.first);
+  }
+  for (const Label& label : saved) {
+    if (behaviors.contains(label.first) && !batches.contains(label)) regrouped.insert(label.first);
+  }
+  return regrouped;
+}
+
 }  // namespace
 
 void write_plugins(Writer& out, const Model& model, const Roster& roster) {
@@ -89,11 +123,17 @@ void write_plugins(Writer& out, const Model& model, const Roster& roster) {
   }
 }
 
-void read_plugins(Reader in, const Model& model, const Roster& roster) {
+void read_plugins(Reader in, std::uint32_t version, const Model& model, const Roster& roster) {
   const auto batches = label_batches(model, roster);
+  std::set<std::string_view> regrouped;
+  if (version == 1) regrouped = regrouped_behaviors(in, batches);
   while (!in.at_end()) {
     const std::string_view purpose = in.get_text();
     const auto batch = batches.find({purpose, in.get<ObjectId>()});
+    if (regrouped.contains(purpose)) {
+      skip_batch(in);
+      continue;
+    }
     if (batch == batches.end())
       throw BadState(
           fmt::format("the state has data for {}, which this world lacks", shown(purpose)));

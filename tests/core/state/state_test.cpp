@@ -60,6 +60,17 @@ TEST_CASE("the sample of format version 1 opens whole") {
   CHECK(world->find("guest") == nobody);  // its path so far was kept
 }
 
+TEST_CASE("a state of version 1 opens though its log and its batches now count otherwise") {
+  const fs::path folder = source_dir / "tests/core/state";
+  const WorldPtr world = make_host()->load({.path = (folder / "v1_logged.yaml").string(),
+                                            .state_path = (folder / "v1_logged.state").string()});
+  CHECK(world->clock().step == 20);
+  CHECK(pose_of(*world, "b").x == near(3, 0.05));
+  CHECK(world->tally().arrived == 1);
+  world->step(100);
+  CHECK(world->status() == "Arrived");
+}
+
 TEST_CASE("a state that is damaged, newer or another world's is refused") {
   const TempDir folder;
   const std::string state = read(sample_state);
@@ -75,7 +86,7 @@ TEST_CASE("a state that is damaged, newer or another world's is refused") {
   CHECK_THAT(refusal(state.substr(0, 10)), has("damaged"));
   CHECK_THAT(refusal(state.substr(0, state.size() - 1)), has("checksum"));
   CHECK_THAT(refusal(std::string(state).replace(500, 1, "\xA5")), has("checksum"));
-  CHECK_THAT(refusal(std::string(state).replace(8, 1, "\2")), has("format version 2"));
+  CHECK_THAT(refusal(std::string(state).replace(8, 1, "\3")), has("format version 3"));
   CHECK_THAT(refusal(state, {"--set", "world.width=21"}), has("another world"));
   CHECK_THAT(refusal(state, {"--seed", "8"}), has("seed 7, not 8"));
   succeeds(sim({"run", sample_world, "--steps", "1", "--load-state", sample_state, "--set",
