@@ -83,8 +83,7 @@ bool WorldFiles::has_earlier_part(std::string_view path) const noexcept {
 
 void WorldFiles::try_deliver(const Finished& file, Faults& faults) noexcept {
   detail::guard(faults, [&] {
-    Waiting finished{std::string(file.temporary), std::string(file.path), file.content,
-                     file.holds_earlier_part};
+    Waiting finished{std::string(file.temporary), std::string(file.path), file.keeps_earlier};
     if (is_holding_ || file.waits_for_shutdown) waiting_.push_back(std::move(finished));
     else publish(finished);
   });
@@ -98,10 +97,10 @@ void WorldFiles::begin_run() {
 
 void WorldFiles::publish(const Waiting& file) {
   if (is_protected(file.path)) detail::refuse_output(file.path, detail::overwrites_input, {});
-  if (file.content == Content::history && !file.holds_earlier_part && has_earlier_part(file.path)) {
+  if (file.keeps_earlier && exists(file.path)) {
     const std::string aside = detail::free_name_beside(file.path);
     rename_file(file.path, aside);
-    tell(file.path, "the earlier part of the run is kept as " + aside);
+    tell(file.path, "what this file held is kept as " + aside);
   }
   rename_file(file.temporary, file.path);
   published_.insert(file.path);

@@ -44,8 +44,7 @@ class WorldFiles final : public Outputs {
  private:
   struct Waiting {
     std::string temporary, path;
-    Content content;
-    bool holds_earlier_part;
+    bool keeps_earlier;
   };
 
   void try_deliver(const Finished& file, Faults& faults) noexcept override;

@@ -180,6 +180,37 @@ TEST_CASE("a log holds every episode, through reloads and changes of its own key
   CHECK(dir.contents().size() == 3);
 }
 
+TEST_CASE("of two runs that write one log at the same time, neither's is lost") {
+  const Recorded dir;
+  const auto host = make_host();
+  const std::string path = dir.logged_world();
+  const WorldPtr first = host->load({.path = path}), second = host->load({.path = path});
+  first->step(2);
+  second->step(3);
+  first->shutdown();
+  second->shutdown();
+  CHECK(lines_in(read(dir / "s.1.csv")) == 1 + 2);
+  CHECK(lines_in(read(dir / "s.csv")) == 1 + 3);
+}
+
+TEST_CASE("a state is refused once a file that its MJCF includes has changed") {
+  const Recorded dir;
+  dir.write("body.xml", R"(<mujoco><include file="part.xml"/></mujoco>)");
+  dir.write("m.yaml",
+            "world: {collision_mode: mujoco}\nrobot: {kinematics: diff, model_file: body.xml}");
+  const auto write_part = [&](const std::string& size) {
+    dir.write("part.xml",
+              R"(<mujoco><worldbody><geom size=")" + size + R"("/></worldbody></mujoco>)");
+  };
+  write_part("0.2");
+  succeeds(dir.sim({"run", "m.yaml", "--steps", "1", "--save-state", "state"}));
+  succeeds(dir.sim({"run", "m.yaml", "--steps", "1", "--load-state", "state"}));
+  CHECK_THAT(dir.sim({"run", "m.yaml", "--trace", "part.xml"}).err,
+             has("would overwrite an input"));
+  write_part("0.3");
+  CHECK_THAT(dir.sim({"run", "m.yaml", "--load-state", "state"}).err, has("another world"));
+}
+
 TEST_CASE("what a killed run has left doesn't block one with the same process id") {
   const TempDir dir;
   const std::string left = dir.write(fmt::format("a.csv.{}.part", getpid()), "left");

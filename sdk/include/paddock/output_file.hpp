@@ -15,6 +15,14 @@
 
 namespace paddock {
 
+/// What an output file holds, which decides what may become of an earlier file of its name.
+enum class Content : std::uint8_t {
+  result,  ///< How things stand, as a picture or a report does. It replaces an earlier one.
+  /// What happened, as a log, a bag or a film does. It replaces that of an earlier run, but never
+  /// an earlier part of this run, or the file of a run that has ended in the meantime.
+  history
+};
+
 namespace detail {
 
 inline constexpr std::string_view overwrites_input = "that would overwrite an input",
@@ -172,6 +180,18 @@ class OutputFile {
  private:
   bool is_stream() const { return target_.empty(); }
 
+  /// When the file at the path was last written, or the least of times if there is none.
+  std::filesystem::file_time_type target_time() const {
+    std::error_code absent;
+    return std::filesystem::last_write_time(target_, absent);
+  }
+
+  bool must_keep_earlier() const {
+    if (content_ != Content::history) return false;
+    const bool is_of_another_run = target_time() != earlier_time_;
+    return is_of_another_run || (outputs_->has_earlier_part(target_) && !holds_earlier_part_);
+  }
+
   void open_stream() {
     file_ = std::fopen(path_.c_str(), "abe");
     if (file_ == nullptr) fail(errno);
@@ -181,6 +201,7 @@ class OutputFile {
     target_ = detail::canonical_path(path_);
     struct stat earlier {};
     const bool replaces = stat(target_.c_str(), &earlier) == 0;
+    earlier_time_ = target_time();
     if (replaces && access(target_.c_str(), W_OK) != 0) fail(errno);
     // A killed run may have left its file, and in a container the next has the same process id.
     for (long number = getpid(); file_ == nullptr; ++number) {
@@ -205,7 +226,7 @@ class OutputFile {
     if (temporary_.empty()) return;
     withdraw();
     if (outputs_ != nullptr) {
-      outputs_->deliver({temporary_, target_, content_, holds_earlier_part_, waits_for_shutdown});
+      outputs_->deliver({temporary_, target_, must_keep_earlier(), waits_for_shutdown});
     } else if (std::rename(temporary_.c_str(), target_.c_str()) != 0) {
       fail(errno);
     }
@@ -221,6 +242,7 @@ class OutputFile {
   std::string path_, key_;
   std::string target_, temporary_;  // empty for a stream
   std::string displaced_;           // where the earlier file is while this one is in place
+  std::filesystem::file_time_type earlier_time_;
   std::FILE* file_ = nullptr;
   Outputs* outputs_ = nullptr;
   Content content_ = Content::result;

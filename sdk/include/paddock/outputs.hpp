@@ -6,12 +6,6 @@
 
 namespace paddock {
 
-/// What an output file holds, which decides what may become of an earlier file of its name.
-enum class Content : std::uint8_t {
-  result,  ///< How things stand, as a picture or a report does. It replaces an earlier one.
-  history  ///< What happened, as a log, a bag or a film does. An earlier part of the run is kept.
-};
-
 /// Paths are canonical here. Only the stepping thread may use it.
 class Outputs {
  public:
@@ -20,8 +14,7 @@ class Outputs {
   /// A file that is whole, and still has its temporary name.
   struct Finished {
     std::string_view temporary, path;
-    Content content = Content::result;
-    bool holds_earlier_part = false;  ///< It begins with all that the file at `path` holds.
+    bool keeps_earlier = false;  ///< The file that is at `path` gets a number, and stays.
     bool waits_for_shutdown = false;
   };
 
