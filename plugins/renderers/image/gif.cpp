@@ -78,10 +78,15 @@ class Palette {
   std::vector<std::uint32_t> used_;
 };
 
+/// Viewers slow down a GIF that is faster, so frames are left out to keep its time right.
+constexpr double greatest_fps = 50;
+
 class Gif final : public Film {
  public:
   Gif(paddock::OutputFile& file, double fps)
-      : file_(file), delay_(std::max(100 / fps, 2.0)) {  // viewers slow down shorter delays
+      : file_(file),
+        stride_(static_cast<std::uint64_t>(std::ceil(fps / greatest_fps - 1e-9))),
+        delay_(100 * static_cast<double>(stride_) / fps) {
     const auto append = [](GifFileType* gif, const GifByteType* bytes, int count) noexcept {
       static_cast<std::string*>(gif->UserData)
           ->append(reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(count));
@@ -96,6 +101,9 @@ class Gif final : public Film {
   }
 
   void add(Pixels frame) override {
+    const bool is_left_out = offered_ % stride_ != 0;
+    ++offered_;
+    if (is_left_out) return;
     if (shown_.empty()) begin(frame);
     const auto color_at = [&](std::size_t y, std::size_t x) { return frame[y][x] & 0xFFFFFF; };
     std::size_t left = frame.length, right = 0, top = frame.count, bottom = 0;
@@ -157,7 +165,8 @@ class Gif final : public Film {
   }
 
   paddock::OutputFile& file_;
-  double delay_, clock_ = 0;  // in hundredths of a second
+  std::uint64_t stride_, offered_ = 0;  // frames
+  double delay_, clock_ = 0;            // in hundredths of a second
   std::string bytes_;
   GifFileType* gif_ = nullptr;
   std::vector<std::uint32_t> shown_;

@@ -196,5 +196,16 @@ TEST_CASE("a trajectory's memory is bounded, and it still spans the whole run") 
   CHECK((path.front().x == 1 && path.back().x == near(5001, 1e-6)));
 }
 
+TEST_CASE("a GIF of a finely stepped run plays in real time") {
+  const TempDir folder;
+  const std::string world = folder.write(
+      "w.yaml", "world: {step_time: 0.005}\nrobot: {kinematics: diff, behavior: dash}");
+  succeeds(sim({"render", world, "--steps", "199", "--size", "200x200", "-o", folder / "a.gif"}));
+  const std::string seconds =
+      succeeds(run({"ffprobe", "-v", "error", "-show_entries", "format=duration", "-of", "csv=p=0",
+                    folder / "a.gif"}));
+  CHECK(std::stod(seconds) == near(1, 1e-6));
+}
+
 }  // namespace
 }  // namespace test
