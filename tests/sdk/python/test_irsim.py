@@ -182,6 +182,17 @@ def test_external_step_mode(make):
         env.step([1, 0])
 
 
+def test_unknown_modes_fall_back_as_in_irsim(make, capsys):
+    env = make("world: {control_mode: manual, collision_mode: halt}" + WORLD)
+    said = capsys.readouterr()
+    assert "'halt'" in said.out + said.err and "'manual'" in said.out + said.err
+    statuses = set()
+    for _ in range(100):
+        env.step()
+        statuses.add(env.status)
+    assert env.robot.arrive and statuses == {"Running", "Collision"}
+
+
 def test_contacts(make):
     env = make(
         "world: {collision_mode: contact}\nrobot: {kinematics: {name: omni}, state: [1, 1, 0]}\n"

@@ -73,9 +73,7 @@ class EnvBase(EnvPlot):
 
     def _load(self, world_name: str | None) -> None:
         path = _find(world_name)
-        core, said = host(True).load(
-            path, "", self._next_seed(), 1, False, False, self._changes, None
-        )
+        core, said = self._open(path, self._next_seed())
         for warning in said:
             self.logger.warning("%s", warning)
         previous = vars(self).get("_display")
@@ -87,6 +85,21 @@ class EnvBase(EnvPlot):
             previous.close()
             self._display.film = previous.film
         self._take_stock()
+
+    def _open(self, path: str, seed: int) -> tuple[_core.World, list[str]]:
+        def load(changes: list[str]) -> tuple[_core.World, list[str]]:
+            return host(True).load(path, "", seed, 1, False, False, changes, None)
+
+        try:
+            return load(self._changes)
+        except _core.Error as error:
+            # IR-SIM's scripts count on this. `sim run` refuses such a world.
+            unknown = [line for line in str(error).splitlines() if "unknown physics plugin" in line]
+            if not unknown:
+                raise
+        core, said = load([*self._changes, "world.collision_mode=unobstructed"])
+        warning = unknown[0].replace(": error: ", ": warning: ")
+        return core, [*said, f"{warning}; as in IR-SIM, nothing stops at a collision"]
 
     def _take_stock(self) -> None:
         core = self._core
@@ -218,7 +231,12 @@ class EnvBase(EnvPlot):
 
     @property
     def status(self) -> str:
-        return self._status or self._core.status()
+        """Of the robots as they stand. The engine's own status is of how their trips ended."""
+        if self._status or self._core.clock()[0] == 0:
+            return self._status or self._core.status()
+        if self._robots and all(robot.arrive for robot in self._robots):
+            return "Arrived"
+        return "Collision" if any(robot.collision for robot in self._robots) else "Running"
 
     @property
     def objects(self) -> list[ObjectBase]:
