@@ -179,7 +179,7 @@ TEST_CASE("a terminal is put back however the program ends") {
                                              {"?", 0, 2},
                                              {"!", 0, -SIGABRT},
                                              {"", SIGTERM, 143},
-                                             {"", SIGHUP, -SIGHUP},
+                                             {"", SIGHUP, 128 + SIGHUP},
                                              {"\x1c", 0, -SIGQUIT}}) {
     CAPTURE(keys, signal);
     LiveRun live("terminal", {.terminal = true});
