@@ -58,7 +58,7 @@ configure_file(plugins/maps/cave.png share/paddock/assets/cave.png COPYONLY)
 install(FILES plugins/maps/cave.png DESTINATION share/paddock/assets)
 install(DIRECTORY worlds DESTINATION share/paddock)
 install(DIRECTORY docs DESTINATION share/doc/paddock)
-install(FILES README.md LICENSE DESTINATION share/doc/paddock)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/paddock)
 include(sdk/cmake/packages.cmake)
 
 if(PADDOCK_BUILD_TESTS)

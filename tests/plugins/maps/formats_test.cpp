@@ -169,7 +169,7 @@ TEST_CASE("a program can pass a grid as an array") {
   CHECK_THAT(error_of("{}", {.grid = {{{2, 2}, {6, 6}}, 3, 2, cells}}), has("cells"));
 }
 
-TEST_CASE("a world that expects IR-SIM's cave gets ours, with a notice, and starts free") {
+TEST_CASE("a world that expects IR-SIM's cave gets ours, with a warning, and starts free") {
   CHECK_THAT(warnings_of("world: {obstacle_map: cave.png}"), has("cave.png") && has("differs"));
   if (!has_shared()) return;
   for (const char* file : {"10grid_map/grid_map.yaml", "24fog_world/fog_grid_map.yaml"}) {
