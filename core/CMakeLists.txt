@@ -7,8 +7,9 @@ add_library(paddock_core SHARED
   config/binder.cpp config/color.cpp config/decimal_commas.cpp config/describe.cpp
   config/diagnostics.cpp config/document.cpp config/line_check.cpp config/overrides.cpp
   config/yaml_reader.cpp config/yaml_writer.cpp
-  geometry/collider.cpp geometry/distance.cpp geometry/figure.cpp geometry/layer.cpp
-  geometry/nearby.cpp geometry/outline.cpp geometry/rays.cpp geometry/scene.cpp
+  geometry/approach.cpp geometry/collider.cpp geometry/distance.cpp geometry/figure.cpp
+  geometry/layer.cpp geometry/nearby.cpp geometry/outline.cpp geometry/rays.cpp geometry/scene.cpp
+  geometry/simple_polygon.cpp
   model/blueprint_reader.cpp model/editor.cpp model/entry.cpp model/idle_keys.cpp model/loader.cpp
   model/looks.cpp model/map_maker.cpp model/merge.cpp model/model.cpp model/placement.cpp
   model/plugin_reader.cpp model/settings_reader.cpp model/shapes.cpp model/source.cpp

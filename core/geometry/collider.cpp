@@ -11,6 +11,9 @@ namespace {
 
 // A heap of n bodies has n squared pairs. Each body reports this many, which is enough to flag all.
 constexpr int most_moving_partners = 16;
+// The same for a heap of what never moves, which is flagged already. A large robot may well touch
+// dozens of posts in a row.
+constexpr int most_heaped_partners = 256;
 
 template <class T>
 void sort_unique(std::vector<T>& items) {
@@ -52,10 +55,8 @@ Journey Collider::journey(Index i, const Placed& end) const {
   if (i >= scene_->bodies().moving) return {end};
   const Vec2 start{start_.x[i], start_.y[i]};
   const double angle = turn(i);
-  return {{end.shape, start, angle == 0 ? end.heading : direction(start_.theta[i])},
-          end.position - start,
-          angle,
-          halt_times_[i]};
+  return {end.moved_to(start, angle == 0 ? end.heading : direction(start_.theta[i])),
+          end.position - start, angle, halt_times_[i]};
 }
 
 std::span<const Collider::Halt> Collider::find(const Scene& scene, Start start, Flags halting,
@@ -108,7 +109,7 @@ void Collider::find_touches(std::span<const Index> some, std::vector<Touch>& tou
     if (bodies.is(i, flag::unobstructed)) continue;
     const Placed body = scene_->placed(i);
     const double own_travel = travel(i);
-    int partners = 0;
+    int partners = 0, heaped_partners = 0;
     const auto test = [&](Index other, const Placed& near) {
       const double both = own_travel + travel(other);
       const double distance = gap(body, near, both + 2 * touch_distance);
@@ -121,7 +122,12 @@ void Collider::find_touches(std::span<const Index> some, std::vector<Touch>& tou
       }
       if (!overlap && !fresh) return true;
       found.push_back({{std::min(i, other), std::max(i, other)}, fresh});
-      return other >= bodies.moving || ++partners < most_moving_partners;
+      if (other < bodies.moving) {
+        ++partners;
+        return partners < most_moving_partners;
+      }
+      if (std::ranges::binary_search(scene_->scenery()->overlapping, other)) ++heaped_partners;
+      return heaped_partners < most_heaped_partners;
     };
     const Vec2 center = body.to_world(body.shape->center);
     scene_->visit_fixed(center, body.shape->radius + own_travel, filter_for(i), test);
@@ -133,12 +139,33 @@ void Collider::find_touches(std::span<const Index> some, std::vector<Touch>& tou
   if (!found.empty()) hand_in();
 }
 
+void Collider::find_swift() {
+  constexpr std::size_t most_swift = 16;
+  constexpr double far_in_radii = 16;
+  const Bodies& bodies = scene_->bodies();
+  swift_.clear();
+  usual_travel_ = longest_travel_;
+  if (bodies.moving <= most_swift || longest_travel_ < far_in_radii * bodies.radius[suspects_[0]])
+    return;
+  swift_.resize(bodies.moving);
+  std::iota(swift_.begin(), swift_.end(), 0);
+  std::ranges::partial_sort(swift_, swift_.begin() + most_swift + 1, std::greater(),
+                            [&](Index i) { return travel(i); });
+  usual_travel_ = travel(swift_[most_swift]);
+  swift_.resize(most_swift);
+  std::erase_if(swift_, [&](Index i) { return travel(i) == usual_travel_; });
+}
+
+/// It may visit a body twice.
 void Collider::visit_along_way(Index i, Scene::Visitor visit) const {
   const Placed body = scene_->placed(i);
   const Vec2 center = body.to_world(body.shape->center);
-  scene_->visit_fixed(center, body.shape->radius + travel(i), filter_for(i), visit);
-  scene_->visit_moving(center, body.shape->radius + travel(i) + longest_travel_, filter_for(i),
-                       visit);
+  const Filter filter = filter_for(i);
+  scene_->visit_fixed(center, body.shape->radius + travel(i), filter, visit);
+  scene_->visit_moving(center, body.shape->radius + travel(i) + usual_travel_, filter, visit);
+  for (const Index other : swift_) {
+    if (other != i && !scene_->bodies().is(other, filter.skip)) visit(other, scene_->placed(other));
+  }
 }
 
 /// The body's first touch, unless everything that it meets stays in touch to the end of the step.
@@ -172,6 +199,7 @@ void Collider::halt_in_time_order(std::vector<Touch>& touches) {
     }
   };
   sort_unique(suspects_);
+  find_swift();
   for (const Index i : suspects_) consider(i);
 
   while (!queue_.empty()) {

@@ -41,6 +41,7 @@ class Collider {
   double travel(Index i) const;
   Journey journey(Index i, const Placed& end) const;
   void find_touches(std::span<const Index> some, std::vector<Touch>& touches);
+  void find_swift();
   void visit_along_way(Index i, Scene::Visitor visit) const;
   std::optional<Impact> passes_through(Index i) const;
   void halt_in_time_order(std::vector<Touch>& touches);
@@ -56,6 +57,9 @@ class Collider {
   std::vector<Impact> queue_;
   std::vector<Halt> halts_;
   double longest_travel_ = 0;
+  // A few very fast bodies are tried one by one, so that searches need not reach as far as they go.
+  std::vector<Index> swift_;
+  double usual_travel_ = 0;  // the longest of the others'
 };
 
 }  // namespace paddock::core

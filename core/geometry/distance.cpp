@@ -6,6 +6,10 @@
 namespace paddock::core {
 namespace {
 
+bool is_disc(const Shape& shape) {
+  return shape.parts.size() == 1 && shape.parts[0].form == Part::Form::disc;
+}
+
 Vec2 toward_edge(Vec2 point, const Edge& edge) {
   const Vec2 along = edge.b - edge.a, offset = point - edge.a;
   const double projection = dot(offset, along), square = dot(along, along);
@@ -14,31 +18,87 @@ Vec2 toward_edge(Vec2 point, const Edge& edge) {
   return projection / square * along - offset;
 }
 
-bool encloses(const Part& polygon, Vec2 point) {
-  if (polygon.form != Part::Form::polygon) return false;
-  bool inside = false;
-  for (std::size_t k = 0; k < polygon.points.size(); ++k) {
-    const auto [a, b] = edge_of(polygon, k);
-    if ((a.y > point.y) != (b.y > point.y) && (cross(b - a, point - a) > 0) == (b.y > a.y))
-      inside = !inside;
+template <class Bound, class Visit>
+[[gnu::noinline]] void search_tree(const Placed& body, const Bound& bound, const double& cutoff,
+                                   const Visit& visit) {
+  const auto padded_bound = [&](const Capsule& capsule) {
+    return bound(Capsule{capsule.a, capsule.b, capsule.radius + body.padding});
+  };
+  body.edges->tree.search(padded_bound, cutoff, [&](std::uint32_t item) {
+    const auto [part, edge] = body.edges->places[item];
+    visit(body.shape->parts[part], edge_of(body.shape->parts[part], edge));
+  });
+}
+
+/// Calls `visit(part, edge)` for the edges of a body until `cutoff` falls to 0. It may leave out
+/// those in a capsule for which `bound` is no less than `cutoff`. All is in the body's frame.
+template <class Bound, class Visit>
+[[gnu::always_inline]] inline void search_edges(const Placed& body, const Bound& bound,
+                                                const double& cutoff, const Visit& visit) {
+  if (body.edges != nullptr) [[unlikely]]
+    return search_tree(body, bound, cutoff, visit);
+  for (const Part& part : body.shape->parts) {
+    for (std::size_t k = 0; k < edge_count(part); ++k) {
+      visit(part, edge_of(part, k));
+      if (cutoff <= 0) return;
+    }
   }
-  return inside;
+}
+
+/// How far a ray goes, at least, before it meets a capsule; infinity if it is sure to miss.
+double ray_bound(Vec2 from, Vec2 way, const Capsule& capsule) {
+  const Vec2 a = unrotate(capsule.a - from, way), b = unrotate(capsule.b - from, way);
+  const bool misses = std::min(a.y, b.y) > capsule.radius || std::max(a.y, b.y) < -capsule.radius ||
+                      std::max(a.x, b.x) < -capsule.radius;
+  return misses ? infinity : std::min(a.x, b.x) - capsule.radius;
+}
+
+/// 1 if the edge goes up across the ray from the point toward +x, -1 if down across it, or else 0.
+int winding_of(const Edge& edge, Vec2 point) {
+  const auto [a, b] = edge;
+  if ((a.y > point.y) == (b.y > point.y) || (cross(b - a, point - a) > 0) != (b.y > a.y)) return 0;
+  return b.y > a.y ? 1 : -1;
+}
+
+/// Whether one of a body's polygons has a point of the body's frame inside it.
+bool encloses(const Placed& body, Vec2 point) {
+  if (body.edges == nullptr) {
+    return std::ranges::any_of(body.shape->parts, [&](const Part& part) {
+      if (part.form != Part::Form::polygon) return false;
+      int winding = 0;
+      for (std::size_t k = 0; k < edge_count(part); ++k)
+        winding += winding_of(edge_of(part, k), point);
+      return winding % 2 != 0;
+    });
+  }
+  if (body.shape->parts[0].form == Part::Form::polyline ||
+      length(point - body.shape->center) > body.shape->radius)
+    return false;
+  // A figure's polygons all wind anticlockwise, so none cancels another.
+  int winding = 0;
+  search_edges(
+      body,
+      [&](const Capsule& capsule) {
+        return ray_bound(point, {1, 0}, capsule);
+      },
+      infinity, [&](const Part&, const Edge& edge) { winding += winding_of(edge, point); });
+  return winding != 0;
 }
 
 /// Whether one of `inner`'s parts begins inside one of `outer`'s polygons or cells.
 bool swallows(const Placed& outer, const Placed& inner) {
+  if (is_disc(*outer.shape)) return false;
   for (const Part& part : inner.shape->parts) {
     const Vec2 point = inner.to_world(part.points[0]);
-    if (outer.filled != nullptr && is_occupied(*outer.filled, point)) return true;
-    for (const Part& polygon : outer.shape->parts) {
-      if (encloses(polygon, outer.to_body(point))) return true;
-    }
+    if (outer.filled != nullptr ? is_occupied(*outer.filled, point)
+                                : encloses(outer, outer.to_body(point)))
+      return true;
   }
   return false;
 }
 
 /// A segment with a thickness, in the frame of a body on a journey.
-struct Capsule {
+struct MovingCapsule {
   Edge edge;
   double radius;
   const Journey* journey;
@@ -55,19 +115,23 @@ struct Capsule {
 };
 
 /// Conservative advancement: each step is too short for the capsules to cross the line between
-/// them.
-double meeting_time(const Capsule& a, const Capsule& b, double before) {
+/// them. With `is_bound`, the time may be too early but is never too late.
+double meeting_time(const MovingCapsule& a, const MovingCapsule& b, double before,
+                    bool is_bound = false) {
   // A body that turns in a tight spot would creep for ever, so later steps close at least this, in
   // m.
   constexpr double least_advance = 1e-4;
+  constexpr int exact_steps = 40;
   double time = 0;
   for (int step = 0; time <= before; ++step) {
     const Vec2 apart = separation(a.at(time), b.at(time));
     const double distance = length(apart), space = distance - a.radius - b.radius;
     if (space <= touch_distance / 2) return time;
+    const double least = step < exact_steps ? 0 : least_advance;
+    if (is_bound && space <= least) return time;
     const double closing =
         dot(a.velocity(time) - b.velocity(time), apart) / distance + a.swing(time) + b.swing(time);
-    const double advance = std::max(space - touch_distance / 4, step < 40 ? 0 : least_advance);
+    const double advance = std::max(space - touch_distance / 4, least);
     double next =
         closing > 0 ? std::max(time + advance / closing, std::nextafter(time, 2)) : infinity;
     for (const double halt : {a.journey->halt, b.journey->halt}) {
@@ -100,10 +164,15 @@ Vec2 separation(const Edge& e, const Edge& f) {
 
 bool contains(const Placed& body, Vec2 point) {
   const Vec2 local = body.to_body(point);
-  return std::ranges::any_of(body.shape->parts, [&](const Part& part) {
-    return part.form == Part::Form::disc ? length(local - part.points[0]) < part.radius
-                                         : encloses(part, local);
-  });
+  bool in_disc = false;
+  search_edges(
+      body, [&](const Capsule& capsule) { return capsule.axis_distance(local) - capsule.radius; },
+      touch_distance,
+      [&](const Part& part, const Edge& edge) {
+        in_disc =
+            in_disc || (part.form == Part::Form::disc && length(local - edge.a) < part.radius);
+      });
+  return in_disc || encloses(body, local);
 }
 
 double gap(const Placed& a, const Placed& b, double limit) {
@@ -111,23 +180,29 @@ double gap(const Placed& a, const Placed& b, double limit) {
   const Placed &large = a.shape->radius >= b.shape->radius ? a : b, &small = &large == &a ? b : a;
   const Placed relative{large.shape, small.to_body(large.position),
                         unrotate(large.heading, small.heading)};
-  double least = limit;
-  for (const Part& outer : large.shape->parts) {
-    for (std::size_t i = 0; i < edge_count(outer); ++i) {
-      const Edge edge{relative.to_world(edge_of(outer, i).a),
-                      relative.to_world(edge_of(outer, i).b)};
-      const Vec2 way = toward_edge(small.shape->center, edge);
-      const double reach = least + outer.radius + small.shape->radius;
-      if (dot(way, way) >= reach * reach) continue;
-      for (const Part& inner : small.shape->parts) {
-        for (std::size_t k = 0; k < edge_count(inner); ++k) {
-          least = std::min(
-              least, length(separation(edge_of(inner, k), edge)) - outer.radius - inner.radius);
-        }
-      }
-      if (least <= 0) return 0;
-    }
+  if (is_disc(*large.shape) && is_disc(*small.shape)) {
+    const Part &outer = large.shape->parts[0], &inner = small.shape->parts[0];
+    const double apart = length(relative.to_world(outer.points[0]) - inner.points[0]);
+    return std::max(std::min(apart - outer.radius - inner.radius, limit), 0.0);
   }
+  const auto to_circle = [&](const Capsule& capsule) {
+    const Vec2 center = relative.to_body(small.shape->center);
+    return std::max(capsule.axis_distance(center) - capsule.radius - small.shape->radius, 0.0);
+  };
+  double least = limit;
+  search_edges(large, to_circle, least, [&](const Part& outer, const Edge& own) {
+    const Edge edge{relative.to_world(own.a), relative.to_world(own.b)};
+    const Vec2 way = toward_edge(small.shape->center, edge);
+    const double reach = least + outer.radius + small.shape->radius;
+    if (dot(way, way) >= reach * reach) return;
+    const auto to_edge = [&](const Capsule& capsule) {
+      return distance(capsule, {edge.a, edge.b, outer.radius});
+    };
+    search_edges(small, to_edge, least, [&](const Part& inner, const Edge& other) {
+      least = std::min(least, length(separation(other, edge)) - outer.radius - inner.radius);
+    });
+  });
+  if (least <= 0) return 0;
   return swallows(large, small) || (large.filled == nullptr && swallows(small, large)) ? 0 : least;
 }
 
@@ -139,25 +214,29 @@ Placed Journey::at(double time) const {
   return body;
 }
 
-std::optional<double> first_touch(const Journey& a, const Journey& b) {
+std::optional<double> first_touch(const Journey& a, const Journey& b, double margin) {
   const bool a_is_large = a.start.shape->radius >= b.start.shape->radius;
   const Journey &large = a_is_large ? a : b, &small = a_is_large ? b : a;
   const Shape& shape = *small.start.shape;
-  const Capsule circle{{shape.center, shape.center}, shape.radius, &small};
-  const bool round = shape.parts.size() == 1 && shape.parts[0].form == Part::Form::disc;
+  const MovingCapsule circle{{shape.center, shape.center}, shape.radius + margin, &small};
+  const bool round = is_disc(shape);
   double first = infinity;
-  for (const Part& outer : large.start.shape->parts) {
-    for (std::size_t i = 0; i < edge_count(outer); ++i) {
-      const Capsule edge{edge_of(outer, i), outer.radius, &large};
-      if (!round && meeting_time(circle, edge, std::min(first, 1.0)) == infinity) continue;
-      for (const Part& inner : shape.parts) {
-        for (std::size_t k = 0; k < edge_count(inner); ++k) {
-          first = std::min(first, meeting_time({edge_of(inner, k), inner.radius, &small}, edge,
-                                               std::min(first, 1.0)));
-        }
-      }
-    }
-  }
+  const auto to_circle = [&](const Capsule& capsule) {
+    return meeting_time(circle, {{capsule.a, capsule.b}, capsule.radius, &large},
+                        std::min(first, 1.0), true);
+  };
+  search_edges(large.start, to_circle, first, [&](const Part& outer, const Edge& own) {
+    const MovingCapsule edge{own, outer.radius, &large};
+    if (!round && meeting_time(circle, edge, std::min(first, 1.0)) == infinity) return;
+    const auto to_edge = [&](const Capsule& capsule) {
+      return meeting_time({{capsule.a, capsule.b}, capsule.radius + margin, &small}, edge,
+                          std::min(first, 1.0), true);
+    };
+    search_edges(small.start, to_edge, first, [&](const Part& inner, const Edge& other) {
+      first = std::min(
+          first, meeting_time({other, inner.radius + margin, &small}, edge, std::min(first, 1.0)));
+    });
+  });
   return first <= 1 ? std::optional(first) : std::nullopt;
 }
 
@@ -170,20 +249,19 @@ double cast_ray(const Placed& body, Vec2 origin, Vec2 direction) {
     if (!inside || !contains(body, origin + (distance + touch_distance) * direction))
       nearest = distance;
   };
-  for (const Part& part : body.shape->parts) {
-    for (std::size_t k = 0; k < edge_count(part); ++k) {
-      const Vec2 a = edge_of(part, k).a - from, b = edge_of(part, k).b - from;
-      const double side_a = cross(a, way), side_b = cross(b, way);
-      if (part.form == Part::Form::disc) {
-        if (std::abs(side_a) > part.radius) continue;
-        const double half_chord = std::sqrt(part.radius * part.radius - side_a * side_a);
-        crossing(dot(a, way) - half_chord);
-        crossing(dot(a, way) + half_chord);
-      } else if (side_a * side_b <= 0 && side_a != side_b) {
-        crossing(dot(a + side_a / (side_a - side_b) * (b - a), way));
-      }
+  const auto to_capsule = [&](const Capsule& capsule) { return ray_bound(from, way, capsule); };
+  search_edges(body, to_capsule, nearest, [&](const Part& part, const Edge& edge) {
+    const Vec2 a = edge.a - from, b = edge.b - from;
+    const double side_a = cross(a, way), side_b = cross(b, way);
+    if (part.form == Part::Form::disc) {
+      if (std::abs(side_a) > part.radius) return;
+      const double half_chord = std::sqrt(part.radius * part.radius - side_a * side_a);
+      crossing(dot(a, way) - half_chord);
+      crossing(dot(a, way) + half_chord);
+    } else if (side_a * side_b <= 0 && side_a != side_b) {
+      crossing(dot(a + side_a / (side_a - side_b) * (b - a), way));
     }
-  }
+  });
   return nearest;
 }
 

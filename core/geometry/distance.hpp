@@ -3,18 +3,9 @@
 
 #include <optional>
 
-#include "geometry/outline.hpp"
+#include "geometry/edge_tree.hpp"
 
 namespace paddock::core {
-
-/// A disc counts as one edge of no length.
-inline std::size_t edge_count(const Part& part) {
-  return part.form == Part::Form::polyline ? part.points.size() - 1 : part.points.size();
-}
-
-inline Edge edge_of(const Part& part, std::size_t k) {
-  return {part.points[k], part.points[k + 1 < part.points.size() ? k + 1 : 0]};
-}
 
 /// The shortest vector from a point of `e` to a point of `f`.
 Vec2 separation(const Edge& e, const Edge& f);
@@ -22,8 +13,13 @@ Vec2 separation(const Edge& e, const Edge& f);
 struct Placed {
   const Shape* shape = nullptr;
   Vec2 position, heading{1, 0};
-  const Grid* filled = nullptr;  // for the map: its shape is some of the boundary of these cells
+  const Grid* filled = nullptr;     // for the map: its shape is some of the boundary of these cells
+  const EdgeTree* edges = nullptr;  // only a shape of many edges has one
+  double padding = 0;               // m by which the parts' radii may exceed those in `edges`
 
+  Placed moved_to(Vec2 new_position, Vec2 new_heading) const {
+    return {shape, new_position, new_heading, filled, edges, padding};
+  }
   Vec2 to_world(Vec2 point) const { return position + rotate(point, heading); }
   Vec2 to_body(Vec2 point) const { return unrotate(point - position, heading); }
 };
@@ -46,8 +42,9 @@ struct Journey {
   Placed at(double time) const;
 };
 
-/// When two bodies that begin apart first touch, if they do by time 1.
-std::optional<double> first_touch(const Journey& a, const Journey& b);
+/// When two bodies first come within `margin` of each other, if they do by time 1. They must begin
+/// further apart than that.
+std::optional<double> first_touch(const Journey& a, const Journey& b, double margin = 0);
 
 /// How far a ray goes before it enters the union of a body's parts or, from inside, leaves it.
 double cast_ray(const Placed& body, Vec2 origin, Vec2 direction);

@@ -1,20 +1,12 @@
 #include "geometry/figure.hpp"
 
 #include <algorithm>
-#include <numeric>
 
-#include "geometry/distance.hpp"
+#include "geometry/simple_polygon.hpp"
 #include "paddock/numpy_random.hpp"
 
 namespace paddock::core {
 namespace {
-
-double twice_area(std::span<const Vec2> points) {
-  double sum = 0;
-  for (std::size_t i = 2; i < points.size(); ++i)
-    sum += cross(points[i - 1] - points[0], points[i] - points[0]);
-  return sum;
-}
 
 /// The centre of the smallest circle round the points, by Welzl's method.
 Vec2 enclosing_center(std::vector<Vec2> points) {
@@ -77,7 +69,8 @@ Vec2 centroid_of(const Shape& shape) {
       total += weight;
     }
   }
-  return total > 0 ? base + 1 / total * moment : base;
+  // Polygons of no area leave only rounding errors in the sums.
+  return total > 1e-12 * shape.radius * shape.radius ? base + 1 / total * moment : shape.center;
 }
 
 /// Edges that are float32 relative to a sensor must be short to stay precise, but not countless.
@@ -85,6 +78,23 @@ double longest_edge(std::span<const Edge> edges, double wanted) {
   double total = 0;
   for (const Edge& edge : edges) total += length(edge.b - edge.a);
   return std::max(wanted, total / static_cast<double>(4096 + edges.size()));
+}
+
+std::unique_ptr<const EdgeTree> make_edge_tree(std::span<const Part> parts) {
+  constexpr std::size_t few = 64;
+  std::size_t count = 0;
+  for (const Part& part : parts) count += edge_count(part);
+  if (count <= few) return nullptr;
+  std::vector<Capsule> capsules;
+  std::vector<EdgeTree::Place> places;
+  for (std::uint32_t part = 0; part < parts.size(); ++part) {
+    for (std::uint32_t k = 0; k < edge_count(parts[part]); ++k) {
+      const auto [a, b] = edge_of(parts[part], k);
+      capsules.push_back({a, b, parts[part].radius});
+      places.push_back({part, k});
+    }
+  }
+  return std::make_unique<EdgeTree>(EdgeTree{detail::CapsuleTree(capsules), std::move(places)});
 }
 
 }  // namespace
@@ -99,6 +109,7 @@ Figure::Figure(std::vector<OwnedPart> parts) : owned_(std::move(parts)) {
   enclose(shape_);
   shape_.centroid = centroid_of(shape_);
   lever_ = lever_of(shape_);
+  edges_ = make_edge_tree(parts_);
   cut_into_pieces();
 }
 
@@ -143,32 +154,6 @@ double lever_of(const Shape& shape) {
     for (const Vec2 point : part.points) lever = std::max(lever, length(point));
   }
   return lever;
-}
-
-bool is_simple_polygon(std::span<const Vec2> points) {
-  const std::size_t count = points.size();
-  if (count < 3 || twice_area(points) == 0) return false;
-  const Part polygon{Part::Form::polygon, points};
-  const auto left = [&](std::size_t k) {
-    return std::min(edge_of(polygon, k).a.x, edge_of(polygon, k).b.x);
-  };
-  std::vector<std::size_t> order(count);
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, left);
-  for (std::size_t i = 0; i < count; ++i) {
-    const Edge e = edge_of(polygon, order[i]);
-    for (std::size_t j = i + 1; j < count && left(order[j]) <= std::max(e.a.x, e.b.x); ++j) {
-      const Edge f = edge_of(polygon, order[j]);
-      if (std::max(e.a.y, e.b.y) < std::min(f.a.y, f.b.y) ||
-          std::max(f.a.y, f.b.y) < std::min(e.a.y, e.b.y))
-        continue;
-      const bool neighbors =
-          (order[i] + 1) % count == order[j] || (order[j] + 1) % count == order[i];
-      const bool folded = cross(e.b - e.a, f.b - f.a) == 0 && dot(e.b - e.a, f.b - f.a) < 0;
-      if (neighbors ? folded : separation(e, f) == Vec2{}) return false;
-    }
-  }
-  return true;
 }
 
 }  // namespace paddock::core

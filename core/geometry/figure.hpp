@@ -1,7 +1,9 @@
 // A shape that owns its points, with all that is worked out from them once.
 #pragma once
 
-#include "geometry/outline.hpp"
+#include <memory>
+
+#include "geometry/edge_tree.hpp"
 
 namespace paddock::core {
 
@@ -22,6 +24,8 @@ class Figure {
   Figure& operator=(const Figure&) = delete;
 
   const Shape& shape() const { return shape_; }
+  /// Null if the edges are few enough to try them all.
+  const EdgeTree* edges() const { return edges_.get(); }
   const Outline& outline() const { return outline_; }
   const Grid& grid() const { return grid_; }
   std::span<const Edge> walls() const { return walls_; }
@@ -35,6 +39,7 @@ class Figure {
   std::vector<Part> parts_;
   std::vector<std::uint8_t> cells_;
   std::vector<Edge> walls_;
+  std::unique_ptr<const EdgeTree> edges_;
   Shape shape_;
   Grid grid_;
   Outline outline_;
@@ -42,8 +47,5 @@ class Figure {
 };
 
 double lever_of(const Shape& shape);
-
-/// Whether a closed outline has an area, and neither crosses nor touches itself.
-bool is_simple_polygon(std::span<const Vec2> points);
 
 }  // namespace paddock::core

@@ -61,10 +61,27 @@ void Layer::prepare() {
   const auto giants = std::stable_partition(
       sources.begin(), sources.end(), [&](const Source& s) { return std::abs(s.radius) <= giant; });
   gridded_ = static_cast<std::uint32_t>(giants - sources.begin());
-  for (std::size_t i = 0; i < gridded_; ++i) {
-    largest_gridded_ = std::max(largest_gridded_, std::abs(sources[i].radius) * 1.00001);
+  add_levels();
+}
+
+/// Where a crowd of pieces is far smaller than the rest, it gets a grid of its own.
+void Layer::add_levels() {
+  constexpr double far_smaller = 16;
+  constexpr std::ptrdiff_t crowd = 1024;
+  for (std::uint32_t end = gridded_; end > 0; end = levels_.back().begin) {
+    const std::span<Source> left = std::span(sources).first(end);
+    Level& level = levels_.emplace_back(Level{.end = end});
+    for (const Source& piece : left)
+      level.largest = std::max(level.largest, std::abs(piece.radius) * 1.00001);
+    const auto is_small = [&](const Source& piece) {
+      return std::abs(piece.radius) * far_smaller < level.largest;
+    };
+    if (const std::ptrdiff_t small = std::ranges::count_if(left, is_small); small >= crowd) {
+      std::ranges::stable_partition(left, is_small);
+      level.begin = static_cast<std::uint32_t>(small);
+    }
+    level.cell_starts.reserve(4 * std::size_t{level.end - level.begin} + 2);
   }
-  cell_starts_.reserve(4 * count + 2);
 }
 
 void Layer::place(const Bodies& bodies) {
@@ -78,7 +95,8 @@ void Layer::place(const Bodies& bodies) {
       edge_ends.set(piece.first_edge + k, position + rotate(piece.body_edges[k].b, heading));
     }
   }
-  if (gridded_ > 0) sort_into_cells();
+  if (!levels_.empty()) load_per_area_ = 0;
+  for (Level& level : levels_) load_per_area_ += sort_into_cells(level);
   for (std::size_t slot = 0; slot < sources.size(); ++slot) {
     const Source& piece = sources[source[slot]];
     centers.set(slot, placed_[source[slot]]);
@@ -89,53 +107,62 @@ void Layer::place(const Bodies& bodies) {
 }
 
 /// Counts the pieces in cells of area `spacing` squared. Returns how many share a typical piece's.
-double Layer::count_cells(Box box, double spacing) {
+double Layer::count_cells(Level& level, Box box, double spacing) {
   // Tall rows give a ray fan few runs to read, and narrow columns give a small query short ones.
   const auto divide = [](double low, double high, double size) {
     const double last = std::floor((high - low) / size);
     return Cells{low, 1 / size, last, static_cast<std::uint64_t>(last) + 1, ~std::uint64_t{0}};
   };
-  columns_ = divide(box.low.x, box.high.x, spacing / 2);
-  rows_ = divide(box.low.y, box.high.y, spacing * 2);
-  const auto too_many = [&] {
-    return static_cast<double>(columns_.stored) * static_cast<double>(rows_.stored) >
-           4.0 * gridded_;
+  Cells columns = divide(box.low.x, box.high.x, spacing / 2);
+  Cells rows = divide(box.low.y, box.high.y, spacing * 2);
+  const double count = level.end - level.begin;
+  const auto wrap = [](Cells& cells) {
+    cells.stored = std::bit_ceil(cells.stored) / 2;
+    cells.mask = cells.stored - 1;
   };
-  while (too_many()) {
-    Cells& longer = columns_.stored > 4 * rows_.stored ? columns_ : rows_;
-    longer.stored = std::bit_ceil(longer.stored) / 2;
-    longer.mask = longer.stored - 1;
+  while (static_cast<double>(columns.stored) * static_cast<double>(rows.stored) > 4 * count) {
+    if (columns.stored > 4 * rows.stored) wrap(columns);
+    else wrap(rows);
   }
-  cell_starts_.assign(columns_.stored * rows_.stored + 2, 0);
+  level.columns = columns;
+  level.rows = rows;
+  level.cell_starts.assign(columns.stored * rows.stored + 2, 0);
   std::uint64_t pairs = 0;
-  const Cells columns = columns_, rows = rows_;
-  for (std::size_t i = 0; i < gridded_; ++i) {
+  for (std::size_t i = level.begin, end = level.end; i < end; ++i) {
     const std::uint64_t cell = (rows.of(placed_[i].y) & rows.mask) * columns.stored +
                                (columns.of(placed_[i].x) & columns.mask);
     cell_of_[i] = static_cast<std::uint32_t>(cell);
-    pairs += cell_starts_[cell + 2]++;
+    pairs += level.cell_starts[cell + 2];
+    ++level.cell_starts[cell + 2];
   }
-  return 1 + 2 * static_cast<double>(pairs) / gridded_;
+  return 1 + 2 * static_cast<double>(pairs) / count;
 }
 
-void Layer::sort_into_cells() {
-  const Box box = bounding_box(std::span(placed_).first(gridded_));
+double Layer::sort_into_cells(Level& level) {
+  const std::uint32_t count = level.end - level.begin;
+  const Box box = bounding_box(std::span(placed_).subspan(level.begin, count));
   const Vec2 size = box.size();
-  const double finest = std::max(largest_gridded_, 1e-6);
+  const double finest = std::max(level.largest, 1e-6);
   double spacing =
-      std::max({std::sqrt(size.x * size.y / gridded_), (size.x + size.y) / gridded_, finest});
-  double crowding = count_cells(box, spacing);
+      std::max({std::sqrt(size.x * size.y / count), (size.x + size.y) / count, finest});
+  double crowding = count_cells(level, box, spacing);
   // Clusters and strays make the mean density a poor guide, so measure it and try again.
   for (int retry = 0; retry < 6 && crowding > 6 && spacing > finest; ++retry) {
     spacing = std::max(spacing / std::sqrt(crowding / 2), finest);
-    crowding = count_cells(box, spacing);
+    crowding = count_cells(level, box, spacing);
   }
-  load_per_area_ = std::max(crowding - 1, 1.0) / (spacing * spacing) * total_load_ /
-                   static_cast<double>(sources.size());
 
   // Entry c + 1 runs from the start of cell c to its end, which is where cell c + 1 starts.
-  std::partial_sum(cell_starts_.begin(), cell_starts_.end(), cell_starts_.begin());
-  for (std::uint32_t i = 0; i < gridded_; ++i) source[cell_starts_[cell_of_[i] + 1]++] = i;
+  std::vector<std::uint32_t>& starts = level.cell_starts;
+  starts[0] = level.begin;
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (std::uint32_t i = level.begin, end = level.end; i < end; ++i) {
+    std::uint32_t& slot = starts[cell_of_[i] + 1];
+    source[slot] = i;
+    ++slot;
+  }
+  return std::max(crowding - 1, 1.0) / (spacing * spacing) * total_load_ /
+         static_cast<double>(sources.size());
 }
 
 }  // namespace paddock::core

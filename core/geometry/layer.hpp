@@ -44,17 +44,7 @@ class Layer {
     float inside_radius;
   };
 
-  /// The runs of slots that may hold a piece within reach of a point.
-  class Runs {
-   public:
-    Runs(const Layer& layer, Vec2 point, double reach);
-    bool next(std::uint32_t& begin, std::uint32_t& end);
-
-   private:
-    const Layer& layer_;
-    std::uint32_t held_begin_, held_end_;
-    std::uint64_t row_ = 0, rows_left_ = 0, column_begin_ = 0, column_end_ = 0, wrapped_end_ = 0;
-  };
+  class Runs;
 
   /// `outline` must outlive the layer.
   void add(Index owner, Flags flags, const Outline& outline);
@@ -88,32 +78,64 @@ class Layer {
     }
   };
 
+  /// A grid of pieces of like size. A query reaches out by the largest radius in it.
+  struct Level {
+    std::uint32_t begin = 0, end = 0;  // its sources, and its slots
+    double largest = 0;                // m
+    Cells columns, rows;
+    std::vector<std::uint32_t> cell_starts;
+  };
+
   void prepare();
-  void sort_into_cells();
-  double count_cells(Box box, double spacing);
+  void add_levels();
+  /// Returns the level's share of `load_per_area_`.
+  double sort_into_cells(Level& level);
+  double count_cells(Level& level, Box box, double spacing);
 
   std::vector<Vec2> placed_;
-  std::vector<std::uint32_t> cell_of_, cell_starts_;
-  Cells columns_, rows_;
+  std::vector<std::uint32_t> cell_of_;
+  std::vector<Level> levels_;  // from the last slots to the first
   std::uint32_t gridded_ = 0;  // the slots from here on are in every query
   std::size_t edge_total_ = 0;
-  double largest_gridded_ = 0, load_per_area_ = 0, total_load_ = 0;
+  double load_per_area_ = 0, total_load_ = 0;
   bool has_compounds_ = false;
 };
 
-inline Layer::Runs::Runs(const Layer& layer, Vec2 point, double reach)
-    : layer_(layer),
-      held_begin_(layer.gridded_),
-      held_end_(static_cast<std::uint32_t>(layer.sources.size())) {
-  if (layer.gridded_ == 0) return;
-  reach += layer.largest_gridded_;
-  row_ = layer.rows_.of(point.y - reach);
-  rows_left_ = std::min(layer.rows_.of(point.y + reach) - row_ + 1, layer.rows_.stored);
-  const Cells& columns = layer.columns_;
-  const std::uint64_t first = columns.of(point.x - reach);
+/// The runs of slots that may hold a piece within reach of a point.
+class Layer::Runs {
+ public:
+  Runs(const Layer& layer, Vec2 point, double reach)
+      : layer_(layer),
+        point_(point),
+        reach_(reach),
+        held_begin_(layer.gridded_),
+        held_end_(static_cast<std::uint32_t>(layer.sources.size())) {
+    if (layer.gridded_ != 0) enter(layer.levels_.front());
+  }
+
+  bool next(std::uint32_t& begin, std::uint32_t& end);
+
+ private:
+  void enter(const Level& level);
+
+  const Layer& layer_;
+  Vec2 point_;
+  double reach_;
+  const Level* level_ = nullptr;
+  std::uint32_t held_begin_, held_end_;
+  std::uint64_t row_ = 0, rows_left_ = 0, column_begin_ = 0, column_end_ = 0, wrapped_end_ = 0;
+};
+
+inline void Layer::Runs::enter(const Level& level) {
+  level_ = &level;
+  const double reach = reach_ + level_->largest;
+  const Cells &rows = level_->rows, &columns = level_->columns;
+  row_ = rows.of(point_.y - reach);
+  rows_left_ = std::min(rows.of(point_.y + reach) - row_ + 1, rows.stored);
+  const std::uint64_t first = columns.of(point_.x - reach);
   column_begin_ = first & columns.mask;
   const std::uint64_t end =
-      column_begin_ + std::min(columns.of(point.x + reach) - first + 1, columns.stored);
+      column_begin_ + std::min(columns.of(point_.x + reach) - first + 1, columns.stored);
   column_end_ = std::min(end, columns.stored);
   wrapped_end_ = end - column_end_;
 }
@@ -124,10 +146,15 @@ inline bool Layer::Runs::next(std::uint32_t& begin, std::uint32_t& end) {
     end = held_begin_ = held_end_;
     return true;
   }
-  if (rows_left_ == 0) return false;
+  if (rows_left_ == 0) {
+    if (level_ == nullptr || level_->begin == 0) [[likely]]
+      return false;
+    enter(*std::next(level_));
+  }
   --rows_left_;
   const std::uint32_t* const starts =
-      &layer_.cell_starts_[(row_++ & layer_.rows_.mask) * layer_.columns_.stored];
+      &level_->cell_starts[(row_ & level_->rows.mask) * level_->columns.stored];
+  ++row_;
   begin = starts[column_begin_];
   end = starts[column_end_];
   if (wrapped_end_ != 0) {

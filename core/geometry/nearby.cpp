@@ -40,18 +40,18 @@ std::uint32_t edges_within(const Layer& layer, const Layer::Source& piece, const
 HWY_INLINE bool has_near(const Layer& layer, Vec2 point, double distance, Index self) {
   const Origin origin(point);
   const auto reach = static_cast<float>(distance * 1.0001 + 1e-4);
-  Mask any = first_lanes(0);
   std::uint32_t begin = 0, end = 0;
   for (Layer::Runs runs(layer, point, reach); runs.next(begin, end);) {
     for (std::uint32_t i = begin; i < end; i += lanes) {
       const Points center = origin.offsets(layer.centers, i);
       const Floats limit =
           hn::Abs(hn::LoadU(df, layer.radius.data() + i)) * all(1.00001F) + all(reach);
-      any = hn::Or(any, hn::And(dot(center, center) <= limit * limit,
-                                passes(layer, i, end, flag::unobstructed, self)));
+      if (!hn::AllFalse(df, hn::And(dot(center, center) <= limit * limit,
+                                    passes(layer, i, end, flag::unobstructed, self))))
+        return true;
     }
   }
-  return !hn::AllFalse(df, any);
+  return false;
 }
 
 }  // namespace

@@ -16,6 +16,31 @@ using Few = boost::container::small_vector<T, 256>;
 constexpr Flags filter_flags =
     flag::robot | flag::obstacle | flag::map | flag::fixed | flag::unobstructed;
 
+/// In the shape's order, and perhaps with some that are further than `distance` from the point.
+template <class Visit>
+void visit_edges_near(const Placed& body, Vec2 point, double distance, const Visit& visit) {
+  const std::span<const Part> parts = body.shape->parts;
+  if (body.edges == nullptr) {
+    for (const Part& part : parts) {
+      for (std::size_t k = 0; k < edge_count(part); ++k) visit(part, edge_of(part, k));
+    }
+    return;
+  }
+  // A visitor may make a query of its own, whose items then come and go after these.
+  thread_local std::vector<std::uint32_t> items;
+  const std::size_t first = items.size();
+  const Vec2 local = body.to_body(point);
+  body.edges->tree.search(
+      [&](const Capsule& capsule) { return capsule.axis_distance(local) - capsule.radius; },
+      distance + touch_distance, [&](std::uint32_t item) { items.push_back(item); });
+  std::ranges::sort(std::span(items).subspan(first));
+  for (std::size_t k = first; k < items.size(); ++k) {
+    const auto [part, edge] = body.edges->places[items[k]];
+    visit(parts[part], edge_of(parts[part], edge));
+  }
+  items.resize(first);
+}
+
 }  // namespace
 
 Scene::Scene(const Bodies& bodies, std::vector<const Figure*> figures,
@@ -23,8 +48,29 @@ Scene::Scene(const Bodies& bodies, std::vector<const Figure*> figures,
     : bodies_(bodies), figures_(std::move(figures)), scenery_(std::move(scenery)) {
   for (Index i = 0; i < bodies.moving; ++i)
     moving_.add(i, (bodies.flags[i] & filter_flags) | flag::mobile, figures_[i]->outline());
+  for (const Figure* figure : figures_) {
+    if (figure->edges() != nullptr)
+      detailed_.emplace(figure->shape().parts[0].points.data(), figure);
+  }
   update();
   if (!scenery_) make_scenery();
+}
+
+Placed Scene::place_query(const Shape& shape, Pose pose) const {
+  Placed body{&shape, pose.position(), direction(pose.theta)};
+  if (detailed_.empty() || shape.parts.empty()) return body;
+  const auto found = detailed_.find(shape.parts[0].points.data());
+  if (found == detailed_.end()) return body;
+  const std::span<const Part> known = found->second->shape().parts;
+  const auto has_same_points = [](const Part& a, const Part& b) {
+    return a.form == b.form && a.points.data() == b.points.data() &&
+           a.points.size() == b.points.size();
+  };
+  if (!std::ranges::equal(shape.parts, known, has_same_points)) return body;
+  body.edges = found->second->edges();
+  for (std::size_t k = 0; k < known.size(); ++k)
+    body.padding = std::max(body.padding, shape.parts[k].radius - known[k].radius);
+  return body;
 }
 
 void Scene::make_scenery() {
@@ -74,7 +120,7 @@ bool Scene::visit_layer(const Layer& layer, Index map, Vec2 point, double reach,
       }
       return true;
     }
-    if (near_edges != 0) {
+    if (near_edges != 0 && (piece.tags & tag::whole) == 0) {
       if (std::find(visited_lines.begin(), visited_lines.end(), piece.owner) != visited_lines.end())
         return true;
       visited_lines.push_back(piece.owner);
@@ -136,7 +182,7 @@ void Scene::recast_from_inside_compound(const Fan& fan, const Viewpoint& view,
 
 void Scene::overlaps(const Shape& shape, Pose pose, Filter filter,
                      FunctionRef<bool(Index)> visit) const noexcept {
-  const Placed body{&shape, pose.position(), direction(pose.theta)};
+  const Placed body = place_query(shape, pose);
   const Vec2 center = body.to_world(shape.center);
   const auto test = [&](Index other, const Placed& near) {
     return !touches(body, near) || visit(other);
@@ -149,8 +195,9 @@ std::size_t Scene::gather(Vec2 point, double distance, Filter filter, std::span<
                           std::span<float> squares) const noexcept {
   const NearQuery query{point, distance, tag::whole, filter};
   const bool with_fixed = bodies_.size > bodies_.moving && (filter.skip & flag::fixed) == 0;
-  return gather_near(moving_, query, found, squares,
-                     with_fixed ? gather_near(scenery_->layer, query, found, squares, 0) : 0);
+  const std::size_t fixed = with_fixed ? gather_near(scenery_->layer, query, found, squares, 0) : 0;
+  if ((filter.skip & flag::mobile) != 0) return fixed;
+  return gather_near(moving_, query, found, squares, fixed);
 }
 
 void Scene::sort_by_place(std::span<Index> moving) const noexcept {
@@ -165,30 +212,28 @@ void Scene::walls(Vec2 point, double distance, Filter filter,
                   FunctionRef<void(const Wall&)> visit) const noexcept {
   if (bodies_.size == bodies_.moving) return;
   visit_fixed(point, distance, filter, [&](Index object, const Placed& body) {
-    for (const Part& part : body.shape->parts) {
-      for (std::size_t k = 0; k < edge_count(part); ++k) {
-        Wall wall{body.to_world(edge_of(part, k).a), body.to_world(edge_of(part, k).b), part.radius,
-                  object, part.form == Part::Form::polyline};
-        const Vec2 way = wall.nearest_to(point) - point, along = wall.b - wall.a;
-        if (dot(way, way) > (distance + wall.radius) * (distance + wall.radius) ||
-            (wall.two_sided && along == Vec2{}))
-          continue;
-        if (body.filled != nullptr) {
-          const Vec2 middle = wall.a + 0.5 * along,
-                     left = 1e-6 / length(along) * Vec2{-along.y, along.x};
-          wall.two_sided =
-              !is_occupied(*body.filled, middle + left) || is_occupied(*body.filled, middle - left);
-        }
-        visit(wall);
+    visit_edges_near(body, point, distance, [&](const Part& part, const Edge& edge) {
+      Wall wall{body.to_world(edge.a), body.to_world(edge.b), part.radius, object,
+                part.form == Part::Form::polyline};
+      const Vec2 way = wall.nearest_to(point) - point, along = wall.b - wall.a;
+      if (dot(way, way) > (distance + wall.radius) * (distance + wall.radius) ||
+          (part.form != Part::Form::disc && along == Vec2{}))
+        return;
+      if (body.filled != nullptr) {
+        const Vec2 middle = wall.a + 0.5 * along,
+                   left = 1e-6 / length(along) * Vec2{-along.y, along.x};
+        wall.two_sided =
+            !is_occupied(*body.filled, middle + left) || is_occupied(*body.filled, middle - left);
       }
-    }
+      visit(wall);
+    });
     return true;
   });
 }
 
 Clearance Scene::clearance(const Shape& shape, Pose pose, double limit,
                            Filter filter) const noexcept {
-  const Placed body{&shape, pose.position(), direction(pose.theta)};
+  const Placed body = place_query(shape, pose);
   const Vec2 center = body.to_world(shape.center);
   limit = std::min(limit, limit::travel);
   Clearance nearest;
@@ -206,8 +251,7 @@ Clearance Scene::clearance(const Shape& shape, Pose pose, double limit,
 
 Hit Scene::sweep(const Shape& shape, Pose from, Pose to, Filter filter) const noexcept {
   const double lever = lever_of(shape);
-  const Journey journey{{&shape, from.position(), direction(from.theta)},
-                        to.position() - from.position(),
+  const Journey journey{place_query(shape, from), to.position() - from.position(),
                         lever == 0 ? 0 : wrap_angle(to.theta - from.theta)};
   Hit first;
   const auto test = [&](Index other, const Placed& near) {

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <memory>
+#include <unordered_map>
 
 #include "geometry/distance.hpp"
 #include "geometry/figure.hpp"
 #include "geometry/layer.hpp"
+#include "paddock/approaches.hpp"
 
 namespace paddock::core {
 
@@ -17,7 +19,12 @@ struct Scenery {
   std::vector<Index> overlapping;  // those that touch another of them, in order
 };
 
-class Scene final : public Geometry {
+inline Placed place(const Figure& figure, Vec2 position, Vec2 heading) {
+  return {
+      .shape = &figure.shape(), .position = position, .heading = heading, .edges = figure.edges()};
+}
+
+class Scene final : public Geometry, public Approaches {
  public:
   /// Gets an object that may be in reach, placed where it stands; for the map, just its nearby
   /// edges. Returns false to end the search.
@@ -35,7 +42,7 @@ class Scene final : public Geometry {
   const std::shared_ptr<const Scenery>& scenery() const { return scenery_; }
   const Layer& moving() const { return moving_; }
   Placed placed(Index object) const {
-    return {&figures_[object]->shape(), bodies_.position(object), bodies_.heading(object)};
+    return place(*figures_[object], bodies_.position(object), bodies_.heading(object));
   }
 
   /// Each visits every object that is within `reach` of `point`, once.
@@ -64,8 +71,12 @@ class Scene final : public Geometry {
   const Shape& shape(Index object) const noexcept override { return figures_[object]->shape(); }
   const Grid& grid() const noexcept override;
   std::uint64_t revision() const noexcept override { return scenery_->revision; }
+  Clearance closest_approach(Index object, const Moves& moves, double limit,
+                             Filter filter) const noexcept override;
 
  private:
+  /// A query's shape, with its edge tree if it is one of the scene's or a padded copy of one.
+  Placed place_query(const Shape& shape, Pose pose) const;
   void make_scenery();
   bool visit_layer(const Layer& layer, Index map, Vec2 point, double reach, Filter filter,
                    Visitor visit) const;
@@ -78,6 +89,7 @@ class Scene final : public Geometry {
   std::vector<const Figure*> figures_;
   std::shared_ptr<const Scenery> scenery_;
   Layer moving_;
+  std::unordered_map<const Vec2*, const Figure*> detailed_;  // with an edge tree, by first point
 };
 
 }  // namespace paddock::core

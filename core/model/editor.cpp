@@ -23,6 +23,14 @@ bool is_world_wide(std::string_view path) {
 
 }  // namespace
 
+/// Ways to look things up in the base model. Each is made when it is first needed.
+struct Editor::BaseIndex {
+  std::unordered_map<std::string_view, ObjectId> names;
+  std::set<std::pair<int, ObjectId>> members;         // of groups
+  std::map<std::string_view, UsePtr, KeyOrder> uses;  // by key
+  int name_searches = 0;
+};
+
 /// The readers for one change, with a document of its own that lasts as long as what was read.
 /// Warnings are dropped: the file's have been told, and new text can only give errors.
 struct Editor::Reading {
@@ -31,8 +39,7 @@ struct Editor::Reading {
         binder(diagnostics, owner.base_->origin->path, document.get()),
         plugins(*owner.base_->origin->registry, binder, document),
         blueprints(*document, binder, plugins, owner.settings_->world.plot) {
-    for (const UsePtr& use : editor.base_->uses) plugins.know(use);
-    for (const UsePtr& use : editor.new_uses_) plugins.know(use);
+    plugins.find_existing = [&owner](std::string_view key) { return owner.find_use(key); };
   }
 
   const Node& parse_mapping(std::string_view text, std::string_view source, bool is_new) const {
@@ -52,7 +59,7 @@ struct Editor::Reading {
   /// Lets later changes share the blueprint's batches.
   void keep_uses(const Blueprint& blueprint) const {
     const auto keep = [&](const UsePtr& use) {
-      if (use->document == document) editor.new_uses_.push_back(use);
+      if (use->document == document) editor.new_uses_.emplace(use->key, use);
     };
     blueprint.for_each_use(keep);
   }
@@ -67,10 +74,71 @@ struct Editor::Reading {
 
 Editor::Editor(std::shared_ptr<const Model> base, std::uint64_t episode)
     : base_(std::move(base)),
+      base_index_(std::make_shared<BaseIndex>()),
       episode_(episode),
       settings_(base_->settings),
       next_id_(base_->next_id),
-      next_group_(base_->next_group) {}
+      next_group_(base_->next_group),
+      object_count_(base_->objects.size()) {}
+
+void Editor::change(ObjectId id, std::optional<Object> object) {
+  if (find(id) != nullptr) --object_count_;
+  if (object) ++object_count_;
+  changes_[id] = std::move(object);
+}
+
+void Editor::put(Object object) {
+  const ObjectId id = object.id;
+  new_names_[object.name] = id;
+  new_members_.emplace(object.blueprint->group, id);
+  change(id, std::move(object));
+}
+
+UsePtr Editor::find_use(std::string_view key) const {
+  auto& old_uses = base_index_->uses;
+  if (old_uses.empty()) {
+    for (const UsePtr& use : base_->uses) old_uses.emplace(use->key, use);
+  }
+  if (const auto found = old_uses.find(key); found != old_uses.end()) return found->second;
+  const auto found = new_uses_.find(key);
+  return found != new_uses_.end() ? found->second : nullptr;
+}
+
+bool Editor::is_name_taken(const std::string& name) const {
+  if (const auto found = new_names_.find(name);
+      found != new_names_.end() && find(found->second) != nullptr)
+    return true;
+  constexpr int few = 16;  // so many searches from end to end cost less than the index does
+  if (base_index_->name_searches < few) {
+    ++base_index_->name_searches;
+    const auto found = std::ranges::find(base_->objects, name, &Object::name);
+    return found != base_->objects.end() && find(found->id) != nullptr;
+  }
+  std::unordered_map<std::string_view, ObjectId>& names = base_index_->names;
+  if (names.empty()) {
+    for (const Object& object : base_->objects) names.emplace(object.name, object.id);
+  }
+  const auto found = names.find(name);
+  return found != names.end() && find(found->second) != nullptr;
+}
+
+const Object* Editor::first_member(int group) const {
+  if (base_index_->members.empty()) {
+    for (const Object& object : base_->objects)
+      base_index_->members.emplace(object.blueprint->group, object.id);
+  }
+  const Object* first = nullptr;
+  for (const auto* members : {&std::as_const(base_index_->members), &new_members_}) {
+    for (auto member = members->lower_bound({group, 0});
+         member != members->end() && member->first == group; ++member) {
+      const Object* const object = find(member->second);
+      if (object == nullptr || object->blueprint->group != group) continue;
+      if (first == nullptr || object->id < first->id) first = object;
+      break;
+    }
+  }
+  return first;
+}
 
 const Object* Editor::find(ObjectId id) const {
   if (const auto change = changes_.find(id); change != changes_.end()) {
@@ -121,11 +189,9 @@ ObjectId Editor::spawn(std::string_view text, bool with_free_names) {
       }
     }
   }
-  std::size_t existing = 0;
-  for_each_object([&](const Object& object) {
-    ++existing;
-    if (joined.erase(object.blueprint->group) != 0) reading.know_group_of(*object.blueprint);
-  });
+  for (const int group : joined) {
+    if (const Object* const member = first_member(group)) reading.know_group_of(*member->blueprint);
+  }
 
   int next_group = next_group_;
   Loose made{EntryReader(reading.binder, reading.blueprints, settings_->world.extent())
@@ -133,7 +199,7 @@ ObjectId Editor::spawn(std::string_view text, bool with_free_names) {
              {},
              NumpyRandom(derive_key(derive_key(base_->origin->seed, episode_), next_id_))};
   if (reading.diagnostics.error_count() == 0)
-    check_totals(made.entries, existing, reading.diagnostics);
+    check_totals(made.entries, object_count_, reading.diagnostics);
   reading.diagnostics.throw_if_failed();
   for (const Entry& entry : made.entries)
     make_objects(entry, made.random, made.objects, reading.diagnostics);
@@ -162,16 +228,10 @@ ObjectId Editor::spawn(std::string_view text, bool with_free_names) {
 void Editor::check_names(std::span<const Object> objects, bool with_free_names,
                          Location location) const {
   std::unordered_set<std::string_view> names;
-  const auto refuse = [&](const Object& object) {
-    fail_at(location, fmt::format("more than one object is named {}", shown(object.name)));
-  };
   for (const Object& object : objects) {
-    if (!names.insert(object.name).second) refuse(object);
+    if (!names.insert(object.name).second || (with_free_names && is_name_taken(object.name)))
+      fail_at(location, fmt::format("more than one object is named {}", shown(object.name)));
   }
-  if (!with_free_names) return;
-  for_each_object([&](const Object& object) {
-    if (names.contains(object.name)) refuse(object);
-  });
 }
 
 void Editor::set(ObjectId id, std::string_view text) {
@@ -180,15 +240,7 @@ void Editor::set(ObjectId id, std::string_view text) {
   std::size_t world_wide = 0;
   for (std::size_t i = 0; i < changes.size(); ++i)
     world_wide += is_world_wide(changes.key(i).text) ? 1U : 0U;
-  if (world_wide == changes.size()) {
-    const Node* root = &reading.document->copy(*settings_->source, *settings_->document);
-    for (std::size_t i = 0; i < changes.size(); ++i) {
-      if (lower_case(changes.key(i).text).starts_with("world.renderers"))
-        fail_at(changes.location, "a world keeps its renderers while it runs");
-      root = &with_path(*reading.document, *root, changes.key(i).text, changes.value(i));
-    }
-    return set_settings(reading, drop_disabled(*reading.document, *root, reading.diagnostics));
-  }
+  if (world_wide == changes.size()) return set_world(reading, changes);
   if (world_wide > 0) fail_at(changes.location, "set an object's keys and the world's apart");
   const Object* const object = find(id);
   if (object == nullptr || object->is_map())
@@ -232,10 +284,46 @@ void Editor::set_object(Reading& reading, const Object& object, const Node& chan
   put(std::move(edited));
 }
 
-void Editor::set_settings(Reading& reading, const Node& root) {
+void Editor::set_world(Reading& reading, const Node& changes) {
+  Document& document = *reading.document;
+  // A scenario with many such changes would otherwise be read again for each of them.
+  bool keeps_systems = settings_->source->find("plugins") != nullptr;
+  for (std::size_t i = 0; i < changes.size(); ++i)
+    keeps_systems = keeps_systems && !starts_with_key(changes.key(i).text, "plugins");
+  const Node* root = settings_->source;
+  if (keeps_systems) root = &without_key(document, *root, "plugins");
+  root = &document.copy(*root, *settings_->document);
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    if (lower_case(changes.key(i).text).starts_with("world.renderers"))
+      fail_at(changes.location, "a world keeps its renderers while it runs");
+    root = &with_path(document, *root, changes.key(i).text, changes.value(i));
+  }
+  set_settings(reading, drop_disabled(document, *root, reading.diagnostics), keeps_systems);
+}
+
+void Editor::keep_systems(Document& document, Settings& settings) const {
+  const Node& section = *settings_->source->find("plugins");
+  settings.systems_document =
+      settings_->systems_document ? settings_->systems_document : settings_->document;
+  document.files.insert(settings.systems_document->files.begin(),
+                        settings.systems_document->files.end());
+  settings.source =
+      &with_key(document, *settings.source, document.scalar("plugins", section.location), section);
+
+  // They go between the physics and what a key of the world asks for, unless they have that too.
+  const auto listed = std::span(settings_->plugins).subspan(1, as_list(&section).size());
+  std::erase_if(settings.plugins, [&](const UsePtr& use) {
+    return std::ranges::any_of(
+        listed, [&](const UsePtr& other) { return other->choice.plugin == use->choice.plugin; });
+  });
+  settings.plugins.insert(settings.plugins.begin() + 1, listed.begin(), listed.end());
+}
+
+void Editor::set_settings(Reading& reading, const Node& root, bool keeps_systems) {
   auto settings = std::make_shared<Settings>(
       core::read_settings(root, *reading.document, reading.binder, reading.plugins));
   reading.diagnostics.throw_if_failed();
+  if (keeps_systems) keep_systems(*reading.document, *settings);
   if (settings->world.step_time != settings_->world.step_time)
     fail_at(root.locate("world.step_time"), "a world keeps its 'step_time' while it runs");
   if (settings->map_key != settings_->map_key) {
@@ -279,27 +367,34 @@ void Editor::set_counts(ObjectId next_id, int next_group) {
   next_group_ = next_group;
 }
 
-void Editor::find_room(Loose& loose, const Bodies& bodies) {
-  std::vector<Object>& objects = loose.objects;
-  const ObjectId first = objects.front().id, last = objects.back().id;
+void Editor::find_room(const Bodies& bodies) {
+  std::vector<Drawn> drawn;
+  std::unordered_set<ObjectId> loose_ids;
+  for (Loose& loose : loose_) {
+    drawn.push_back({loose.entries, loose.objects, loose.random});
+    for (const Object& object : loose.objects) loose_ids.insert(object.id);
+  }
+  std::vector<Object> others;
   for_each_object([&](const Object& other) {
-    if (other.id >= first && other.id <= last) return;
+    if (loose_ids.contains(other.id)) return;
     const Index i = base_->index_of(other.id);
-    objects.push_back({.blueprint = other.blueprint,
-                       .figure = other.figure,
-                       .start = i != nobody ? bodies.pose(i) : other.start});
+    others.push_back({.blueprint = other.blueprint,
+                      .figure = other.figure,
+                      .start = i != nobody ? bodies.pose(i) : other.start});
   });
-  clear_overlaps(loose.entries, loose.random, objects);
-  for (ObjectId id = first; id <= last; ++id) {
-    if (std::optional<Object>& object = changes_[id]) {
-      object->start = objects[id - first].start;
-      object->goals = objects[id - first].goals;
+  clear_overlaps(drawn, others);
+  for (const Loose& loose : loose_) {
+    for (const Object& placed : loose.objects) {
+      if (std::optional<Object>& object = changes_[placed.id]) {
+        object->start = placed.start;
+        object->goals = placed.goals;
+      }
     }
   }
 }
 
 std::shared_ptr<const Model> Editor::finish(const Bodies& bodies) {
-  for (Loose& loose : loose_) find_room(loose, bodies);
+  if (!loose_.empty()) find_room(bodies);
   if (changes_.empty() && settings_ == base_->settings && next_id_ == base_->next_id) return base_;
   std::vector<Object> objects;
   objects.reserve(base_->objects.size() + changes_.size());

@@ -2,13 +2,16 @@
 #pragma once
 
 #include <map>
+#include <set>
+#include <unordered_map>
 
 #include "model/entry.hpp"
 #include "paddock/world.hpp"
 
 namespace paddock::core {
 
-/// Each change is checked as it comes. One that is refused throws, and leaves no trace.
+/// Each change is checked as it comes. One that is refused throws, and leaves no trace. Copies
+/// share what has been looked up in the base model, so only one thread at a time may use them.
 class Editor {
  public:
   /// What is random about new objects follows from the seed, `episode` and their ids.
@@ -19,11 +22,11 @@ class Editor {
 
   /// Gives the first new id, or `nobody` if the entries make no object.
   ObjectId spawn(std::string_view text, bool with_free_names = true);
-  void remove(ObjectId id) { changes_[id] = std::nullopt; }
+  void remove(ObjectId id) { change(id, std::nullopt); }
   void set(ObjectId id, std::string_view text);
 
   // For a state file, which holds the outcome of changes and not their history.
-  void put(Object object) { changes_[object.id] = std::move(object); }
+  void put(Object object);
   std::shared_ptr<const Blueprint> read_blueprint(std::string_view keys,
                                                   std::string_view group_behavior, Flags role,
                                                   int group);
@@ -37,6 +40,7 @@ class Editor {
 
  private:
   struct Reading;
+  struct BaseIndex;
   /// New objects that still have to find room.
   struct Loose {
     std::vector<Entry> entries;
@@ -46,18 +50,31 @@ class Editor {
 
   template <class Visitor>
   void for_each_object(const Visitor& visit) const;
+  void change(ObjectId id, std::optional<Object> object);
+  UsePtr find_use(std::string_view key) const;
+  bool is_name_taken(const std::string& name) const;
+  /// Null if the group is empty.
+  const Object* first_member(int group) const;
   void check_names(std::span<const Object> objects, bool with_free_names, Location location) const;
   void set_object(Reading& reading, const Object& object, const Node& changes);
-  void set_settings(Reading& reading, const Node& root);
-  void find_room(Loose& loose, const Bodies& bodies);
+  void set_world(Reading& reading, const Node& changes);
+  /// With `keeps_systems`, `root` lacks the section `plugins`, and the present one stays.
+  void set_settings(Reading& reading, const Node& root, bool keeps_systems = false);
+  void keep_systems(Document& document, Settings& settings) const;
+  void find_room(const Bodies& bodies);
 
   std::shared_ptr<const Model> base_;
+  std::shared_ptr<BaseIndex> base_index_;
   std::uint64_t episode_;
   std::shared_ptr<const Settings> settings_;
   ObjectId next_id_;
   int next_group_;
   std::map<ObjectId, std::optional<Object>> changes_;  // nothing for one that is removed
-  std::vector<UsePtr> new_uses_;
+  std::size_t object_count_;
+  // Of the objects that have been put. One may have gone again since.
+  std::unordered_map<std::string, ObjectId> new_names_;
+  std::set<std::pair<int, ObjectId>> new_members_;         // of groups
+  std::map<std::string_view, UsePtr, KeyOrder> new_uses_;  // by key
   std::vector<Loose> loose_;
 };
 

@@ -30,6 +30,13 @@ inline bool is_external(const Descriptor& plugin) {
   return plugin.external && (plugin.kind == Kind::system || plugin.kind == Kind::renderer);
 }
 
+/// Orders the keys of uses. A scenario's may be megabytes long, so a use's own is not read.
+struct KeyOrder {
+  bool operator()(std::string_view a, std::string_view b) const {
+    return (a.data() != b.data() || a.size() != b.size()) && a < b;
+  }
+};
+
 /// What is drawn in place of a shape.
 struct Sprite {
   enum class Form : std::uint8_t { none, car, rover, vacuum, file };
@@ -103,6 +110,8 @@ struct Settings {
   WorldKeys world;
   GuiKeys gui;
   std::vector<UsePtr> plugins;  // the physics, and then the systems
+  /// Holds the section `plugins` of `source`, if an edit has left it out of `document`.
+  std::shared_ptr<const Document> systems_document;
   double dpi = 100;
   std::optional<Choice> map;
   std::string map_key;                  // equal for settings that give the same map

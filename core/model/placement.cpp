@@ -1,5 +1,6 @@
 #include "model/placement.hpp"
 
+#include <map>
 #include <unordered_map>
 
 #include "geometry/scene.hpp"
@@ -11,15 +12,22 @@ namespace {
 template <class T>
 class PointGrid {
  public:
-  explicit PointGrid(double reach) : cell_(std::max(reach, 1e-6)) {}
+  /// Searches are quickest if they reach about one `cell` far.
+  explicit PointGrid(double cell) : cell_(std::max(cell, 1e-6)) {}
 
   void add(Vec2 point, T item) { cells_[key(point, 0, 0)].push_back(item); }
 
   /// Whether `test` holds for an item, trying at least all those within reach.
   template <class Test>
-  bool any_near(Vec2 point, const Test& test) const {
-    for (const int i : {0, -1, 1}) {
-      for (const int j : {0, -1, 1}) {
+  bool any_near(Vec2 point, double reach, const Test& test) const {
+    const double rings = std::ceil(reach / cell_);
+    if (4 * rings * rings > static_cast<double>(cells_.size())) {
+      return std::ranges::any_of(
+          cells_, [&](const auto& cell) { return std::ranges::any_of(cell.second, test); });
+    }
+    const auto most = static_cast<int>(rings);
+    for (int i = -most; i <= most; ++i) {
+      for (int j = -most; j <= most; ++j) {
         const auto cell = cells_.find(key(point, i, j));
         if (cell != cells_.end() && std::ranges::any_of(cell->second, test)) return true;
       }
@@ -45,8 +53,9 @@ class Spacing {
   explicit Spacing(double distance) : distance_(distance), points_(distance) {}
 
   bool allows(Vec2 point) const {
-    return distance_ == 0 ||
-           !points_.any_near(point, [&](Vec2 other) { return length(other - point) < distance_; });
+    return distance_ == 0 || !points_.any_near(point, distance_, [&](Vec2 other) {
+      return length(other - point) < distance_;
+    });
   }
   void add(Vec2 point) {
     if (distance_ > 0) points_.add(point, point);
@@ -113,7 +122,11 @@ class Settled {
     scene_.emplace(bodies_, std::move(figures), nullptr);
   }
 
-  const Geometry& geometry() const { return *scene_; }
+  bool touches(const Placed& body) const {
+    return !scene_->visit_fixed(
+        body.to_world(body.shape->center), body.shape->radius, {},
+        [&](Index, const Placed& near) { return !core::touches(body, near); });
+  }
 
  private:
   std::vector<Flags> flags_;
@@ -125,27 +138,25 @@ class Settled {
 /// Finds room for one object after another, among the settled ones and each other.
 class Packer {
  public:
-  Packer(const Settled& settled, double reach, NumpyRandom& random)
-      : settled_(settled), packed_(2 * reach), random_(random) {}
+  explicit Packer(const Settled& settled) : settled_(settled) {}
 
-  void block(const Shape& shape, Pose pose) {
-    const Placed body{&shape, pose.position(), direction(pose.theta)};
-    packed_.add(body.to_world(shape.center), body);
+  void block(const Figure& figure, Pose pose) {
+    const Shape& shape = figure.shape();
+    const Placed body = place(figure, pose.position(), direction(pose.theta));
+    const double bound = std::ldexp(2.0, std::ilogb(shape.radius + touch_distance));
+    packed_.try_emplace(bound, 2 * bound).first->second.add(body.to_world(shape.center), body);
   }
 
-  void pack(const Entry& entry, Spacing& spacing, const Shape& shape, Pose& pose,
-            std::string_view what) {
+  void pack(const Entry& entry, NumpyRandom& random, Spacing& spacing, const Figure& figure,
+            Pose& pose, std::string_view what) {
     constexpr int tries = 20'000;
     for (int k = 0; k < tries; ++k) {
-      const Placed body{&shape, pose.position(), direction(pose.theta)};
-      const Vec2 center = body.to_world(shape.center);
-      if (spacing.allows(body.position) &&
-          !packed_.any_near(center, [&](const Placed& other) { return touches(body, other); }) &&
-          settled_.geometry().is_free(shape, pose)) {
+      const Placed body = place(figure, pose.position(), direction(pose.theta));
+      if (spacing.allows(body.position) && !touches_packed(body) && !settled_.touches(body)) {
         spacing.add(body.position);
-        return block(shape, pose);
+        return block(figure, pose);
       }
-      pose = draw_pose(entry.distribution.range_low, entry.distribution.range_high, random_);
+      pose = draw_pose(entry.distribution.range_low, entry.distribution.range_high, random);
     }
     throw LocatedError(
         entry.distribution_location,
@@ -155,9 +166,17 @@ class Packer {
   }
 
  private:
+  bool touches_packed(const Placed& body) const {
+    const Vec2 center = body.to_world(body.shape->center);
+    const auto is_touched = [&](const Placed& other) { return touches(body, other); };
+    return std::ranges::any_of(packed_, [&](const auto& size_class) {
+      const auto& [bound, grid] = size_class;
+      return grid.any_near(center, body.shape->radius + bound, is_touched);
+    });
+  }
+
   const Settled& settled_;
-  PointGrid<Placed> packed_;
-  NumpyRandom& random_;
+  std::map<double, PointGrid<Placed>> packed_;  // by the power of two just above their radii
 };
 
 }  // namespace
@@ -220,47 +239,82 @@ void make_objects(const Entry& entry, NumpyRandom& random, std::vector<Object>& 
   }
 }
 
-void clear_overlaps(std::span<const Entry> entries, NumpyRandom& random,
-                    std::span<Object> objects) {
-  if (std::ranges::none_of(entries,
-                           [](const Entry& entry) { return entry.distribution.non_overlapping; }))
-    return;
+void clear_overlaps(std::span<const Drawn> drawn, std::span<const Object> others) {
+  struct Loose {
+    const Entry& entry;
+    std::span<Object> objects;
+    NumpyRandom& random;
+  };
   std::vector<const Object*> staying;
-  std::vector<std::pair<const Entry*, std::span<Object>>> loose;
-  double reach = 0;
-  for (const Entry& entry : entries) {
-    const std::span<Object> own = objects.first(entry.number);
-    objects = objects.subspan(entry.number);
-    if (entry.distribution.non_overlapping) loose.emplace_back(&entry, own);
-    for (const Object& object : own) {
-      if (entry.distribution.non_overlapping)
-        reach = std::max(reach, object.figure->shape().radius + touch_distance);
-      else staying.push_back(&object);
+  std::vector<Loose> loose;
+  for (auto [entries, objects, random] : drawn) {
+    for (const Entry& entry : entries) {
+      const std::span<Object> own = objects.first(entry.number);
+      objects = objects.subspan(entry.number);
+      if (entry.distribution.non_overlapping) {
+        loose.push_back({entry, own, random});
+      } else {
+        for (const Object& object : own) staying.push_back(&object);
+      }
     }
   }
-  for (const Object& other : objects) staying.push_back(&other);
+  if (loose.empty()) return;
+  for (const Object& other : others) staying.push_back(&other);
 
   const Settled settled(staying);
-  Packer starts(settled, reach, random), goals(settled, reach, random);
-  for (const auto& [entry, own] : loose) {
-    Spacing spacing(entry->distribution.min_distance);
-    for (Object& object : own)
-      starts.pack(*entry, spacing, object.figure->shape(), object.start, "starts");
-  }
-  // A goal must also be clear of the objects just placed that will never leave.
-  for (const auto& [entry, own] : loose) {
-    for (const Object& object : own) {
-      if (!object.blueprint->moves()) goals.block(object.figure->shape(), object.start);
+  Packer starts(settled), goals(settled);
+  for (const auto& [entry, own, random] : loose) {
+    Spacing spacing(entry.distribution.min_distance);
+    for (Object& object : own) {
+      starts.pack(entry, random, spacing, *object.figure, object.start, "starts");
+      // A goal must also be clear of the objects just placed that will never leave.
+      if (!object.blueprint->moves()) goals.block(*object.figure, object.start);
     }
   }
-  for (const auto& [entry, own] : loose) {
-    Spacing spacing(entry->distribution.min_distance);
+  for (const auto& [entry, own, random] : loose) {
+    Spacing spacing(entry.distribution.min_distance);
     for (Object& object : own) {
       if (!object.blueprint->moves() || object.blueprint->goals.wander || object.goals.empty())
         continue;
-      goals.pack(*entry, spacing, object.figure->shape(), object.goals[0], "goals");
+      goals.pack(entry, random, spacing, *object.figure, object.goals[0], "goals");
     }
   }
+}
+
+void clear_overlaps(std::span<const Entry> entries, NumpyRandom& random,
+                    std::span<Object> objects) {
+  std::size_t own = 0;
+  for (const Entry& entry : entries) own += entry.number;
+  clear_overlaps(std::array{Drawn{entries, objects.first(own), random}}, objects.subspan(own));
+}
+
+void warn_of_heaps(const Model& model, Flags passing, Diagnostics& diagnostics) {
+  constexpr std::size_t crowd = 10;  // fewer may well be meant, as when variants are compared
+  const auto spot_of = [](const Object& object) {
+    const Vec2 center = object.figure->shape().center;
+    if (center == Vec2{}) return object.start.position();
+    return object.start.position() + rotate(center, direction(object.start.theta));
+  };
+  const Object* first = nullptr;  // of the last run of objects on one spot
+  std::size_t count = 0;
+  const auto end_run = [&] {
+    if (count < crowd) return;
+    diagnostics.warning(first->blueprint->source->location,
+                        fmt::format("{} objects from {} on all start on one spot, ({}, {}); give "
+                                    "each a 'state' of its own, or give a 'distribution'",
+                                    count, shown(first->name), first->start.x, first->start.y));
+  };
+  for (const Index i : model.in_id_order) {
+    const Object& object = model.objects[i];
+    if ((object.blueprint->flags & (flag::map | flag::unobstructed | passing)) != 0) continue;
+    if (first == nullptr || spot_of(object) != spot_of(*first)) {
+      end_run();
+      first = &object;
+      count = 0;
+    }
+    ++count;
+  }
+  end_run();
 }
 
 }  // namespace paddock::core

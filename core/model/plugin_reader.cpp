@@ -40,9 +40,10 @@ UsePtr PluginReader::use(const Checked& checked, std::string_view role, Use deta
   details.purpose = checked.choice.plugin->title() + details.purpose;
   details.key = fmt::format("{} {} {}", details.purpose, role, checked.values);
   if (const auto known = by_key_.find(details.key); known != by_key_.end()) return known->second;
+  if (UsePtr existing = find_existing ? find_existing(details.key) : nullptr) return existing;
   details.document = document_;
   UsePtr use = std::make_shared<const Use>(std::move(details));
-  know(use);
+  by_key_.emplace(use->key, use);
   return use;
 }
 

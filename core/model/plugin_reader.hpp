@@ -1,6 +1,7 @@
 // Reads the places where a world names a plugin, and gives equal ones one `Use`.
 #pragma once
 
+#include <functional>
 #include <unordered_map>
 
 #include "model/model.hpp"
@@ -21,8 +22,9 @@ class PluginReader {
   PluginReader(Registry& registry, Binder& binder, std::shared_ptr<const Document> document)
       : registry_(registry), binder_(binder), document_(std::move(document)) {}
 
-  /// Makes known a use that exists already.
-  void know(const UsePtr& use) { by_key_.emplace(use->key, use); }
+  /// Gives the use with some key that exists already, or null. It may be left empty.
+  std::function<UsePtr(std::string_view key)> find_existing;
+
   const std::shared_ptr<const Document>& document() const { return document_; }
 
   /// Finds the plugin, by default the kind's "default", and checks its parameters. `common` takes

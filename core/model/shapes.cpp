@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "geometry/simple_polygon.hpp"
+
 namespace paddock::core {
 namespace {
 

@@ -116,8 +116,8 @@ void Batch::copy_state(const Batch& other) {
 }
 
 const ChannelData* Batch::find_channel(std::string_view name) const {
-  const auto found = std::ranges::find(channel_views, name, &ChannelData::name);
-  return found == channel_views.end() ? nullptr : *found;
+  const auto found = channels_by_name_.find(name);
+  return found == channels_by_name_.end() ? nullptr : found->second;
 }
 
 void Batch::warn(std::string_view message, std::string_view key) noexcept {
@@ -148,6 +148,7 @@ const ChannelData* Batch::try_declare(const ChannelData& channel, const void* in
     store.view.name = store.name;
     store.restart(members_.size());
     context_.channel_bytes += store.bytes.size();
+    channels_by_name_.emplace(store.name, &store.view);
     return channel_views.emplace_back(&store.view);
   });
 }

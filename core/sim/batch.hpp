@@ -4,6 +4,7 @@
 #include <deque>
 #include <list>
 #include <map>
+#include <unordered_map>
 
 #include "geometry/rays.hpp"
 #include "model/model.hpp"
@@ -123,6 +124,7 @@ class Batch final : public Setup {
   std::uint64_t purpose_;
   std::vector<Index> members_;
   std::span<const Index> member_view_;
+  std::unordered_map<std::string_view, const ChannelData*> channels_by_name_;
   std::list<Fan> fans_;
   std::list<std::string> texts_;
   std::list<std::pair<Grid, std::vector<std::uint8_t>>> grids_;

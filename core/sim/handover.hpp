@@ -25,8 +25,11 @@ class Handover {
  private:
   struct Past {
     std::vector<Index> members;
-    std::vector<ChannelStore> channels;
+    std::unordered_map<std::string, ChannelStore> channels;  // by name
     std::optional<std::vector<std::byte>> saved;
+
+    /// Null unless it had a channel of the same name and shape.
+    const ChannelStore* find_like(const ChannelStore& channel) const;
   };
 
   const Past* find(const Batch& batch, Index old_index) const;

@@ -1,6 +1,7 @@
 #include "sim/live_world.hpp"
 
 #include "model/loader.hpp"
+#include "model/placement.hpp"
 #include "model/plugin_reader.hpp"
 
 namespace paddock::core {
@@ -24,6 +25,10 @@ LiveWorld::LiveWorld(std::shared_ptr<const Model> model, const LoadOptions& opti
   roster_.assign(*model_, state_.random_keys);
   roster_.is_loading = false;
   first_plugin_inputs_ = roster_.context.plugin_inputs;
+  const ChannelData* const passing = LiveWorld::channel(passing_channel);
+  warn_of_heaps(*model_, passing ? static_cast<Flags>(Channel<std::int32_t>(passing)[0][0]) : 0,
+                roster_.context.diagnostics);
+  roster_.context.diagnostics.throw_if_failed();
   roster_.context.diagnostics.flush(options.on_warning);
   begin_episode();
   if (!options.state.empty()) restore_from(options.state);
@@ -259,6 +264,7 @@ void LiveWorld::run_parallel(std::size_t count, std::size_t grain,
 
 void* LiveWorld::find_service(std::string_view name) const noexcept {
   if (name == Outputs::service_name) return static_cast<Outputs*>(&files_);
+  if (name == Approaches::service_name) return static_cast<Approaches*>(&*scene_);
   const auto found = roster_.context.services.find(name);
   return found == roster_.context.services.end() ? nullptr : found->second;
 }

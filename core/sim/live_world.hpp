@@ -167,7 +167,7 @@ class LiveWorld final : public Simulation, private Motion {
   Arrays state_;
   Bodies bodies_;
   Motion::State motion_;
-  std::optional<Scene> scene_;
+  mutable std::optional<Scene> scene_;  // `find_service` hands it out
   std::shared_ptr<const Scenery> first_scenery_;
   Collider collider_;
   std::vector<Touch> old_touches_;

@@ -8,7 +8,13 @@ void RequestQueue::restart(std::shared_ptr<const Model> model, std::uint64_t epi
   episode_ = episode;
   waiting_.clear();
   editor_.reset();
+  blank_.reset();
   any_waiting_ = false;
+}
+
+const Editor& RequestQueue::blank_editor() const {
+  if (!blank_) blank_.emplace(model_, episode_);
+  return *blank_;
 }
 
 void RequestQueue::check_values(const Request& request) const {
@@ -60,7 +66,7 @@ void RequestQueue::check_values(const Request& request) const {
 ObjectId RequestQueue::post(const Request& request) {
   const std::scoped_lock lock(mutex_);
   const auto editor = [&]() -> Editor& {
-    return editor_ ? *editor_ : editor_.emplace(model_, episode_);
+    return editor_ ? *editor_ : editor_.emplace(blank_editor());
   };
   ObjectId id = request.object;
   if (request.kind == Request::Kind::spawn) {
@@ -78,7 +84,7 @@ ObjectId RequestQueue::post(const Request& request) {
 
 void RequestQueue::check(const Request& request) const {
   const std::scoped_lock lock(mutex_);
-  const auto trial = [&] { return editor_ ? *editor_ : Editor(model_, episode_); };
+  const auto trial = [&] { return editor_ ? *editor_ : blank_editor(); };
   if (request.kind == Request::Kind::spawn) {
     trial().spawn(request.text, false);
   } else if (request.kind == Request::Kind::set) {
@@ -98,6 +104,7 @@ std::shared_ptr<const Model> RequestQueue::take(RequestList& requests, const Bod
   requests.clear();
   std::swap(requests, waiting_);
   any_waiting_.store(false, std::memory_order_relaxed);
+  blank_.reset();
   if (std::optional<Editor> editor = std::exchange(editor_, std::nullopt))
     model_ = editor->finish(bodies);
   return model_;

@@ -62,6 +62,8 @@ class RequestQueue {
   std::shared_ptr<const Model> take(RequestList& requests, const Bodies& bodies);
 
  private:
+  /// An editor with no changes yet.
+  const Editor& blank_editor() const;
   void check_values(const Request& request) const;
 
   mutable std::mutex mutex_;
@@ -69,7 +71,8 @@ class RequestQueue {
   std::atomic<bool> any_waiting_ = false;
   std::shared_ptr<const Model> model_;
   std::uint64_t episode_ = 0;
-  std::optional<Editor> editor_;  // has the edits among `waiting_`
+  std::optional<Editor> editor_;         // has the edits among `waiting_`
+  mutable std::optional<Editor> blank_;  // its copies share what they look up in `model_`
 };
 
 }  // namespace paddock::core

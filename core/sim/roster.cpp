@@ -1,7 +1,7 @@
 #include "sim/roster.hpp"
 
 #include <numeric>
-#include <unordered_set>
+#include <set>
 
 namespace paddock::core {
 namespace {
@@ -34,7 +34,7 @@ Roster::Roster(World& world, WorldFiles& files, const Origin& origin, bool stric
       externals_(externals) {}
 
 void Roster::retire(const Model& next) {
-  std::unordered_set<std::string_view> staying;
+  std::set<std::string_view, KeyOrder> staying;
   for (const UsePtr& use : next.uses) staying.insert(use->key);
   clear_lists();
   for (auto place = batches_.begin(); place != batches_.end();) {

@@ -53,7 +53,7 @@ class Roster {
   void connect(const Model& model, const Batch& reader, InputStore& input);
   void report_need(const Batch& batch, const std::string& need);
 
-  std::map<std::string_view, std::unique_ptr<Batch>> batches_;  // by their use's key
+  std::map<std::string_view, std::unique_ptr<Batch>, KeyOrder> batches_;  // by their use's key
   std::unordered_map<const Use*, Batch*> by_use_;
   std::vector<Batch*> world_wide_;
   Externals externals_;

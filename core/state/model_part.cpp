@@ -62,7 +62,7 @@ std::shared_ptr<const Figure> read_figure(Reader& in) {
       fail_damaged();
     const bool sound = part.form == Part::Form::disc ? count == 1
                        : part.form == Part::Form::polygon
-                           ? count >= 3 && is_simple_polygon(part.points)
+                           ? count >= 3  // it may have no area
                            : part.form == Part::Form::polyline && count >= 2;
     if (!sound) fail_damaged();
   }

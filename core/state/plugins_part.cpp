@@ -51,7 +51,8 @@ void write_batch(Writer& out, const Batch& batch, const Model& model) {
   for (const std::unique_ptr<Batch>& helper : batch.helpers()) write_batch(out, *helper, model);
 }
 
-/// A channel that the plugin has gained since keeps its initial values.
+/// A channel that the plugin has gained since keeps its initial values. One that it now declares
+/// with a width of 0 has been given up.
 void read_batch(Reader& in, Batch& batch, const Model& model) {
   const auto refuse = [&](const std::string& what) {
     return BadState(
@@ -63,6 +64,8 @@ void read_batch(Reader& in, Batch& batch, const Model& model) {
     const ChannelData saved{in.get_text(), in.get<ChannelData::Use>(), in.get<Scalar>(),
                             in.get<std::uint64_t>()};
     const std::string_view bytes = in.get_text();
+    if (const ChannelData* own = batch.find_channel(saved.name); own != nullptr && own->width == 0)
+      continue;
     const auto channel = std::ranges::find_if(
         batch.channels, [&](const ChannelStore& own) { return own.is_like(saved); });
     if (channel == batch.channels.end() || bytes.size() != channel->bytes.size())

@@ -125,6 +125,40 @@ TEST_CASE("set changes an object's keys, a system's parameters and the map") {
   CHECK(world->bodies().size == 1);
 }
 
+TEST_CASE("a change of the world's keys keeps its systems, through a state too") {
+  const std::string text = "plugins: [{name: scenario, until: 0.3}, {name: laps, enabled: false}]";
+  const WorldPtr world = load(text), restored = load(text);
+  for (const char* change : {"{world.fog_map: true}", "{world.gravity: 2}"}) {
+    set(*world, nobody, change);
+    world->step();
+  }
+  restored->restore(world->save());
+  for (Simulation* run : {world.get(), restored.get()}) {
+    CHECK((run->gravity() == 2 && run->channel("explored") != nullptr && !run->done()));
+    set(*run, nobody, "{world.fog_map: false}");
+    run->step();
+    CHECK((run->channel("explored") == nullptr && run->done()));
+  }
+}
+
+TEST_CASE("many spawns in one step heed each other's names and room") {
+  const WorldPtr world = load("obstacle: {name: old, state: [5, 5], shape: {radius: 2}}");
+  const auto add = [&](const std::string& name) {
+    return spawn(*world, "robot: {name: " + name +
+                             ", kinematics: diff, shape: {radius: 0.3}, distribution: {name: "
+                             "random, non_overlapping: true}}");
+  };
+  for (int k = 0; k < 40; ++k) add(fmt::format("r{}", k));
+  CHECK_THROWS_WITH(add("old"), has("more than one object"));
+  CHECK_THROWS_WITH(add("r0"), has("more than one object"));
+  for (const ObjectId id : {0U, 1U}) world->post({Kind::remove, id});
+  add("old");
+  add("r0");
+  world->step();
+  CHECK(world->tally().robots == 41);
+  CHECK(world->tally().collided == 0);
+}
+
 TEST_CASE("a spawn can find room among the objects as they stand") {
   const WorldPtr world = load("robot: {kinematics: omni, state: [50, 50], shape: {radius: 3}}");
   world->post({Kind::teleport, 0, std::array{5.0, 5.0, 0.0}});

@@ -1,0 +1,27 @@
+// Opt-in: the engine's service that tells how near bodies came to each other between two steps.
+#pragma once
+
+#include "paddock/geometry.hpp"
+
+namespace paddock {
+
+/// Each body that can move has slid and turned evenly from its start to where it stands now.
+struct Moves {
+  std::span<const Pose> starts;  ///< One for each body that can move.
+  double longest = 0;            ///< No point of any body has gone further than this, in m.
+};
+
+class Approaches {
+ public:
+  static constexpr std::string_view service_name = "paddock.approaches";
+
+  /// What came nearest to `object` during the moves, if anything came nearer than `limit`. Between
+  /// the ends of the moves the distance is good to a micrometre, or to 0.1 mm if a body turns.
+  virtual Clearance closest_approach(Index object, const Moves& moves, double limit,
+                                     Filter filter) const noexcept = 0;
+
+ protected:
+  ~Approaches() = default;
+};
+
+}  // namespace paddock
