@@ -9,7 +9,8 @@ namespace paddock::core {
 void renew_goals(State& state, const Model& model, std::span<const Index> renewing,
                  std::uint64_t step_key);
 
-/// Drops reached waypoints and sets `flag::arrived`, for the first `count` objects.
+/// Drops reached waypoints and sets `flag::arrived`, for the first `count` objects. A goal that
+/// the last step has jumped over is reached too.
 void test_arrivals(State& state, const Model& model, std::size_t count, std::vector<Event>& events);
 
 }  // namespace paddock::core
