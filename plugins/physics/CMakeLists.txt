@@ -4,8 +4,8 @@ builtin_plugin(physics_halting halting.cpp)
 shared_code(rigid_bodies common/hull.cpp common/ledger.cpp)
 
 builtin_plugin(physics_contact
-  contact/contact.cpp contact/hold_back.cpp contact/meet.cpp contact/pairs.cpp contact/rebound.cpp
-  contact/solver.cpp)
+  contact/contact.cpp contact/heaps.cpp contact/hold_back.cpp contact/measure.cpp contact/meet.cpp
+  contact/pairs.cpp contact/rebound.cpp contact/solver.cpp)
 target_link_libraries(physics_contact PRIVATE rigid_bodies)
 
 # Later versions size their buffers in another way.

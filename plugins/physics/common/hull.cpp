@@ -7,6 +7,10 @@ namespace {
 
 using Polygon = std::vector<Vec2>;
 
+constexpr double flat = 1e-12;       // area over perimeter squared, below which a polygon is a line
+constexpr double least_size = 1e-9;  // m
+constexpr std::size_t few_pieces = 64;
+
 double bend_at(std::span<const Vec2> polygon, std::size_t k) {
   const std::size_t size = polygon.size();
   return cross(polygon[k] - polygon[(k + size - 1) % size], polygon[(k + 1) % size] - polygon[k]);
@@ -45,13 +49,24 @@ std::size_t partner_of(const Polygon& polygon, std::size_t corner) {
   return partner;
 }
 
+/// Some inward corner, or the polygon's size if it is convex.
+std::size_t find_inward_corner(const Polygon& polygon, Random& random) {
+  // Always cutting at the first would shave a comb's teeth off one by one, in quadratic time.
+  constexpr std::size_t few = 4096;
+  const std::size_t size = polygon.size(), start = size > few ? random.bits() % size : 0;
+  for (std::size_t k = 0; k < size; ++k) {
+    if (const std::size_t corner = (start + k) % size; bend_at(polygon, corner) < 0) return corner;
+  }
+  return size;
+}
+
 std::vector<Polygon> split_into_convex(std::span<const Vec2> whole) {
   std::vector<Polygon> open{{whole.begin(), whole.end()}}, done;
+  Random random(0);
   while (!open.empty()) {
     Polygon polygon = std::move(open.back());
     open.pop_back();
-    std::size_t corner = 0;
-    while (corner < polygon.size() && bend_at(polygon, corner) >= 0) ++corner;
+    const std::size_t corner = find_inward_corner(polygon, random);
     const std::size_t partner = corner < polygon.size() ? partner_of(polygon, corner) : corner;
     const auto low = static_cast<std::ptrdiff_t>(std::min(corner, partner)),
                high = static_cast<std::ptrdiff_t>(std::max(corner, partner));
@@ -67,6 +82,13 @@ std::vector<Polygon> split_into_convex(std::span<const Vec2> whole) {
 }
 
 }  // namespace
+
+Capsule enclose(std::span<const Vec2> corners, double radius) {
+  thread_local std::vector<Capsule> discs;
+  discs.clear();
+  for (const Vec2 corner : corners) discs.push_back({corner, corner, radius});
+  return detail::enclose(discs);
+}
 
 bool is_convex(std::span<const Vec2> polygon) {
   for (std::size_t k = 0; k < polygon.size(); ++k) {
@@ -84,19 +106,25 @@ void Hull::add(std::span<const Vec2> corners, double radius) {
   }
 }
 
+void Hull::add_line(std::span<const Vec2> corners, double shape_radius) {
+  thickness = std::min(thickness, shape_radius / 20);
+  if (corners.size() == 1) add(corners, 0);
+  for (std::size_t k = 1; k < corners.size(); ++k) add(corners.subspan(k - 1, 2), 0);
+}
+
 Hull::Hull(const Shape& shape) : gyration(shape.radius * shape.radius / 2) {
   for (const Part& part : shape.parts) {
     Polygon corners;
-    for (const Vec2 point : part.points)
-      reach = std::max(reach, length(corners.emplace_back(point - shape.centroid)) + part.radius);
+    for (const Vec2 point : part.points) {
+      const Vec2 corner = point - shape.centroid;
+      reach = std::max(reach, length(corner) + part.radius);
+      if (corners.empty() || length(corner - corners.back()) > 0) corners.push_back(corner);
+    }
     if (part.form == Part::Form::disc) {
       thickness = std::min(thickness, part.radius);
       add(corners, part.radius);
     } else if (part.form == Part::Form::polyline) {
-      thickness = std::min(thickness, shape.radius / 20);
-      for (std::size_t k = 1; k < corners.size(); ++k) {
-        if (corners[k] != corners[k - 1]) add(std::span(corners).subspan(k - 1, 2), 0);
-      }
+      add_line(corners, shape.radius);
     } else {
       double area = 0, moment = 0, perimeter = 0;
       for (std::size_t k = 0; k < corners.size(); ++k) {
@@ -104,6 +132,10 @@ Hull::Hull(const Shape& shape) : gyration(shape.radius * shape.radius / 2) {
         area += cross(a, b) / 2;
         moment += cross(a, b) * (dot(a, a) + dot(a, b) + dot(b, b)) / 12;
         perimeter += length(b - a);
+      }
+      if (area <= flat * perimeter * perimeter) {
+        add_line(corners, shape.radius);
+        continue;
       }
       if (shape.parts.size() == 1) gyration = moment / area;
       // That is the inscribed radius of a square, and up to twice that of a strip.
@@ -114,6 +146,15 @@ Hull::Hull(const Shape& shape) : gyration(shape.radius * shape.radius / 2) {
       for (const Polygon& piece : split_into_convex(corners)) add(piece, 0);
     }
   }
+  // Physics divides by these.
+  reach = std::max(reach, least_size);
+  thickness = std::max(thickness, least_size);
+  gyration = std::max(gyration, least_size * least_size);
+  if (pieces.size() <= few_pieces) return;
+  std::vector<Capsule> bounds;
+  for (const Span& piece : pieces)
+    bounds.push_back(enclose(std::span(points).subspan(piece.first, piece.count), piece.radius));
+  tree.emplace(bounds);
 }
 
 }  // namespace contact

@@ -1,13 +1,15 @@
 // What physics needs to know of a body's shape and kind.
 #pragma once
 
+#include <paddock/capsule_tree.hpp>
 #include <paddock/sdk.hpp>
 
 namespace contact {
 
 using namespace paddock;
+using detail::Capsule;
 
-/// A shape as convex pieces, about its centroid.
+/// A shape as convex pieces, about its centroid. A polygon of no area becomes segments or a point.
 struct Hull {
   struct Span {
     std::size_t first, count;
@@ -18,13 +20,18 @@ struct Hull {
 
   std::vector<Span> pieces;
   std::vector<Vec2> points, normals;
-  double reach = 0;             // m from the centroid to the furthest point
-  double thickness = infinity;  // m; half the width of its narrowest part
-  double gyration = 0;          // m^2: inertia for each kg
+  std::optional<detail::CapsuleTree> tree;  // of the pieces, if they are many
+  double reach = 0;                         // m from the centroid to the furthest point
+  double thickness = infinity;              // m; half the width of its narrowest part
+  double gyration = 0;                      // m^2: inertia for each kg
 
  private:
   void add(std::span<const Vec2> corners, double radius);
+  void add_line(std::span<const Vec2> corners, double shape_radius);
 };
+
+/// A capsule round a convex piece.
+Capsule enclose(std::span<const Vec2> corners, double radius);
 
 bool is_convex(std::span<const Vec2> polygon);
 

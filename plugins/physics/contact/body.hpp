@@ -24,7 +24,7 @@ struct Body {
   Vec2 center, heading{1, 0};
   double theta = 0;
   Pose start;  // of this part of the step
-  bool is_held = false;
+  bool is_held = false, is_in_heap = false;
   double travel = 0,
          placed_at = -1;  // m that its outline has been moved by, now and when last placed
   Vec2 shift;             // what pushes have done in this step

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "../common/ledger.hpp"
+#include "heaps.hpp"
 #include "pairs.hpp"
 #include "rebound.hpp"
 
@@ -55,6 +56,7 @@ class ContactPhysics {
       return event.kind == "spawn" || event.kind == "teleport";
     });
     if (std::exchange(is_stale_, false) || has_jumps) describe_bodies(solver_, world);
+    solver_.has_heaps = false;
     for (Index i = 0; i < count; ++i) {
       solver_.bodies[i] = {world.bodies().position(i) +
                                rotate(solver_.materials[i].centroid, world.bodies().heading(i)),
@@ -63,7 +65,10 @@ class ContactPhysics {
       else power(motion, i);
     }
     // Bodies that were put down overlapping are parted first, and get no speed from that.
-    if (world.clock().step == 0 || has_jumps) travel(world);
+    if (world.clock().step == 0 || has_jumps) {
+      solver_.has_heaps = mark_heaps(solver_, world);
+      travel(world);
+    }
 
     const std::span<Vec2> headings = world.scratch<Vec2>(count);
     for (Index i = 0; i < count; ++i) headings[i] = world.bodies().heading(i);
@@ -88,6 +93,7 @@ class ContactPhysics {
     for (const Pair& pair : solver_.pairs) {
       if (pair.meeting.gap < -deep_overlap) stuck_.push_back({pair.a, pair.b});
     }
+    add_still_buried(solver_, motion.world(), stuck_);
     motion.report(stuck_);
   }
 

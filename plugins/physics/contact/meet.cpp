@@ -10,8 +10,32 @@ struct Face {
   std::size_t index = 0;
 };
 
+/// `best_face` by rotating calipers: as the faces of `owner` turn, the point of `other` that lies
+/// deepest behind them moves the same way round.
+Face best_face_of_many(const Piece& owner, const Piece& other) {
+  const auto height = [&](Vec2 point, std::size_t face) {
+    return dot(point - owner.points[face], owner.normals[face]);
+  };
+  const std::size_t size = other.points.size();
+  auto deepest = static_cast<std::size_t>(
+      std::ranges::min_element(other.points, {}, [&](Vec2 point) { return height(point, 0); }) -
+      other.points.begin());
+  Face best;
+  for (std::size_t k = 0; k < owner.points.size(); ++k) {
+    for (std::size_t steps = 0; steps < size; ++steps) {
+      if (dot(next_of(other, deepest) - other.points[deepest], owner.normals[k]) > 0) break;
+      deepest = (deepest + 1) % size;
+    }
+    if (const double gap = height(other.points[deepest], k); gap > best.gap) best = {gap, k};
+  }
+  return best;
+}
+
 /// The face of `owner` that `other` lies furthest outside of.
 Face best_face(const Piece& owner, const Piece& other) {
+  constexpr std::size_t few = 64;
+  if (std::min(owner.points.size(), other.points.size()) > few) [[unlikely]]
+    return best_face_of_many(owner, other);
   Face best;
   for (std::size_t k = 0; k < owner.points.size(); ++k) {
     double gap = infinity;

@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "heaps.hpp"
+
 namespace contact {
 namespace {
+
+constexpr std::size_t crowd = 64;  // with more bodies than this near one, there may be a heap
 
 /// Lengthens `wall` by `next` if that goes straight on from it. A body would trip on the joint.
 bool join(Wall& wall, const Wall& next) {
@@ -20,6 +24,89 @@ bool join(Wall& wall, const Wall& next) {
 bool is_one_piece(const Shape& shape) {
   return shape.parts.size() == 1 && shape.parts[0].form != Part::Form::polyline &&
          shape.parts[0].points.size() <= 64 && is_convex(shape.parts[0].points);
+}
+
+/// Beyond these bounds, a mass or an inertia would overflow the solver's sums and act no otherwise.
+double within_reason(double inertia) {
+  return inertia == infinity ? inertia : std::clamp(inertia, 1e-50, 1e50);
+}
+
+/// Pairs a body with the walls within `reach` of its centroid, plus the reach of its hull.
+void pair_with_walls(Solver& solver, const World& world, Index i, double reach) {
+  const Vec2 center = solver.bodies[i].center;
+  const double wall_reach = reach + solver.materials[i].reach;
+  auto& [clear_center, clear_radius] = solver.clearings[i];
+  if (length(center - clear_center) + wall_reach < clear_radius) return;
+  double nearest = clear_radius == 0 ? wall_reach : 4 * wall_reach;
+  world.geometry().walls(center, nearest, {}, [&](const Wall& wall) {
+    if (solver.materials[wall.object].hull) return;
+    const double distance = length(wall.nearest_to(center) - center) - wall.radius;
+    nearest = std::min(nearest, distance);
+    if (distance >= wall_reach) return;
+    if (solver.pairs.empty() || solver.pairs.back().a != i ||
+        solver.pairs.back().b != wall.object) {
+      solver.pairs.push_back({i, wall.object, static_cast<std::uint32_t>(solver.walls.size())});
+    }
+    const std::span<Wall> known = std::span(solver.walls).subspan(solver.pairs.back().first_wall);
+    // A shape's walls come in order, so among many only the first and the last can go on into this.
+    constexpr std::size_t few = 64;
+    if (known.size() > few && !world.bodies().is(wall.object, flag::map)) {
+      if (join(known.front(), wall) || join(known.back(), wall)) return;
+    } else {
+      for (Wall& other : known) {
+        if (join(other, wall)) return;
+      }
+    }
+    ++solver.pairs.back().wall_count;
+    solver.walls.push_back(wall);
+  });
+  clear_center = center;
+  clear_radius = nearest < wall_reach ? 0 : nearest;
+}
+
+/// Lists all but the pairs within heaps. Gives up, and returns false, at a body with more than
+/// `most_near` others near it.
+bool list_pairs(Solver& solver, const World& world, std::span<const double> margins,
+                std::size_t most_near) {
+  const Bodies& bodies = world.bodies();
+  const Geometry& geometry = world.geometry();
+  solver.pairs.clear();
+  solver.walls.clear();
+  const bool has_walls =
+      std::ranges::any_of(std::span(solver.materials).subspan(bodies.moving),
+                          [](const Material& material) { return !material.hull; });
+  std::span<Index> found = world.scratch<Index>(256);
+  std::span<float> squares = world.scratch<float>(256);
+  for (Index i = 0; i < bodies.moving; ++i) {
+    if (!solver.materials[i].takes_part) continue;
+    const Body& body = solver.bodies[i];
+    const double reach = solver.materials[i].reach + margins[i];
+    const Filter filter{
+        i, body.is_in_heap ? Flags{flag::unobstructed | flag::mobile} : flag::unobstructed};
+    const auto gather = [&] {
+      return geometry.gather(body.center, reach + margins[i], filter, found, squares);
+    };
+    std::size_t count = gather();
+    if (count > most_near) return false;
+    while (count + 16 > found.size()) {
+      found = world.scratch<Index>(2 * count);
+      squares = world.scratch<float>(2 * count);
+      count = gather();
+    }
+    if (body.is_in_heap) count = std::min(count, crowd);
+    for (std::size_t k = 0; k < count; ++k) {
+      const Index other = found[k];
+      const double margin = other < bodies.moving ? margins[other] : 0,
+                   most = reach + bodies.radius[other] + margin;
+      // Of two that may meet, the one with the wider margin finds the other.
+      const bool is_finder = std::pair(margin, i) < std::pair(margins[i], other) ||
+                             (solver.has_heaps && solver.bodies[other].is_in_heap);
+      if (is_finder && solver.materials[other].hull && squares[k] <= most * most)
+        solver.pairs.push_back({i, other});
+    }
+    if (has_walls) pair_with_walls(solver, world, i, reach);
+  }
+  return true;
 }
 
 }  // namespace
@@ -45,11 +132,11 @@ void describe_bodies(Solver& solver, const World& world) {
       material.is_disc = hull->points.size() == 1;
     }
     if (!moves) continue;
-    material.per_mass = 1 / object.mass;
-    material.per_inertia = object.mass == infinity
-                               ? 0
-                               : 1 / object.inertia.value_or(object.mass * material.hull->gyration);
-    material.grip = object.friction > 0 ? object.friction * object.mass * world.gravity() : 0;
+    const double mass = within_reason(object.mass);
+    const double inertia = object.inertia.value_or(mass * material.hull->gyration);
+    material.per_mass = 1 / mass;
+    material.per_inertia = mass == infinity ? 0 : 1 / within_reason(inertia);
+    material.grip = object.friction > 0 ? object.friction * mass * world.gravity() : 0;
     material.passive = is_free_body(*object.layout) && material.per_mass > 0;
     material.driven = !material.passive;
   }
@@ -63,59 +150,13 @@ void describe_bodies(Solver& solver, const World& world) {
 }
 
 void find_pairs(Solver& solver, const World& world, std::span<const double> margins) {
-  const Bodies& bodies = world.bodies();
-  const Geometry& geometry = world.geometry();
-  solver.pairs.clear();
-  solver.walls.clear();
-  const bool has_walls =
-      std::ranges::any_of(std::span(solver.materials).subspan(bodies.moving),
-                          [](const Material& material) { return !material.hull; });
-  std::span<Index> found = world.scratch<Index>(256);
-  std::span<float> squares = world.scratch<float>(256);
-  for (Index i = 0; i < bodies.moving; ++i) {
-    const Material& material = solver.materials[i];
-    if (!material.takes_part) continue;
-    const Vec2 center = solver.bodies[i].center;
-    const double reach = material.reach + margins[i];
-    // Of two that may meet, the one with the wider margin finds the other.
-    std::size_t count = 0;
-    while ((count = geometry.gather(center, reach + margins[i], {.ignore = i}, found, squares)) +
-               16 >
-           found.size()) {
-      found = world.scratch<Index>(2 * count);
-      squares = world.scratch<float>(2 * count);
-    }
-    for (std::size_t k = 0; k < count; ++k) {
-      const Index other = found[k];
-      const double margin = other < bodies.moving ? margins[other] : 0,
-                   most = reach + bodies.radius[other] + margin;
-      if (std::pair(margin, i) < std::pair(margins[i], other) && solver.materials[other].hull &&
-          squares[k] <= most * most)
-        solver.pairs.push_back({i, other});
-    }
-    if (!has_walls) continue;
-    const double wall_reach = reach + material.reach;
-    auto& [clear_center, clear_radius] = solver.clearings[i];
-    if (length(center - clear_center) + wall_reach < clear_radius) continue;
-    double nearest = clear_radius == 0 ? wall_reach : 4 * wall_reach;
-    geometry.walls(center, nearest, {}, [&](const Wall& wall) {
-      if (solver.materials[wall.object].hull) return;
-      const double distance = length(wall.nearest_to(center) - center) - wall.radius;
-      nearest = std::min(nearest, distance);
-      if (distance >= wall_reach) return;
-      if (solver.pairs.empty() || solver.pairs.back().a != i ||
-          solver.pairs.back().b != wall.object) {
-        solver.pairs.push_back({i, wall.object, static_cast<std::uint32_t>(solver.walls.size())});
-      }
-      for (Wall& other : std::span(solver.walls).subspan(solver.pairs.back().first_wall)) {
-        if (join(other, wall)) return;
-      }
-      ++solver.pairs.back().wall_count;
-      solver.walls.push_back(wall);
-    });
-    clear_center = center;
-    clear_radius = nearest < wall_reach ? 0 : nearest;
+  // Marks last for the whole step, as the geometry has the bodies where it began.
+  if (!solver.has_heaps) {
+    if (list_pairs(solver, world, margins, crowd)) return;
+    solver.has_heaps = mark_heaps(solver, world);
   }
+  list_pairs(solver, world, margins, SIZE_MAX);
+  if (solver.has_heaps) pair_within_heaps(solver, world, margins);
 }
 
 }  // namespace contact

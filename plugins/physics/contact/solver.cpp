@@ -32,18 +32,6 @@ void Solver::make_room() {
   clearings.assign(materials.size(), {});
 }
 
-void Solver::place(Index i) {
-  Body& body = bodies[i];
-  const Material& material = materials[i];
-  if (body.placed_at == body.travel || !material.hull) return;
-  body.placed_at = body.travel;
-  for (std::size_t k = 0; k < material.hull->points.size(); ++k) {
-    points_[material.first_point + k] =
-        body.center + rotate(material.hull->points[k], body.heading);
-    normals_[material.first_point + k] = rotate(material.hull->normals[k], body.heading);
-  }
-}
-
 void Solver::move(Index i, Vec2 shift, double turn) {
   Body& body = bodies[i];
   body.center = body.center + shift;
@@ -93,59 +81,6 @@ void Solver::find_islands(std::size_t moving) {
   }
 }
 
-Piece Solver::piece_of(Index i, const Hull::Span& span) const {
-  const std::size_t first = materials[i].first_point + span.first;
-  return {{&points_[first], span.count}, {&normals_[first], span.count}, span.radius};
-}
-
-/// The common case, in the other body's frame, so that its points need not be placed.
-bool Solver::measure_with_disc(Pair& pair, Index disc, Index other) const {
-  if (!materials[disc].is_disc) return false;
-  const Body& body = bodies[other];
-  const Hull& hull = *materials[other].hull;
-  const Vec2 center = unrotate(bodies[disc].center - body.center, body.heading);
-  Meeting& best = pair.meeting;
-  for (const Hull::Span& span : hull.pieces) {
-    const Piece piece{{&hull.points[span.first], span.count},
-                      {&hull.normals[span.first], span.count},
-                      span.radius};
-    if (const Meeting meeting = meet_disc(piece, center, materials[disc].reach, touching_gap);
-        meeting.gap < best.gap)
-      best = meeting;
-  }
-  best.normal = rotate((disc == pair.b ? 1 : -1) * best.normal, body.heading);
-  best.point = body.center + rotate(best.point, body.heading);
-  return true;
-}
-
-/// Finds the deepest two pieces.
-void Solver::measure_anew(Pair& pair) {
-  pair.measured_at = bodies[pair.a].travel + bodies[pair.b].travel;
-  pair.meeting = {};
-  if (materials[pair.b].hull &&
-      (measure_with_disc(pair, pair.a, pair.b) || measure_with_disc(pair, pair.b, pair.a)))
-    return;
-  place(pair.a);
-  place(pair.b);
-  const auto consider = [&](const Piece& other) {
-    for (const Hull::Span& span : materials[pair.a].hull->pieces) {
-      if (const Meeting meeting = meet(piece_of(pair.a, span), other, touching_gap);
-          meeting.gap < pair.meeting.gap)
-        pair.meeting = meeting;
-    }
-  };
-  if (const Hull* const hull = materials[pair.b].hull.get()) {
-    for (const Hull::Span& span : hull->pieces) consider(piece_of(pair.b, span));
-  }
-  for (const Wall& wall : std::span(walls).subspan(pair.first_wall, pair.wall_count)) {
-    const std::array ends{wall.a, wall.b};
-    const Vec2 edge = wall.b - wall.a,
-               normal = wall.radius > 0 ? Vec2{} : 1 / length(edge) * Vec2{edge.y, -edge.x};
-    consider({std::span(ends).first(wall.radius > 0 ? 1 : 2), std::array{normal, -1 * normal},
-              wall.radius});
-  }
-}
-
 /// Those nearest to what can't be moved go first, and then those nearest to what is driven.
 void Solver::rank_pairs(std::span<std::uint32_t> island) {
   for (const std::uint32_t k : island) {
@@ -154,13 +89,27 @@ void Solver::rank_pairs(std::span<std::uint32_t> island) {
         bodies[i].rank = is_anchor(i) ? 0 : materials[i].driven ? from_driven : unranked;
     }
   }
-  // The order of the last pass makes this settle in a round or two.
-  for (bool changed = true; std::exchange(changed, false);) {
+  // Breadth first from each kind of source in turn, so that a rank is final once it is lowered.
+  thread_local std::vector<Index> queue;
+  const auto lower = [&](Index i, std::uint32_t rank) {
+    if (bodies[i].rank <= rank) return;
+    bodies[i].rank = rank;
+    queue.push_back(i);
+  };
+  for (const std::uint32_t source : {0U, from_driven}) {
+    queue.clear();
     for (const std::uint32_t k : island) {
-      if (!pairs[k].touches()) continue;
-      Body &a = bodies[pairs[k].a], &b = bodies[pairs[k].b];
-      if (a.rank > b.rank + 1) a.rank = b.rank + 1, changed = true;
-      else if (b.rank > a.rank + 1) b.rank = a.rank + 1, changed = true;
+      const Pair& pair = pairs[k];
+      if (!pair.touches()) continue;
+      if (bodies[pair.a].rank == source) lower(pair.b, source + 1);
+      if (bodies[pair.b].rank == source) lower(pair.a, source + 1);
+    }
+    for (std::size_t next = 0; next < queue.size(); ++next) {
+      const Index i = queue[next];
+      for (const std::uint32_t k : links_of(i)) {
+        if (pairs[k].touches())
+          lower(pairs[k].a == i ? pairs[k].b : pairs[k].a, bodies[i].rank + 1);
+      }
     }
   }
   thread_local std::vector<std::uint64_t> keys;
@@ -204,8 +153,7 @@ Solver::Yield Solver::yield(Index i, Vec2 push, Vec2 point) const {
 double Solver::load_ahead(Index i, Vec2 push, double enough, std::uint64_t visit, int depth) {
   bodies[i].visit = visit;
   double load = materials[i].grip;
-  for (const std::uint32_t k :
-       std::span(links_).subspan(bodies[i].first_link, bodies[i].link_count)) {
+  for (const std::uint32_t k : links_of(i)) {
     const Pair& pair = pairs[k];
     const Index other = pair.a == i ? pair.b : pair.a;
     if (load > enough || depth > 1000) break;

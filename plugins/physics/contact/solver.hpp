@@ -27,6 +27,7 @@ class Solver {
   std::vector<Wall> walls;
   /// By body, a disc that has been found to hold no wall.
   std::vector<std::pair<Vec2, double>> clearings;
+  bool has_heaps = false;
 
   /// Call it once the materials are there.
   void make_room();
@@ -60,7 +61,13 @@ class Solver {
   void hold_back(std::span<const std::uint32_t> island);
   bool has_worsened(Pair& pair);
   void go_to(Index i, Pose pose);
-  Piece piece_of(Index i, const Hull::Span& span) const;
+  /// The pairs that a moving body is in.
+  std::span<const std::uint32_t> links_of(Index i) const {
+    return std::span(links_).subspan(bodies[i].first_link, bodies[i].link_count);
+  }
+  void place_points(Index i, std::size_t first, std::size_t count);
+  Piece piece_of(Index i, std::size_t k);
+  Capsule circle_of(Index i) const;
   bool measure_with_disc(Pair& pair, Index disc, Index other) const;
   /// Inline, as most calls find that the bodies have moved too little to matter.
   void measure(Pair& pair) {

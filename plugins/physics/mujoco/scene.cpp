@@ -90,7 +90,7 @@ class Extruder {
  private:
   /// Each joint's position is the world's coordinate.
   void add_joints(Pose pose, Vec2 centroid, double gyration) {
-    const double mass = std::min(object_.mass, immovable);
+    const double mass = std::clamp(object_.mass, 1e-9, immovable);
     const double inertia =
         std::clamp(object_.inertia.value_or(mass * gyration), 1e-9, immovable * (1 + gyration));
     bodies_ += fmt::format(R"(<inertial pos="{} {} {}" mass="{}" diaginertia="{} {} {}"/>)"
@@ -147,6 +147,8 @@ class Extruder {
 
   void add_piece(std::span<const Vec2> points, double radius) {
     if (points.size() == 1) {
+      constexpr double least_radius = 1e-4;  // m; MuJoCo refuses a geom of no size
+      radius = std::max(radius, least_radius);
       // MuJoCo meets a capsule exactly, and a cylinder only by iteration.
       const std::string place = fmt::format(R"(pos="{} {} {}" size="{} {}")", points[0].x,
                                             points[0].y, height_ / 2, radius, height_ / 2);

@@ -260,6 +260,89 @@ TEST_CASE("bodies put down overlapping are parted without speed, and a squeeze i
   CHECK(has_flag(*squeeze.step().world, "r", flag::collided));
 }
 
+TEST_CASE("a crowd on one spot is parted, and flagged until then") {
+  const WorldPtr world = load(
+      "world: {collision_mode: contact}\nrobot: {number: 100, kinematics: diff, shape: {radius: "
+      "0.2}}",
+      {.on_warning = discard});
+  const Bodies& bodies = world->bodies();
+  const auto is_buried = [&](Index i) {
+    for (Index k = 0; k < bodies.size; ++k) {
+      if (k != i && length(bodies.position(k) - bodies.position(i)) < 0.1) return true;
+    }
+    return false;
+  };
+  world->step();
+  for (Index i = 0; i < bodies.size; ++i) CHECK((!is_buried(i) || bodies.is(i, flag::collided)));
+  world->step(50);
+  for (Index i = 0; i < bodies.size; ++i) CHECK(!is_buried(i));
+  CHECK(world->touches().empty());
+}
+
+/// A polygon of radius 0.5, with every second vertex at `inner` times that.
+std::string cog(int vertices, double inner) {
+  std::string text;
+  for (int k = 0; k < vertices; ++k) {
+    const Vec2 point = (k % 2 == 0 ? 0.5 : 0.5 * inner) * direction(2 * pi * k / vertices);
+    text += fmt::format("[{}, {}], ", point.x, point.y);
+  }
+  return "shape: {name: polygon, vertices: [" + text + "]}";
+}
+
+TEST_CASE("detailed bodies are pushed by their outlines") {
+  // Each cog is within a millimetre of a disc, so they stay as far apart as discs would.
+  for (const auto& [vertices, inner] : {std::pair(400, 1.0), {140, 0.999}}) {
+    CAPTURE(vertices);
+    Push push(fmt::format("{{number: 2, mass: 0.2, inertia: .inf, state: [[3, 5], [4.3, 5]], {}}}",
+                          cog(vertices, inner)));
+    push.step(20);
+    const auto apart = [&](const char* a, const char* b) {
+      return length(pose_of(*push.world, a).position() - pose_of(*push.world, b).position());
+    };
+    CHECK(push.x("r") == about(3 - 0.05285));
+    CHECK(apart("r", "obstacle_1") == near(0.8, 1e-3));
+    CHECK(apart("obstacle_1", "obstacle_2") == near(1, 1e-3));
+  }
+}
+
+TEST_CASE("a polygon of no area is pushed as the line that it is") {
+  std::vector<double> ends;
+  for (const char* form : {"polygon", "linestring"}) {
+    const WorldPtr world =
+        load(fmt::format(
+                 "world: {{collision_mode: contact}}\nrobot: {{kinematics: diff, shape: {{radius: "
+                 "0.2}}, goal: [9, 1], behavior: dash}}\nobstacle: {{name: rod, mass: 1, state: "
+                 "[2, 0, 0], shape: {{name: {}, vertices: [[0, 0], [0, 1], [0, 2]]}}}}",
+                 form),
+             {.on_warning = discard});
+    world->step(30);
+    ends.push_back(pose_of(*world, "rod").x);
+  }
+  CHECK(ends[0] == near(1.2 + 3 - 0.05285, 1e-4));
+  CHECK(ends[1] == near(ends[0], 1e-4));
+}
+
+TEST_CASE("degenerate shapes and masses run under contact, and can be saved") {
+  const std::string shape = GENERATE("{name: polygon, vertices: [[0, 0], [1, 0], [2, 0]]}",
+                                     "{name: polygon, vertices: [[0, 0], [0, 0], [0, 0]]}",
+                                     "{name: linestring, vertices: [[0, 0], [0, 0]]}",
+                                     "{radius: 1e-300}", "{name: rectangle, width: 1e-300}",
+                                     "{name: compound, parts: [{radius: 0.1}, {name: polygon, "
+                                     "vertices: [[0, 0], [0, 1], [0, 2]]}]}");
+  const std::string keys = GENERATE("mass: 1", "mass: 1e-320", "mass: 1e308", "mass: .inf",
+                                    "mass: 1, inertia: 1e-320", "kinematics: diff, behavior: dash");
+  CAPTURE(shape, keys);
+  const WorldPtr world = load(
+      "world: {collision_mode: contact}\nrobot: {kinematics: diff, shape: {radius: 0.2}, goal: "
+      "[9, 1], behavior: dash}");
+  const std::string spawn =
+      fmt::format("obstacle: {{shape: {}, state: [2, 0.9], {}}}", shape, keys);
+  world->post({.kind = Request::Kind::spawn, .text = spawn});
+  world->step(40);
+  world->restore(world->save());
+  for (Index i = 0; i < 2; ++i) CHECK(length(world->bodies().position(i)) < 20);
+}
+
 TEST_CASE("contact gives one hash on any threads, and after a clone or a restore") {
   const WorldPtr world = load(heap), threaded = load(heap, {.threads = 3}), restored = load(heap);
   world->step(40);
