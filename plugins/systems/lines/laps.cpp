@@ -16,7 +16,7 @@ class Laps {
       param<&Laps::count>("laps", "A robot stops after this many, and the run ends when all have")
           .at_least(1),
       param<&Laps::radius>("radius",
-                           "A lap ends this near the start, after having been 2.5 times as far")
+                           "A lap ends on passing this near the start, from 2.5 times as far")
           .in("m")
           .above(0),
       param<&Laps::min_lap_time>("min_lap_time", "Nothing quicker is a lap").in("s").at_least(0),
@@ -33,22 +33,32 @@ class Laps {
     laps_ = setup.state<std::int32_t>("laps");
     best_ = setup.state<double>("best_lap", 1, infinity);
     racer_ = setup.state<double>("racer", size);
+    away_ = setup.state<double>("from_start");
+    totals_ = setup.shared<double>("lap_totals", std::array{0.0, 0.0, infinity});
     lost_ = setup.input<std::uint8_t>("line_lost", Setup::Need::optional);
   }
 
   void limit(const Commands& commands) const {
     for (Index i = 0; i < commands.world.bodies().moving; ++i) {
-      for (std::size_t k = 0; k < commands.command.count && racer_[i][phase] >= finished; ++k)
-        commands.command[k][i] = 0;
+      if (racer_[i][phase] != finished && racer_[i][phase] != retired) continue;
+      for (std::size_t k = 0; k < commands.command.count; ++k) commands.command[k][i] = 0;
     }
   }
 
-  void pre_step(World& world) const {
+  void pre_step(World& world) {
+    positions_.resize(world.bodies().moving);
     for_each_racer([&](Index i, std::span<double> own) {
-      if (own[phase] != unstarted) return;
+      const Vec2 position = world.bodies().position(i);
+      positions_[i] = position;
+      if (own[phase] == unstarted) {
+        own[start_x] = position.x;
+        own[start_y] = position.y;
+      }
+      // A teleport back to the start is no lap, but the beginning of a new try.
+      const bool was_put_back = own[phase] == on_lap && away_[i][0] > leaving * radius &&
+                                length(position - Vec2{own[start_x], own[start_y]}) <= radius;
+      if (own[phase] != unstarted && !was_put_back) return;
       own[phase] = at_start;
-      own[start_x] = world.bodies().x[i];
-      own[start_y] = world.bodies().y[i];
       own[began] = world.clock().time;
     });
   }
@@ -58,21 +68,21 @@ class Laps {
     const Clock& clock = world.clock();
     for_each_racer([&](Index i, std::span<double> own) {
       if (own[phase] >= finished) return;
-      const double away = length(bodies.position(i) - Vec2{own[start_x], own[start_y]}),
-                   time = clock.time - own[began];
+      const Vec2 start{own[start_x], own[start_y]}, position = bodies.position(i);
+      const double nearest = length(Wall{position, positions_[i]}.nearest_to(start) - start);
+      away_[i][0] = length(position - start);
       own[distance] += std::hypot(bodies.vx[i], bodies.vy[i]) * clock.dt;
       own[lost_for] = !lost_[i].empty() && lost_[i][0] != 0 ? own[lost_for] + clock.dt : 0;
       if (own[lost_for] >= lost_timeout && own[distance] >= min_lap_distance) {
         own[phase] = retired;
+        ++totals_[0][all_retired];
         world.emit({"line_lost", bodies.id[i], nobody, own[distance]});
-      } else if (away > 2.5 * radius) {
-        own[phase] = on_lap;
-      } else if (own[phase] == on_lap && away <= radius && time >= min_lap_time) {
-        own[phase] = ++laps_[i][0] == count ? finished : at_start;
-        own[began] = clock.time;
-        best_[i][0] = std::min(best_[i][0], time);
-        world.emit({"lap", bodies.id[i], nobody, time});
+      } else if (own[phase] == on_lap && nearest <= radius &&
+                 clock.time - own[began] >= min_lap_time) {
+        end_lap(world, i);
       }
+      if (own[phase] == at_start && away_[i][0] > leaving * radius) own[phase] = on_lap;
+      if (own[phase] < finished && bodies.is(i, flag::stopped)) own[phase] = crashed;
     });
   }
 
@@ -84,15 +94,16 @@ class Laps {
     });
   }
 
+  /// The totals count robots that have been removed too, but a state file may lack them.
   void measure(Metrics report) const {
-    double total = 0, best = infinity, retirements = 0;
+    double total = 0, best = totals_[0][best_of_all], retirements = 0;
     for_each_racer([&](Index i, std::span<double> own) {
       total += laps_[i][0];
       best = std::min(best, best_[i][0]);
       retirements += own[phase] == retired ? 1 : 0;
     });
-    report("laps", total);
-    report("retired", retirements);
+    report("laps", std::max(total, totals_[0][all_laps]));
+    report("retired", std::max(retirements, totals_[0][all_retired]));
     if (best < infinity) report("best_lap", best);
   }
 
@@ -114,7 +125,22 @@ class Laps {
 
  private:
   enum Item : std::uint8_t { phase, start_x, start_y, began, distance, lost_for, size };
-  static constexpr double unstarted = 0, at_start = 1, on_lap = 2, finished = 3, retired = 4;
+  static constexpr double unstarted = 0, at_start = 1, on_lap = 2, finished = 3, retired = 4,
+                          crashed = 5;
+  enum Total : std::uint8_t { all_laps, all_retired, best_of_all };
+  static constexpr double leaving = 2.5;  // radii from the start at which a lap is under way
+
+  void end_lap(World& world, Index i) const {
+    const std::span<double> own = racer_[i], totals = totals_[0];
+    const double time = world.clock().time - own[began];
+    ++laps_[i][0];
+    ++totals[all_laps];
+    own[phase] = laps_[i][0] == count ? finished : at_start;
+    own[began] = world.clock().time;
+    best_[i][0] = std::min(best_[i][0], time);
+    totals[best_of_all] = std::min(totals[best_of_all], time);
+    world.emit({"lap", world.bodies().id[i], nobody, time});
+  }
 
   template <class Visit>
   void for_each_racer(const Visit& visit) const {
@@ -125,7 +151,8 @@ class Laps {
 
   const World* world_ = nullptr;
   Channel<std::int32_t> laps_;
-  Channel<double> best_, racer_;
+  Channel<double> best_, racer_, away_, totals_;
+  std::vector<Vec2> positions_;  // as this step began
   Input<std::uint8_t> lost_;
 };
 
