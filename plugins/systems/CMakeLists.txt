@@ -5,8 +5,8 @@ builtin_plugin(system_coverage
 target_link_libraries(system_coverage PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 builtin_plugin(system_fog fog.cpp)
 builtin_plugin(system_scenario
-  scenario/expectation.cpp scenario/scenario.cpp scenario/triggers.cpp
-  scenario/watch.cpp)
+  scenario/expectation.cpp scenario/last_step.cpp scenario/region.cpp scenario/scenario.cpp
+  scenario/triggers.cpp scenario/watch.cpp)
 target_link_libraries(system_scenario PRIVATE fmt::fmt)
 
 builtin_plugin(system_battery battery/battery.cpp battery/charging.cpp)

@@ -18,8 +18,8 @@ std::string describe(const Condition& condition) {
   add(!condition.enters.empty(), "enters the region");
   add(condition.moved.has_value(), fmt::format("moves {} m", condition.moved.value_or(0)));
   add(condition.turned.has_value(), fmt::format("turns {} rad", condition.turned.value_or(0)));
-  add(condition.arrives, "arrives");
-  add(condition.collides, "collides");
+  add(condition.arrives.has_value(), condition.arrives == true ? "arrives" : "is not at its goal");
+  add(condition.collides.has_value(), condition.collides == true ? "collides" : "touches nothing");
   add(condition.reading.has_value(), "reads " + condition.reading.value_or(Reading{}).channel);
   add(condition.time.has_value(), fmt::format("lasts {} s", condition.time.value_or(0)));
   return text;
@@ -49,10 +49,16 @@ Referee::Referee(const Expectation& keys, Setup& setup, const std::string& key)
         "an expectation is one of all_arrive_within, never_closer_than, never and eventually", key);
   if (keys.within && !keys.eventually)
     throw Error("'within' goes with 'eventually'", key + ".within");
-  if (keys.never) watch_.emplace(*keys.never, setup, key + ".never");
-  if (keys.eventually) watch_.emplace(*keys.eventually, setup, key + ".eventually");
+  if (keys.never) watch_.emplace(*keys.never, false, setup, key + ".never");
+  if (keys.eventually) watch_.emplace(*keys.eventually, false, setup, key + ".eventually");
   if (watch_ && !keys.object.empty())
     throw Error("give this 'object' inside the condition", key + ".object");
+  if (const std::optional<Condition>& condition = keys.never ? keys.never : keys.eventually;
+      condition && !condition->object.empty() && !condition->is_about_objects())
+    setup.warn("'object' has no effect on a time alone", key);
+  if (const Index i = keys.never_closer_than ? setup.world().find(keys.object) : nobody;
+      i != nobody && setup.world().bodies().is(i, flag::unobstructed | flag::map))
+    setup.warn("this object has no outline that things could come near", key + ".object");
   outcome_ = setup.shared<double>(key, std::array<double, slots>{});
 }
 
@@ -77,32 +83,39 @@ std::pair<std::size_t, Index> Referee::stragglers(const World& world) const {
   return {subjects == 0 && outcome_[0][amount] == 0 ? 1 : count, first};
 }
 
-void Referee::pre_step(const World& world) const {
-  if (watch_) watch_->note_poses(world);
+void Referee::watch_gaps(const World& world, LastStep& step, double limit) const {
+  const Approaches& approaches = *world.service<Approaches>();
+  for_each_subject(world, keys_.object, [&](Index i) {
+    if (world.bodies().is(i, flag::unobstructed | flag::map)) return;
+    const Clearance nearest =
+        approaches.closest_approach(i, step.moves(world), limit, {.ignore = i});
+    if (nearest.object == nobody) return;
+    limit = nearest.distance;  // only a worse case takes its place
+    decide(world, Result::failed, i, nearest.object, nearest.distance);
+  });
 }
 
-void Referee::post_step(const World& world) {
+void Referee::close(const World& world) const {
+  if (outcome_[0][result] != 0) return;
+  if (!keys_.all_arrive_within)
+    return decide(world, keys_.eventually ? Result::failed : Result::passed);
+  const auto [count, first] = stragglers(world);
+  decide(world, count == 0 ? Result::passed : Result::failed, first, nobody,
+         static_cast<double>(count));
+}
+
+void Referee::post_step(const World& world, LastStep& step) {
   if (outcome_[0][result] != 0) return;
   if (keys_.all_arrive_within) {
-    const auto [count, first] = stragglers(world);
     if (has_passed(world.clock(), 0, *keys_.all_arrive_within)) {
-      decide(world, count == 0 ? Result::passed : Result::failed, first, nobody,
-             static_cast<double>(count));
-    } else if (count == 0) {
+      close(world);
+    } else if (stragglers(world).first == 0) {
       outcome_[0][amount] = 1;  // there have been robots, even if they are now taken away
     }
   } else if (const std::optional<double>& limit = keys_.never_closer_than) {
-    double least = *limit;
-    for_each_subject(world, keys_.object, [&](Index i) {
-      if (world.bodies().is(i, flag::unobstructed)) return;
-      const Geometry& geometry = world.geometry();
-      const Clearance nearest =
-          geometry.clearance(geometry.shape(i), world.bodies().pose(i), least, {.ignore = i});
-      if (nearest.object != nobody)
-        decide(world, Result::failed, i, nearest.object, least = nearest.distance);
-    });
+    watch_gaps(world, step, *limit);
   } else if (watch_) {
-    if (const std::span<const Index> met = watch_->look(world, 0); !met.empty()) {
+    if (const std::span<const Index> met = watch_->look(world, step, 0); !met.empty()) {
       decide(world, keys_.never ? Result::failed : Result::passed, met.front());
     } else if (keys_.within && has_passed(world.clock(), 0, *keys_.within)) {
       decide(world, Result::failed);
@@ -126,13 +139,17 @@ std::string Referee::describe_failure(const World& world) const {
                      kept[amount] > 1 ? fmt::format(" and {} more", kept[amount] - 1) : "");
 }
 
-void Referee::judge(Verdict& verdict) const {
+void Referee::judge(Verdict& verdict, bool is_before_end, bool is_before_spawn) const {
   Result standing = outcome_[0][result] == 0                                     ? Result::undecided
                     : outcome_[0][result] == static_cast<double>(Result::passed) ? Result::passed
                                                                                  : Result::failed;
-  const bool holds_so_far = keys_.never || keys_.never_closer_than ||
-                            (keys_.all_arrive_within && stragglers(verdict.world).first == 0);
-  if (standing == Result::undecided && holds_so_far) standing = Result::passed;
+  const bool is_prohibition = keys_.never || keys_.never_closer_than;
+  const auto have_all_arrived = [&] {
+    return keys_.all_arrive_within && !(is_before_spawn && keys_.object.empty()) &&
+           stragglers(verdict.world).first == 0;
+  };
+  if (standing == Result::undecided && (is_prohibition ? !is_before_end : have_all_arrived()))
+    standing = Result::passed;
   if (standing == Result::undecided && (keys_.within || keys_.all_arrive_within))
     verdict.wish = std::max(verdict.wish, Verdict::Wish::go_on);
   if (!verdict.add) return;
@@ -140,7 +157,8 @@ void Referee::judge(Verdict& verdict) const {
       standing == Result::failed ? describe_failure(verdict.world)
       : standing == Result::passed
           ? ""
-          : fmt::format("at {:.15g} s, it had not happened yet", verdict.world.clock().time);
+          : fmt::format("at {:.15g} s, {}", verdict.world.clock().time,
+                        is_prohibition ? "it had held so far" : "it had not happened yet");
   verdict.add({name_, standing, detail});
 }
 

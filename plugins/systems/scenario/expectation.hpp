@@ -9,9 +9,11 @@ class Referee {
  public:
   Referee(const Expectation& keys, Setup& setup, const std::string& key);
 
-  void pre_step(const World& world) const;
-  void post_step(const World& world);
-  void judge(Verdict& verdict) const;
+  void post_step(const World& world, LastStep& step);
+  /// Decides for good, by what has happened so far.
+  void close(const World& world) const;
+  /// While the run is known to have more to show, what has merely held so far is undecided.
+  void judge(Verdict& verdict, bool is_before_end, bool is_before_spawn) const;
 
  private:
   enum Slot : std::uint8_t { result, time, object, other, amount, slots };
@@ -20,6 +22,7 @@ class Referee {
               Index second = nobody, double value = 0) const;
   /// How many robots have not arrived, and the first of them. With no robot at all, it is one.
   std::pair<std::size_t, Index> stragglers(const World& world) const;
+  void watch_gaps(const World& world, LastStep& step, double limit) const;
   std::string describe_failure(const World& world) const;
 
   const Expectation& keys_;

@@ -22,7 +22,8 @@ struct Condition {
   std::optional<double> time, moved, turned;
   std::string object;
   std::vector<double> enters;
-  bool all = false, arrives = false, collides = false;
+  bool all = false;
+  std::optional<bool> arrives, collides;
   std::optional<Reading> reading;
 
   bool is_about_objects() const {
@@ -36,13 +37,13 @@ struct Condition {
           .at_least(0),
       param<&C::object>("object", "The object to watch; by default each robot"),
       param<&C::all>("all", "It must hold for all robots at once"),
-      param<&C::enters>("enters", "It is within [x, y, radius] or [xmin, ymin, xmax, ymax]")
+      param<&C::enters>("enters", "It passes through [x, y, radius] or [xmin, ymin, xmax, ymax]")
           .in("m")
           .items(3, 4),
       param<&C::moved>("moved", "It has covered this length of path").in("m").above(0),
       param<&C::turned>("turned", "It has turned this far, either way").in("rad").above(0),
-      param<&C::arrives>("arrives", "It is at its last goal"),
-      param<&C::collides>("collides", "It touches something"),
+      param<&C::arrives>("arrives", "It is at its last goal; with false, it is not"),
+      param<&C::collides>("collides", "It touches something; with false, nothing"),
       param<&C::reading>("reading", "One of its sensors reads a value")};
 };
 

@@ -12,9 +12,11 @@ struct Scenario {
   std::vector<Expectation> expectations;
   std::unique_ptr<Triggers> triggers;
   std::vector<Referee> referees;
+  LastStep last_step;
 
   static constexpr std::array params{
-      param<&Scenario::until>("until", "The run is done at this time, and not before")
+      param<&Scenario::until>(
+          "until", "The run is done at this time, and not before; its verdicts are then final")
           .in("s")
           .above(0),
       param<&Scenario::trigger_keys>("triggers", "What to do, and when"),
@@ -34,26 +36,37 @@ struct Scenario {
     }
   }
 
-  void reset(World& world) const {
-    if (world.clock().step == 0) triggers->fire_due(world, true);
+  void reset(World& world) {
+    triggers->forget_agenda();
+    if (world.clock().step == 0) triggers->fire_due(world, last_step, true);
   }
 
-  void pre_step(World& world) const {
-    triggers->pre_step(world);
-    for (const Referee& referee : referees) referee.pre_step(world);
+  // All its state is in channels, but the triggers' agenda has to follow them.
+  void save(ByteSink) const {}
+  void load(std::span<const std::byte>) const { triggers->forget_agenda(); }
+
+  void pre_step(World& world) {
+    if (!referees.empty() || triggers->watches_objects()) last_step.begin(world);
   }
 
   void post_step(World& world) {
-    for (Referee& referee : referees) referee.post_step(world);
-    triggers->fire_due(world, false);
+    for (Referee& referee : referees) {
+      referee.post_step(world, last_step);
+      if (is_over(world.clock())) referee.close(world);
+    }
+    triggers->fire_due(world, last_step, false);
   }
 
   void judge(Verdict& verdict) const {
     const Clock& clock = verdict.world.clock();
     if (until || triggers->any_coming(clock)) verdict.wish = Verdict::Wish::go_on;
-    if (until && has_passed(clock, 0, *until)) verdict.wish = Verdict::Wish::end;
-    for (const Referee& referee : referees) referee.judge(verdict);
+    if (is_over(clock)) verdict.wish = Verdict::Wish::end;
+    const bool is_before_spawn = verdict.add && triggers->any_spawn_coming(clock);
+    for (const Referee& referee : referees)
+      referee.judge(verdict, until && !is_over(clock), is_before_spawn);
   }
+
+  bool is_over(const Clock& clock) const { return until && has_passed(clock, 0, *until); }
 };
 
 }  // namespace

@@ -2,19 +2,50 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <paddock/text.hpp>
+#include <unordered_map>
 
 namespace scenario {
+namespace {
+
+template <class T>
+void push(std::vector<T>& heap, T item) {
+  heap.push_back(item);
+  std::ranges::push_heap(heap, std::greater());
+}
+
+template <class T>
+T pop_least(std::vector<T>& heap) {
+  std::ranges::pop_heap(heap, std::greater());
+  const T least = heap.back();
+  heap.pop_back();
+  return least;
+}
+
+/// Whether the keys of a `set`, as JSON, are the world's. It can't have both kinds.
+bool is_world_wide(std::string_view json) {
+  const std::size_t begin = json.find('"') + 1;
+  const std::string key = lower_case(json.substr(begin, json.find_first_of(".\"", begin) - begin));
+  return key == "world" || key == "gui" || key == "plugins";
+}
+
+}  // namespace
 
 Triggers::Triggers(const std::vector<Trigger>& triggers, Setup& setup) {
+  std::unordered_map<std::string_view, std::size_t> latest_named;
   for (const Trigger& trigger : triggers) {
     const std::string key = fmt::format("triggers.{}", triggers_.size());
-    Live live{trigger, Watch(trigger.when, setup, key + ".when")};
-    for (std::size_t k = 0; k < triggers_.size() && !trigger.after.empty(); ++k) {
-      if (triggers[k].name == trigger.after) live.after = k;
+    Live live{trigger, Watch(trigger.when, trigger.repeat, setup, key + ".when")};
+    if (!trigger.after.empty()) {
+      const auto earlier = latest_named.find(trigger.after);
+      if (earlier == latest_named.end())
+        throw Error("no earlier trigger is named " + quote(trigger.after), key + ".after");
+      live.after = earlier->second;
+      triggers_[earlier->second].followers.push_back(triggers_.size());
     }
-    if (!trigger.after.empty() && !live.after)
-      throw Error("no earlier trigger is named " + quote(trigger.after), key + ".after");
+    latest_named[trigger.name] = triggers_.size();
+    watches_objects_ = watches_objects_ || trigger.when.is_about_objects();
     for (std::size_t k = 0; k < trigger.actions.size(); ++k)
       add_orders(live, trigger.actions[k], fmt::format("{}.do.{}", key, k), setup);
     triggers_.push_back(std::move(live));
@@ -27,6 +58,16 @@ Triggers::Triggers(const std::vector<Trigger>& triggers, Setup& setup) {
   for (std::size_t k = 0; k < triggers_.size() && setup.world().clock().step == 0; ++k) {
     check_name(setup.world(), triggers[k].when.object, fmt::format("triggers.{}.when.object", k));
     check_orders(triggers_[k], setup.world());
+  }
+}
+
+void Triggers::note_spawn(std::string_view text) {
+  constexpr std::string_view separators = " \n,[]{}\"";
+  spawn_texts_.push_back(text);
+  for (std::size_t begin = 0; begin < text.size();) {
+    const std::size_t end = std::min(text.find_first_of(separators, begin), text.size());
+    spawn_words_.insert(text.substr(begin, end - begin));
+    begin = end + 1;
   }
 }
 
@@ -47,7 +88,10 @@ void Triggers::add_orders(Live& live, const Action& action, const std::string& k
     }
     add(Kind::set_goals, name, values);
   };
-  if (action.spawn) add(Kind::spawn, "spawn", {}, action.spawn);
+  if (action.spawn) {
+    add(Kind::spawn, "spawn", {}, action.spawn);
+    note_spawn(live.orders.back().text);
+  }
   if (action.set) add(Kind::set, "set", {}, action.set);
   if (!action.teleport.empty()) add(Kind::teleport, "teleport", action.teleport);
   if (!action.set_goal.empty()) add_goals("set_goal", {&action.set_goal, 1});
@@ -56,19 +100,28 @@ void Triggers::add_orders(Live& live, const Action& action, const std::string& k
   if (live.orders.size() == before)
     throw Error("an action needs one of spawn, teleport, set_goal, set_waypoints, set and remove",
                 key);
+  const auto takes_object = [&](const Order& order) {
+    return order.kind != Kind::spawn &&
+           (order.kind != Kind::set || !is_world_wide(setup.json_of(action.set)));
+  };
+  if (!action.object.empty() &&
+      std::ranges::none_of(std::span(live.orders).subspan(before), takes_object))
+    setup.warn("'object' has no effect on a spawn, or on the world's keys", key + ".object");
+  if (!action.set_goal.empty() && !action.set_waypoints.empty())
+    setup.warn("'set_goal' has no effect, as 'set_waypoints' replaces it", key + ".set_goal");
 }
 
 void Triggers::check_name(const World& world, const std::string& name,
                           const std::string& key) const {
   if (name.empty() || world.find(name) != nobody) return;
   const bool is_default = name.starts_with("robot_") || name.starts_with("obstacle_");
-  for (const Live& live : triggers_) {
-    for (const Order& order : live.orders) {
-      const bool gives_it = order.text.find(name) != std::string_view::npos ||
-                            order.text.find(quote(name)) != std::string_view::npos;
-      if (order.kind == Request::Kind::spawn && (is_default || gives_it)) return;
-    }
-  }
+  const auto gives_it = [&](std::string_view text) {
+    return text.find(name) != std::string_view::npos ||
+           text.find(quote(name)) != std::string_view::npos;
+  };
+  if ((is_default && !spawn_texts_.empty()) || spawn_words_.contains(name) ||
+      std::ranges::any_of(spawn_texts_, gives_it))
+    return;
   std::vector<std::string_view> names;
   for (const Index i : world.in_id_order()) names.push_back(world.object(i).name);
   const std::string_view nearest = nearest_word(name, names);
@@ -88,10 +141,10 @@ void Triggers::check_orders(const Live& live, const World& world) const {
       throw Error("this action needs an 'object', as its condition is about none", order.key);
 
     Index target = nobody;
-    if (!order.object.empty() || has_subject) {
+    if (order.kind != Request::Kind::spawn && (!order.object.empty() || has_subject)) {
       for_each_subject(world, order.object.empty() ? when.object : order.object,
                        [&](Index i) { target = target == nobody ? i : target; });
-      if (target == nobody && order.kind != Request::Kind::spawn) continue;  // it is yet to come
+      if (target == nobody) continue;  // it is yet to come
     }
     try {
       world.check({order.kind, target == nobody ? nobody : world.bodies().id[target], order.values,
@@ -109,35 +162,64 @@ double Triggers::start_of(std::size_t k) const {
   return live.after ? first_fired_[0][*live.after] : 0;
 }
 
-void Triggers::pre_step(const World& world) const {
-  for (const Live& live : triggers_) live.watch.note_poses(world);
+bool Triggers::is_spent(std::size_t k) const {
+  return !triggers_[k].keys.repeat && !std::isnan(first_fired_[0][k]);
 }
 
-void Triggers::fire_due(World& world, bool at_start) {
-  removed_.clear();
-  const double now = world.clock().time;
-  for (std::size_t k = 0; k < triggers_.size(); ++k) {
-    Live& live = triggers_[k];
-    const auto is_spent = [&] { return !live.keys.repeat && !std::isnan(first_fired_[0][k]); };
-    const double start = start_of(k);
-    // The step that has just ended came before a start that is now.
-    if (is_spent() || std::isnan(start) ||
-        (live.keys.when.is_about_objects() && (at_start || start == now)))
-      continue;
-    for (const Index subject : live.watch.look(world, start)) {
-      if (is_spent()) break;
-      for (const Order& order : live.orders) post(world, order, subject);
-      last_fired_[0][k] = now;
-      if (std::isnan(first_fired_[0][k])) first_fired_[0][k] = now;
-    }
+void Triggers::schedule(std::size_t k, const Clock& clock) {
+  const Condition& when = triggers_[k].keys.when;
+  const double start = start_of(k);
+  if (is_spent(k) || std::isnan(start)) return;
+  const double time =
+      when.is_about_objects() ? -infinity : due_time(clock, start, when.time.value_or(0));
+  push(timers_, {time, k});
+}
+
+void Triggers::make_agenda(const Clock& clock) {
+  timers_.clear();
+  due_.clear();
+  timers_.reserve(triggers_.size());
+  due_.reserve(triggers_.size());
+  looked_at_.reserve(triggers_.size());
+  for (std::size_t k = 0; k < triggers_.size(); ++k) schedule(k, clock);
+  has_agenda_ = true;
+}
+
+void Triggers::fire_if_due(std::size_t k, World& world, LastStep& step, bool at_start) {
+  Live& live = triggers_[k];
+  const double now = world.clock().time, start = start_of(k);
+  // The step that has just ended came before a start that is now.
+  if (live.keys.when.is_about_objects() && (at_start || start == now)) return;
+  for (const Index subject : live.watch.look(world, step, start)) {
+    if (is_spent(k)) break;
+    for (const Order& order : live.orders) post(world, order, subject);
+    last_fired_[0][k] = now;
+    if (!std::isnan(first_fired_[0][k])) continue;
+    first_fired_[0][k] = now;
+    for (const std::size_t follower : live.followers) schedule(follower, world.clock());
   }
+}
+
+void Triggers::fire_due(World& world, LastStep& step, bool at_start) {
+  if (!has_agenda_) make_agenda(world.clock());
+  if (!removed_.empty()) removed_ = {};
+  const auto take_due = [&] {
+    while (!timers_.empty() && timers_.front().first <= world.clock().time)
+      push(due_, pop_least(timers_).second);
+  };
+  looked_at_.clear();
+  // They fire in the file's order. A follower comes later in it, and so may fire in the same step.
+  for (take_due(); !due_.empty(); take_due()) {
+    looked_at_.push_back(pop_least(due_));
+    fire_if_due(looked_at_.back(), world, step, at_start);
+  }
+  for (const std::size_t k : looked_at_) schedule(k, world.clock());
 }
 
 void Triggers::post(World& world, const Order& order, Index subject) {
   const Index target = order.object.empty() ? subject : world.find(order.object);
   const ObjectId id = target == nobody ? nobody : world.bodies().id[target];
-  if (order.kind != Request::Kind::spawn && std::ranges::find(removed_, id) != removed_.end())
-    return;
+  if (order.kind != Request::Kind::spawn && removed_.contains(id)) return;
   if (order.kind == Request::Kind::remove && id == nobody) return;
   try {
     if (id == nobody && !order.object.empty() && order.kind != Request::Kind::spawn)
@@ -146,14 +228,31 @@ void Triggers::post(World& world, const Order& order, Index subject) {
   } catch (const Error& error) {
     throw Error(fmt::format("at {:.15g} s, {}", world.clock().time, error.what()), order.key);
   }
-  if (order.kind == Request::Kind::remove) removed_.push_back(id);
+  if (order.kind == Request::Kind::remove) removed_.insert(id);
+}
+
+bool Triggers::is_coming(std::size_t k, const Clock& clock) const {
+  if (last_fired_[0][k] == clock.time) return true;  // its actions wait for the next step
+  return !triggers_[k].keys.when.is_about_objects() && std::isnan(first_fired_[0][k]) &&
+         !std::isnan(start_of(k));
 }
 
 bool Triggers::any_coming(const Clock& clock) const {
+  const auto is_it = [&](std::size_t k) { return is_coming(k, clock); };
+  if (has_agenda_) {
+    return std::ranges::any_of(looked_at_, is_it) ||
+           std::ranges::any_of(timers_, is_it, &Timer::second);
+  }
   for (std::size_t k = 0; k < triggers_.size(); ++k) {
-    if (last_fired_[0][k] == clock.time) return true;  // its actions wait for the next step
-    if (!triggers_[k].keys.when.is_about_objects() && std::isnan(first_fired_[0][k]) &&
-        !std::isnan(start_of(k)))
+    if (is_it(k)) return true;
+  }
+  return false;
+}
+
+bool Triggers::any_spawn_coming(const Clock& clock) const {
+  for (std::size_t k = 0; k < triggers_.size(); ++k) {
+    const std::vector<Order>& orders = triggers_[k].orders;
+    if (is_coming(k, clock) && std::ranges::count(orders, Request::Kind::spawn, &Order::kind) > 0)
       return true;
   }
   return false;

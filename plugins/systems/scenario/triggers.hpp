@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_set>
+
 #include "watch.hpp"
 
 namespace scenario {
@@ -10,17 +12,22 @@ class Triggers {
   /// Checks all that can be known before the run.
   Triggers(const std::vector<Trigger>& triggers, Setup& setup);
 
-  void pre_step(const World& world) const;
+  bool watches_objects() const { return watches_objects_; }
   /// With `at_start`, only for those that wait for no object.
-  void fire_due(World& world, bool at_start);
+  void fire_due(World& world, LastStep& step, bool at_start);
+  /// Call this when the engine has changed the channels.
+  void forget_agenda() { has_agenda_ = false; }
 
   /// Whether one has just fired, or is sure to fire for the first time if the run goes on.
   bool any_coming(const Clock& clock) const;
+  /// Whether one of those adds objects.
+  bool any_spawn_coming(const Clock& clock) const;
 
   /// Throws unless the name is empty, an object's, or one that a spawn might give.
   void check_name(const World& world, const std::string& name, const std::string& key) const;
 
  private:
+  using Timer = std::pair<double, std::size_t>;  // from when a trigger is to be looked at
   struct Order {
     Request::Kind kind;
     std::vector<double> values;
@@ -32,17 +39,33 @@ class Triggers {
     Watch watch;
     std::optional<std::size_t> after;
     std::vector<Order> orders;
+    std::vector<std::size_t> followers;  // the triggers that wait for this one
   };
 
+  void note_spawn(std::string_view text);
   void add_orders(Live& live, const Action& action, const std::string& key, Setup& setup);
   void check_orders(const Live& live, const World& world) const;
   /// When the trigger began to wait, or NaN while its `after` has not fired.
   double start_of(std::size_t k) const;
+  bool is_spent(std::size_t k) const;
+  bool is_coming(std::size_t k, const Clock& clock) const;
+  void make_agenda(const Clock& clock);
+  /// Puts a trigger on the agenda, unless it is spent or still waits for another.
+  void schedule(std::size_t k, const Clock& clock);
+  void fire_if_due(std::size_t k, World& world, LastStep& step, bool at_start);
   void post(World& world, const Order& order, Index subject);
 
   std::vector<Live> triggers_;
   Channel<double> first_fired_, last_fired_;  // s, or NaN
-  std::vector<ObjectId> removed_;             // in this step
+  std::unordered_set<ObjectId> removed_;      // in this step
+  std::vector<std::string_view> spawn_texts_;
+  std::unordered_set<std::string_view> spawn_words_;
+  bool watches_objects_ = false;
+
+  // The agenda follows from the channels. With it, a trigger costs nothing until its time comes.
+  bool has_agenda_ = false;
+  std::vector<Timer> timers_;                 // a heap
+  std::vector<std::size_t> due_, looked_at_;  // in this step; the first is a heap
 };
 
 }  // namespace scenario

@@ -4,24 +4,32 @@
 #include <paddock/text.hpp>
 
 namespace scenario {
+namespace {
 
-Watch::Watch(const Condition& condition, Setup& setup, const std::string& key)
-    : condition_(condition) {
-  const std::vector<double>& region = condition.enters;
+constexpr double rounding = 1e-9;  // m or rad that a sum of steps may lack
+
+}  // namespace
+
+Watch::Watch(const Condition& condition, bool repeats, Setup& setup, const std::string& key)
+    : condition_(condition), has_memory_(repeats || condition.moved || condition.turned) {
+  if (!condition.enters.empty()) region_.emplace(condition.enters);
   if (!condition.time && !condition.is_about_objects())
     throw Error(
         "a condition needs one of time, enters, moved, turned, arrives, collides and reading", key);
-  if (region.size() == 3
-          ? region[2] <= 0
-          : region.size() == 4 && (region[0] >= region[2] || region[1] >= region[3])) {
+  if (region_ && region_->is_empty()) {
     throw Error("this region is empty; give [x, y, radius] or [xmin, ymin, xmax, ymax]",
                 key + ".enters");
   }
   if (condition.reading && !condition.reading->below && !condition.reading->above)
     throw Error("a reading needs 'below' or 'above'", key + ".reading");
+  if (const std::optional<Reading>& reading = condition.reading;
+      reading && reading->above.value_or(-infinity) >= reading->below.value_or(infinity))
+    setup.warn("no value is both above 'above' and below 'below'", key + ".reading");
+  if (condition.all && (!condition.is_about_objects() || !condition.object.empty()))
+    setup.warn("'all' has no effect with an 'object', or on a time alone", key + ".all");
   if (setup.world().clock().step == 0) check_channel(setup.world(), key);
   if (!condition.is_about_objects()) return;
-  objects_ = setup.state<double>(key, slots);
+  objects_ = setup.state<double>(key, has_memory_ ? std::size_t{slots} : 0);
   all_held_ = setup.shared<double>(key + ".all", std::array{0.0});
 }
 
@@ -58,62 +66,88 @@ bool Watch::reads(const World& world, Index i) const {
   return found;
 }
 
-bool Watch::follow(const World& world, Index i) const {
-  const Bodies& bodies = world.bodies();
-  const Vec2 position = bodies.position(i);
-  const std::span<double> own = objects_[i];
-  own[moved] += length(position - Vec2{own[x], own[y]});
-  own[turned] += wrap_angle(bodies.theta[i] - own[theta]);
-
-  constexpr double rounding = 1e-9;
-  const std::vector<double>& region = condition_.enters;
-  const bool inside =
-      region.empty() ||
-      (region.size() == 3 ? length(position - Vec2{region[0], region[1]}) <= region[2]
-                          : position.x >= region[0] && position.y >= region[1] &&
-                                position.x <= region[2] && position.y <= region[3]);
-  return inside && own[moved] + rounding >= condition_.moved.value_or(0) &&
-         std::abs(own[turned]) + rounding >= condition_.turned.value_or(0) &&
-         (!condition_.arrives || bodies.is(i, flag::arrived)) &&
-         (!condition_.collides || bodies.is(i, flag::collided)) &&
+/// For what is known only as each step ends.
+bool Watch::holds_at_end(const World& world, Index i) const {
+  const auto is_as = [&](std::optional<bool> wanted, Flags flag) {
+    return !wanted || *wanted == world.bodies().is(i, flag);
+  };
+  return (!condition_.turned || std::abs(objects_[i][turned]) + rounding >= *condition_.turned) &&
+         is_as(condition_.arrives, flag::arrived) && is_as(condition_.collides, flag::collided) &&
          (!condition_.reading || reads(world, i));
 }
 
-void Watch::note_poses(const World& world) const {
-  if (!condition_.moved && !condition_.turned) return;
-  for_each_subject(world, condition_.object, [&](Index i) {
-    objects_[i][x] = world.bodies().x[i];
-    objects_[i][y] = world.bodies().y[i];
-    objects_[i][theta] = world.bodies().theta[i];
-  });
+Watch::Finding Watch::follow(const World& world, const LastStep& step, Index i) const {
+  const Pose start = step.start_of(world, i), end = world.bodies().pose(i);
+  Finding finding;
+  if (region_) {
+    finding.holds = region_->passage(start.position(), end.position());
+    finding.began_inside = finding.holds.from == 0;
+  }
+  if (condition_.moved) {
+    const double stride = length(end.position() - start.position());
+    const double lacking = *condition_.moved - objects_[i][moved];
+    objects_[i][moved] += stride;
+    if (objects_[i][moved] + rounding < *condition_.moved) finding.holds = no_time;
+    else if (lacking > rounding)
+      finding.holds = finding.holds & Interval{std::min(lacking / stride, 1.0), 1};
+  }
+  if (condition_.turned) objects_[i][turned] += wrap_angle(end.theta - start.theta);
+  if (condition_.turned || condition_.arrives || condition_.collides || condition_.reading)
+    finding.holds = finding.holds & (holds_at_end(world, i) ? step_end : no_time);
+  return finding;
 }
 
-std::span<const Index> Watch::look(const World& world, double start) {
-  met_.clear();
-  const bool due = has_passed(world.clock(), start, condition_.time.value_or(0));
-  if (!condition_.is_about_objects()) {
-    if (due) met_.push_back(condition_.object.empty() ? nobody : world.find(condition_.object));
-    return met_;
-  }
+void Watch::count_anew(Index i) const {
+  if (!condition_.moved && !condition_.turned) return;
+  for (const Slot slot : {moved, turned, held}) objects_[i][slot] = 0;
+}
 
-  const auto count_anew = [&](Index i) {
-    objects_[i][moved] = objects_[i][turned] = 0;
-    if (condition_.moved || condition_.turned) objects_[i][held] = 0;
-  };
-  std::size_t subjects = 0, holding = 0;
-  for_each_subject(world, condition_.object, [&](Index i) {
-    const bool holds = follow(world, i) && due;
-    ++subjects;
-    holding += holds ? 1 : 0;
-    if (std::exchange(objects_[i][held], holds ? 1 : 0) != 0 || !holds || condition_.all) return;
+void Watch::look_at_each(const World& world, LastStep& step, Interval due) {
+  const auto look_at = [&](Index i) {
+    const Finding finding = follow(world, step, i);
+    const Interval holds = finding.holds & due;
+    bool goes_on = false;
+    if (has_memory_) {
+      goes_on = objects_[i][held] != 0 && finding.began_inside;
+      objects_[i][held] = holds.reaches_end() ? 1 : 0;
+    }
+    if (holds.is_empty() || goes_on) return;
     met_.push_back(i);
     count_anew(i);
+  };
+  if (region_ && !has_memory_ && condition_.object.empty())
+    std::ranges::for_each(step.robots_near(world, region_->center(), region_->radius()), look_at);
+  else for_each_subject(world, condition_.object, look_at);
+}
+
+void Watch::look_at_all(const World& world, const LastStep& step, Interval due) {
+  bool has_subjects = false, goes_on = all_held_[0][0] != 0;
+  Interval together = due;
+  for_each_subject(world, condition_.object, [&](Index i) {
+    const Finding finding = follow(world, step, i);
+    has_subjects = true;
+    together = together & finding.holds;
+    goes_on = goes_on && finding.began_inside;
   });
-  const bool all_hold = condition_.all && subjects > 0 && holding == subjects;
-  if (std::exchange(all_held_[0][0], all_hold ? 1 : 0) == 0 && all_hold) {
-    met_.push_back(nobody);
-    for_each_subject(world, condition_.object, count_anew);
+  all_held_[0][0] = has_subjects && together.reaches_end() ? 1 : 0;
+  if (!has_subjects || together.is_empty() || goes_on) return;
+  met_.push_back(nobody);
+  for_each_subject(world, condition_.object, [&](Index i) { count_anew(i); });
+}
+
+std::span<const Index> Watch::look(const World& world, LastStep& step, double start) {
+  met_.clear();
+  const Clock& clock = world.clock();
+  const double wait = condition_.time.value_or(0);
+  const bool is_due = has_passed(clock, start, wait);
+  if (!condition_.is_about_objects()) {
+    if (is_due) met_.push_back(condition_.object.empty() ? nobody : world.find(condition_.object));
+    return met_;
   }
+  const double steps_overdue = (clock.time - start - wait) / clock.dt;
+  const Interval due = is_due ? Interval{std::clamp(1 - steps_overdue, 0.0, 1.0), 1} : no_time;
+  if (condition_.all) look_at_all(world, step, due);
+  else look_at_each(world, step, due);
   return met_;
 }
 

@@ -1,49 +1,52 @@
 // Following a condition from step to step.
 #pragma once
 
-#include "keys.hpp"
+#include "last_step.hpp"
+#include "region.hpp"
 
 namespace scenario {
 
-/// Whether `duration` has passed since `start`, whatever the rounding of steps times `dt`.
-inline bool has_passed(const Clock& clock, double start, double duration) {
-  return clock.time >= start + duration - 1e-6 * clock.dt;
+/// The clock's time from which `duration` has passed since `start`, whatever its rounding.
+inline double due_time(const Clock& clock, double start, double duration) {
+  return start + duration - 1e-6 * clock.dt;
 }
 
-/// Visits the named object if it is there or, without a name, each robot, in the order of their
-/// ids.
-template <class Visitor>
-void for_each_subject(const World& world, const std::string& name, const Visitor& visit) {
-  if (!name.empty()) {
-    if (const Index i = world.find(name); i != nobody) visit(i);
-    return;
-  }
-  for (const Index i : world.in_id_order()) {
-    if (world.bodies().is(i, flag::robot)) visit(i);
-  }
+inline bool has_passed(const Clock& clock, double start, double duration) {
+  return clock.time >= due_time(clock, start, duration);
 }
 
 class Watch {
  public:
-  /// `key` is the condition's place in the parameters. It also names the channel.
-  Watch(const Condition& condition, Setup& setup, const std::string& key);
-
-  /// Call this before each step, so that a teleport is no part of the path.
-  void note_poses(const World& world) const;
+  /// `key` is the condition's place in the parameters. It also names the channel. Without
+  /// `repeats`, only the first time that the condition holds is of interest.
+  Watch(const Condition& condition, bool repeats, Setup& setup, const std::string& key);
 
   /// Call this after each step from `start` on. It gives the objects for which the condition has
   /// just come to hold; one `nobody` if it is about the time alone, or about all robots.
-  std::span<const Index> look(const World& world, double start);
+  std::span<const Index> look(const World& world, LastStep& step, double start);
 
  private:
-  enum Slot : std::uint8_t { x, y, theta, moved, turned, held, slots };
+  // State files have room for a pose before the rest.
+  enum Slot : std::uint8_t { moved = 3, turned, held, slots };
+
+  /// When in the last step the condition held for an object, and whether the object had been in
+  /// the region since the step began.
+  struct Finding {
+    Interval holds;
+    bool began_inside = true;
+  };
 
   void check_channel(const World& world, const std::string& key) const;
-  bool follow(const World& world, Index i) const;
+  Finding follow(const World& world, const LastStep& step, Index i) const;
+  bool holds_at_end(const World& world, Index i) const;
   bool reads(const World& world, Index i) const;
+  void count_anew(Index i) const;
+  void look_at_each(const World& world, LastStep& step, Interval due);
+  void look_at_all(const World& world, const LastStep& step, Interval due);
 
   const Condition& condition_;
-
+  std::optional<Region> region_;
+  bool has_memory_;  // of each object; without it, the rows of `objects_` are empty
   Channel<double> objects_, all_held_;
   std::vector<Index> met_;
 };

@@ -80,6 +80,91 @@ TEST_CASE("expectations set the exit status") {
              has("after 100 steps"));
 }
 
+TEST_CASE("triggers fire in the file's order, and a chain with no delay in one step") {
+  const auto spawn = [](const char* name) {
+    return fmt::format("do: [{{spawn: {{obstacle: {{name: {}, state: [50, 50]}}}}}}]", name);
+  };
+  const WorldPtr world = load(with_scenario(fmt::format(
+      "triggers: [{{name: x, when: {{time: 0.29}}, {}}}, {{after: x, when: {{time: 0}}, {}}}, "
+      "{{when: {{time: 0.21}}, {}}}]",
+      spawn("a"), spawn("b"), spawn("c"))));
+  const std::string start = world->save();
+  for (int round = 0; round < 2; ++round) {
+    world->step(4);
+    for (ObjectId id = 2; const char* name : {"a", "b", "c"})
+      CHECK(world->bodies().id[index_of(*world, name)] == id++);
+    world->restore(start);
+  }
+}
+
+/// The verdict on one expectation after some steps. The robot goes along y = 1 from x = 1, by 1 m
+/// in each step. Another comes the other way along y = 1.5, and they meet at x = 3.5.
+Check::Result verdict_on(const std::string& expectation, std::uint64_t steps = 5,
+                         const std::string& keys = "") {
+  const WorldPtr world = load(
+      "robot: {number: 2, name: [r, s], kinematics: diff, shape: {radius: 0.1}, state: [[1, 1, 0], "
+      "[6, 1.5, 0]], vel_min: [[10, 0], [-10, 0]], vel_max: [[10, 0], [-10, 0]]}\n"
+      "obstacle: {shape: {radius: 0.1}, state: [5.5, 0.4]}\n"
+      "plugins: [{name: scenario, expect: [" +
+      expectation + "], " + keys + "}]");
+  world->step(steps);
+  auto result = Check::Result::undecided;
+  world->checks([&](const Check& check) { result = check.result; });
+  return result;
+}
+
+TEST_CASE("what a robot passes through between two steps counts") {
+  for (const auto& [condition, happens] :
+       {std::pair("enters: [2.5, 1, 0.1]", true),
+        {"enters: [2.5, 1.11, 0.1]", false},
+        {"object: r, enters: [2.4, 0, 2.6, 1.1]", true},
+        {"object: r, enters: [2.4, 0, 2.6, 0.9]", false},
+        {"object: r, enters: [2.4, 0, 2.6, 2], time: 0.155", true},
+        {"object: r, enters: [2.4, 0, 2.6, 2], time: 0.165", false},
+        {"object: r, enters: [2.4, 0, 2.6, 2], moved: 1.55", true},
+        {"object: r, enters: [2.4, 0, 2.6, 2], moved: 1.65", false},
+        {"all: true, enters: [3.4, 0, 3.6, 2]", true},
+        {"all: true, enters: [3.1, 0, 3.4, 2]", false},
+        {"collides: false", true}}) {
+    CAPTURE(condition);
+    CHECK((verdict_on(fmt::format("{{never: {{{}}}}}", condition)) == Check::Result::failed) ==
+          happens);
+  }
+  CHECK(verdict_on("{never: {object: r, enters: [2.5, 1, 0.1]}}", 5,
+                   "triggers: [{when: {time: 0.1}, do: [{object: r, teleport: [3, 1, 0]}]}]") ==
+        Check::Result::passed);
+  CHECK(firings("when: {enters: [2.02, 0, 2.04, 2]}, repeat: true") ==
+        std::vector<std::uint64_t>{12});
+}
+
+TEST_CASE("a near miss between two steps counts") {
+  CHECK(verdict_on("{never_closer_than: 0.299}") == Check::Result::passed);
+  CHECK(verdict_on("{never_closer_than: 0.301}") == Check::Result::failed);
+  const std::string alone = "triggers: [{when: {time: 0}, do: [{object: s, remove: true}]}]";
+  CHECK(verdict_on("{never_closer_than: 0.399}", 5, alone) == Check::Result::passed);
+  CHECK(verdict_on("{never_closer_than: 0.401}", 5, alone) == Check::Result::failed);
+}
+
+TEST_CASE("a verdict is open before 'until', and final from then on") {
+  for (const std::uint64_t steps : {1U, 2U, 9U}) {
+    CHECK(verdict_on("{never: {enters: [5, 1, 0.1]}}", steps, "until: 0.2") ==
+          (steps == 1 ? Check::Result::undecided : Check::Result::passed));
+    CHECK(verdict_on("{eventually: {enters: [5, 1, 0.1]}}", steps, "until: 0.2") ==
+          (steps == 1 ? Check::Result::undecided : Check::Result::failed));
+  }
+}
+
+TEST_CASE("a scenario's key that can have no effect is reported") {
+  for (const char* keys :
+       {"triggers: [{when: {time: 1, all: true}}]",
+        "triggers: [{when: {time: 1}, do: [{object: r, spawn: {obstacle: {state: [9, 9]}}}]}]",
+        "triggers: [{when: {time: 1}, do: [{object: r, set: {world.friction: 1}}]}]",
+        "triggers: [{when: {moved: 1}, do: [{set_goal: [1, 1], set_waypoints: [[2, 2]]}]}]",
+        "expect: [{eventually: {object: r, time: 1}}]"}) {
+    CHECK_THAT(warnings_of(with_scenario(keys)), has("w.yaml:3:") && has("no effect"));
+  }
+}
+
 TEST_CASE("the JUnit file is XML in which names stay text") {
   const TempDir folder;
   const std::string world = folder.write(
