@@ -54,6 +54,8 @@ class Laps {
         own[start_x] = position.x;
         own[start_y] = position.y;
       }
+      if (own[phase] == crashed && !world.bodies().is(i, flag::crashed))  // it has a new trip
+        own[phase] = away_[i][0] > leaving * radius ? on_lap : at_start;
       // A teleport back to the start is no lap, but the beginning of a new try.
       const bool was_put_back = own[phase] == on_lap && away_[i][0] > leaving * radius &&
                                 length(position - Vec2{own[start_x], own[start_y]}) <= radius;
@@ -82,7 +84,7 @@ class Laps {
         end_lap(world, i);
       }
       if (own[phase] == at_start && away_[i][0] > leaving * radius) own[phase] = on_lap;
-      if (own[phase] < finished && bodies.is(i, flag::stopped)) own[phase] = crashed;
+      if (own[phase] < finished && bodies.is(i, flag::crashed)) own[phase] = crashed;
     });
   }
 

@@ -78,7 +78,10 @@ std::pair<std::size_t, Index> Referee::stragglers(const World& world) const {
   Index first = nobody;
   for_each_subject(world, keys_.object, [&](Index i) {
     ++subjects;
-    if (!world.bodies().is(i, flag::ever_arrived) && count++ == 0) first = i;
+    const bool is_robot = world.bodies().is(i, flag::robot);
+    if (world.bodies().is(i, is_robot ? flag::trip_arrived : flag::ever_arrived)) return;
+    if (count == 0) first = i;
+    ++count;
   });
   return {subjects == 0 && outcome_[0][amount] == 0 ? 1 : count, first};
 }

@@ -154,6 +154,17 @@ TEST_CASE("a verdict is open before 'until', and final from then on") {
   }
 }
 
+TEST_CASE("a robot that has crashed does not arrive within any time") {
+  const WorldPtr world = load(with_scenario(
+      "triggers: [{when: {time: 0}, do: [{object: post, teleport: [4, 1, 0]}]}, {when: {time: 4}, "
+      "do: [{object: post, remove: true}]}], expect: [{all_arrive_within: 9}]"));
+  world->step(90);
+  REQUIRE(has_flag(*world, "r", flag::arrived));
+  auto result = Check::Result::undecided;
+  world->checks([&](const Check& check) { result = check.result; });
+  CHECK(result == Check::Result::failed);
+}
+
 TEST_CASE("a scenario's key that can have no effect is reported") {
   for (const char* keys :
        {"triggers: [{when: {time: 1, all: true}}]",
