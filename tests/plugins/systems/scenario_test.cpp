@@ -176,6 +176,16 @@ TEST_CASE("a scenario's key that can have no effect is reported") {
   }
 }
 
+TEST_CASE("a state of format version 1 knows which regions have fired") {
+  const std::string path = source_dir / "tests/plugins/systems/v1_regions.yaml",
+                    state = source_dir / "tests/plugins/systems/v1_regions.state";
+  const WorldPtr world = make_host()->load({.path = path, .state_path = state});
+  CHECK(world->bodies().size == 2);
+  world->step(30);
+  CHECK(world->bodies().size == 3);
+  CHECK(world->find("second") != nobody);
+}
+
 TEST_CASE("the JUnit file is XML in which names stay text") {
   const TempDir folder;
   const std::string world = folder.write(
