@@ -116,7 +116,7 @@ void WorldFiles::publish_beside_earlier(const Waiting& file) {
 
 void WorldFiles::end(bool has_failed) {
   is_holding_ = false;
-  if (has_failed_write_ || (has_failed && !has_stepped_)) return;
+  if (has_failed && (has_failed_write_ || !has_stepped_)) return;
 
   // A request may have made an input of what was free when the file was opened.
   const auto clash =

@@ -70,6 +70,7 @@ class Log {
   }
 
   void post_step(World& world) {
+    has_steps_ = true;
     const std::string when = fmt::format("{:.9g},{},", world.clock().time, world.clock().step);
     if (events_) write_events(world, when);
     if (steps_ && world.clock().step % static_cast<std::uint64_t>(every) == 0)
@@ -77,10 +78,9 @@ class Log {
   }
 
   void shutdown(World& world) {
-    const bool has_steps = has_begun_;
     if (!has_begun_) begin(world.clock().step);
     for (std::optional<OutputFile>* file : {&events_, &steps_}) {
-      if (*file && has_steps) (*file)->commit();
+      if (*file && has_steps_) (*file)->commit();
       else if (*file) (*file)->commit_unless_it_replaces();
     }
   }
@@ -140,7 +140,7 @@ class Log {
   std::vector<double> theta_;
   Input<double> battery_;
   std::size_t commands_ = 0;
-  bool has_begun_ = false;
+  bool has_begun_ = false, has_steps_ = false;
 };
 
 }  // namespace

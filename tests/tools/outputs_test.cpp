@@ -211,6 +211,19 @@ TEST_CASE("a state is refused once a file that its MJCF includes has changed") {
   CHECK_THAT(dir.sim({"run", "m.yaml", "--load-state", "state"}).err, has("another world"));
 }
 
+TEST_CASE("a program that gets over a failed write of a picture keeps its log") {
+  const Recorded dir;
+  fs::create_symlink("/dev/full", dir / "full.svg");
+  const std::string renderer = "{name: image, file: " + dir / "full.svg" + "}";
+  const auto host = make_host();
+  const WorldPtr world = host->load({.path = dir.logged_world()});
+  world->step(2);
+  world->show(renderer);
+  CHECK_THROWS_WITH(world->close(renderer), has("No space left"));
+  world->shutdown();
+  CHECK(lines_in(read(dir / "s.csv")) == 1 + 2);
+}
+
 TEST_CASE("what a killed run has left doesn't block one with the same process id") {
   const TempDir dir;
   const std::string left = dir.write(fmt::format("a.csv.{}.part", getpid()), "left");

@@ -23,7 +23,7 @@ class Outputs {
   virtual void release(std::string_view path) noexcept = 0;
   /// Whether the file at `path` is from an earlier episode or leg of this run.
   virtual bool has_earlier_part(std::string_view path) const noexcept = 0;
-  /// After this, no file of the run gets its name.
+  /// If the run then fails, none of its files gets its name.
   virtual void report_failed_write() noexcept = 0;
 
   /// Gives the file its name. While the world is loaded or shut down, that waits until the run has
