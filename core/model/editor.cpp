@@ -359,7 +359,8 @@ std::shared_ptr<const Blueprint> Editor::read_blueprint(std::string_view keys,
 
 void Editor::read_settings(std::string_view text) {
   Reading reading(*this);
-  set_settings(reading, reading.parse_mapping(text, "the saved settings", false));
+  const Node& saved = reading.parse_mapping(text, "the saved settings", false);
+  set_settings(reading, with_externals_of(*settings_, saved, *reading.document, reading.plugins));
 }
 
 void Editor::set_counts(ObjectId next_id, int next_group) {

@@ -110,6 +110,22 @@ Settings read_settings(const Node& given, Document& document, Binder& binder,
   return settings;
 }
 
+const Node& with_externals_of(const Settings& present, const Node& saved, Document& document,
+                              PluginReader& plugins) {
+  std::vector<const Node*> systems;
+  for (const Node* const list = saved.find("plugins"); const Node* system : as_list(list)) {
+    SystemKeys keys;
+    const std::optional<PluginReader::Checked> plugin = plugins.read(Kind::system, *system, keys);
+    if (plugin && !is_external(plugin->choice.plugin->descriptor)) systems.push_back(system);
+  }
+  for (const UsePtr& use : present.plugins) {
+    if (is_external(use->descriptor()))
+      systems.push_back(&document.copy(*use->choice.settings, *use->document));
+  }
+  return with_key(document, saved, document.scalar("plugins", saved.location),
+                  document.collection(Node::Form::list, systems, saved.location));
+}
+
 const Node& known_sections(Document& document, const Node& root, bool with_objects) {
   std::vector<const Node*> items;
   for (std::size_t i = 0; i < root.size(); ++i) {

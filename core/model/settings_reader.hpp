@@ -11,4 +11,9 @@ Settings read_settings(const Node& root, Document& document, Binder& binder, Plu
 /// `root` with only the sections that `read_settings` reads and, if asked, the objects.
 const Node& known_sections(Document& document, const Node& root, bool with_objects);
 
+/// Saved settings with the external systems of `present` in place of their own, as a run that goes
+/// on may have its logs and bridges elsewhere.
+const Node& with_externals_of(const Settings& present, const Node& saved, Document& document,
+                              PluginReader& plugins);
+
 }  // namespace paddock::core

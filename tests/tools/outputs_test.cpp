@@ -154,9 +154,14 @@ TEST_CASE("a leg that is run again doesn't join, or replace, what came after its
 
 TEST_CASE("a state goes on whatever the world's outputs are") {
   const Recorded dir;
+  // A state holds the world's settings, with its plugins, once a request has changed them.
+  const std::string trigger = "{when: {time: 0.2}, do: [{set: {world.friction: 0.1}}]}";
+  const std::string scenario =
+      "{name: scenario, triggers: [" + GENERATE_COPY(std::string(), trigger) + "]}";
+  dir.write("w.yaml", "robot: {}\nplugins: [{name: log, steps: s.csv}, " + scenario + "]");
   succeeds(dir.sim({"run", "w.yaml", "--steps", "5", "--save-state", "state"}));
   const std::string first_leg = read(dir / "s.csv");
-  for (const char* change : {"plugins.log.steps=second.csv", "plugins=[]"})
+  for (const char* change : {"plugins.log.steps=second.csv", "plugins.log.enabled=false"})
     succeeds(dir.sim({"run", "w.yaml", "--steps", "4", "--load-state", "state", "--set", change}));
   CHECK(read(dir / "s.csv") == first_leg);
   CHECK(lines_in(read(dir / "second.csv")) == 1 + 4);
