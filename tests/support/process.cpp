@@ -38,6 +38,10 @@ std::vector<std::string> environment_with(const std::vector<std::string>& change
 
 }  // namespace
 
+const std::string sim_path = std::getenv("PADDOCK_TEST_SIM") != nullptr
+                                 ? std::getenv("PADDOCK_TEST_SIM")
+                                 : (build_dir / "bin" / "sim").string();
+
 Process::Process(const std::vector<std::string>& words, const Launch& launch) {
   std::array<int, 2> out{-1, -1}, err{-1, -1};
   if (launch.terminal) {

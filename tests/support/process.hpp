@@ -7,7 +7,8 @@
 
 namespace test {
 
-inline const std::string sim_path = build_dir / "bin" / "sim";
+/// This build's, unless PADDOCK_TEST_SIM names another, such as one with a sanitizer.
+extern const std::string sim_path;
 
 struct Launch {
   fs::path folder = build_dir / "tests";
