@@ -34,6 +34,7 @@ class Laps {
     best_ = setup.state<double>("best_lap", 1, infinity);
     racer_ = setup.state<double>("racer", size);
     away_ = setup.state<double>("from_start");
+    course_ = setup.state<double>("start_course", 1, std::nan(""));
     totals_ = setup.shared<double>("lap_totals", std::array{0.0, 0.0, infinity});
     lost_ = setup.input<std::uint8_t>("line_lost", Setup::Need::optional);
   }
@@ -79,11 +80,16 @@ class Laps {
         own[phase] = retired;
         ++totals_[0][all_retired];
         world.emit({"line_lost", bodies.id[i], nobody, own[distance]});
-      } else if (own[phase] == on_lap && nearest <= radius &&
+      } else if (own[phase] == on_lap &&
+                 (nearest <= radius || crosses_start_line(i, start, position)) &&
                  clock.time - own[began] >= min_lap_time) {
         end_lap(world, i);
       }
-      if (own[phase] == at_start && away_[i][0] > leaving * radius) own[phase] = on_lap;
+      if (own[phase] == at_start && away_[i][0] > leaving * radius) {
+        own[phase] = on_lap;
+        const Vec2 stride = position - positions_[i];
+        if (std::isnan(course_[i][0])) course_[i][0] = std::atan2(stride.y, stride.x);
+      }
       if (own[phase] < finished && bodies.is(i, flag::crashed)) own[phase] = crashed;
     });
   }
@@ -132,6 +138,21 @@ class Laps {
   enum Total : std::uint8_t { all_laps, all_retired, best_of_all };
   static constexpr double leaving = 2.5;  // radii from the start at which a lap is under way
 
+  /// A long step cuts the corner of a curve, and can miss the start's circle. So a line across the
+  /// course on which the robot first left counts too, the wider the longer the step.
+  bool crosses_start_line(Index i, Vec2 start, Vec2 position) const {
+    constexpr double bulge = 0.25;  // of a chord's length: an arc of 106 degrees strays this far
+    if (std::isnan(course_[i][0])) return false;
+    const Vec2 course = direction(course_[i][0]);
+    const Vec2 from = unrotate(positions_[i] - start, course),
+               to = unrotate(position - start, course);
+    const Vec2 stride = to - from;
+    const bool is_along_course = stride.x > std::abs(stride.y);
+    if (from.x >= 0 || to.x < 0 || !is_along_course) return false;
+    const double aside = from.y - from.x / stride.x * stride.y;
+    return std::abs(aside) <= radius + bulge * length(stride);
+  }
+
   void end_lap(World& world, Index i) const {
     const std::span<double> own = racer_[i], totals = totals_[0];
     const double time = world.clock().time - own[began];
@@ -153,7 +174,7 @@ class Laps {
 
   const World* world_ = nullptr;
   Channel<std::int32_t> laps_;
-  Channel<double> best_, racer_, away_, totals_;
+  Channel<double> best_, racer_, away_, course_, totals_;
   std::vector<Vec2> positions_;  // as this step began
   Input<std::uint8_t> lost_;
 };

@@ -27,6 +27,33 @@ TEST_CASE("a fast robot's laps all count, and stay when it is removed") {
   CHECK(figures_of(*world) == figures);
 }
 
+TEST_CASE("laps count though long steps cut the corner at the start") {
+  for (const int steps_per_second : {1, 2, 3}) {
+    const WorldPtr world =
+        load(racer + fmt::format("world: {{step_time: {}}}", 1.0 / steps_per_second));
+    world->step(100 * steps_per_second);
+    CHECK(figures_of(*world).at("laps") == 7);  // of 4 pi s each
+  }
+}
+
+TEST_CASE("passing beside the start, backward or across its course, is no lap") {
+  // Steps of 2 m make the line reach 0.65 m to each side of (10, 10), which it leaves along +x.
+  const auto laps_after = [](Vec2 from, Vec2 stride) {
+    const WorldPtr world = load(
+        "world: {step_time: 1}\nplugins: [laps]\nrobot: {kinematics: diff, state: [10, 10, 0], "
+        "shape: {radius: 0.1}, goal: [], vel_min: [2, 0], vel_max: [2, 0]}");
+    world->step(3);
+    world->post(
+        {Request::Kind::teleport, 0, std::array{from.x, from.y, std::atan2(stride.y, stride.x)}});
+    world->step(3);
+    return figures_of(*world).at("laps");
+  };
+  CHECK(laps_after({7, 10.5}, {1, 0}) == 1);
+  CHECK(laps_after({7, 11}, {1, 0}) == 0);
+  CHECK(laps_after({13, 10.5}, {-1, 0}) == 0);
+  CHECK(laps_after({9, 8.5}, {1, 2}) == 0);
+}
+
 TEST_CASE("a teleport over the start, or onto it, is no lap") {
   for (const double x : {20.0, 21.0}) {
     const WorldPtr world = load(racer);
