@@ -9,7 +9,7 @@ builtin_plugin(system_scenario
   scenario/triggers.cpp scenario/watch.cpp)
 target_link_libraries(system_scenario PRIVATE fmt::fmt)
 
-builtin_plugin(system_battery battery/battery.cpp battery/charging.cpp)
+builtin_plugin(system_battery battery/battery.cpp battery/charging.cpp battery/docking.cpp)
 foreach(name command_noise log radio)
   builtin_plugin(system_${name} ${name}.cpp)
 endforeach()

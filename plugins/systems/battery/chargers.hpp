@@ -53,12 +53,14 @@ class ChargerList {
     }
   }
 
-  /// The list must not be empty. A tie goes to the first in the file.
-  std::size_t nearest(Vec2 point) const {
-    std::size_t best = chargers_.size();
+  /// The nearest for which `accepts(k)` holds. A tie goes to the first in the file.
+  template <class Test>
+  std::optional<std::size_t> nearest(Vec2 point, const Test& accepts) const {
+    std::optional<std::size_t> best;
     double least = infinity;
     near(point, least, [&](std::size_t k, double distance) {
-      if (distance < least || k < best) best = k;
+      if (!accepts(k)) return;
+      if (!best || distance < least || k < *best) best = k;
       least = distance;
     });
     return best;

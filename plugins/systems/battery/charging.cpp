@@ -19,6 +19,17 @@ bool has_just_arrived(const World& world, Index i) {
          });
 }
 
+bool is_idle(const Bodies& bodies, Index i) {
+  constexpr double creep = 0.01;  // m/s or rad/s
+  for (std::size_t k = 0; k < bodies.velocity.count; ++k) {
+    if (std::abs(bodies.velocity[k][i]) > creep) return false;
+  }
+  return length(Vec2{bodies.vx[i], bodies.vy[i]}) <= creep;
+}
+
+constexpr std::size_t byte_bits = 8;
+std::uint8_t bit_of(std::size_t k) { return static_cast<std::uint8_t>(1U << (k % byte_bits)); }
+
 }  // namespace
 
 void Charging::build(Setup& setup, std::vector<Charger> chargers) {
@@ -28,6 +39,8 @@ void Charging::build(Setup& setup, std::vector<Charger> chargers) {
   mode_ = setup.state<std::uint8_t>("battery_mode");
   place_ = setup.state<std::int32_t>("battery_place", 1, -1);
   trip_ = setup.state<double>("battery_trip", slots);
+  idle_for_ = setup.state<double>("battery_idle_for");
+  given_up_ = setup.state<std::uint8_t>("battery_given_up", chargers_.size() / byte_bits + 1);
 }
 
 void Charging::join_queue(const World& world, Index i) const {
@@ -38,15 +51,12 @@ void Charging::join_queue(const World& world, Index i) const {
 void Charging::leave_charger(Index i) const {
   mode_[i][0] = working;
   place_[i][0] = -1;
+  std::ranges::fill(given_up_[i], 0);
 }
 
 void Charging::note_position(const World& world, Index i) const {
   trip_[i][from_x] = world.bodies().x[i];
   trip_[i][from_y] = world.bodies().y[i];
-}
-
-double Charging::dock_radius(const World& world, Index i, std::size_t k) const {
-  return std::max(chargers_[k].radius, world.bodies().goal_threshold[i]);
 }
 
 bool Charging::is_bound_for_charger(const World& world, Index i) const {
@@ -55,25 +65,42 @@ bool Charging::is_bound_for_charger(const World& world, Index i) const {
 }
 
 void Charging::slow_for_dock(const Commands& commands, Index i) const {
-  const World& world = commands.world;
+  if (charger_of(i) < chargers_.size())
+    battery::slow_for_dock(commands, i, chargers_[charger_of(i)]);
+}
+
+Charging::Prospect Charging::prospect(const World& world, Index i, std::size_t k) const {
   const Bodies& bodies = world.bodies();
-  if (charger_of(i) >= chargers_.size()) return;
-  const Layout& layout = *world.object(i).layout;
-  if (layout.command[0] != Axis::forward) return;
-  const bool slides = layout.command[1] == Axis::leftward;
-  const auto limited = [&](std::size_t k) {
-    return std::clamp(commands.command[k][i], bodies.vel_min[k][i], bodies.vel_max[k][i]);
+  const auto stays = [&](Index other) {
+    return !bodies.is(other, passed_) && (other >= bodies.moving || is_parked_[other]);
   };
-  const Vec2 velocity{limited(0), slides ? limited(1) : 0};
-  const double step = length(velocity) * world.clock().dt;
-  const double distance = length(chargers_[charger_of(i)].center - bodies.position(i));
-  if (step <= distance) return;
-  commands.command[0][i] = distance / step * velocity.x;
-  if (slides) commands.command[1][i] = distance / step * velocity.y;
+  if (!bodies.is(i, flag::unobstructed) && !has_room(world, i, chargers_[k], stays))
+    return Prospect::none;
+  const bool has_given_up = (given_up_[i][k / byte_bits] & bit_of(k)) != 0;
+  return is_obstructed_[k] || has_given_up ? Prospect::doubtful : Prospect::good;
+}
+
+bool Charging::has_good_prospect(const World& world, Index i) const {
+  for (std::size_t k = 0; k < chargers_.size(); ++k) {
+    if (!is_obstructed_[k] && prospect(world, i, k) == Prospect::good) return true;
+  }
+  return false;
+}
+
+/// It would rather wait for a good one than try a doubtful one.
+std::optional<std::size_t> Charging::choose_charger(const World& world, Index i) const {
+  const auto nearest = [&](Prospect wanted) {
+    return free_.nearest(world.bodies().position(i),
+                         [&](std::size_t k) { return prospect(world, i, k) == wanted; });
+  };
+  if (free_.empty()) return std::nullopt;
+  if (const std::optional<std::size_t> good = nearest(Prospect::good)) return good;
+  return has_good_prospect(world, i) ? std::nullopt : nearest(Prospect::doubtful);
 }
 
 void Charging::update(World& world, std::span<const Index> users, Channel<double> level) {
-  survey(world, users, level);
+  if (!chargers_.empty()) find_parked(world, level);
+  survey(world, users);
   for (const Index i : users) {
     if (mode(i) == on_its_way) follow_trip(world, i, level[i][0]);
   }
@@ -86,7 +113,26 @@ void Charging::update(World& world, std::span<const Index> users, Channel<double
   serve_queue(world, level);
 }
 
-void Charging::survey(const World& world, std::span<const Index> users, Channel<double> level) {
+// A robot that queues or charges is not parked: it will take its turn, and go.
+void Charging::find_parked(const World& world, Channel<double> level) {
+  constexpr double pause = 2;  // s for which one with somewhere to go may stand
+  const Bodies& bodies = world.bodies();
+  const ChannelData* const passing = world.channel(passing_channel);
+  passed_ = flag::unobstructed;
+  if (passing != nullptr)
+    passed_ |= static_cast<Flags>(*static_cast<const std::int32_t*>(passing->data));
+  is_parked_.resize(bodies.moving);
+  for (Index i = 0; i < bodies.moving; ++i) {
+    const bool is_flat = mode(i) != working && level[i][0] == 0;
+    const bool stands = mode(i) == working && is_idle(bodies, i);
+    const bool is_done = bodies.is(i, flag::finished) || std::isnan(bodies.goal_x[i]);
+    idle_for_[i][0] = stands ? idle_for_[i][0] + world.clock().dt : 0;
+    is_parked_[i] =
+        is_flat || bodies.is(i, flag::stopped) || (stands && is_done) || idle_for_[i][0] > pause;
+  }
+}
+
+void Charging::survey(const World& world, std::span<const Index> users) {
   const Bodies& bodies = world.bodies();
   holders_.assign(chargers_.size(), nobody);
   queue_.clear();
@@ -102,18 +148,15 @@ void Charging::survey(const World& world, std::span<const Index> users, Channel<
   }
 
   is_obstructed_.assign(chargers_.size(), false);
-  for (Index i = 0; i < bodies.moving && largest > 0; ++i) {
-    const bool is_flat = mode(i) != working && level[i][0] == 0;
-    if (!(is_flat || bodies.is(i, flag::stopped)) || bodies.is(i, flag::unobstructed)) continue;
+  if (chargers_.empty() || largest == 0) return;
+  for (Index i = 0; i < bodies.moving; ++i) {
+    if (!is_parked_[i] || bodies.is(i, passed_)) continue;
     const double both = largest + bodies.radius[i];
     all_.near(bodies.position(i), both, [&](std::size_t k, double distance) {
-      // On a wide charger a robot docks before it comes to the wreck.
+      // On a wide charger a robot docks before it comes to the body.
       if (distance + both > chargers_[k].radius) is_obstructed_[k] = true;
     });
   }
-  // If all are obstructed, one of them may still do.
-  if (std::find(is_obstructed_.begin(), is_obstructed_.end(), false) == is_obstructed_.end())
-    is_obstructed_.assign(chargers_.size(), false);
 }
 
 bool Charging::is_stuck(const World& world, Index i) const {
@@ -133,13 +176,20 @@ void Charging::follow_trip(World& world, Index i, double level) {
   const std::size_t k = charger_of(i);
   const Wall last_step{{trip_[i][from_x], trip_[i][from_y]}, bodies.position(i)};
   const Vec2 center = chargers_[k].center;
-  if (length(last_step.nearest_to(center) - center) < dock_radius(world, i, k)) {
+  const auto should_turn_back = [&] {
+    const Prospect now = prospect(world, i, k);
+    return now == Prospect::none || (now == Prospect::doubtful && has_good_prospect(world, i));
+  };
+  if (length(last_step.nearest_to(center) - center) < dock_radius(world, i, chargers_[k])) {
     if (is_bound_for_charger(world, i) && !world.waypoints(i).empty()) reroute(world, i, {});
     dock(world, i, level);
-  } else if (level == 0 || bodies.is(i, flag::stopped) || is_obstructed_[k] ||
+  } else if (level == 0 || bodies.is(i, flag::stopped) || should_turn_back() ||
              !is_bound_for_charger(world, i)) {
     call_off(world, i);  // one that was given other goals will be sent again
-  } else if (is_stuck(world, i) && !queue_.empty()) {
+  } else if (is_stuck(world, i)) {
+    given_up_[i][k / byte_bits] |= bit_of(k);
+    if (!has_good_prospect(world, i))
+      std::ranges::fill(given_up_[i], 0);  // it tries them all again
     call_off(world, i);
     join_queue(world, i);
   }
@@ -152,8 +202,9 @@ void Charging::claim_charger_beneath(World& world, Index i, double level) {
   const double reach = std::max({widest_, bodies.goal_threshold[i], 2 * bodies.radius[i]});
   all_.near(bodies.position(i), reach, [&](std::size_t k, double distance) {
     if (mode(i) != low && mode(i) != queued) return;
-    const bool is_there = distance < dock_radius(world, i, k);
-    const bool is_in_the_way = level > 0 && !is_obstructed_[k] && distance < 2 * bodies.radius[i];
+    const bool is_there = distance < dock_radius(world, i, chargers_[k]);
+    const bool is_in_the_way =
+        level > 0 && distance < 2 * bodies.radius[i] && prospect(world, i, k) == Prospect::good;
     if (!is_there && !is_in_the_way) return;
     // A route that was posted in this step is not yet the holder's, so it can't be taken back.
     const Index holder = holders_[k];
@@ -170,17 +221,17 @@ void Charging::claim_charger_beneath(World& world, Index i, double level) {
 
 void Charging::serve_queue(World& world, Channel<double> level) {
   free_ = all_;
-  free_.remove_if([&](std::size_t k) { return holders_[k] != nobody || is_obstructed_[k]; });
+  free_.remove_if([&](std::size_t k) { return holders_[k] != nobody; });
   for (const Index i : queue_) {
     if (charger_of(i) < chargers_.size() || level[i][0] == 0 || world.bodies().is(i, flag::stopped))
       continue;
-    if (free_.empty()) {
+    const std::optional<std::size_t> k = choose_charger(world, i);
+    if (!k) {
       if (mode(i) == low) world.emit({"queued", world.bodies().id[i], nobody, level[i][0]});
       mode_[i][0] = queued;
     } else if (!has_just_arrived(world, i)) {
-      const std::size_t k = free_.nearest(world.bodies().position(i));
-      free_.remove(k);
-      send(world, i, k);
+      free_.remove(*k);
+      send(world, i, *k);
     }
   }
 }

@@ -1,7 +1,7 @@
 // Who charges where: the queue of low robots, their trips to a charger, and docking.
 #pragma once
 
-#include "chargers.hpp"
+#include "docking.hpp"
 
 namespace battery {
 
@@ -20,7 +20,7 @@ class Charging {
 
   /// Call it before anything moves.
   void note_position(const World& world, Index i) const;
-  /// Shortens a step that would carry a robot past its charger.
+  /// Slows a robot that is on its way, so that it can dock.
   void slow_for_dock(const Commands& commands, Index i) const;
   /// Docks those that have come, frees the chargers of those that never will, and sends the next.
   void update(World& world, std::span<const Index> users, Channel<double> level);
@@ -37,11 +37,18 @@ class Charging {
   };
 
   std::size_t charger_of(Index i) const { return static_cast<std::size_t>(place_[i][0]); }
-  double dock_radius(const World& world, Index i, std::size_t k) const;
   bool is_bound_for_charger(const World& world, Index i) const;
   bool is_stuck(const World& world, Index i) const;
 
-  void survey(const World& world, std::span<const Index> users, Channel<double> level);
+  /// Whether a robot can use a charger. It is doubtful if something stands close by, or if the
+  /// robot has got stuck on its way there.
+  enum class Prospect : std::uint8_t { good, doubtful, none };
+  Prospect prospect(const World& world, Index i, std::size_t k) const;
+  bool has_good_prospect(const World& world, Index i) const;
+  std::optional<std::size_t> choose_charger(const World& world, Index i) const;
+
+  void find_parked(const World& world, Channel<double> level);
+  void survey(const World& world, std::span<const Index> users);
   void follow_trip(World& world, Index i, double level);
   void claim_charger_beneath(World& world, Index i, double level);
   void serve_queue(World& world, Channel<double> level);
@@ -57,10 +64,14 @@ class Charging {
   Channel<std::uint8_t> mode_;
   Channel<std::int32_t> place_;
   Channel<double> trip_;
+  Channel<double> idle_for_;        // s
+  Channel<std::uint8_t> given_up_;  // a bit for each charger that the robot has failed to reach
 
   // Worked out afresh in each step.
   std::vector<Index> holders_;       // of each charger, or `nobody`
-  std::vector<bool> is_obstructed_;  // by a robot that is flat or has crashed
+  std::vector<bool> is_parked_;      // of each body that can move
+  std::vector<bool> is_obstructed_;  // by a parked body
+  Flags passed_ = 0;                 // the kinds of object that robots pass through
   std::vector<Index> queue_;
 };
 

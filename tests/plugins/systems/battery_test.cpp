@@ -75,6 +75,51 @@ TEST_CASE("a robot on a charger takes it, and one with a wreck on it is passed o
   CHECK(pose_of(*world, "r").x == near(8, 0.1));
 }
 
+TEST_CASE("a robot passes over a place that it can't use, or queues if there is no other") {
+  const auto load_with = [](const std::string& rest, const std::string& places) {
+    return load(
+        "plugins: [{name: battery, initial: 42, c_idle: 0.2, charge_rate: 1, robots: [b], "
+        "places: " +
+        places +
+        "}]\nrobot:\n  - {name: b, kinematics: diff, shape: {radius: 0.25}, state: [8, 5, 0], "
+        "goal: [[[8, 5], [8, 8]]], behavior: {name: navigate, loop: true}}\n" +
+        rest);
+  };
+  for (const char* rest : {"  - {kinematics: diff, shape: {radius: 0.25}, state: [3, 2, 0], goal: "
+                           "[5, 2], behavior: navigate}",
+                           "obstacle: {kinematics: omni, state: [5, 2], shape: {radius: 0.25}}",
+                           "obstacle: {state: [5, 2], shape: {radius: 1}}"}) {
+    CAPTURE(rest);
+    const WorldPtr world = load_with(rest, "[[5, 2], [1, 1]]");
+    CHECK(run_for(*world, 350) == Events{"charging b"});
+    CHECK(pose_of(*world, "b").x == near(1, 0.2));
+    CHECK(run_for(*load_with(rest, "[[5, 2]]"), 350) == Events{"queued b"});
+  }
+  const WorldPtr world = load_with(
+      "obstacle: {state: [5, 2], shape: {name: linestring, vertices: [[-1, -1], [1, -1], [1, 1], "
+      "[-1, 1], [-1, -1]]}}",
+      "[[5, 2], [1, 1]]");
+  CHECK(run_for(*world, 700) == Events{"charging b"});
+  CHECK(pose_of(*world, "b").x == near(1, 0.2));
+}
+
+TEST_CASE("a robot that is slow to brake or to turn doesn't circle its charger") {
+  for (const char* model : {"diff", "diff_lag", "omni", "holonomic"}) {
+    for (const char* acce : {"[1, 1]", "[0.5, 3]", "[3, 0.3]", "[100, 100]"}) {
+      for (const char* place : {"[15, 10]", "[12, 4]", "[5, 20]"}) {
+        CAPTURE(model, acce, place);
+        const WorldPtr world = load(fmt::format(
+            "world: {{width: 30, height: 30}}\nrobot: {{name: r, kinematics: {}, state: [3, 3, 0], "
+            "shape: {{radius: 0.25}}, goal: [[[25, 3], [3, 3]]], vel_max: [3, 1], acce: {}, "
+            "behavior: {{name: dash, loop: true}}}}\nplugins: [{{name: battery, initial: 40.5, "
+            "c_v: 0.005, c_idle: 0.1, charge_rate: 0.1, places: [{}]}}]",
+            model, acce, place));
+        CHECK(run_for(*world, 500) == Events{"charging r"});
+      }
+    }
+  }
+}
+
 TEST_CASE("each robot takes the nearest free charger") {
   Random random(5);
   std::vector<Vec2> places(40);
