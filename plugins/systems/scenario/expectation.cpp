@@ -40,8 +40,10 @@ std::string default_name(const Expectation& keys) {
 
 }  // namespace
 
-Referee::Referee(const Expectation& keys, Setup& setup, const std::string& key)
-    : keys_(keys), name_(keys.name.empty() ? default_name(keys) : keys.name) {
+Referee::Referee(const Expectation& keys, Horizon horizon, Setup& setup, const std::string& key)
+    : keys_(keys),
+      horizon_(keys.eventually ? Horizon::run : horizon),
+      name_(keys.name.empty() ? default_name(keys) : keys.name) {
   const int given = (keys.all_arrive_within ? 1 : 0) + (keys.never_closer_than ? 1 : 0) +
                     (keys.never ? 1 : 0) + (keys.eventually ? 1 : 0);
   if (given != 1)
@@ -89,7 +91,8 @@ std::pair<std::size_t, Index> Referee::stragglers(const World& world) const {
 void Referee::watch_gaps(const World& world, LastStep& step, double limit) const {
   const Approaches& approaches = *world.service<Approaches>();
   for_each_subject(world, keys_.object, [&](Index i) {
-    if (world.bodies().is(i, flag::unobstructed | flag::map)) return;
+    if (world.bodies().is(i, flag::unobstructed | flag::map) || !step.counts_for(i, horizon_))
+      return;
     const Clearance nearest =
         approaches.closest_approach(i, step.moves(world), limit, {.ignore = i});
     if (nearest.object == nobody) return;
@@ -118,7 +121,7 @@ void Referee::post_step(const World& world, LastStep& step) {
   } else if (const std::optional<double>& limit = keys_.never_closer_than) {
     watch_gaps(world, step, *limit);
   } else if (watch_) {
-    if (const std::span<const Index> met = watch_->look(world, step, 0); !met.empty()) {
+    if (const std::span<const Index> met = watch_->look(world, step, 0, horizon_); !met.empty()) {
       decide(world, keys_.never ? Result::failed : Result::passed, met.front());
     } else if (keys_.within && has_passed(world.clock(), 0, *keys_.within)) {
       decide(world, Result::failed);

@@ -7,7 +7,8 @@ namespace scenario {
 /// Follows one expectation until it is decided.
 class Referee {
  public:
-  Referee(const Expectation& keys, Setup& setup, const std::string& key);
+  /// `horizon` is for what must never happen.
+  Referee(const Expectation& keys, Horizon horizon, Setup& setup, const std::string& key);
 
   void post_step(const World& world, LastStep& step);
   /// Decides for good, by what has happened so far.
@@ -26,6 +27,7 @@ class Referee {
   std::string describe_failure(const World& world) const;
 
   const Expectation& keys_;
+  Horizon horizon_;
   std::string name_;
   std::optional<Watch> watch_;
   Channel<double> outcome_;

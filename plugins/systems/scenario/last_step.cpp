@@ -8,6 +8,9 @@ void LastStep::begin(const World& world) {
   const Bodies& bodies = world.bodies();
   starts_.resize(bodies.moving);
   for (Index i = 0; i < bodies.moving; ++i) starts_[i] = bodies.pose(i);
+  had_ended_trip_.resize(bodies.size);
+  for (Index i = 0; i < bodies.size; ++i)
+    had_ended_trip_[i] = bodies.is(i, flag::finished | flag::crashed);
   found_.reserve(bodies.size);
   moves_.reset();
 }

@@ -20,6 +20,9 @@ void for_each_subject(const World& world, const std::string& name, const Visitor
   }
 }
 
+/// For how long a robot is watched.
+enum class Horizon : std::uint8_t { run, trip };
+
 class LastStep {
  public:
   /// Call this before each step. Teleports are over by then, and so are no part of any path.
@@ -29,12 +32,17 @@ class LastStep {
   Pose start_of(const World& world, Index i) const {
     return i < starts_.size() ? starts_[i] : world.bodies().pose(i);
   }
+  /// Whether the step lies within the horizon. The one in which a trip ends still does.
+  bool counts_for(Index i, Horizon horizon) const {
+    return horizon == Horizon::run || !had_ended_trip_[i];
+  }
   const Moves& moves(const World& world);
   /// The robots that may have come within `distance` of a point, in the order of their ids.
   std::span<const Index> robots_near(const World& world, Vec2 point, double distance);
 
  private:
   std::vector<Pose> starts_;
+  std::vector<bool> had_ended_trip_;
   std::optional<Moves> moves_;
   double longest_offset_ = 0;  // m from a body's position to the centre of its circle
   std::vector<Index> found_;

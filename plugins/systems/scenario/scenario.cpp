@@ -26,7 +26,7 @@ struct Scenario {
     triggers = std::make_unique<Triggers>(trigger_keys, setup);
     for (const Expectation& keys : expectations) {
       const std::string key = fmt::format("expect.{}", referees.size());
-      referees.emplace_back(keys, setup, key);
+      referees.emplace_back(keys, until ? Horizon::run : Horizon::trip, setup, key);
       if (setup.world().clock().step > 0) continue;
       triggers->check_name(setup.world(), keys.object, key + ".object");
       if (keys.never)

@@ -102,8 +102,9 @@ void Watch::count_anew(Index i) const {
   for (const Slot slot : {moved, turned, held}) objects_[i][slot] = 0;
 }
 
-void Watch::look_at_each(const World& world, LastStep& step, Interval due) {
+void Watch::look_at_each(const World& world, LastStep& step, Interval due, Horizon horizon) {
   const auto look_at = [&](Index i) {
+    if (!step.counts_for(i, horizon)) return;
     const Finding finding = follow(world, step, i);
     const Interval holds = finding.holds & due;
     bool goes_on = false;
@@ -120,12 +121,12 @@ void Watch::look_at_each(const World& world, LastStep& step, Interval due) {
   else for_each_subject(world, condition_.object, look_at);
 }
 
-void Watch::look_at_all(const World& world, const LastStep& step, Interval due) {
+void Watch::look_at_all(const World& world, const LastStep& step, Interval due, Horizon horizon) {
   bool has_subjects = false, goes_on = all_held_[0][0] != 0;
   Interval together = due;
   for_each_subject(world, condition_.object, [&](Index i) {
     const Finding finding = follow(world, step, i);
-    has_subjects = true;
+    has_subjects = has_subjects || step.counts_for(i, horizon);
     together = together & finding.holds;
     goes_on = goes_on && finding.began_inside;
   });
@@ -135,7 +136,8 @@ void Watch::look_at_all(const World& world, const LastStep& step, Interval due) 
   for_each_subject(world, condition_.object, [&](Index i) { count_anew(i); });
 }
 
-std::span<const Index> Watch::look(const World& world, LastStep& step, double start) {
+std::span<const Index> Watch::look(const World& world, LastStep& step, double start,
+                                   Horizon horizon) {
   met_.clear();
   const Clock& clock = world.clock();
   const double wait = condition_.time.value_or(0);
@@ -146,8 +148,8 @@ std::span<const Index> Watch::look(const World& world, LastStep& step, double st
   }
   const double steps_overdue = (clock.time - start - wait) / clock.dt;
   const Interval due = is_due ? Interval{std::clamp(1 - steps_overdue, 0.0, 1.0), 1} : no_time;
-  if (condition_.all) look_at_all(world, step, due);
-  else look_at_each(world, step, due);
+  if (condition_.all) look_at_all(world, step, due, horizon);
+  else look_at_each(world, step, due, horizon);
   return met_;
 }
 

@@ -23,7 +23,8 @@ class Watch {
 
   /// Call this after each step from `start` on. It gives the objects for which the condition has
   /// just come to hold; one `nobody` if it is about the time alone, or about all robots.
-  std::span<const Index> look(const World& world, LastStep& step, double start);
+  std::span<const Index> look(const World& world, LastStep& step, double start,
+                              Horizon horizon = Horizon::run);
 
  private:
   // State files have room for a pose before the rest.
@@ -41,8 +42,8 @@ class Watch {
   bool holds_at_end(const World& world, Index i) const;
   bool reads(const World& world, Index i) const;
   void count_anew(Index i) const;
-  void look_at_each(const World& world, LastStep& step, Interval due);
-  void look_at_all(const World& world, const LastStep& step, Interval due);
+  void look_at_each(const World& world, LastStep& step, Interval due, Horizon horizon);
+  void look_at_all(const World& world, const LastStep& step, Interval due, Horizon horizon);
 
   const Condition& condition_;
   std::optional<Region> region_;

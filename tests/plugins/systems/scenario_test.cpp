@@ -49,6 +49,33 @@ TEST_CASE("a trigger's actions take effect in the step after its condition is me
                 "{when: {time: 1}, do: [{object: post, teleport: [3.45, 1, 0]}]}, ") == Steps{21});
 }
 
+TEST_CASE("without 'until', what must never happen is judged over each robot's trip") {
+  // The robot arrives after 2 s, and the obstacle runs into it after 5.6 s.
+  const auto fails = [](const std::string& keys) {
+    const WorldPtr world = load(
+        "robot: {name: r, kinematics: omni, shape: {radius: 0.2}, state: [1, 5], goal: [3, 5], "
+        "behavior: dash}\n"
+        "obstacle: {name: o, kinematics: omni, shape: {radius: 0.2}, state: [9, 5], goal: [0, 5], "
+        "behavior: dash}\n"
+        "plugins: [{name: scenario, " +
+        keys + "}]");
+    world->step(400);
+    bool failed = false;
+    world->checks([&](const Check& check) { failed = check.result == Check::Result::failed; });
+    return failed;
+  };
+  for (const std::string expect :
+       {"expect: [{never_closer_than: 0.1}]", "expect: [{never: {collides: true}}]",
+        "expect: [{never: {collides: true, all: true}}]"}) {
+    CAPTURE(expect);
+    CHECK_FALSE(fails(expect));
+    CHECK(fails(expect + ", until: 30"));
+    CHECK(fails(expect + ", triggers: [{when: {time: 3}, do: [{object: r, set_goal: [9, 5]}]}]"));
+  }
+  CHECK(fails("expect: [{never: {arrives: true}}]"));
+  CHECK(fails("expect: [{never: {object: o, collides: true}}]"));
+}
+
 TEST_CASE("expectations set the exit status") {
   const TempDir folder;
   const auto verdict = [&](const std::string& keys, int status) {
