@@ -209,7 +209,7 @@ def load(
 
     `threads` may be 0 for one on each core. `set` overrides keys by their dotted paths. `grid` is
     a map for a world that names none, laid out as `World.grid` gives it. `strict` makes warnings
-    errors, and `headless` leaves out the world's renderers and bridges.
+    errors, and `headless` leaves out the world's logs, bags, renderers and bridges.
     """
     cells = None if grid is None else np.ascontiguousarray(np.asarray(grid) != 0, np.uint8)
     if cells is not None and (cells.ndim != 2 or cells.size == 0):

@@ -44,6 +44,18 @@ def test_what_is_parked_is_in_the_way_and_what_has_a_behavior_is_not():
     assert share_that_crosses(two_rooms(0.3, unobstructed=True)) > 0.4
 
 
+@pytest.mark.parametrize(
+    "keys", [{"goal": []}, {"goal": [5, 5]}, {"vel_min": [0, 0], "vel_max": [0, 0]}]
+)
+def test_what_its_behavior_never_moves_is_in_the_way(keys):
+    assert share_that_crosses(two_rooms(0.3, kinematics="omni", behavior="dash", **keys)) == 0
+
+
+def test_what_moves_without_a_goal_is_not_in_the_way():
+    drift = {"goal": [], "vel_min": [0.5, 0], "vel_max": [0.5, 0]}
+    assert share_that_crosses(two_rooms(0.3, kinematics="omni", behavior="dash", **drift)) > 0.4
+
+
 CLUTTER = [
     {"number": 25, "distribution": {"name": "random", "min_distance": 0}, "shape": shape}
     for shape in ({"name": "rectangle", "length": 3.5, "width": 0.1}, {"radius": 0.3})

@@ -48,6 +48,29 @@ def _keys_of(world: World, id: int) -> dict[str, Any]:
     return v.lower_keys(json.loads(world._core.keys(id)))
 
 
+def _idlers(world: World, ids: list[int]) -> list[int]:
+    """Those that have nowhere to go, or no speed, and that their behaviors leave standing."""
+    trial_steps = 10
+    suspects = []
+    for id in ids:
+        way = world.goals([id])[0, :2] - world.states([id])[0, :2]
+        has_way = np.hypot(*way) > _keys_of(world, id).get("goal_threshold", 0.1)
+        if not has_way or not np.any(world.limits([id])):
+            suspects.append(id)
+    if not suspects:
+        return []
+    # Some behaviors need no goal, and only a trial tells which.
+    trial = world.clone()
+    for _ in range(trial_steps):
+        trial.step()
+    left = trial._core.ids(v.ROBOT | v.OBSTACLE)
+    return [
+        id
+        for id in suspects
+        if id in left and np.array_equal(trial.states([id]), world.states([id]))
+    ]
+
+
 def _placement_rules(
     world: World, agents: Ids, goal_distance: tuple[float, float] | None, clearance: float | None
 ) -> tuple[float, float, float, list[int]]:
@@ -56,12 +79,14 @@ def _placement_rules(
     if not (clearance >= 0 and 0 <= least <= most):
         raise _core.Error("'clearance' is at least 0, and 'goal_distance' a range from 0 up")
     others = np.setdiff1d(world._core.ids(v.ROBOT | v.OBSTACLE), agents)
-    parked = []
+    parked, driven = [], []
     for id in others[world._core.flags(others) & v.FIXED == 0].tolist():
         keys = _keys_of(world, id)
-        if not keys.get("behavior") and not keys.get("group_behavior"):
+        if keys.get("behavior") or keys.get("group_behavior"):
+            driven.append(id)
+        else:
             parked.append(id)
-    return clearance, least, most, parked
+    return clearance, least, most, sorted(parked + _idlers(world, driven))
 
 
 class Task:
