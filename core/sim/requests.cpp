@@ -83,8 +83,11 @@ void LiveWorld::apply_requests() {
       const std::span<Pose> goals = scratch<Pose>(values.size() / 3);
       for (std::size_t k = 0; k < goals.size(); ++k)
         goals[k] = {values[3 * k], values[3 * k + 1], values[3 * k + 2]};
+      // With the same last goal, this is a detour, as to a charger, and no new trip.
+      const bool is_detour = !goals.empty() && goals.back().position() == state_.last_goal(i);
       state_.set_goals(i, goals);
-      state_.flags[i] &= static_cast<Flags>(~(flag::arrived | trip_end_flags));
+      state_.flags[i] &= static_cast<Flags>(~flag::arrived);
+      if (!is_detour) state_.flags[i] &= static_cast<Flags>(~trip_end_flags);
       fixed_flags_are_stale_ = fixed_flags_are_stale_ || i >= bodies_.moving;
     }
   });

@@ -83,6 +83,11 @@ void State::set_goal(Index i, Pose goal) {
   at(Field::goal_theta, i) = goal.theta;
 }
 
+Vec2 State::last_goal(Index i) {
+  if (!waypoints[i].empty()) return waypoints[i].front().position();
+  return {at(Field::goal_x, i), at(Field::goal_y, i)};
+}
+
 Bodies State::bodies() {
   const auto of = [&](Field field) { return (*this)(field, all()); };
   return {size(),

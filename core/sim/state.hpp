@@ -81,6 +81,8 @@ class State {
   /// The first becomes the goal, and the others wait their turn.
   void set_goals(Index i, std::span<const Pose> goals);
   void set_goal(Index i, Pose goal);
+  /// NaN if it has no goal.
+  Vec2 last_goal(Index i);
 
   /// A view that holds until the arrays are sized again.
   Bodies bodies();

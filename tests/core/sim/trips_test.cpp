@@ -56,6 +56,16 @@ TEST_CASE("new goals begin another trip, on which a collision counts") {
   CHECK(outcome_of(*world) == std::tuple("Collision", 1U, 1U));
 }
 
+TEST_CASE("a detour to a charger after a robot has arrived is no new trip") {
+  const WorldPtr world = load(R"(
+robot: {name: r, kinematics: diff, shape: {radius: 0.2}, state: [1, 5, 0], goal: [3, 5], behavior: dash}
+obstacle: {shape: {radius: 0.3}, state: [2, 3, 0]}
+plugins: [{name: battery, c_idle: 2, places: [[1, 1]]}])");
+  world->step(500);
+  CHECK(has_flag(*world, "r", flag::ever_collided));
+  CHECK(outcome_of(*world) == std::tuple("Arrived", 1U, 0U));
+}
+
 TEST_CASE("a robot that leaves the world raises an event, and the run says so") {
   const std::string text =
       "robot: {kinematics: diff, state: [9.05, 5], vel_min: [1, 0], vel_max: [1, 0]}";
