@@ -127,13 +127,13 @@ class Reader {
     if (node.Scalar().empty()) refuse("image", "takes a file's name");
     const fs::path given = node.Scalar();
     std::error_code absent;
-    for (const fs::path& place : {fs::path(path_).parent_path() / given, given}) {
-      if (fs::is_regular_file(place, absent)) return fs::absolute(place);
-    }
+    const fs::path folder = fs::absolute(path_).parent_path();
+    if (fs::is_regular_file(folder / given, absent)) return folder / given;
+    // A map that was saved from another folder may name its image by the way from there.
+    const fs::path beside = folder / given.filename();
+    if (fs::equivalent(given, beside, absent)) return beside;
     refuse("image", fmt::format("names {}, which {}", shown(node),
-                                given.is_absolute()
-                                    ? "is no file"
-                                    : "is neither beside this file nor in the working folder"));
+                                given.is_absolute() ? "is no file" : "is not beside this file"));
   }
 
   std::string path_;

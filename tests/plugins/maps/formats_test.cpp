@@ -68,7 +68,8 @@ TEST_CASE("a ROS map's modes and thresholds are Nav2's") {
   CHECK(cells({0, 205, 230}, usual) == "100");
 }
 
-TEST_CASE("a ROS map's image is looked for beside it, and then in the working folder") {
+TEST_CASE(
+    "a ROS map's image lies beside it, even if its path leads there from the working folder") {
   const TempDir dir;
   fs::create_directories(dir / "maps/maps");
   dir.write("maps/m.yaml", ros_keys("[0, 0, 0]", 0) + "image: maps/m.pgm");
