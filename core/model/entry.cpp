@@ -17,8 +17,11 @@ const Param* find_param(std::span<const Param> params, std::string_view key) {
 
 /// A value's items if it has one for each object, and otherwise the value alone.
 std::span<const Node* const> per_object(const Node* const& value, bool takes_numbers) {
-  const bool whole =
-      !value->is_list() || value->size() == 0 || (takes_numbers && value->is_list_of_numbers());
+  // One number makes it a vector, so that an error falls on the item that is no number.
+  const auto is_number = [](const Node* item) { return item->number().has_value(); };
+  const bool is_vector = takes_numbers && std::ranges::any_of(value->items, is_number) &&
+                         std::ranges::none_of(value->items, &Node::is_list);
+  const bool whole = !value->is_list() || value->size() == 0 || is_vector;
   return whole ? std::span(&value, 1) : value->items;
 }
 

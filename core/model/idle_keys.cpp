@@ -48,7 +48,18 @@ void check_motion(const Node& node, const Entry& entry, Diagnostics& diagnostics
     if (entry.distribution.name == DistributionKeys::Name::manual)
       mention(&node, {"goal"}, "'wander' draws the goals", diagnostics);
   }
+  if (all([](const Blueprint& own) { return !own.goals.wander; }))
+    mention(behavior, {"range_low", "range_high"}, "there is no 'wander'", diagnostics);
   if (node.find("fov") == nullptr) mention(&node, {"fov_radius"}, "there is no 'fov'", diagnostics);
+}
+
+void check_shape(const Node* shape, Diagnostics& diagnostics) {
+  const Node* const random = shape != nullptr ? shape->find("random_shape") : nullptr;
+  if (random != nullptr) return;
+  mention(shape,
+          {"radius_range", "center_range", "avg_radius_range", "irregularity_range",
+           "spikeyness_range", "num_vertices_range"},
+          "there is no 'random_shape'", diagnostics);
 }
 
 }  // namespace
@@ -56,6 +67,8 @@ void check_motion(const Node& node, const Entry& entry, Diagnostics& diagnostics
 void report_idle_keys(const Node& node, const Entry& entry, Diagnostics& diagnostics) {
   check_placement(node, entry, diagnostics);
   check_motion(node, entry, diagnostics);
+  for (const Node* const shapes = node.find("shape"); const Node* shape : as_list(shapes))
+    check_shape(shape, diagnostics);
 }
 
 }  // namespace paddock::core

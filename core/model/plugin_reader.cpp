@@ -1,6 +1,7 @@
 #include "model/plugin_reader.hpp"
 
 #include "config/describe.hpp"
+#include "paddock/text.hpp"
 
 namespace paddock::core {
 
@@ -11,7 +12,15 @@ const Node* plugin_name(const Node& settings) {
 std::optional<PluginReader::Checked> PluginReader::read(Kind kind, const Node& settings,
                                                         Target common) {
   const Node* name = plugin_name(settings);
-  if (name == nullptr && kind == Kind::sensor) name = settings.find("type");
+  const Node* const type = kind == Kind::sensor ? settings.find("type") : nullptr;
+  if (name == nullptr) name = type;
+  if (type != nullptr && !equal_ignoring_case(type->text, name->text)) {
+    const std::string message =
+        fmt::format("'type' has no effect, as 'name' makes this a {}", shown(name->text));
+    // As with an unknown key, what was typed just now can only be a slip.
+    if (type->location.line == 0) binder_.diagnostics().error(type->location, message);
+    else binder_.diagnostics().warning(type->location, message);
+  }
   const Location location = name != nullptr ? name->location : settings.location;
   try {
     const bool has_default = kind == Kind::sensor || kind == Kind::map || kind == Kind::physics ||

@@ -91,6 +91,7 @@ class Image {
     if (!is_film() && format_ != ".png" && format_ != ".svg" && format_ != ".pdf") {
       throw Error(quote(path) + " must end in .png, .svg, .pdf, .gif or .mp4", "file");
     }
+    if (fps && !is_film()) setup.warn("'fps' has an effect only on a .gif or an .mp4", "fps");
     easel.orbit = is_film() ? orbit : 0;
     file_.emplace(path, setup.world(), "file", is_film() ? Content::history : Content::result);
   }

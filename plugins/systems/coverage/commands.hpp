@@ -65,21 +65,25 @@ struct Estimate {
 
 struct Greedy {
   StudyOptions options;
-  std::string candidates, types = "lidar2d";
-  double spacing = 3;
+  std::string candidates;
+  std::optional<std::string> types;
+  std::optional<double> spacing;
   int max_sensors = 10;
 
   static constexpr std::array params{
       include<&Greedy::options>(),
       param<&Greedy::candidates>("candidates", "A JSON list of sensors to pick from").in("FILE"),
-      param<&Greedy::types>("types", "Or else these, on a grid, facing four ways").in("A,B"),
-      param<&Greedy::spacing>("spacing", "Of that grid").in("M").above(0),
+      param<&Greedy::types>("types", "Or else these (lidar2d), on a grid, facing four ways")
+          .in("A,B"),
+      param<&Greedy::spacing>("spacing", "Of that grid (3)").in("M").above(0),
       param<&Greedy::max_sensors>("max_sensors", "The most to pick").in("N").at_least(0)};
 
   std::vector<Eye> grid_of_candidates(Study& study) const {
+    const double apart = spacing.value_or(3);  // m
+    const std::string names = types.value_or("lidar2d");
     const auto [low, high] = study.survey.extent;
-    const Vec2 count{std::max(std::round((high.x - low.x) / spacing), 1.0),
-                     std::max(std::round((high.y - low.y) / spacing), 1.0)};
+    const Vec2 count{std::max(std::round((high.x - low.x) / apart), 1.0),
+                     std::max(std::round((high.y - low.y) / apart), 1.0)};
     if (count.x * count.y > 1e5)
       throw Error(
           "sim coverage greedy: error: that is more than the limit of 100000 places; give a larger "
@@ -87,14 +91,14 @@ struct Greedy {
     std::vector<Eye> eyes;
     for (int place = 0; place < count.x * count.y; ++place) {
       const Vec2 at = 0.5 * (low + high) +
-                      spacing * (Vec2{std::fmod(place, count.x), std::floor(place / count.x)} -
-                                 0.5 * (count - Vec2{1, 1}));
+                      apart * (Vec2{std::fmod(place, count.x), std::floor(place / count.x)} -
+                               0.5 * (count - Vec2{1, 1}));
       if (!is_open(*study.world, at) ||
           (options.restrict && std::ranges::none_of(study.regions, [&](const Region& region) {
              return region.contains(at);
            })))
         continue;
-      for (const std::string_view type : split(types, ',')) {
+      for (const std::string_view type : split(names, ',')) {
         for (int quarter = 0; quarter < 4; ++quarter) {
           if (eyes.emplace_back(study.catalog.place(std::string(trim(type)), "{}",
                                                     {at.x, at.y, quarter * pi / 2}))
@@ -107,6 +111,9 @@ struct Greedy {
   }
 
   int run(Host& host) const {
+    if (!candidates.empty() && (types || spacing))
+      throw Error(
+          "sim coverage greedy: error: --types and --spacing have no effect with --candidates");
     Study study(host, options, candidates);
     Counts& cover = study.cover;
     std::vector<Eye> eyes =

@@ -124,7 +124,7 @@ std::string Counts::report(std::string_view world, std::span<const Region> regio
               {"per_region", per_region},
               {"per_sensor_contribution", contributions},
               {"uncovered_regions", uncovered_of(*this)}}
-             .dump(1, ' ', false, Json::error_handler_t::replace) +
+             .dump(1, ' ', true, Json::error_handler_t::replace) +
          '\n';
 }
 
