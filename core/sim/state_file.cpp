@@ -27,6 +27,7 @@ void LiveWorld::try_save(TextSink sink, Faults& faults) const noexcept {
     Arrays state = state_;
     write_bodies(sections["bodies"], *model_, state);
     write_plugins(sections["plugins"], *model_, roster_);
+    write_externals(sections["externals"], *model_, roster_);
     Writer& requests = sections["requests"];
     queue_.waiting().for_each([&](const Request& request) {
       requests.put(request.kind);
@@ -56,6 +57,7 @@ void LiveWorld::restore_from(std::string_view bytes) {
   state.start(*model);
   read_bodies(file["bodies"], file.version(), *model, state);
   Reader plugins = file["plugins"], requests = file["requests"];
+  const Reader externals = file.version() > 1 ? file["externals"] : Reader({});
 
   failed_ = true;
   files_.note_restore();
@@ -67,6 +69,7 @@ void LiveWorld::restore_from(std::string_view bytes) {
   for (Batch* batch : roster_.all) batch->restart_channels();
   Roster::call(roster_.all, &Descriptor::reset, *this, "reset");
   read_plugins(plugins, file.version(), *model_, roster_);
+  read_externals(externals, *model_, roster_);
   fixed_flags_are_stale_ = fixed_flags_were_stale;
 
   queue_.restart(model_, state_.episode);  // the saved run has had what `reset` hooks post

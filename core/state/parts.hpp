@@ -26,4 +26,8 @@ void check_files(Reader in);
 void write_plugins(Writer& out, const Model& model, const Roster& roster);
 void read_plugins(Reader in, std::uint32_t version, const Model& model, const Roster& roster);
 
+/// What the external systems' `save` hooks write. A run that goes on may have other such systems.
+void write_externals(Writer& out, const Model& model, const Roster& roster);
+void read_externals(Reader in, const Model& model, const Roster& roster);
+
 }  // namespace paddock::core

@@ -144,4 +144,25 @@ void read_plugins(Reader in, std::uint32_t version, const Model& model, const Ro
   }
 }
 
+void write_externals(Writer& out, const Model& model, const Roster& roster) {
+  for (const UsePtr& use : model.settings->plugins) {
+    if (!is_external(use->descriptor()) || roster[use] == nullptr) continue;
+    const std::vector<std::byte> saved = roster[use]->save();
+    if (saved.empty()) continue;
+    out.put_text(use->purpose);
+    out.put_list(std::span(saved));
+  }
+}
+
+void read_externals(Reader in, const Model& model, const Roster& roster) {
+  while (!in.at_end()) {
+    const std::string_view purpose = in.get_text();
+    const std::vector<std::byte> saved = in.get_list<std::byte>();
+    for (const UsePtr& use : model.settings->plugins) {
+      if (use->purpose == purpose && is_external(use->descriptor()) && roster[use] != nullptr)
+        roster[use]->plugin().call(&Descriptor::load, saved, "load");
+    }
+  }
+}
+
 }  // namespace paddock::core

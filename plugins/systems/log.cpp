@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cstring>
 #include <paddock/csv.hpp>
 #include <paddock/output_file.hpp>
 #include <paddock/sdk.hpp>
@@ -14,16 +15,44 @@ void add_numbers(std::string& row, std::initializer_list<double> numbers) {
     row += std::isnan(number) ? "," : fmt::format(",{:.9g}", number);
 }
 
-/// Goes on from the run's earlier part, if that has these columns and doesn't reach past `step`.
-void begin_table(OutputFile& file, const std::string& header, std::uint64_t step) {
-  const auto fits = [&](std::string_view first_line, std::string_view last_line) {
-    const std::vector<std::string_view> cells = split(last_line, ',');
-    const double last_step = cells.size() > 1 ? parse_number(cells[1]).value_or(0) : 0;
-    const bool is_new_episode = step == 0;
-    return first_line == header && (is_new_episode || last_step <= static_cast<double>(step));
-  };
-  if (!file.append_to_earlier_part(fits)) file.write(header + '\n');
-}
+/// One CSV file, with a digest of its rows by which a later leg of the run knows it again.
+class CsvLog {
+ public:
+  std::uint64_t digest = 0;
+
+  void open(const std::string& path, const World& world, const std::string& key) {
+    if (!path.empty()) file_.emplace(path, world, key, Content::history);
+  }
+  bool is_open() const { return file_.has_value(); }
+
+  /// Goes on from the file that is there, if `digest` is that file's.
+  void begin(const std::string& header) {
+    const auto fits = [&](std::istream& earlier) {
+      std::string line;
+      if (!std::getline(earlier, line) || line != header) return false;
+      std::uint64_t found = derive_key(0, line + '\n');
+      while (std::getline(earlier, line)) found = derive_key(found, line + '\n');
+      return found == digest;
+    };
+    if (!file_ || file_->append_to_earlier_part(fits)) return;
+    digest = 0;
+    write(header);
+  }
+
+  void write(const std::string& row) {
+    const std::string line = row + '\n';
+    digest = derive_key(digest, line);
+    file_->write(line);
+  }
+
+  void commit(bool has_steps) {
+    if (file_ && has_steps) file_->commit();
+    else if (file_) file_->commit_unless_it_replaces();
+  }
+
+ private:
+  std::optional<OutputFile> file_;
+};
 
 class Log {
  public:
@@ -42,16 +71,27 @@ class Log {
       throw Error("give a file for 'events', for 'steps' or for each", "steps");
     battery_ = setup.input<double>("battery", Setup::Need::optional);
     commands_ = std::max<std::size_t>(setup.world().bodies().velocity.count, 3);
-    if (!events_path.empty())
-      events_.emplace(events_path, setup.world(), "events", Content::history);
-    if (!steps_path.empty()) steps_.emplace(steps_path, setup.world(), "steps", Content::history);
+    events_.open(events_path, setup.world(), "events");
+    steps_.open(steps_path, setup.world(), "steps");
   }
 
   void reset(World& world) {
-    if (events_ && has_begun_)
-      events_->write(
-          fmt::format("{:.9g},{},reset,,,,,,\n", world.clock().time, world.clock().step));
+    if (events_.is_open() && has_begun_)
+      events_.write(fmt::format("{:.9g},{},reset,,,,,,", world.clock().time, world.clock().step));
     objects_changed(world);
+  }
+
+  void save(ByteSink sink) const {
+    const std::array digests{events_.digest, steps_.digest};
+    sink(std::as_bytes(std::span(digests)));
+  }
+
+  void load(std::span<const std::byte> bytes) {
+    std::array<std::uint64_t, 2> digests{};
+    if (has_begun_ || bytes.size() != sizeof digests) return;
+    std::memcpy(digests.data(), bytes.data(), sizeof digests);
+    events_.digest = digests[0];
+    steps_.digest = digests[1];
   }
 
   void objects_changed(World& world) {
@@ -65,24 +105,22 @@ class Log {
 
   /// The files begin only now, as a saved state is restored after `reset`.
   void pre_step(World& world) {
-    if (!has_begun_) begin(world.clock().step);
+    if (!has_begun_) begin();
     theta_.assign(world.bodies().theta.begin(), world.bodies().theta.end());
   }
 
   void post_step(World& world) {
     has_steps_ = true;
     const std::string when = fmt::format("{:.9g},{},", world.clock().time, world.clock().step);
-    if (events_) write_events(world, when);
-    if (steps_ && world.clock().step % static_cast<std::uint64_t>(every) == 0)
+    if (events_.is_open()) write_events(world, when);
+    if (steps_.is_open() && world.clock().step % static_cast<std::uint64_t>(every) == 0)
       write_robots(world, when);
   }
 
-  void shutdown(World& world) {
-    if (!has_begun_) begin(world.clock().step);
-    for (std::optional<OutputFile>* file : {&events_, &steps_}) {
-      if (*file && has_steps_) (*file)->commit();
-      else if (*file) (*file)->commit_unless_it_replaces();
-    }
+  void shutdown(World&) {
+    if (!has_begun_) begin();
+    events_.commit(has_steps_);
+    steps_.commit(has_steps_);
   }
 
  private:
@@ -91,14 +129,14 @@ class Log {
     std::string_view kind;
   };
 
-  void begin(std::uint64_t step) {
+  void begin() {
     has_begun_ = true;
     std::string header =
         "time,step,robot,kinematics,x,y,theta,speed,turn_rate,goal_x,goal_y,waypoints,arrived,"
         "collided,battery";
     for (std::size_t k = 0; k < commands_; ++k) header += fmt::format(",u{}", k);
-    if (steps_) begin_table(*steps_, header, step);
-    if (events_) begin_table(*events_, "time,step,event,object,other,other_kind,x,y,value", step);
+    steps_.begin(header);
+    events_.begin("time,step,event,object,other,other_kind,x,y,value");
   }
 
   void write_events(const World& world, const std::string& when) {
@@ -112,7 +150,7 @@ class Log {
       const Index i = world.index_of(event.object);
       const Vec2 at = i == nobody ? Vec2{std::nan(""), std::nan("")} : world.bodies().position(i);
       add_numbers(row, {at.x, at.y, event.value});
-      events_->write(row + '\n');
+      events_.write(row);
       if (event.kind == "removal") known_.erase(event.object);
     }
   }
@@ -131,11 +169,11 @@ class Log {
                         battery_[i].empty() ? std::nan("") : battery_[i][0]});
       for (std::size_t k = 0; k < commands_; ++k)
         add_numbers(row, {k < info.command_size ? b.velocity[k][i] : std::nan("")});
-      steps_->write(row + '\n');
+      steps_.write(row);
     }
   }
 
-  std::optional<OutputFile> events_, steps_;
+  CsvLog events_, steps_;
   std::unordered_map<ObjectId, Known> known_;
   std::vector<double> theta_;
   Input<double> battery_;

@@ -10,8 +10,9 @@ namespace paddock::tools {
 
 Trace::Trace(const std::string& path, const World& world)
     : file_(path, world, {}, Content::history) {
-  const auto ends_here = [&](std::string_view, std::string_view last_line) {
-    std::string start;
+  const auto ends_here = [&](std::istream& earlier) {
+    std::string last_line, start;
+    for (std::string line; std::getline(earlier, line);) last_line = line;
     make_line(world, [&](std::string_view piece) { start += piece; });
     return last_line == trim(start);
   };

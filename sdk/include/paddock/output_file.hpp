@@ -126,20 +126,17 @@ class OutputFile {
   /// For a library or a program that does the writing itself.
   int descriptor() const { return fileno(file_); }
 
-  /// For a history in lines of text, before its first write. If the run has left an earlier part
-  /// at this path, and `fits(first_line, last_line)`, this file begins with that. An earlier part
-  /// that isn't taken up is kept beside it, under a number.
-  bool append_to_earlier_part(FunctionRef<bool(std::string_view, std::string_view)> fits) {
+  /// For a history, before its first write. If the run has left a file at this path, and `fits`
+  /// finds that it ends where this one begins, this one goes on from it. An earlier part that
+  /// isn't taken up is kept beside it, under a number.
+  bool append_to_earlier_part(FunctionRef<bool(std::istream&)> fits) {
     if (outputs_ == nullptr || is_stream() || !outputs_->has_earlier_part(target_)) return false;
     std::ifstream earlier(target_, std::ios::binary);
-    std::string first, last, line;
-    std::getline(earlier, first);
-    for (last = first; std::getline(earlier, line);) last = line;
-    if (!fits(first, last)) return false;
+    if (!fits(earlier)) return false;
 
     earlier.clear();
     earlier.seekg(0);
-    while (std::getline(earlier, line)) write(line + '\n');
+    for (std::string line; std::getline(earlier, line);) write(line + '\n');
     if (!earlier.eof()) fail(EIO);
     holds_earlier_part_ = true;
     return true;
