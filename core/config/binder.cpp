@@ -227,7 +227,8 @@ std::string Binder::find_file(const Node& node) {
     diagnostics_.warning(node.location,
                          fmt::format("{} is read from the working folder, though there is also {}",
                                      shown(node.text), shown(beside.string())));
-  } else if (is_another && node.location.line != 0) {  // on the command line, that is what is meant
+  } else if (is_another && !std::string_view(node.location.source).starts_with("--")) {
+    // On the command line, the working folder is what is meant.
     diagnostics_.warning(node.location,
                          fmt::format("{} is read from the working folder, as there is no {}",
                                      shown(node.text), shown(beside.string())));

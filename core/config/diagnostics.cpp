@@ -64,6 +64,15 @@ std::vector<std::string> Diagnostics::lines() const {
   return lines;
 }
 
+std::vector<std::string> Diagnostics::warnings_about(std::string_view source) const {
+  const std::string start = fmt::format("{}: warning: ", source);
+  std::vector<std::string> messages;
+  for (const Entry& entry : entries_) {
+    if (entry.text.starts_with(start)) messages.push_back(entry.text.substr(start.size()));
+  }
+  return messages;
+}
+
 void Diagnostics::throw_if_failed() const {
   if (error_count_ == 0) return;
   std::string text;

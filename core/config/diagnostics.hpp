@@ -41,6 +41,8 @@ class Diagnostics {
   std::size_t error_count() const { return error_count_; }
   /// Throws everything gathered, in file order, if any of it is an error.
   void throw_if_failed() const;
+  /// The warnings about one source, each without its place and level.
+  std::vector<std::string> warnings_about(std::string_view source) const;
   /// Hands over the warnings and notices, to standard error if there is no sink.
   void flush(TextSink sink);
 

@@ -32,7 +32,6 @@ struct Editor::BaseIndex {
 };
 
 /// The readers for one change, with a document of its own that lasts as long as what was read.
-/// Warnings are dropped: the file's have been told, and new text can only give errors.
 struct Editor::Reading {
   explicit Reading(Editor& owner)
       : editor(owner),
@@ -54,6 +53,14 @@ struct Editor::Reading {
                           member.group_behavior != nullptr
                               ? &document->copy(*member.group_behavior, *member.document)
                               : nullptr);
+  }
+
+  /// Keeps what concerns the new text `source`. The rest is the file's, and has been told.
+  void note_findings(std::string_view source) const {
+    editor.findings_ = {{}, diagnostics.warnings_about(source)};
+    for (const auto& [node, path] : document->files) {
+      if (node->location.source == source) editor.findings_.files.insert(path);
+    }
   }
 
   /// Lets later changes share the blueprint's batches.
@@ -203,6 +210,7 @@ ObjectId Editor::spawn(std::string_view text, bool with_free_names) {
   reading.diagnostics.throw_if_failed();
   for (const Entry& entry : made.entries)
     make_objects(entry, made.random, made.objects, reading.diagnostics);
+  reading.note_findings("spawn");
   if (made.objects.empty()) return nobody;
   if (made.objects.size() >= nobody - next_id_)
     fail_at(root.location, "the world has used up its ids; reset it");
@@ -240,12 +248,18 @@ void Editor::set(ObjectId id, std::string_view text) {
   std::size_t world_wide = 0;
   for (std::size_t i = 0; i < changes.size(); ++i)
     world_wide += is_world_wide(changes.key(i).text) ? 1U : 0U;
-  if (world_wide == changes.size()) return set_world(reading, changes);
+  if (world_wide == changes.size()) {
+    set_world(reading, changes);
+    reading.note_findings("set");
+    findings_.files.insert(settings_->map_inputs.begin(), settings_->map_inputs.end());
+    return;
+  }
   if (world_wide > 0) fail_at(changes.location, "set an object's keys and the world's apart");
   const Object* const object = find(id);
   if (object == nullptr || object->is_map())
     fail_at(changes.location, "these are an object's keys, but no robot or obstacle is given");
   set_object(reading, *object, changes);
+  reading.note_findings("set");
 }
 
 void Editor::set_object(Reading& reading, const Object& object, const Node& changes) {

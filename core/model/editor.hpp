@@ -25,6 +25,13 @@ class Editor {
   void remove(ObjectId id) { change(id, std::nullopt); }
   void set(ObjectId id, std::string_view text);
 
+  /// What the text of the last `spawn` or `set` has brought to light.
+  struct Findings {
+    std::set<std::string> files;  // that it names, or that its map has read
+    std::vector<std::string> warnings;
+  };
+  const Findings& findings() const { return findings_; }
+
   // For a state file, which holds the outcome of changes and not their history.
   void put(Object object);
   std::shared_ptr<const Blueprint> read_blueprint(std::string_view keys,
@@ -76,6 +83,7 @@ class Editor {
   std::set<std::pair<int, ObjectId>> new_members_;         // of groups
   std::map<std::string_view, UsePtr, KeyOrder> new_uses_;  // by key
   std::vector<Loose> loose_;
+  Findings findings_;
 };
 
 }  // namespace paddock::core

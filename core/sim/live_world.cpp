@@ -189,6 +189,7 @@ void LiveWorld::try_reload(std::uint64_t seed, Faults& faults) noexcept {
     roster_.context.plugin_inputs.clear();
     first_model_ = model;
     first_plugin_inputs_ = trial.first_plugin_inputs_;
+    files_.add_inputs(first_plugin_inputs_);
     reset({.episode = 0});
   });
 }

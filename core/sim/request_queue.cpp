@@ -71,8 +71,10 @@ ObjectId RequestQueue::post(const Request& request) {
   ObjectId id = request.object;
   if (request.kind == Request::Kind::spawn) {
     id = editor().spawn(request.text);
+    tell_warnings(editor());
   } else if (request.kind == Request::Kind::set) {
     editor().set(id, request.text);
+    tell_warnings(editor());
   } else {
     check_values(request);
     if (request.kind == Request::Kind::remove) editor().remove(id);
@@ -82,16 +84,23 @@ ObjectId RequestQueue::post(const Request& request) {
   return id;
 }
 
-void RequestQueue::check(const Request& request) const {
-  const std::scoped_lock lock(mutex_);
-  const auto trial = [&] { return editor_ ? *editor_ : blank_editor(); };
-  if (request.kind == Request::Kind::spawn) {
-    trial().spawn(request.text, false);
-  } else if (request.kind == Request::Kind::set) {
-    trial().set(request.object, request.text);
-  } else {
-    check_values(request);
+void RequestQueue::tell_warnings(const Editor& editor) {
+  for (const std::string& warning : editor.findings().warnings) {
+    if (told_.insert(warning).second) fmt::print(stderr, "warning: {}\n", warning);
   }
+}
+
+Editor::Findings RequestQueue::check(const Request& request) const {
+  const std::scoped_lock lock(mutex_);
+  if (request.kind != Request::Kind::spawn && request.kind != Request::Kind::set) {
+    check_values(request);
+    return {};
+  }
+  Editor trial = editor_ ? *editor_ : blank_editor();
+  if (request.kind == Request::Kind::spawn) trial.spawn(request.text, false);
+  else trial.set(request.object, request.text);
+  told_.insert(trial.findings().warnings.begin(), trial.findings().warnings.end());
+  return trial.findings();
 }
 
 RequestList RequestQueue::waiting() const {

@@ -52,8 +52,10 @@ class RequestQueue {
   /// Empties the queue, for a world that now has this model.
   void restart(std::shared_ptr<const Model> model, std::uint64_t episode);
 
+  /// Writes the request's warnings to standard error, each only once in the world's life.
   ObjectId post(const Request& request);
-  void check(const Request& request) const;
+  /// Its warnings are the caller's to tell, and `post` won't repeat them.
+  Editor::Findings check(const Request& request) const;
 
   bool any_waiting() const { return any_waiting_.load(std::memory_order_acquire); }
   RequestList waiting() const;
@@ -65,6 +67,7 @@ class RequestQueue {
   /// An editor with no changes yet.
   const Editor& blank_editor() const;
   void check_values(const Request& request) const;
+  void tell_warnings(const Editor& editor);
 
   mutable std::mutex mutex_;
   RequestList waiting_;
@@ -73,6 +76,7 @@ class RequestQueue {
   std::uint64_t episode_ = 0;
   std::optional<Editor> editor_;         // has the edits among `waiting_`
   mutable std::optional<Editor> blank_;  // its copies share what they look up in `model_`
+  mutable std::set<std::string> told_;
 };
 
 }  // namespace paddock::core

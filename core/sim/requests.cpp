@@ -10,7 +10,16 @@ ObjectId LiveWorld::try_post(const Request& request, Faults& faults) noexcept {
 }
 
 void LiveWorld::try_check(const Request& request, Faults& faults) const noexcept {
-  detail::guard(faults, [&] { queue_.check(request); });
+  detail::guard(faults, [&] {
+    const Editor::Findings findings = queue_.check(request);
+    if (!roster_.is_loading) return;
+    // A plugin means to post this later, so it is a part of the world as loaded.
+    BatchContext& context = roster_.context;
+    files_.add_inputs(findings.files);
+    context.plugin_inputs.insert(findings.files.begin(), findings.files.end());
+    for (const std::string& warning : findings.warnings)
+      context.diagnostics.warning({context.world_path.c_str()}, "in a later change, " + warning);
+  });
 }
 
 std::vector<Index> LiveWorld::carry_objects(const Model& next, Arrays& state) {

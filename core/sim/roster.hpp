@@ -37,7 +37,7 @@ class Roster {
     for (const Batch* batch : batches) batch->plugin().call(hook, argument, hook_name);
   }
 
-  BatchContext context;
+  mutable BatchContext context;
   // Each in the order that hooks run.
   std::vector<Batch*> all, kinematics, behaviors, sensors, renderers;
   std::vector<Batch*> with_pre_step, with_limit, with_post_step, with_judge, live_systems;

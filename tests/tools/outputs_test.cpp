@@ -152,6 +152,16 @@ TEST_CASE("a leg that is run again doesn't join, or replace, what came after its
   CHECK(lines_in(read(dir / "s.csv")) == 1 + 10);
 }
 
+TEST_CASE("a leg doesn't join the log of another run that ended at the same step") {
+  const Recorded dir;
+  succeeds(dir.sim({"run", "w.yaml", "--steps", "10", "--save-state", "state"}));
+  succeeds(dir.sim({"run", "w.yaml", "--steps", "10", "--set", "robot.state=[5,1,0]"}));
+  const std::string other = read(dir / "s.csv");
+  succeeds(dir.sim({"run", "w.yaml", "--steps", "2", "--load-state", "state"}));
+  CHECK(read(dir / "s.1.csv") == other);
+  CHECK(lines_in(read(dir / "s.csv")) == 1 + 2);
+}
+
 TEST_CASE("a state goes on whatever the world's outputs are") {
   const Recorded dir;
   // A state holds the world's settings, with its plugins, once a request has changed them.
@@ -169,7 +179,7 @@ TEST_CASE("a state goes on whatever the world's outputs are") {
              has("another world"));
 }
 
-TEST_CASE("a log holds every episode, through reloads and changes of its own keys") {
+TEST_CASE("every episode is logged, through reloads and changes of its own keys") {
   const Recorded dir;
   const auto host = make_host();
   const WorldPtr world = host->load({.path = dir.logged_world()});
@@ -178,11 +188,11 @@ TEST_CASE("a log holds every episode, through reloads and changes of its own key
   world->step(3);
   world->post({.kind = Request::Kind::set, .text = "{plugins.log.events: /dev/null}"});
   world->step(4);
-  world->reload(2);
+  world->reload(2);  // which gives the world another log, with the file's keys
   world->step(5);
   world->shutdown();
-  CHECK(lines_in(read(dir / "s.csv")) == 1 + 2 + 3 + 4 + 5);
-  CHECK(dir.contents().size() == 3);
+  CHECK(lines_in(read(dir / "s.1.csv")) == 1 + 2 + 3 + 4);
+  CHECK(lines_in(read(dir / "s.csv")) == 1 + 5);
 }
 
 TEST_CASE("of two runs that write one log at the same time, neither's is lost") {
@@ -258,6 +268,7 @@ plugins: [{name: scenario, triggers: [{when: {time: 0.2}, do: [{set: {world.obst
   for (const Words& words : std::vector<Words>{
            {"run", "later.yaml", "--steps", "5", "--trace", "later.png"},
            {"render", "later.yaml", "--steps", "5", "-o", "later.png"},
+           {"render", "later.yaml", "--steps", "1", "-o", "later.png"},  // before the trigger
            {"render", "floor.yaml", "--steps", "1", "-o", "later.png"},
            {"coverage", "estimate", "w.yaml", "--regions", "out/report.json", "-o", "out"},
            {"coverage", "greedy", "w.yaml", "--candidates", "out/report.json", "-o", "out"}}) {
@@ -270,11 +281,28 @@ plugins: [{name: scenario, triggers: [{when: {time: 0.2}, do: [{set: {world.obst
 
   // Such a file shapes the world, so a state doesn't outlast a change to it.
   const std::string world = GENERATE("later.yaml", "floor.yaml");
-  succeeds(dir.sim({"run", world, "--steps", "5", "--save-state", "state"}));
+  succeeds(dir.sim({"run", world, "--steps", GENERATE("1", "5"), "--save-state", "state"}));
   succeeds(dir.sim({"run", world, "--steps", "1", "--load-state", "state"}));
   succeeds(dir.sim({"map", "generate", "rooms", "--seed", "1", "-o", "later.png"}));
   CHECK_THAT(dir.sim({"run", world, "--steps", "1", "--load-state", "state"}).err,
-             has("has since changed") || has("another world"));
+             has("another world"));
+}
+
+TEST_CASE("a map that a program sets is an input from then on") {
+  const Recorded dir;
+  succeeds(dir.sim({"map", "generate", "rooms", "-o", "later.png"}));
+  const std::string map = read(dir / "later.png"),
+                    renderer = "{name: image, file: " + dir / "later.png" + "}";
+  const WorldPtr world =
+      load("robot: {}", {.renderers = std::array<std::string_view, 1>{renderer}});
+  world->post(
+      {.kind = Request::Kind::set, .text = "{world.obstacle_map: " + dir / "later.png" + "}"});
+  world->step();
+  const std::string state = world->save();
+  CHECK_THROWS_WITH(world->shutdown(), has("would overwrite an input"));
+  CHECK((read(dir / "later.png") == map));
+  succeeds(dir.sim({"map", "generate", "rooms", "--seed", "1", "-o", "later.png"}));
+  CHECK_THAT(error_of("robot: {}", {.state = state}), has("later.png', which has since changed"));
 }
 
 TEST_CASE("a signal that would end a run completes its files") {

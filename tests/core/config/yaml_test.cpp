@@ -42,6 +42,8 @@ TEST_CASE("what looks right on the screen, and isn't, is an error that names the
       {"world:\n  name: |\n    a\n\twidth: 3\n", "4:1", "a tab"},
       {"robot: {kinematics: diff, state: [1,5, 2,5, 0]}", "1:34", "points: [1.5, 2.5, 0]"},
       {"robot: {goal: [[[1, 2], [8,5, -2,25]]]}", "1:25", "points: [8.5, -2.25]"},
+      {"robot: {state: [1, \u22122, 0]}", "1:20", "not '\u22122'"},
+      {"robot: {state: [1,5; 2,5; 0]}", "1:19", "part a list's items with commas"},
       {"robot: {kinematics: diff, vel_max: [0,5, 1]}", "1:36", "points: [0.5, 1]"},
       {"robot: {shape: {name: polygon, vertices: [[0,5, 0], [1, 1], [0, 1]]}}", "1:43", "[0.5, 0]"},
   }));
@@ -55,6 +57,7 @@ TEST_CASE("a value that may be misread, or has no effect, is a warning") {
       {"robot: {state: [1,5,2,5,0]}", "has 5 numbers"},
       {"robot: {distribution: {name: circle}, goal: [5, 5]}", "'goal' has no effect"},
       {"robot: {distribution: {name: random}, state: [5, 5]}", "'state' has no effect"},
+      {"robot: {sensors: [{name: lidar2d, type: fmcw_lidar2d}]}", "'type' has no effect"},
       {"robot: {behavior: dash}", "there is no 'kinematics'"},
       {"world: {control_mode: manual}", "'manual' is read as auto"},
   }));
@@ -90,6 +93,12 @@ TEST_CASE("a file other than the one beside the world is a warning, or an error 
   CHECK(plain.status == 0);
   CHECK_THAT(plain.err, has("w.yaml:1:23: warning: ") && has(message));
   CHECK(sim({"run", world, "--strict"}, {.folder = dir.path()}).status == 2);
+  const std::string later = dir.write(
+      "worlds/later.yaml",
+      "plugins: [{name: scenario, triggers: [{when: {time: 9}, do: [{set: {world.obstacle_map: " +
+          name + "}}]}]}]");
+  CHECK_THAT(sim({"run", later, "--strict"}, {.folder = dir.path()}).err,
+             has("error: in a later change") && has(message));
   fs::copy(dir / "plan.png", dir / ("worlds/" + name));
   succeeds(sim({"run", world, "--strict", "--steps", "1"}));
 }
