@@ -94,7 +94,7 @@ TEST_CASE("plugin check finds each kind of mistake") {
   }
 }
 
-TEST_CASE("plugin check passes the built-in plugins") {
+TEST_CASE("plugin check passes the built-in plugins", "[slow]") {
   const TempDir folder;
   folder.write("map.pgm", "P2 2 2 255 0 255 255 255\n");
   const std::map<std::string, std::string> maps{{"map_image", "{name: image, path: map.pgm}"},

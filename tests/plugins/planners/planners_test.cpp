@@ -33,7 +33,9 @@ void check_published_lengths(const char* planner) {
   }
 }
 
-TEST_CASE("astar gives every published Moving AI length") { check_published_lengths("astar"); }
+TEST_CASE("astar gives every published Moving AI length", "[slow]") {
+  check_published_lengths("astar");
+}
 TEST_CASE("jps gives every published Moving AI length") { check_published_lengths("jps"); }
 
 TEST_CASE("every path runs from start to goal, and is free by the engine's own test") {

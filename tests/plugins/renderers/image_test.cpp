@@ -144,7 +144,7 @@ TEST_CASE("a picture that can't be made leaves no file, and spares the old one")
   CHECK(std::distance(fs::directory_iterator(folder.path()), {}) == 2);
 }
 
-TEST_CASE("every world that runs can be drawn, flat and in 3D") {
+TEST_CASE("every world that runs can be drawn, flat and in 3D", "[slow]") {
   if (!has_shared()) return;
   const TempDir folder;
   int drawn = 0;
