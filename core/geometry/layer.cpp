@@ -77,7 +77,7 @@ void Layer::add_levels() {
       return std::abs(piece.radius) * far_smaller < level.largest;
     };
     if (const std::ptrdiff_t small = std::ranges::count_if(left, is_small); small >= crowd) {
-      std::ranges::stable_partition(left, is_small);
+      std::stable_partition(left.begin(), left.end(), is_small);
       level.begin = static_cast<std::uint32_t>(small);
     }
     level.cell_starts.reserve(4 * std::size_t{level.end - level.begin} + 2);

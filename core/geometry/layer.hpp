@@ -105,8 +105,7 @@ class Layer {
 class Layer::Runs {
  public:
   Runs(const Layer& layer, Vec2 point, double reach)
-      : layer_(layer),
-        point_(point),
+      : point_(point),
         reach_(reach),
         held_begin_(layer.gridded_),
         held_end_(static_cast<std::uint32_t>(layer.sources.size())) {
@@ -118,7 +117,6 @@ class Layer::Runs {
  private:
   void enter(const Level& level);
 
-  const Layer& layer_;
   Vec2 point_;
   double reach_;
   const Level* level_ = nullptr;

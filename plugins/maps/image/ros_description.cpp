@@ -32,7 +32,7 @@ class Reader {
                                : "takes [x, y, yaw]");
     }
     constexpr double furthest = 1e8, full_turn = 7;  // m; rad, rounded up
-    const RosDescription description{
+    RosDescription description{
         .image = find_image(),
         .resolution = number("resolution", value_of("resolution"), 1e-6, 1e6),
         .occupied_thresh = number("occupied_thresh", value_of("occupied_thresh"), 0, 1),

@@ -40,9 +40,8 @@ bool mark_heaps(Solver& solver, const World& world) {
 void pair_within_heaps(Solver& solver, const World& world, std::span<const double> margins) {
   std::span<Index> heaped = world.scratch<Index>(world.bodies().moving);
   world.geometry().sort_by_place(heaped);
-  const auto rest =
-      std::ranges::remove_if(heaped, [&](Index i) { return !solver.bodies[i].is_in_heap; });
-  heaped = heaped.first(heaped.size() - rest.size());
+  const auto is_free = [&](Index i) { return !solver.bodies[i].is_in_heap; };
+  heaped = {heaped.begin(), std::remove_if(heaped.begin(), heaped.end(), is_free)};
   for (std::size_t k = 0; k < heaped.size(); ++k) {
     const Index a = heaped[k];
     for (const Index b : heaped.subspan(k + 1, std::min(partners, heaped.size() - k - 1))) {

@@ -28,9 +28,9 @@ TEST_CASE("a fast robot's laps all count, and stay when it is removed") {
 }
 
 TEST_CASE("laps count though long steps cut the corner at the start") {
-  for (const int steps_per_second : {1, 2, 3}) {
-    const WorldPtr world =
-        load(racer + fmt::format("world: {{step_time: {}}}", 1.0 / steps_per_second));
+  for (const std::uint64_t steps_per_second : {1U, 2U, 3U}) {
+    const WorldPtr world = load(racer + fmt::format("world: {{step_time: {}}}",
+                                                    1.0 / static_cast<double>(steps_per_second)));
     world->step(100 * steps_per_second);
     CHECK(figures_of(*world).at("laps") == 7);  // of 4 pi s each
   }

@@ -103,9 +103,9 @@ TEST_CASE("a bag's time goes on through a reset or a reload") {
 
 TEST_CASE("a killed run leaves a bag's finished chunks, and a full disk is an error") {
   const Recording run;
-  Process endless(
-      {sim_path, "run", run.world, "--steps", "1000000000", "--set", "plugins.mcap.every=2000"},
-      run.launch);
+  Process endless({sim_path, "run", run.world, "--steps", "1000000000", "--threads", "1", "--set",
+                   "plugins.mcap.every=2000"},
+                  run.launch);
   await([&] { return fs::exists(run.bag) && fs::file_size(run.bag) > 10'000; }, "some chunks");
   endless.signal(SIGKILL);
   endless.finish();
