@@ -60,10 +60,11 @@ TEST_CASE("the sample of format version 1 opens whole") {
   CHECK(world->find("guest") == nobody);  // its path so far was kept
 }
 
-TEST_CASE("a state of version 1 opens though its log and its batches now count otherwise") {
+TEST_CASE("a state of each version opens, though a log and batches counted otherwise in 1") {
   const fs::path folder = source_dir / "tests/core/state";
-  const WorldPtr world = make_host()->load({.path = (folder / "v1_logged.yaml").string(),
-                                            .state_path = (folder / "v1_logged.state").string()});
+  const std::string state = folder / GENERATE("v1_logged.state", "v2.state");
+  const WorldPtr world =
+      make_host()->load({.path = (folder / "v1_logged.yaml").string(), .state_path = state});
   CHECK(world->clock().step == 20);
   CHECK(pose_of(*world, "b").x == near(3, 0.05));
   CHECK(world->tally().arrived == 1);

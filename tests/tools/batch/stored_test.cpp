@@ -108,6 +108,15 @@ TEST_CASE("results of schema version 1 are reported and rerun, and stay as they 
   CHECK_THAT(sim({"batch", "report", bench.file}).err, has("schema version 999"));
 }
 
+TEST_CASE("results of schema version 2 are reported and rerun") {
+  const SweepFolder bench;
+  fs::copy_file(kept / "v2.db", bench.file);
+  const Json report = sim_json({"batch", "report", bench.file});
+  CHECK(report["missing"] == 0);
+  CHECK(report["settings"][1]["metrics"]["path_length"]["mean"].get<double>() == near(4));
+  CHECK(sim_json({"batch", "rerun", bench.file, "6"})["arrived"] == 1);
+}
+
 TEST_CASE("a sweep of schema version 1 goes on without mixing two ways to measure") {
   const SweepFolder bench;
   fs::copy_file(kept / "v1.db", bench.file);
