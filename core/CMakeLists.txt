@@ -3,7 +3,7 @@ find_package(TBB CONFIG REQUIRED)
 find_package(yaml-cpp CONFIG REQUIRED)
 
 add_library(paddock_core SHARED
-  host.cpp scratch.cpp workers.cpp
+  host.cpp base/scratch.cpp base/workers.cpp
   config/binder.cpp config/color.cpp config/decimal_commas.cpp config/describe.cpp
   config/diagnostics.cpp config/document.cpp config/line_check.cpp config/overrides.cpp
   config/yaml_reader.cpp config/yaml_writer.cpp
@@ -14,12 +14,12 @@ add_library(paddock_core SHARED
   model/looks.cpp model/map_maker.cpp model/merge.cpp model/model.cpp model/placement.cpp
   model/plugin_reader.cpp model/settings_reader.cpp model/shapes.cpp model/source.cpp
   registry/instance.cpp registry/manifest.cpp registry/registry.cpp registry/shared_library.cpp
-  sim/batch.cpp sim/drawing.cpp sim/goals.cpp sim/handover.cpp sim/kernels.cpp
-  sim/live_world.cpp sim/motion.cpp sim/queries.cpp sim/request_queue.cpp sim/requests.cpp
-  sim/roster.cpp sim/state.cpp sim/state_file.cpp sim/step.cpp sim/trips.cpp
-  sim/watching.cpp sim/world_files.cpp
-  state/archive.cpp state/bodies_part.cpp state/files_part.cpp state/fingerprint.cpp
-  state/model_part.cpp state/plugins_part.cpp
+  step/batch.cpp step/drawing.cpp step/goals.cpp step/handover.cpp step/kernels.cpp
+  step/live_world.cpp step/motion.cpp step/queries.cpp step/request_queue.cpp step/requests.cpp
+  step/roster.cpp step/state.cpp step/state_file.cpp step/step.cpp step/trips.cpp
+  step/watching.cpp step/world_files.cpp
+  storage/archive.cpp storage/bodies_part.cpp storage/files_part.cpp storage/fingerprint.cpp
+  storage/model_part.cpp storage/plugins_part.cpp
   view/console.cpp view/frame_store.cpp view/history.cpp view/painter.cpp view/sprites.cpp)
 add_library(paddock::core ALIAS paddock_core)
 set_target_properties(paddock_core PROPERTIES OUTPUT_NAME paddock SOVERSION 1 EXPORT_NAME core)

@@ -8,8 +8,8 @@
 #include "model/loader.hpp"
 #include "paddock/engine.hpp"
 #include "paddock/text.hpp"
-#include "sim/live_world.hpp"
-#include "state/parts.hpp"
+#include "step/live_world.hpp"
+#include "storage/parts.hpp"
 
 namespace paddock::core {
 namespace {

@@ -1,6 +1,6 @@
 #include "config/line_check.hpp"
 
-#include "limits.hpp"
+#include "base/limits.hpp"
 #include "paddock/text.hpp"
 
 namespace paddock::core {

@@ -1,6 +1,6 @@
 #include "config/overrides.hpp"
 
-#include "limits.hpp"
+#include "base/limits.hpp"
 #include "paddock/text.hpp"
 
 namespace paddock::core {

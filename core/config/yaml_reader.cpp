@@ -8,9 +8,9 @@
 #include <sstream>
 #include <unordered_map>
 
+#include "base/limits.hpp"
 #include "config/document.hpp"
 #include "config/line_check.hpp"
-#include "limits.hpp"
 #include "paddock/text.hpp"
 
 namespace paddock::core {

@@ -1,6 +1,6 @@
 // The scene's answer to `Approaches`.
+#include "base/limits.hpp"
 #include "geometry/scene.hpp"
-#include "limits.hpp"
 
 namespace paddock::core {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <mutex>
 
+#include "base/workers.hpp"
 #include "geometry/scene.hpp"
 #include "paddock/world.hpp"
-#include "workers.hpp"
 
 namespace paddock::core {
 

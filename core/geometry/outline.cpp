@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "limits.hpp"
+#include "base/limits.hpp"
 #include "paddock/error.hpp"
 
 namespace paddock::core {

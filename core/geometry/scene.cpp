@@ -3,9 +3,9 @@
 #include <bit>
 #include <boost/container/small_vector.hpp>
 
+#include "base/limits.hpp"
 #include "geometry/nearby.hpp"
 #include "geometry/rays.hpp"
-#include "limits.hpp"
 
 namespace paddock::core {
 namespace {

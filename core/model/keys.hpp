@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "limits.hpp"
+#include "base/limits.hpp"
 #include "model/drawing_keys.hpp"
 
 namespace paddock::core {

@@ -4,8 +4,8 @@
 
 #include <unordered_map>
 
+#include "base/limits.hpp"
 #include "config/overrides.hpp"
-#include "limits.hpp"
 #include "model/map_maker.hpp"
 #include "model/placement.hpp"
 #include "model/settings_reader.hpp"

@@ -4,8 +4,8 @@
 
 #include <filesystem>
 
+#include "base/limits.hpp"
 #include "config/overrides.hpp"
-#include "limits.hpp"
 #include "model/merge.hpp"
 #include "paddock/text.hpp"
 

@@ -1,9 +1,9 @@
 // One live object of a plugin's type.
 #pragma once
 
+#include "base/scratch.hpp"
 #include "config/binder.hpp"
 #include "registry/registry.hpp"
-#include "scratch.hpp"
 
 namespace paddock::core {
 

@@ -6,7 +6,7 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "sim/state.hpp"
+#include "step/state.hpp"
 
 namespace paddock::core {
 

@@ -1,7 +1,7 @@
 // Draws what the engine itself knows of: the map, and each object as its `plot` keys say.
 #pragma once
 
-#include "sim/state.hpp"
+#include "step/state.hpp"
 #include "view/frame_store.hpp"
 #include "view/history.hpp"
 

@@ -1,5 +1,5 @@
 // The small readers: a sweep's ranges, and ROS's encoding.
-#include "../../plugins/systems/ros/cdr.hpp"
+#include "../../plugins/bridges/ros_messages/cdr.hpp"
 #include "batch/plan.hpp"
 #include "fuzz.hpp"
 

@@ -9,7 +9,7 @@ void fuzz::try_input(std::string_view input) {
   static const auto worlds = [] {
     std::vector<std::unique_ptr<Simulation>> all;
     for (const char* name :
-         {"tests/core/state/v1", "worlds/pushing", "worlds/mujoco", "worlds/vacuum",
+         {"tests/core/storage/v1", "worlds/pushing", "worlds/mujoco", "worlds/vacuum",
           "worlds/patrol", "worlds/warehouse", "worlds/circle", "worlds/scenario"})
       all.push_back(load({.path = source_dir + '/' + name + ".yaml", .seed = 7}));
     return all;

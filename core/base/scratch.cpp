@@ -1,0 +1,34 @@
+#include "base/scratch.hpp"
+
+#include <array>
+#include <exception>
+#include <vector>
+
+namespace paddock::core {
+namespace {
+
+struct alignas(64) CacheLine {
+  std::array<std::byte, 64> bytes;
+};
+
+// A thread's n-th live allocation always takes its n-th buffer, so a repeated step finds room.
+thread_local std::size_t buffers_in_use = 0;
+thread_local std::vector<std::vector<CacheLine>> buffers;
+
+}  // namespace
+
+ScratchScope::ScratchScope() : in_use_(buffers_in_use), in_use_before_(in_use_) {}
+
+ScratchScope::~ScratchScope() { in_use_ = in_use_before_; }
+
+void* ScratchScope::allocate(std::size_t bytes) noexcept try {
+  if (buffers_in_use == buffers.size()) buffers.emplace_back();
+  std::vector<CacheLine>& buffer = buffers[buffers_in_use++];
+  const std::size_t lines = bytes / sizeof(CacheLine) + 1;
+  if (buffer.size() < lines) buffer.resize(lines);
+  return buffer.data();
+} catch (const std::exception&) {
+  return nullptr;
+}
+
+}  // namespace paddock::core

@@ -1,0 +1,243 @@
+#include "step/batch.hpp"
+
+#include <cstring>
+
+#include "config/yaml_writer.hpp"
+#include "model/map_maker.hpp"
+#include "model/plugin_reader.hpp"
+
+namespace paddock::core {
+namespace {
+
+std::size_t size_of(Scalar scalar) {
+  return std::array<std::size_t, 5>{1, 4, 8, 4, 8}.at(static_cast<std::size_t>(scalar));
+}
+
+}  // namespace
+
+std::size_t ChannelStore::row_bytes() const { return view.width * size_of(view.scalar); }
+
+bool ChannelStore::is_like(const ChannelData& other) const {
+  return name == other.name && view.scalar == other.scalar && view.width == other.width &&
+         (view.use == ChannelData::Use::shared) == (other.use == ChannelData::Use::shared);
+}
+
+void ChannelStore::restart(std::size_t rows) {
+  view.rows = view.use == ChannelData::Use::shared ? 1 : rows;
+  bytes.resize(view.rows * row_bytes());
+  view.data = bytes.data();
+  if (bytes.empty()) return;
+  std::memcpy(bytes.data(), initial.data(), initial.size());
+  for (std::size_t filled = initial.size(); filled < bytes.size(); filled *= 2) {
+    std::memcpy(bytes.data() + filled, bytes.data(), std::min(filled, bytes.size() - filled));
+  }
+}
+
+const Fan& add_fan(std::list<Fan>& fans, std::size_t count, double angle, double range) {
+  if (count < 1 || count > limit::beams || !(angle >= 0 && angle <= 2 * pi) ||
+      !(range > 0 && range <= limit::travel)) {
+    throw Error(
+        fmt::format("a fan has 1 to {} rays, an angle from 0 to 2 pi and a finite range above 0",
+                    limit::beams));
+  }
+  return fans.emplace_back(count, angle, range);
+}
+
+class Batch::Handle final : public Planner, public Delegate {
+ public:
+  explicit Handle(Batch& batch) : batch_(batch) {}
+
+ private:
+  const World& world() const noexcept override { return batch_.world(); }
+  void try_plan(const PlanQuery& query, Faults& faults) const noexcept override {
+    detail::guard(faults, [&] { batch_.plugin().call(&Descriptor::plan, query, "plan"); });
+  }
+
+  void try_decide(const Agents& agents, Faults& faults) const noexcept override {
+    detail::guard(faults, [&] { batch_.plugin().call(&Descriptor::decide, agents, "decide"); });
+  }
+
+  Batch& batch_;
+};
+
+Batch::Batch(BatchContext& context, UsePtr use, const Batch* model, Batch* owner)
+    : context_(context),
+      use_(std::move(use)),
+      kinematics_(model),
+      owner_(owner),
+      purpose_(derive_key(0, use_->purpose)),
+      plugin_(use_->choice) {
+  plugin_.configure(context.world_path);
+}
+
+Batch::~Batch() {
+  for (void** slot : offers_) *slot = nullptr;
+}
+
+void Batch::set_members(std::vector<Index> members, std::span<const std::uint64_t> random_keys) {
+  members_ = std::move(members);
+  member_view_ = members_;
+  member_keys.clear();
+  for (const Index i : members_) member_keys.push_back(random_keys[i]);
+}
+
+void Batch::build() {
+  plugin_.call(&Descriptor::build, *this, "build");
+  built = true;
+}
+
+void Batch::restart_channels() {
+  for (ChannelStore& channel : channels) channel.restart(members_.size());
+}
+
+std::vector<std::byte> Batch::save() const {
+  std::vector<std::byte> saved;
+  const auto append = [&](std::span<const std::byte> bytes) {
+    saved.insert(saved.end(), bytes.begin(), bytes.end());
+  };
+  plugin_.call(&Descriptor::save, append, "save");
+  return saved;
+}
+
+void Batch::copy_state(const Batch& other) {
+  const auto same_size = [](const ChannelStore& a, const ChannelStore& b) {
+    return a.bytes.size() == b.bytes.size();
+  };
+  if (!std::ranges::equal(channels, other.channels, same_size) ||
+      helpers_.size() != other.helpers_.size()) {
+    plugin_.fail(
+        "declared other channels this time; what it declares must follow from its parameters");
+  }
+  auto source = other.channels.begin();
+  for (ChannelStore& channel : channels)
+    std::ranges::copy((source++)->bytes, channel.bytes.begin());
+  for (std::size_t i = 0; i < helpers_.size(); ++i) helpers_[i]->copy_state(*other.helpers_[i]);
+  if (!plugin_.descriptor().external) plugin_.call(&Descriptor::load, other.save(), "load");
+}
+
+const ChannelData* Batch::find_channel(std::string_view name) const {
+  const auto found = channels_by_name_.find(name);
+  return found == channels_by_name_.end() ? nullptr : found->second;
+}
+
+void Batch::warn(std::string_view message, std::string_view key) noexcept {
+  context_.diagnostics.warning(plugin_.choice().settings->locate(key),
+                               fmt::format("{}: {}", plugin_.choice().plugin->title(), message));
+}
+
+const ChannelData* Batch::try_declare(const ChannelData& channel, const void* initial,
+                                      std::size_t initial_count, Faults& faults) noexcept {
+  if (owner_ != nullptr) return owner_->try_declare(channel, initial, initial_count, faults);
+  return detail::guard(faults, [&] {
+    if (find_channel(channel.name) != nullptr)
+      throw Error(fmt::format("it declares the channel {} twice", shown(channel.name)));
+    const std::size_t rows =
+        channel.use == ChannelData::Use::shared ? 1 : std::max<std::size_t>(members_.size(), 1);
+    if (channel.width >
+        (limit::channel_bytes - context_.channel_bytes) / size_of(channel.scalar) / rows) {
+      throw Error(fmt::format("{} objects with {} values of {} each take the world past the limit "
+                              "of {} GiB of plugin data",
+                              rows, channel.width, shown(channel.name), limit::channel_bytes >> 30),
+                  ".");
+    }
+    const auto* const first = static_cast<const std::byte*>(initial);
+    ChannelStore& store = channels.emplace_back(
+        ChannelStore{channel,
+                     std::string(channel.name),
+                     {first, first + initial_count * size_of(channel.scalar)}});
+    store.view.name = store.name;
+    store.restart(members_.size());
+    context_.channel_bytes += store.bytes.size();
+    channels_by_name_.emplace(store.name, &store.view);
+    return channel_views.emplace_back(&store.view);
+  });
+}
+
+const InputData* Batch::try_input(std::string_view name, Scalar scalar, Need need,
+                                  Faults& faults) noexcept {
+  if (owner_ != nullptr) return owner_->try_input(name, scalar, need, faults);
+  return detail::guard(faults, [&] {
+    return &inputs.emplace_back(InputStore{{}, std::string(name), scalar, need}).view;
+  });
+}
+
+const Fan* Batch::try_fan(std::size_t count, double angle, double range, Faults& faults) noexcept {
+  return detail::guard(faults, [&] { return &add_fan(fans_, count, angle, range); });
+}
+
+UsePtr Batch::read_use(Kind kind, Setting setting) {
+  const auto document = std::make_shared<Document>();
+  const Node& settings = setting ? document->copy(*node_of(setting), *use_->document)
+                                 : document->copy({.form = Node::Form::mapping,
+                                                   .location = use_->choice.settings->location},
+                                                  *document);
+  Binder binder(context_.diagnostics, context_.world_path, document.get());
+  PluginReader reader(*context_.registry, binder, document);
+  const std::optional<PluginReader::Checked> checked = reader.read(kind, settings);
+  if (!checked) throw Error(fmt::format("its {} can't be used", name_of(kind)), ".");
+  for (const auto& [node, path] : document->files) add_input(path);
+  return reader.use(*checked, "");
+}
+
+Batch::Handle& Batch::add_helper(Kind kind, Setting setting) {
+  const bool shares_objects = kind == Kind::behavior;
+  Batch& helper = *helpers_.emplace_back(std::make_unique<Batch>(
+      context_, read_use(kind, setting), shares_objects ? kinematics_ : nullptr,
+      shares_objects ? this : nullptr));
+  helper.build();
+  return *handles_.emplace_back(std::make_unique<Handle>(helper));
+}
+
+const Planner& Batch::as_planner() {
+  return *handles_.emplace_back(std::make_unique<Handle>(*this));
+}
+
+const Planner* Batch::try_planner(Setting setting, Faults& faults) noexcept {
+  return detail::guard(faults, [&] { return &add_helper(Kind::planner, setting); });
+}
+
+const Delegate* Batch::try_behavior(Setting setting, Faults& faults) noexcept {
+  return detail::guard(faults, [&] {
+    if (kind() != Kind::behavior) throw Error("only a behavior can hand its objects to another");
+    return &add_helper(Kind::behavior, setting);
+  });
+}
+
+const Grid* Batch::try_map(Setting setting, Faults& faults) noexcept {
+  auto& made = grids_.emplace_back();
+  detail::guard(faults, [&] {
+    made.first = make_grid(read_use(Kind::map, setting)->choice, world().extent(),
+                           world().clock().seed, context_.world_path, made.second,
+                           [&](std::string_view path) { add_input(path); });
+  });
+  return &made.first;
+}
+
+std::string_view Batch::text_of(Setting setting) noexcept {
+  return setting ? std::string_view(texts_.emplace_back(format_node(*node_of(setting)))) : "";
+}
+
+std::string_view Batch::json_of(Setting setting) noexcept {
+  return setting ? std::string_view(texts_.emplace_back(format_json(*node_of(setting)))) : "null";
+}
+
+void* const* Batch::need_service(std::string_view name, Need need) noexcept {
+  if (need == Need::required) required_services.emplace_back(name);
+  return &context_.services[std::string(name)];
+}
+
+void Batch::add_input(std::string_view path) noexcept {
+  context_.files.add_inputs({std::string(path)});
+  if (!is_external(plugin_.descriptor())) context_.plugin_inputs.emplace(path);
+}
+
+void Batch::try_offer(std::string_view name, void* service, Faults& faults) noexcept {
+  detail::guard(faults, [&] {
+    void*& slot = context_.services[std::string(name)];
+    if (slot != nullptr) throw Error(fmt::format("the service {} is already offered", shown(name)));
+    slot = service;
+    offers_.push_back(&slot);
+  });
+}
+
+}  // namespace paddock::core

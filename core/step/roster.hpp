@@ -1,0 +1,62 @@
+// The batches of one world, and which of them have each hook.
+#pragma once
+
+#include "step/batch.hpp"
+
+namespace paddock::core {
+
+constexpr bool is_world_wide(Kind kind) {
+  return kind == Kind::physics || kind == Kind::system || kind == Kind::renderer;
+}
+
+class Roster {
+ public:
+  /// Which of the external plugins a world has.
+  struct Externals {
+    bool systems = false, renderers = false;
+  };
+
+  Roster(World& world, WorldFiles& files, const Origin& origin, bool strict, Externals externals);
+
+  /// Shuts down and drops the batches that `next` has no use for.
+  void retire(const Model& next);
+
+  /// Gives every use a batch, built if it is new, and every batch its objects and its channels'
+  /// initial values. It throws if a plugin fails or lacks what it needs. Returns the new batches.
+  std::vector<Batch*> assign(const Model& model, std::span<const std::uint64_t> random_keys);
+
+  /// Null if a clone has left it out.
+  Batch* operator[](const UsePtr& use) const;
+
+  /// The place of an object among a batch's members.
+  static std::size_t row_of(std::span<const Index> members, Index object);
+
+  template <class Argument>
+  static void call(std::span<Batch* const> batches, Hook<Argument> Descriptor::*hook,
+                   std::type_identity_t<Argument>& argument, const char* hook_name) {
+    for (const Batch* batch : batches) batch->plugin().call(hook, argument, hook_name);
+  }
+
+  mutable BatchContext context;
+  // Each in the order that hooks run.
+  std::vector<Batch*> all, kinematics, behaviors, sensors, renderers;
+  std::vector<Batch*> with_pre_step, with_limit, with_post_step, with_judge, live_systems;
+  Batch* physics = nullptr;
+  /// The program's own renderers, by their settings. The live ones are among `renderers` too.
+  std::map<std::string, Batch, std::less<>> guests;
+  bool is_loading = false;  // in a running world, the last object with some channel may go
+
+ private:
+  void resize_channels(Batch& batch);
+  void list(Batch& batch);
+  void clear_lists();
+  void connect(const Model& model, const Batch& reader, InputStore& input);
+  void report_need(const Batch& batch, const std::string& need);
+
+  std::map<std::string_view, std::unique_ptr<Batch>, KeyOrder> batches_;  // by their use's key
+  std::unordered_map<const Use*, Batch*> by_use_;
+  std::vector<Batch*> world_wide_;
+  Externals externals_;
+};
+
+}  // namespace paddock::core

@@ -1,0 +1,78 @@
+#include "storage/parts.hpp"
+
+namespace paddock::core {
+namespace {
+
+// The file's order, whatever becomes of that of `Field`.
+constexpr std::array finite_fields{
+    Field::x,   Field::y,          Field::theta,      Field::cos,
+    Field::sin, Field::previous_x, Field::previous_y, Field::previous_theta};
+constexpr std::array other_fields{Field::vx, Field::vy, Field::goal_x, Field::goal_y,
+                                  Field::goal_theta};
+
+/// Version 1 knew nothing of trips, so all that had befallen a robot counts.
+Flags with_trip_flags(Flags flags) {
+  if ((flags & flag::ever_arrived) != 0) flags |= flag::trip_arrived;
+  if ((flags & flag::ever_collided) != 0) flags |= flag::trip_collided;
+  return flags;
+}
+
+}  // namespace
+
+void write_bodies(Writer& out, const Model& model, State& state) {
+  out.put(state.clock.step);
+  out.put(state.episode);
+  for (const std::uint64_t count :
+       {state.removed.robots, state.removed.arrived, state.removed.collided})
+    out.put(count);
+  const Bodies bodies = state.bodies();
+  for (const Index i : model.in_id_order) {
+    const Blueprint& blueprint = *model.objects[i].blueprint;
+    out.put(static_cast<Flags>(state.flags[i] & changing_flags));
+    for (const Field field : finite_fields) out.put(state.at(field, i));
+    for (const Field field : other_fields) out.put(state.at(field, i));
+    out.put(static_cast<std::uint8_t>(blueprint.state_size));
+    out.put(static_cast<std::uint8_t>(blueprint.command_size));
+    for (std::size_t k = 3; k < blueprint.state_size; ++k) out.put(bodies.extra[k - 3][i]);
+    for (std::size_t k = 0; k < blueprint.command_size; ++k) out.put(bodies.velocity[k][i]);
+    out.put_list(std::span(state.waypoints[i]));
+  }
+  out.put_count(state.touches.size());
+  for (const Touch& touch : state.touches)
+    out.put(std::array{state.ids[touch.a], state.ids[touch.b]});
+}
+
+void read_bodies(Reader in, std::uint32_t version, const Model& model, State& state) {
+  state.clock.step = in.get<std::uint64_t>();
+  state.clock.time = static_cast<double>(state.clock.step) * state.clock.dt;
+  state.episode = in.get<std::uint64_t>();
+  state.removed = {in.get<std::uint64_t>(), in.get<std::uint64_t>(), in.get<std::uint64_t>()};
+  for (const Index i : model.in_id_order) {
+    const Blueprint& blueprint = *model.objects[i].blueprint;
+    state.flags[i] |= static_cast<Flags>(in.get<Flags>() & changing_flags);
+    if (version == 1) state.flags[i] = with_trip_flags(state.flags[i]);
+    for (const Field field : finite_fields) {
+      const double most = field == Field::cos || field == Field::sin ? 1.001 : limit::travel;
+      if (!(std::abs(state.at(field, i) = in.get<double>()) <= most)) fail_damaged();
+    }
+    for (const Field field : other_fields) state.at(field, i) = in.get<double>();
+    if (in.get<std::uint8_t>() != blueprint.state_size ||
+        in.get<std::uint8_t>() != blueprint.command_size) {
+      throw BadState(fmt::format("the kinematics of {} had other sizes when the state was saved",
+                                 shown(model.objects[i].name)));
+    }
+    for (std::size_t k = 3; k < blueprint.state_size; ++k)
+      state.extra(state.all())[k - 3][i] = in.get<double>();
+    for (std::size_t k = 0; k < blueprint.command_size; ++k)
+      state(CommandField::velocity, state.all())[k][i] = in.get<double>();
+    state.waypoints[i] = in.get_list<Pose>();
+  }
+  for (const auto& [first, second] : in.get_list<std::array<ObjectId, 2>>()) {
+    const Index a = model.index_of(first), b = model.index_of(second);
+    if (std::max(a, b) == nobody || std::min(a, b) >= state.moving()) fail_damaged();
+    state.touches.push_back({std::min(a, b), std::max(a, b)});
+  }
+  std::ranges::sort(state.touches);
+}
+
+}  // namespace paddock::core

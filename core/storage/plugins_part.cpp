@@ -1,0 +1,168 @@
+#include "storage/parts.hpp"
+
+namespace paddock::core {
+namespace {
+
+std::vector<std::size_t> rows_by_id(const Batch& batch, const Model& model) {
+  std::vector<std::size_t> rows(batch.channels.empty() ? 0 : batch.members().size());
+  for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = row;
+  std::ranges::sort(rows, {},
+                    [&](std::size_t row) { return model.objects[batch.members()[row]].id; });
+  return rows;
+}
+
+/// A batch's purpose and its first object.
+using Label = std::pair<std::string_view, ObjectId>;
+
+/// The batches that hold state.
+std::map<Label, Batch*> label_batches(const Model& model, const Roster& roster) {
+  std::map<Label, Batch*> batches;
+  for (const UsePtr& use : model.uses) {
+    if (use->descriptor().external) continue;
+    Batch* const batch = roster[use];
+    ObjectId first = nobody;
+    for (const Index i : batch->members()) first = std::min(first, model.objects[i].id);
+    batches[{use->purpose, first}] = batch;
+  }
+  return batches;
+}
+
+void write_batch(Writer& out, const Batch& batch, const Model& model) {
+  const std::vector<std::size_t> rows = rows_by_id(batch, model);
+  out.put_count(batch.channels.size());
+  for (const ChannelStore& channel : batch.channels) {
+    out.put_text(channel.name);
+    out.put(channel.view.use);
+    out.put(channel.view.scalar);
+    out.put_count(channel.view.width);
+    out.put_count(channel.bytes.size());
+    const std::string_view bytes(reinterpret_cast<const char*>(channel.bytes.data()),
+                                 channel.bytes.size());
+    if (channel.view.use == ChannelData::Use::shared) {
+      out.bytes += bytes;
+    } else {
+      for (const std::size_t row : rows)
+        out.bytes += bytes.substr(row * channel.row_bytes(), channel.row_bytes());
+    }
+  }
+  const std::vector<std::byte> saved = batch.save();
+  out.put_list(std::span(saved));
+  out.put_count(batch.helpers().size());
+  for (const std::unique_ptr<Batch>& helper : batch.helpers()) write_batch(out, *helper, model);
+}
+
+/// A channel that the plugin has gained since keeps its initial values. One that it now declares
+/// with a width of 0 has been given up.
+void read_batch(Reader& in, Batch& batch, const Model& model) {
+  const auto refuse = [&](const std::string& what) {
+    return BadState(
+        fmt::format("{} no longer has {} that it saved; use the build of the plugin that saved it",
+                    batch.plugin().choice().plugin->title(), what));
+  };
+  const std::vector<std::size_t> rows = rows_by_id(batch, model);
+  for (std::size_t left = in.get_count(); left > 0; --left) {
+    const ChannelData saved{in.get_text(), in.get<ChannelData::Use>(), in.get<Scalar>(),
+                            in.get<std::uint64_t>()};
+    const std::string_view bytes = in.get_text();
+    if (const ChannelData* own = batch.find_channel(saved.name); own != nullptr && own->width == 0)
+      continue;
+    const auto channel = std::ranges::find_if(
+        batch.channels, [&](const ChannelStore& own) { return own.is_like(saved); });
+    if (channel == batch.channels.end() || bytes.size() != channel->bytes.size())
+      throw refuse("the channel " + shown(saved.name));
+    const std::size_t size = channel->row_bytes();
+    for (std::size_t k = 0; k * size < bytes.size(); ++k) {
+      std::memcpy(&channel->bytes[saved.use == ChannelData::Use::shared ? 0 : rows[k] * size],
+                  &bytes[k * size], size);
+    }
+  }
+  const std::vector<std::byte> saved = in.get_list<std::byte>();
+  if (!saved.empty() && batch.plugin().descriptor().load == nullptr)
+    throw refuse("a load hook for the data");
+  batch.plugin().call(&Descriptor::load, saved, "load");
+  if (in.get<std::uint64_t>() != batch.helpers().size()) throw refuse("the planners");
+  for (const std::unique_ptr<Batch>& helper : batch.helpers()) read_batch(in, *helper, model);
+}
+
+void skip_batch(Reader& in, std::size_t depth = 0) {
+  if (depth > limit::nesting) fail_damaged();
+  for (std::size_t left = in.get_count(); left > 0; --left) {
+    [[maybe_unused]] const ChannelData channel{in.get_text(), in.get<ChannelData::Use>(),
+                                               in.get<Scalar>(), in.get<std::uint64_t>()};
+    in.get_text();
+  }
+  in.get_list<std::byte>();
+  for (std::size_t left = in.get_count(); left > 0; --left) skip_batch(in, depth + 1);
+}
+
+/// Some behaviors' defaults have changed since version 1, and with them which objects share a
+/// batch. A file doesn't say whose its rows are, so those behaviors begin afresh.
+std::set<std::string_view> regrouped_behaviors(Reader in, const std::map<Label, Batch*>& batches) {
+  std::set<Label> saved;
+  while (!in.at_end()) {
+    const std::string_view purpose = in.get_text();
+    saved.emplace(purpose, in.get<ObjectId>());
+    skip_batch(in);
+  }
+  std::set<std::string_view> behaviors, regrouped;
+  for (const auto& [label, batch] : batches) {
+    if (batch->kind() != Kind::behavior) continue;
+    behaviors.insert(label.first);
+    if (!saved.contains(label)) regrouped.insert(label.first);
+  }
+  for (const Label& label : saved) {
+    if (behaviors.contains(label.first) && !batches.contains(label)) regrouped.insert(label.first);
+  }
+  return regrouped;
+}
+
+}  // namespace
+
+void write_plugins(Writer& out, const Model& model, const Roster& roster) {
+  for (const auto& [label, batch] : label_batches(model, roster)) {
+    out.put_text(label.first);
+    out.put(label.second);
+    write_batch(out, *batch, model);
+  }
+}
+
+void read_plugins(Reader in, std::uint32_t version, const Model& model, const Roster& roster) {
+  const auto batches = label_batches(model, roster);
+  std::set<std::string_view> regrouped;
+  if (version == 1) regrouped = regrouped_behaviors(in, batches);
+  while (!in.at_end()) {
+    const std::string_view purpose = in.get_text();
+    const auto batch = batches.find({purpose, in.get<ObjectId>()});
+    if (regrouped.contains(purpose)) {
+      skip_batch(in);
+      continue;
+    }
+    if (batch == batches.end())
+      throw BadState(
+          fmt::format("the state has data for {}, which this world lacks", shown(purpose)));
+    read_batch(in, *batch->second, model);
+  }
+}
+
+void write_externals(Writer& out, const Model& model, const Roster& roster) {
+  for (const UsePtr& use : model.settings->plugins) {
+    if (!is_external(use->descriptor()) || roster[use] == nullptr) continue;
+    const std::vector<std::byte> saved = roster[use]->save();
+    if (saved.empty()) continue;
+    out.put_text(use->purpose);
+    out.put_list(std::span(saved));
+  }
+}
+
+void read_externals(Reader in, const Model& model, const Roster& roster) {
+  while (!in.at_end()) {
+    const std::string_view purpose = in.get_text();
+    const std::vector<std::byte> saved = in.get_list<std::byte>();
+    for (const UsePtr& use : model.settings->plugins) {
+      if (use->purpose == purpose && is_external(use->descriptor()) && roster[use] != nullptr)
+        roster[use]->plugin().call(&Descriptor::load, saved, "load");
+    }
+  }
+}
+
+}  // namespace paddock::core
