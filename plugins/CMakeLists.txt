@@ -8,6 +8,13 @@ function(builtin_plugin name)
   install(TARGETS ${name} DESTINATION lib/paddock)
 endfunction()
 
+# A header through which others use a built-in plugin. They include it as <paddock/NAME.hpp>.
+function(publish_header file)
+  get_filename_component(name "${file}" NAME)
+  configure_file("${file}" "${PROJECT_BINARY_DIR}/include/paddock/${name}" COPYONLY)
+  install(FILES "${file}" DESTINATION include/paddock)
+endfunction()
+
 # Code that several of them link.
 function(shared_code name)
   add_library(${name} STATIC ${ARGN})

@@ -1,7 +1,9 @@
 add_library(paddock_sdk INTERFACE)
 add_library(paddock::sdk ALIAS paddock_sdk)
 target_include_directories(paddock_sdk INTERFACE
-  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:include>")
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+  "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>"  # the headers that plugins publish
+  "$<INSTALL_INTERFACE:include>")
 set_target_properties(paddock_sdk PROPERTIES EXPORT_NAME sdk)
 target_compile_features(paddock_sdk INTERFACE cxx_std_20)
 # A fused multiply-add rounds differently, so results would depend on the processor.

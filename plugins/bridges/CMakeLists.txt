@@ -22,6 +22,7 @@ else()
   message(STATUS "Skipping the plugin system/mcap: it needs Zstandard and zlib")
 endif()
 
+publish_header(mpi/cluster.hpp)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_FOUND)

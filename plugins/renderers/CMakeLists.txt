@@ -1,3 +1,5 @@
+publish_header(image/pixel_buffer.hpp)
+
 find_package(PkgConfig)
 find_package(Threads REQUIRED)
 if(PkgConfig_FOUND)

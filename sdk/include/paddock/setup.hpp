@@ -58,8 +58,6 @@ class Service {
 /// The channel in which a sensor states what it covers: a shared row of doubles.
 namespace view {
 inline constexpr std::string_view channel = "view";
-/// Another such channel, with one number: the price beside other sensors, 1 by default.
-inline constexpr std::string_view cost = "cost";
 enum Item : std::uint8_t { angle, range_min, range_max, mount_x, mount_y, mount_theta, size };
 }  // namespace view
 
