@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(paddock VERSION 1.0.0 LANGUAGES CXX DESCRIPTION "A plugin-architected 2D multi-robot simulator")
+project(paddock VERSION 2.0.0 LANGUAGES CXX DESCRIPTION "A plugin-architected 2D multi-robot simulator")
 
 option(PADDOCK_BUILD_TESTS "Build the tests" ON)
 option(PADDOCK_FUZZ "Link the fuzz targets; the preset fuzz has the flags for it" OFF)
@@ -25,7 +25,8 @@ find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # So that another checkout, or a wheel (Python sets a locale), can use what this one has built.
   set(CMAKE_CXX_COMPILER_LAUNCHER
-    env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" CCACHE_SLOPPINESS=locale "${CCACHE}")
+    env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" 
+    CCACHE_SLOPPINESS=locale,pch_defines,time_macros,include_file_mtime,include_file_ctime "${CCACHE}")
 endif()
 
 add_compile_options(
@@ -35,12 +36,14 @@ add_compile_options(
 
 find_package(fmt CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
 
 # For targets with Highway kernels. SSSE3 would add build time for processors from before 2009.
 add_library(paddock_highway INTERFACE)
 target_link_libraries(paddock_highway INTERFACE hwy::hwy)
 target_compile_definitions(paddock_highway INTERFACE HWY_DISABLED_TARGETS=HWY_SSSE3)
 
+include(sdk/cmake/precompiled-headers.cmake)
 add_subdirectory(sdk)
 add_subdirectory(core)
 add_subdirectory(plugins)

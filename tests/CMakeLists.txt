@@ -2,7 +2,6 @@ find_package(Catch2 CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
 find_package(fastrtps CONFIG REQUIRED)
 find_package(JPEG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PNG REQUIRED)
 include(Catch)
 
@@ -20,12 +19,16 @@ target_compile_definitions(paddock_tests PRIVATE
 target_link_libraries(paddock_tests PRIVATE
   paddock::core paddock_highway Catch2::Catch2 Eigen3::Eigen fastrtps fmt::fmt JPEG::JPEG
   ${MUJOCO} nlohmann_json::nlohmann_json PNG::PNG)
+target_precompile_headers(paddock_tests PRIVATE
+  ${standard_headers} <nlohmann/json.hpp> <regex> <support/catch.hpp>)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 catch_discover_tests(paddock_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
 
 # The templates and the manual's examples are held to our own warnings and lint.
 file(GLOB_RECURSE examples CONFIGURE_DEPENDS ../sdk/template/*.cpp ../docs/examples/*.cpp)
 add_library(paddock_examples OBJECT ${examples})
+use_header_set(paddock_examples common_headers)
 target_link_libraries(paddock_examples PRIVATE paddock::sdk Eigen3::Eigen)
 
 # Plugin libraries for the tests, most with something wrong, each in a folder of its own.

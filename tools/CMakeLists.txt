@@ -1,6 +1,7 @@
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
-find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PNG REQUIRED)
+
+set(header_set json_headers)
 
 shared_code(running run/interruption.cpp run/progress.cpp run/report.cpp)
 target_include_directories(running PUBLIC .)
@@ -20,6 +21,7 @@ add_executable(sim
 add_executable(paddock::sim ALIAS sim)
 target_link_libraries(sim PRIVATE
   paddock::core running Boost::program_options nlohmann_json::nlohmann_json PNG::PNG)
+use_header_set(sim json_headers)
 paddock_embed(sim templates "${PROJECT_SOURCE_DIR}/sdk/template")
 
 set_target_properties(sim PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")

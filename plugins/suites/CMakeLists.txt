@@ -1,5 +1,4 @@
 publish_header(coverage/sensor_cost.hpp)
-find_package(nlohmann_json CONFIG REQUIRED)
 builtin_plugin(system_coverage
   coverage/coverage.cpp coverage/inputs.cpp coverage/report.cpp
   coverage/sight.cpp coverage/survey.cpp coverage/counts.cpp)
