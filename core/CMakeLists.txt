@@ -3,7 +3,7 @@ find_package(TBB CONFIG REQUIRED)
 find_package(yaml-cpp CONFIG REQUIRED)
 
 add_library(paddock_core SHARED
-  host.cpp base/scratch.cpp base/workers.cpp
+  host.cpp base/scratch.cpp base/thread_pool.cpp
   config/binder.cpp config/color.cpp config/decimal_commas.cpp config/describe.cpp
   config/diagnostics.cpp config/document.cpp config/line_check.cpp config/overrides.cpp
   config/yaml_reader.cpp config/yaml_writer.cpp
@@ -16,13 +16,14 @@ add_library(paddock_core SHARED
   registry/instance.cpp registry/manifest.cpp registry/registry.cpp registry/shared_library.cpp
   step/batch.cpp step/drawing.cpp step/goals.cpp step/handover.cpp step/kernels.cpp
   step/live_world.cpp step/motion.cpp step/queries.cpp step/request_queue.cpp step/requests.cpp
-  step/roster.cpp step/state.cpp step/state_file.cpp step/step.cpp step/trips.cpp
+  step/batch_set.cpp step/state.cpp step/state_file.cpp step/step.cpp step/trips.cpp
   step/watching.cpp step/world_files.cpp
   storage/archive.cpp storage/bodies_part.cpp storage/files_part.cpp storage/fingerprint.cpp
   storage/model_part.cpp storage/plugins_part.cpp
   view/console.cpp view/frame_store.cpp view/history.cpp view/painter.cpp view/sprites.cpp)
 add_library(paddock::core ALIAS paddock_core)
-set_target_properties(paddock_core PROPERTIES OUTPUT_NAME paddock SOVERSION 1 EXPORT_NAME core)
+set_target_properties(paddock_core PROPERTIES OUTPUT_NAME paddock SOVERSION 2 EXPORT_NAME core)
+use_header_set(paddock_core common_headers)
 target_include_directories(paddock_core PRIVATE .)
 target_compile_definitions(paddock_core PRIVATE
   BOOST_DLL_USE_STD_FS PADDOCK_VERSION="${PROJECT_VERSION}")

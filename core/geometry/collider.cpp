@@ -60,8 +60,8 @@ Journey Collider::journey(Index i, const Placed& end) const {
 }
 
 std::span<const Collider::Halt> Collider::find(const Scene& scene, Start start, Flags halting,
-                                               Flags passing, Workers& workers,
-                                               std::vector<Touch>& touches) {
+                                               Flags passing, ThreadPool& workers,
+                                               std::vector<CollisionPair>& touches) {
   scene_ = &scene;
   start_ = start;
   halting_ = halting;
@@ -75,7 +75,7 @@ std::span<const Collider::Halt> Collider::find(const Scene& scene, Start start, 
   longest_travel_ = 0;
   for (Index i = 0; i < bodies.moving; ++i) longest_travel_ = std::max(longest_travel_, travel(i));
   // Most bodies are near nothing, which is quick to see; but one may be deep inside a map.
-  const Layer &moving = scene.moving(), &fixed = scene.scenery()->layer;
+  const Layer &moving = scene.moving(), &fixed = scene.static_scene()->layer;
   const bool has_cells = !scene.grid().cells.empty();
   workers.run(pace_, has_cells ? bodies.moving : moving.sources.size(),
               [&](std::size_t begin, std::size_t end) {
@@ -91,9 +91,9 @@ std::span<const Collider::Halt> Collider::find(const Scene& scene, Start start, 
   return halts_;
 }
 
-void Collider::find_touches(std::span<const Index> some, std::vector<Touch>& touches) {
+void Collider::find_touches(std::span<const Index> some, std::vector<CollisionPair>& touches) {
   const Bodies& bodies = scene_->bodies();
-  boost::container::small_vector<std::pair<Touch, bool>, 256> found;
+  boost::container::small_vector<std::pair<CollisionPair, bool>, 256> found;
   const auto hand_in = [&] {
     const std::scoped_lock lock(mutex_);
     for (const auto& [touch, fresh] : found) {
@@ -126,7 +126,7 @@ void Collider::find_touches(std::span<const Index> some, std::vector<Touch>& tou
         ++partners;
         return partners < most_moving_partners;
       }
-      if (std::ranges::binary_search(scene_->scenery()->overlapping, other)) ++heaped_partners;
+      if (std::ranges::binary_search(scene_->static_scene()->overlapping, other)) ++heaped_partners;
       return heaped_partners < most_heaped_partners;
     };
     const Vec2 center = body.to_world(body.shape->center);
@@ -187,7 +187,7 @@ std::optional<Collider::Impact> Collider::passes_through(Index i) const {
 }
 
 // A halted body stands in the way of others, and leaves the rest of its own way free.
-void Collider::halt_in_time_order(std::vector<Touch>& touches) {
+void Collider::halt_in_time_order(std::vector<CollisionPair>& touches) {
   const Bodies& bodies = scene_->bodies();
   const auto can_halt = [&](Index i) {
     return i < bodies.moving && bodies.is(i, halting_) && halt_times_[i] == 1;
@@ -227,9 +227,10 @@ void Collider::halt_in_time_order(std::vector<Touch>& touches) {
 }
 
 /// Replaces the touches of the halted bodies by those on their shortened ways.
-void Collider::retest(std::vector<Touch>& touches) const {
+void Collider::retest(std::vector<CollisionPair>& touches) const {
   const auto halted = [&](Index i) { return i < halt_times_.size() && halt_times_[i] < 1; };
-  std::erase_if(touches, [&](const Touch& touch) { return halted(touch.a) || halted(touch.b); });
+  std::erase_if(touches,
+                [&](const CollisionPair& touch) { return halted(touch.a) || halted(touch.b); });
   for (const Halt& halt : halts_) {
     const Index i = halt.object;
     const Journey own = journey(i, scene_->placed(i));

@@ -3,7 +3,7 @@
 
 #include <mutex>
 
-#include "base/workers.hpp"
+#include "base/thread_pool.hpp"
 #include "geometry/scene.hpp"
 #include "paddock/world.hpp"
 
@@ -24,7 +24,7 @@ class Collider {
   /// Takes the scene's poses as the ends of the ways, and fills `touches` in order. Returns the
   /// bodies with a `halting` flag that have to be put back to where they first touched something.
   std::span<const Halt> find(const Scene& scene, Start start, Flags halting, Flags passing,
-                             Workers& workers, std::vector<Touch>& touches);
+                             ThreadPool& workers, std::vector<CollisionPair>& touches);
 
  private:
   struct Impact {
@@ -40,17 +40,17 @@ class Collider {
   double turn(Index i) const;
   double travel(Index i) const;
   Journey journey(Index i, const Placed& end) const;
-  void find_touches(std::span<const Index> some, std::vector<Touch>& touches);
+  void find_touches(std::span<const Index> some, std::vector<CollisionPair>& touches);
   void find_swift();
   void visit_along_way(Index i, Scene::Visitor visit) const;
   std::optional<Impact> passes_through(Index i) const;
-  void halt_in_time_order(std::vector<Touch>& touches);
-  void retest(std::vector<Touch>& touches) const;
+  void halt_in_time_order(std::vector<CollisionPair>& touches);
+  void retest(std::vector<CollisionPair>& touches) const;
 
   const Scene* scene_ = nullptr;
   Start start_;
   Flags halting_ = 0, passing_ = 0;
-  Pace pace_;
+  LoopTiming pace_;
   std::mutex mutex_;
   std::vector<Index> suspects_;     // halting bodies with a touch that is new in this step
   std::vector<double> halt_times_;  // by moving body; 1 unless it is being put back

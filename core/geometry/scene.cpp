@@ -44,8 +44,8 @@ void visit_edges_near(const Placed& body, Vec2 point, double distance, const Vis
 }  // namespace
 
 Scene::Scene(const Bodies& bodies, std::vector<const Figure*> figures,
-             std::shared_ptr<const Scenery> scenery)
-    : bodies_(bodies), figures_(std::move(figures)), scenery_(std::move(scenery)) {
+             std::shared_ptr<const StaticScene> static_scene)
+    : bodies_(bodies), figures_(std::move(figures)), static_scene_(std::move(static_scene)) {
   for (Index i = 0; i < bodies.moving; ++i)
     moving_.add(i, (bodies.flags[i] & filter_flags) | flag::mobile, figures_[i]->outline());
   for (const Figure* figure : figures_) {
@@ -53,7 +53,7 @@ Scene::Scene(const Bodies& bodies, std::vector<const Figure*> figures,
       detailed_.emplace(figure->shape().parts[0].points.data(), figure);
   }
   update();
-  if (!scenery_) make_scenery();
+  if (!static_scene_) make_static_scene();
 }
 
 Placed Scene::place_query(const Shape& shape, Pose pose) const {
@@ -73,17 +73,17 @@ Placed Scene::place_query(const Shape& shape, Pose pose) const {
   return body;
 }
 
-void Scene::make_scenery() {
-  const auto scenery = std::make_shared<Scenery>();
-  scenery_ = scenery;
+void Scene::make_static_scene() {
+  const auto static_scene = std::make_shared<StaticScene>();
+  static_scene_ = static_scene;
   static std::atomic<std::uint64_t> made =
       0;  // it only tells sceneries apart, and reaches no result
-  scenery->revision = ++made;
+  static_scene->revision = ++made;
   for (auto i = static_cast<Index>(bodies_.moving); i < bodies_.size; ++i) {
-    scenery->layer.add(i, bodies_.flags[i] & filter_flags, figures_[i]->outline());
-    if (bodies_.is(i, flag::map)) scenery->map = i;
+    static_scene->layer.add(i, bodies_.flags[i] & filter_flags, figures_[i]->outline());
+    if (bodies_.is(i, flag::map)) static_scene->map = i;
   }
-  scenery->layer.place(bodies_);
+  static_scene->layer.place(bodies_);
 
   bool map_is_touched = false;
   for (auto i = static_cast<Index>(bodies_.moving); i < bodies_.size; ++i) {
@@ -91,21 +91,21 @@ void Scene::make_scenery() {
     const Placed body = placed(i);
     const auto is_clear = [&](Index other, const Placed& near) {
       if (!touches(body, near)) return true;
-      map_is_touched = map_is_touched || other == scenery->map;
+      map_is_touched = map_is_touched || other == static_scene->map;
       return false;
     };
     if (!visit_fixed(body.to_world(body.shape->center), body.shape->radius, {.ignore = i},
                      is_clear)) {
-      scenery->overlapping.push_back(i);
+      static_scene->overlapping.push_back(i);
     }
   }
-  if (map_is_touched) scenery->overlapping.push_back(scenery->map);
-  std::ranges::sort(scenery->overlapping);
+  if (map_is_touched) static_scene->overlapping.push_back(static_scene->map);
+  std::ranges::sort(static_scene->overlapping);
 }
 
 const Grid& Scene::grid() const noexcept {
   static constexpr Grid none;
-  return scenery_->map == nobody ? none : figures_[scenery_->map]->grid();
+  return static_scene_->map == nobody ? none : figures_[static_scene_->map]->grid();
 }
 
 bool Scene::visit_layer(const Layer& layer, Index map, Vec2 point, double reach, Filter filter,
@@ -140,8 +140,8 @@ bool Scene::visit_layer(const Layer& layer, Index map, Vec2 point, double reach,
 
 void Scene::cast(const Fan& fan, std::span<const Viewpoint> from, Table<float> ranges,
                  Table<Index> hits) const noexcept {
-  cast_fans({{&scenery_->layer, &moving_}, &grid(), &fan, from, tag::hidden, ranges, hits});
-  if (!scenery_->layer.has_compounds() && !moving_.has_compounds()) return;
+  cast_fans({{&static_scene_->layer, &moving_}, &grid(), &fan, from, tag::hidden, ranges, hits});
+  if (!static_scene_->layer.has_compounds() && !moving_.has_compounds()) return;
   for (std::size_t v = 0; v < from.size(); ++v) {
     bool inside = false;
     visit_compounds(from[v].position, 0, from[v].filter,
@@ -162,7 +162,7 @@ void Scene::visit_compounds(Vec2 point, double reach, Filter filter,
 // The kernel would see the seams between a compound's parts. That is rare enough to do ray by ray.
 void Scene::recast_from_inside_compound(const Fan& fan, const Viewpoint& view,
                                         std::span<float> ranges, Index* hits) const {
-  cast_fans({{&scenery_->layer, &moving_},
+  cast_fans({{&static_scene_->layer, &moving_},
              &grid(),
              &fan,
              {&view, 1},
@@ -195,7 +195,8 @@ std::size_t Scene::gather(Vec2 point, double distance, Filter filter, std::span<
                           std::span<float> squares) const noexcept {
   const NearQuery query{point, distance, tag::whole, filter};
   const bool with_fixed = bodies_.size > bodies_.moving && (filter.skip & flag::fixed) == 0;
-  const std::size_t fixed = with_fixed ? gather_near(scenery_->layer, query, found, squares, 0) : 0;
+  const std::size_t fixed =
+      with_fixed ? gather_near(static_scene_->layer, query, found, squares, 0) : 0;
   if ((filter.skip & flag::mobile) != 0) return fixed;
   return gather_near(moving_, query, found, squares, fixed);
 }
@@ -277,7 +278,7 @@ void Scene::neighbors(Vec2 point, double distance, Filter filter,
       visit(piece.owner);
     return true;
   };
-  for (const Layer* layer : {&scenery_->layer, &moving_})
+  for (const Layer* layer : {&static_scene_->layer, &moving_})
     find_near(*layer, {point, distance, tag::whole, filter}, test);
 }
 

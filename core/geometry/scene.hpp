@@ -12,7 +12,7 @@
 namespace paddock::core {
 
 /// The objects that never move. Clones share it, and a world that edits one makes a new one.
-struct Scenery {
+struct StaticScene {
   Layer layer;
   Index map = nobody;
   std::uint64_t revision = 0;
@@ -30,16 +30,16 @@ class Scene final : public Geometry, public Approaches {
   /// edges. Returns false to end the search.
   using Visitor = FunctionRef<bool(Index, const Placed&)>;
 
-  /// `bodies` and the figures must outlive the scene. The scenery is made if none is given.
+  /// `bodies` and the figures must outlive the scene. The static_scene is made if none is given.
   Scene(const Bodies& bodies, std::vector<const Figure*> figures,
-        std::shared_ptr<const Scenery> scenery);
+        std::shared_ptr<const StaticScene> static_scene);
 
   /// Follows the moving objects to their new poses.
   void update() { moving_.place(bodies_); }
 
   const Bodies& bodies() const { return bodies_; }
   const Figure& figure(Index object) const { return *figures_[object]; }
-  const std::shared_ptr<const Scenery>& scenery() const { return scenery_; }
+  const std::shared_ptr<const StaticScene>& static_scene() const { return static_scene_; }
   const Layer& moving() const { return moving_; }
   Placed placed(Index object) const {
     return place(*figures_[object], bodies_.position(object), bodies_.heading(object));
@@ -47,7 +47,7 @@ class Scene final : public Geometry, public Approaches {
 
   /// Each visits every object that is within `reach` of `point`, once.
   bool visit_fixed(Vec2 point, double reach, Filter filter, Visitor visit) const {
-    return visit_layer(scenery_->layer, scenery_->map, point, reach, filter, visit);
+    return visit_layer(static_scene_->layer, static_scene_->map, point, reach, filter, visit);
   }
   bool visit_moving(Vec2 point, double reach, Filter filter, Visitor visit) const {
     return (filter.skip & flag::mobile) != 0 ||
@@ -70,14 +70,14 @@ class Scene final : public Geometry, public Approaches {
                       Filter filter) const noexcept override;
   const Shape& shape(Index object) const noexcept override { return figures_[object]->shape(); }
   const Grid& grid() const noexcept override;
-  std::uint64_t revision() const noexcept override { return scenery_->revision; }
+  std::uint64_t revision() const noexcept override { return static_scene_->revision; }
   Clearance closest_approach(Index object, const Moves& moves, double limit,
                              Filter filter) const noexcept override;
 
  private:
   /// A query's shape, with its edge tree if it is one of the scene's or a padded copy of one.
   Placed place_query(const Shape& shape, Pose pose) const;
-  void make_scenery();
+  void make_static_scene();
   bool visit_layer(const Layer& layer, Index map, Vec2 point, double reach, Filter filter,
                    Visitor visit) const;
   void visit_compounds(Vec2 point, double reach, Filter filter,
@@ -87,7 +87,7 @@ class Scene final : public Geometry, public Approaches {
 
   const Bodies& bodies_;
   std::vector<const Figure*> figures_;
-  std::shared_ptr<const Scenery> scenery_;
+  std::shared_ptr<const StaticScene> static_scene_;
   Layer moving_;
   std::unordered_map<const Vec2*, const Figure*> detailed_;  // with an edge tree, by first point
 };

@@ -26,8 +26,8 @@ bool is_world_wide(std::string_view path) {
 /// Ways to look things up in the base model. Each is made when it is first needed.
 struct Editor::BaseIndex {
   std::unordered_map<std::string_view, ObjectId> names;
-  std::set<std::pair<int, ObjectId>> members;         // of groups
-  std::map<std::string_view, UsePtr, KeyOrder> uses;  // by key
+  std::set<std::pair<int, ObjectId>> members;                // of groups
+  std::map<std::string_view, PluginSpecPtr, KeyOrder> uses;  // by key
   int name_searches = 0;
 };
 
@@ -65,7 +65,7 @@ struct Editor::Reading {
 
   /// Lets later changes share the blueprint's batches.
   void keep_uses(const Blueprint& blueprint) const {
-    const auto keep = [&](const UsePtr& use) {
+    const auto keep = [&](const PluginSpecPtr& use) {
       if (use->document == document) editor.new_uses_.emplace(use->key, use);
     };
     blueprint.for_each_use(keep);
@@ -101,10 +101,10 @@ void Editor::put(Object object) {
   change(id, std::move(object));
 }
 
-UsePtr Editor::find_use(std::string_view key) const {
+PluginSpecPtr Editor::find_use(std::string_view key) const {
   auto& old_uses = base_index_->uses;
   if (old_uses.empty()) {
-    for (const UsePtr& use : base_->uses) old_uses.emplace(use->key, use);
+    for (const PluginSpecPtr& use : base_->uses) old_uses.emplace(use->key, use);
   }
   if (const auto found = old_uses.find(key); found != old_uses.end()) return found->second;
   const auto found = new_uses_.find(key);
@@ -136,7 +136,7 @@ const Object* Editor::first_member(int group) const {
   }
   const Object* first = nullptr;
   for (const auto* members : {&std::as_const(base_index_->members), &new_members_}) {
-    for (auto member = members->lower_bound({group, 0});
+    for (auto member = members->lower_bound({group, ObjectId{0}});
          member != members->end() && member->first == group; ++member) {
       const Object* const object = find(member->second);
       if (object == nullptr || object->blueprint->group != group) continue;
@@ -201,10 +201,10 @@ ObjectId Editor::spawn(std::string_view text, bool with_free_names) {
   }
 
   int next_group = next_group_;
-  Loose made{EntryReader(reading.binder, reading.blueprints, settings_->world.extent())
-                 .read_sections(root, next_group),
-             {},
-             NumpyRandom(derive_key(derive_key(base_->origin->seed, episode_), next_id_))};
+  Unplaced made{EntryReader(reading.binder, reading.blueprints, settings_->world.extent())
+                    .read_sections(root, next_group),
+                {},
+                NumpyRandom(derive_key(derive_key(base_->origin->seed, episode_), next_id_))};
   if (reading.diagnostics.error_count() == 0)
     check_totals(made.entries, object_count_, reading.diagnostics);
   reading.diagnostics.throw_if_failed();
@@ -214,9 +214,9 @@ ObjectId Editor::spawn(std::string_view text, bool with_free_names) {
   if (made.objects.empty()) return nobody;
   if (made.objects.size() >= nobody - next_id_)
     fail_at(root.location, "the world has used up its ids; reset it");
-  for (ObjectId id = next_id_; Object & object : made.objects) {
-    object.id = id++;
-    object.random_key = object.name.empty() ? derive_key(3, object.id) : derive_key(0, object.name);
+  for (std::uint32_t number = next_id_; Object & object : made.objects) {
+    object.id = ObjectId{number++};
+    object.random_key = object.name.empty() ? derive_key(3, to_number(object.id)) : derive_key(0, object.name);
     if (object.name.empty()) object.name = default_name(object);
   }
   check_names(made.objects, with_free_names, root.location);
@@ -226,10 +226,11 @@ ObjectId Editor::spawn(std::string_view text, bool with_free_names) {
     for (const auto& blueprint : entry.blueprints.items) reading.keep_uses(*blueprint);
   }
   next_group_ = next_group;
-  const ObjectId first = std::exchange(next_id_, made.objects.back().id + 1);
+  const ObjectId first = made.objects.front().id;
+  next_id_ = to_number(made.objects.back().id) + 1;
   if (std::ranges::any_of(made.entries,
                           [](const Entry& entry) { return entry.distribution.non_overlapping; }))
-    loose_.push_back(std::move(made));
+    unplaced_.push_back(std::move(made));
   return first;
 }
 
@@ -287,7 +288,7 @@ void Editor::set_object(Reading& reading, const Object& object, const Node& chan
 
   if (const std::vector<Color>& colors = edited.blueprint->colors;
       colors.size() == 1 || old.colors.size() == 1)
-    edited.color = colors[object.id % colors.size()];
+    edited.color = colors[to_number(object.id) % colors.size()];
   edited.extra_start.resize(std::min(edited.extra_start.size(), edited.blueprint->state_size - 3));
   if (shape) {
     NumpyRandom random(derive_key(base_->origin->seed, object.random_key));
@@ -326,9 +327,10 @@ void Editor::keep_systems(Document& document, Settings& settings) const {
 
   // They go between the physics and what a key of the world asks for, unless they have that too.
   const auto listed = std::span(settings_->plugins).subspan(1, as_list(&section).size());
-  std::erase_if(settings.plugins, [&](const UsePtr& use) {
-    return std::ranges::any_of(
-        listed, [&](const UsePtr& other) { return other->choice.plugin == use->choice.plugin; });
+  std::erase_if(settings.plugins, [&](const PluginSpecPtr& use) {
+    return std::ranges::any_of(listed, [&](const PluginSpecPtr& other) {
+      return other->choice.plugin == use->choice.plugin;
+    });
   });
   settings.plugins.insert(settings.plugins.begin() + 1, listed.begin(), listed.end());
 }
@@ -347,7 +349,7 @@ void Editor::set_settings(Reading& reading, const Node& root, bool keeps_systems
                  reading.diagnostics);
     if (made) {
       next_group_ += old == nullptr ? 1 : 0;
-      made->id = old != nullptr ? old->id : next_id_++;
+      made->id = old != nullptr ? old->id : ObjectId{next_id_++};
       made->name = default_name(*made);
       put(std::move(*made));
     } else if (old != nullptr) {
@@ -377,29 +379,29 @@ void Editor::read_settings(std::string_view text) {
   set_settings(reading, with_externals_of(*settings_, saved, *reading.document, reading.plugins));
 }
 
-void Editor::set_counts(ObjectId next_id, int next_group) {
+void Editor::set_counts(std::uint32_t next_id, int next_group) {
   next_id_ = next_id;
   next_group_ = next_group;
 }
 
 void Editor::find_room(const Bodies& bodies) {
   std::vector<Drawn> drawn;
-  std::unordered_set<ObjectId> loose_ids;
-  for (Loose& loose : loose_) {
-    drawn.push_back({loose.entries, loose.objects, loose.random});
-    for (const Object& object : loose.objects) loose_ids.insert(object.id);
+  std::unordered_set<ObjectId> unplaced_ids;
+  for (Unplaced& unplaced : unplaced_) {
+    drawn.push_back({unplaced.entries, unplaced.objects, unplaced.random});
+    for (const Object& object : unplaced.objects) unplaced_ids.insert(object.id);
   }
   std::vector<Object> others;
   for_each_object([&](const Object& other) {
-    if (loose_ids.contains(other.id)) return;
+    if (unplaced_ids.contains(other.id)) return;
     const Index i = base_->index_of(other.id);
     others.push_back({.blueprint = other.blueprint,
                       .figure = other.figure,
                       .start = i != nobody ? bodies.pose(i) : other.start});
   });
   clear_overlaps(drawn, others);
-  for (const Loose& loose : loose_) {
-    for (const Object& placed : loose.objects) {
+  for (const Unplaced& unplaced : unplaced_) {
+    for (const Object& placed : unplaced.objects) {
       if (std::optional<Object>& object = changes_[placed.id]) {
         object->start = placed.start;
         object->goals = placed.goals;
@@ -409,7 +411,7 @@ void Editor::find_room(const Bodies& bodies) {
 }
 
 std::shared_ptr<const Model> Editor::finish(const Bodies& bodies) {
-  if (!loose_.empty()) find_room(bodies);
+  if (!unplaced_.empty()) find_room(bodies);
   if (changes_.empty() && settings_ == base_->settings && next_id_ == base_->next_id) return base_;
   std::vector<Object> objects;
   objects.reserve(base_->objects.size() + changes_.size());

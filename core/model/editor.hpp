@@ -38,7 +38,7 @@ class Editor {
                                                   std::string_view group_behavior, Flags role,
                                                   int group);
   void read_settings(std::string_view text);
-  void set_counts(ObjectId next_id, int next_group);
+  void set_counts(std::uint32_t next_id, int next_group);
   /// The map as it is after the changes so far, or null.
   const Object* map() const;
 
@@ -49,7 +49,7 @@ class Editor {
   struct Reading;
   struct BaseIndex;
   /// New objects that still have to find room.
-  struct Loose {
+  struct Unplaced {
     std::vector<Entry> entries;
     std::vector<Object> objects;
     NumpyRandom random;
@@ -58,7 +58,7 @@ class Editor {
   template <class Visitor>
   void for_each_object(const Visitor& visit) const;
   void change(ObjectId id, std::optional<Object> object);
-  UsePtr find_use(std::string_view key) const;
+  PluginSpecPtr find_use(std::string_view key) const;
   bool is_name_taken(const std::string& name) const;
   /// Null if the group is empty.
   const Object* first_member(int group) const;
@@ -74,15 +74,15 @@ class Editor {
   std::shared_ptr<BaseIndex> base_index_;
   std::uint64_t episode_;
   std::shared_ptr<const Settings> settings_;
-  ObjectId next_id_;
+  std::uint32_t next_id_;
   int next_group_;
   std::map<ObjectId, std::optional<Object>> changes_;  // nothing for one that is removed
   std::size_t object_count_;
   // Of the objects that have been put. One may have gone again since.
   std::unordered_map<std::string, ObjectId> new_names_;
-  std::set<std::pair<int, ObjectId>> new_members_;         // of groups
-  std::map<std::string_view, UsePtr, KeyOrder> new_uses_;  // by key
-  std::vector<Loose> loose_;
+  std::set<std::pair<int, ObjectId>> new_members_;                // of groups
+  std::map<std::string_view, PluginSpecPtr, KeyOrder> new_uses_;  // by key
+  std::vector<Unplaced> unplaced_;
   Findings findings_;
 };
 

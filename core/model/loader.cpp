@@ -39,7 +39,7 @@ class Loader {
     document_->parsed_files = earlier.document->parsed_files;
   }
 
-  Model load(const std::vector<UsePtr>* kept_renderers, Weigh weigh = nullptr) {
+  Model load(const std::vector<PluginSpecPtr>* kept_renderers, Weigh weigh = nullptr) {
     origin_.text = options_.text;
     origin_.set.assign(options_.set.begin(), options_.set.end());
     if (root_ == nullptr) root_ = &read_source(*document_, options_, diagnostics_);
@@ -61,7 +61,7 @@ class Loader {
     diagnostics_.throw_if_failed();
     Model model{std::make_shared<Origin>(std::move(origin_)),
                 std::make_shared<Settings>(std::move(settings_)),
-                static_cast<ObjectId>(objects_.size()), next_group_};
+                static_cast<std::uint32_t>(objects_.size()), next_group_};
     model.arrange(std::move(objects_));
     return model;
   }
@@ -140,7 +140,7 @@ class Loader {
     }
     if (large.empty()) return;
     Model model{std::make_shared<Origin>(origin_), std::make_shared<Settings>(settings_),
-                static_cast<ObjectId>(samples.size()), next_group_};
+                static_cast<std::uint32_t>(samples.size()), next_group_};
     model.arrange(std::move(samples));
     std::size_t total = 0;
     for (auto entry = large.begin(); const std::size_t bytes : weigh(std::move(model))) {
@@ -181,8 +181,8 @@ class Loader {
       }
     }
     std::array<std::uint64_t, 2> counts{};  // of obstacles and robots so far
-    for (ObjectId id = 0; Object & object : objects_) {
-      object.id = id++;
+    for (std::uint32_t number = 0; Object & object : objects_) {
+      object.id = ObjectId{number++};
       const bool robot = (object.blueprint->flags & flag::robot) != 0;
       const std::uint64_t place = counts[robot ? 1 : 0]++;
       // Noise follows a given name, or else the place within the role, so that adding a robot

@@ -6,8 +6,8 @@ namespace paddock::core {
 
 void Model::arrange(std::vector<Object> by_id) {
   uses.clear();
-  std::unordered_map<const Use*, std::uint32_t> places{{nullptr, nobody}};
-  const auto enter = [&](const UsePtr& use) {
+  std::unordered_map<const PluginSpec*, std::uint32_t> places{{nullptr, nobody}};
+  const auto enter = [&](const PluginSpecPtr& use) {
     if (places.try_emplace(use.get(), static_cast<std::uint32_t>(uses.size())).second)
       uses.push_back(use);
   };
@@ -42,7 +42,8 @@ void Model::arrange(std::vector<Object> by_id) {
 }
 
 Index Model::index_of(ObjectId id) const {
-  if (id < in_id_order.size() && objects[in_id_order[id]].id == id) return in_id_order[id];
+  const std::uint32_t number = to_number(id);
+  if (number < in_id_order.size() && objects[in_id_order[number]].id == id) return in_id_order[number];
   const auto found =
       std::ranges::lower_bound(in_id_order, id, {}, [&](Index i) { return objects[i].id; });
   return found != in_id_order.end() && objects[*found].id == id ? *found : nobody;

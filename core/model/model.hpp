@@ -8,16 +8,16 @@
 
 namespace paddock::core {
 
-struct Use;
-using UsePtr = std::shared_ptr<const Use>;
+struct PluginSpec;
+using PluginSpecPtr = std::shared_ptr<const PluginSpec>;
 
 /// A plugin with one set of parameters. The objects that have it form a batch.
-struct Use {
+struct PluginSpec {
   std::shared_ptr<const Document> document;  // holds `choice.settings`
   Choice choice;
   std::string key;      // equal for uses that can share a batch
   std::string purpose;  // names its random streams and its state; parameters play no part in it
-  UsePtr kinematics;    // of a behavior's objects
+  PluginSpecPtr kinematics;  // of a behavior's objects
   Flags ignored_roles = 0;
   int group = -1;  // of a group behavior
   bool listed = true;
@@ -56,8 +56,8 @@ struct Blueprint {
   Flags flags = 0;
   int group = 0;
   std::size_t state_size = 3, command_size = 2;
-  UsePtr kinematics, behavior;
-  std::vector<UsePtr> sensors;
+  PluginSpecPtr kinematics, behavior;
+  std::vector<PluginSpecPtr> sensors;
   std::vector<Color> colors;  // which its objects take in turn
   Sprite sprite;
 
@@ -69,12 +69,12 @@ struct Blueprint {
   void for_each_use(const Visitor& visit) const {
     if (moves()) visit(kinematics);
     if (behavior) visit(behavior);
-    for (const UsePtr& sensor : sensors) visit(sensor);
+    for (const PluginSpecPtr& sensor : sensors) visit(sensor);
   }
 };
 
 struct Object {
-  ObjectId id = 0;
+  ObjectId id{};
   std::string name;
   std::uint64_t random_key = 0;
   std::shared_ptr<const Blueprint> blueprint;
@@ -96,7 +96,7 @@ struct Origin {
   std::shared_ptr<const Document> document;
   const Node* root = nullptr;   // the resolved world, without unknown sections
   const Node* whole = nullptr;  // with them
-  std::vector<UsePtr> renderers;
+  std::vector<PluginSpecPtr> renderers;
   std::string text;                 // if it was not read from `path`
   std::vector<std::uint8_t> cells;  // of the program's own map
   Grid grid;                        // its layout
@@ -109,7 +109,7 @@ struct Settings {
   const Node* source = nullptr;
   WorldKeys world;
   GuiKeys gui;
-  std::vector<UsePtr> plugins;  // the physics, and then the systems
+  std::vector<PluginSpecPtr> plugins;  // the physics, and then the systems
   /// Holds the section `plugins` of `source`, if an edit has left it out of `document`.
   std::shared_ptr<const Document> systems_document;
   double dpi = 100;
@@ -121,13 +121,13 @@ struct Settings {
 struct Model {
   std::shared_ptr<const Origin> origin;
   std::shared_ptr<const Settings> settings;
-  ObjectId next_id = 0;
+  std::uint32_t next_id = 0;
   int next_group = 0;
   /// In the order of `Bodies`: those that move first, and each kinematics and behavior batch
   /// unbroken, so that plugins work on the engine's own arrays.
   std::vector<Object> objects;
   std::vector<Index> in_id_order;
-  std::vector<UsePtr> uses;
+  std::vector<PluginSpecPtr> uses;
 
   /// Takes objects in the order of their ids. The orders that result follow from those objects
   /// alone, and not from how they came to be there.

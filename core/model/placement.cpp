@@ -240,30 +240,30 @@ void make_objects(const Entry& entry, NumpyRandom& random, std::vector<Object>& 
 }
 
 void clear_overlaps(std::span<const Drawn> drawn, std::span<const Object> others) {
-  struct Loose {
+  struct Unplaced {
     const Entry& entry;
     std::span<Object> objects;
     NumpyRandom& random;
   };
   std::vector<const Object*> staying;
-  std::vector<Loose> loose;
+  std::vector<Unplaced> unplaced;
   for (auto [entries, objects, random] : drawn) {
     for (const Entry& entry : entries) {
       const std::span<Object> own = objects.first(entry.number);
       objects = objects.subspan(entry.number);
       if (entry.distribution.non_overlapping) {
-        loose.push_back({entry, own, random});
+        unplaced.push_back({entry, own, random});
       } else {
         for (const Object& object : own) staying.push_back(&object);
       }
     }
   }
-  if (loose.empty()) return;
+  if (unplaced.empty()) return;
   for (const Object& other : others) staying.push_back(&other);
 
   const Settled settled(staying);
   Packer starts(settled), goals(settled);
-  for (const auto& [entry, own, random] : loose) {
+  for (const auto& [entry, own, random] : unplaced) {
     Spacing spacing(entry.distribution.min_distance);
     for (Object& object : own) {
       starts.pack(entry, random, spacing, *object.figure, object.start, "starts");
@@ -271,7 +271,7 @@ void clear_overlaps(std::span<const Drawn> drawn, std::span<const Object> others
       if (!object.blueprint->moves()) goals.block(*object.figure, object.start);
     }
   }
-  for (const auto& [entry, own, random] : loose) {
+  for (const auto& [entry, own, random] : unplaced) {
     Spacing spacing(entry.distribution.min_distance);
     for (Object& object : own) {
       if (!object.blueprint->moves() || object.blueprint->goals.wander || object.goals.empty())

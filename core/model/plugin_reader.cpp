@@ -44,14 +44,15 @@ std::optional<PluginReader::Checked> PluginReader::read(Kind kind, const Node& s
   return std::nullopt;
 }
 
-UsePtr PluginReader::use(const Checked& checked, std::string_view role, Use details) {
+PluginSpecPtr PluginReader::use(const Checked& checked, std::string_view role, PluginSpec details) {
   details.choice = checked.choice;
   details.purpose = checked.choice.plugin->title() + details.purpose;
   details.key = fmt::format("{} {} {}", details.purpose, role, checked.values);
   if (const auto known = by_key_.find(details.key); known != by_key_.end()) return known->second;
-  if (UsePtr existing = find_existing ? find_existing(details.key) : nullptr) return existing;
+  if (PluginSpecPtr existing = find_existing ? find_existing(details.key) : nullptr)
+    return existing;
   details.document = document_;
-  UsePtr use = std::make_shared<const Use>(std::move(details));
+  PluginSpecPtr use = std::make_shared<const PluginSpec>(std::move(details));
   by_key_.emplace(use->key, use);
   return use;
 }

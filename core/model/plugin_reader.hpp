@@ -1,4 +1,4 @@
-// Reads the places where a world names a plugin, and gives equal ones one `Use`.
+// Reads the places where a world names a plugin, and gives equal ones one `PluginSpec`.
 #pragma once
 
 #include <functional>
@@ -23,7 +23,7 @@ class PluginReader {
       : registry_(registry), binder_(binder), document_(std::move(document)) {}
 
   /// Gives the use with some key that exists already, or null. It may be left empty.
-  std::function<UsePtr(std::string_view key)> find_existing;
+  std::function<PluginSpecPtr(std::string_view key)> find_existing;
 
   const std::shared_ptr<const Document>& document() const { return document_; }
 
@@ -32,13 +32,13 @@ class PluginReader {
   std::optional<Checked> read(Kind kind, const Node& settings, Target common = {{}, nullptr});
 
   /// The use of a plugin that has been read. Uses that differ in `role` never share a batch.
-  UsePtr use(const Checked& checked, std::string_view role, Use details = {});
+  PluginSpecPtr use(const Checked& checked, std::string_view role, PluginSpec details = {});
 
  private:
   Registry& registry_;
   Binder& binder_;
   std::shared_ptr<const Document> document_;
-  std::unordered_map<std::string_view, UsePtr> by_key_;
+  std::unordered_map<std::string_view, PluginSpecPtr> by_key_;
 };
 
 }  // namespace paddock::core

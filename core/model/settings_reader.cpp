@@ -34,7 +34,7 @@ void read_fog(const Node& root, Document& document, PluginReader& plugins, Setti
     items.insert(items.end(), {&document.scalar("resolution", location), resolution});
   const auto plugin =
       plugins.read(Kind::system, document.collection(Node::Form::mapping, items, location));
-  const auto is_same = [&](const UsePtr& use) {
+  const auto is_same = [&](const PluginSpecPtr& use) {
     return plugin && use->choice.plugin == plugin->choice.plugin;
   };
   if (plugin && std::ranges::none_of(settings.plugins, is_same))
@@ -118,7 +118,7 @@ const Node& with_externals_of(const Settings& present, const Node& saved, Docume
     const std::optional<PluginReader::Checked> plugin = plugins.read(Kind::system, *system, keys);
     if (plugin && !is_external(plugin->choice.plugin->descriptor)) systems.push_back(system);
   }
-  for (const UsePtr& use : present.plugins) {
+  for (const PluginSpecPtr& use : present.plugins) {
     if (is_external(use->descriptor()))
       systems.push_back(&document.copy(*use->choice.settings, *use->document));
   }

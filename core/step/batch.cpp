@@ -19,11 +19,11 @@ std::size_t ChannelStore::row_bytes() const { return view.width * size_of(view.s
 
 bool ChannelStore::is_like(const ChannelData& other) const {
   return name == other.name && view.scalar == other.scalar && view.width == other.width &&
-         (view.use == ChannelData::Use::shared) == (other.use == ChannelData::Use::shared);
+         (view.role == ChannelData::Role::shared) == (other.role == ChannelData::Role::shared);
 }
 
 void ChannelStore::restart(std::size_t rows) {
-  view.rows = view.use == ChannelData::Use::shared ? 1 : rows;
+  view.rows = view.role == ChannelData::Role::shared ? 1 : rows;
   bytes.resize(view.rows * row_bytes());
   view.data = bytes.data();
   if (bytes.empty()) return;
@@ -60,7 +60,7 @@ class Batch::Handle final : public Planner, public Delegate {
   Batch& batch_;
 };
 
-Batch::Batch(BatchContext& context, UsePtr use, const Batch* model, Batch* owner)
+Batch::Batch(BatchContext& context, PluginSpecPtr use, const Batch* model, Batch* owner)
     : context_(context),
       use_(std::move(use)),
       kinematics_(model),
@@ -132,7 +132,7 @@ const ChannelData* Batch::try_declare(const ChannelData& channel, const void* in
     if (find_channel(channel.name) != nullptr)
       throw Error(fmt::format("it declares the channel {} twice", shown(channel.name)));
     const std::size_t rows =
-        channel.use == ChannelData::Use::shared ? 1 : std::max<std::size_t>(members_.size(), 1);
+        channel.role == ChannelData::Role::shared ? 1 : std::max<std::size_t>(members_.size(), 1);
     if (channel.width >
         (limit::channel_bytes - context_.channel_bytes) / size_of(channel.scalar) / rows) {
       throw Error(fmt::format("{} objects with {} values of {} each take the world past the limit "
@@ -165,7 +165,7 @@ const Fan* Batch::try_fan(std::size_t count, double angle, double range, Faults&
   return detail::guard(faults, [&] { return &add_fan(fans_, count, angle, range); });
 }
 
-UsePtr Batch::read_use(Kind kind, Setting setting) {
+PluginSpecPtr Batch::read_use(Kind kind, Setting setting) {
   const auto document = std::make_shared<Document>();
   const Node& settings = setting ? document->copy(*node_of(setting), *use_->document)
                                  : document->copy({.form = Node::Form::mapping,

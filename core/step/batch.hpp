@@ -6,7 +6,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "base/workers.hpp"
+#include "base/thread_pool.hpp"
 #include "geometry/rays.hpp"
 #include "model/model.hpp"
 #include "step/world_files.hpp"
@@ -51,11 +51,11 @@ class Batch final : public Setup {
  public:
   /// `model` is the kinematics model of a behavior's objects.
   /// A behavior that has an `owner` shares that one's objects, and keeps its channels there.
-  Batch(BatchContext& context, UsePtr use, const Batch* model, Batch* owner = nullptr);
+  Batch(BatchContext& context, PluginSpecPtr use, const Batch* model, Batch* owner = nullptr);
   ~Batch();
 
   bool is_delegate() const { return owner_ != nullptr; }
-  const Use& use() const { return *use_; }
+  const PluginSpec& use() const { return *use_; }
 
   const Instance& plugin() const { return plugin_; }
   Kind kind() const { return plugin_.descriptor().kind; }
@@ -96,13 +96,13 @@ class Batch final : public Setup {
   std::vector<const ChannelData*> channel_views;
   std::list<InputStore> inputs;
   std::vector<std::string> required_services;
-  Pace pace;
+  LoopTiming pace;
   bool built = false, is_guest = false;
 
  private:
   class Handle;
 
-  UsePtr read_use(Kind kind, Setting setting);
+  PluginSpecPtr read_use(Kind kind, Setting setting);
   Handle& add_helper(Kind kind, Setting setting);
   const Delegate* try_behavior(Setting setting, Faults& faults) noexcept override;
 
@@ -118,7 +118,7 @@ class Batch final : public Setup {
   void try_offer(std::string_view name, void* service, Faults& faults) noexcept override;
 
   BatchContext& context_;
-  UsePtr use_;
+  PluginSpecPtr use_;
   const Batch* kinematics_;
   Batch* owner_;
   std::uint64_t purpose_;

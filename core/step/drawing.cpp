@@ -11,7 +11,7 @@ const Picture& LiveWorld::paint(bool with_controls) {
                                           [](const FrameStore& frame) { return !frame.is_kept(); });
   FrameStore& frame = spare != studio_.frames.end() ? *spare : studio_.frames.emplace_back();
   frame.begin(model_.get());
-  if (const Index map = scene_->scenery()->map; map != nobody) {
+  if (const Index map = scene_->static_scene()->map; map != nobody) {
     if (const Object& object = model_->objects[map]; object.figure != studio_.map_figure) {
       const auto drawn = std::make_shared<FrameStore>();
       paint_map(*drawn, object, model_->settings->world);
@@ -28,7 +28,7 @@ const Picture& LiveWorld::paint(bool with_controls) {
     if (const Index i = studio_.console.selected(*this, *model_); i != nobody)
       frame.selected = bodies_.id[i];
   }
-  Roster::call(roster_.all, &Descriptor::render, {*this, frame}, "render");
+  BatchSet::call(batches_.all, &Descriptor::render, {*this, frame}, "render");
   for (const auto& [name, overlay] : studio_.overlays) frame.include(overlay);
   frame_picture(frame, *this, *model_);
   frame.finish();
@@ -37,11 +37,11 @@ const Picture& LiveWorld::paint(bool with_controls) {
 
 void LiveWorld::draw(Audience audience) {
   const Picture* picture = nullptr;
-  studio_.behind.resize(roster_.renderers.size(), true);
-  for (std::size_t k = 0; k < roster_.renderers.size(); ++k) {
-    const Instance& renderer = roster_.renderers[k]->plugin();
+  studio_.behind.resize(batches_.renderers.size(), true);
+  for (std::size_t k = 0; k < batches_.renderers.size(); ++k) {
+    const Instance& renderer = batches_.renderers[k]->plugin();
     const bool live = renderer.descriptor().live;
-    if (roster_.renderers[k]->is_guest && audience != Audience::live) continue;
+    if (batches_.renderers[k]->is_guest && audience != Audience::live) continue;
     if (!studio_.behind[k] || (audience == Audience::live && !live)) continue;
     bool ready = !live || studio_.console.is_drawing();
     if (ready) renderer.call(&Descriptor::ready, ready, "ready");
@@ -61,8 +61,8 @@ void LiveWorld::draw(Audience audience) {
 
 void LiveWorld::show_change() {
   if (!studio_.history.is_idle()) studio_.history.record(*this, *model_);
-  if (roster_.renderers.empty()) return;
-  studio_.behind.assign(roster_.renderers.size(), true);
+  if (batches_.renderers.empty()) return;
+  studio_.behind.assign(batches_.renderers.size(), true);
   if (state_.clock.step % model_->settings->world.steps_between_frames() == 0)
     draw(Audience::ready);
 }
@@ -74,7 +74,7 @@ const Picture* LiveWorld::try_picture(Faults& faults) noexcept {
 void LiveWorld::try_overlay(std::string_view name, FunctionRef<void(Frame&)> paint_overlay,
                             Faults& faults) noexcept {
   detail::guard(faults, [&] {
-    studio_.behind.assign(roster_.renderers.size(), true);
+    studio_.behind.assign(batches_.renderers.size(), true);
     studio_.overlays.erase(std::string(name));
     if (!paint_overlay) return;
     const auto overlay = std::make_shared<FrameStore>();
@@ -88,10 +88,10 @@ void LiveWorld::try_overlay(std::string_view name, FunctionRef<void(Frame&)> pai
 void LiveWorld::try_show(std::string_view setting, const Picture* picture,
                          Faults& faults) noexcept {
   detail::guard(faults, [&] {
-    auto place = roster_.guests.find(setting);
-    if (place == roster_.guests.end()) {
-      place = roster_.guests
-                  .try_emplace(std::string(setting), roster_.context,
+    auto place = batches_.guests.find(setting);
+    if (place == batches_.guests.end()) {
+      place = batches_.guests
+                  .try_emplace(std::string(setting), batches_.context,
                                read_use(Kind::renderer, setting), nullptr)
                   .first;
       Batch& guest = place->second;
@@ -100,10 +100,10 @@ void LiveWorld::try_show(std::string_view setting, const Picture* picture,
         guest.build();
         guest.plugin().call(&Descriptor::reset, *this, "reset");
       } catch (...) {
-        roster_.guests.erase(place);
+        batches_.guests.erase(place);
         throw;
       }
-      if (guest.plugin().descriptor().live) roster_.renderers.push_back(&guest);
+      if (guest.plugin().descriptor().live) batches_.renderers.push_back(&guest);
     }
     const Instance& renderer = place->second.plugin();
     const bool live = renderer.descriptor().live;
@@ -115,12 +115,12 @@ void LiveWorld::try_show(std::string_view setting, const Picture* picture,
 }
 
 void LiveWorld::try_close(std::string_view setting, Faults& faults) noexcept {
-  const auto place = roster_.guests.find(setting);
-  if (place == roster_.guests.end()) return;
+  const auto place = batches_.guests.find(setting);
+  if (place == batches_.guests.end()) return;
   detail::guard(faults,
                 [&] { place->second.plugin().call(&Descriptor::shutdown, *this, "shutdown"); });
-  std::erase(roster_.renderers, &place->second);
-  roster_.guests.erase(place);
+  std::erase(batches_.renderers, &place->second);
+  batches_.guests.erase(place);
 }
 
 }  // namespace paddock::core

@@ -6,18 +6,18 @@ namespace paddock::core {
 namespace {
 
 bool has_rows(const ChannelStore& channel) {
-  return channel.view.use != ChannelData::Use::shared && !channel.bytes.empty();
+  return channel.view.role != ChannelData::Role::shared && !channel.bytes.empty();
 }
 
 }  // namespace
 
-Handover::Handover(const Roster& roster, const Model& old, const Model& next) : old_(old) {
-  for (const UsePtr& use : old.uses) {
-    Batch* const batch = roster[use];
+Handover::Handover(const BatchSet& batches, const Model& old, const Model& next) : old_(old) {
+  for (const PluginSpecPtr& use : old.uses) {
+    Batch* const batch = batches[use];
     if (batch == nullptr) continue;
     Past& past = past_[use.get()];
     past.members.assign(batch->members().begin(), batch->members().end());
-    const auto has_key = [&](const UsePtr& other) {
+    const auto has_key = [&](const PluginSpecPtr& other) {
       return other == use || other->key == use->key;
     };
     if (batch->kind() != Kind::renderer && is_world_wide(batch->kind()) &&
@@ -38,7 +38,7 @@ const ChannelStore* Handover::Past::find_like(const ChannelStore& channel) const
 
 const Handover::Past* Handover::find(const Batch& batch, Index old_index) const {
   const Past* found = nullptr;
-  const auto consider = [&](const UsePtr& use) {
+  const auto consider = [&](const PluginSpecPtr& use) {
     if (use->purpose == batch.use().purpose && past_.contains(use.get()))
       found = &past_.at(use.get());
   };
@@ -52,11 +52,11 @@ const Handover::Past* Handover::find(const Batch& batch, Index old_index) const 
   return found;
 }
 
-std::vector<Handover::Row> Handover::give_rows(const Roster& roster,
+std::vector<Handover::Row> Handover::give_rows(const BatchSet& batches,
                                                std::span<const Index> old_index) const {
   std::vector<Row> blank;
   std::vector<std::pair<ChannelStore*, const ChannelStore*>> copies;  // to, and from or null
-  for (Batch* batch : roster.all) {
+  for (Batch* batch : batches.all) {
     copies.clear();
     for (ChannelStore& channel : batch->channels) {
       if (has_rows(channel)) copies.emplace_back(&channel, nullptr);
@@ -73,7 +73,7 @@ std::vector<Handover::Row> Handover::give_rows(const Roster& roster,
           for (auto& [to, from] : copies) from = past->find_like(*to);
           matched = past;
         }
-        const std::size_t old_row = Roster::row_of(past->members, before);
+        const std::size_t old_row = BatchSet::row_of(past->members, before);
         for (const auto& [to, from] : copies) {
           const std::size_t size = to->row_bytes();
           if (from == nullptr) whole = false;
@@ -91,7 +91,7 @@ void Handover::give_rest(Batch& batch) const {
   if (past == nullptr || !past->saved) return;
   for (ChannelStore& channel : batch.channels) {
     const ChannelStore* const old = past->find_like(channel);
-    if (old != nullptr && channel.view.use == ChannelData::Use::shared)
+    if (old != nullptr && channel.view.role == ChannelData::Role::shared)
       std::ranges::copy(old->bytes, channel.bytes.begin());
   }
   batch.plugin().call(&Descriptor::load, *past->saved, "load");

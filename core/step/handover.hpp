@@ -1,7 +1,7 @@
 // Carries the plugins' data from one model of a running world to the next.
 #pragma once
 
-#include "step/roster.hpp"
+#include "step/batch_set.hpp"
 
 namespace paddock::core {
 
@@ -13,11 +13,11 @@ class Handover {
   };
 
   /// Copies the data of the batches of `old`, which must outlive this.
-  Handover(const Roster& roster, const Model& old, const Model& next);
+  Handover(const BatchSet& batches, const Model& old, const Model& next);
 
   /// Gives each object the rows that it had of a plugin in the same place, whatever that plugin's
   /// parameters were. `old_index` is by new index. Returns the sensors that have nothing to show.
-  std::vector<Row> give_rows(const Roster& roster, std::span<const Index> old_index) const;
+  std::vector<Row> give_rows(const BatchSet& batches, std::span<const Index> old_index) const;
 
   /// Gives the physics or a system that has new parameters all else that the old one had.
   void give_rest(Batch& batch) const;
@@ -35,7 +35,7 @@ class Handover {
   const Past* find(const Batch& batch, Index old_index) const;
 
   const Model& old_;
-  std::unordered_map<const Use*, Past> past_;
+  std::unordered_map<const PluginSpec*, Past> past_;
 };
 
 }  // namespace paddock::core

@@ -19,7 +19,7 @@ bool begin_motion(State& state, Range range) {
   double *const old_x = of(Field::previous_x), *const old_y = of(Field::previous_y),
                 *const old_theta = of(Field::previous_theta);
   const Table<double> command = state(CommandField::command, range),
-                      velocity = state(CommandField::velocity, range);
+                      velocity = state(CommandField::last_command, range);
   const Table<double> least = state(CommandField::vel_min, range),
                       most = state(CommandField::vel_max, range);
   const Table<double> acce = state(CommandField::acce, range);

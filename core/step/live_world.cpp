@@ -11,25 +11,25 @@ LiveWorld::LiveWorld(std::shared_ptr<const Model> model, const LoadOptions& opti
       model_(std::move(model)),
       workers_(options.threads),
       studio_(model_->settings->gui),
-      roster_(*this, files_, *model_->origin, options.strict,
-              {.systems = !options.headless,
-               .renderers = !options.headless || !options.renderers.empty()}) {
+      batches_(*this, files_, *model_->origin, options.strict,
+               {.systems = !options.headless,
+                .renderers = !options.headless || !options.renderers.empty()}) {
   files_.hold();
   files_.add_inputs(inputs_of(*model_));
   queue_.restart(model_, 0);
   state_.start(*model_);
   index_objects();
   make_scene(nullptr);
-  first_scenery_ = scene_->scenery();
-  roster_.is_loading = true;
-  roster_.assign(*model_, state_.random_keys);
-  roster_.is_loading = false;
-  first_plugin_inputs_ = roster_.context.plugin_inputs;
+  first_static_scene_ = scene_->static_scene();
+  batches_.is_loading = true;
+  batches_.assign(*model_, state_.random_keys);
+  batches_.is_loading = false;
+  first_plugin_inputs_ = batches_.context.plugin_inputs;
   const ChannelData* const passing = LiveWorld::channel(passing_channel);
   warn_of_heaps(*model_, passing ? static_cast<Flags>(Channel<std::int32_t>(passing)[0][0]) : 0,
-                roster_.context.diagnostics);
-  roster_.context.diagnostics.throw_if_failed();
-  roster_.context.diagnostics.flush(options.on_warning);
+                batches_.context.diagnostics);
+  batches_.context.diagnostics.throw_if_failed();
+  batches_.context.diagnostics.flush(options.on_warning);
   begin_episode();
   if (!options.state.empty()) restore_from(options.state);
   show_change();
@@ -41,18 +41,18 @@ LiveWorld::LiveWorld(const LiveWorld& original)
       model_(original.model_),
       workers_(original.threads()),
       state_(original.state_),
-      first_scenery_(original.first_scenery_),
+      first_static_scene_(original.first_static_scene_),
       first_plugin_inputs_(original.first_plugin_inputs_),
       studio_(model_->settings->gui),
-      roster_(*this, files_, *model_->origin, false, {}) {
+      batches_(*this, files_, *model_->origin, false, {}) {
   files_.add_inputs(original.files_.inputs());
   queue_.restart(model_, state_.episode);
   index_objects();
-  make_scene(original.scene_->scenery());
-  roster_.assign(*model_, state_.random_keys);
-  Roster::call(roster_.all, &Descriptor::reset, *this, "reset");
-  for (const UsePtr& use : model_->uses) {
-    if (Batch* const batch = roster_[use]) batch->copy_state(*original.roster_[use]);
+  make_scene(original.scene_->static_scene());
+  batches_.assign(*model_, state_.random_keys);
+  BatchSet::call(batches_.all, &Descriptor::reset, *this, "reset");
+  for (const PluginSpecPtr& use : model_->uses) {
+    if (Batch* const batch = batches_[use]) batch->copy_state(*original.batches_[use]);
   }
   events_ = original.events_;
   has_early_events_ = original.has_early_events_;
@@ -72,7 +72,7 @@ void LiveWorld::check_usable() const {
   if (failed_) throw Error("error: an earlier step failed part way, so the world needs a reset");
 }
 
-bool LiveWorld::keeps_scenery(const Model& next, Arrays& state) {
+bool LiveWorld::keeps_static_scene(const Model& next, Arrays& state) {
   if (state.size() != state_.size() || state.moving() != state_.moving()) return false;
   for (auto i = static_cast<Index>(state.moving()); i < state.size(); ++i) {
     const Object &now = model_->objects[i], &then = next.objects[i];
@@ -85,16 +85,16 @@ bool LiveWorld::keeps_scenery(const Model& next, Arrays& state) {
 }
 
 std::vector<Batch*> LiveWorld::adopt(std::shared_ptr<const Model> model, Arrays state) {
-  roster_.retire(*model);
-  std::shared_ptr<const Scenery> scenery =
-      keeps_scenery(*model, state) ? scene_->scenery() : nullptr;
+  batches_.retire(*model);
+  std::shared_ptr<const StaticScene> static_scene =
+      keeps_static_scene(*model, state) ? scene_->static_scene() : nullptr;
   model_ = std::move(model);
   files_.add_inputs(inputs_of(*model_));
   state_ = std::move(state);
   index_objects();
-  make_scene(std::move(scenery));
-  roster_.context.diagnostics = Diagnostics();  // nobody listens for warnings once it runs
-  return roster_.assign(*model_, state_.random_keys);
+  make_scene(std::move(static_scene));
+  batches_.context.diagnostics = Diagnostics();  // nobody listens for warnings once it runs
+  return batches_.assign(*model_, state_.random_keys);
 }
 
 void LiveWorld::index_objects() {
@@ -106,7 +106,7 @@ void LiveWorld::index_objects() {
              of(Field::previous_x),
              of(Field::previous_y),
              of(Field::previous_theta),
-             state_(CommandField::velocity, state_.movers())};
+             state_(CommandField::last_command, state_.movers())};
   in_name_order_.clear();
   studio_.history.follow(*model_);
   robots_.clear();
@@ -122,11 +122,11 @@ void LiveWorld::index_objects() {
       by_hand && driven < bodies_.moving && bodies_.is(driven, flag::robot) ? driven : nobody;
 }
 
-void LiveWorld::make_scene(std::shared_ptr<const Scenery> scenery) {
+void LiveWorld::make_scene(std::shared_ptr<const StaticScene> static_scene) {
   std::vector<const Figure*> figures;
   figures.reserve(model_->objects.size());
   for (const Object& object : model_->objects) figures.push_back(object.figure.get());
-  scene_.emplace(bodies_, std::move(figures), std::move(scenery));
+  scene_.emplace(bodies_, std::move(figures), std::move(static_scene));
   scene_is_stale_ = false;
   fixed_flags_are_stale_ = true;
 }
@@ -137,7 +137,7 @@ void LiveWorld::set_step_key(std::uint64_t step) {
 
 void LiveWorld::begin_episode() {
   set_step_key(0);
-  Roster::call(roster_.all, &Descriptor::reset, *this, "reset");
+  BatchSet::call(batches_.all, &Descriptor::reset, *this, "reset");
   update_velocities();
   sense();
 }
@@ -155,13 +155,13 @@ void LiveWorld::try_reset(const ResetOptions& options, Faults& faults) noexcept 
       adopt(model, std::move(first));
     } else {
       state_.start(*model_);
-      if (scene_->scenery() == first_scenery_) scene_->update();
-      else make_scene(first_scenery_);
+      if (scene_->static_scene() == first_static_scene_) scene_->update();
+      else make_scene(first_static_scene_);
     }
-    if (model == first_model_) first_scenery_ = scene_->scenery();
+    if (model == first_model_) first_static_scene_ = scene_->static_scene();
     state_.episode = episode;
     fixed_flags_are_stale_ = true;
-    for (Batch* batch : roster_.all) batch->restart_channels();
+    for (Batch* batch : batches_.all) batch->restart_channels();
     begin_episode();
     resolve();
     update_flags(state_.size());
@@ -179,14 +179,14 @@ void LiveWorld::try_reload(std::uint64_t seed, Faults& faults) noexcept {
     failed_ = true;
     // Plugins are built again, as their files may have changed. Renderers go on, as do recorders
     // and bridges that can follow a reset.
-    const auto stays = [](const UsePtr& use) {
+    const auto stays = [](const PluginSpecPtr& use) {
       const Descriptor& plugin = use->descriptor();
       return plugin.kind == Kind::renderer || (is_external(plugin) && plugin.reset != nullptr);
     };
     Model staying;
     std::ranges::copy_if(model->uses, std::back_inserter(staying.uses), stays);
-    roster_.retire(staying);
-    roster_.context.plugin_inputs.clear();
+    batches_.retire(staying);
+    batches_.context.plugin_inputs.clear();
     first_model_ = model;
     first_plugin_inputs_ = trial.first_plugin_inputs_;
     files_.add_inputs(first_plugin_inputs_);
@@ -213,9 +213,9 @@ void LiveWorld::try_shutdown(Faults& faults) noexcept {
   files_.hold();
   detail::Fault fault;
   if (!failed_) detail::guard(fault, [&] { draw(Audience::all); });
-  while (!roster_.guests.empty()) try_close(std::string(roster_.guests.begin()->first), fault);
+  while (!batches_.guests.empty()) try_close(std::string(batches_.guests.begin()->first), fault);
   // One plugin's failure must not keep the others from closing their files.
-  for (auto batch = roster_.all.rbegin(); batch != roster_.all.rend(); ++batch) {
+  for (auto batch = batches_.all.rbegin(); batch != batches_.all.rend(); ++batch) {
     if (failed_ && (*batch)->kind() == Kind::renderer) continue;
     detail::guard(fault,
                   [&] { (*batch)->plugin().call(&Descriptor::shutdown, *this, "shutdown"); });
@@ -226,7 +226,7 @@ void LiveWorld::try_shutdown(Faults& faults) noexcept {
   });
 }
 
-UsePtr LiveWorld::read_use(Kind kind, std::string_view setting) {
+PluginSpecPtr LiveWorld::read_use(Kind kind, std::string_view setting) {
   const auto document = std::make_shared<Document>();
   Diagnostics diagnostics(true);
   Binder binder(diagnostics, model_->origin->path);
@@ -239,7 +239,7 @@ UsePtr LiveWorld::read_use(Kind kind, std::string_view setting) {
 const Planner* LiveWorld::try_planner(std::string_view setting, Faults& faults) noexcept {
   return detail::guard(faults, [&] {
     Batch& batch =
-        planners_.emplace_back(roster_.context, read_use(Kind::planner, setting), nullptr);
+        planners_.emplace_back(batches_.context, read_use(Kind::planner, setting), nullptr);
     batch.build();
     batch.plugin().call(&Descriptor::reset, *this, "reset");
     return &batch.as_planner();
@@ -266,8 +266,8 @@ void LiveWorld::run_parallel(std::size_t count, std::size_t grain,
 void* LiveWorld::find_service(std::string_view name) const noexcept {
   if (name == Outputs::service_name) return static_cast<Outputs*>(&files_);
   if (name == Approaches::service_name) return static_cast<Approaches*>(&*scene_);
-  const auto found = roster_.context.services.find(name);
-  return found == roster_.context.services.end() ? nullptr : found->second;
+  const auto found = batches_.context.services.find(name);
+  return found == batches_.context.services.end() ? nullptr : found->second;
 }
 
 }  // namespace paddock::core

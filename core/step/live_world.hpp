@@ -3,8 +3,8 @@
 // state_file.cpp, drawing.cpp (renderers) and watching.cpp (gestures and the pace).
 #pragma once
 
+#include "step/batch_set.hpp"
 #include "step/request_queue.hpp"
-#include "step/roster.hpp"
 #include "step/state.hpp"
 #include "step/world_files.hpp"
 #include "view/studio.hpp"
@@ -31,13 +31,13 @@ class LiveWorld final : public Simulation, private Motion {
   std::span<const Pose> waypoints(Index index) const noexcept override {
     return state_.waypoints[index];
   }
-  std::span<const Touch> touches() const noexcept override { return state_.touches; }
+  std::span<const CollisionPair> collisions() const noexcept override { return state_.touches; }
   std::span<const Event> events() const noexcept override { return events_; }
   void emit(const Event& event) noexcept override { events_.push_back(event); }
   const ChannelData* channel(std::string_view name) const noexcept override;
-  void send(const Gesture& gesture) noexcept override { studio_.console.send(gesture); }
+  void send(const InputEvent& gesture) noexcept override { studio_.console.send(gesture); }
   bool is_watched() const noexcept override;
-  Tally tally() const noexcept override;
+  RobotCounts robot_counts() const noexcept override;
   std::string_view status() const noexcept override;
   int threads() const noexcept override { return workers_.count(); }
   /// What each object has in the channels of all plugins, by id.
@@ -74,9 +74,9 @@ class LiveWorld final : public Simulation, private Motion {
   bool try_judge(FunctionRef<void(const Check&)> visit, Faults& faults) const noexcept override;
 
   void try_measure(Metrics visit, Faults& faults) const noexcept override;
-  Cue try_attend(bool is_over, FunctionRef<bool(const Gesture&)> intercept,
-                 Faults& faults) noexcept override;
-  void try_heed(const Gesture& gesture, Faults& faults) noexcept override;
+  NextAction try_poll_controls(bool is_over, FunctionRef<bool(const InputEvent&)> intercept,
+                               Faults& faults) noexcept override;
+  void try_apply_input(const InputEvent& gesture, Faults& faults) noexcept override;
   void try_show(std::string_view setting, const Picture* picture, Faults& faults) noexcept override;
   void try_close(std::string_view setting, Faults& faults) noexcept override;
   void try_overlay(std::string_view name, FunctionRef<void(Frame&)> paint_overlay,
@@ -90,20 +90,20 @@ class LiveWorld final : public Simulation, private Motion {
   World& world() noexcept override { return *this; }
   const Motion::State& state() noexcept override { return motion_; }
   void moved() noexcept override;
-  void collide(Flags halting, Flags passing, std::span<const Touch> also) noexcept override;
+  void collide(Flags halting, Flags passing, std::span<const CollisionPair> also) noexcept override;
   void drive() noexcept override;
-  void report(std::span<const Touch> pairs) noexcept override;
+  void report(std::span<const CollisionPair> pairs) noexcept override;
 
   // live_world.cpp
   /// Takes on another model with its state, and returns the batches that are new.
   std::vector<Batch*> adopt(std::shared_ptr<const Model> model, Arrays state);
-  bool keeps_scenery(const Model& next, Arrays& state);
+  bool keeps_static_scene(const Model& next, Arrays& state);
   void index_objects();
   void check_usable() const;
-  void make_scene(std::shared_ptr<const Scenery> scenery);
+  void make_scene(std::shared_ptr<const StaticScene> static_scene);
   void begin_episode();
   /// For a plugin of the program's own, which is no part of the state.
-  UsePtr read_use(Kind kind, std::string_view setting);
+  PluginSpecPtr read_use(Kind kind, std::string_view setting);
   void set_step_key(std::uint64_t step);
 
   // step.cpp
@@ -130,8 +130,8 @@ class LiveWorld final : public Simulation, private Motion {
   Drive drive_of(const Chunk& chunk, Range range);
   void update_velocities();
   void hold_still();
-  void find_collisions(Flags halting, Flags passing, std::span<const Touch> also);
-  void add_touches(std::span<const Touch> pairs);
+  void find_collisions(Flags halting, Flags passing, std::span<const CollisionPair> also);
+  void add_touches(std::span<const CollisionPair> pairs);
   /// Sets the flags and events for `state_.touches`, which has just replaced `old_touches_`.
   void flag_touches(Flags halting, Flags passing);
   template <class Body>
@@ -159,18 +159,18 @@ class LiveWorld final : public Simulation, private Motion {
   void show_change();
 
   // watching.cpp
-  void carry_out(const Gesture& gesture, bool sets_pace);
+  void carry_out(const InputEvent& gesture, bool sets_pace);
   bool systems_are_ready();
 
   std::shared_ptr<const Model> first_model_, model_;
-  mutable Workers workers_;
+  mutable ThreadPool workers_;
   Arrays state_;
   Bodies bodies_;
   Motion::State motion_;
   mutable std::optional<Scene> scene_;  // `find_service` hands it out
-  std::shared_ptr<const Scenery> first_scenery_;
+  std::shared_ptr<const StaticScene> first_static_scene_;
   Collider collider_;
-  std::vector<Touch> old_touches_;
+  std::vector<CollisionPair> old_touches_;
   std::vector<Event> events_;
   RequestQueue queue_;
   RequestList requests_;  // those of this step
@@ -191,7 +191,7 @@ class LiveWorld final : public Simulation, private Motion {
   Studio studio_;
   std::list<Fan> fans_;
   // Last, so that plugins go before the world that they point to.
-  Roster roster_;
+  BatchSet batches_;
   std::list<Batch> planners_;  // the program's, which are no part of the state
 };
 

@@ -16,9 +16,9 @@ bool any_stopped(std::span<const Flags> flags) {
 void LiveWorld::move() {
   if (fixed_flags_are_stale_) hold_still();
   scene_is_stale_ = true;
-  const Instance& physics = roster_.physics->plugin();
+  const Instance& physics = batches_.physics->plugin();
   const bool by_physics = physics.descriptor().integrate != nullptr;
-  for (Batch* batch : roster_.kinematics) {
+  for (Batch* batch : batches_.kinematics) {
     for_chunks(*batch, [&](const Chunk& chunk, Range range) {
       clip(range);
       if (!by_physics) drive(*batch, chunk, range);
@@ -30,7 +30,7 @@ void LiveWorld::move() {
 }
 
 void LiveWorld::resolve() {
-  roster_.physics->plugin().call(&Descriptor::resolve, *this, "resolve");
+  batches_.physics->plugin().call(&Descriptor::resolve, *this, "resolve");
   if (deferred_error_) [[unlikely]]
     std::rethrow_exception(std::exchange(deferred_error_, nullptr));
   if (std::exchange(scene_is_stale_, false)) scene_->update();
@@ -39,7 +39,7 @@ void LiveWorld::resolve() {
 /// An object that can't move shows the file's `velocity` only until the first step.
 void LiveWorld::hold_still() {
   const Table<double> velocity =
-      state_(CommandField::velocity, {state_.moving(), state_.size() - state_.moving()});
+      state_(CommandField::last_command, {state_.moving(), state_.size() - state_.moving()});
   for (std::size_t k = 0; k < velocity.count; ++k) std::ranges::fill(velocity[k], 0.0);
 }
 
@@ -52,15 +52,15 @@ void LiveWorld::clip(Range range) {
         const Object& object = model_->objects[i];
         const std::string problem =
             fmt::format("gave {} a command that is NaN", shown(object.name));
-        if (roster_.with_limit.empty() && object.blueprint->behavior)
-          roster_[object.blueprint->behavior]->plugin().fail(problem);
+        if (batches_.with_limit.empty() && object.blueprint->behavior)
+          batches_[object.blueprint->behavior]->plugin().fail(problem);
         throw Error("error: a behavior, or a system's limit hook, " + problem);
       }
     }
   }
   const std::span<const Flags> flags = bodies_.flags.subspan(range.first, range.size);
   if (!any_stopped(flags)) return;
-  const Table<double> velocity = state_(CommandField::velocity, range);
+  const Table<double> velocity = state_(CommandField::last_command, range);
   for (std::size_t i = 0; i < range.size; ++i) {
     for (std::size_t k = 0; k < velocity.count && (flags[i] & flag::stopped) != 0; ++k)
       velocity[k][i] = 0;
@@ -77,7 +77,7 @@ Drive LiveWorld::drive_of(const Chunk& chunk, Range range) {
           of(Field::cos),
           of(Field::sin),
           of(Field::wheelbase),
-          of(CommandField::velocity),
+          of(CommandField::last_command),
           of(Field::vx),
           of(Field::vy)};
 }
@@ -127,14 +127,14 @@ void LiveWorld::settle(const Batch& mover, Range range) {
 }
 
 void LiveWorld::update_velocities() {
-  for (Batch* batch : roster_.kinematics) {
+  for (Batch* batch : batches_.kinematics) {
     for_chunks(*batch, [&](const Chunk& chunk, Range range) {
       batch->plugin().call(&Descriptor::velocity, drive_of(chunk, range), "velocity");
     });
   }
 }
 
-void LiveWorld::find_collisions(Flags halting, Flags passing, std::span<const Touch> also) {
+void LiveWorld::find_collisions(Flags halting, Flags passing, std::span<const CollisionPair> also) {
   if (std::exchange(scene_is_stale_, false)) scene_->update();
   std::swap(old_touches_, state_.touches);
   const std::span<const Collider::Halt> halts =
@@ -154,11 +154,11 @@ void LiveWorld::find_collisions(Flags halting, Flags passing, std::span<const To
   flag_touches(halting, passing);
 }
 
-void LiveWorld::add_touches(std::span<const Touch> pairs) {
-  std::vector<Touch>& touches = state_.touches;
+void LiveWorld::add_touches(std::span<const CollisionPair> pairs) {
+  std::vector<CollisionPair>& touches = state_.touches;
   for (const auto& [a, b] : pairs) {
     if (std::min(a, b) >= bodies_.moving || std::max(a, b) >= bodies_.size)
-      roster_.physics->plugin().fail(
+      batches_.physics->plugin().fail(
           "reported a collision that is not a moving object's with another");
     touches.push_back({std::min(a, b), std::max(a, b)});
   }
@@ -174,17 +174,17 @@ void LiveWorld::flag_touches(Flags halting, Flags passing) {
   const auto unmark = [&](Index i) {
     state_.flags[i] &= static_cast<Flags>(~(flag::collided | flag::stopped));
   };
-  const std::vector<Index>& overlapping = scene_->scenery()->overlapping;
+  const std::vector<Index>& overlapping = scene_->static_scene()->overlapping;
   if (fixed_flags_are_stale_) {
     for (Index i = 0; i < bodies_.size; ++i) unmark(i);
     for (const Index i : overlapping) mark(i);
   }
-  for (const Touch& touch : old_touches_) {
+  for (const CollisionPair& touch : old_touches_) {
     unmark(touch.a);
     if (!std::ranges::binary_search(overlapping, touch.b)) unmark(touch.b);
   }
   auto old = old_touches_.begin();
-  for (const Touch& touch : state_.touches) {
+  for (const CollisionPair& touch : state_.touches) {
     const bool passes = bodies_.is(touch.a, passing) && bodies_.is(touch.b, passing);
     mark(touch.a, passes);
     mark(touch.b, passes);
@@ -205,19 +205,20 @@ void LiveWorld::deferring_errors(const Body& body) noexcept {
 
 void LiveWorld::moved() noexcept {
   deferring_errors([&] {
-    settle(*roster_.physics, state_.movers());
+    settle(*batches_.physics, state_.movers());
     update_velocities();
     scene_->update();
     scene_is_stale_ = false;
   });
 }
 
-void LiveWorld::collide(Flags halting, Flags passing, std::span<const Touch> also) noexcept {
+void LiveWorld::collide(Flags halting, Flags passing,
+                        std::span<const CollisionPair> also) noexcept {
   deferring_errors(
       [&] { find_collisions(halting, passing & (flag::robot | flag::obstacle), also); });
 }
 
-void LiveWorld::report(std::span<const Touch> pairs) noexcept {
+void LiveWorld::report(std::span<const CollisionPair> pairs) noexcept {
   deferring_errors([&] {
     std::swap(old_touches_, state_.touches);
     state_.touches.clear();
@@ -229,7 +230,7 @@ void LiveWorld::report(std::span<const Touch> pairs) noexcept {
 void LiveWorld::drive() noexcept {
   deferring_errors([&] {
     scene_is_stale_ = true;
-    for (Batch* batch : roster_.kinematics) {
+    for (Batch* batch : batches_.kinematics) {
       for_chunks(*batch, [&](const Chunk& chunk, Range range) { drive(*batch, chunk, range); });
     }
   });

@@ -18,11 +18,11 @@ std::uint64_t LiveWorld::try_hash(Faults& faults) const noexcept {
     for (const std::span<const double> field :
          {b.x, b.y, b.theta, b.vx, b.vy, b.goal_x, b.goal_y, b.goal_theta})
       hasher.add(field);
-    for (const Table<const double>& table : {b.extra, b.velocity}) {
+    for (const Table<const double>& table : {b.extra, b.last_command}) {
       for (std::size_t k = 0; k < table.count; ++k) hasher.add(table[k]);
     }
     for (const std::vector<Pose>& waypoints : state_.waypoints) hasher.add(std::span(waypoints));
-    for (const Batch* batch : roster_.all) {
+    for (const Batch* batch : batches_.all) {
       if (batch->plugin().descriptor().external) continue;
       for (const ChannelStore& channel : batch->channels) hasher.add(std::span(channel.bytes));
       if (const std::vector<std::byte> saved = batch->save(); !saved.empty())
@@ -55,11 +55,11 @@ ObjectInfo LiveWorld::object(Index index) const noexcept {
 }
 
 SensorInfo LiveWorld::sensor(Index index, std::size_t slot) const noexcept {
-  const UsePtr& use = model_->objects[index].blueprint->sensors[slot];
-  const Batch* const batch = roster_[use];
+  const PluginSpecPtr& use = model_->objects[index].blueprint->sensors[slot];
+  const Batch* const batch = batches_[use];
   if (batch == nullptr) return {use->descriptor().name, use->listed};  // after a failed step
   return {use->descriptor().name, use->listed, batch->channel_views,
-          Roster::row_of(batch->members(), index)};
+          BatchSet::row_of(batch->members(), index)};
 }
 
 Index LiveWorld::find(std::string_view name) const noexcept {
@@ -74,13 +74,13 @@ Index LiveWorld::find(std::string_view name) const noexcept {
 }
 
 bool LiveWorld::try_judge(FunctionRef<void(const Check&)> visit, Faults& faults) const noexcept {
-  Verdict::Wish wish = Verdict::Wish::none;
-  for (const Batch* batch : roster_.with_judge) {
+  Verdict::Decision wish = Verdict::Decision::none;
+  for (const Batch* batch : batches_.with_judge) {
     Verdict verdict{*this, visit};
     detail::guard(faults, [&] { batch->plugin().call(&Descriptor::judge, verdict, "judge"); });
-    wish = std::max(wish, verdict.wish);
+    wish = std::max(wish, verdict.decision);
   }
-  if (wish != Verdict::Wish::none) return wish == Verdict::Wish::end;
+  if (wish != Verdict::Decision::none) return wish == Verdict::Decision::end;
   return robots_.size() + state_.removed.robots > 0 && std::ranges::all_of(robots_, [&](Index i) {
            return bodies_.is(i, flag::stopped) ||
                   (bodies_.is(i, flag::arrived) && !model_->objects[i].blueprint->goals.loop);
@@ -88,11 +88,12 @@ bool LiveWorld::try_judge(FunctionRef<void(const Check&)> visit, Faults& faults)
 }
 
 void LiveWorld::try_measure(Metrics visit, Faults& faults) const noexcept {
-  detail::guard(faults, [&] { Roster::call(roster_.all, &Descriptor::measure, visit, "measure"); });
+  detail::guard(faults,
+                [&] { BatchSet::call(batches_.all, &Descriptor::measure, visit, "measure"); });
 }
 
 const ChannelData* LiveWorld::channel(std::string_view name) const noexcept {
-  for (const Batch* batch : roster_.all) {
+  for (const Batch* batch : batches_.all) {
     if (const ChannelData* const found = batch->find_channel(name);
         found != nullptr && is_world_wide(batch->kind()))
       return found;
@@ -100,8 +101,8 @@ const ChannelData* LiveWorld::channel(std::string_view name) const noexcept {
   return nullptr;
 }
 
-Tally LiveWorld::tally() const noexcept {
-  Tally tally = state_.removed;
+RobotCounts LiveWorld::robot_counts() const noexcept {
+  RobotCounts tally = state_.removed;
   for (const Index i : robots_) count_robot(tally, bodies_.flags[i]);
   return tally;
 }
@@ -126,10 +127,10 @@ std::string_view LiveWorld::status() const noexcept {
 
 std::vector<std::size_t> LiveWorld::channel_bytes() const {
   std::vector<std::size_t> bytes(model_->next_id);
-  for (const Batch* batch : roster_.all) {
+  for (const Batch* batch : batches_.all) {
     for (const ChannelStore& channel : batch->channels) {
-      if (channel.view.use == ChannelData::Use::shared) continue;
-      for (const Index i : batch->members()) bytes[bodies_.id[i]] += channel.row_bytes();
+      if (channel.view.role == ChannelData::Role::shared) continue;
+      for (const Index i : batch->members()) bytes[to_number(bodies_.id[i])] += channel.row_bytes();
     }
   }
   return bytes;

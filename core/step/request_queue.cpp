@@ -36,7 +36,7 @@ void RequestQueue::check_values(const Request& request) const {
       if (model_->settings->world.step_mode == WorldKeys::StepMode::external)
         refuse("takes no command, as step_mode is external");
       [[fallthrough]];
-    case Request::Kind::set_velocity:
+    case Request::Kind::set_last_command:
       if (count != object.blueprint->command_size)
         refuse(fmt::format("takes a command of {} numbers, not {}", object.blueprint->command_size,
                            count));

@@ -12,9 +12,9 @@ ObjectId LiveWorld::try_post(const Request& request, Faults& faults) noexcept {
 void LiveWorld::try_check(const Request& request, Faults& faults) const noexcept {
   detail::guard(faults, [&] {
     const Editor::Findings findings = queue_.check(request);
-    if (!roster_.is_loading) return;
+    if (!batches_.is_loading) return;
     // A plugin means to post this later, so it is a part of the world as loaded.
-    BatchContext& context = roster_.context;
+    BatchContext& context = batches_.context;
     files_.add_inputs(findings.files);
     context.plugin_inputs.insert(findings.files.begin(), findings.files.end());
     for (const std::string& warning : findings.warnings)
@@ -38,7 +38,7 @@ std::vector<Index> LiveWorld::carry_objects(const Model& next, Arrays& state) {
     if (old_index[i] == nobody) events_.push_back({"spawn", state.ids[i]});
     else state.carry(i, *next.objects[i].blueprint, state_, old_index[i]);
   }
-  for (const Touch& touch : state_.touches) {
+  for (const CollisionPair& touch : state_.touches) {
     const Index a = next.index_of(state_.ids[touch.a]), b = next.index_of(state_.ids[touch.b]);
     if (std::max(a, b) != nobody && std::min(a, b) < state.moving())
       state.touches.push_back({std::min(a, b), std::max(a, b)});
@@ -50,15 +50,15 @@ std::vector<Index> LiveWorld::carry_objects(const Model& next, Arrays& state) {
 
 void LiveWorld::apply_edits(std::shared_ptr<const Model> next) {
   const std::shared_ptr<const Model> old = model_;
-  const Handover handover(roster_, *old, *next);
+  const Handover handover(batches_, *old, *next);
   Arrays state;
   const std::vector<Index> old_index = carry_objects(*next, state);
   const std::vector<Batch*> fresh = adopt(std::move(next), std::move(state));
 
-  Roster::call(fresh, &Descriptor::reset, *this, "reset");
-  const std::vector<Handover::Row> blank = handover.give_rows(roster_, old_index);
+  BatchSet::call(fresh, &Descriptor::reset, *this, "reset");
+  const std::vector<Handover::Row> blank = handover.give_rows(batches_, old_index);
   for (Batch* batch : fresh) handover.give_rest(*batch);
-  Roster::call(roster_.all, &Descriptor::objects_changed, *this, "objects_changed");
+  BatchSet::call(batches_.all, &Descriptor::objects_changed, *this, "objects_changed");
   update_velocities();
   for (const auto& [batch, row] : blank) sense(*batch, chunk_of(*batch, row, 1));
 }
@@ -83,9 +83,9 @@ void LiveWorld::apply_requests() {
       state_.flags[i] &= static_cast<Flags>(~(flag::stopped | trip_end_flags));
       moved_any = true;
       moved_fixed = moved_fixed || i >= bodies_.moving;
-    } else if (request.kind == Request::Kind::set_velocity) {
-      for (std::size_t k = 0; k < std::min(values.size(), bodies_.velocity.count); ++k)
-        state_(CommandField::velocity, state_.all())[k][i] = values[k];
+    } else if (request.kind == Request::Kind::set_last_command) {
+      for (std::size_t k = 0; k < std::min(values.size(), bodies_.last_command.count); ++k)
+        state_(CommandField::last_command, state_.all())[k][i] = values[k];
       moved_any = true;
     } else if (request.kind == Request::Kind::set_goals) {
       const ScratchScope scope;

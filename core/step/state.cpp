@@ -41,7 +41,7 @@ void State::start(Index i, const Object& object) {
     for (std::size_t k = 0; k < values.size(); ++k) table[k][i] = values[k];
   };
   put(extra(all()), object.extra_start);
-  put((*this)(CommandField::velocity, all()), keys.velocity);
+  put((*this)(CommandField::last_command, all()), keys.velocity);
   put((*this)(CommandField::vel_min, all()), keys.vel_min);
   put((*this)(CommandField::vel_max, all()), keys.vel_max);
   put((*this)(CommandField::acce, all()), keys.acce);
@@ -56,8 +56,8 @@ void State::carry(Index i, const Blueprint& blueprint, State& old, Index from) {
   const bool halts = from < old.moving() && !blueprint.moves();
   if (halts) at(Field::vx, i) = at(Field::vy, i) = 0;
   for (std::size_t k = 0; k < std::min(blueprint.command_size, old.command_size_); ++k) {
-    (*this)(CommandField::velocity, all())[k][i] =
-        halts ? 0 : old(CommandField::velocity, old.all())[k][from];
+    (*this)(CommandField::last_command, all())[k][i] =
+        halts ? 0 : old(CommandField::last_command, old.all())[k][from];
   }
   flags[i] |= static_cast<Flags>(old.flags[from] & changing_flags);
   waypoints[i] = std::move(old.waypoints[from]);
@@ -106,7 +106,7 @@ Bodies State::bodies() {
           of(Field::goal_y),
           of(Field::goal_theta),
           extra(all()),
-          (*this)(CommandField::velocity, all()),
+          (*this)(CommandField::last_command, all()),
           (*this)(CommandField::vel_min, all()),
           (*this)(CommandField::vel_max, all()),
           (*this)(CommandField::acce, all()),

@@ -14,7 +14,7 @@ inline constexpr Flags scoring_flags =
 inline constexpr Flags changing_flags = flag::arrived | flag::collided | flag::stopped |
                                         flag::ever_arrived | flag::ever_collided | scoring_flags;
 
-inline void count_robot(Tally& tally, Flags flags) {
+inline void count_robot(RobotCounts& tally, Flags flags) {
   if ((flags & flag::robot) == 0) return;
   ++tally.robots;
   tally.arrived += (flags & flag::trip_arrived) != 0 ? 1 : 0;
@@ -44,7 +44,7 @@ enum class Field : std::uint8_t {
 };
 
 /// Fields with a number for each component of the command.
-enum class CommandField : std::uint8_t { velocity, command, vel_min, vel_max, acce, count };
+enum class CommandField : std::uint8_t { last_command, command, vel_min, vel_max, acce, count };
 
 /// Consecutive objects.
 struct Range {
@@ -93,8 +93,8 @@ class State {
   std::vector<Flags> flags;
   std::vector<std::uint64_t> random_keys;
   std::vector<std::vector<Pose>> waypoints;  // those after the goal, the next one last
-  std::vector<Touch> touches;
-  Tally removed;
+  std::vector<CollisionPair> touches;
+  RobotCounts removed;
 
  private:
   static constexpr auto fixed_fields = static_cast<std::size_t>(Field::count);

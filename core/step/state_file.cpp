@@ -9,7 +9,7 @@ std::uint64_t seed_of(const Sections& file) { return file["world"].get<std::uint
 
 std::set<std::string> LiveWorld::later_inputs() const {
   std::set<std::string> paths = inputs_of(*model_);
-  paths.insert(roster_.context.plugin_inputs.begin(), roster_.context.plugin_inputs.end());
+  paths.insert(batches_.context.plugin_inputs.begin(), batches_.context.plugin_inputs.end());
   for (const std::string& path : inputs_of(*first_model_)) paths.erase(path);
   for (const std::string& path : first_plugin_inputs_) paths.erase(path);
   return paths;
@@ -26,8 +26,8 @@ void LiveWorld::try_save(TextSink sink, Faults& faults) const noexcept {
     write_model(sections["model"], *model_, *first_model_);
     Arrays state = state_;
     write_bodies(sections["bodies"], *model_, state);
-    write_plugins(sections["plugins"], *model_, roster_);
-    write_externals(sections["externals"], *model_, roster_);
+    write_plugins(sections["plugins"], *model_, batches_);
+    write_externals(sections["externals"], *model_, batches_);
     Writer& requests = sections["requests"];
     queue_.waiting().for_each([&](const Request& request) {
       requests.put(request.kind);
@@ -66,10 +66,10 @@ void LiveWorld::restore_from(std::string_view bytes) {
   studio_.history.clear();
   adopt(std::move(model), std::move(state));
   set_step_key(state_.clock.step);
-  for (Batch* batch : roster_.all) batch->restart_channels();
-  Roster::call(roster_.all, &Descriptor::reset, *this, "reset");
-  read_plugins(plugins, file.version(), *model_, roster_);
-  read_externals(externals, *model_, roster_);
+  for (Batch* batch : batches_.all) batch->restart_channels();
+  BatchSet::call(batches_.all, &Descriptor::reset, *this, "reset");
+  read_plugins(plugins, file.version(), *model_, batches_);
+  read_externals(externals, *model_, batches_);
   fixed_flags_are_stale_ = fixed_flags_were_stale;
 
   queue_.restart(model_, state_.episode);  // the saved run has had what `reset` hooks post

@@ -13,7 +13,7 @@ void LiveWorld::advance(const Lap& lap) {
   if (!std::exchange(has_early_events_, false)) events_.clear();
   set_step_key(state_.clock.step + 1);
   apply_requests();
-  Roster::call(roster_.with_pre_step, &Descriptor::pre_step, *this, "pre_step");
+  BatchSet::call(batches_.with_pre_step, &Descriptor::pre_step, *this, "pre_step");
   lap();
   const bool internal = model_->settings->world.step_mode == WorldKeys::StepMode::internal;
   failed_ = false;
@@ -52,17 +52,17 @@ void LiveWorld::try_step(std::uint64_t count, std::span<double> seconds, Faults&
 
 void LiveWorld::decide() {
   if (!renewing_.empty()) renew_goals(state_, *model_, renewing_, step_key_);
-  for (const Batch* batch : roster_.kinematics) {
+  for (const Batch* batch : batches_.kinematics) {
     const Range range{batch->members()[0], batch->members().size()};
     const Table<double> command = state_(CommandField::command, range),
-                        last = state_(CommandField::velocity, range);
+                        last = state_(CommandField::last_command, range);
     for (std::size_t k = 0; k < command.count; ++k) {
       if (batch->plugin().descriptor().layout.driven) std::ranges::fill(command[k], 0.0);
       else std::ranges::copy(last[k], command[k].begin());
     }
   }
 
-  for (Batch* batch : roster_.behaviors) {
+  for (Batch* batch : batches_.behaviors) {
     const Instance& model = batch->kinematics()->plugin();
     for_chunks(*batch, [&](const Chunk& chunk, Range range) {
       const auto of = [&](auto field) { return state_(field, range); };
@@ -82,7 +82,7 @@ void LiveWorld::decide() {
                             of(Field::goal_theta),
                             of(Field::goal_threshold),
                             state_.extra(range),
-                            of(CommandField::velocity),
+                            of(CommandField::last_command),
                             of(CommandField::vel_min),
                             of(CommandField::vel_max),
                             of(CommandField::acce),
@@ -94,8 +94,8 @@ void LiveWorld::decide() {
     });
   }
   if (has_requests_ || keyboard_robot_ != nobody) apply_commands();
-  Roster::call(roster_.with_limit, &Descriptor::limit,
-               {*this, state_(CommandField::command, state_.movers())}, "limit");
+  BatchSet::call(batches_.with_limit, &Descriptor::limit,
+                 {*this, state_(CommandField::command, state_.movers())}, "limit");
 }
 
 void LiveWorld::sense(const Batch& batch, const Chunk& chunk) {
@@ -105,7 +105,7 @@ void LiveWorld::sense(const Batch& batch, const Chunk& chunk) {
 }
 
 void LiveWorld::sense() {
-  for (Batch* batch : roster_.sensors)
+  for (Batch* batch : batches_.sensors)
     for_chunks(*batch, [&](const Chunk& chunk, Range) { sense(*batch, chunk); });
 }
 
@@ -118,8 +118,8 @@ void LiveWorld::finish_step() {
   update_flags(fixed_flags_are_stale_ ? state_.size() : state_.moving());
   follow_extent(state_, extent(), robots_, events_);
   fixed_flags_are_stale_ = false;
-  Roster::call(roster_.with_post_step, &Descriptor::post_step, *this, "post_step");
-  if (!roster_.renderers.empty() || !studio_.history.is_idle()) show_change();
+  BatchSet::call(batches_.with_post_step, &Descriptor::post_step, *this, "post_step");
+  if (!batches_.renderers.empty() || !studio_.history.is_idle()) show_change();
   files_.note_step();
 }
 

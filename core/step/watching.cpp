@@ -6,16 +6,16 @@ namespace paddock::core {
 
 bool LiveWorld::is_watched() const noexcept {
   const auto is_live = [](const Batch* batch) { return batch->plugin().descriptor().live; };
-  return std::ranges::any_of(roster_.renderers, is_live) || !roster_.live_systems.empty();
+  return std::ranges::any_of(batches_.renderers, is_live) || !batches_.live_systems.empty();
 }
 
-void LiveWorld::try_heed(const Gesture& gesture, Faults& faults) noexcept {
+void LiveWorld::try_apply_input(const InputEvent& gesture, Faults& faults) noexcept {
   detail::guard(faults, [&] { carry_out(gesture, false); });
 }
 
-void LiveWorld::carry_out(const Gesture& gesture, bool sets_pace) {
+void LiveWorld::carry_out(const InputEvent& gesture, bool sets_pace) {
   Response response{*this, gesture};
-  for (const Batch* batch : roster_.all) {
+  for (const Batch* batch : batches_.all) {
     if (!response.taken) batch->plugin().call(&Descriptor::respond, response, "respond");
   }
   if (!response.taken && sets_pace) studio_.console.set_pace(gesture);
@@ -34,38 +34,40 @@ void LiveWorld::carry_out(const Gesture& gesture, bool sets_pace) {
 
 bool LiveWorld::systems_are_ready() {
   bool all = true;
-  for (const Batch* batch : roster_.live_systems) {
+  for (const Batch* batch : batches_.live_systems) {
     bool ready = true;
     batch->plugin().call(&Descriptor::ready, ready, "ready");
     all = all && ready;
   }
-  if (!roster_.live_systems.empty() && !all) apply_requests_early();
+  if (!batches_.live_systems.empty() && !all) apply_requests_early();
   return all;
 }
 
-Simulation::Cue LiveWorld::try_attend(bool is_over, FunctionRef<bool(const Gesture&)> intercept,
-                                      Faults& faults) noexcept {
-  Cue cue = is_over ? Cue::stop : Cue::step;
-  if (!is_watched()) return cue;
+Simulation::NextAction LiveWorld::try_poll_controls(bool is_over,
+                                                    FunctionRef<bool(const InputEvent&)> intercept,
+                                                    Faults& faults) noexcept {
+  NextAction action = is_over ? NextAction::stop : NextAction::step;
+  if (!is_watched()) return action;
   detail::guard(faults, [&] {
     bool has_gestures = false;
     for (const Console::Kept& kept : studio_.console.take()) {
-      has_gestures = has_gestures || kept.gesture.kind != Gesture::Kind::hover;
+      has_gestures = has_gestures || kept.gesture.kind != InputEvent::Kind::hover;
       if (!intercept || !intercept(kept.gesture)) carry_out(kept.gesture, true);
     }
     // After a gesture the caller must look again at whether its run is over.
     const bool is_held = !has_gestures && !systems_are_ready();
-    cue = has_gestures ? Cue::wait : studio_.console.cue(is_over, is_held, state_.clock.dt);
+    action =
+        has_gestures ? NextAction::wait : studio_.console.action(is_over, is_held, state_.clock.dt);
     const bool has_news = std::exchange(studio_.was_over, is_over) != is_over || has_gestures;
-    studio_.behind.resize(roster_.renderers.size(), true);
-    for (std::size_t k = 0; k < roster_.renderers.size() && has_news; ++k) {
-      if (roster_.renderers[k]->plugin().descriptor().live) studio_.behind[k] = true;
+    studio_.behind.resize(batches_.renderers.size(), true);
+    for (std::size_t k = 0; k < batches_.renderers.size() && has_news; ++k) {
+      if (batches_.renderers[k]->plugin().descriptor().live) studio_.behind[k] = true;
     }
-    if (cue != Cue::wait || has_gestures) return;
+    if (action != NextAction::wait || has_gestures) return;
     draw(Audience::live);
     if (!is_held) studio_.console.wait();
   });
-  return cue;
+  return action;
 }
 
 }  // namespace paddock::core

@@ -34,11 +34,11 @@ void write_bodies(Writer& out, const Model& model, State& state) {
     out.put(static_cast<std::uint8_t>(blueprint.state_size));
     out.put(static_cast<std::uint8_t>(blueprint.command_size));
     for (std::size_t k = 3; k < blueprint.state_size; ++k) out.put(bodies.extra[k - 3][i]);
-    for (std::size_t k = 0; k < blueprint.command_size; ++k) out.put(bodies.velocity[k][i]);
+    for (std::size_t k = 0; k < blueprint.command_size; ++k) out.put(bodies.last_command[k][i]);
     out.put_list(std::span(state.waypoints[i]));
   }
   out.put_count(state.touches.size());
-  for (const Touch& touch : state.touches)
+  for (const CollisionPair& touch : state.touches)
     out.put(std::array{state.ids[touch.a], state.ids[touch.b]});
 }
 
@@ -64,7 +64,7 @@ void read_bodies(Reader in, std::uint32_t version, const Model& model, State& st
     for (std::size_t k = 3; k < blueprint.state_size; ++k)
       state.extra(state.all())[k - 3][i] = in.get<double>();
     for (std::size_t k = 0; k < blueprint.command_size; ++k)
-      state(CommandField::velocity, state.all())[k][i] = in.get<double>();
+      state(CommandField::last_command, state.all())[k][i] = in.get<double>();
     state.waypoints[i] = in.get_list<Pose>();
   }
   for (const auto& [first, second] : in.get_list<std::array<ObjectId, 2>>()) {

@@ -59,7 +59,7 @@ std::uint64_t digest_file(const std::string& path) {
 
 std::uint64_t fingerprint(const Model& loaded, const std::set<std::string>& plugin_inputs) {
   std::set<const Node*> externals;
-  for (const UsePtr& use : loaded.settings->plugins) {
+  for (const PluginSpecPtr& use : loaded.settings->plugins) {
     if (is_external(use->descriptor())) externals.insert(use->choice.settings);
   }
   std::uint64_t key = with_map_inputs(digest_keys(*loaded.origin, std::move(externals)), loaded);

@@ -108,7 +108,7 @@ std::shared_ptr<const Model> read_model(Reader in, const std::shared_ptr<const M
     editor.read_settings(settings);
   std::optional<Object> map;
   if (const Object* const made = editor.map()) map = *made;
-  const auto next_id = in.get<ObjectId>();
+  const auto next_id = in.get<std::uint32_t>();
   const auto next_group = in.get<std::int32_t>();
   if (next_id >= nobody || next_id < first->next_id || next_group < 0 || next_group > 2'000'000'000)
     fail_damaged();
@@ -126,7 +126,7 @@ std::shared_ptr<const Model> read_model(Reader in, const std::shared_ptr<const M
   bool has_map = false;
   for (std::size_t left = in.get_count(); left > 0; --left) {
     const auto id = in.get<ObjectId>();
-    if (id >= next_id || (!present.empty() && id <= present.back())) fail_damaged();
+    if (to_number(id) >= next_id || (!present.empty() && id <= present.back())) fail_damaged();
     present.push_back(id);
     const auto source = in.get<Source>();
     if (source == Source::described) {

@@ -2,7 +2,7 @@
 // name, so that a file doesn't depend on how the engine lays out its arrays.
 #pragma once
 
-#include "step/roster.hpp"
+#include "step/batch_set.hpp"
 #include "step/state.hpp"
 #include "storage/archive.hpp"
 
@@ -23,11 +23,11 @@ void write_files(Writer& out, const std::set<std::string>& paths);
 /// Throws unless each file is as it was.
 void check_files(Reader in);
 
-void write_plugins(Writer& out, const Model& model, const Roster& roster);
-void read_plugins(Reader in, std::uint32_t version, const Model& model, const Roster& roster);
+void write_plugins(Writer& out, const Model& model, const BatchSet& batches);
+void read_plugins(Reader in, std::uint32_t version, const Model& model, const BatchSet& batches);
 
 /// What the external systems' `save` hooks write. A run that goes on may have other such systems.
-void write_externals(Writer& out, const Model& model, const Roster& roster);
-void read_externals(Reader in, const Model& model, const Roster& roster);
+void write_externals(Writer& out, const Model& model, const BatchSet& batches);
+void read_externals(Reader in, const Model& model, const BatchSet& batches);
 
 }  // namespace paddock::core

@@ -15,16 +15,16 @@ std::vector<std::size_t> rows_by_id(const Batch& batch, const Model& model) {
 using Label = std::pair<std::string_view, ObjectId>;
 
 /// The batches that hold state.
-std::map<Label, Batch*> label_batches(const Model& model, const Roster& roster) {
-  std::map<Label, Batch*> batches;
-  for (const UsePtr& use : model.uses) {
+std::map<Label, Batch*> label_batches(const Model& model, const BatchSet& batches) {
+  std::map<Label, Batch*> labelled;
+  for (const PluginSpecPtr& use : model.uses) {
     if (use->descriptor().external) continue;
-    Batch* const batch = roster[use];
+    Batch* const batch = batches[use];
     ObjectId first = nobody;
     for (const Index i : batch->members()) first = std::min(first, model.objects[i].id);
-    batches[{use->purpose, first}] = batch;
+    labelled[{use->purpose, first}] = batch;
   }
-  return batches;
+  return labelled;
 }
 
 void write_batch(Writer& out, const Batch& batch, const Model& model) {
@@ -32,13 +32,13 @@ void write_batch(Writer& out, const Batch& batch, const Model& model) {
   out.put_count(batch.channels.size());
   for (const ChannelStore& channel : batch.channels) {
     out.put_text(channel.name);
-    out.put(channel.view.use);
+    out.put(channel.view.role);
     out.put(channel.view.scalar);
     out.put_count(channel.view.width);
     out.put_count(channel.bytes.size());
     const std::string_view bytes(reinterpret_cast<const char*>(channel.bytes.data()),
                                  channel.bytes.size());
-    if (channel.view.use == ChannelData::Use::shared) {
+    if (channel.view.role == ChannelData::Role::shared) {
       out.bytes += bytes;
     } else {
       for (const std::size_t row : rows)
@@ -61,7 +61,7 @@ void read_batch(Reader& in, Batch& batch, const Model& model) {
   };
   const std::vector<std::size_t> rows = rows_by_id(batch, model);
   for (std::size_t left = in.get_count(); left > 0; --left) {
-    const ChannelData saved{in.get_text(), in.get<ChannelData::Use>(), in.get<Scalar>(),
+    const ChannelData saved{in.get_text(), in.get<ChannelData::Role>(), in.get<Scalar>(),
                             in.get<std::uint64_t>()};
     const std::string_view bytes = in.get_text();
     if (const ChannelData* own = batch.find_channel(saved.name); own != nullptr && own->width == 0)
@@ -72,7 +72,7 @@ void read_batch(Reader& in, Batch& batch, const Model& model) {
       throw refuse("the channel " + shown(saved.name));
     const std::size_t size = channel->row_bytes();
     for (std::size_t k = 0; k * size < bytes.size(); ++k) {
-      std::memcpy(&channel->bytes[saved.use == ChannelData::Use::shared ? 0 : rows[k] * size],
+      std::memcpy(&channel->bytes[saved.role == ChannelData::Role::shared ? 0 : rows[k] * size],
                   &bytes[k * size], size);
     }
   }
@@ -87,7 +87,7 @@ void read_batch(Reader& in, Batch& batch, const Model& model) {
 void skip_batch(Reader& in, std::size_t depth = 0) {
   if (depth > limit::nesting) fail_damaged();
   for (std::size_t left = in.get_count(); left > 0; --left) {
-    [[maybe_unused]] const ChannelData channel{in.get_text(), in.get<ChannelData::Use>(),
+    [[maybe_unused]] const ChannelData channel{in.get_text(), in.get<ChannelData::Role>(),
                                                in.get<Scalar>(), in.get<std::uint64_t>()};
     in.get_text();
   }
@@ -118,49 +118,49 @@ std::set<std::string_view> regrouped_behaviors(Reader in, const std::map<Label, 
 
 }  // namespace
 
-void write_plugins(Writer& out, const Model& model, const Roster& roster) {
-  for (const auto& [label, batch] : label_batches(model, roster)) {
+void write_plugins(Writer& out, const Model& model, const BatchSet& batches) {
+  for (const auto& [label, batch] : label_batches(model, batches)) {
     out.put_text(label.first);
     out.put(label.second);
     write_batch(out, *batch, model);
   }
 }
 
-void read_plugins(Reader in, std::uint32_t version, const Model& model, const Roster& roster) {
-  const auto batches = label_batches(model, roster);
+void read_plugins(Reader in, std::uint32_t version, const Model& model, const BatchSet& batches) {
+  const auto labelled = label_batches(model, batches);
   std::set<std::string_view> regrouped;
-  if (version == 1) regrouped = regrouped_behaviors(in, batches);
+  if (version == 1) regrouped = regrouped_behaviors(in, labelled);
   while (!in.at_end()) {
     const std::string_view purpose = in.get_text();
-    const auto batch = batches.find({purpose, in.get<ObjectId>()});
+    const auto batch = labelled.find({purpose, in.get<ObjectId>()});
     if (regrouped.contains(purpose)) {
       skip_batch(in);
       continue;
     }
-    if (batch == batches.end())
+    if (batch == labelled.end())
       throw BadState(
           fmt::format("the state has data for {}, which this world lacks", shown(purpose)));
     read_batch(in, *batch->second, model);
   }
 }
 
-void write_externals(Writer& out, const Model& model, const Roster& roster) {
-  for (const UsePtr& use : model.settings->plugins) {
-    if (!is_external(use->descriptor()) || roster[use] == nullptr) continue;
-    const std::vector<std::byte> saved = roster[use]->save();
+void write_externals(Writer& out, const Model& model, const BatchSet& batches) {
+  for (const PluginSpecPtr& use : model.settings->plugins) {
+    if (!is_external(use->descriptor()) || batches[use] == nullptr) continue;
+    const std::vector<std::byte> saved = batches[use]->save();
     if (saved.empty()) continue;
     out.put_text(use->purpose);
     out.put_list(std::span(saved));
   }
 }
 
-void read_externals(Reader in, const Model& model, const Roster& roster) {
+void read_externals(Reader in, const Model& model, const BatchSet& batches) {
   while (!in.at_end()) {
     const std::string_view purpose = in.get_text();
     const std::vector<std::byte> saved = in.get_list<std::byte>();
-    for (const UsePtr& use : model.settings->plugins) {
-      if (use->purpose == purpose && is_external(use->descriptor()) && roster[use] != nullptr)
-        roster[use]->plugin().call(&Descriptor::load, saved, "load");
+    for (const PluginSpecPtr& use : model.settings->plugins) {
+      if (use->purpose == purpose && is_external(use->descriptor()) && batches[use] != nullptr)
+        batches[use]->plugin().call(&Descriptor::load, saved, "load");
     }
   }
 }

@@ -50,9 +50,9 @@ Console::Console(const GuiKeys& gui)
       top_turn_rate_(gui.keyboard.key_ang_max),
       paused_(gui.paused) {}
 
-void Console::send(const Gesture& gesture) {
+void Console::send(const InputEvent& gesture) {
   const std::scoped_lock lock(mutex_);
-  if (!waiting_.empty() && waiting_.back().gesture.kind == Gesture::Kind::hover)
+  if (!waiting_.empty() && waiting_.back().gesture.kind == InputEvent::Kind::hover)
     waiting_.pop_back();
   if (waiting_.size() < 4096)
     waiting_.push_back({gesture, std::string(gesture.name)});  // perhaps nobody attends
@@ -64,27 +64,27 @@ std::vector<Console::Kept> Console::take() {
   std::vector<Kept> taken = std::exchange(waiting_, {});
   for (Kept& kept : taken) {
     kept.gesture.name = kept.name;
-    is_steered_ = is_steered_ || kept.gesture.kind != Gesture::Kind::hover;
+    is_steered_ = is_steered_ || kept.gesture.kind != InputEvent::Kind::hover;
   }
   return taken;
 }
 
-Simulation::Cue Console::cue(bool is_over, bool is_held, double dt) {
-  using Cue = Simulation::Cue;
+Simulation::NextAction Console::action(bool is_over, bool is_held, double dt) {
+  using NextAction = Simulation::NextAction;
   is_over_ = is_over;
-  if (quitting_ || (is_over && !is_steered_ && !paused_)) return Cue::stop;
-  if (is_held) return Cue::wait;
+  if (quitting_ || (is_over && !is_steered_ && !paused_)) return NextAction::stop;
+  if (is_held) return NextAction::wait;
   if (single_steps_ > 0) {
     --single_steps_;
-    return Cue::step;
+    return NextAction::step;
   }
   const Time now = Steady::now();
-  if (paused_ || is_over || now < due_) return Cue::wait;
+  if (paused_ || is_over || now < due_) return NextAction::wait;
   // A run that has fallen behind doesn't race to catch up.
   due_ =
       std::max(due_, now - 20ms) + std::chrono::duration_cast<Steady::duration>(
                                        std::chrono::duration<double>(std::min(dt / speed_, 1e6)));
-  return Cue::step;
+  return NextAction::step;
 }
 
 void Console::wait() {
@@ -104,9 +104,9 @@ Index Console::selected(const World& world, const Model& model) const {
   return first == model.in_id_order.end() ? nobody : *first;
 }
 
-Console::Order Console::respond(const Gesture& gesture, World& world, const Model& model,
+Console::Order Console::respond(const InputEvent& gesture, World& world, const Model& model,
                                 const State& state) {
-  using Kind = Gesture::Kind;
+  using Kind = InputEvent::Kind;
   if (gesture.kind == Kind::hover) return Order::none;
   const std::string_view name = gesture.name;
   const bool is_key = gesture.kind == Kind::key_down || gesture.kind == Kind::key_up;
@@ -129,11 +129,12 @@ Console::Order Console::respond(const Gesture& gesture, World& world, const Mode
   return Order::none;
 }
 
-void Console::set_pace(const Gesture& gesture) {
+void Console::set_pace(const InputEvent& gesture) {
   constexpr double fastest = 1024;
-  if (gesture.kind != Gesture::Kind::key_down && gesture.kind != Gesture::Kind::button) return;
+  if (gesture.kind != InputEvent::Kind::key_down && gesture.kind != InputEvent::Kind::button)
+    return;
   const std::string_view name =
-      gesture.kind == Gesture::Kind::key_down ? command_of(gesture.name) : gesture.name;
+      gesture.kind == InputEvent::Kind::key_down ? command_of(gesture.name) : gesture.name;
   if (name == "pause") {
     paused_ = !paused_;
   } else if (name == "step") {
@@ -196,7 +197,8 @@ void Console::drive(World& world, const Model& model, bool by_hand) const {
                   axis('q', 'e') * top_turn_rate_)});
 }
 
-void Console::click(const Gesture& gesture, World& world, const Model& model, const State& state) {
+void Console::click(const InputEvent& gesture, World& world, const Model& model,
+                    const State& state) {
   const Vec2 place = gesture.position, size = world.extent().size();
   const double scale = std::min({size.x, size.y, 20.0});  // m
   const Bodies& bodies = world.bodies();

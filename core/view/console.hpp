@@ -13,7 +13,7 @@ namespace paddock::core {
 class Console {
  public:
   struct Kept {
-    Gesture gesture;  // whose name is `name`
+    InputEvent gesture;  // whose name is `name`
     std::string name;
   };
   /// What only the world itself can do.
@@ -22,15 +22,15 @@ class Console {
   explicit Console(const GuiKeys& gui);
 
   /// On any thread.
-  void send(const Gesture& gesture);
+  void send(const InputEvent& gesture);
   std::vector<Kept> take();
 
   /// The one changes only when steps are taken, and the other only the world.
-  void set_pace(const Gesture& gesture);
-  Order respond(const Gesture& gesture, World& world, const Model& model, const State& state);
+  void set_pace(const InputEvent& gesture);
+  Order respond(const InputEvent& gesture, World& world, const Model& model, const State& state);
   void tell(std::string message) { message_ = std::move(message); }
 
-  Simulation::Cue cue(bool is_over, bool is_held, double dt);
+  Simulation::NextAction action(bool is_over, bool is_held, double dt);
   /// Until the next step is due or a gesture comes, but never for long.
   void wait();
 
@@ -45,7 +45,7 @@ class Console {
   Order command(std::string_view name, World& world, const Model& model);
   void select_nth(std::size_t place, World& world, const Model& model);
   void drive(World& world, const Model& model, bool by_hand) const;
-  void click(const Gesture& gesture, World& world, const Model& model, const State& state);
+  void click(const InputEvent& gesture, World& world, const Model& model, const State& state);
 
   std::mutex mutex_;
   std::condition_variable arrival_;

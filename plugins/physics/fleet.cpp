@@ -89,7 +89,7 @@ class Fleet {
     motion.moved();
   }
 
-  std::vector<Touch> pairs_;
+  std::vector<CollisionPair> pairs_;
   std::vector<Part> padded_;
   bool has_stepped_ = false;
 };

@@ -29,7 +29,7 @@ class BodyMotion {
     const paddock::Bodies& bodies = world.bodies();
     moves_.clear();
     for (const paddock::Index i : world.in_id_order()) {
-      if (i < bodies.moving) moves_.push_back({bodies.id[i], bodies.pose(i), bodies.pose(i)});
+      if (i < bodies.moving) moves_.push_back({to_number(bodies.id[i]), bodies.pose(i), bodies.pose(i)});
     }
     open_step_ = world.clock().step + 1;
   }
@@ -55,7 +55,8 @@ class BodyMotion {
     const paddock::Layout& layout = *world.object(i).layout;
     Twist twist{bodies.position(i), {bodies.vx[i], bodies.vy[i]}};
     for (std::size_t k = 0; k < layout.command_size(); ++k) {
-      if (layout.command[k] == paddock::Axis::turn_rate) twist.turn_rate = bodies.velocity[k][i];
+      if (layout.command[k] == paddock::Axis::turn_rate)
+        twist.turn_rate = bodies.last_command[k][i];
     }
     const Move move = last_move(world, i);
     if (move.to.theta == move.from.theta) return twist;
@@ -82,7 +83,7 @@ class BodyMotion {
   };
 
   Move last_move(const paddock::World& world, paddock::Index i) const {
-    const std::uint64_t id = world.bodies().id[i];
+    const std::uint64_t id = to_number(world.bodies().id[i]);
     const auto found = std::ranges::lower_bound(moves_, id, {}, &Move::id);
     if (found == moves_.end() || found->id != id) return {};
     const bool is_in_step = open_step_ != 0 && world.clock().step == open_step_;

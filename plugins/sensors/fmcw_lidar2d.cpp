@@ -1,3 +1,5 @@
+#include <paddock/sensor_cost.hpp>
+
 #include "beams.hpp"
 #include "body_motion.hpp"
 

@@ -70,7 +70,7 @@ class Log {
     if (events_path.empty() && steps_path.empty())
       throw Error("give a file for 'events', for 'steps' or for each", "steps");
     battery_ = setup.input<double>("battery", Setup::Need::optional);
-    commands_ = std::max<std::size_t>(setup.world().bodies().velocity.count, 3);
+    commands_ = std::max<std::size_t>(setup.world().bodies().last_command.count, 3);
     events_.open(events_path, setup.world(), "events");
     steps_.open(steps_path, setup.world(), "steps");
   }
@@ -168,7 +168,7 @@ class Log {
                         b.is(i, flag::arrived) ? 1.0 : 0.0, b.is(i, flag::collided) ? 1.0 : 0.0,
                         battery_[i].empty() ? std::nan("") : battery_[i][0]});
       for (std::size_t k = 0; k < commands_; ++k)
-        add_numbers(row, {k < info.command_size ? b.velocity[k][i] : std::nan("")});
+        add_numbers(row, {k < info.command_size ? b.last_command[k][i] : std::nan("")});
       steps_.write(row);
     }
   }

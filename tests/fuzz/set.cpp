@@ -13,9 +13,9 @@ plugins: [radio])";
     mapping.replace(at, 1, ": ");
   for (const Request::Kind kind : {Request::Kind::set, Request::Kind::spawn}) {
     allowing_errors([&] {
-      first->check({.kind = kind, .object = 0, .text = mapping});
+      first->check({.kind = kind, .object = ObjectId{0}, .text = mapping});
       const std::unique_ptr<Simulation> world = first->clone();
-      world->post({.kind = kind, .object = 0, .text = mapping});
+      world->post({.kind = kind, .object = ObjectId{0}, .text = mapping});
       world->apply_posted();
       exercise(*world);
     });

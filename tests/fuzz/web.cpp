@@ -46,7 +46,8 @@ void fuzz::try_input(std::string_view input) {
   for (std::array<char, 1 << 14> answer{}; recv(client, answer.data(), answer.size(), 0) > 0;) {
   }
   close(client);
-  page.world->attend(false, [](const Gesture& gesture) { return page.world->heed(gesture), true; });
+  page.world->poll_controls(
+      false, [](const InputEvent& gesture) { return page.world->apply_input(gesture), true; });
   page.world->step();
   if (page.world->bodies().size > 20) page.world->reset();
 }

@@ -65,7 +65,7 @@ std::vector<double> reading(const World& world, std::string_view name, std::stri
   std::vector<double> values;
   for (const ChannelData* data : sensor.channels) {
     if (data->name != channel) continue;
-    data->visit_row(data->use == ChannelData::Use::shared ? 0 : sensor.row, [&](auto row) {
+    data->visit_row(data->role == ChannelData::Role::shared ? 0 : sensor.row, [&](auto row) {
       for (const auto value : row) values.push_back(static_cast<double>(value));
     });
     return values;

@@ -50,7 +50,7 @@ noise: {enabled: true, sigma: 0.01}
   CHECK(world->bodies().radius[index_of(*world, "robot_2")] == near(0.35));
   CHECK(world->bodies().radius[index_of(*world, "obstacle_5")] == near(0.4));
   world->step(1000);
-  CHECK(world->tally().arrived == 5);
+  CHECK(world->robot_counts().arrived == 5);
 }
 
 TEST_CASE("a bad config is refused with its lines, and nothing is written") {

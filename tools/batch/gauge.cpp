@@ -5,8 +5,9 @@
 namespace paddock::tools {
 
 Gauge::Track& Gauge::track(ObjectId id) {
-  if (id >= tracks_.size()) tracks_.resize(id + 1);
-  return tracks_[id];
+  const std::size_t number = to_number(id);
+  if (number >= tracks_.size()) tracks_.resize(number + 1);
+  return tracks_[number];
 }
 
 void Gauge::observe(const World& world) {
@@ -89,7 +90,7 @@ void Gauge::find_clearance(const World& world, double margin) {
 }
 
 std::vector<Metric> Gauge::read(const Simulation& world) const {
-  const Tally tally = world.tally();
+  const RobotCounts tally = world.robot_counts();
   const auto robots = static_cast<double>(tally.robots);
   double verdict = std::nan("");
   world.checks(

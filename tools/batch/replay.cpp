@@ -15,7 +15,7 @@ using Json = nlohmann::json;
 struct Recording {
   struct Deed {
     std::uint64_t after;
-    Gesture gesture;
+    InputEvent gesture;
     std::string name, world;
   };
 
@@ -97,7 +97,7 @@ struct Recording {
     };
     deeds.push_back(
         {after,
-         {static_cast<Gesture::Kind>(kind - gesture_names.begin()),
+         {static_cast<InputEvent::Kind>(kind - gesture_names.begin()),
           {},
           {coordinate(0), coordinate(1)},
           line.contains("object") ? static_cast<ObjectId>(whole(line, "object", UINT32_MAX))
@@ -130,7 +130,7 @@ class WorldFile {
 };
 
 /// Whoever watches a replay may pace it and end it, but not steer it.
-bool steers(const Gesture& gesture) {
+bool steers(const InputEvent& gesture) {
   constexpr std::array<std::string_view, 12> pacing{
       "space", "pause", "n", "f5", "step", "-", "slower", "+", "=", "faster", "escape", "quit"};
   return std::ranges::find(pacing, gesture.name) == pacing.end();
@@ -166,7 +166,8 @@ struct Replay {
     const auto act = [&] {
       for (; next != recording.deeds.end() && next->after == steps; ++next) {
         if (!next->world.empty()) file.write(next->world);
-        world->heed({next->gesture.kind, next->name, next->gesture.position, next->gesture.object});
+        world->apply_input(
+            {next->gesture.kind, next->name, next->gesture.position, next->gesture.object});
       }
     };
     act();
@@ -176,7 +177,7 @@ struct Replay {
       act();
     };
     run_loop(*world, recording.steps, 0, interruption, step,
-             [](const Gesture& gesture) { return steers(gesture); });
+             [](const InputEvent& gesture) { return steers(gesture); });
     return repeat.conclude(*world, steps == recording.steps ? recording.hash : "",
                            recording.version, interruption);
   }

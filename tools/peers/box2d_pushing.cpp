@@ -126,7 +126,7 @@ void run_paddock(Simulation& world, Outcome& outcome) {
   measure(
       outcome,
       [&] {
-        for (ObjectId id = 0; id < discs; ++id)
+        for (std::uint32_t id = 0; id < discs; ++id)
           world.post({Request::Kind::drive, id, std::array{1.0, 0.0}});
         world.step();
       },

@@ -76,7 +76,7 @@ bool reads_only_nan(const World& world, std::string_view type) {
       if (!equal_ignoring_case(sensor.type, type)) continue;
       for (const ChannelData* channel : sensor.channels) {
         const bool is_real = channel->scalar == Scalar::f32 || channel->scalar == Scalar::f64;
-        if (is_real && channel->use == ChannelData::Use::reading)
+        if (is_real && channel->role == ChannelData::Role::reading)
           channel->visit_row(sensor.row, count);
       }
     }

@@ -19,16 +19,16 @@ template <class Step>
 std::pair<bool, std::string> run_loop(Simulation& world, const std::optional<std::int64_t>& steps,
                                       std::uint64_t limit, const Interruption& interruption,
                                       const Step& step,
-                                      FunctionRef<bool(const Gesture&)> intercept = {}) {
+                                      FunctionRef<bool(const InputEvent&)> intercept = {}) {
   const bool watched = world.is_watched();
   if (steps || watched) limit = steps ? static_cast<std::uint64_t>(*steps) : UINT64_MAX;
   Progress progress(limit, steps.has_value());
   if (watched) progress.hide();
   std::uint64_t done = 0;
   while (done < limit && interruption.signal() == 0) {
-    const Simulation::Cue cue = world.attend(!steps && world.done(), intercept);
-    if (cue == Simulation::Cue::stop) return {steps || !world.done(), ""};
-    if (cue == Simulation::Cue::wait) continue;
+    const Simulation::NextAction action = world.poll_controls(!steps && world.done(), intercept);
+    if (action == Simulation::NextAction::stop) return {steps || !world.done(), ""};
+    if (action == Simulation::NextAction::wait) continue;
     step();
     progress.update(++done);
   }

@@ -14,7 +14,7 @@ Recorder::Recorder(const std::string& path, const Simulation& world, std::string
       quote(resolved_)));
 }
 
-void Recorder::note(const Gesture& gesture) {
+void Recorder::note(const InputEvent& gesture) {
   write_last_gesture();
   last_ = fmt::format(R"({{"after":{},"gesture":"{}","name":{},"position":)", steps_,
                       gesture_names[static_cast<std::size_t>(gesture.kind)],
@@ -22,7 +22,8 @@ void Recorder::note(const Gesture& gesture) {
   const std::array position{gesture.position.x, gesture.position.y};
   append_json(last_, std::span<const double>(position));
   if (gesture.object != nobody) last_ += fmt::format(R"(,"object":{})", gesture.object);
-  may_reload_ = gesture.kind == Gesture::Kind::key_down || gesture.kind == Gesture::Kind::button;
+  may_reload_ =
+      gesture.kind == InputEvent::Kind::key_down || gesture.kind == InputEvent::Kind::button;
 }
 
 void Recorder::write_last_gesture() {

@@ -15,7 +15,7 @@ class Recorder {
   Recorder(const std::string& path, const Simulation& world, std::string_view version);
 
   /// Before the gesture is carried out.
-  void note(const Gesture& gesture);
+  void note(const InputEvent& gesture);
   /// Before each step.
   void count_step();
   void finish();

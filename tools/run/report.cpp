@@ -18,7 +18,10 @@ std::string_view word_for(Result result) {
 }  // namespace
 
 Report::Report(const Simulation& world, bool was_cut_short)
-    : clock_(world.clock()), tally_(world.tally()), status_(world.status()), hash_(world.hash()) {
+    : clock_(world.clock()),
+      tally_(world.robot_counts()),
+      status_(world.status()),
+      hash_(world.hash()) {
   world.metrics([&](std::string_view name, double value) { metrics_.emplace_back(name, value); });
   world.checks([&](const Check& check) {
     const bool missed = check.result == Result::undecided && !was_cut_short;

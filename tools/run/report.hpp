@@ -24,7 +24,7 @@ class Report {
   std::size_t count(Check::Result result) const;
 
   Clock clock_;
-  Tally tally_;
+  RobotCounts tally_;
   std::string status_;
   std::uint64_t hash_;
   std::vector<Kept> checks_;

@@ -94,7 +94,7 @@ struct Run {
       world->step();
       if (trace) trace->record(*world);
     };
-    const auto note = [&](const Gesture& gesture) {
+    const auto note = [&](const InputEvent& gesture) {
       if (recorder) recorder->note(gesture);
       return false;
     };

@@ -47,7 +47,8 @@ void Trace::add_object(const World& world, Index i) {
   append_json(line_, std::span(numbers_));
   line_ += R"(,"velocity":)";
   numbers_.clear();
-  for (std::size_t k = 0; k < object.command_size; ++k) numbers_.push_back(bodies.velocity[k][i]);
+  for (std::size_t k = 0; k < object.command_size; ++k)
+    numbers_.push_back(bodies.last_command[k][i]);
   append_json(line_, std::span(numbers_));
   line_ += bodies.is(i, flag::arrived) ? R"(,"arrive":true)" : R"(,"arrive":false)";
   line_ += bodies.is(i, flag::collided) ? R"(,"collision":true)" : R"(,"collision":false)";
@@ -67,7 +68,7 @@ void Trace::add_sensors(const World& world, Index i, std::size_t count, bool lis
     else if (slot > 0) line_ += ',';
     line_ += R"({"type":)" + quote(sensor.type);
     for (const ChannelData* channel : sensor.channels) {
-      if (channel->use != ChannelData::Use::reading) continue;
+      if (channel->role != ChannelData::Role::reading) continue;
       line_ += ',' + quote(channel->name) + ':';
       channel->visit_row(sensor.row, [&](auto values) { append_json(line_, values); });
     }

@@ -70,7 +70,7 @@ class Brakes::Step {
         find_limits(i, deceleration.stopping_distance(length(before)), with_movers);
     const double radius = agents_.radius[i] + margin;
     const bool must_go_on = deceleration.coasting > margin / 2 ||
-                            agents_.velocity[0][i] * agents_.dt > deceleration.loss;
+                            agents_.last_command[0][i] * agents_.dt > deceleration.loss;
     if (must_go_on && brakes_.turns_in_place_)
       hold_course(i, walls, deceleration.stopping_distance(length(before)));
 
@@ -161,7 +161,7 @@ class Brakes::Step {
 
   /// Component k of the command, as the engine will carry it out.
   double clipped(std::size_t k, std::size_t i) const {
-    const double last = agents_.velocity[k][i], change = agents_.acce[k][i] * agents_.dt;
+    const double last = agents_.last_command[k][i], change = agents_.acce[k][i] * agents_.dt;
     return std::min({std::max({agents_.command[k][i], agents_.vel_min[k][i], last - change}),
                      agents_.vel_max[k][i], last + change});
   }

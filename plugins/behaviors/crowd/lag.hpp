@@ -25,7 +25,7 @@ class Lag {
       const std::span<double> own = lag_[i];
       const Vec2 velocity{agents.vx[i], agents.vy[i]}, heading{agents.cos[i], agents.sin[i]};
       const double speed = std::copysign(length(velocity), dot(velocity, heading));
-      const double asked = agents.velocity[0][i] - own[last_speed],
+      const double asked = agents.last_command[0][i] - own[last_speed],
                    gained = speed - own[last_speed];
       constexpr double least_telling = 0.05;  // m/s
       if (std::abs(asked) > least_telling && gained * asked > 0)

@@ -38,7 +38,7 @@ void Parked::observe(const Agents& agents) {
   bool any = agents.size < bodies.moving;
   for (std::size_t i = 0; i < agents.size; ++i) {
     const std::span<std::uint8_t> own = rows[i];
-    const bool is_idle = is_all_zero(agents.velocity, command_size_, i);
+    const bool is_idle = is_all_zero(agents.last_command, command_size_, i);
     bool stands = (flags[i] & flag::stopped) != 0 || (needs_goal_ && std::isnan(agents.goal_x[i]));
     if (is_idle || (agents.vx[i] == 0 && agents.vy[i] == 0)) {
       // One that has disobeyed stays parked, whatever it is told next, until it is seen to travel.
@@ -75,7 +75,7 @@ bool Parked::has_outsider(const World& world, Index object) {
   if (world.clock().step == 0) return speed == 0 && std::isnan(bodies.goal_x[object]);
   constexpr double creep = 0.05;  // m/s; a drive with a lag never quite comes to rest
   return speed == 0 ||
-         (speed < creep && is_all_zero(bodies.velocity, bodies.velocity.count, object));
+         (speed < creep && is_all_zero(bodies.last_command, bodies.last_command.count, object));
 }
 
 }  // namespace crowd

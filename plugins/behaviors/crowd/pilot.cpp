@@ -57,7 +57,7 @@ bool Pilot::is_stalled(const Agents& agents, std::size_t i, Vec2 wanted, double 
                     ahead < own[last_speed] + 0.05 * pace * agents.dt;
   own[last_speed] = ahead;
   own[head_on] = held ? own[head_on] + agents.dt : 0;
-  const bool is_turning = turns_in_place_ && std::abs(agents.velocity[1][i]) > 0.05;
+  const bool is_turning = turns_in_place_ && std::abs(agents.last_command[1][i]) > 0.05;
   if (is_turning) own[head_on] = 0;
 
   const Vec2 moved = position - Vec2{own[anchor_x], own[anchor_y]};

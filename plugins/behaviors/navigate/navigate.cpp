@@ -108,7 +108,7 @@ class Navigate {
 
   void save(ByteSink sink) const {
     for (const auto& [id, route] : routes_) {
-      const Header header{id, route.poses.size(), route};
+      const Header header{to_number(id), route.poses.size(), route};
       sink(std::as_bytes(std::span(&header, 1)));
       sink(std::as_bytes(std::span(route.poses)));
     }

@@ -118,10 +118,10 @@ struct Sfm {
     Vec2 planned = velocity + agents.dt * force;
     if (const double speed = length(planned); speed > vmax) planned = vmax / speed * planned;
 
-    const double top_rate =
-        pilot.turns_in_place()
-            ? std::min(agents.vel_max[1][i], agents.velocity[1][i] + agents.acce[1][i] * agents.dt)
-            : 0;
+    const double top_rate = pilot.turns_in_place()
+                                ? std::min(agents.vel_max[1][i], agents.last_command[1][i] +
+                                                                     agents.acce[1][i] * agents.dt)
+                                : 0;
     pilot.command(agents, i, planned, {top_rate, agents.dt, 0.02});
   }
 };

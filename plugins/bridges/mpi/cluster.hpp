@@ -1,7 +1,7 @@
-// Opt-in: the service through which the processes of one job, on any machines, talk.
+// The service through which the processes of one job, on any machines, talk.
 #pragma once
 
-#include "paddock/basics.hpp"
+#include <paddock/basics.hpp>
 
 namespace paddock {
 

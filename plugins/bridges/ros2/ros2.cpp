@@ -110,7 +110,7 @@ class Bridge {
   }
 
   /// The robots' goals are no longer the world's to know.
-  static void judge(Verdict& verdict) { verdict.wish = Verdict::Wish::go_on; }
+  static void judge(Verdict& verdict) { verdict.decision = Verdict::Decision::go_on; }
 
  private:
   bool may_step() const { return link_->services.may_step() && link_->commands.awaited().empty(); }

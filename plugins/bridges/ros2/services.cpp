@@ -103,7 +103,7 @@ void Services::send(std::optional<Message>& reply) {
 bool Services::serve(World& world) {
   send(after_change_);
   if (steps_left_ == 0) send(after_steps_);
-  if (state_ == State::quitting) world.send({Gesture::Kind::button, "quit"});
+  if (state_ == State::quitting) world.send({InputEvent::Kind::button, "quit"});
   while (!requests_.empty() && !after_change_) {
     const Offer& offer = offers_.at(requests_.front().handle);
     // A new client's request may overtake the news of its reader, and the reply would be lost.
@@ -162,7 +162,7 @@ Services::When Services::set_state(World& world, Reader& in, Writer& out) {
   if (wanted == state_) throw Refusal{already_in_state, "it is in that state"};
   if (wanted > State::quitting || (state_ == State::stopped && wanted == State::paused))
     throw Refusal{incorrect_transition, "it can't go to that state from this one"};
-  if (wanted == State::stopped) world.send({Gesture::Kind::button, "reset"});
+  if (wanted == State::stopped) world.send({InputEvent::Kind::button, "reset"});
   state_ = wanted;
   steps_left_ = 0;
   out(ok, none);
@@ -181,7 +181,7 @@ Services::When Services::step(World&, Reader& in, Writer& out) {
 Services::When Services::reset(World& world, Reader& in, Writer& out) {
   if (const auto scope = in.number<std::uint8_t>(); scope != 0 && (scope & 7) != 7)
     throw Refusal{unsupported, "it resets everything or nothing"};
-  world.send({Gesture::Kind::button, "reset"});
+  world.send({InputEvent::Kind::button, "reset"});
   state_ = first_state_;
   steps_left_ = 0;
   out(ok, none);
@@ -250,7 +250,7 @@ Services::When Services::set_entity(World& world, Reader& in, Writer& out) {
     or_refuse(invalid_pose, [&] {
       return world.post({Request::Kind::teleport, id, std::array{pose.x, pose.y, pose.theta}});
     });
-  if (sets_twist) world.post({Request::Kind::set_velocity, id, velocity});
+  if (sets_twist) world.post({Request::Kind::set_last_command, id, velocity});
   out(ok, none);
   return When::after_change;
 }

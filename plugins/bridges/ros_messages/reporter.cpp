@@ -91,7 +91,8 @@ void Reporter::enrol(const World& world, Index i) {
   if (keys_.robots && std::ranges::find(*keys_.robots, name) == keys_.robots->end()) return;
   const ObjectId id = world.bodies().id[i];
   std::string prefix = !keys_.namespaces && !prefixes_.contains("") ? "" : as_ros_name(name) + '/';
-  while (!prefixes_.insert(prefix).second) prefix.insert(prefix.size() - 1, std::to_string(id));
+  while (!prefixes_.insert(prefix).second)
+    prefix.insert(prefix.size() - 1, std::to_string(to_number(id)));
   robots_[id] = {.name = name, .prefix = prefix, .before = world.bodies().pose(i)};
 }
 

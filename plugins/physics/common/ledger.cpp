@@ -66,7 +66,7 @@ void Ledger::save(ByteSink sink) const {
 void Ledger::load(std::span<const std::byte> bytes) {
   clear();
   const auto id = [](double number) {
-    return static_cast<ObjectId>(std::fmin(std::fmax(number, 0), nobody));
+    return static_cast<ObjectId>(std::fmin(std::fmax(number, 0), Index{nobody}));
   };
   for (Row row{}; bytes.size() >= sizeof row; bytes = bytes.subspan(sizeof row)) {
     std::memcpy(row.data(), bytes.data(), sizeof row);

@@ -42,7 +42,7 @@ class ContactPhysics {
     for (Index i = 0; i < bodies.size; ++i) {
       if (i < bodies.moving && !std::isnan(drive_[i][0])) continue;
       for (std::size_t k = 0; k < drive_[i].size(); ++k)
-        drive_[i][k] = k < bodies.velocity.count ? bodies.velocity[k][i] : 0;
+        drive_[i][k] = k < bodies.last_command.count ? bodies.last_command[k][i] : 0;
     }
   }
 
@@ -78,7 +78,7 @@ class ContactPhysics {
     give_back(motion, headings);
     presses_.clear();
     for (const Pair& pair : solver_.pairs) {
-      if (pair.touches())
+      if (pair.collisions())
         presses_.push_back({pair.a, pair.b, pair.meeting.point, pair.meeting.normal, pair.depth,
                             force_of(solver_, pair, world.clock().dt)});
     }
@@ -102,7 +102,7 @@ class ContactPhysics {
   void power(Motion& motion, Index i) const {
     const Material& material = solver_.materials[i];
     if (!material.layout->driven) return;
-    const Table<double> velocity = motion.state().velocity;
+    const Table<double> velocity = motion.state().last_command;
     const double dt = motion.world().clock().dt,
                  share = material.drive_lag > dt ? dt / material.drive_lag : 1;
     const std::span<double> drive = drive_[i].first(material.layout->command_size());
@@ -121,7 +121,7 @@ class ContactPhysics {
 
   void coast(Motion& motion, Index i) const {
     const Material& material = solver_.materials[i];
-    const Table<double> velocity = motion.state().velocity;
+    const Table<double> velocity = motion.state().last_command;
     const double loss = material.friction * motion.world().gravity() * motion.world().clock().dt;
     const double speed = length({velocity[0][i], velocity[1][i]}), spin = velocity[2][i];
     for (const std::size_t k : {0U, 1U})
@@ -143,9 +143,9 @@ class ContactPhysics {
       Body& body = solver_.bodies[i];
       const Vec2 shift = bodies.position(i) - Vec2{state.previous_x[i], state.previous_y[i]} +
                          rotate(material.centroid, bodies.heading(i) - headings[i]);
-      body.velocity =
-          material.passive ? Vec2{state.velocity[0][i], state.velocity[1][i]} : 1 / dt * shift;
-      body.spin = material.passive ? state.velocity[2][i]
+      body.velocity = material.passive ? Vec2{state.last_command[0][i], state.last_command[1][i]}
+                                       : 1 / dt * shift;
+      body.spin = material.passive ? state.last_command[2][i]
                                    : wrap_angle(state.theta[i] - state.previous_theta[i]) / dt;
       body.shift = {};
       body.turn = 0;
@@ -203,17 +203,17 @@ class ContactPhysics {
       state.y[i] = position.y;
       state.theta[i] = body.theta;
       if (material.passive) {
-        state.velocity[0][i] = velocities[i].linear.x;
-        state.velocity[1][i] = velocities[i].linear.y;
-        state.velocity[2][i] = velocities[i].spin;
+        state.last_command[0][i] = velocities[i].linear.x;
+        state.last_command[1][i] = velocities[i].linear.y;
+        state.last_command[2][i] = velocities[i].spin;
         continue;
       }
-      for (std::size_t k = 0; k < state.velocity.count; ++k) {
+      for (std::size_t k = 0; k < state.last_command.count; ++k) {
         const Axis axis = material.layout->command[k];
-        state.velocity[k][i] += axis == Axis::forward     ? own.x
-                                : axis == Axis::leftward  ? own.y
-                                : axis == Axis::turn_rate ? body.turn / dt
-                                                          : 0;
+        state.last_command[k][i] += axis == Axis::forward     ? own.x
+                                    : axis == Axis::leftward  ? own.y
+                                    : axis == Axis::turn_rate ? body.turn / dt
+                                                              : 0;
       }
     }
     motion.moved();
@@ -223,7 +223,7 @@ class ContactPhysics {
   Ledger ledger_;
   Channel<double> drive_;
   std::vector<Press> presses_;
-  std::vector<Touch> stuck_;
+  std::vector<CollisionPair> stuck_;
   bool is_stale_ = true, has_stepped_ = false;
 };
 

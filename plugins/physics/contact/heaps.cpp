@@ -30,7 +30,7 @@ bool mark_heaps(Solver& solver, const World& world) {
     if (depth < heap_depth) continue;
     // Bodies on exactly one spot would all be parted along one line.
     Body& body = solver.bodies[i];
-    body.center = body.center + resting_gap * direction(golden_angle * world.bodies().id[i]);
+    body.center = body.center + resting_gap * direction(golden_angle * to_number(world.bodies().id[i]));
     body.is_in_heap = true;
     any = true;
   }
@@ -53,7 +53,8 @@ void pair_within_heaps(Solver& solver, const World& world, std::span<const doubl
   }
 }
 
-void add_still_buried(const Solver& solver, const World& world, std::vector<Touch>& touches) {
+void add_still_buried(const Solver& solver, const World& world,
+                      std::vector<CollisionPair>& touches) {
   if (!solver.has_heaps) return;
   for (Index i = 0; i < world.bodies().moving; ++i) {
     if (!solver.bodies[i].is_in_heap) continue;

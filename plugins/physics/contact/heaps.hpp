@@ -14,6 +14,7 @@ bool mark_heaps(Solver& solver, const World& world);
 void pair_within_heaps(Solver& solver, const World& world, std::span<const double> margins);
 
 /// Adds a touch for each marked body whose centroid still lies inside another body.
-void add_still_buried(const Solver& solver, const World& world, std::vector<Touch>& touches);
+void add_still_buried(const Solver& solver, const World& world,
+                      std::vector<CollisionPair>& touches);
 
 }  // namespace contact

@@ -9,7 +9,7 @@ namespace {
 void restitute(const Solver& solver, const Pair& pair, std::span<Velocity> velocities) {
   const double restitution =
       (solver.materials[pair.a].restitution + solver.materials[pair.b].restitution) / 2;
-  if (restitution == 0 || !pair.touches()) return;
+  if (restitution == 0 || !pair.collisions()) return;
   const Vec2 normal = pair.meeting.normal;
   struct Side {
     Index i;

@@ -100,14 +100,14 @@ void Solver::rank_pairs(std::span<std::uint32_t> island) {
     queue.clear();
     for (const std::uint32_t k : island) {
       const Pair& pair = pairs[k];
-      if (!pair.touches()) continue;
+      if (!pair.collisions()) continue;
       if (bodies[pair.a].rank == source) lower(pair.b, source + 1);
       if (bodies[pair.b].rank == source) lower(pair.a, source + 1);
     }
     for (std::size_t next = 0; next < queue.size(); ++next) {
       const Index i = queue[next];
       for (const std::uint32_t k : links_of(i)) {
-        if (pairs[k].touches())
+        if (pairs[k].collisions())
           lower(pairs[k].a == i ? pairs[k].b : pairs[k].a, bodies[i].rank + 1);
       }
     }
@@ -157,7 +157,7 @@ double Solver::load_ahead(Index i, Vec2 push, double enough, std::uint64_t visit
     const Pair& pair = pairs[k];
     const Index other = pair.a == i ? pair.b : pair.a;
     if (load > enough || depth > 1000) break;
-    if (!pair.touches() || !materials[other].passive || bodies[other].visit == visit) continue;
+    if (!pair.collisions() || !materials[other].passive || bodies[other].visit == visit) continue;
     if ((pair.a == i ? 1 : -1) * dot(pair.meeting.normal, push) > 1e-6)
       load += load_ahead(other, push, enough - load, visit, depth + 1);
   }
@@ -234,10 +234,10 @@ void Solver::settle(std::span<std::uint32_t> own) {
     bool overlaps = false, has_news = pass == 0;
     for (const std::uint32_t k : own) {
       Pair& pair = pairs[k];
-      const bool touched = pair.touches() || pair.impulse > 0;
+      const bool touched = pair.collisions() || pair.impulse > 0;
       measure(pair);
       overlaps = overlaps || pair.meeting.gap < tolerated_gap(pass);
-      has_news = has_news || (pair.touches() && !touched);
+      has_news = has_news || (pair.collisions() && !touched);
       bodies[pair.a].block_count = 0;
       if (pair.b < moving_) bodies[pair.b].block_count = 0;
     }
@@ -249,7 +249,7 @@ void Solver::settle(std::span<std::uint32_t> own) {
       // In a corner of one object, there is a second wall to be found.
       for (int round = 0; round < (pair.wall_count > 1 ? 2 : 1); ++round) {
         measure(pair);
-        if (!pair.touches() || !correct(pair, pass, visits)) break;
+        if (!pair.collisions() || !correct(pair, pass, visits)) break;
         moved = true;
       }
     }

@@ -16,7 +16,7 @@ struct Pair {
   double depth = 0, impulse = 0;  // the greatest overlap, and the sum of the pushes in kg m
   bool a_gave_way = false, b_gave_way = false;
 
-  bool touches() const { return meeting.gap <= touching_gap; }
+  bool collisions() const { return meeting.gap <= touching_gap; }
 };
 
 class Solver {

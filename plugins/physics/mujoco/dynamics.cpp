@@ -133,7 +133,7 @@ void Dynamics::note_contacts(double share, bool is_last) {
                     object_of_body_[static_cast<std::size_t>(model_->geom_bodyid[contact.geom2])];
     const Vec2 normal{contact.frame[0], contact.frame[1]};
     if (first == nobody || second == nobody || first == second || contact.efc_address < 0) continue;
-    const Touch pair{std::min(first, second), std::max(first, second)};
+    const CollisionPair pair{std::min(first, second), std::max(first, second)};
     if (is_last && contact.dist < -deep_overlap) stuck_.push_back(pair);
     if (length(normal) < 1e-6) continue;
     contact::Press& press = met_[pair];

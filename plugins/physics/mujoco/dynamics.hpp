@@ -32,7 +32,7 @@ class Dynamics {
   /// Of the last step, with their mean forces.
   std::span<const contact::Press> presses() const { return presses_; }
   /// The pairs that ended it deep in each other.
-  std::span<const Touch> stuck() const { return stuck_; }
+  std::span<const CollisionPair> stuck() const { return stuck_; }
 
  private:
   struct Joints {
@@ -55,9 +55,9 @@ class Dynamics {
   std::unique_ptr<mjData, void (*)(mjData*)> data_{nullptr, mj_deleteData};
   std::vector<Joints> joints_;
   std::vector<Index> object_of_body_;
-  std::map<Touch, contact::Press> met_;
+  std::map<CollisionPair, contact::Press> met_;
   std::vector<contact::Press> presses_;
-  std::vector<Touch> stuck_;
+  std::vector<CollisionPair> stuck_;
 };
 
 }  // namespace extruded

@@ -55,11 +55,11 @@ class Mujoco {
       return number;
     };
     const auto whole = [&] {
-      return static_cast<std::uint32_t>(std::fmin(std::fmax(next(), 0), nobody));
+      return static_cast<std::uint32_t>(std::fmin(std::fmax(next(), 0), Index{nobody}));
     };
     inner_.clear();
     for (std::uint32_t movers = whole(); movers > 0; --movers) {
-      std::vector<double>& inner = inner_[whole()];
+      std::vector<double>& inner = inner_[ObjectId{whole()}];
       for (std::uint32_t count = whole(); count > 0; --count) inner.push_back(next());
     }
     ledger_.load(bytes);
@@ -107,7 +107,8 @@ class Mujoco {
     Mover& mover = movers_[i];
     mover.inner = inner_[motion.world().bodies().id[i]];
     if (is_passive(object)) {
-      mover.velocity = {{state.velocity[0][i], state.velocity[1][i]}, state.velocity[2][i]};
+      mover.velocity = {{state.last_command[0][i], state.last_command[1][i]},
+                        state.last_command[2][i]};
       return;
     }
     if (std::isnan(velocities_[i][0])) std::ranges::fill(velocities_[i], 0);
@@ -135,7 +136,7 @@ class Mujoco {
     const Vec2 own = unrotate(velocity.linear, direction(state.previous_theta[i]));
     for (std::size_t k = 0; k < object.command_size; ++k) {
       const Axis axis = object.layout->command[k];
-      double& command = state.velocity[k][i];
+      double& command = state.last_command[k][i];
       if (axis == Axis::forward || axis == Axis::leftward)
         command = axis == Axis::forward ? own.x : own.y;
       else if (axis == Axis::turn_rate) command = velocity.spin;

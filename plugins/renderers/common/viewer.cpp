@@ -101,7 +101,7 @@ void Viewer::press(std::string_view button) {
   } else if (button == "screenshot") {
     if (projection()) screenshot_note_ = save_screenshot();
   } else {
-    return world_.send({Gesture::Kind::button, button});
+    return world_.send({InputEvent::Kind::button, button});
   }
   redraw();
 }
@@ -112,7 +112,7 @@ void Viewer::key(std::string_view name, bool down) {
   } else if (name == "[" || name == "]") {
     if (down) wheel(0.5 * canvas_size_, name == "]" ? 3 : -3);
   } else {
-    world_.send({down ? Gesture::Kind::key_down : Gesture::Kind::key_up, name});
+    world_.send({down ? InputEvent::Kind::key_down : InputEvent::Kind::key_up, name});
   }
 }
 
@@ -127,7 +127,7 @@ void Viewer::pointer_move(Vec2 pixel) {
   is_dragging_ =
       !held_button_.empty() && (is_dragging_ || length(pixel - pressed_at_) > 3 * point_);
   if (!to_pixel) return;
-  if (!is_dragging_) return world_.send({Gesture::Kind::hover, "", to_pixel->floor_at(pixel)});
+  if (!is_dragging_) return world_.send({InputEvent::Kind::hover, "", to_pixel->floor_at(pixel)});
   if (camera_.in_3d && held_button_ == "left") {
     const Vec2 turn = 4 / canvas_size_.x * (pixel - dragged_to_);
     camera_.azimuth += turn.x;
@@ -143,7 +143,7 @@ void Viewer::pointer_up(Vec2 pixel) {
   pointer_move(pixel);
   const std::optional<Projection> to_pixel = projection();
   if (!is_dragging_ && !held_button_.empty() && to_pixel)
-    world_.send({Gesture::Kind::click, held_button_, to_pixel->floor_at(pixel)});
+    world_.send({InputEvent::Kind::click, held_button_, to_pixel->floor_at(pixel)});
   held_button_.clear();
 }
 

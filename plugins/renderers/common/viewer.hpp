@@ -39,7 +39,9 @@ class Viewer {
 
   void key(std::string_view name, bool down);
   void press(std::string_view button);
-  void select(ObjectId object) { world_.send({.kind = Gesture::Kind::select, .object = object}); }
+  void select(ObjectId object) {
+    world_.send({.kind = InputEvent::Kind::select, .object = object});
+  }
   /// `button` is left, middle or right.
   void pointer_down(std::string_view button, Vec2 pixel);
   void pointer_move(Vec2 pixel);

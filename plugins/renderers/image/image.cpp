@@ -1,7 +1,7 @@
 #include <cairo-pdf.h>
 #include <fmt/core.h>
 
-#include <paddock/snapshot.hpp>
+#include <paddock/pixel_buffer.hpp>
 #include <paddock/text.hpp>
 
 #include "../common/cairo_canvas.hpp"
@@ -56,13 +56,13 @@ class Easel {
   std::unique_ptr<Raster> raster_;
 };
 
-class Memory final : public Snapshot {
+class Memory final : public PixelBuffer {
  public:
   Easel easel;
 
   static constexpr std::array params{include<&Memory::easel>()};
 
-  void build(Setup& setup) { setup.offer<Snapshot>(*this); }
+  void build(Setup& setup) { setup.offer<PixelBuffer>(*this); }
   void draw(const Picture& picture) { pixels_ = easel.rasterize(picture).pixels(); }
   Table<const std::uint32_t> pixels() const noexcept override { return pixels_; }
 
@@ -158,4 +158,4 @@ class Image {
 PADDOCK_EXPORT(paddock::renderer<drawing::Image>("image", "Writes a picture or a film into a file"),
                paddock::renderer<drawing::Memory>(
                    "memory",
-                   "Keeps the last picture's pixels for a program, as the service Snapshot"))
+                   "Keeps the last picture's pixels for a program, as the service PixelBuffer"))

@@ -1,19 +1,19 @@
-// Opt-in: the service through which a renderer hands its pixels to a program.
+// The service through which a renderer hands its pixels to a program.
 #pragma once
 
-#include "paddock/basics.hpp"
+#include <paddock/basics.hpp>
 
 namespace paddock {
 
-class Snapshot {
+class PixelBuffer {
  public:
-  static constexpr std::string_view service_name = "paddock.snapshot";
+  static constexpr std::string_view service_name = "paddock.pixel_buffer";
 
   /// Of the last picture that it was shown: rows from the top down, as 0x..RRGGBB.
   virtual Table<const std::uint32_t> pixels() const noexcept = 0;
 
  protected:
-  ~Snapshot() = default;
+  ~PixelBuffer() = default;
 };
 
 }  // namespace paddock

@@ -190,7 +190,7 @@ class WebView {
     if (kind == "keydown" || kind == "keyup") viewer_.key(name, kind == "keydown");
     else if (kind == "button") viewer_.press(name);
     else if (kind == "select")
-      viewer_.select(static_cast<ObjectId>(number_in(request, "id", 0, nobody)));
+      viewer_.select(static_cast<ObjectId>(number_in(request, "id", 0, Index{nobody})));
     else if (kind == "pointerdown") viewer_.pointer_down(name, pixel());
     else if (kind == "pointermove") viewer_.pointer_move(pixel());
     else if (kind == "pointerup") viewer_.pointer_up(pixel());

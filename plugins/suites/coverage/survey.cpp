@@ -1,5 +1,7 @@
 #include "survey.hpp"
 
+#include <paddock/sensor_cost.hpp>
+
 #include <algorithm>
 
 namespace coverage {
@@ -139,7 +141,7 @@ void Survey::sample_surfaces(FunctionRef<bool(Vec2)> is_wanted) {
   const Bodies& bodies = world_.bodies();
   for (const Index i : world_.in_id_order()) {
     const std::string name(world_.object(i).name);
-    if (name == (bodies.is(i, flag::robot) ? "robot_" : "obstacle_") + std::to_string(bodies.id[i]))
+    if (name == (bodies.is(i, flag::robot) ? "robot_" : "obstacle_") + std::to_string(to_number(bodies.id[i])))
       continue;
     std::vector<Wall> edges;
     double perimeter = 0;

@@ -95,10 +95,10 @@ class Laps {
   }
 
   void judge(Verdict& verdict) const {
-    verdict.wish = Verdict::Wish::end;
+    verdict.decision = Verdict::Decision::end;
     for_each_racer([&](Index i, std::span<double> own) {
       if (own[phase] < finished && !world_->bodies().is(i, flag::stopped))
-        verdict.wish = Verdict::Wish::go_on;
+        verdict.decision = Verdict::Decision::go_on;
     });
   }
 

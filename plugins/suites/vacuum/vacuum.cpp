@@ -76,7 +76,7 @@ class Vacuum final : public Room {
   }
 
   void judge(Verdict& verdict) const {
-    verdict.wish = piles() == 0 ? Verdict::Wish::end : Verdict::Wish::go_on;
+    verdict.decision = piles() == 0 ? Verdict::Decision::end : Verdict::Decision::go_on;
   }
 
   void measure(Metrics report) {
@@ -86,12 +86,12 @@ class Vacuum final : public Room {
   }
 
   void respond(Response& response) {
-    const Gesture& gesture = response.gesture;
-    response.taken = gesture.kind == Gesture::Kind::button ? press(response.world, gesture.name)
-                     : gesture.kind == Gesture::Kind::key_down
+    const InputEvent& gesture = response.gesture;
+    response.taken = gesture.kind == InputEvent::Kind::button ? press(response.world, gesture.name)
+                     : gesture.kind == InputEvent::Kind::key_down
                          ? steer(gesture.name)
-                         : gesture.kind == Gesture::Kind::click;
-    if (gesture.kind == Gesture::Kind::click) click(response.world, gesture);
+                         : gesture.kind == InputEvent::Kind::click;
+    if (gesture.kind == InputEvent::Kind::click) click(response.world, gesture);
   }
 
   void render(const World&, Frame& frame) {
@@ -223,7 +223,7 @@ class Vacuum final : public Room {
     return true;
   }
 
-  void click(World& world, const Gesture& gesture) const {
+  void click(World& world, const InputEvent& gesture) const {
     const Tile tile = plan_.tile_at(gesture.position);
     if (tile == no_tile) return;
     const Vec2 off_center = gesture.position - plan_.center_of(tile);

@@ -21,8 +21,8 @@ bool has_just_arrived(const World& world, Index i) {
 
 bool is_idle(const Bodies& bodies, Index i) {
   constexpr double creep = 0.01;  // m/s or rad/s
-  for (std::size_t k = 0; k < bodies.velocity.count; ++k) {
-    if (std::abs(bodies.velocity[k][i]) > creep) return false;
+  for (std::size_t k = 0; k < bodies.last_command.count; ++k) {
+    if (std::abs(bodies.last_command[k][i]) > creep) return false;
   }
   return length(Vec2{bodies.vx[i], bodies.vy[i]}) <= creep;
 }

@@ -54,7 +54,7 @@ class Ether final : public Radio {
       const std::span<const double> slot = slot_of(other, clock.step - age);
       const ObjectId sender = world_->bodies().id[other];
       if (slot[0] != static_cast<double>(clock.step - age + 1) ||
-          (loss > 0 && Random(derive_key(key, sender)).uniform() < loss))
+          (loss > 0 && Random(derive_key(key, to_number(sender))).uniform() < loss))
         return;
       const double count = std::fmin(std::fmax(slot[1], 0), size);
       visit({sender, static_cast<double>(age) * clock.dt,

@@ -1,7 +1,7 @@
-// Opt-in: the service through which robots talk.
+// The service through which robots talk.
 #pragma once
 
-#include "paddock/basics.hpp"
+#include <paddock/basics.hpp>
 
 namespace paddock {
 

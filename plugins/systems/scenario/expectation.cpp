@@ -66,7 +66,7 @@ Referee::Referee(const Expectation& keys, Horizon horizon, Setup& setup, const s
 
 void Referee::decide(const World& world, Result outcome, Index first, Index second,
                      double value) const {
-  const auto id = [&](Index i) { return i == nobody ? nobody : world.bodies().id[i]; };
+  const auto id = [&](Index i) { return to_number(i == nobody ? nobody : world.bodies().id[i]); };
   const std::span<double> kept = outcome_[0];
   kept[result] = static_cast<double>(outcome);
   kept[time] = world.clock().time;
@@ -133,7 +133,7 @@ std::string Referee::describe_failure(const World& world) const {
   const std::span<const double> kept = outcome_[0];
   const auto name = [&](Slot slot) {
     const Index i =
-        world.index_of(static_cast<ObjectId>(std::fmin(std::fmax(kept[slot], 0), nobody)));
+        world.index_of(static_cast<ObjectId>(std::fmin(std::fmax(kept[slot], 0), Index{nobody})));
     return i != nobody ? std::string(world.object(i).name) : fmt::format("object {}", kept[slot]);
   };
   const std::string when = fmt::format("at {:.15g} s, ", kept[time]);
@@ -157,7 +157,7 @@ void Referee::judge(Verdict& verdict, bool is_before_end, bool is_before_spawn) 
   if (standing == Result::undecided && (is_prohibition ? !is_before_end : have_all_arrived()))
     standing = Result::passed;
   if (standing == Result::undecided && (keys_.within || keys_.all_arrive_within))
-    verdict.wish = std::max(verdict.wish, Verdict::Wish::go_on);
+    verdict.decision = std::max(verdict.decision, Verdict::Decision::go_on);
   if (!verdict.add) return;
   const std::string detail =
       standing == Result::failed ? describe_failure(verdict.world)

@@ -59,8 +59,8 @@ struct Scenario {
 
   void judge(Verdict& verdict) const {
     const Clock& clock = verdict.world.clock();
-    if (until || triggers->any_coming(clock)) verdict.wish = Verdict::Wish::go_on;
-    if (is_over(clock)) verdict.wish = Verdict::Wish::end;
+    if (until || triggers->any_coming(clock)) verdict.decision = Verdict::Decision::go_on;
+    if (is_over(clock)) verdict.decision = Verdict::Decision::end;
     const bool is_before_spawn = verdict.add && triggers->any_spawn_coming(clock);
     for (const Referee& referee : referees)
       referee.judge(verdict, until && !is_over(clock), is_before_spawn);
@@ -73,4 +73,4 @@ struct Scenario {
 }  // namespace scenario
 
 PADDOCK_EXPORT(paddock::system<scenario::Scenario>(
-    "scenario", "Changes the world on cue, and checks what is expected of the run"))
+    "scenario", "Changes the world on action, and checks what is expected of the run"))

@@ -41,7 +41,7 @@ void Watch::check_channel(const World& world, const std::string& key) const {
     any_object = true;
     for (std::size_t slot = 0; slot < world.object(i).sensor_count; ++slot) {
       for (const ChannelData* channel : world.sensor(i, slot).channels)
-        found = found || (channel->name == name && channel->use == ChannelData::Use::reading);
+        found = found || (channel->name == name && channel->role == ChannelData::Role::reading);
     }
   });
   if (any_object && !found)
@@ -54,7 +54,7 @@ bool Watch::reads(const World& world, Index i) const {
     const Reading& wanted = *condition_.reading;
     const SensorInfo sensor = world.sensor(i, slot);
     for (const ChannelData* channel : sensor.channels) {
-      if (channel->name != wanted.channel || channel->use != ChannelData::Use::reading) continue;
+      if (channel->name != wanted.channel || channel->role != ChannelData::Role::reading) continue;
       channel->visit_row(sensor.row, [&](auto values) {
         found = found || std::ranges::any_of(values, [&](auto value) {
                   return static_cast<double>(value) < wanted.below.value_or(infinity) &&

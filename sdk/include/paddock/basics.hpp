@@ -16,11 +16,20 @@ inline constexpr double pi = 3.141592653589793;
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// Names an object for good: ids count up from 0, and only a reset frees one.
-using ObjectId = std::uint32_t;
+enum class ObjectId : std::uint32_t {};
+/// An id as files and people see it.
+constexpr std::uint32_t to_number(ObjectId id) { return static_cast<std::uint32_t>(id); }
+/// The fmt library looks for this, to print an id.
+constexpr std::uint32_t format_as(ObjectId id) { return to_number(id); }
 /// An object's place in the arrays of `Bodies`. It holds until an object is added or removed.
 using Index = std::uint32_t;
-/// The `ObjectId` or `Index` of no object.
-inline constexpr std::uint32_t nobody = 0x7FFF'FFFF;
+
+/// Stands for no object, as an `ObjectId` or as an `Index`. It is above every real one.
+struct Nobody {
+  constexpr operator Index() const { return 0x7FFF'FFFF; }
+  constexpr operator ObjectId() const { return ObjectId{static_cast<Index>(*this)}; }
+};
+inline constexpr Nobody nobody;
 
 /// What an object is and what has happened to it, as bits of `flag`.
 using Flags = std::uint16_t;

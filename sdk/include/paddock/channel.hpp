@@ -23,14 +23,14 @@ constexpr Scalar scalar_of() {
 
 /// A channel as the engine keeps it: rows of `width` values, end to end.
 struct ChannelData {
-  enum class Use : std::uint8_t {
+  enum class Role : std::uint8_t {
     state,    ///< A row for each of the plugin's objects.
     reading,  ///< The same, and written to traces.
     shared    ///< One row for them all.
   };
 
   std::string_view name;
-  Use use = Use::state;
+  Role role = Role::state;
   Scalar scalar = Scalar::f64;
   std::size_t width = 0, rows = 0;
   void* data = nullptr;

@@ -154,7 +154,7 @@ class KeptPicture {
 };
 
 /// What a person did in a live renderer.
-struct Gesture {
+struct InputEvent {
   enum class Kind : std::uint8_t {
     key_down,  ///< `name` is the character typed, or one of space, escape, f5, left, right, up and
                ///< down; "alt+" comes before a digit.

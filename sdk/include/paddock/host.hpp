@@ -16,7 +16,7 @@ inline constexpr std::array<std::string_view, 6> phase_names{
     "requests", "behaviors", "kinematics", "collisions", "sensors", "finish"};
 
 /// Counts of robots since the load or the last reset, those that were removed included.
-struct Tally {
+struct RobotCounts {
   std::uint64_t robots = 0, arrived = 0, collided = 0;  ///< After a trip's end, neither counts.
 };
 
@@ -134,17 +134,19 @@ class Simulation : public World {
     return *detail::checked([&](Faults& faults) { return try_fan(count, angle, range, faults); });
   }
 
-  enum class Cue : std::uint8_t { step, wait, stop };
+  enum class NextAction : std::uint8_t { step, wait, stop };
   /// For a loop that a person may be watching. It carries out their gestures, waits a little if the
   /// run is paused or ahead of the clock, and says what to do next. Once the caller's run
   /// `is_over`, it says stop unless someone has been steering. `intercept` sees each gesture first,
   /// and gives true to keep it from the world.
-  Cue attend(bool is_over, FunctionRef<bool(const Gesture&)> intercept = {}) {
-    return detail::checked([&](Faults& faults) { return try_attend(is_over, intercept, faults); });
+  NextAction poll_controls(bool is_over, FunctionRef<bool(const InputEvent&)> intercept = {}) {
+    return detail::checked(
+        [&](Faults& faults) { return try_poll_controls(is_over, intercept, faults); });
   }
-  /// Carries out a gesture at once, as `attend` would, but it doesn't pause, pace or end the run.
-  void heed(const Gesture& gesture) {
-    detail::checked([&](Faults& faults) { try_heed(gesture, faults); });
+  /// Carries out a gesture at once, as `poll_controls` would, but it doesn't pause, pace or end the
+  /// run.
+  void apply_input(const InputEvent& gesture) {
+    detail::checked([&](Faults& faults) { try_apply_input(gesture, faults); });
   }
   /// Whether a live plugin is on.
   virtual bool is_watched() const noexcept = 0;
@@ -167,7 +169,7 @@ class Simulation : public World {
     detail::checked([&](Faults& faults) { try_close(setting, faults); });
   }
 
-  virtual Tally tally() const noexcept = 0;
+  virtual RobotCounts robot_counts() const noexcept = 0;
   /// "Arrived" once every robot's trip has ended at its goal; else "Collision" if a robot has
   /// crashed or collides on its trip; else "Running". Before the first step, the world's `status`.
   virtual std::string_view status() const noexcept = 0;
@@ -189,8 +191,9 @@ class Simulation : public World {
   virtual void try_resolved(TextSink, Faults&) const noexcept = 0;
   virtual bool try_judge(FunctionRef<void(const Check&)>, Faults&) const noexcept = 0;
   virtual void try_measure(Metrics, Faults&) const noexcept = 0;
-  virtual Cue try_attend(bool is_over, FunctionRef<bool(const Gesture&)>, Faults&) noexcept = 0;
-  virtual void try_heed(const Gesture&, Faults&) noexcept = 0;
+  virtual NextAction try_poll_controls(bool is_over, FunctionRef<bool(const InputEvent&)>,
+                                       Faults&) noexcept = 0;
+  virtual void try_apply_input(const InputEvent&, Faults&) noexcept = 0;
   virtual void try_show(std::string_view setting, const Picture*, Faults&) noexcept = 0;
   virtual void try_close(std::string_view setting, Faults&) noexcept = 0;
   virtual void try_overlay(std::string_view name, FunctionRef<void(Frame&)>, Faults&) noexcept = 0;

@@ -76,7 +76,7 @@ struct Agents : Chunk {
   std::span<const double> x, y, theta, cos, sin, vx, vy, radius;
   std::span<const double> goal_x, goal_y, goal_theta;  ///< NaN where not given.
   std::span<const double> goal_threshold;
-  Table<const double> extra, velocity, vel_min, vel_max, acce;
+  Table<const double> extra, last_command, vel_min, vel_max, acce;
   Table<double> command;  ///< `command[k][i]`; all zero at first.
   Flags ignored_roles;    ///< What `target_roles` leaves out, for a `Filter`.
 
@@ -130,10 +130,11 @@ struct Check {
 
 /// For `judge`, which says how the run is going.
 struct Verdict {
-  enum class Wish : std::uint8_t { none, go_on, end };
+  enum class Decision : std::uint8_t { none, go_on, end };
   const World& world;
-  FunctionRef<void(const Check&)> add;  ///< Empty when only the wish is wanted.
-  Wish wish = Wish::none;  ///< For `Simulation::done`; `end` wins over another plugin's `go_on`.
+  FunctionRef<void(const Check&)> add;  ///< Empty when only the decision is wanted.
+  Decision decision =
+      Decision::none;  ///< For `Simulation::done`; `end` wins over another plugin's `go_on`.
 };
 
 /// For `measure`, which reports figures about the run so far.
@@ -142,7 +143,7 @@ using Metrics = FunctionRef<void(std::string_view name, double value)>;
 /// For `respond`. Plugins get a gesture in their order, and the engine's own controls get it last.
 struct Response {
   World& world;
-  const Gesture& gesture;
+  const InputEvent& gesture;
   bool taken = false;  ///< Set it to keep the gesture from the others.
 };
 
@@ -193,7 +194,7 @@ class Motion {
   struct State {
     std::span<double> x, y, theta;
     std::span<const double> previous_x, previous_y, previous_theta;
-    Table<double> velocity;  ///< The clipped commands, which `drive` will use.
+    Table<double> last_command;  ///< The clipped commands, which `drive` will use.
   };
 
   virtual World& world() noexcept = 0;
@@ -205,11 +206,11 @@ class Motion {
   /// Two bodies that both have the role `passing` are not tested and don't stop each other. The
   /// pairs `also` count as colliding, whatever the tests say.
   virtual void collide(Flags halting, Flags passing = 0,
-                       std::span<const Touch> also = {}) noexcept = 0;
+                       std::span<const CollisionPair> also = {}) noexcept = 0;
   /// Moves every body by its kinematics model.
   virtual void drive() noexcept = 0;
   /// In place of `collide`, for physics that has its own tests: just these pairs are colliding.
-  virtual void report(std::span<const Touch> pairs) noexcept = 0;
+  virtual void report(std::span<const CollisionPair> pairs) noexcept = 0;
 
  protected:
   ~Motion() = default;

@@ -22,8 +22,8 @@
 //   static constexpr bool live = true    a renderer or a system through which the run is steered
 //
 // A renderer whose `ready` gives false misses that frame; it is always given the last of a run.
-// A live system's `ready` is asked by `Simulation::attend`, which holds the step back while it
-// gives false; it should wait a few ms for what it lacks before it does so.
+// A live system's `ready` is asked by `Simulation::poll_controls`, which holds the step back while
+// it gives false; it should wait a few ms for what it lacks before it does so.
 #pragma once
 
 #include "paddock/setup.hpp"
@@ -31,7 +31,7 @@
 namespace paddock {
 
 /// Rises only if a plugin that was built earlier would no longer work.
-inline constexpr std::uint32_t abi_version = 1;
+inline constexpr std::uint32_t abi_version = 2;
 
 enum class Kind : std::uint8_t {
   kinematics,

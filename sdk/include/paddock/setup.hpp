@@ -85,20 +85,20 @@ class Setup {
   /// `width` values for each object, which start from `initial` at load and on every reset.
   template <class T>
   Channel<T> state(std::string_view name, std::size_t width = 1, T initial = {}) {
-    return declare<T>(name, ChannelData::Use::state, width, {&initial, 1});
+    return declare<T>(name, ChannelData::Role::state, width, {&initial, 1});
   }
 
   /// A sensor's output: state that also goes into the trace.
   template <class T>
   Channel<T> reading(std::string_view name, std::size_t width = 1) {
     const T zero{};
-    return declare<T>(name, ChannelData::Use::reading, width, {&zero, 1});
+    return declare<T>(name, ChannelData::Role::reading, width, {&zero, 1});
   }
 
   /// A single row, `channel[0]`, for the whole batch.
   template <class T>
   Channel<T> shared(std::string_view name, std::span<const T> initial) {
-    return declare<T>(name, ChannelData::Use::shared, initial.size(), initial);
+    return declare<T>(name, ChannelData::Role::shared, initial.size(), initial);
   }
 
   /// For each object, the first channel of that name among its sensors, its kinematics, its
@@ -172,10 +172,10 @@ class Setup {
 
  private:
   template <class T>
-  Channel<T> declare(std::string_view name, ChannelData::Use use, std::size_t width,
+  Channel<T> declare(std::string_view name, ChannelData::Role role, std::size_t width,
                      std::span<const T> initial) {
     return Channel<T>(detail::checked([&](Faults& faults) {
-      return try_declare({name, use, scalar_of<T>(), width}, initial.data(), initial.size(),
+      return try_declare({name, role, scalar_of<T>(), width}, initial.data(), initial.size(),
                          faults);
     }));
   }

@@ -29,8 +29,8 @@ struct Bodies {
   std::span<const double> vx, vy;    ///< In the world frame.
   std::span<const double> radius;    ///< Of the smallest circle that encloses the shape.
   std::span<const double> goal_x, goal_y, goal_theta;  ///< NaN where not given.
-  Table<const double> extra;     ///< `extra[k][i]` is state k + 3, such as a steering angle.
-  Table<const double> velocity;  ///< `velocity[k][i]` is component k of the last clipped command.
+  Table<const double> extra;         ///< `extra[k][i]` is state k + 3, such as a steering angle.
+  Table<const double> last_command;  ///< `last_command[k][i]`, as the limits have clipped it.
   Table<const double> vel_min, vel_max, acce;
   std::span<const double> goal_threshold;
 
@@ -41,10 +41,10 @@ struct Bodies {
 };
 
 /// Two objects that collide.
-struct Touch {
+struct CollisionPair {
   Index a, b;  ///< a < b, so `a` can move.
 
-  auto operator<=>(const Touch&) const = default;
+  auto operator<=>(const CollisionPair&) const = default;
 };
 
 struct Layout;
@@ -76,7 +76,7 @@ struct SensorInfo {
   std::span<const T> values(std::string_view name) const {
     for (const ChannelData* channel : channels) {
       if (channel->name == name && channel->scalar == scalar_of<T>())
-        return Channel<T>(channel)[channel->use == ChannelData::Use::shared ? 0 : row];
+        return Channel<T>(channel)[channel->role == ChannelData::Role::shared ? 0 : row];
     }
     return {};
   }
@@ -102,7 +102,7 @@ struct Request {
     /// `text` is a YAML mapping from dotted paths to values, as "{behavior.loop: true}". They are
     /// the object's keys, unless they begin with `world.`, `gui.` or `plugins.`.
     set,
-    set_velocity  ///< `values` takes the place of the object's last command.
+    set_last_command  ///< `values` takes the place of the object's last command.
   };
   Kind kind = Kind::drive;
   ObjectId object = nobody;
@@ -135,14 +135,15 @@ class World {
   /// Those after the present goal, with the next one last.
   virtual std::span<const Pose> waypoints(Index index) const noexcept = 0;
   /// In order. In a heap, a body is listed with at most 16 that move.
-  virtual std::span<const Touch> touches() const noexcept = 0;
+  virtual std::span<const CollisionPair> collisions() const noexcept = 0;
 
   virtual std::span<const Event> events() const noexcept = 0;
   /// On the stepping thread only.
   virtual void emit(const Event& event) noexcept = 0;
 
-  /// Passes on what a person did; any thread may call this. `Simulation::attend` deals with it.
-  virtual void send(const Gesture& gesture) noexcept = 0;
+  /// Passes on what a person did; any thread may call this. `Simulation::poll_controls` deals with
+  /// it.
+  virtual void send(const InputEvent& gesture) noexcept = 0;
 
   /// This step's stream for an object, or for the world if `index` is `nobody`.
   Random random(Index index, std::string_view purpose) const {

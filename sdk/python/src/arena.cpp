@@ -22,7 +22,7 @@ class Arena {
         observes_heading_(observes_heading) {
     for (const Handle* layout : layouts) layouts_.push_back(layout->share());
     const World& first = *layouts_.at(0);
-    const Index i = index_of(first, agents_.at(0));
+    const Index i = index_of(first, to_number(agents_.at(0)));
     const Reading ranges = find_reading(first, i, "ranges");
     beams_ = ranges.channel != nullptr ? ranges.channel->width : 0;
     state_size_ = first.object(i).state_size;
@@ -69,7 +69,8 @@ class Arena {
       }
       for (std::size_t a = 0; a < agents_.size(); ++a) {
         const std::span<float> row = seen[first_row + a];
-        observe(world, index_of(world, agents_[a]), row, known[first_row + a], high.data()[0]);
+        observe(world, index_of(world, to_number(agents_[a])), row, known[first_row + a],
+                high.data()[0]);
         for (std::size_t c = beams_; c < width; ++c)
           row[c] = std::min(std::max(row[c], low.data()[c]), high.data()[c]);
       }
@@ -149,8 +150,8 @@ class Arena {
     for (std::size_t k = 3; k < state_size_; ++k) *fact++ = b.extra[k - 3][i];
     for (const double value : {b.goal_x[i], b.goal_y[i], b.goal_theta[i]}) *fact++ = value;
     for (std::size_t k = 0; k < command_size_; ++k) {
-      *fact++ = b.velocity[k][i];
-      *out++ = static_cast<float>(b.velocity[k][i]);
+      *fact++ = b.last_command[k][i];
+      *out++ = static_cast<float>(b.last_command[k][i]);
     }
     if (observes_heading_) {
       const Vec2 turn = direction(std::isnan(b.goal_theta[i]) ? 0 : b.goal_theta[i] - b.theta[i]);

@@ -14,6 +14,23 @@
 #include <paddock/engine.hpp>
 #include <utility>
 
+/// To Python, an id is a plain int.
+template <>
+struct nanobind::detail::type_caster<paddock::ObjectId> {
+  NB_TYPE_CASTER(paddock::ObjectId, const_name("int"))
+
+  bool from_python(handle source, std::uint8_t flags, cleanup_list* cleanup) noexcept {
+    make_caster<std::uint32_t> number;
+    if (!number.from_python(source, flags, cleanup)) return false;
+    value = paddock::ObjectId{number.value};
+    return true;
+  }
+
+  static handle from_cpp(paddock::ObjectId id, rv_policy, cleanup_list*) noexcept {
+    return PyLong_FromUnsignedLong(paddock::to_number(id));
+  }
+};
+
 namespace paddock::python {
 
 namespace nb = nanobind;
@@ -63,7 +80,8 @@ class Array : public nb::object {
 template <class T, class Range>
 Array<T> copy_array(const Range& values, std::initializer_list<std::size_t> shape) {
   Array<T> array = Array<T>(shape);
-  std::copy(values.begin(), values.end(), array.data());
+  std::transform(values.begin(), values.end(), array.data(),
+                 [](auto value) { return static_cast<T>(value); });
   return array;
 }
 

@@ -1,5 +1,5 @@
 // Pictures, overlays, and what a person does in a window.
-#include <paddock/snapshot.hpp>
+#include <paddock/pixel_buffer.hpp>
 
 #include "world.hpp"
 
@@ -41,7 +41,7 @@ Array<std::uint8_t> pixels(Handle& handle) {
   Table<const std::uint32_t> rows;
   handle.run([&](Simulation& world) {
     world.show("memory");
-    rows = world.service<Snapshot>()->pixels();
+    rows = world.service<PixelBuffer>()->pixels();
     bytes.resize(3 * rows.count * rows.length);
     for (std::size_t y = 0, at = 0; y < rows.count; ++y) {
       for (const std::uint32_t pixel : rows[y]) {
@@ -53,21 +53,22 @@ Array<std::uint8_t> pixels(Handle& handle) {
   return copy_array<std::uint8_t>(bytes, {rows.count, rows.length, 3});
 }
 
-/// Gives the cue, and the gestures that it kept from the world: all of the pointer's, and those
+/// Gives the action, and the gestures that it kept from the world: all of the pointer's, and those
 /// named.
 nb::tuple attend(Handle& handle, const std::vector<std::string>& names) {
   std::vector<std::tuple<std::string, double, double>> kept;
-  const Simulation::Cue cue = handle.get([&](Simulation& world) {
-    return world.attend(false, [&](const Gesture& gesture) {
-      const bool is_kept = gesture.kind == Gesture::Kind::click ||
-                           gesture.kind == Gesture::Kind::hover ||
-                           (gesture.kind != Gesture::Kind::key_up &&
+  const Simulation::NextAction action = handle.get([&](Simulation& world) {
+    return world.poll_controls(false, [&](const InputEvent& gesture) {
+      const bool is_kept = gesture.kind == InputEvent::Kind::click ||
+                           gesture.kind == InputEvent::Kind::hover ||
+                           (gesture.kind != InputEvent::Kind::key_up &&
                             std::ranges::find(names, gesture.name) != names.end());
       if (is_kept) kept.emplace_back(gesture.name, gesture.position.x, gesture.position.y);
       return is_kept;
     });
   });
-  return nb::make_tuple(std::array{"step", "wait", "stop"}.at(static_cast<std::size_t>(cue)), kept);
+  return nb::make_tuple(std::array{"step", "wait", "stop"}.at(static_cast<std::size_t>(action)),
+                        kept);
 }
 
 }  // namespace

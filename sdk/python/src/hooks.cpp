@@ -144,7 +144,7 @@ struct Sensor : Adapter {
       const Loan loan(sensors.world);
       Array<std::int64_t> ids = Array<std::int64_t>({sensors.size});
       for (std::size_t i = 0; i < sensors.size; ++i)
-        ids.data()[i] = sensors.bodies.id[sensors.carrier[i]];
+        ids.data()[i] = to_number(sensors.bodies.id[sensors.carrier[i]]);
       const nb::object results = adapter.attr("sense")(loan.view, ids, sensors.step_key);
       for (std::size_t k = 0; k < channels.size(); ++k) {
         const Table<double> rows = channels[k].of(sensors);

@@ -25,7 +25,7 @@ std::vector<std::span<const double>> columns_of(const World& world, std::string_
     for (std::size_t k = 3; k < world.object(i).state_size; ++k) columns.push_back(b.extra[k - 3]);
     return columns;
   }
-  const Table<const double>* const table = field == "velocity"  ? &b.velocity
+  const Table<const double>* const table = field == "velocity"  ? &b.last_command
                                            : field == "vel_min" ? &b.vel_min
                                            : field == "vel_max" ? &b.vel_max
                                            : field == "acce"    ? &b.acce
@@ -244,11 +244,11 @@ Reading find_reading(const World& world, Index index, std::string_view name,
     const SensorInfo sensor = world.sensor(index, k);
     for (const ChannelData* channel : sensor.channels) {
       if (channel->name == name)
-        return {channel, channel->use == ChannelData::Use::shared ? 0 : sensor.row};
+        return {channel, channel->role == ChannelData::Role::shared ? 0 : sensor.row};
     }
   }
   const ChannelData* const channel = slot ? nullptr : world.channel(name);
-  return {channel, channel == nullptr || channel->use == ChannelData::Use::shared ? 0 : index};
+  return {channel, channel == nullptr || channel->role == ChannelData::Role::shared ? 0 : index};
 }
 
 void bind_view(nb::module_& module) {
@@ -294,7 +294,7 @@ void bind_view(nb::module_& module) {
            [](View& self) {
              const World& world = self.world(Fresh::readings);
              std::vector<std::array<ObjectId, 2>> pairs;
-             for (const auto& [a, b] : world.touches())
+             for (const auto& [a, b] : world.collisions())
                pairs.push_back({world.bodies().id[a], world.bodies().id[b]});
              return pairs;
            })
@@ -316,7 +316,7 @@ void bind_view(nb::module_& module) {
             if (id && (*id < 0 || *id >= nobody))
               throw Error("there is no object with the id " + std::to_string(*id));
             return self.post({static_cast<Request::Kind>(kind),
-                              static_cast<ObjectId>(id.value_or(nobody)), values, text});
+                              static_cast<ObjectId>(id.value_or(Index{nobody})), values, text});
           },
           nb::arg("kind"), nb::arg("id").none(), nb::arg("values"), nb::arg("text"));
 }

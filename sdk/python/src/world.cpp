@@ -75,7 +75,7 @@ nb::bytes snapshot(Handle& handle) {
   const auto add = [&](auto field) {
     numbers.insert(numbers.end(), field.data(), field.data() + b.moving);
   };
-  add(b.id);
+  for (const ObjectId id : b.id.first(b.moving)) numbers.push_back(to_number(id));
   for (const std::span<const double> field : {b.x, b.y, b.theta}) add(field);
   for (std::size_t k = 0; k < b.extra.count; ++k) add(b.extra[k]);
   return nb::bytes(numbers.data(), numbers.size() * sizeof(double));

@@ -208,7 +208,7 @@ TEST_CASE("a very fast body among slow ones stops at the first that it meets") {
       "[9000, 0], vel_max: [9000, 0]}");
   world->step();
   CHECK(pose_of(*world, "fast").x == near(9.6, 1e-6));
-  CHECK(world->tally().collided == 2);
+  CHECK(world->robot_counts().collided == 2);
 }
 
 TEST_CASE("a crowd that starts on one spot gets a warning") {

@@ -14,12 +14,12 @@ std::string entries(const std::vector<Body>& bodies) {
   return yaml;
 }
 
-std::set<ObjectId> overlapping(const World& world, ObjectId id) {
-  const Index i = world.index_of(id);
-  std::set<ObjectId> found;
+std::set<std::uint32_t> overlapping(const World& world, std::uint32_t id) {
+  const Index i = world.index_of(ObjectId{id});
+  std::set<std::uint32_t> found;
   world.geometry().overlaps(world.geometry().shape(i), world.bodies().pose(i), {.ignore = i},
                             [&](Index other) {
-                              if (!found.insert(world.bodies().id[other]).second)
+                              if (!found.insert(to_number(world.bodies().id[other])).second)
                                 FAIL("an object was visited twice");
                               return true;
                             });
@@ -38,9 +38,9 @@ TEST_CASE("overlaps and collision flags match brute force") {
                          random.bits() % 30 == 0 ? 8 : 1);
       placed.push_back(body.in_world());
     }
-    std::vector<std::set<ObjectId>> expected(bodies.size());
-    for (ObjectId a = 0; a < bodies.size(); ++a) {
-      for (ObjectId b = 0; b < a; ++b) {
+    std::vector<std::set<std::uint32_t>> expected(bodies.size());
+    for (std::uint32_t a = 0; a < bodies.size(); ++a) {
+      for (std::uint32_t b = 0; b < a; ++b) {
         if (distance(placed[a], placed[b]) > touch_distance) continue;
         expected[a].insert(b);
         expected[b].insert(a);
@@ -49,9 +49,10 @@ TEST_CASE("overlaps and collision flags match brute force") {
     for_each_target([&] {
       const WorldPtr world = load(entries(bodies));
       world->step();
-      for (ObjectId id = 0; id < bodies.size(); ++id) {
+      for (std::uint32_t id = 0; id < bodies.size(); ++id) {
         REQUIRE(overlapping(*world, id) == expected[id]);
-        REQUIRE(world->bodies().is(world->index_of(id), flag::collided) == !expected[id].empty());
+        REQUIRE(world->bodies().is(world->index_of(ObjectId{id}), flag::collided) ==
+                !expected[id].empty());
         ++(expected[id].empty() ? apart : touching);
       }
     });
@@ -76,7 +77,7 @@ TEST_CASE("overlaps with a map match brute force") {
           load(entries(bodies) +
                fmt::format("world: {{width: 12, height: 12, offset: [{}, 0], obstacle_map: {}}}",
                            cells.origin.x, dir.write("map.pgm", cells.pgm())));
-      for (ObjectId id = 0; id < 60; ++id)
+      for (std::uint32_t id = 0; id < 60; ++id)
         REQUIRE(overlapping(*world, id).contains(60) == expected[id]);
     });
   }
@@ -102,7 +103,7 @@ TEST_CASE("a sweep finds the first touch that fine sampling finds") {
     const WorldPtr world = load(entries(bodies));
     const Pose from = bodies[0].pose,
                to{6, random.uniform(-1, 1), from.theta + random.uniform(-3, 3)};
-    const Index i = world->index_of(0);
+    const Index i = world->index_of(ObjectId{std::uint32_t{0}});
     const Hit hit = world->geometry().sweep(world->geometry().shape(i), from, to, {.ignore = i});
     REQUIRE((hit.fraction >= 0 && hit.fraction <= 1));
     const auto gap_at = [&](double t) {

@@ -101,8 +101,8 @@ obstacle:
                               {.seed = seed});
   const Bodies& bodies = world->bodies();
   const Geometry& geometry = world->geometry();
-  for (ObjectId id = 0; id < 50; ++id) {
-    const Index i = world->index_of(id);
+  for (std::uint32_t id = 0; id < 50; ++id) {
+    const Index i = world->index_of(ObjectId{id});
     CHECK(geometry.is_free(geometry.shape(i), bodies.pose(i), {.ignore = i}));
     if (id < 40)
       CHECK(geometry.is_free(geometry.shape(i),

@@ -26,7 +26,7 @@ const std::string runner =
 TEST_CASE("objects come and go, and their ids are not used again") {
   const WorldPtr world = load("robot: {name: eye, kinematics: diff, sensors: [{number: 1}]}");
   const ObjectId wall = spawn(*world, "obstacle: {name: wall, state: [5, 1, 0]}");
-  CHECK(wall == 1);
+  CHECK(wall == ObjectId{1});
   CHECK(world->find("wall") == nobody);
   world->step();
   CHECK(events_of(*world) == "spawn 1;");
@@ -90,13 +90,13 @@ TEST_CASE("an object keeps its plugins' state when its keys or its neighbours ch
   Age::changes = Age::shutdowns = 0;
   world->step(3);
   spawn(*world, "robot: {name: c, kinematics: diff, state: [9, 9], sensors: [age]}");
-  world->post({Kind::remove, 0});
-  set(*world, 1, "{sensors.age.rate: 10, kinematics: omni}");
+  world->post({Kind::remove, ObjectId{0}});
+  set(*world, ObjectId{1}, "{sensors.age.rate: 10, kinematics: omni}");
   world->step();
   CHECK(reading(*world, "b", "age")[0] == 4 + 10);
   CHECK(reading(*world, "c", "age")[0] == 2);  // once as it came, and once in the step
   CHECK(Age::changes == 2);
-  world->post({Kind::remove, 2});
+  world->post({Kind::remove, ObjectId{2}});
   world->step();
   CHECK(Age::shutdowns == 1);
 }
@@ -107,7 +107,7 @@ TEST_CASE("set changes an object's keys, a system's parameters and the map") {
       "plugins: [{name: scenario, until: 0.1}]}");
   world->step();
   CHECK(world->done());
-  set(*world, 0, "{vel_max: [3, 3], color: red, shape: {radius: 0.5}}");
+  set(*world, ObjectId{0}, "{vel_max: [3, 3], color: red, shape: {radius: 0.5}}");
   set(*world, nobody, "{plugins.scenario.until: 9}");
   world->step();
   CHECK(pose_of(*world, "r").x == near(1.4));
@@ -115,7 +115,7 @@ TEST_CASE("set changes an object's keys, a system's parameters and the map") {
   CHECK(world->object(0).color.r == 1);
   CHECK(!world->done());
 
-  set(*world, 0, "{static: true}");
+  set(*world, ObjectId{0}, "{static: true}");
   set(*world, nobody, "{world.obstacle_map: {name: perlin, resolution: 0.5}}");
   world->step();
   CHECK(pose_of(*world, "r").x == near(1.4));
@@ -151,24 +151,24 @@ TEST_CASE("many spawns in one step heed each other's names and room") {
   for (int k = 0; k < 40; ++k) add(fmt::format("r{}", k));
   CHECK_THROWS_WITH(add("old"), has("more than one object"));
   CHECK_THROWS_WITH(add("r0"), has("more than one object"));
-  for (const ObjectId id : {0U, 1U}) world->post({Kind::remove, id});
+  for (const ObjectId id : {ObjectId{0}, ObjectId{1}}) world->post({Kind::remove, id});
   add("old");
   add("r0");
   world->step();
-  CHECK(world->tally().robots == 41);
-  CHECK(world->tally().collided == 0);
+  CHECK(world->robot_counts().robots == 41);
+  CHECK(world->robot_counts().collided == 0);
 }
 
 TEST_CASE("a spawn can find room among the objects as they stand") {
   const WorldPtr world = load("robot: {kinematics: omni, state: [50, 50], shape: {radius: 3}}");
-  world->post({Kind::teleport, 0, std::array{5.0, 5.0, 0.0}});
+  world->post({Kind::teleport, ObjectId{0}, std::array{5.0, 5.0, 0.0}});
   world->step();
   spawn(*world,
         "robot: {number: 30, kinematics: diff, shape: {radius: 0.2}, distribution: {name: random, "
         "min_distance: 0, non_overlapping: true}}");
   world->step();
-  CHECK(world->tally().robots == 31);
-  CHECK(world->tally().collided == 0);
+  CHECK(world->robot_counts().robots == 31);
+  CHECK(world->robot_counts().collided == 0);
 }
 
 TEST_CASE("a request that can't be carried out is refused as it is posted") {
@@ -180,9 +180,9 @@ TEST_CASE("a request that can't be carried out is refused as it is posted") {
   CHECK_THROWS_WITH(spawn(*world, "robot: {number: 4000000}"), has("limit"));
   CHECK_THROWS_WITH(spawn(*world, "{state: [1, 1]}"), has("the sections 'robot' and 'obstacle'"));
   CHECK_THROWS_WITH(spawn(*world, "[1"), has("not valid YAML"));
-  CHECK_THROWS_WITH(set(*world, 0, "{vel_max: fast}"), has("'vel_max' takes"));
-  CHECK_THROWS_WITH(set(*world, 0, "{shape.radius: 1}"), has("the whole 'shape'"));
-  CHECK_THROWS_WITH(set(*world, 7, "{color: red}"), has("no robot or obstacle"));
+  CHECK_THROWS_WITH(set(*world, ObjectId{0}, "{vel_max: fast}"), has("'vel_max' takes"));
+  CHECK_THROWS_WITH(set(*world, ObjectId{0}, "{shape.radius: 1}"), has("the whole 'shape'"));
+  CHECK_THROWS_WITH(set(*world, ObjectId{7}, "{color: red}"), has("no robot or obstacle"));
   CHECK_THROWS_WITH(set(*world, nobody, "{world.step_time: 1}"), has("keeps its 'step_time'"));
   world->step(5);
   untouched->step(5);

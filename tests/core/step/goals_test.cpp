@@ -38,14 +38,14 @@ TEST_CASE("waypoints that one step passes count, but only in their order") {
   const WorldPtr backward = flier("goal: [[[1.8, 1], [1.2, 1]]]");
   backward->step(3);
   CHECK(backward->bodies().goal_x[0] == 1.2);
-  CHECK(backward->tally().arrived == 0);
+  CHECK(backward->robot_counts().arrived == 0);
 }
 
 TEST_CASE("a teleport across the goal is no arrival") {
   const WorldPtr world = flier("goal: [3.5, 1]");
-  world->post({Request::Kind::teleport, 0, std::array{5.0, 1.0, 0.0}});
+  world->post({Request::Kind::teleport, ObjectId{0}, std::array{5.0, 1.0, 0.0}});
   world->step(2);
-  CHECK(world->tally().arrived == 0);
+  CHECK(world->robot_counts().arrived == 0);
 }
 
 TEST_CASE("a fast dash is done when it reaches its goal") {

@@ -14,7 +14,8 @@ obstacle: {{kinematics: omni, shape: {{radius: 0.25}}, state: [{}, {}, 0], goal:
 }
 
 auto outcome_of(const Simulation& world) {
-  return std::tuple(std::string(world.status()), world.tally().arrived, world.tally().collided);
+  return std::tuple(std::string(world.status()), world.robot_counts().arrived,
+                    world.robot_counts().collided);
 }
 
 TEST_CASE("once a run is done, more steps don't change its outcome") {
@@ -42,16 +43,16 @@ TEST_CASE("new goals begin another trip, on which a collision counts") {
   const WorldPtr world = load(crossing("stop", 7, 12));
   world->step(100);
   REQUIRE(outcome_of(*world) == std::tuple("Arrived", 1U, 0U));
-  world->post({Request::Kind::set_goals, 0, std::array{7.0, 8.0, 0.0}});
-  world->post({Request::Kind::teleport, 0, std::array{7.0, 6.0, pi / 2}});
+  world->post({Request::Kind::set_goals, ObjectId{0}, std::array{7.0, 8.0, 0.0}});
+  world->post({Request::Kind::teleport, ObjectId{0}, std::array{7.0, 6.0, pi / 2}});
   world->step();
   CHECK(world->status() == "Running");
   world->step(100);
   CHECK(outcome_of(*world) == std::tuple("Arrived", 1U, 0U));
   world->reset();
   world->step(100);
-  world->post({Request::Kind::set_goals, 0, std::array{7.0, 5.0, 0.0}});
-  world->post({Request::Kind::teleport, 0, std::array{7.0, 4.0, -pi / 2}});
+  world->post({Request::Kind::set_goals, ObjectId{0}, std::array{7.0, 5.0, 0.0}});
+  world->post({Request::Kind::teleport, ObjectId{0}, std::array{7.0, 4.0, -pi / 2}});
   world->step(50);
   CHECK(outcome_of(*world) == std::tuple("Collision", 1U, 1U));
 }

@@ -46,14 +46,14 @@ TEST_CASE("the sample of format version 1 opens whole") {
   CHECK(world->clock().step == 30);
   CHECK(world->clock().seed == 7);
   CHECK(world->find("robot_2") == nobody);
-  CHECK(world->tally().robots == 5);
+  CHECK(world->robot_counts().robots == 5);
   CHECK(pose_of(*world, "guest").y == near(7));
   CHECK(pose_of(*world, "car").x == near(7.177349030918586));
   CHECK(reading(*world, "car")[3] == near(2.6453633, 1e-6));
   CHECK(pose_of(*world, "post").x == 15);
   world->step(19);
   CHECK(pose_of(*world, "post").x == 18);  // the request that was waiting
-  CHECK(world->bodies().velocity[0][index_of(*world, "car")] == 2);
+  CHECK(world->bodies().last_command[0][index_of(*world, "car")] == 2);
   world->step(1);
   CHECK(world->find("guest") != nobody);
   world->step(1);
@@ -67,7 +67,7 @@ TEST_CASE("a state of each version opens, though a log and batches counted other
       make_host()->load({.path = (folder / "v1_logged.yaml").string(), .state_path = state});
   CHECK(world->clock().step == 20);
   CHECK(pose_of(*world, "b").x == near(3, 0.05));
-  CHECK(world->tally().arrived == 1);
+  CHECK(world->robot_counts().arrived == 1);
   world->step(100);
   CHECK(world->status() == "Arrived");
 }

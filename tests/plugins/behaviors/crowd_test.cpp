@@ -16,11 +16,12 @@ const std::array behaviors{
 void require_all_arrive(const std::string& text, int most_steps, LoadOptions options = {}) {
   options.on_warning = discard;
   const WorldPtr world = load(text, options);
-  for (int step = 0; step < most_steps && world->tally().arrived < world->tally().robots; ++step)
+  for (int step = 0;
+       step < most_steps && world->robot_counts().arrived < world->robot_counts().robots; ++step)
     world->step();
   CAPTURE(text);
-  CHECK(world->tally().arrived == world->tally().robots);
-  CHECK(world->tally().collided == 0);
+  CHECK(world->robot_counts().arrived == world->robot_counts().robots);
+  CHECK(world->robot_counts().collided == 0);
 }
 
 TEST_CASE("with the safeguards, exact symmetry freezes nobody") {
@@ -59,7 +60,7 @@ TEST_CASE("bare orca freezes head-on, as the published method does, and navigate
   const WorldPtr slow = load(head_on("{name: orca, timeHorizon: 1}"));
   slow->step(300);
   CHECK(pose_of(*slow, "a").y == 5);
-  CHECK(slow->tally().arrived == 0);
+  CHECK(slow->robot_counts().arrived == 0);
   require_all_arrive(head_on("{name: navigate, avoid: orca}"), 600);
 }
 
@@ -73,11 +74,11 @@ TEST_CASE("bare sfm follows its formula into a collision, and its brakes prevent
     world->step();
     REQUIRE(pose_of(*world, "b").x - pose_of(*world, "a").x == near(distance, 1e-6));
   }
-  CHECK(world->tally().collided == 2);
+  CHECK(world->robot_counts().collided == 2);
   for (const char* behavior : {"{name: sfm, brakes: true}", "{name: navigate, avoid: sfm}"}) {
     const WorldPtr braked = load(head_on(behavior));
     braked->step(300);
-    CHECK(braked->tally().collided == 0);
+    CHECK(braked->robot_counts().collided == 0);
   }
 }
 
@@ -94,7 +95,7 @@ TEST_CASE("the brakes hold between batches, and for any kinematics") {
             "behavior: {{name: orca, maxNeighbors: 0, brakes: {0}}}}}",
             brakes, one, other));
         world->step(80);
-        return world->tally().collided;
+        return world->robot_counts().collided;
       };
       CAPTURE(one, other);
       CHECK(collided(false) == 2);
@@ -144,13 +145,13 @@ TEST_CASE("a fast robot reaches each of its waypoints") {
         "sensors: lidar2d, behavior: {}}}",
         behavior));
     double furthest = 0;
-    for (int step = 0; step < 300 && world->tally().arrived == 0; ++step) {
+    for (int step = 0; step < 300 && world->robot_counts().arrived == 0; ++step) {
       const double goal = world->bodies().goal_x[0];
       world->step();
       furthest = max_or_nan({furthest, world->bodies().x[0] - goal});
     }
     CAPTURE(behavior);
-    CHECK(world->tally().arrived == 1);
+    CHECK(world->robot_counts().arrived == 1);
     CHECK(furthest < 0.1);
   }
 }
@@ -273,8 +274,8 @@ TEST_CASE("ORCA keeps omni robots apart, and off walls, discs and a map") {
         "{name: linestring, random_shape: true}, {name: polygon, random_shape: true}]}",
         {.seed = seed});
     world->step(600);
-    CHECK(world->tally().collided == 0);
-    CHECK(world->tally().arrived >= 18);
+    CHECK(world->robot_counts().collided == 0);
+    CHECK(world->robot_counts().arrived >= 18);
   }
 }
 

@@ -6,8 +6,8 @@ namespace {
 
 void check_arrival(Simulation& world) {
   for (int step = 0; step < 2000 && !world.done(); ++step) world.step();
-  CHECK(world.tally().arrived == world.tally().robots);
-  CHECK(world.tally().collided == 0);
+  CHECK(world.robot_counts().arrived == world.robot_counts().robots);
+  CHECK(world.robot_counts().collided == 0);
 }
 
 TEST_CASE("navigate takes any kinematics through rooms") {
@@ -64,7 +64,7 @@ TEST_CASE("navigate heeds only its target_roles") {
         "0], goal: [9, 5], behavior: {name: navigate, target_roles: " +
         roles + "}}");
     world->step(100);
-    CHECK(world->tally().collided == (roles == "robot" ? 1 : 0));
+    CHECK(world->robot_counts().collided == (roles == "robot" ? 1 : 0));
   }
 }
 

@@ -113,8 +113,8 @@ TEST_CASE("a state that 1.0.0 wrote of crowds and batteries opens whole, and goe
   CHECK(charge_of("first") == near(38));
   CHECK(world->bodies().goal_x[index_of(*world, "first")] == 12);  // the charger
   world->step(600);
-  CHECK(world->tally().arrived == 6);
-  CHECK(world->tally().collided == 0);
+  CHECK(world->robot_counts().arrived == 6);
+  CHECK(world->robot_counts().collided == 0);
   CHECK(charge_of("second") > 0);
 }
 

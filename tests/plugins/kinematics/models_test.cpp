@@ -14,17 +14,18 @@ TEST_CASE("motion noise has the stated variances, and leaves the stored command 
       GENERATE(table<std::string, std::vector<double>, double, double>(
           {{"diff, alpha: [0.01, 0.02, 0.03, 0.04]", {1, 0.5}, 0.01 + 0.02 / 4, 0.03 + 0.04 / 4},
            {"omni_angular, alpha: [0.01, 0.02, 0.03]", {1, 0, 0.5}, 0.01, 0.03}}));
-  constexpr ObjectId count = 20'000;
+  constexpr std::uint32_t count = 20'000;
   const WorldPtr world =
       load(fmt::format("world: {{step_time: 1}}\nrobot: {{number: {}, unobstructed: true, state: "
                        "[0, 0], kinematics: {{noise: true, name: {}}}}}",
                        count, model));
-  for (ObjectId id = 0; id < count; ++id) world->post({Request::Kind::drive, id, command});
+  for (std::uint32_t id = 0; id < count; ++id)
+    world->post({Request::Kind::drive, ObjectId{id}, command});
   world->step();
   const double four_sigma = 4 * std::sqrt(2.0 / count);
   CHECK(variance_about(world->bodies().x, 1) / along == near(1, four_sigma));
   CHECK(variance_about(world->bodies().theta, 0.5) / turn == near(1, four_sigma));
-  CHECK(variance_about(world->bodies().velocity[0], 1) == 0);
+  CHECK(variance_about(world->bodies().last_command[0], 1) == 0);
 }
 
 TEST_CASE("an omni robot warns of variances that it has no use for") {

@@ -29,7 +29,7 @@ struct Push {
   }
   double x(std::string_view name) const { return pose_of(*world, name).x; }
   double speed(std::string_view name) const {
-    return world->bodies().velocity[0][index_of(*world, name)];
+    return world->bodies().last_command[0][index_of(*world, name)];
   }
   double read(std::string_view channel) const { return reading(*world, "r", channel)[0]; }
 };
@@ -63,8 +63,8 @@ TEST_CASE("a robot pushes a box of its own weight, and its sensor says so") {
          push.read("points") == about(6.54715)));
   CHECK((push.read("contact_time") == about(4) && push.read("air_time") == 0 &&
          push.read("started") == 0));
-  CHECK(push.world->tally().collided == 0);
-  push.world->post({Request::Kind::remove, 1});
+  CHECK(push.world->robot_counts().collided == 0);
+  push.world->post({Request::Kind::remove, ObjectId{1}});
   CHECK((push.step().read("ended") == 1 && push.read("contact_time") == 0));
 }
 
@@ -93,7 +93,7 @@ TEST_CASE("a box comes to rest against a wall of any make") {
     push.step(100);
     CAPTURE(stop, push.x("box"), push.x("r"), pose_of(*push.world, "box").theta);
     CHECK((push.x("box") == about(7.4) && push.x("r") == about(6.7) &&
-           push.world->tally().collided == 0));
+           push.world->robot_counts().collided == 0));
   }
 }
 
@@ -131,7 +131,7 @@ TEST_CASE("a disc pressed on a wall sticks within the friction cone") {
     Push push("{name: ball, shape: {radius: 0.3}, mass: 0.5, state: [7.5, 5]}, " + wall,
               "kinematics: diff", "step_time: 0.01");
     push.world->post(
-        {Request::Kind::teleport, 0, std::array{start.x, start.y, degrees * pi / 180}});
+        {Request::Kind::teleport, ObjectId{0}, std::array{start.x, start.y, degrees * pi / 180}});
     CAPTURE(degrees);
     CHECK((pose_of(*push.step(30).world, "ball").y - 5 > 1e-4) == (degrees > 26.57));
   }
@@ -177,20 +177,20 @@ TEST_CASE("a free collision keeps momentum and gains no energy") {
     const auto totals = [&] {
       std::array<double, 3> sum{};
       for (Index i = 0; i < 3; ++i) {
-        const auto v = [&](std::size_t k) { return world->bodies().velocity[k][i]; };
+        const auto v = [&](std::size_t k) { return world->bodies().last_command[k][i]; };
         sum = {sum[0] + mass[i] * v(0), sum[1] + mass[i] * v(1),
                sum[2] + mass[i] * (v(0) * v(0) + v(1) * v(1)) + inertia[i] * v(2) * v(2)};
       }
       return sum;
     };
-    const double first = world->bodies().velocity[0][0];
+    const double first = world->bodies().last_command[0][0];
     for (int step = 0; step < 30; ++step) {
       const auto before = totals();
       world->step();
       REQUIRE((totals()[0] == near(before[0]) && totals()[1] == near(before[1]) &&
                totals()[2] <= before[2] + 1e-9));
     }
-    met += world->bodies().velocity[0][0] != first ? 1 : 0;
+    met += world->bodies().last_command[0][0] != first ? 1 : 0;
   }
   CHECK(met > 200);
 }
@@ -276,7 +276,7 @@ TEST_CASE("a crowd on one spot is parted, and flagged until then") {
   for (Index i = 0; i < bodies.size; ++i) CHECK((!is_buried(i) || bodies.is(i, flag::collided)));
   world->step(50);
   for (Index i = 0; i < bodies.size; ++i) CHECK(!is_buried(i));
-  CHECK(world->touches().empty());
+  CHECK(world->collisions().empty());
 }
 
 /// A polygon of radius 0.5, with every second vertex at `inner` times that.

@@ -54,7 +54,7 @@ TEST_CASE("MuJoCo and contact agree on where pushed things come to rest") {
       CHECK(reading(*world, "r", "forces")[0] == near(4.905, 0.01));
       CHECK(reading(*world, "r", "normals")[0] == near(-1, 1e-3));
       CHECK(reading(*world, "r", "ranges", 1)[50] == near(0.3, 1e-3));
-      CHECK(world->tally().collided == 0);
+      CHECK(world->robot_counts().collided == 0);
     }
   }
 }

@@ -22,7 +22,7 @@ TEST_CASE("a fast robot's laps all count, and stay when it is removed") {
   const auto figures = figures_of(*world);
   CHECK(figures.at("laps") == 7);
   CHECK(figures.at("best_lap") == near(2 * pi / 0.5, 0.1));
-  world->post({Request::Kind::remove, 0});
+  world->post({Request::Kind::remove, ObjectId{0}});
   world->step();
   CHECK(figures_of(*world) == figures);
 }
@@ -44,7 +44,7 @@ TEST_CASE("passing beside the start, backward or across its course, is no lap") 
         "shape: {radius: 0.1}, goal: [], vel_min: [2, 0], vel_max: [2, 0]}");
     world->step(3);
     world->post(
-        {Request::Kind::teleport, 0, std::array{from.x, from.y, std::atan2(stride.y, stride.x)}});
+        {Request::Kind::teleport, ObjectId{0}, std::array{from.x, from.y, std::atan2(stride.y, stride.x)}});
     world->step(3);
     return figures_of(*world).at("laps");
   };
@@ -58,7 +58,7 @@ TEST_CASE("a teleport over the start, or onto it, is no lap") {
   for (const double x : {20.0, 21.0}) {
     const WorldPtr world = load(racer);
     world->step(124);
-    world->post({Request::Kind::teleport, 0, std::array{x, 3.0, 0.0}});
+    world->post({Request::Kind::teleport, ObjectId{0}, std::array{x, 3.0, 0.0}});
     world->step(50);
     CHECK(figures_of(*world).at("laps") == 0);
   }
@@ -68,7 +68,7 @@ TEST_CASE("a crash ends a robot's race") {
   const WorldPtr world = load(racer + "obstacle: {state: [20, 35]}");
   world->step(100);
   REQUIRE(world->done());
-  world->post({Request::Kind::remove, 1});
+  world->post({Request::Kind::remove, ObjectId{1}});
   world->step(300);
   CHECK(figures_of(*world).at("laps") == 0);
 }

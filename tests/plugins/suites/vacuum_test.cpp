@@ -80,7 +80,7 @@ void finish(Simulation& world, int limit = 100'000) {
 }
 
 void press(Simulation& world, std::string_view button) {
-  world.heed({Gesture::Kind::button, button});
+  world.apply_input({InputEvent::Kind::button, button});
 }
 
 TEST_CASE("every tile can be reached and none outside, and weighted chances give fewer walls") {
@@ -108,7 +108,7 @@ TEST_CASE("the tour is as short as brute force finds, and full drives it") {
       finish(*world);
       CHECK(metric(*world, "tour_length") == shortest);
       CHECK(metric(*world, "moves") == shortest);
-      CHECK(world->tally().collided == 0);
+      CHECK(world->robot_counts().collided == 0);
     }
   }
 }
@@ -127,7 +127,7 @@ TEST_CASE("a new plan is never worse than the rest of the old one") {
   const double planned = metric(*world, "tour_length");
   for (int step = 0; step < 40; ++step) {
     const Vec2 pile = center_of(*piles(*world).rbegin());
-    for (int k = 0; k < 2; ++k) world->heed({Gesture::Kind::click, "middle", pile});
+    for (int k = 0; k < 2; ++k) world->apply_input({InputEvent::Kind::click, "middle", pile});
     world->step();
   }
   finish(*world);
@@ -183,7 +183,7 @@ TEST_CASE("keys, clicks and buttons change the room") {
   const auto world =
       load(room(3, "full", "trash: 0", "{name: tiles, walls: ['000', '000', '100']}"));
   for (const auto& [key, cell] : {std::pair("right", Cell{0, 0}), {"w", {0, 1}}, {"d", {1, 1}}}) {
-    world->heed({Gesture::Kind::key_down, key});
+    world->apply_input({InputEvent::Kind::key_down, key});
     world->step(2);
     CHECK(cell_of(*world) == cell);
   }
@@ -191,17 +191,17 @@ TEST_CASE("keys, clicks and buttons change the room") {
 
   std::set<std::vector<Cell>> patterns;
   for (int k = 0; k < 15; ++k) {
-    world->heed({Gesture::Kind::click, "left", {1.5, 1.5}});
+    world->apply_input({InputEvent::Kind::click, "left", {1.5, 1.5}});
     patterns.insert(exits(*world, {1, 1}));
     CHECK(brute_force(*world, {}) == 9);
   }
   CHECK(patterns.size() == 15);
-  world->heed({Gesture::Kind::click, "right", {1.5, 1.5}});
+  world->apply_input({InputEvent::Kind::click, "right", {1.5, 1.5}});
   CHECK(exits(*world, {1, 1}) == std::vector<Cell>{{2, 1}});
-  world->heed({Gesture::Kind::click, "middle", {1.5, 1.95}});
+  world->apply_input({InputEvent::Kind::click, "middle", {1.5, 1.95}});
   CHECK(exits(*world, {1, 1}).size() == 4);
 
-  world->heed({Gesture::Kind::click, "middle", {2.5, 2.5}});
+  world->apply_input({InputEvent::Kind::click, "middle", {2.5, 2.5}});
   CHECK(metric(*world, "tour_length") == 2);
   for (const char* button : {"equal", "mode", "mode", "ai"}) press(*world, button);
   CHECK_THAT(world->keys_of(0), has("vision"));

@@ -44,7 +44,7 @@ TEST_CASE("a robot that will never reach its charger gives it up") {
 
   const WorldPtr world = load(two_robots(""));
   world->step(10);
-  world->post({.kind = Request::Kind::remove, .object = 0});
+  world->post({.kind = Request::Kind::remove, .object = ObjectId{0}});
   CHECK(run_for(*world, 100) == Events{"charging near"});
 }
 
@@ -58,8 +58,8 @@ TEST_CASE("low robots stand in a queue, charge in turn and take up their routes"
   CHECK(run_for(*world, 100) == Events{"queued b", "queued c", "charging a"});
   CHECK(pose_of(*world, "c").x == near(3, 0.11));
   CHECK(run_for(*world, 1600) == Events{"charging b", "charging c"});
-  CHECK(world->tally().arrived == 3);
-  CHECK(world->tally().collided == 0);
+  CHECK(world->robot_counts().arrived == 3);
+  CHECK(world->robot_counts().collided == 0);
 }
 
 TEST_CASE("a robot on a charger takes it, and one with a wreck on it is passed over") {
@@ -203,7 +203,7 @@ TEST_CASE(
     CHECK(counts["charging"] >= 30);
     CHECK(counts["queued"] >= 10);
     CHECK(counts["battery_flat"] == 0);
-    CHECK(world->tally().collided == 0);
+    CHECK(world->robot_counts().collided == 0);
   }
 }
 

@@ -13,12 +13,12 @@ WorldPtr example(const std::string& name, int threads = 1) {
 }
 
 /// How often each object had each event.
-using Counts = std::map<std::pair<std::string_view, ObjectId>, int>;
+using Counts = std::map<std::pair<std::string_view, std::uint32_t>, int>;
 Counts count_events(Simulation& world, int steps) {
   Counts counts;
   for (int step = 0; step < steps; ++step) {
     world.step();
-    for (const Event& event : world.events()) ++counts[{event.kind, event.object}];
+    for (const Event& event : world.events()) ++counts[{event.kind, to_number(event.object)}];
   }
   return counts;
 }
@@ -59,8 +59,8 @@ TEST_CASE("a potential field sticks before a wall, and a vortex field goes round
                          "0.5, width: 3}}}}",
                          behavior));
     world->step(400);
-    CHECK(world->tally().collided == 0);
-    CHECK(world->tally().arrived == (behavior == "vortex_field" ? 1 : 0));
+    CHECK(world->robot_counts().collided == 0);
+    CHECK(world->robot_counts().arrived == (behavior == "vortex_field" ? 1 : 0));
   }
 }
 
@@ -174,11 +174,11 @@ TEST_CASE("a battery drains by its formula, and a flat one stops its robot") {
 TEST_CASE("the patrol charges and goes on, and never runs flat") {
   const auto world = example("patrol.yaml");
   Counts counts = count_events(*world, 6000);
-  for (ObjectId robot = 0; robot < 3; ++robot) {
+  for (std::uint32_t robot = 0; robot < 3; ++robot) {
     CHECK(counts[{"charged", robot}] >= 3);
     CHECK(counts[{"arrival", robot}] >= 5);
     CHECK(counts[{"battery_flat", robot}] == 0);
-    CHECK_FALSE(world->bodies().is(world->index_of(robot), flag::stopped));
+    CHECK_FALSE(world->bodies().is(world->index_of(ObjectId{robot}), flag::stopped));
   }
 }
 

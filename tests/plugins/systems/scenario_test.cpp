@@ -118,8 +118,8 @@ TEST_CASE("triggers fire in the file's order, and a chain with no delay in one s
   const std::string start = world->save();
   for (int round = 0; round < 2; ++round) {
     world->step(4);
-    for (ObjectId id = 2; const char* name : {"a", "b", "c"})
-      CHECK(world->bodies().id[index_of(*world, name)] == id++);
+    for (std::uint32_t id = 2; const char* name : {"a", "b", "c"})
+      CHECK(world->bodies().id[index_of(*world, name)] == ObjectId{id++});
     world->restore(start);
   }
 }

@@ -1,4 +1,4 @@
-#include "step/roster.hpp"
+#include "step/batch_set.hpp"
 
 #include <numeric>
 #include <set>
@@ -6,13 +6,13 @@
 namespace paddock::core {
 namespace {
 
-std::unordered_map<const Use*, std::vector<Index>> members_by_use(const Model& model) {
-  std::unordered_map<const Use*, std::vector<Index>> members;
+std::unordered_map<const PluginSpec*, std::vector<Index>> members_by_use(const Model& model) {
+  std::unordered_map<const PluginSpec*, std::vector<Index>> members;
   for (Index i = 0; i < model.objects.size(); ++i) {
     model.objects[i].blueprint->for_each_use(
-        [&](const UsePtr& use) { members[use.get()].push_back(i); });
+        [&](const PluginSpecPtr& use) { members[use.get()].push_back(i); });
   }
-  for (const UsePtr& use : model.uses) {
+  for (const PluginSpecPtr& use : model.uses) {
     if (!is_world_wide(use->descriptor().kind)) continue;
     std::vector<Index>& all = members[use.get()];
     all.resize(model.objects.size());
@@ -28,40 +28,40 @@ void shut_down(const Batch& batch, World& world) {
 
 }  // namespace
 
-Roster::Roster(World& world, WorldFiles& files, const Origin& origin, bool strict,
-               Externals externals)
+BatchSet::BatchSet(World& world, WorldFiles& files, const Origin& origin, bool strict,
+                   Externals externals)
     : context{world, files, origin.registry, origin.path, Diagnostics(strict)},
       externals_(externals) {}
 
-void Roster::retire(const Model& next) {
+void BatchSet::retire(const Model& next) {
   std::set<std::string_view, KeyOrder> staying;
-  for (const UsePtr& use : next.uses) staying.insert(use->key);
+  for (const PluginSpecPtr& use : next.uses) staying.insert(use->key);
   clear_lists();
-  for (auto place = batches_.begin(); place != batches_.end();) {
+  for (auto place = by_key_.begin(); place != by_key_.end();) {
     if (place->second->built && staying.contains(place->first)) {
       ++place;
       continue;
     }
     const std::unique_ptr<Batch> leaving = std::move(place->second);
-    place = batches_.erase(place);
+    place = by_key_.erase(place);
     if (leaving->built) shut_down(*leaving, context.world);
   }
 }
 
-std::vector<Batch*> Roster::assign(const Model& model, std::span<const std::uint64_t> random_keys) {
+std::vector<Batch*> BatchSet::assign(const Model& model,
+                                     std::span<const std::uint64_t> random_keys) {
   auto members = members_by_use(model);
   clear_lists();
   context.channel_bytes = 0;
   std::vector<Batch*> ordered, fresh;
-  for (const UsePtr& use : model.uses) {
+  for (const PluginSpecPtr& use : model.uses) {
     const bool is_renderer = use->descriptor().kind == Kind::renderer;
     const bool is_wanted = is_renderer ? externals_.renderers : externals_.systems;
     if (is_external(use->descriptor()) && !is_wanted) continue;
-    auto place = batches_.find(use->key);
-    if (place == batches_.end())
+    auto place = by_key_.find(use->key);
+    if (place == by_key_.end())
       place =
-          batches_
-              .emplace(use->key, std::make_unique<Batch>(context, use, (*this)[use->kinematics]))
+          by_key_.emplace(use->key, std::make_unique<Batch>(context, use, (*this)[use->kinematics]))
               .first;
     Batch& batch = *(by_use_[use.get()] = place->second.get());
     batch.set_members(std::move(members[use.get()]), random_keys);
@@ -74,7 +74,7 @@ std::vector<Batch*> Roster::assign(const Model& model, std::span<const std::uint
     std::size_t place =
         batch->kind() == Kind::system && batch->plugin().descriptor().external ? 1 : 0;
     if (batch->kind() == Kind::sensor) {
-      const std::vector<UsePtr>& own = model.objects[batch->members()[0]].blueprint->sensors;
+      const std::vector<PluginSpecPtr>& own = model.objects[batch->members()[0]].blueprint->sensors;
       while ((*this)[own[place]] != batch) ++place;
     }
     return std::tuple(batch->kind() != Kind::physics, batch->kind(), place);
@@ -111,9 +111,9 @@ std::vector<Batch*> Roster::assign(const Model& model, std::span<const std::uint
   return fresh;
 }
 
-void Roster::resize_channels(Batch& batch) {
+void BatchSet::resize_channels(Batch& batch) {
   for (ChannelStore& channel : batch.channels) {
-    const bool shared = channel.view.use == ChannelData::Use::shared;
+    const bool shared = channel.view.role == ChannelData::Role::shared;
     context.channel_bytes += channel.row_bytes() * (shared ? 1 : batch.members().size());
     if (context.channel_bytes > limit::channel_bytes) {
       throw LocatedError(
@@ -125,7 +125,7 @@ void Roster::resize_channels(Batch& batch) {
   }
 }
 
-void Roster::clear_lists() {
+void BatchSet::clear_lists() {
   by_use_.clear();
   for (std::vector<Batch*>* batches :
        {&all, &kinematics, &behaviors, &sensors, &renderers, &with_pre_step, &with_limit,
@@ -134,7 +134,7 @@ void Roster::clear_lists() {
   }
 }
 
-void Roster::list(Batch& batch) {
+void BatchSet::list(Batch& batch) {
   for (const std::unique_ptr<Batch>& helper : batch.helpers()) list(*helper);
   const Descriptor& plugin = batch.plugin().descriptor();
   all.push_back(&batch);
@@ -151,22 +151,22 @@ void Roster::list(Batch& batch) {
   if (plugin.live && plugin.kind == Kind::system) live_systems.push_back(&batch);
 }
 
-Batch* Roster::operator[](const UsePtr& use) const {
+Batch* BatchSet::operator[](const PluginSpecPtr& use) const {
   const auto found = by_use_.find(use.get());
   return found == by_use_.end() ? nullptr : found->second;
 }
 
-std::size_t Roster::row_of(std::span<const Index> members, Index object) {
+std::size_t BatchSet::row_of(std::span<const Index> members, Index object) {
   return static_cast<std::size_t>(std::ranges::lower_bound(members, object) - members.begin());
 }
 
-void Roster::report_need(const Batch& batch, const std::string& need) {
+void BatchSet::report_need(const Batch& batch, const std::string& need) {
   const Choice& choice = batch.plugin().choice();
   context.diagnostics.error(choice.settings->location,
                             fmt::format("{} needs {}", choice.plugin->title(), need));
 }
 
-void Roster::connect(const Model& model, const Batch& reader, InputStore& input) {
+void BatchSet::connect(const Model& model, const Batch& reader, InputStore& input) {
   input.rows.assign(reader.members().size(), {});
   input.view.rows = input.rows;
   const auto report = [&](const std::string& problem) {
@@ -179,7 +179,7 @@ void Roster::connect(const Model& model, const Batch& reader, InputStore& input)
     const Index i = reader.members()[row];
     const Blueprint& blueprint = *model.objects[i].blueprint;
     providers.clear();
-    for (const UsePtr& sensor : blueprint.sensors) providers.push_back((*this)[sensor]);
+    for (const PluginSpecPtr& sensor : blueprint.sensors) providers.push_back((*this)[sensor]);
     if (blueprint.moves()) providers.push_back((*this)[blueprint.kinematics]);
     if (blueprint.behavior) providers.push_back((*this)[blueprint.behavior]);
     providers.insert(providers.end(), world_wide_.begin(), world_wide_.end());
@@ -201,7 +201,7 @@ void Roster::connect(const Model& model, const Batch& reader, InputStore& input)
     }
     any_has_it = true;
     channel.visit_row(
-        channel.use == ChannelData::Use::shared ? 0 : row_of((*provider)->members(), i),
+        channel.role == ChannelData::Role::shared ? 0 : row_of((*provider)->members(), i),
         [&](auto values) {
           input.rows[row] = {values.data(), values.size()};
         });

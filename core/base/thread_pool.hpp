@@ -8,18 +8,18 @@
 namespace paddock::core {
 
 /// What one loop has been seen to cost. It decides how the loop is shared out, never its result.
-struct Pace {
+struct LoopTiming {
   double seconds_per_item = 0;
   std::uint32_t calls = 0;
 };
 
-class Workers {
+class ThreadPool {
  public:
   using Body = FunctionRef<void(std::size_t begin, std::size_t end)>;
 
   /// 0 for one on each core. No thread starts until a loop is worth it.
-  explicit Workers(int threads);
-  ~Workers();
+  explicit ThreadPool(int threads);
+  ~ThreadPool();
 
   int count() const { return count_; }
 
@@ -27,7 +27,7 @@ class Workers {
   void run(std::size_t count, std::size_t grain, Body body);
 
   /// The same, finding the grain by timing the loop now and then.
-  void run(Pace& pace, std::size_t count, Body body) {
+  void run(LoopTiming& pace, std::size_t count, Body body) {
     if (count_ > 1 && count > 1) run_paced(pace, count, body);
     else if (count > 0) body(0, count);
   }
@@ -35,7 +35,7 @@ class Workers {
  private:
   struct Arena;
 
-  void run_paced(Pace& pace, std::size_t count, Body body);
+  void run_paced(LoopTiming& pace, std::size_t count, Body body);
 
   int count_;
   std::unique_ptr<Arena> arena_;

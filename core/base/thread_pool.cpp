@@ -1,4 +1,4 @@
-#include "base/workers.hpp"
+#include "base/thread_pool.hpp"
 
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/global_control.h>
@@ -13,14 +13,15 @@
 
 namespace paddock::core {
 
-struct Workers::Arena {
+struct ThreadPool::Arena {
   explicit Arena(int threads) : tasks(threads) {}
 
   std::optional<tbb::global_control> beyond_cores;  // oneTBB stops at the core count unless told
   tbb::task_arena tasks;
 };
 
-Workers::Workers(int threads) : count_(threads > 0 ? threads : tbb::info::default_concurrency()) {
+ThreadPool::ThreadPool(int threads)
+    : count_(threads > 0 ? threads : tbb::info::default_concurrency()) {
   if (count_ == 1) return;
   arena_ = std::make_unique<Arena>(count_);
   if (count_ > tbb::info::default_concurrency()) {
@@ -29,9 +30,9 @@ Workers::Workers(int threads) : count_(threads > 0 ? threads : tbb::info::defaul
   }
 }
 
-Workers::~Workers() = default;
+ThreadPool::~ThreadPool() = default;
 
-void Workers::run(std::size_t count, std::size_t grain, Body body) {
+void ThreadPool::run(std::size_t count, std::size_t grain, Body body) {
   grain = std::max<std::size_t>(grain, 1);
   if (count_ == 1 || count / 2 < grain) {
     if (count > 0) body(0, count);
@@ -53,7 +54,7 @@ void Workers::run(std::size_t count, std::size_t grain, Body body) {
 #endif
 }
 
-void Workers::run_paced(Pace& pace, std::size_t count, Body body) {
+void ThreadPool::run_paced(LoopTiming& pace, std::size_t count, Body body) {
   constexpr double worthwhile = 12e-6;  // s; the least work that repays handing it to a thread
   // The first calls run on cold caches, so they are all timed.
   const bool timed = pace.calls < 4 || pace.calls % 64 == 0;

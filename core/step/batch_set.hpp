@@ -9,14 +9,14 @@ constexpr bool is_world_wide(Kind kind) {
   return kind == Kind::physics || kind == Kind::system || kind == Kind::renderer;
 }
 
-class Roster {
+class BatchSet {
  public:
   /// Which of the external plugins a world has.
   struct Externals {
     bool systems = false, renderers = false;
   };
 
-  Roster(World& world, WorldFiles& files, const Origin& origin, bool strict, Externals externals);
+  BatchSet(World& world, WorldFiles& files, const Origin& origin, bool strict, Externals externals);
 
   /// Shuts down and drops the batches that `next` has no use for.
   void retire(const Model& next);
@@ -26,7 +26,7 @@ class Roster {
   std::vector<Batch*> assign(const Model& model, std::span<const std::uint64_t> random_keys);
 
   /// Null if a clone has left it out.
-  Batch* operator[](const UsePtr& use) const;
+  Batch* operator[](const PluginSpecPtr& use) const;
 
   /// The place of an object among a batch's members.
   static std::size_t row_of(std::span<const Index> members, Index object);
@@ -53,8 +53,8 @@ class Roster {
   void connect(const Model& model, const Batch& reader, InputStore& input);
   void report_need(const Batch& batch, const std::string& need);
 
-  std::map<std::string_view, std::unique_ptr<Batch>, KeyOrder> batches_;  // by their use's key
-  std::unordered_map<const Use*, Batch*> by_use_;
+  std::map<std::string_view, std::unique_ptr<Batch>, KeyOrder> by_key_;  // by their use's key
+  std::unordered_map<const PluginSpec*, Batch*> by_use_;
   std::vector<Batch*> world_wide_;
   Externals externals_;
 };
