@@ -1,12 +1,14 @@
 // Opt-in: reading the text that people write, for plugins and tools with formats of their own.
 #pragma once
 
+#include <iconv.h>
+
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cerrno>
 #include <charconv>
 #include <cstdio>
+#include <locale>
 #include <memory>
 #include <optional>
 #include <string>
@@ -59,33 +61,44 @@ inline std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
+namespace detail {
+
+/// The edits that turn one word into another. Case is free, and swapping two neighbouring letters
+/// counts as one edit.
+inline std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> older, old, row(b.size() + 1);
+  for (std::size_t j = 0; j < row.size(); ++j) row[j] = j;
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    older = old;
+    old = row;
+    row[0] = i;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const bool is_same = lower(a[i - 1]) == lower(b[j - 1]);
+      row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (is_same ? 0 : 1)});
+      const bool is_swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+      if (is_swapped) row[j] = std::min(row[j], older[j - 2] + 1);
+    }
+  }
+  return row.back();
+}
+
+}  // namespace detail
+
 /// The candidate that `word` is most likely a slip for, or nothing if none is close.
 inline std::string_view nearest_word(std::string_view word,
                                      std::span<const std::string_view> candidates) {
-  if (word.size() > 100) return {};
+  constexpr std::size_t longest_word = 100;  // bounds the work, as no name is longer
+  constexpr std::size_t shortest_prefix = 3;
+  if (word.size() > longest_word) return {};
   std::string_view best;
-  std::size_t best_score = std::numeric_limits<std::size_t>::max();
+  std::size_t fewest_edits = std::numeric_limits<std::size_t>::max();
   for (const std::string_view other : candidates) {
-    // Edits needed, where swapping two neighbouring letters counts as one.
-    std::vector<std::size_t> older, old(other.size() + 1), row(other.size() + 1);
-    for (std::size_t j = 0; j < row.size(); ++j) row[j] = j;
-    for (std::size_t i = 1; i <= word.size(); ++i) {
-      older = old;
-      old = row;
-      row[0] = i;
-      for (std::size_t j = 1; j < row.size(); ++j) {
-        const bool same = lower(word[i - 1]) == lower(other[j - 1]);
-        row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (same ? 0 : 1)});
-        if (i > 1 && j > 1 && word[i - 1] == other[j - 2] && word[i - 2] == other[j - 1]) {
-          row[j] = std::min(row[j], older[j - 2] + 1);
-        }
-      }
-    }
-    const bool related = std::min(word.size(), other.size()) >= 3 &&
-                         (word.starts_with(other) || other.starts_with(word));
-    if ((related || row.back() * 2 <= word.size()) && row.back() < best_score) {
+    const std::size_t edits = detail::edit_distance(word, other);
+    const bool is_prefix = std::min(word.size(), other.size()) >= shortest_prefix &&
+                           (word.starts_with(other) || other.starts_with(word));
+    if ((is_prefix || edits * 2 <= word.size()) && edits < fewest_edits) {
       best = other;
-      best_score = row.back();
+      fewest_edits = edits;
     }
   }
   return best;
@@ -102,7 +115,9 @@ inline std::string read_file(const std::string& path, std::size_t max_bytes) {
   if (!file) throw fail("cannot open the file: " + std::generic_category().message(errno));
   std::string bytes;
   std::array<char, 1 << 16> block{};
-  while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
+  for (;;) {
+    const std::size_t count = std::fread(block.data(), 1, block.size(), file.get());
+    if (count == 0) break;
     if (bytes.empty() && std::fseek(file.get(), 0, SEEK_END) == 0) {  // a pipe can't tell its size
       if (std::ftell(file.get()) > static_cast<long>(max_bytes)) throw too_large();
       if (std::fseek(file.get(), static_cast<long>(count), SEEK_SET) != 0) break;
@@ -116,27 +131,44 @@ inline std::string read_file(const std::string& path, std::size_t max_bytes) {
   return bytes;
 }
 
+namespace detail {
+
+/// Half a surrogate pair becomes a byte that UTF-8 never has, so that the reader of the text
+/// reports it with its line. A character that the end cuts short is dropped.
+inline std::string utf16_to_utf8(std::string_view marked) {
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+    throw Error("this system can't read UTF-16; save the file as UTF-8");
+  }
+  const auto close = [](iconv_t opened) { iconv_close(opened); };
+  const std::unique_ptr<void, decltype(close)> owner(converter, close);
+  constexpr std::size_t unit_bytes = 2, most_bytes_per_unit = 3;
+  std::string text(marked.size() / unit_bytes * most_bytes_per_unit, '\0');
+  char* in = const_cast<char*>(marked.data());  // iconv only reads it
+  char* out = text.data();
+  std::size_t in_left = marked.size(), out_left = text.size();
+  while (iconv(converter, &in, &in_left, &out, &out_left) != 0 && errno == EILSEQ) {
+    *out = '\xFF';
+    ++out;
+    --out_left;
+    in += unit_bytes;
+    in_left -= unit_bytes;
+  }
+  text.resize(text.size() - out_left);
+  return text;
+}
+
+}  // namespace detail
+
 /// UTF-8 with "\n" line ends, from UTF-8 or marked UTF-16 with any line ends.
 inline std::string decode_text(std::string_view bytes) {
-  std::string wide;
+  constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+  std::string converted;
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    const std::size_t high = bytes[0] == '\xFF' ? 1 : 0;
-    const auto unit = [&](std::size_t at) -> std::uint32_t {
-      return static_cast<std::uint8_t>(bytes[at + high]) * 256U +
-             static_cast<std::uint8_t>(bytes[at + 1 - high]);
-    };
-    for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
-      std::uint32_t code = unit(at);
-      if ((code & 0xFC00) == 0xD800 && at + 3 < bytes.size()) {
-        code = 0x10000 + ((code & 0x3FF) << 10) + (unit(at += 2) & 0x3FF);
-      }
-      int rest = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-      wide += static_cast<char>(rest == 0 ? code : (0xFF80U >> rest) | (code >> (6 * rest)));
-      while (rest-- > 0) wide += static_cast<char>(0x80 | ((code >> (6 * rest)) & 0x3F));
-    }
-    bytes = wide;
+    converted = detail::utf16_to_utf8(bytes);
+    bytes = converted;
   }
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  if (bytes.starts_with(utf8_mark)) bytes.remove_prefix(utf8_mark.size());
   std::string text;
   text.reserve(bytes.size());
   for (std::size_t at = 0; at < bytes.size(); ++at) {
@@ -154,31 +186,32 @@ struct Character {
   std::string_view bytes;
 
   explicit Character(std::string_view text) : bytes(text.substr(0, 1)) {
-    const auto lead = static_cast<std::uint8_t>(text[0]);
-    const auto size = static_cast<std::size_t>(std::countl_one(lead));
-    if (size == 0) code = lead;
-    if (size < 2 || size > 4 || size > text.size()) return;
-    char32_t value = lead & (0x7FU >> size);
-    for (const char next : text.substr(1, size - 1)) {
-      if ((next & 0xC0) != 0x80) return;
-      value = value << 6 | (static_cast<std::uint8_t>(next) & 0x3FU);
-    }
-    constexpr std::array<char32_t, 5> least_for_size{0, 0, 0x80, 0x800, 0x10000};
-    const bool is_surrogate = value >= 0xD800 && value <= 0xDFFF;
-    if (value < least_for_size[size] || value > 0x10FFFF || is_surrogate) return;
+    using Utf8 = std::codecvt<char32_t, char8_t, std::mbstate_t>;
+    static const Utf8& utf8 = std::use_facet<Utf8>(std::locale::classic());
+    const auto* const first = reinterpret_cast<const char8_t*>(text.data());
+    const char8_t* read_to = first;
+    char32_t value = 0;
+    char32_t* written_to = &value;
+    std::mbstate_t state{};
+    utf8.in(state, first, first + text.size(), read_to, &value, &value + 1, written_to);
+    const bool is_surrogate = value >= 0xD800 && value <= 0xDFFF;  // libstdc++ 12 lets them by
+    if (read_to == first || is_surrogate) return;
     code = value;
-    bytes = text.substr(0, size);
+    bytes = text.substr(0, static_cast<std::size_t>(read_to - first));
   }
 
-  /// One that a terminal may obey.
+  /// One that a terminal may obey: C0, DEL or C1.
   bool is_control() const { return code && (*code < 0x20 || (*code >= 0x7F && *code < 0xA0)); }
 
   /// One that looks like a plain space or like nothing, or that turns the text round.
   bool is_invisible() const {
     const char32_t c = code.value_or(0);
-    return c == 0xA0 || c == 0xAD || (c >= 0x2000 && c <= 0x200B) || c == 0x200E || c == 0x200F ||
-           (c >= 0x2028 && c <= 0x202F) || (c >= 0x205F && c <= 0x2069) || c == 0x3000 ||
-           c == 0xFEFF;
+    return c == 0xA0 || c == 0xAD ||        // no-break space, soft hyphen
+           (c >= 0x2000 && c <= 0x200B) ||  // spaces of all widths
+           c == 0x200E || c == 0x200F ||    // marks of direction
+           (c >= 0x2028 && c <= 0x202F) ||  // separators, overrides of direction
+           (c >= 0x205F && c <= 0x2069) ||  // invisible operators, isolates of direction
+           c == 0x3000 || c == 0xFEFF;      // ideographic space, byte-order mark
   }
 
   /// As JSON and YAML write a character of up to 16 bits.
