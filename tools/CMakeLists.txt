@@ -3,9 +3,9 @@ find_package(PNG REQUIRED)
 
 set(header_set json_headers)
 
-shared_code(running run/interruption.cpp run/progress.cpp run/report.cpp)
+shared_code(running common/json.cpp run/interruption.cpp run/progress.cpp run/report.cpp)
 target_include_directories(running PUBLIC .)
-target_link_libraries(running PUBLIC fmt::fmt)
+target_link_libraries(running PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 
 add_executable(sim
   sim/main.cpp sim/command_line.cpp sim/completion.cpp
@@ -20,7 +20,7 @@ add_executable(sim
   world/check.cpp world/import.cpp world/schema.cpp world/show.cpp)
 add_executable(paddock::sim ALIAS sim)
 target_link_libraries(sim PRIVATE
-  paddock::core running Boost::program_options nlohmann_json::nlohmann_json PNG::PNG)
+  paddock::core running Boost::program_options PNG::PNG)
 use_header_set(sim json_headers)
 paddock_embed(sim templates "${PROJECT_SOURCE_DIR}/sdk/template")
 

@@ -105,6 +105,19 @@ TEST_CASE("a name stays text in the trace") {
   CHECK(read_trace(dir / "t").at(1)["objects"][0]["name"] == "a\"b\\c\n\x1B[2Jé");
 }
 
+TEST_CASE(
+    "--json prints one line of ASCII, with decimal times and whole numbers as they are typed") {
+  const TempDir dir;
+  const std::string world = dir.write("w.yaml", R"(
+robot: {name: "a\"\e[2J\u009b\u202eé", kinematics: diff}
+plugins: [{name: scenario, expect: [{name: "a\"\e[2J\u009b\u202eé", never_closer_than: 0.1}]}])");
+  const std::string text = succeeds(sim({"run", world, "--steps", "3", "--json"}));
+  CHECK(std::ranges::count_if(text, [](char byte) { return byte < ' ' || byte > '~'; }) == 1);
+  CHECK(Json::parse(text)["checks"][0]["name"] == "a\"\x1B[2J\xC2\x9B\xE2\x80\xAEé");
+  CHECK(text.starts_with(R"({"steps":3,"time":0.3,"status":)"));
+  CHECK_THAT(succeeds(sim({"run", world, "--steps", "10", "--json"})), has(R"("time":1,)"));
+}
+
 TEST_CASE("an actions file reads alike however it was saved") {
   const TempDir dir;
   const std::string world = dir.write("w.yaml", dasher);

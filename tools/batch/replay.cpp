@@ -1,16 +1,13 @@
 #include <sys/mman.h>
 
-#include <nlohmann/json.hpp>
-
 #include "common/builtin.hpp"
+#include "common/json.hpp"
 #include "common/repeat.hpp"
 #include "run/loop.hpp"
 #include "run/recording.hpp"
 
 namespace paddock::tools {
 namespace {
-
-using Json = nlohmann::json;
 
 struct Recording {
   struct Deed {

@@ -71,32 +71,31 @@ std::string as_csv(const Digest& digest) {
   return text + '\n';
 }
 
-std::string as_json(const Digest& digest) {
-  std::vector<std::string> settings;
-  for (const Digest::Setting& setting : digest.settings) {
-    std::vector<std::string> values, means;
-    for (std::size_t k = 0; k < digest.keys.size(); ++k) {
-      std::string& item = values.emplace_back(quote(printable(digest.keys[k])) + ':');
-      if (is_number(setting.values[k]))
-        append_json(item, parse_number(setting.values[k]).value_or(0));
-      else item += quote(printable(setting.values[k]));
-    }
-    for (std::size_t k = 0; k < digest.metrics.size(); ++k) {
-      const Estimate& estimate = setting.estimates[k];
-      std::string& item = means.emplace_back(quote(printable(digest.metrics[k])));
-      append_json(item += R"(:{"mean":)", estimate.mean);
-      append_json(item += R"(,"low":)", estimate.low);
-      append_json(item += R"(,"high":)", estimate.high);
-      append_json(item += R"(,"margin":)", estimate.margin);
-      item += fmt::format(R"(,"n":{}}})", estimate.count);
-    }
-    settings.push_back(fmt::format(R"({{"values":{{{}}},"runs":{},"failed":{},"metrics":{{{}}}}})",
-                                   fmt::join(values, ","), setting.runs, setting.failed,
-                                   fmt::join(means, ",")));
+Json setting_as_json(const Digest& digest, const Digest::Setting& setting) {
+  Json values = Json::object();
+  for (std::size_t k = 0; k < digest.keys.size(); ++k) {
+    const std::string& value = setting.values[k];
+    values[printable(digest.keys[k])] =
+        is_number(value) ? Json(parse_number(value).value_or(0)) : Json(printable(value));
   }
-  return fmt::format(R"({{"missing":{},"settings":[{}]}})"
-                     "\n",
-                     digest.missing, fmt::join(settings, ","));
+  Json metrics = Json::object();
+  for (std::size_t k = 0; k < digest.metrics.size(); ++k) {
+    const Estimate& estimate = setting.estimates[k];
+    metrics[printable(digest.metrics[k])] = {{"mean", estimate.mean},
+                                             {"low", estimate.low},
+                                             {"high", estimate.high},
+                                             {"margin", estimate.margin},
+                                             {"n", estimate.count}};
+  }
+  return {
+      {"values", values}, {"runs", setting.runs}, {"failed", setting.failed}, {"metrics", metrics}};
+}
+
+std::string as_json(const Digest& digest) {
+  Json settings = Json::array();
+  for (const Digest::Setting& setting : digest.settings)
+    settings.push_back(setting_as_json(digest, setting));
+  return json_line({{"missing", digest.missing}, {"settings", std::move(settings)}});
 }
 
 std::size_t choose_x(const Digest& digest, const std::string& key) {

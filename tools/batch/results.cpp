@@ -1,6 +1,7 @@
 #include "batch/results.hpp"
 
 #include "batch/gauge.hpp"
+#include "common/json.hpp"
 
 namespace paddock::tools {
 namespace {
@@ -15,15 +16,15 @@ CREATE TABLE runs (run INTEGER PRIMARY KEY, setting INTEGER, seed INTEGER, steps
                    hash TEXT, error TEXT, version TEXT, row_checksum INTEGER);
 )";
 
-/// As JSON: a list of each key with its values.
-std::string factors_of(const Plan& plan) {
-  std::string text;
+/// For each varied key, a list of that key and its values.
+Json factors_of(const Plan& plan) {
+  Json factors = Json::array();
   for (const Plan::Factor& factor : plan.factors()) {
-    text += (text.empty() ? "[" : ",[") + quote(factor.key);
-    for (const std::string& value : factor.values) text += ',' + quote(value);
-    text += ']';
+    Json list = factor.values;
+    list.insert(list.begin(), factor.key);
+    factors.push_back(std::move(list));
   }
-  return '[' + text + ']';
+  return factors;
 }
 
 }  // namespace
@@ -49,7 +50,7 @@ void Results::create() {
   database_.execute(checksum_trigger);
   Statement insert = database_.prepare(
       "INSERT INTO sweep (world, seeds, vary, runs, steps) VALUES (?, ?, ?, ?, ?)");
-  insert.with(sweep_.path, plan_.seeds(), factors_of(plan_), plan_.runs());
+  insert.with(sweep_.path, plan_.seeds(), factors_of(plan_).dump(), plan_.runs());
   if (sweep_.steps) insert.bind(*sweep_.steps);
   insert.next();
   for (const Plan::Factor& factor : plan_.factors()) add_column("setting", factor.key);
@@ -61,7 +62,9 @@ void Results::compare() const {
   Statement kept = database_.prepare("SELECT seeds, vary, steps FROM sweep");
   kept.next();
   if (kept.text(0) != plan_.seeds()) refuse("the seeds " + printable(kept.text(0)));
-  if (kept.text(1) != factors_of(plan_)) refuse("--vary " + printable(kept.text(1)));
+  const Json kept_factors = Json::parse(kept.text(1), nullptr, /*allow_exceptions=*/false);
+  const bool has_same_factors = kept_factors == factors_of(plan_);
+  if (!has_same_factors) refuse("--vary " + printable(kept.text(1)));
   if (kept.text(2) != (sweep_.steps ? std::to_string(*sweep_.steps) : ""))
     refuse(kept.is_null(2) ? "no --steps" : "--steps " + printable(kept.text(2)));
 }

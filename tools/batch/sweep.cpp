@@ -5,6 +5,7 @@
 
 #include "batch/crew.hpp"
 #include "batch/results.hpp"
+#include "common/json.hpp"
 #include "run/progress.hpp"
 
 namespace paddock::tools {
@@ -40,10 +41,13 @@ class Coordinator {
     const std::int64_t added = finished_ - results_->count_remeasured();
     const double seconds = std::chrono::duration<double>(Steady::now() - began).count();
     if (sweep_.json) {
-      fmt::print(R"({{"runs":{},"done":{},"failed":{},"new":{},"workers":{},"seconds":{:.3f},)"
-                 R"("stepping_seconds":{:.3f}}})"
-                 "\n",
-                 plan_.runs(), done, failed, added, crew_.size(), seconds, stepping_seconds_);
+      fmt::print("{}", json_line({{"runs", plan_.runs()},
+                                  {"done", done},
+                                  {"failed", failed},
+                                  {"new", added},
+                                  {"workers", crew_.size()},
+                                  {"seconds", seconds},
+                                  {"stepping_seconds", stepping_seconds_}}));
     } else {
       fmt::print("{}: {} of {} runs, {} failed; {} new in {:.1f} s with {} worker{}\n",
                  printable(sweep_.output), done, plan_.runs(), failed, added, seconds, crew_.size(),

@@ -4,6 +4,7 @@
 
 #include "bench/timing.hpp"
 #include "common/builtin.hpp"
+#include "common/json.hpp"
 #include "common/options.hpp"
 
 namespace paddock::tools {
@@ -30,12 +31,17 @@ struct BenchFrame {
     }
     std::ranges::sort(step_ms);
     std::ranges::sort(frame_ms);
-    fmt::print(
-        fmt::runtime(json ? R"({{"ms_per_frame":{:.4g},"ms_per_step":{:.4g},"primitives":{}}})"
-                            "\n"
-                          : "{:.4g} ms per frame, {:.4g} ms per step; {} primitives\n"),
-        frame_ms[frame_ms.size() / 2], step_ms[step_ms.size() / 2],
-        world->picture()->primitives.size());
+    const double ms_per_frame = frame_ms[frame_ms.size() / 2];
+    const double ms_per_step = step_ms[step_ms.size() / 2];
+    const std::size_t primitives = world->picture()->primitives.size();
+    if (json) {
+      fmt::print("{}", json_line({{"ms_per_frame", ms_per_frame},
+                                  {"ms_per_step", ms_per_step},
+                                  {"primitives", primitives}}));
+    } else {
+      fmt::print("{:.4g} ms per frame, {:.4g} ms per step; {} primitives\n", ms_per_frame,
+                 ms_per_step, primitives);
+    }
     return 0;
   }
 };

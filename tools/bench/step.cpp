@@ -59,25 +59,26 @@ struct BenchStep {
     // Timing the phases slows a small world down, so it has a run of its own.
     std::array<double, phase_names.size()> seconds{};
     world->step_timed(count, seconds);
+    const auto phase_ms = [&](std::size_t k) { return 1e3 * seconds[k] * per_step; };
 
-    std::string phases;
-    for (std::size_t k = 0; k < seconds.size(); ++k) {
-      const double ms = 1e3 * seconds[k] * per_step;
-      phases += json ? fmt::format(R"({}"{}":{:.4g})", k > 0 ? "," : "", phase_names[k], ms)
-                     : fmt::format("  {:<11}{:.4g} ms\n", phase_names[k], ms);
-    }
-    std::string range_text;
-    append_json(range_text, range);
     if (json) {
-      fmt::print(
-          R"({{"ms_per_step":{:.6g},"mean_range":{},"load_ms":{:.4g},"simd":"{}","threads":{},"phases":{{{}}}}})"
-          "\n",
-          best_ms * per_step, range_text, load_ms, host.simd(), world->threads(), phases);
-    } else {
-      fmt::print("{:.4g} ms per step ({}, threads: {})\n{}loaded in {:.4g} ms{}\n",
-                 best_ms * per_step, host.simd(), world->threads(), phases, load_ms,
-                 std::isnan(range) ? "" : fmt::format("; mean range {:.4f} m", range));
+      Json phases = Json::object();
+      for (std::size_t k = 0; k < seconds.size(); ++k)
+        phases[std::string(phase_names[k])] = phase_ms(k);
+      fmt::print("{}", json_line({{"ms_per_step", best_ms * per_step},
+                                  {"mean_range", range},
+                                  {"load_ms", load_ms},
+                                  {"simd", host.simd()},
+                                  {"threads", world->threads()},
+                                  {"phases", phases}}));
+      return 0;
     }
+    fmt::print("{:.4g} ms per step ({}, threads: {})\n", best_ms * per_step, host.simd(),
+               world->threads());
+    for (std::size_t k = 0; k < seconds.size(); ++k)
+      fmt::print("  {:<11}{:.4g} ms\n", phase_names[k], phase_ms(k));
+    fmt::print("loaded in {:.4g} ms{}\n", load_ms,
+               std::isnan(range) ? "" : fmt::format("; mean range {:.4f} m", range));
     return 0;
   }
 };

@@ -1,33 +1,18 @@
-// Numbers as JSON. Text goes through `paddock::quote`.
+// The JSON that the commands print and write.
 #pragma once
 
-#include <array>
-#include <charconv>
-#include <cmath>
-#include <span>
-#include <string>
+#include <nlohmann/json.hpp>
 
 namespace paddock::tools {
 
-/// The shortest text that reads back as the same number; null if it is not finite.
-template <class T>
-void append_json(std::string& out, T number) {
-  if (!std::isfinite(static_cast<double>(number))) {
-    out += "null";
-    return;
-  }
-  std::array<char, 32> text{};
-  out.append(text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr);
-}
+/// Keys keep the order in which they are given.
+using Json = nlohmann::ordered_json;
 
-template <class T>
-void append_json(std::string& out, std::span<T> numbers) {
-  out += '[';
-  for (std::size_t i = 0; i < numbers.size(); ++i) {
-    if (i > 0) out += ',';
-    append_json(out, numbers[i]);
-  }
-  out += ']';
-}
+/// One line of ASCII with its line end, so that no text in it can act on a terminal. Bytes that are
+/// not UTF-8 become U+FFFD, a whole number has no ".0", and a number that is not finite is null.
+std::string json_line(Json value);
+
+/// Rounds to significant decimal digits, so that 3 × 0.1 is written as 0.3.
+double round_to_digits(double number, int digits);
 
 }  // namespace paddock::tools

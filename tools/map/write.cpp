@@ -5,6 +5,7 @@
 #include <paddock/output_file.hpp>
 #include <paddock/text.hpp>
 
+#include "common/json.hpp"
 #include "map/maps.hpp"
 
 namespace paddock::tools {
@@ -82,18 +83,27 @@ void write_map(const World& world, const std::string& path) {
 }
 
 void print_facts(const Grid& grid, bool json) {
-  const auto free = std::ranges::count(grid.cells, 0),
-             unknown = std::ranges::count(grid.cells, Grid::unknown);
-  const Vec2 size = grid.extent.size();
-  fmt::print(
-      fmt::runtime(
-          json
-              ? R"({{"columns":{},"rows":{},"resolution":{:.12g},"width":{:.12g},"height":{:.12g},"origin":[{:.12g},{:.12g}],"free":{},"occupied":{},"unknown":{}}})"
-                "\n"
-              : "{} x {} cells of {:.6g} m: {:.6g} x {:.6g} m from ({:.6g}, {:.6g})\nfree {}, "
-                "occupied {}, unknown {}\n"),
-      grid.columns, grid.rows, grid.cell_size().x, size.x, size.y, grid.extent.low.x,
-      grid.extent.low.y, free, std::ssize(grid.cells) - free - unknown, unknown);
+  const auto free = std::ranges::count(grid.cells, 0);
+  const auto unknown = std::ranges::count(grid.cells, Grid::unknown);
+  const auto occupied = std::ssize(grid.cells) - free - unknown;
+  const Vec2 size = grid.extent.size(), origin = grid.extent.low;
+  if (!json) {
+    fmt::print("{} x {} cells of {:.6g} m: {:.6g} x {:.6g} m from ({:.6g}, {:.6g})\n", grid.columns,
+               grid.rows, grid.cell_size().x, size.x, size.y, origin.x, origin.y);
+    fmt::print("free {}, occupied {}, unknown {}\n", free, occupied, unknown);
+    return;
+  }
+  constexpr int digits = 12;  // as in a ROS map; beyond them lies the error of dividing into cells
+  const auto rounded = [](double metres) { return round_to_digits(metres, digits); };
+  fmt::print("{}", json_line({{"columns", grid.columns},
+                              {"rows", grid.rows},
+                              {"resolution", rounded(grid.cell_size().x)},
+                              {"width", rounded(size.x)},
+                              {"height", rounded(size.y)},
+                              {"origin", {rounded(origin.x), rounded(origin.y)}},
+                              {"free", free},
+                              {"occupied", occupied},
+                              {"unknown", unknown}}));
 }
 
 }  // namespace paddock::tools

@@ -10,13 +10,16 @@
 namespace paddock::tools {
 namespace {
 
-std::string json_fields(std::string_view planner, const Attempt& attempt) {
-  std::string text = fmt::format(R"("planner":{},"found":{},"failure":{})", quote(planner),
-                                 !attempt.poses.empty(), quote(attempt.failure));
-  for (const auto& [name, value] :
-       {std::pair("length", attempt.length), {"clearance", attempt.clearance}, {"ms", attempt.ms}})
-    append_json(text += fmt::format(R"(,"{}":)", name), value);
-  return text;
+Json as_json(std::string_view planner, const Attempt& attempt) {
+  return {
+      {"planner", planner},       {"found", !attempt.poses.empty()}, {"failure", attempt.failure},
+      {"length", attempt.length}, {"clearance", attempt.clearance},  {"ms", attempt.ms}};
+}
+
+std::string as_table_row(std::string_view planner, const Attempt& attempt) {
+  if (attempt.poses.empty()) return fmt::format("{:<20}{}\n", planner, printable(attempt.failure));
+  return fmt::format("{:<20}{:>10.3f}{:>14.3f}{:>10.2f}\n", planner, attempt.length,
+                     attempt.clearance, attempt.ms);
 }
 
 struct Path {
@@ -57,14 +60,18 @@ struct Path {
     });
     world->shutdown();
 
-    std::string poses;
-    for (const Pose& pose : attempt.poses)
-      poses += fmt::format("{}[{},{},{}]", poses.empty() ? "" : ",", pose.x, pose.y, pose.theta);
-    if (options.json) fmt::print("{{{},\"path\":[{}]}}\n", json_fields(planner, attempt), poses);
-    else if (attempt.poses.empty()) fmt::print("no path: {}\n", attempt.failure);
-    else
+    if (options.json) {
+      Json path = Json::array();
+      for (const Pose& pose : attempt.poses) path.push_back({pose.x, pose.y, pose.theta});
+      Json result = as_json(planner, attempt);
+      result["path"] = std::move(path);
+      fmt::print("{}", json_line(std::move(result)));
+    } else if (attempt.poses.empty()) {
+      fmt::print("no path: {}\n", attempt.failure);
+    } else {
       fmt::print("length {:.3f} m in {} poses, clearance {:.3f} m, {:.3g} ms\n", attempt.length,
                  attempt.poses.size(), attempt.clearance, attempt.ms);
+    }
     return attempt.poses.empty() ? 1 : 0;
   }
 };
@@ -83,7 +90,9 @@ struct Compare {
           if (plugin.kind == Kind::planner) planners.emplace_back(plugin.name);
         },
         {});
-    std::string rows;
+    Json results = Json::array();
+    std::string table =
+        fmt::format("{:<20}{:>10}{:>14}{:>10}\n", "planner", "length, m", "clearance, m", "ms");
     bool any_found = false;
     for (const std::string& planner : planners) {
       Attempt attempt;
@@ -93,16 +102,10 @@ struct Compare {
         attempt.failure = error.what();
       }
       any_found = any_found || !attempt.poses.empty();
-      rows += options.json
-                  ? fmt::format("{}{{{}}}", rows.empty() ? "" : ",", json_fields(planner, attempt))
-              : attempt.poses.empty()
-                  ? fmt::format("{:<20}{}\n", planner, printable(attempt.failure))
-                  : fmt::format("{:<20}{:>10.3f}{:>14.3f}{:>10.2f}\n", planner, attempt.length,
-                                attempt.clearance, attempt.ms);
+      results.push_back(as_json(planner, attempt));
+      table += as_table_row(planner, attempt);
     }
-    fmt::print("{}", options.json ? fmt::format("{{\"planners\":[{}]}}\n", rows)
-                                  : fmt::format("{:<20}{:>10}{:>14}{:>10}\n{}", "planner",
-                                                "length, m", "clearance, m", "ms", rows));
+    fmt::print("{}", options.json ? json_line({{"planners", results}}) : table);
     return any_found ? 0 : 1;
   }
 };

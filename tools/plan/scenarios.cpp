@@ -35,15 +35,12 @@ struct Scenarios {
       unsolved += std::isnan(lengths[k]) ? 1U : 0U;
       optimal += std::abs(lengths[k] - problems[k].optimum) <= 1e-3 ? 1U : 0U;
     }
-    std::string list;
-    append_json(list, std::span(lengths));
-    if (json)
-      fmt::print(R"({{"lengths":{},"ms":{:.6g}}})"
-                 "\n",
-                 list, ms);
-    else
+    if (json) {
+      fmt::print("{}", json_line({{"lengths", lengths}, {"ms", ms}}));
+    } else {
       fmt::print("{} scenarios in {:.4g} ms: {} at the published length, {} without a path\n",
                  lengths.size(), ms, optimal, unsolved);
+    }
     return unsolved > 0 ? 1 : 0;
   }
 };

@@ -3,19 +3,21 @@
 #include <paddock/text.hpp>
 
 #include "common/builtin.hpp"
+#include "common/json.hpp"
 #include "common/reference.hpp"
 
 namespace paddock::tools {
 namespace {
 
 void print_json(std::span<const Installed> plugins) {
-  std::string rows;
+  Json rows = Json::array();
   for (const auto& [plugin, library] : plugins) {
-    rows += fmt::format(R"({}{{"kind":"{}","name":{},"summary":{},"library":{}}})",
-                        rows.empty() ? "" : ",", name_of(plugin->kind), quote(plugin->name),
-                        quote(plugin->summary), quote(library.empty() ? "sim" : library));
+    rows.push_back({{"kind", name_of(plugin->kind)},
+                    {"name", plugin->name},
+                    {"summary", plugin->summary},
+                    {"library", library.empty() ? "sim" : library}});
   }
-  fmt::print("{{\"plugins\":[{}]}}\n", rows);
+  fmt::print("{}", json_line({{"plugins", rows}}));
 }
 
 void print_reference(Host& host, std::span<const Installed> plugins) {

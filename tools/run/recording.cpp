@@ -1,36 +1,38 @@
 #include "run/recording.hpp"
 
-#include "common/json.hpp"
 #include "common/repeat.hpp"
 
 namespace paddock::tools {
 
 Recorder::Recorder(const std::string& path, const Simulation& world, std::string_view version)
     : file_(path, world), world_(world), resolved_(world.resolved()) {
-  file_.write(fmt::format(
-      R"({{"paddock_recording":{},"version":{},"seed":{},"fingerprint":"{}","world":{}}})"
-      "\n",
-      recording_version, quote(version), world.clock().seed, hex(world.fingerprint()),
-      quote(resolved_)));
+  file_.write(json_line({{"paddock_recording", recording_version},
+                         {"version", version},
+                         {"seed", world.clock().seed},
+                         {"fingerprint", hex(world.fingerprint())},
+                         {"world", resolved_}}));
 }
 
 void Recorder::note(const InputEvent& gesture) {
   write_last_gesture();
-  last_ = fmt::format(R"({{"after":{},"gesture":"{}","name":{},"position":)", steps_,
-                      gesture_names[static_cast<std::size_t>(gesture.kind)],
-                      quote(printable(gesture.name)));
-  const std::array position{gesture.position.x, gesture.position.y};
-  append_json(last_, std::span<const double>(position));
-  if (gesture.object != nobody) last_ += fmt::format(R"(,"object":{})", gesture.object);
+  last_gesture_ = {{"after", steps_},
+                   {"gesture", gesture_names[static_cast<std::size_t>(gesture.kind)]},
+                   {"name", printable(gesture.name)},
+                   {"position", {gesture.position.x, gesture.position.y}}};
+  if (gesture.object != nobody) last_gesture_["object"] = to_number(gesture.object);
   may_reload_ =
       gesture.kind == InputEvent::Kind::key_down || gesture.kind == InputEvent::Kind::button;
 }
 
 void Recorder::write_last_gesture() {
-  if (last_.empty()) return;
-  if (may_reload_ && std::exchange(resolved_, world_.resolved()) != resolved_)
-    last_ += R"(,"world":)" + quote(resolved_);
-  file_.write(std::exchange(last_, {}) + "}\n");
+  if (last_gesture_.is_null()) return;
+  if (may_reload_) {
+    std::string resolved = world_.resolved();
+    if (resolved != resolved_) last_gesture_["world"] = resolved;
+    resolved_ = std::move(resolved);
+  }
+  file_.write(json_line(last_gesture_));
+  last_gesture_ = nullptr;
 }
 
 void Recorder::count_step() {
@@ -40,9 +42,7 @@ void Recorder::count_step() {
 
 void Recorder::finish() {
   write_last_gesture();
-  file_.commit_at_shutdown(fmt::format(R"({{"after":{},"hash":"{}"}})"
-                                       "\n",
-                                       steps_, hex(world_.hash())));
+  file_.commit_at_shutdown(json_line({{"after", steps_}, {"hash", hex(world_.hash())}}));
 }
 
 }  // namespace paddock::tools

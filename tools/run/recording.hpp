@@ -4,6 +4,8 @@
 #include <paddock/output_file.hpp>
 #include <paddock/sdk.hpp>
 
+#include "common/json.hpp"
+
 namespace paddock::tools {
 
 inline constexpr int recording_version = 1;
@@ -26,7 +28,7 @@ class Recorder {
   OutputFile file_;
   const Simulation& world_;
   std::string resolved_;
-  std::string last_;  // a line that is still open, as its gesture may load another world
+  Json last_gesture_;  // not yet written, as it may load another world; null if there is none
   bool may_reload_ = false;
   std::uint64_t steps_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cfloat>
 #include <paddock/text.hpp>
 
 #include "common/json.hpp"
@@ -49,19 +50,23 @@ std::string Report::text() const {
 }
 
 std::string Report::json() const {
-  std::string checks, metrics;
-  for (const auto& [name, value] : metrics_)
-    append_json(metrics += fmt::format("{}{}:", metrics.empty() ? "" : ",", quote(name)), value);
+  Json checks = Json::array();
   for (const Kept& check : checks_) {
-    checks += fmt::format(R"({}{{"name":{},"result":"{}","detail":{}}})", checks.empty() ? "" : ",",
-                          quote(check.name), word_for(check.result), quote(check.detail));
+    checks.push_back(
+        {{"name", check.name}, {"result", word_for(check.result)}, {"detail", check.detail}});
   }
-  return fmt::format(
-      R"({{"steps":{},"time":{:.15g},"status":{},"seed":{},"robots":{},"arrived":{},)"
-      R"("collided":{},"hash":"{:016x}","checks":[{}],"metrics":{{{}}}}})"
-      "\n",
-      clock_.step, clock_.time, quote(status_), clock_.seed, tally_.robots, tally_.arrived,
-      tally_.collided, hash_, checks, metrics);
+  Json metrics = Json::object();
+  for (const auto& [name, value] : metrics_) metrics[name] = value;
+  return json_line({{"steps", clock_.step},
+                    {"time", round_to_digits(clock_.time, DBL_DIG)},
+                    {"status", status_},
+                    {"seed", clock_.seed},
+                    {"robots", tally_.robots},
+                    {"arrived", tally_.arrived},
+                    {"collided", tally_.collided},
+                    {"hash", fmt::format("{:016x}", hash_)},
+                    {"checks", checks},
+                    {"metrics", metrics}});
 }
 
 std::string Report::junit(std::string_view suite) const {

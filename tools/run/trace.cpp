@@ -1,12 +1,41 @@
+// A trace is mostly sensor readings, and writing them takes far longer than the step that made
+// them. So this is the one place that writes JSON without nlohmann-json, which is slower and writes
+// a float with a double's digits.
 #include "run/trace.hpp"
 
 #include <fmt/core.h>
 
+#include <charconv>
 #include <paddock/text.hpp>
 
-#include "common/json.hpp"
-
 namespace paddock::tools {
+namespace {
+
+constexpr std::size_t piece_bytes = 1 << 16;  // of a line, that are gathered for one write
+constexpr std::size_t pose_size = 3;          // x, y and theta, with which a state begins
+
+/// The shortest text that reads back as the same number; null if it is not finite.
+template <class Number>
+void append_number(std::string& out, Number number) {
+  if (!std::isfinite(static_cast<double>(number))) {
+    out += "null";
+    return;
+  }
+  std::array<char, 32> text{};  // a double takes up to 24
+  out.append(text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr);
+}
+
+template <class Number>
+void append_list(std::string& out, std::span<Number> numbers) {
+  out += '[';
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    if (i > 0) out += ',';
+    append_number(out, numbers[i]);
+  }
+  out += ']';
+}
+
+}  // namespace
 
 Trace::Trace(const std::string& path, const World& world)
     : file_(path, world, {}, Content::history) {
@@ -28,9 +57,10 @@ void Trace::make_line(const World& world, FunctionRef<void(std::string_view)> wr
                       world.clock().time);
   for (const char* separator = ""; const Index i : world.in_id_order()) {
     if (world.bodies().is(i, flag::map)) continue;
-    line_ += std::exchange(separator, ",");
+    line_ += separator;
+    separator = ",";
     add_object(world, i);
-    if (line_.size() < 1 << 16) continue;
+    if (line_.size() < piece_bytes) continue;
     write(line_);
     line_.clear();
   }
@@ -43,19 +73,20 @@ void Trace::add_object(const World& world, Index i) {
   const ObjectInfo object = world.object(i);
   line_ += R"({"name":)" + quote(object.name) + R"(,"state":)";
   numbers_ = {bodies.x[i], bodies.y[i], bodies.theta[i]};
-  for (std::size_t k = 3; k < object.state_size; ++k) numbers_.push_back(bodies.extra[k - 3][i]);
-  append_json(line_, std::span(numbers_));
+  for (std::size_t k = pose_size; k < object.state_size; ++k)
+    numbers_.push_back(bodies.extra[k - pose_size][i]);
+  append_list(line_, std::span(numbers_));
   line_ += R"(,"velocity":)";
   numbers_.clear();
   for (std::size_t k = 0; k < object.command_size; ++k)
     numbers_.push_back(bodies.last_command[k][i]);
-  append_json(line_, std::span(numbers_));
+  append_list(line_, std::span(numbers_));
   line_ += bodies.is(i, flag::arrived) ? R"(,"arrive":true)" : R"(,"arrive":false)";
   line_ += bodies.is(i, flag::collided) ? R"(,"collision":true)" : R"(,"collision":false)";
   line_ += R"(,"sensors":[)";
-  add_sensors(world, i, object.sensor_count, true);
+  add_sensors(world, i, object.sensor_count, /*listed=*/true);
   line_ += ']';
-  add_sensors(world, i, object.sensor_count, false);
+  add_sensors(world, i, object.sensor_count, /*listed=*/false);
   line_ += '}';
 }
 
@@ -70,7 +101,7 @@ void Trace::add_sensors(const World& world, Index i, std::size_t count, bool lis
     for (const ChannelData* channel : sensor.channels) {
       if (channel->role != ChannelData::Role::reading) continue;
       line_ += ',' + quote(channel->name) + ':';
-      channel->visit_row(sensor.row, [&](auto values) { append_json(line_, values); });
+      channel->visit_row(sensor.row, [&](auto values) { append_list(line_, values); });
     }
     line_ += '}';
   }
