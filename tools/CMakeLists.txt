@@ -1,5 +1,6 @@
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 find_package(PNG REQUIRED)
+find_library(LIBCSV csv REQUIRED)
 
 set(header_set json_headers)
 
@@ -20,7 +21,7 @@ add_executable(sim
   world/check.cpp world/import.cpp world/schema.cpp world/show.cpp)
 add_executable(paddock::sim ALIAS sim)
 target_link_libraries(sim PRIVATE
-  paddock::core running Boost::program_options PNG::PNG)
+  paddock::core running Boost::program_options ${LIBCSV} PNG::PNG)
 use_header_set(sim json_headers)
 paddock_embed(sim templates "${PROJECT_SOURCE_DIR}/sdk/template")
 

@@ -157,6 +157,25 @@ TEST_CASE("an actions file may have cells of several lines, and says what is odd
           has("a.csv:6:") && has("holds a line break") && has("a.csv:8:") && has("as UTF-8"));
 }
 
+TEST_CASE("a misplaced quote in an actions file never swallows the rows after it") {
+  const TempDir dir;
+  const std::string world = dir.write("w.yaml", dasher);
+  const auto run_with_note = [&](const std::string& note) {
+    const std::string file =
+        dir.write("a.csv", "step,object,u0,u1,note\n# it's \"odd\n1,robot_0,1,0," + note +
+                               "\n3,robot_0,0,0,stop\n");
+    return sim({"run", world, "--steps", "5", "--actions", file, "--trace", dir / "t"});
+  };
+  for (const char* note : {R"(5" by 2" wheel)", R"( "a ""b""" )", "\"a\n\n# b\""}) {
+    CAPTURE(note);
+    succeeds(run_with_note(note));
+    CHECK(read_trace(dir / "t").back()["objects"][0]["state"][0].get<double>() == near(1.2));
+  }
+  CHECK_THAT(run_with_note(R"("slow)").err, has("a.csv:3: error: this quote is never closed"));
+  CHECK_THAT(run_with_note(R"("slow" now)").err,
+             has("a.csv:3: error: text follows a closing quote"));
+}
+
 TEST_CASE("a long run shows progress on a terminal, and Ctrl-C leaves its trace whole") {
   const TempDir dir;
   const std::string world = dir.write("w.yaml", dasher);

@@ -1,5 +1,6 @@
 #include "run/csv.hpp"
 
+#include <csv.h>
 #include <fmt/core.h>
 
 #include <paddock/text.hpp>
@@ -7,52 +8,91 @@
 namespace paddock::tools {
 namespace {
 
-/// Takes one row from the front of `text`; a quoted cell may hold line breaks. Gives nothing if a
-/// quote is left open.
-std::optional<std::vector<std::string>> take_row(std::string_view& text, char separator) {
-  std::vector<std::string> cells(1);
-  bool quoted = false;
-  while (!text.empty() && (quoted || text[0] != '\n')) {
-    const bool is_doubled_quote = quoted && text.starts_with("\"\"");
-    if (is_doubled_quote) cells.back() += '"';
-    else if (text[0] == '"' && (quoted || trim(cells.back()).empty())) quoted = !quoted;
-    else if (text[0] == separator && !quoted) cells.emplace_back();
-    else cells.back() += text[0];
-    text.remove_prefix(is_doubled_quote ? 2 : 1);
+constexpr std::size_t largest_file_bytes = std::size_t{256} << 20;
+
+/// libcsv, fed a line at a time so that each row knows where it begins. It is strict, as it would
+/// otherwise take the rows that follow a misplaced quote for part of one cell.
+class RowParser {
+ public:
+  RowParser() { csv_init(&parser_, strict); }
+  ~RowParser() { csv_free(&parser_); }
+  RowParser(const RowParser&) = delete;
+  RowParser& operator=(const RowParser&) = delete;
+
+  /// Gives the row that this line ends, or nothing if it ends within a quoted cell.
+  std::optional<std::vector<std::string>> read_line(std::string_view line, char separator) {
+    csv_set_delim(&parser_, static_cast<unsigned char>(separator));
+    has_row_ended_ = false;
+    line.remove_prefix(parse(line));
+    while (!line.empty()) {
+      if (csv_error(&parser_) != CSV_EPARSE) throw std::bad_alloc();
+      if (parser_.quoted != 0)
+        throw Error(R"(text follows a closing quote; write "" for a quote within a quoted cell)");
+      // A quote within an unquoted cell, as in 5" wheel, is just a character.
+      csv_set_opts(&parser_, lenient);
+      line.remove_prefix(parse(line.substr(0, 1)));
+      csv_set_opts(&parser_, strict);
+      line.remove_prefix(parse(line));
+    }
+    parse("\n");
+    if (!has_row_ended_) return std::nullopt;
+    return std::exchange(cells_, {});
   }
-  for (std::string& cell : cells) cell = std::string(trim(cell));
-  return quoted ? std::nullopt : std::optional(cells);
-}
+
+ private:
+  static constexpr unsigned char lenient = CSV_REPALL_NL;  // an empty line ends a row too
+  static constexpr unsigned char strict = lenient | CSV_STRICT;
+
+  /// Gives how many bytes it has accepted.
+  std::size_t parse(std::string_view text) {
+    const auto end_cell = [](void* bytes, std::size_t size, void* self) {
+      const std::string_view cell(static_cast<const char*>(bytes), size);
+      static_cast<RowParser*>(self)->cells_.emplace_back(trim(cell));
+    };
+    const auto end_row = [](int, void* self) {
+      static_cast<RowParser*>(self)->has_row_ended_ = true;
+    };
+    return csv_parse(&parser_, text.data(), text.size(), end_cell, end_row, this);
+  }
+
+  csv_parser parser_{};
+  std::vector<std::string> cells_;
+  bool has_row_ended_ = false;
+};
 
 }  // namespace
 
 std::optional<double> Csv::number(std::string cell) const {
   if (separator != ',') std::ranges::replace(cell, ',', '.');
-  if (constexpr std::string_view minus = "\u2212"; cell.starts_with(minus))
-    cell.replace(0, minus.size(), "-");
+  constexpr std::string_view minus_sign = "\u2212";
+  if (cell.starts_with(minus_sign)) cell.replace(0, minus_sign.size(), "-");
   return parse_number(cell);
 }
 
 Csv read_csv(const std::string& path) {
-  const std::string text = decode_text(read_file(path, std::size_t{256} << 20));
+  const std::string text = decode_text(read_file(path, largest_file_bytes));
   Csv csv;
-  std::string_view rest = text;
-  for (std::size_t number = 1; !rest.empty();) {
-    const std::string_view start = rest, line = rest.substr(0, rest.find('\n'));
-    if (trim(line).starts_with('#') || (csv.rows.empty() && line.starts_with("sep="))) {
-      rest.remove_prefix(line.size());
-    } else {
-      const std::size_t first = line.find_first_of(",;\t");
-      if (csv.rows.empty() && first != std::string_view::npos) csv.separator = line[first];
-      std::optional<std::vector<std::string>> cells = take_row(rest, csv.separator);
-      if (!cells)
-        throw Error(fmt::format("{}:{}: error: this quote is never closed", path, number));
-      if (!std::ranges::all_of(*cells, &std::string::empty))
-        csv.rows.push_back({number, std::move(*cells)});
+  RowParser parser;
+  std::size_t line_number = 0, row_line_number = 0;
+  bool is_within_row = false;
+  try {
+    for (const std::string_view line : split(text, '\n')) {
+      ++line_number;
+      if (!is_within_row) {
+        const bool is_excel_hint = csv.rows.empty() && line.starts_with("sep=");
+        if (is_excel_hint || trim(line).starts_with('#')) continue;
+        row_line_number = line_number;
+        const std::size_t first = line.find_first_of(",;\t");
+        if (csv.rows.empty() && first != std::string_view::npos) csv.separator = line[first];
+      }
+      std::optional<std::vector<std::string>> cells = parser.read_line(line, csv.separator);
+      is_within_row = !cells;
+      if (cells && !std::ranges::all_of(*cells, &std::string::empty))
+        csv.rows.push_back({row_line_number, std::move(*cells)});
     }
-    if (!rest.empty()) rest.remove_prefix(1);
-    const std::string_view taken = start.substr(0, start.size() - rest.size());
-    number += static_cast<std::size_t>(std::ranges::count(taken, '\n'));
+    if (is_within_row) throw Error("this quote is never closed");
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}:{}: error: {}", path, row_line_number, error.what()));
   }
   return csv;
 }
