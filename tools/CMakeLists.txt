@@ -34,7 +34,8 @@ find_package(SQLite3 3.36)
 find_package(yaml-cpp CONFIG REQUIRED)
 if(SQLite3_FOUND)
   builtin_plugin(tool_batch
-    batch/claim.cpp batch/crew.cpp batch/database.cpp batch/digest.cpp batch/gauge.cpp
+    batch/chart.cpp batch/claim.cpp batch/crew.cpp batch/database.cpp batch/digest.cpp
+    batch/gauge.cpp batch/gnuplot.cpp
     batch/launch.cpp batch/library.cpp batch/overlaps.cpp batch/plan.cpp batch/plot.cpp
     batch/report.cpp batch/rerun.cpp batch/results.cpp batch/runner.cpp batch/salvage.cpp
     batch/schema.cpp batch/statistics.cpp batch/sweep.cpp batch/worker.cpp)

@@ -80,4 +80,10 @@ Digest::Digest(const Database& database, std::span<const std::string> wanted) {
   database.execute("COMMIT");
 }
 
+bool Digest::has_only_numbers(std::size_t key) const {
+  return std::ranges::all_of(settings, [&](const Setting& setting) {
+    return std::isfinite(parse_number(setting.values[key]).value_or(infinity));
+  });
+}
+
 }  // namespace paddock::tools

@@ -1,6 +1,7 @@
 // A sweep's runs, boiled down to means by setting.
 #pragma once
 
+#include "batch/chart.hpp"
 #include "batch/commands.hpp"
 #include "batch/database.hpp"
 #include "batch/statistics.hpp"
@@ -17,14 +18,17 @@ struct Digest {
   /// Without `wanted`, it has the metrics that any run has.
   Digest(const Database& database, std::span<const std::string> wanted);
 
+  /// Whether all values of this key are finite numbers.
+  bool has_only_numbers(std::size_t key) const;
+
   std::vector<std::string> keys, metrics;
   std::vector<Setting> settings;
   std::int64_t missing = 0;  // runs that the sweep has yet to do
   bool is_outdated = false;  // its metrics run on past the end of a trip
 };
 
-/// A panel for each metric, with key number `along_x` on its x axis and a line for each of the
-/// rest.
-void plot(Host& host, const Digest& digest, std::size_t along_x, const std::string& file);
+/// A panel for each metric, with key number `x_key` on its x axis and a series for each combination
+/// of the other keys' values.
+Chart make_chart(const Digest& digest, std::size_t x_key);
 
 }  // namespace paddock::tools

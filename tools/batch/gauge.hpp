@@ -14,6 +14,12 @@ class Gauge {
       "arrival_rate", "collision_rate",  "collisions", "time_to_goal",
       "path_length",  "least_clearance", "verdict"};
 
+  /// Empty for a metric that has none, or that is a plugin's.
+  static std::string_view unit_of(std::string_view metric) {
+    if (metric == "time_to_goal") return "s";
+    return metric == "path_length" || metric == "least_clearance" ? "m" : "";
+  }
+
   explicit Gauge(const World& world) { observe(world); }
 
   /// After each step.

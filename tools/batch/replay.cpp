@@ -1,7 +1,6 @@
-#include <sys/mman.h>
-
 #include "common/builtin.hpp"
 #include "common/json.hpp"
+#include "common/memory_file.hpp"
 #include "common/repeat.hpp"
 #include "run/loop.hpp"
 #include "run/recording.hpp"
@@ -108,24 +107,6 @@ struct Recording {
   std::vector<Deed> deeds;
 };
 
-/// A file in memory, as the world is read again when the person reloaded it.
-class WorldFile {
- public:
-  WorldFile() = default;
-  ~WorldFile() { close(file_); }
-  WorldFile(const WorldFile&) = delete;
-  WorldFile& operator=(const WorldFile&) = delete;
-
-  std::string path() const { return fmt::format("/proc/self/fd/{}", file_); }
-  void write(std::string_view text) const {
-    if (ftruncate(file_, 0) != 0 || pwrite(file_, text.data(), text.size(), 0) != std::ssize(text))
-      throw Error("cannot hold the world in memory: " + std::generic_category().message(errno));
-  }
-
- private:
-  int file_ = memfd_create("world", MFD_CLOEXEC);
-};
-
 /// Whoever watches a replay may pace it and end it, but not steer it.
 bool steers(const InputEvent& gesture) {
   constexpr std::array<std::string_view, 12> pacing{
@@ -150,8 +131,8 @@ struct Replay {
     refuse_overwrite(repeat.output, path);
     const Recording recording(path, partial);
     fmt::print(stderr, "{}", recording.damage);
-    const WorldFile file;
-    file.write(recording.world);
+    const MemoryFile file;  // as the world is read again where the person reloaded it
+    file.replace_content(recording.world);
     const Interruption interruption;
     const std::unique_ptr<Simulation> world = open(host, file, recording.seed);
     if (!world->has_fingerprint(std::strtoull(recording.fingerprint.c_str(), nullptr, 16)))
@@ -162,7 +143,7 @@ struct Replay {
     auto next = recording.deeds.begin();
     const auto act = [&] {
       for (; next != recording.deeds.end() && next->after == steps; ++next) {
-        if (!next->world.empty()) file.write(next->world);
+        if (!next->world.empty()) file.replace_content(next->world);
         world->apply_input(
             {next->gesture.kind, next->name, next->gesture.position, next->gesture.object});
       }
@@ -179,7 +160,7 @@ struct Replay {
                            recording.version, interruption);
   }
 
-  std::unique_ptr<Simulation> open(Host& host, const WorldFile& file, std::uint64_t seed) const
+  std::unique_ptr<Simulation> open(Host& host, const MemoryFile& file, std::uint64_t seed) const
       try {
     return repeat.load(host, {.path = file.path(), .seed = seed});
   } catch (const Error& error) {

@@ -100,11 +100,7 @@ std::string as_json(const Digest& digest) {
 
 std::size_t choose_x(const Digest& digest, const std::string& key) {
   for (std::size_t k = 0; k < digest.keys.size(); ++k) {
-    const auto has_number = [&](const Digest::Setting& setting) {
-      return is_number(setting.values[k]);
-    };
-    if (key.empty() ? std::ranges::all_of(digest.settings, has_number) : digest.keys[k] == key)
-      return k;
+    if (key.empty() ? digest.has_only_numbers(k) : digest.keys[k] == key) return k;
   }
   if (!key.empty())
     throw Error(fmt::format("--against {}: error: the sweep varies no such key", quote(key)));
@@ -113,18 +109,20 @@ std::size_t choose_x(const Digest& digest, const std::string& key) {
 
 }  // namespace
 
-int Summarize::run(Host& host) const {
+int Summarize::run(Host&) const {
   refuse_overwrite(csv, path);
   refuse_overwrite(plot, path);
   refuse_shared_path(csv, plot);
   if (!against.empty() && plot.empty())
     throw Error("--against: error: this chooses a plot's x axis, so it needs --plot");
   const Digest digest(Database(path), metric);
-  const std::size_t along_x = choose_x(digest, against);
-  std::optional<OutputFile> table;
-  if (!csv.empty()) table.emplace(csv).finish(as_csv(digest));
-  if (!plot.empty()) tools::plot(host, digest, along_x, plot);
-  if (table) table->commit();
+  const std::size_t x_key = choose_x(digest, against);
+  const std::string picture = plot.empty() ? "" : draw_chart(make_chart(digest, x_key), plot);
+  std::optional<OutputFile> csv_file, plot_file;
+  if (!csv.empty()) csv_file.emplace(csv).finish(as_csv(digest));
+  if (!plot.empty()) plot_file.emplace(plot).finish(picture);
+  if (csv_file) csv_file->commit();
+  if (plot_file) plot_file->commit();
   if (digest.is_outdated) {
     fmt::print(stderr,
                "{}: notice: these results are from Paddock 1.0, whose metrics go on counting after "
