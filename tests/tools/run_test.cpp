@@ -155,6 +155,8 @@ TEST_CASE("an actions file may have cells of several lines, and says what is odd
       bad.err,
       has(R"(a.csv:5: error: the world has no object named "a\u0009b"; this cell holds a tab)") &&
           has("a.csv:6:") && has("holds a line break") && has("a.csv:8:") && has("as UTF-8"));
+  CHECK_THAT(sim({"run", world, "--actions", dir.write("a.csv", rows + "2,cafe\u0301,1,0")}).err,
+             has("a.csv:5:") && has("holds an accent"));
 }
 
 TEST_CASE("a misplaced quote in an actions file never swallows the rows after it") {

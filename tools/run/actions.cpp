@@ -55,6 +55,9 @@ std::string_view hint_for(std::string_view name) {
   if (name.find('\n') != std::string_view::npos) return "; this cell holds a line break";
   if (name.find('\t') != std::string_view::npos) return "; this cell holds a tab";
   if (name.find("\u00A0") != std::string_view::npos) return "; this cell holds a no-break space";
+  // In UTF-8, most combining accents begin with this byte, and nothing else does.
+  if (name.find('\xCC') != std::string_view::npos && printable(name) == name)
+    return "; this cell holds an accent as a character of its own, as macOS may write it";
   // Once the control characters are escaped, only stray bytes are left to replace.
   return printable(quote(name)) != quote(name) ? "; save the file as UTF-8" : "";
 }
