@@ -14,7 +14,7 @@ add_executable(sim
   batch/replay.cpp
   bench/frame.cpp bench/step.cpp
   map/commands.cpp map/read.cpp map/write.cpp
-  plan/path.cpp plan/scenarios.cpp plan/trip.cpp
+  plan/path.cpp plan/scenarios.cpp plan/path_query.cpp
   plugin/check.cpp plugin/list.cpp plugin/new.cpp plugin/rules.cpp plugin/show.cpp plugin/trial.cpp
   run/actions.cpp run/csv.cpp run/recording.cpp run/render.cpp run/run.cpp
   run/trace.cpp
@@ -34,7 +34,7 @@ find_package(SQLite3 3.36)
 find_package(yaml-cpp CONFIG REQUIRED)
 if(SQLite3_FOUND)
   builtin_plugin(tool_batch
-    batch/chart.cpp batch/claim.cpp batch/crew.cpp batch/database.cpp batch/digest.cpp
+    batch/chart.cpp batch/file_lock.cpp batch/worker_pool.cpp batch/database.cpp batch/summary.cpp
     batch/gauge.cpp batch/gnuplot.cpp
     batch/launch.cpp batch/library.cpp batch/overlaps.cpp batch/plan.cpp batch/plot.cpp
     batch/report.cpp batch/rerun.cpp batch/results.cpp batch/runner.cpp batch/salvage.cpp

@@ -20,8 +20,8 @@ struct Job {
   Resolved world;                      // empty if this worker's last job had the same
   std::uint64_t kept_fingerprint = 0;  // what the results hold for a world that is to be resolved
 
-  void fields(auto& wire) {
-    wire(run, setting, seed, set, world.yaml, world.fingerprint, kept_fingerprint);
+  void fields(auto& archive) {
+    archive(run, setting, seed, set, world.yaml, world.fingerprint, kept_fingerprint);
   }
 };
 
@@ -29,7 +29,7 @@ struct Metric {
   std::string name;
   double value = 0;  // NaN if there is none
 
-  void fields(auto& wire) { wire(name, value); }
+  void fields(auto& archive) { archive(name, value); }
 };
 
 struct Outcome {
@@ -43,22 +43,22 @@ struct Outcome {
   bool has_kept_fingerprint = false;
   std::vector<std::string> warnings;
 
-  void fields(auto& wire) {
-    wire(run, setting, steps, hash, seconds, stepping_seconds, metrics, error, is_fatal, world.yaml,
-         world.fingerprint, has_kept_fingerprint, warnings);
+  void fields(auto& archive) {
+    archive(run, setting, steps, hash, seconds, stepping_seconds, metrics, error, is_fatal,
+            world.yaml, world.fingerprint, has_kept_fingerprint, warnings);
   }
 };
 
 /// A job for one of a rank's workers, or an outcome from it.
-struct Parcel {
+struct RoutedMessage {
   std::size_t worker = 0;
   std::string message;
 
-  void fields(auto& wire) { wire(worker, message); }
+  void fields(auto& archive) { archive(worker, message); }
 };
 
 template <bool Writes>
-struct Wire {
+struct Archive {
   std::string written;
   std::string_view unread;
 
@@ -93,15 +93,15 @@ struct Wire {
 };
 
 std::string encode(auto message) {
-  Wire<true> wire;
-  wire(message);
-  return std::move(wire.written);
+  Archive<true> archive;
+  archive(message);
+  return std::move(archive.written);
 }
 
 template <class Message>
 Message decode(std::string_view bytes) {
   Message message{};
-  Wire<false>{.unread = bytes}(message);
+  Archive<false>{.unread = bytes}(message);
   return message;
 }
 

@@ -1,8 +1,8 @@
 // Arranges a sweep's means as a chart.
 #include <fmt/format.h>
 
-#include "batch/digest.hpp"
 #include "batch/gauge.hpp"
+#include "batch/summary.hpp"
 
 namespace paddock::tools {
 namespace {
@@ -22,31 +22,32 @@ std::string title_of(const std::string& metric) {
 }
 
 /// The setting's values of all keys but the one along x.
-std::string legend_entry(const Digest& digest, const Digest::Setting& setting, std::size_t x_key) {
+std::string legend_entry(const Summary& summary, const Summary::Setting& setting,
+                         std::size_t x_key) {
   std::vector<std::string> parts;
-  for (std::size_t k = 0; k < digest.keys.size(); ++k) {
-    if (k != x_key) parts.push_back(digest.keys[k] + " = " + setting.values[k]);
+  for (std::size_t k = 0; k < summary.keys.size(); ++k) {
+    if (k != x_key) parts.push_back(summary.keys[k] + " = " + setting.values[k]);
   }
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
 }  // namespace
 
-Chart make_chart(const Digest& digest, std::size_t x_key) {
-  if (digest.metrics.empty() || digest.metrics.size() > most_panels) {
+Chart make_chart(const Summary& summary, std::size_t x_key) {
+  if (summary.metrics.empty() || summary.metrics.size() > most_panels) {
     throw Error(fmt::format("--plot: error: a plot takes from 1 to {} metrics, and there are {}",
-                            most_panels, digest.metrics.size()));
+                            most_panels, summary.metrics.size()));
   }
-  Chart chart{.x_label = digest.keys.empty() ? "" : digest.keys[x_key],
+  Chart chart{.x_label = summary.keys.empty() ? "" : summary.keys[x_key],
               .caption = "Means, with 95% intervals"};
-  for (const std::string& metric : digest.metrics) chart.panels.push_back({title_of(metric)});
+  for (const std::string& metric : summary.metrics) chart.panels.push_back({title_of(metric)});
 
-  const bool is_numeric = !digest.keys.empty() && digest.has_only_numbers(x_key);
-  for (const Digest::Setting& setting : digest.settings) {
-    const std::string x_text = digest.keys.empty() ? "" : setting.values[x_key];
+  const bool is_numeric = !summary.keys.empty() && summary.has_only_numbers(x_key);
+  for (const Summary::Setting& setting : summary.settings) {
+    const std::string x_text = summary.keys.empty() ? "" : setting.values[x_key];
     const double x = is_numeric ? parse_number(x_text).value_or(0)
                                 : static_cast<double>(index_in(chart.categories, x_text));
-    const std::size_t series = index_in(chart.legend, legend_entry(digest, setting, x_key));
+    const std::size_t series = index_in(chart.legend, legend_entry(summary, setting, x_key));
     if (series == Chart::most_series) {
       throw Error(fmt::format("--plot: error: a plot holds up to {} lines; write a --csv instead",
                               Chart::most_series));

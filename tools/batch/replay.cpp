@@ -9,9 +9,9 @@ namespace paddock::tools {
 namespace {
 
 struct Recording {
-  struct Deed {
+  struct Gesture {
     std::uint64_t after;
-    InputEvent gesture;
+    InputEvent event;
     std::string name, world;
   };
 
@@ -72,7 +72,7 @@ struct Recording {
     const std::uint64_t after = whole(line, "after", 1'000'000'000'000'000);
     if (!hash.empty() || after < steps) throw Error("this line is out of order");
     if (line.contains("hash")) read_hash(line.at("hash"));
-    else read_deed(after, line);
+    else read_gesture(after, line);
     steps = after;
   }
 
@@ -83,7 +83,7 @@ struct Recording {
     hash = text;
   }
 
-  void read_deed(std::uint64_t after, const Json& line) {
+  void read_gesture(std::uint64_t after, const Json& line) {
     const auto* const kind =
         std::ranges::find(gesture_names, line.at("gesture").get<std::string>());
     if (kind == gesture_names.end()) throw Error("there is no such gesture");
@@ -91,7 +91,7 @@ struct Recording {
       const Json& value = line.at("position").at(k);
       return value.is_null() ? std::nan("") : value.get<double>();
     };
-    deeds.push_back(
+    gestures.push_back(
         {after,
          {static_cast<InputEvent::Kind>(kind - gesture_names.begin()),
           {},
@@ -104,7 +104,7 @@ struct Recording {
 
   std::string world, version, fingerprint, hash, damage;
   std::uint64_t seed = 0, steps = 0;
-  std::vector<Deed> deeds;
+  std::vector<Gesture> gestures;
 };
 
 /// Whoever watches a replay may pace it and end it, but not steer it.
@@ -140,12 +140,12 @@ struct Replay {
                   ":1: error: the world, or a file that it names, has changed since the recording");
 
     std::uint64_t steps = 0;
-    auto next = recording.deeds.begin();
+    auto next = recording.gestures.begin();
     const auto act = [&] {
-      for (; next != recording.deeds.end() && next->after == steps; ++next) {
+      for (; next != recording.gestures.end() && next->after == steps; ++next) {
         if (!next->world.empty()) file.replace_content(next->world);
         world->apply_input(
-            {next->gesture.kind, next->name, next->gesture.position, next->gesture.object});
+            {next->event.kind, next->name, next->event.position, next->event.object});
       }
     };
     act();

@@ -3,7 +3,7 @@
 #include <paddock/csv.hpp>
 #include <paddock/output_file.hpp>
 
-#include "batch/digest.hpp"
+#include "batch/summary.hpp"
 #include "common/json.hpp"
 
 namespace paddock::tools {
@@ -26,11 +26,11 @@ std::string in_words(const Estimate& estimate) {
   return fmt::format("{1:.{0}f} ± {2:.{0}f}", decimals, mean, margin);
 }
 
-std::string as_table(const Digest& digest) {
-  std::vector<std::vector<std::string>> rows{digest.keys};
+std::string as_table(const Summary& summary) {
+  std::vector<std::vector<std::string>> rows{summary.keys};
   rows[0].insert(rows[0].end(), {"runs", "failed"});
-  rows[0].insert(rows[0].end(), digest.metrics.begin(), digest.metrics.end());
-  for (const Digest::Setting& setting : digest.settings) {
+  rows[0].insert(rows[0].end(), summary.metrics.begin(), summary.metrics.end());
+  for (const Summary::Setting& setting : summary.settings) {
     std::vector<std::string>& row = rows.emplace_back(setting.values);
     row.insert(row.end(), {std::to_string(setting.runs), std::to_string(setting.failed)});
     for (const Estimate& estimate : setting.estimates) row.push_back(in_words(estimate));
@@ -51,14 +51,14 @@ std::string as_table(const Digest& digest) {
   return text;
 }
 
-std::string as_csv(const Digest& digest) {
+std::string as_csv(const Summary& summary) {
   std::string text;
-  for (const std::string& key : digest.keys) text += csv_text(key) + ',';
+  for (const std::string& key : summary.keys) text += csv_text(key) + ',';
   text += "runs,failed";
-  for (const std::string& metric : digest.metrics) {
+  for (const std::string& metric : summary.metrics) {
     for (const char* suffix : {"", "_low", "_high", "_n"}) text += ',' + csv_text(metric + suffix);
   }
-  for (const Digest::Setting& setting : digest.settings) {
+  for (const Summary::Setting& setting : summary.settings) {
     text += '\n';
     for (const std::string& value : setting.values) text += csv_text(value) + ',';
     text += fmt::format("{},{}", setting.runs, setting.failed);
@@ -71,36 +71,36 @@ std::string as_csv(const Digest& digest) {
   return text + '\n';
 }
 
-Json setting_as_json(const Digest& digest, const Digest::Setting& setting) {
+Json setting_as_json(const Summary& summary, const Summary::Setting& setting) {
   Json values = Json::object();
-  for (std::size_t k = 0; k < digest.keys.size(); ++k) {
+  for (std::size_t k = 0; k < summary.keys.size(); ++k) {
     const std::string& value = setting.values[k];
-    values[printable(digest.keys[k])] =
+    values[printable(summary.keys[k])] =
         is_number(value) ? Json(parse_number(value).value_or(0)) : Json(printable(value));
   }
   Json metrics = Json::object();
-  for (std::size_t k = 0; k < digest.metrics.size(); ++k) {
+  for (std::size_t k = 0; k < summary.metrics.size(); ++k) {
     const Estimate& estimate = setting.estimates[k];
-    metrics[printable(digest.metrics[k])] = {{"mean", estimate.mean},
-                                             {"low", estimate.low},
-                                             {"high", estimate.high},
-                                             {"margin", estimate.margin},
-                                             {"n", estimate.count}};
+    metrics[printable(summary.metrics[k])] = {{"mean", estimate.mean},
+                                              {"low", estimate.low},
+                                              {"high", estimate.high},
+                                              {"margin", estimate.margin},
+                                              {"n", estimate.count}};
   }
   return {
       {"values", values}, {"runs", setting.runs}, {"failed", setting.failed}, {"metrics", metrics}};
 }
 
-std::string as_json(const Digest& digest) {
+std::string as_json(const Summary& summary) {
   Json settings = Json::array();
-  for (const Digest::Setting& setting : digest.settings)
-    settings.push_back(setting_as_json(digest, setting));
-  return json_line({{"missing", digest.missing}, {"settings", std::move(settings)}});
+  for (const Summary::Setting& setting : summary.settings)
+    settings.push_back(setting_as_json(summary, setting));
+  return json_line({{"missing", summary.missing}, {"settings", std::move(settings)}});
 }
 
-std::size_t choose_x(const Digest& digest, const std::string& key) {
-  for (std::size_t k = 0; k < digest.keys.size(); ++k) {
-    if (key.empty() ? digest.has_only_numbers(k) : digest.keys[k] == key) return k;
+std::size_t choose_x(const Summary& summary, const std::string& key) {
+  for (std::size_t k = 0; k < summary.keys.size(); ++k) {
+    if (key.empty() ? summary.has_only_numbers(k) : summary.keys[k] == key) return k;
   }
   if (!key.empty())
     throw Error(fmt::format("--against {}: error: the sweep varies no such key", quote(key)));
@@ -115,22 +115,23 @@ int Summarize::run(Host&) const {
   refuse_shared_path(csv, plot);
   if (!against.empty() && plot.empty())
     throw Error("--against: error: this chooses a plot's x axis, so it needs --plot");
-  const Digest digest(Database(path), metric);
-  const std::size_t x_key = choose_x(digest, against);
-  const std::string picture = plot.empty() ? "" : draw_chart(make_chart(digest, x_key), plot);
+  const Summary summary(Database(path), metric);
+  const std::size_t x_key = choose_x(summary, against);
+  const std::string picture = plot.empty() ? "" : draw_chart(make_chart(summary, x_key), plot);
   std::optional<OutputFile> csv_file, plot_file;
-  if (!csv.empty()) csv_file.emplace(csv).finish(as_csv(digest));
+  if (!csv.empty()) csv_file.emplace(csv).finish(as_csv(summary));
   if (!plot.empty()) plot_file.emplace(plot).finish(picture);
   if (csv_file) csv_file->commit();
   if (plot_file) plot_file->commit();
-  if (digest.is_outdated) {
+  if (summary.is_outdated) {
     fmt::print(stderr,
                "{}: notice: these results are from Paddock 1.0, whose metrics go on counting after "
                "a robot's trip has ended\n",
                printable(path));
   }
-  if (digest.missing > 0) fmt::print(stderr, "the sweep has {} runs still to do\n", digest.missing);
-  fmt::print("{}", json ? as_json(digest) : as_table(digest));
+  if (summary.missing > 0)
+    fmt::print(stderr, "the sweep has {} runs still to do\n", summary.missing);
+  fmt::print("{}", json ? as_json(summary) : as_table(summary));
   return 0;
 }
 

@@ -30,7 +30,7 @@ Json factors_of(const Plan& plan) {
 }  // namespace
 
 Results::Results(const Sweep& sweep, const Plan& plan, std::string_view version)
-    : sweep_(sweep), plan_(plan), version_(version), claim_(sweep.output), database_(sweep.output) {
+    : sweep_(sweep), plan_(plan), version_(version), lock_(sweep.output), database_(sweep.output) {
   database_.execute("PRAGMA cache_size = -512");  // KiB
   begin();
   is_new_ = database_.integer("SELECT count(*) FROM sqlite_master") == 0;
@@ -154,14 +154,14 @@ void Results::add(const Outcome& outcome) {
     add_column("metric", metric.name);
   }
   if (!insert_) prepare_insertion();
-  const bool is_sound = outcome.error.empty();
+  const bool has_succeeded = outcome.error.empty();
   insert_->with(outcome.run, outcome.setting, plan_.seed_of(outcome.run),
-                is_sound ? outcome.steps : -1, is_sound ? hex(outcome.hash) : "", outcome.error,
-                version_);
+                has_succeeded ? outcome.steps : -1, has_succeeded ? hex(outcome.hash) : "",
+                outcome.error, version_);
   for (const std::string& value : plan_.values_of(outcome.setting)) insert_->bind(value);
   for (const Column& column : metrics_) {
     const auto metric = std::ranges::find(outcome.metrics, column.source, &Metric::name);
-    insert_->bind(is_sound && metric != outcome.metrics.end() ? metric->value : std::nan(""));
+    insert_->bind(has_succeeded && metric != outcome.metrics.end() ? metric->value : std::nan(""));
   }
   insert_->next();
   store_checksum(outcome.run);

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "batch/claim.hpp"
 #include "batch/commands.hpp"
+#include "batch/file_lock.hpp"
 #include "batch/plan.hpp"
 #include "batch/schema.hpp"
 
@@ -46,7 +46,7 @@ class Results {
   const Sweep& sweep_;
   const Plan& plan_;
   std::string_view version_;
-  Claim claim_;
+  FileLock lock_;
   Database database_;
   std::vector<Column> settings_, metrics_;
   std::optional<Statement> insert_, read_back_, set_checksum_, look_up_;

@@ -112,7 +112,7 @@ void copy_sweep(const DamagedFile& file, const Database& target) {
   file.copy_rows(target, "worlds", "setting, fingerprint", runs);
   const RowCheck check(source);
   file.copy_rows(target, "runs", check.columns(), runs,
-                 [&](const Row& row) { return check.is_sound(row); });
+                 [&](const Row& row) { return check.is_intact(row); });
   if (copy_definition(source, target, "runs_v1")) file.copy_rows(target, "runs_v1", "*", runs);
   target.execute("COMMIT");
 }

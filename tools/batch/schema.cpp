@@ -25,7 +25,7 @@ void check_results(const Database& database) {
   const RowCheck check(database);
   Statement rows = database.prepare("SELECT " + check.columns() + " FROM runs");
   while (rows.next()) {
-    if (!check.is_sound(rows.row()))
+    if (!check.is_intact(rows.row()))
       database.fail_as_damaged(fmt::format("run {} is not as it was written", rows.integer(0)));
   }
 }
@@ -77,7 +77,7 @@ std::int64_t RowCheck::checksum(const Row& row) const {
   return crc.checksum();
 }
 
-bool RowCheck::is_sound(const Row& row) const {
+bool RowCheck::is_intact(const Row& row) const {
   const auto is_within = [](const Value& value, std::int64_t least, std::int64_t most) {
     const auto* const whole = std::get_if<std::int64_t>(&value);
     return whole != nullptr && *whole >= least && *whole <= most;

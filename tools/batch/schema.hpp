@@ -35,7 +35,7 @@ void check_results(const Database& database);
 std::vector<Column> columns_of(const Database& database, std::string_view role);
 Resolved world_of(const Database& database, std::int64_t setting);
 
-/// Tells sound rows of `runs` from damaged ones.
+/// Tells intact rows of `runs` from damaged ones.
 class RowCheck {
  public:
   explicit RowCheck(const Database& database);
@@ -44,7 +44,7 @@ class RowCheck {
   const std::string& columns() const { return columns_; }
   /// The CRC-32 of all but the row's own checksum.
   std::int64_t checksum(const Row& row) const;
-  bool is_sound(const Row& row) const;
+  bool is_intact(const Row& row) const;
 
  private:
   std::string columns_;

@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "batch/crew.hpp"
 #include "batch/results.hpp"
+#include "batch/worker_pool.hpp"
 #include "common/json.hpp"
 #include "run/progress.hpp"
 
@@ -16,12 +16,12 @@ using namespace std::chrono_literals;
 
 class Coordinator {
  public:
-  Coordinator(const Sweep& sweep, Crew& crew, std::string_view version)
+  Coordinator(const Sweep& sweep, WorkerPool& pool, std::string_view version)
       : sweep_(sweep),
-        crew_(crew),
+        pool_(pool),
         plan_(sweep.seeds, sweep.vary),
         version_(version),
-        hands_(crew.size()) {}
+        queues_(pool.size()) {}
 
   int run() {
     const Steady::time_point began = Steady::now();
@@ -35,7 +35,7 @@ class Coordinator {
                  printable(sweep_.output), results_->count_outdated());
     }
     const std::int64_t kept = results_->count(false) + (sweep_.retry ? 0 : results_->count(true));
-    deal_runs(plan_.runs() - kept);
+    dispatch_runs(plan_.runs() - kept);
 
     const std::int64_t failed = results_->count(true), done = results_->count(false) + failed;
     const std::int64_t added = finished_ - results_->count_remeasured();
@@ -45,19 +45,19 @@ class Coordinator {
                                   {"done", done},
                                   {"failed", failed},
                                   {"new", added},
-                                  {"workers", crew_.size()},
+                                  {"workers", pool_.size()},
                                   {"seconds", seconds},
                                   {"stepping_seconds", stepping_seconds_}}));
     } else {
       fmt::print("{}: {} of {} runs, {} failed; {} new in {:.1f} s with {} worker{}\n",
-                 printable(sweep_.output), done, plan_.runs(), failed, added, seconds, crew_.size(),
-                 crew_.size() > 1 ? "s" : "");
+                 printable(sweep_.output), done, plan_.runs(), failed, added, seconds, pool_.size(),
+                 pool_.size() > 1 ? "s" : "");
     }
     return is_interrupted() ? 128 + interruption_.signal() : failed > 0 ? 1 : 0;
   }
 
  private:
-  struct Hand {
+  struct WorkerQueue {
     std::int64_t setting = 0;  // of its last job
     int jobs = 0, wanted = 1;
   };
@@ -85,10 +85,10 @@ class Coordinator {
     const std::vector<std::string> values = plan_.values_of(setting);
     for (std::size_t k = 0; k < values.size(); ++k)
       job.set.push_back(plan_.factors()[k].key + '=' + values[k]);
-    crew_.send(0, job);
+    pool_.send(0, job);
     std::optional<Outcome> resolved;
     while (!resolved && !is_interrupted())
-      crew_.collect([&](std::size_t, const Outcome& outcome) { resolved = outcome; });
+      pool_.collect([&](std::size_t, const Outcome& outcome) { resolved = outcome; });
     if (!resolved) return {};
 
     for (const std::string& warning : resolved->warnings) pass_on(as_typed(warning));
@@ -123,19 +123,19 @@ class Coordinator {
     return message;
   }
 
-  void deal_runs(std::int64_t count) {
+  void dispatch_runs(std::int64_t count) {
     Progress progress(static_cast<std::uint64_t>(count), true, "run");
-    for (std::size_t worker = 0; worker < hands_.size(); ++worker) deal(worker);
+    for (std::size_t worker = 0; worker < queues_.size(); ++worker) fill_queue(worker);
     Steady::time_point committed = Steady::now();
-    while (dealt_ > finished_ && !is_interrupted()) {
-      crew_.collect([&](std::size_t worker, const Outcome& outcome) {
+    while (dispatched_ > finished_ && !is_interrupted()) {
+      pool_.collect([&](std::size_t worker, const Outcome& outcome) {
         keep(outcome, progress);
         // Short runs are dealt ahead, so that a worker needn't wait while the disk is written.
-        hands_[worker].wanted =
+        queues_[worker].wanted =
             outcome.error.empty() ? static_cast<int>(std::clamp(0.05 / outcome.seconds, 1.0, 32.0))
                                   : 1;
-        --hands_[worker].jobs;
-        deal(worker);
+        --queues_[worker].jobs;
+        fill_queue(worker);
       });
       if (Steady::now() < committed + 500ms) continue;
       results_->commit();
@@ -144,18 +144,18 @@ class Coordinator {
     results_->commit();
   }
 
-  void deal(std::size_t worker) {
-    Hand& hand = hands_[worker];
-    for (; hand.jobs < hand.wanted && next_ <= plan_.runs(); ++next_) {
+  void fill_queue(std::size_t worker) {
+    WorkerQueue& queue = queues_[worker];
+    for (; queue.jobs < queue.wanted && next_ <= plan_.runs(); ++next_) {
       if (results_->has(next_)) continue;
       Job job{next_, plan_.setting_of(next_), plan_.seed_of(next_)};
-      if (std::exchange(hand.setting, job.setting) != job.setting) {
+      if (std::exchange(queue.setting, job.setting) != job.setting) {
         job.world = results_->world(job.setting);
-        hand.wanted = 1;  // nothing is known of how long these take
+        queue.wanted = 1;  // nothing is known of how long these take
       }
-      crew_.send(worker, job);
-      ++hand.jobs;
-      ++dealt_;
+      pool_.send(worker, job);
+      ++queue.jobs;
+      ++dispatched_;
     }
   }
 
@@ -172,24 +172,24 @@ class Coordinator {
   }
 
   const Sweep& sweep_;
-  Crew& crew_;
+  WorkerPool& pool_;
   const Interruption interruption_;
   const Plan plan_;
   std::string_view version_;
   std::optional<Results> results_;
-  std::vector<Hand> hands_;
+  std::vector<WorkerQueue> queues_;
   std::set<std::string> warnings_;
-  std::int64_t next_ = 1, dealt_ = 0, finished_ = 0, failures_ = 0;
+  std::int64_t next_ = 1, dispatched_ = 0, finished_ = 0, failures_ = 0;
   double stepping_seconds_ = 0;
 };
 
 }  // namespace
 
 int Sweep::run(Host& host) const {
-  Crew crew(host, *this);
-  if (crew.coordinates()) return Coordinator(*this, crew, host.version()).run();
+  WorkerPool pool(host, *this);
+  if (pool.coordinates()) return Coordinator(*this, pool, host.version()).run();
   const Interruption left_to_coordinator;
-  crew.serve();
+  pool.serve();
   return 0;
 }
 

@@ -31,9 +31,9 @@ bool receive_bytes(int socket, void* place, std::size_t size) {
   return true;
 }
 
-class Keeper {
+class Supervisor {
  public:
-  Keeper(Host& host, const Sweep& sweep) : host_(host), sweep_(sweep) {
+  Supervisor(Host& host, const Sweep& sweep) : host_(host), sweep_(sweep) {
     void* const page =
         mmap(nullptr, sizeof(Pulse), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (page == MAP_FAILED) fail_to_start();
@@ -91,12 +91,12 @@ class Keeper {
   const Sweep& sweep_;
   Pulse* pulse_;
   Resolved world_;
-  std::optional<Child> runner_;
+  std::optional<ChildProcess> runner_;
 };
 
 }  // namespace
 
-Child::Child(FunctionRef<void(int)> body) {
+ChildProcess::ChildProcess(FunctionRef<void(int)> body) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_to_start();
   static_cast<void>(std::fflush(nullptr));
@@ -122,7 +122,7 @@ Child::Child(FunctionRef<void(int)> body) {
   fail_to_start();
 }
 
-int Child::end() {
+int ChildProcess::end() {
   int status = 0;
   if (socket_ < 0) return status;
   kill(pid_, SIGKILL);
@@ -151,10 +151,10 @@ bool receive_message(int socket, std::string& message) {
   return receive_bytes(socket, message.data(), size);
 }
 
-void keep_runner(Host& host, const Sweep& sweep, int socket) {
-  Keeper keeper(host, sweep);
+void supervise_runner(Host& host, const Sweep& sweep, int socket) {
+  Supervisor supervisor(host, sweep);
   for (std::string job; receive_message(socket, job);)
-    send_message(socket, keeper.answer(decode<Job>(job)));
+    send_message(socket, supervisor.answer(decode<Job>(job)));
 }
 
 }  // namespace paddock::tools

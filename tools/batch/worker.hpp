@@ -1,6 +1,6 @@
-// A worker is two processes. The runner does the jobs; its keeper passes them on, and answers for
-// it and starts another when it crashes or hangs. The keeper runs no plugin, so it is always fit to
-// fork.
+// A worker is two processes. The runner does the jobs; its supervisor passes them on, and answers
+// for it and starts another when it crashes or hangs. The supervisor runs no plugin, so it is
+// always fit to fork.
 #pragma once
 
 #include <sys/types.h>
@@ -10,13 +10,13 @@
 namespace paddock::tools {
 
 /// A process, and a socket to it that carries whole messages. It dies with its parent.
-class Child {
+class ChildProcess {
  public:
   /// The new process calls `body` with its end of the socket, and then exits.
-  explicit Child(FunctionRef<void(int socket)> body);
-  ~Child() { end(); }
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
+  explicit ChildProcess(FunctionRef<void(int socket)> body);
+  ~ChildProcess() { end(); }
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
 
   int socket() const { return socket_; }
   /// Kills it if it still runs, and gives its status as `waitpid` does.
@@ -32,6 +32,6 @@ bool send_message(int socket, std::string_view message);
 bool receive_message(int socket, std::string& message);
 
 /// The body of a worker, which answers each `Job` with an `Outcome`, in order.
-void keep_runner(Host& host, const Sweep& sweep, int socket);
+void supervise_runner(Host& host, const Sweep& sweep, int socket);
 
 }  // namespace paddock::tools

@@ -5,25 +5,25 @@
 
 #include "common/builtin.hpp"
 #include "common/json.hpp"
-#include "plan/trip.hpp"
+#include "plan/path_query.hpp"
 
 namespace paddock::tools {
 namespace {
 
-Json as_json(std::string_view planner, const Attempt& attempt) {
+Json as_json(std::string_view planner, const PathResult& attempt) {
   return {
       {"planner", planner},       {"found", !attempt.poses.empty()}, {"failure", attempt.failure},
       {"length", attempt.length}, {"clearance", attempt.clearance},  {"ms", attempt.ms}};
 }
 
-std::string as_table_row(std::string_view planner, const Attempt& attempt) {
+std::string as_table_row(std::string_view planner, const PathResult& attempt) {
   if (attempt.poses.empty()) return fmt::format("{:<20}{}\n", planner, printable(attempt.failure));
   return fmt::format("{:<20}{:>10.3f}{:>14.3f}{:>10.2f}\n", planner, attempt.length,
                      attempt.clearance, attempt.ms);
 }
 
 struct Path {
-  TripOptions options;
+  QueryOptions options;
   std::string planner = "jps", output;
 
   static constexpr std::array params{
@@ -42,12 +42,12 @@ struct Path {
     const auto world = world_options.load(
         host, options.path,
         {.headless = true, .renderers = std::span(renderers).first(output.empty() ? 0 : 1)});
-    const Trip trip(*world, options);
+    const PathQuery query(*world, options);
     std::vector<Vec2> tried;
     const auto note = [&](Vec2 from, Vec2 to) {
       if (tried.size() < 2'000'000) tried.insert(tried.end(), {from, to});
     };
-    const Attempt attempt = output.empty() ? trip.plan(planner) : trip.plan(planner, note);
+    const PathResult attempt = output.empty() ? query.plan(planner) : query.plan(planner, note);
     world->overlay("plan", [&](Frame& frame) {
       std::vector<Vec2> points;
       for (const Pose& pose : attempt.poses) points.push_back(pose.position());
@@ -55,8 +55,8 @@ struct Path {
                  {.line = with_opacity(rgb(0x56B4E9), 0.7), .line_width = 0.6F, .layer = 0.8F},
                  tried});
       overlay::path(frame, points, overlay::ink, 2);
-      overlay::points(frame, std::array{trip.start.position(), trip.goal.position()}, overlay::ink,
-                      4);
+      overlay::points(frame, std::array{query.start.position(), query.goal.position()},
+                      overlay::ink, 4);
     });
     world->shutdown();
 
@@ -77,13 +77,13 @@ struct Path {
 };
 
 struct Compare {
-  TripOptions options;
+  QueryOptions options;
 
   static constexpr std::array params{include<&Compare::options>()};
 
   int run(Host& host) const {
     const auto world = options.world_options.load(host, options.path, {.headless = true});
-    const Trip trip(*world, options);
+    const PathQuery query(*world, options);
     std::vector<std::string> planners;
     host.plugins(
         [&](const PluginInfo& plugin) {
@@ -95,9 +95,9 @@ struct Compare {
         fmt::format("{:<20}{:>10}{:>14}{:>10}\n", "planner", "length, m", "clearance, m", "ms");
     bool any_found = false;
     for (const std::string& planner : planners) {
-      Attempt attempt;
+      PathResult attempt;
       try {
-        attempt = trip.plan(quote(planner));
+        attempt = query.plan(quote(planner));
       } catch (const Error& error) {
         attempt.failure = error.what();
       }

@@ -2,8 +2,8 @@
 #include "common/builtin.hpp"
 #include "common/json.hpp"
 #include "map/maps.hpp"
+#include "plan/path_query.hpp"
 #include "plan/scenario_file.hpp"
-#include "plan/trip.hpp"
 
 namespace paddock::tools {
 namespace {

@@ -20,7 +20,7 @@ std::string_view word_for(Result result) {
 
 Report::Report(const Simulation& world, bool was_cut_short)
     : clock_(world.clock()),
-      tally_(world.robot_counts()),
+      counts_(world.robot_counts()),
       status_(world.status()),
       hash_(world.hash()) {
   world.metrics([&](std::string_view name, double value) { metrics_.emplace_back(name, value); });
@@ -32,17 +32,17 @@ Report::Report(const Simulation& world, bool was_cut_short)
 }
 
 std::size_t Report::count(Result result) const {
-  return static_cast<std::size_t>(std::ranges::count(checks_, result, &Kept::result));
+  return static_cast<std::size_t>(std::ranges::count(checks_, result, &StoredCheck::result));
 }
 
 std::string Report::text() const {
   std::string text = fmt::format(
       "{} after {} steps ({:.15g} s)\nrobots {}, arrived {}, collided {}\nseed {}, hash {:016x}\n",
-      printable(status_), clock_.step, clock_.time, tally_.robots, tally_.arrived, tally_.collided,
-      clock_.seed, hash_);
+      printable(status_), clock_.step, clock_.time, counts_.robots, counts_.arrived,
+      counts_.collided, clock_.seed, hash_);
   for (const auto& [name, value] : metrics_)
     text += fmt::format("{} {:.6g}\n", printable(name), value);
-  for (const Kept& check : checks_) {
+  for (const StoredCheck& check : checks_) {
     text += fmt::format("{}: {}{}\n", word_for(check.result), printable(check.name),
                         check.detail.empty() ? "" : " (" + printable(check.detail) + ")");
   }
@@ -51,7 +51,7 @@ std::string Report::text() const {
 
 std::string Report::json() const {
   Json checks = Json::array();
-  for (const Kept& check : checks_) {
+  for (const StoredCheck& check : checks_) {
     checks.push_back(
         {{"name", check.name}, {"result", word_for(check.result)}, {"detail", check.detail}});
   }
@@ -61,9 +61,9 @@ std::string Report::json() const {
                     {"time", round_to_digits(clock_.time, DBL_DIG)},
                     {"status", status_},
                     {"seed", clock_.seed},
-                    {"robots", tally_.robots},
-                    {"arrived", tally_.arrived},
-                    {"collided", tally_.collided},
+                    {"robots", counts_.robots},
+                    {"arrived", counts_.arrived},
+                    {"collided", counts_.collided},
                     {"hash", fmt::format("{:016x}", hash_)},
                     {"checks", checks},
                     {"metrics", metrics}});
@@ -74,7 +74,7 @@ std::string Report::junit(std::string_view suite) const {
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
       "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\" skipped=\"{}\">\n",
       escape_xml(suite), checks_.size(), count(Result::failed), count(Result::undecided));
-  for (const Kept& check : checks_) {
+  for (const StoredCheck& check : checks_) {
     xml += fmt::format(R"(    <testcase classname="{}" name="{}")", escape_xml(suite),
                        escape_xml(check.name));
     xml += check.result == Result::passed

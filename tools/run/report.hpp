@@ -16,7 +16,7 @@ class Report {
   std::string junit(std::string_view suite) const;
 
  private:
-  struct Kept {
+  struct StoredCheck {
     std::string name, detail;
     Check::Result result;
   };
@@ -24,10 +24,10 @@ class Report {
   std::size_t count(Check::Result result) const;
 
   Clock clock_;
-  RobotCounts tally_;
+  RobotCounts counts_;
   std::string status_;
   std::uint64_t hash_;
-  std::vector<Kept> checks_;
+  std::vector<StoredCheck> checks_;
   std::vector<std::pair<std::string, double>> metrics_;
 };
 

@@ -5,13 +5,13 @@
 namespace paddock::tools {
 
 /// The sole right to write a file, until the process ends in any way. It makes the file if need be.
-class Claim {
+class FileLock {
  public:
-  explicit Claim(std::string path);
+  explicit FileLock(std::string path);
   /// Removes a file that it made and that has stayed empty.
-  ~Claim();
-  Claim(const Claim&) = delete;
-  Claim& operator=(const Claim&) = delete;
+  ~FileLock();
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
 
  private:
   std::string path_;

@@ -1,4 +1,4 @@
-#include "batch/crew.hpp"
+#include "batch/worker_pool.hpp"
 
 #include <unistd.h>
 
@@ -11,25 +11,25 @@ namespace {
 
 using namespace std::chrono_literals;
 
-[[noreturn]] void lose_worker() {
+[[noreturn]] void fail_for_lost_worker() {
   throw Error("error: a worker's process was killed; the same command goes on from here");
 }
 
 }  // namespace
 
-Crew::Crew(Host& host, const Sweep& sweep) {
+WorkerPool::WorkerPool(Host& host, const Sweep& sweep) {
   for (int count = sweep.workers > 0 ? sweep.workers : count_own_cores(); count > 0; --count) {
-    local_.emplace_back([&](int socket) { keep_runner(host, sweep, socket); });
+    local_.emplace_back([&](int socket) { supervise_runner(host, sweep, socket); });
     sockets_.push_back({local_.back().socket(), POLLIN, 0});
   }
   first_workers_ = {0, local_.size()};
   if (!is_mpi_rank()) return;
-  link_ = host.load({.path = "mpirun", .text = "plugins: [mpi]"});
-  cluster_ = link_->service<Cluster>();
+  mpi_world_ = host.load({.path = "mpirun", .text = "plugins: [mpi]"});
+  cluster_ = mpi_world_->service<Cluster>();
   count_workers();
 }
 
-void Crew::count_workers() {
+void WorkerPool::count_workers() {
   if (!coordinates()) return cluster_->send(0, encode(local_.size()));
   first_workers_.resize(static_cast<std::size_t>(cluster_->size()) + 1);
   int from = 0;
@@ -41,11 +41,11 @@ void Crew::count_workers() {
   std::partial_sum(first_workers_.begin(), first_workers_.end(), first_workers_.begin());
 }
 
-Crew::~Crew() {
+WorkerPool::~WorkerPool() {
   if (cluster_ == nullptr) return;
   if (!coordinates()) {
     // The others would wait for this rank for ever; an exit without MPI's farewell ends them all.
-    if (std::uncaught_exceptions() > 0) static_cast<void>(link_.release());
+    if (std::uncaught_exceptions() > 0) static_cast<void>(mpi_world_.release());
     return;
   }
   local_.clear();
@@ -57,32 +57,32 @@ Crew::~Crew() {
   }
 }
 
-std::size_t Crew::size() const { return first_workers_.back(); }
+std::size_t WorkerPool::size() const { return first_workers_.back(); }
 
-void Crew::send(std::size_t worker, const Job& job) {
+void WorkerPool::send(std::size_t worker, const Job& job) {
   const auto first = std::prev(std::ranges::upper_bound(first_workers_, worker));
   const auto rank = static_cast<int>(first - first_workers_.begin());
-  if (rank > 0) cluster_->send(rank, encode(Parcel{worker - *first, encode(job)}));
-  else if (!send_message(local_[worker].socket(), encode(job))) lose_worker();
+  if (rank > 0) cluster_->send(rank, encode(RoutedMessage{worker - *first, encode(job)}));
+  else if (!send_message(local_[worker].socket(), encode(job))) fail_for_lost_worker();
 }
 
-bool Crew::listen(std::chrono::microseconds wait,
-                  FunctionRef<void(std::size_t, std::string_view)> visit) {
+bool WorkerPool::listen(std::chrono::microseconds wait,
+                        FunctionRef<void(std::size_t, std::string_view)> visit) {
   const timespec span{0, static_cast<long>(wait.count()) * 1000};
   if (ppoll(sockets_.data(), sockets_.size(), &span, nullptr) <= 0) return false;
   for (std::size_t worker = 0; worker < sockets_.size(); ++worker) {
     if (sockets_[worker].revents == 0) continue;
-    if (!receive_message(sockets_[worker].fd, message_)) lose_worker();
+    if (!receive_message(sockets_[worker].fd, message_)) fail_for_lost_worker();
     visit(worker, message_);
   }
   return true;
 }
 
-std::chrono::microseconds Crew::pause(bool was_busy) {
+std::chrono::microseconds WorkerPool::pause(bool was_busy) {
   return pause_ = was_busy ? 0us : std::min<std::chrono::microseconds>(2 * pause_ + 100us, 5ms);
 }
 
-void Crew::collect(FunctionRef<void(std::size_t, const Outcome&)> visit) {
+void WorkerPool::collect(FunctionRef<void(std::size_t, const Outcome&)> visit) {
   const auto pass_on = [&](std::size_t worker, std::string_view message) {
     visit(worker, decode<Outcome>(message));
   };
@@ -91,24 +91,24 @@ void Crew::collect(FunctionRef<void(std::size_t, const Outcome&)> visit) {
   std::string_view message;
   for (std::size_t count = 0;
        cluster_ != nullptr && count < size() && cluster_->receive(from, message); ++count) {
-    const auto parcel = decode<Parcel>(message);
-    pass_on(first_workers_[static_cast<std::size_t>(from)] + parcel.worker, parcel.message);
+    const auto routed = decode<RoutedMessage>(message);
+    pass_on(first_workers_[static_cast<std::size_t>(from)] + routed.worker, routed.message);
     was_busy = true;
   }
   pause(was_busy);
 }
 
-void Crew::serve() {
+void WorkerPool::serve() {
   const auto pass_on = [&](std::size_t worker, std::string_view outcome) {
-    cluster_->send(0, encode(Parcel{worker, std::string(outcome)}));
+    cluster_->send(0, encode(RoutedMessage{worker, std::string(outcome)}));
   };
   int from = 0;
   for (std::string_view job;;) {
     const bool has_job = cluster_->receive(from, job);
     if (has_job && job.empty()) return cluster_->send(0, {});
     if (has_job) {
-      const auto parcel = decode<Parcel>(job);
-      if (!send_message(local_.at(parcel.worker).socket(), parcel.message)) lose_worker();
+      const auto routed = decode<RoutedMessage>(job);
+      if (!send_message(local_.at(routed.worker).socket(), routed.message)) fail_for_lost_worker();
     }
     if (listen(pause(has_job), pass_on)) pause(true);
   }

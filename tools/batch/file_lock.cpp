@@ -1,4 +1,4 @@
-#include "batch/claim.hpp"
+#include "batch/file_lock.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -10,7 +10,7 @@
 
 namespace paddock::tools {
 
-Claim::Claim(std::string path) : path_(std::move(path)) {
+FileLock::FileLock(std::string path) : path_(std::move(path)) {
   file_ = open(path_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   is_new_ = file_ >= 0;
   if (!is_new_ && errno == EEXIST) file_ = open(path_.c_str(), O_RDWR | O_CLOEXEC);
@@ -34,7 +34,7 @@ Claim::Claim(std::string path) : path_(std::move(path)) {
                    : "cannot lock the file: " + std::generic_category().message(cause)));
 }
 
-Claim::~Claim() {
+FileLock::~FileLock() {
   if (is_new_ && lseek(file_, 0, SEEK_END) == 0) unlink(path_.c_str());
   close(file_);
 }

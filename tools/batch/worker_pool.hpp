@@ -12,14 +12,14 @@
 
 namespace paddock::tools {
 
-class Crew {
+class WorkerPool {
  public:
   /// It forks, so make it before a thread is started or the results are opened.
-  Crew(Host& host, const Sweep& sweep);
+  WorkerPool(Host& host, const Sweep& sweep);
   /// Dismisses the other ranks.
-  ~Crew();
-  Crew(const Crew&) = delete;
-  Crew& operator=(const Crew&) = delete;
+  ~WorkerPool();
+  WorkerPool(const WorkerPool&) = delete;
+  WorkerPool& operator=(const WorkerPool&) = delete;
 
   /// Only the first rank coordinates. The others `serve` until they are dismissed.
   bool coordinates() const { return cluster_ == nullptr || cluster_->rank() == 0; }
@@ -40,10 +40,10 @@ class Crew {
   /// MPI can't be waited for without spinning, so it is polled, less often as it stays silent.
   std::chrono::microseconds pause(bool was_busy);
 
-  std::deque<Child> local_;
+  std::deque<ChildProcess> local_;
   std::vector<pollfd> sockets_;
   std::vector<std::size_t> first_workers_;  // of each rank, and then the count of all
-  std::unique_ptr<Simulation> link_;        // an empty world that holds the plugin
+  std::unique_ptr<Simulation> mpi_world_;   // an empty world that holds the plugin
   Cluster* cluster_ = nullptr;
   std::chrono::microseconds pause_{0};
   std::string message_;

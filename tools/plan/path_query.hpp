@@ -5,31 +5,31 @@
 
 namespace paddock::tools {
 
-struct TripOptions {
+struct QueryOptions {
   std::string path, robot, start, goal;
   WorldOptions world_options;
   bool json = false;
 
   static constexpr std::array params{
-      param<&TripOptions::path>("world", "The world file").positional().required(),
-      param<&TripOptions::robot>("robot", "The robot's name; by default the first").in("NAME"),
-      param<&TripOptions::start>("start", "In place of its pose").in("X,Y[,THETA]"),
-      param<&TripOptions::goal>("goal", "In place of its goal").in("X,Y[,THETA]"),
-      include<&TripOptions::world_options>(),
-      param<&TripOptions::json>("json", "Print the result as one JSON object")};
+      param<&QueryOptions::path>("world", "The world file").positional().required(),
+      param<&QueryOptions::robot>("robot", "The robot's name; by default the first").in("NAME"),
+      param<&QueryOptions::start>("start", "In place of its pose").in("X,Y[,THETA]"),
+      param<&QueryOptions::goal>("goal", "In place of its goal").in("X,Y[,THETA]"),
+      include<&QueryOptions::world_options>(),
+      param<&QueryOptions::json>("json", "Print the result as one JSON object")};
 };
 
-struct Attempt {
+struct PathResult {
   std::vector<Pose> poses;  // none if it has failed
   std::string failure;
   double length = std::nan(""), clearance = std::nan(""), ms = 0;
 };
 
 /// It goes round what never moves; other robots will have gone by the time it gets there.
-class Trip {
+class PathQuery {
  public:
-  Trip(Simulation& world, const TripOptions& options);
-  Attempt plan(std::string_view planner, FunctionRef<void(Vec2, Vec2)> show = {}) const;
+  PathQuery(Simulation& world, const QueryOptions& options);
+  PathResult plan(std::string_view planner, FunctionRef<void(Vec2, Vec2)> show = {}) const;
 
   Pose start, goal;
 

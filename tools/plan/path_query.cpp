@@ -1,4 +1,4 @@
-#include "plan/trip.hpp"
+#include "plan/path_query.hpp"
 
 #include <fmt/core.h>
 
@@ -30,7 +30,7 @@ double length_of(std::span<const Pose> path) {
   return total;
 }
 
-Trip::Trip(Simulation& world, const TripOptions& options) : world_(world) {
+PathQuery::PathQuery(Simulation& world, const QueryOptions& options) : world_(world) {
   const Bodies& bodies = world.bodies();
   for (const Index i : world.in_id_order()) {
     if (robot_ == nobody &&
@@ -48,7 +48,7 @@ Trip::Trip(Simulation& world, const TripOptions& options) : world_(world) {
                     std::nan(""));
 }
 
-std::string Trip::why_blocked() const {
+std::string PathQuery::why_blocked() const {
   const auto [low, high] = world_.extent();
   for (const auto& [name, pose] : {std::pair("start", start), {"goal", goal}}) {
     if (!(pose.x >= low.x && pose.y >= low.y && pose.x <= high.x && pose.y <= high.y))
@@ -66,11 +66,12 @@ std::string Trip::why_blocked() const {
   return "no path was found";
 }
 
-Attempt Trip::plan(std::string_view planner_name, FunctionRef<void(Vec2, Vec2)> show) const {
+PathResult PathQuery::plan(std::string_view planner_name,
+                           FunctionRef<void(Vec2, Vec2)> show) const {
   const Planner& planner = world_.planner(planner_name);
   const Geometry& geometry = world_.geometry();
   const Shape& shape = geometry.shape(robot_);
-  Attempt attempt;
+  PathResult attempt;
   attempt.ms = milliseconds([&] {
     attempt.poses = planner.plan(shape, start, goal, filter_, world_.clock().seed, show);
   });

@@ -8,7 +8,7 @@
 
 namespace paddock::tools {
 
-struct Digest {
+struct Summary {
   struct Setting {
     std::vector<std::string> values;  // one for each key
     std::int64_t runs = 0, failed = 0;
@@ -16,7 +16,7 @@ struct Digest {
   };
 
   /// Without `wanted`, it has the metrics that any run has.
-  Digest(const Database& database, std::span<const std::string> wanted);
+  Summary(const Database& database, std::span<const std::string> wanted);
 
   /// Whether all values of this key are finite numbers.
   bool has_only_numbers(std::size_t key) const;
@@ -29,6 +29,6 @@ struct Digest {
 
 /// A panel for each metric, with key number `x_key` on its x axis and a series for each combination
 /// of the other keys' values.
-Chart make_chart(const Digest& digest, std::size_t x_key);
+Chart make_chart(const Summary& summary, std::size_t x_key);
 
 }  // namespace paddock::tools

@@ -1,4 +1,4 @@
-#include "batch/digest.hpp"
+#include "batch/summary.hpp"
 
 #include <fmt/format.h>
 
@@ -32,7 +32,7 @@ struct Range {
 
 }  // namespace
 
-Digest::Digest(const Database& database, std::span<const std::string> wanted) {
+Summary::Summary(const Database& database, std::span<const std::string> wanted) {
   database.execute("BEGIN");  // one view of a sweep that may be running
   check_results(database);
   is_outdated = version_of(database) < schema_version;
@@ -80,7 +80,7 @@ Digest::Digest(const Database& database, std::span<const std::string> wanted) {
   database.execute("COMMIT");
 }
 
-bool Digest::has_only_numbers(std::size_t key) const {
+bool Summary::has_only_numbers(std::size_t key) const {
   return std::ranges::all_of(settings, [&](const Setting& setting) {
     return std::isfinite(parse_number(setting.values[key]).value_or(infinity));
   });
