@@ -11,7 +11,7 @@ target_link_libraries(running PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 add_executable(sim
   sim/main.cpp sim/command_line.cpp sim/completion.cpp
   common/reference.cpp
-  batch/replay.cpp
+  batch/recording_file.cpp batch/replay.cpp
   bench/frame.cpp bench/step.cpp
   map/commands.cpp map/read.cpp map/write.cpp
   plan/path.cpp plan/scenarios.cpp plan/path_query.cpp

@@ -2,6 +2,7 @@
 
 #include <paddock/sdk.hpp>
 
+#include "common/limits.hpp"
 #include "common/repeat.hpp"
 
 namespace paddock::tools {
@@ -28,10 +29,10 @@ struct Sweep {
       param<&Sweep::steps>(
           "steps", "Run exactly N steps; by default, until the world is done or 10000 have run")
           .in("N")
-          .between(0, 1e15),
+          .between(0, most_steps),
       param<&Sweep::workers>("workers", "Runs at a time, in each MPI rank; 0 for one on each core")
           .in("N")
-          .between(0, 1024),
+          .between(0, most_threads),
       param<&Sweep::timeout>("timeout", "Seconds after which a load or one step is taken to hang")
           .in("S")
           .above(0),
@@ -70,7 +71,7 @@ struct Rerun {
       param<&Rerun::number>("run", "The row's number, from the column 'run'")
           .positional()
           .required()
-          .between(1, 1e15),
+          .between(1, most_steps),
       include<&Rerun::repeat>()};
 
   int run(Host& host) const;

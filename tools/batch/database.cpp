@@ -29,7 +29,8 @@ void Database::open(const std::string& name) {
   const int status = sqlite3_open_v2(name.c_str(), &handle, SQLITE_OPEN_READWRITE, nullptr);
   handle_.reset(handle);
   check(status);
-  sqlite3_busy_timeout(handle, 60'000);
+  constexpr int lock_wait_ms = 60'000;  // a report on a large sweep may read for long
+  sqlite3_busy_timeout(handle, lock_wait_ms);
   sqlite3_db_config(handle, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);  // a lost column is an error
 }
 
@@ -46,8 +47,8 @@ void Database::check_pages() const {
   const auto page_size = static_cast<std::uintmax_t>(integer("PRAGMA page_size"));
   if (std::filesystem::file_size(path_) % page_size != 0)
     fail_as_damaged("it ends in the middle of a page");
-  Statement verdict = prepare("PRAGMA quick_check(1)");
-  if (verdict.next() && verdict.text(0) != "ok") fail_as_damaged("its pages don't fit together");
+  Statement result = prepare("PRAGMA quick_check(1)");
+  if (result.next() && result.text(0) != "ok") fail_as_damaged("its pages don't fit together");
 }
 
 void Database::fail_as_damaged(std::string_view evidence) const {
@@ -65,9 +66,9 @@ void Database::check(int status) const {
   if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return;
   if (status == SQLITE_CORRUPT) fail_as_damaged(printable(sqlite3_errmsg(handle_.get())));
   const int cause = sqlite3_system_errno(handle_.get());
-  const bool is_systems = (status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && cause != 0;
+  const bool has_system_cause = (status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && cause != 0;
   fail(printable(sqlite3_errmsg(handle_.get())) +
-       (is_systems ? ": " + std::generic_category().message(cause) : ""));
+       (has_system_cause ? ": " + std::generic_category().message(cause) : ""));
 }
 
 void Database::execute(const std::string& sql) const {
@@ -95,15 +96,18 @@ void Statement::restart() {
 }
 
 void Statement::bind(std::int64_t value) {
-  database_->check(sqlite3_bind_int64(handle_.get(), ++bound_, value));
+  ++bound_;
+  database_->check(sqlite3_bind_int64(handle_.get(), bound_, value));
 }
 
 void Statement::bind(double value) {
-  database_->check(sqlite3_bind_double(handle_.get(), ++bound_, value));
+  ++bound_;
+  database_->check(sqlite3_bind_double(handle_.get(), bound_, value));
 }
 
 void Statement::bind(std::string_view value) {
-  database_->check(sqlite3_bind_text64(handle_.get(), ++bound_, value.empty() ? "" : value.data(),
+  ++bound_;
+  database_->check(sqlite3_bind_text64(handle_.get(), bound_, value.empty() ? "" : value.data(),
                                        value.size(), SQLITE_TRANSIENT,
                                        SQLITE_UTF8));  // NOLINT(performance-no-int-to-ptr)
 }
@@ -127,12 +131,12 @@ std::size_t Statement::column_count() const {
 
 Row Statement::row() const {
   Row values(column_count());
-  for (int column = 0; Value & value : values) {
+  for (int column = 0; column < std::ssize(values); ++column) {
+    Value& value = values[static_cast<std::size_t>(column)];
     const int type = sqlite3_column_type(handle_.get(), column);
     if (type == SQLITE_INTEGER) value = integer(column);
     else if (type == SQLITE_FLOAT) value = number(column);
     else if (type != SQLITE_NULL) value = text(column);
-    ++column;
   }
   return values;
 }

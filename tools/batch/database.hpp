@@ -80,7 +80,7 @@ class Statement {
 
   const Database* database_;
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
-  int bound_ = 0;
+  int bound_ = 0;  // parameters that have been set
 };
 
 /// Any text as the name of a column.

@@ -11,27 +11,28 @@
 namespace paddock::tools {
 
 FileLock::FileLock(std::string path) : path_(std::move(path)) {
-  file_ = open(path_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  file_ = open(path_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
   is_new_ = file_ >= 0;
   if (!is_new_ && errno == EEXIST) file_ = open(path_.c_str(), O_RDWR | O_CLOEXEC);
   if (file_ < 0)
     throw Error(path_ +
                 ": error: cannot write the file: " + std::generic_category().message(errno));
-  // SQLite's own locks lie a gigabyte further on.
+  // The first byte. SQLite's own locks lie a gigabyte further on.
   struct flock lock {
     .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = 0, .l_len = 1
   };
-  struct stat status {};
   const bool is_locked = fcntl(file_, F_OFD_SETLK, &lock) == 0;
   const int cause = errno;
+  struct stat status {};
   const bool is_file = fstat(file_, &status) == 0 && S_ISREG(status.st_mode);
-  if (is_locked && is_file && status.st_nlink > 0) return;
+  const bool was_removed = status.st_nlink == 0;  // by the sweep that held the lock until now
+  if (is_locked && is_file && !was_removed) return;
+
   close(file_);
-  throw Error(path_ + ": error: " +
-              (!is_file ? "results need an ordinary file"
-               : is_locked || cause == EAGAIN || cause == EACCES
-                   ? "another sweep is writing this file"
-                   : "cannot lock the file: " + std::generic_category().message(cause)));
+  if (!is_file) throw Error(path_ + ": error: results need an ordinary file");
+  if (is_locked || cause == EAGAIN || cause == EACCES)
+    throw Error(path_ + ": error: another sweep is writing this file");
+  throw Error(path_ + ": error: cannot lock the file: " + std::generic_category().message(cause));
 }
 
 FileLock::~FileLock() {

@@ -13,7 +13,7 @@ std::optional<int> count_in(std::initializer_list<const char*> names) {
   for (const char* name : names) {
     const char* const text = std::getenv(name);
     const double count = parse_number(text != nullptr ? text : "").value_or(0);
-    if (count >= 1 && count <= 1e9) return static_cast<int>(count);
+    if (count >= 1 && count <= std::numeric_limits<int>::max()) return static_cast<int>(count);
   }
   return std::nullopt;
 }

@@ -57,25 +57,28 @@ struct RoutedMessage {
   void fields(auto& archive) { archive(worker, message); }
 };
 
+/// Writes or reads the members that a message lists in `fields`, as the machine holds them.
 template <bool Writes>
 struct Archive {
   std::string written;
   std::string_view unread;
 
-  void operator()(auto&... values) { (pass(values), ...); }
+  void operator()(auto&... values) { (transfer(values), ...); }
 
   template <class T>
-  void pass(T& value) {
+  void transfer(T& value) {
     if constexpr (std::is_arithmetic_v<T>) {
       copy(&value, sizeof value);
     } else if constexpr (requires { value.size(); }) {
       std::size_t size = value.size();
-      pass(size);
+      transfer(size);
       if (!Writes && size > unread.size()) throw Error("error: a worker's message is damaged");
       value.resize(size);
-      if constexpr (std::is_same_v<T, std::string>) copy(value.data(), size);
-      else
-        for (auto& item : value) pass(item);
+      if constexpr (std::is_same_v<T, std::string>) {
+        copy(value.data(), size);
+      } else {
+        for (auto& item : value) transfer(item);
+      }
     } else {
       value.fields(*this);
     }

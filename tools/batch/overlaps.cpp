@@ -45,9 +45,9 @@ bool is_switch(std::string_view assignment) {
   return lower_case(key_of(assignment)).ends_with(".enabled");
 }
 
-class Search {
+class OverlapSearch {
  public:
-  Search(Assignments all, const std::string& world, Resolver resolve)
+  OverlapSearch(Assignments all, const std::string& world, Resolver resolve)
       : all_(all), world_(world), resolve_(resolve) {}
 
   /// Throws if one of `later` replaces a value of `earlier`, which are given with `option`.
@@ -67,6 +67,7 @@ class Search {
   }
 
  private:
+  /// The world when `last` are made once more, after all others.
   std::optional<std::string> ending_with(Assignments last) const {
     std::vector<std::string_view> assignments(all_.begin(), all_.end());
     assignments.insert(assignments.end(), last.begin(), last.end());
@@ -75,8 +76,8 @@ class Search {
 
   bool replaces(std::string_view second, std::string_view first) const {
     if (is_switch(second) && !is_switch(first)) return false;
-    const std::optional<std::string> before = ending_with(std::array{first}),
-                                     after = ending_with(std::array{first, second});
+    const std::optional<std::string> before = ending_with(std::array{first});
+    const std::optional<std::string> after = ending_with(std::array{first, second});
     return before && after && !keeps_values(*after, *before);
   }
 
@@ -89,7 +90,7 @@ class Search {
 
 void refuse_overlaps(Assignments assignments, std::size_t set_count, const std::string& world,
                      Resolver resolve) {
-  const Search search(assignments, world, resolve);
+  const OverlapSearch search(assignments, world, resolve);
   search.check("--set", assignments.first(set_count), assignments.subspan(set_count));
   for (std::size_t k = set_count; k < assignments.size(); ++k)
     search.check("--vary", assignments.subspan(k, 1), assignments.subspan(k + 1));

@@ -5,15 +5,18 @@
 #include <paddock/text.hpp>
 #include <set>
 
+#include "common/limits.hpp"
+
 namespace paddock::tools {
 namespace {
 
-constexpr std::int64_t most_settings = 100'000, most_runs = 1'000'000'000,
-                       largest_seed = (std::int64_t{1} << 53) - 1;
+constexpr std::int64_t most_settings = 100'000, most_runs = 1'000'000'000;
 constexpr std::size_t most_factors = 64;
 
 [[noreturn]] void refuse(std::string_view option, std::string_view given, std::string_view why) {
-  throw Error(fmt::format("{} {}: error: {}", option, quote(given.substr(0, 200)), why));
+  constexpr std::size_t most_bytes_shown = 200;
+  throw Error(
+      fmt::format("{} {}: error: {}", option, quote(given.substr(0, most_bytes_shown)), why));
 }
 
 std::optional<std::int64_t> parse_whole(std::string_view text) {
@@ -29,8 +32,8 @@ std::optional<std::int64_t> parse_whole(std::string_view text) {
 /// "A..B", or a lone "A".
 std::optional<std::pair<std::int64_t, std::int64_t>> parse_range(std::string_view text) {
   const std::size_t dots = text.find("..");
-  const auto first = parse_whole(text.substr(0, dots)),
-             last = dots == std::string_view::npos ? first : parse_whole(text.substr(dots + 2));
+  const auto first = parse_whole(text.substr(0, dots));
+  const auto last = dots == std::string_view::npos ? first : parse_whole(text.substr(dots + 2));
   if (!first || !last || *first > *last) return std::nullopt;
   return std::pair(*first, *last);
 }
@@ -110,8 +113,8 @@ void Plan::read_factor(const std::string& text) {
   std::set<std::string> seen;
   const auto add = [&](const std::string& value) {
     const std::optional<double> number = parse_number(value);
-    if (!seen.insert(number ? fmt::format("{}", *number) : value).second)
-      refuse("--vary", text, fmt::format("the value {} is given twice", quote(value)));
+    const bool is_new = seen.insert(number ? fmt::format("{}", *number) : value).second;
+    if (!is_new) refuse("--vary", text, fmt::format("the value {} is given twice", quote(value)));
     factor.values.push_back(value);
     if (settings_ * std::ssize(factor.values) > most_settings)
       refuse("--vary", text, fmt::format("a sweep may have up to {} settings", most_settings));
@@ -139,8 +142,11 @@ std::int64_t Plan::seed_of(std::int64_t run) const {
 std::vector<std::string> Plan::values_of(std::int64_t setting) const {
   std::vector<std::string> values(factors_.size());
   auto rest = static_cast<std::size_t>(setting - 1);
-  for (std::size_t k = factors_.size(); k-- > 0; rest /= factors_[k].values.size())
-    values[k] = factors_[k].values[rest % factors_[k].values.size()];
+  for (std::size_t k = factors_.size(); k > 0; --k) {
+    const std::vector<std::string>& choices = factors_[k - 1].values;
+    values[k - 1] = choices[rest % choices.size()];
+    rest /= choices.size();
+  }
   return values;
 }
 

@@ -14,16 +14,24 @@ bool is_number(const std::string& text) {
 }
 
 /// To the second digit of half the interval's width.
-std::string in_words(const Estimate& estimate) {
+std::string format_estimate(const Estimate& estimate) {
   const auto [mean, low, high, margin, count] = estimate;
   if (count == 0) return "-";
   const double half_width = (high - low) / 2;
   if (!std::isfinite(half_width)) return fmt::format("{:.6g}", mean);
-  if (half_width <= 1e-9 * std::abs(mean)) return fmt::format("{:.6g} ± 0", mean);
-  const int decimals = std::clamp(1 - static_cast<int>(std::floor(std::log10(half_width))), 0, 12);
+  constexpr double rounding_error = 1e-9;  // relative
+  if (half_width <= rounding_error * std::abs(mean)) return fmt::format("{:.6g} ± 0", mean);
+  constexpr int most_decimals = 12;
+  const int exponent = static_cast<int>(std::floor(std::log10(half_width)));
+  const int decimals = std::clamp(1 - exponent, 0, most_decimals);
   if (std::isnan(margin))
     return fmt::format("{1:.{0}f} [{2:.{0}f}, {3:.{0}f}]", decimals, mean, low, high);
   return fmt::format("{1:.{0}f} ± {2:.{0}f}", decimals, mean, margin);
+}
+
+/// Of UTF-8 text, in which the later bytes of a character are 10xxxxxx.
+std::ptrdiff_t count_characters(std::string_view text) {
+  return std::ranges::count_if(text, [](char byte) { return (byte & 0b1100'0000) != 0b1000'0000; });
 }
 
 std::string as_table(const Summary& summary) {
@@ -33,14 +41,13 @@ std::string as_table(const Summary& summary) {
   for (const Summary::Setting& setting : summary.settings) {
     std::vector<std::string>& row = rows.emplace_back(setting.values);
     row.insert(row.end(), {std::to_string(setting.runs), std::to_string(setting.failed)});
-    for (const Estimate& estimate : setting.estimates) row.push_back(in_words(estimate));
+    for (const Estimate& estimate : setting.estimates) row.push_back(format_estimate(estimate));
   }
   std::vector<std::ptrdiff_t> widths(rows[0].size());
   for (std::vector<std::string>& row : rows) {
     for (std::size_t k = 0; k < row.size(); ++k) {
       row[k] = printable(row[k]);
-      widths[k] = std::max(widths[k], std::ranges::count_if(
-                                          row[k], [](char byte) { return (byte & 0xC0) != 0x80; }));
+      widths[k] = std::max(widths[k], count_characters(row[k]));
     }
   }
   std::string text;
@@ -98,6 +105,7 @@ std::string as_json(const Summary& summary) {
   return json_line({{"missing", summary.missing}, {"settings", std::move(settings)}});
 }
 
+/// The number of the key with this name, or else of the first whose values are all numbers.
 std::size_t choose_x(const Summary& summary, const std::string& key) {
   for (std::size_t k = 0; k < summary.keys.size(); ++k) {
     if (key.empty() ? summary.has_only_numbers(k) : summary.keys[k] == key) return k;

@@ -31,13 +31,12 @@ Json factors_of(const Plan& plan) {
 
 Results::Results(const Sweep& sweep, const Plan& plan, std::string_view version)
     : sweep_(sweep), plan_(plan), version_(version), lock_(sweep.output), database_(sweep.output) {
-  database_.execute("PRAGMA cache_size = -512");  // KiB
+  database_.execute("PRAGMA cache_size = -512");  // 512 KiB, as each row is written only once
   begin();
   is_new_ = database_.integer("SELECT count(*) FROM sqlite_master") == 0;
   if (is_new_) create();
-  else compare();
-  const std::int64_t kept = count(false) + (sweep.retry ? 0 : count(true));
-  if (version_of(database_) < schema_version && kept < plan.runs()) upgrade();
+  else check_same_sweep();
+  if (version_of(database_) < schema_version && count_kept() < plan.runs()) upgrade();
   settings_ = columns_of(database_, "setting");
   metrics_ = columns_of(database_, "metric");
   look_up_ = database_.prepare(std::string("SELECT 1 FROM runs WHERE run = ?") +
@@ -57,7 +56,7 @@ void Results::create() {
   for (const std::string_view name : Gauge::names) add_column("metric", std::string(name));
 }
 
-void Results::compare() const {
+void Results::check_same_sweep() const {
   check_results(database_);
   Statement kept = database_.prepare("SELECT seeds, vary, steps FROM sweep");
   kept.next();
@@ -99,14 +98,15 @@ void Results::add_column(std::string_view role, const std::string& source) {
   database_.execute(fmt::format("ALTER TABLE runs ADD COLUMN {} {}", sql_name(name),
                                 role == "metric" ? "REAL" : "NUMERIC"));
   database_.prepare("INSERT INTO columns VALUES (?, ?, ?)").with(name, role, source).next();
-  (role == "metric" ? metrics_ : settings_).push_back({name, source});
+  std::vector<Column>& columns = role == "metric" ? metrics_ : settings_;
+  columns.push_back({name, source});
   insert_.reset();
 }
 
 std::optional<std::uint64_t> Results::fingerprint_of(std::int64_t setting) const {
   Statement query = database_.prepare("SELECT fingerprint FROM worlds WHERE setting = ?");
   if (!query.with(setting).next()) return std::nullopt;
-  return std::strtoull(query.text(0).c_str(), nullptr, 16);
+  return parse_hex(query.text(0));
 }
 
 void Results::put_world(const Outcome& resolved) {
@@ -117,8 +117,7 @@ void Results::put_world(const Outcome& resolved) {
                              .next()) {
     database_.fail(
         fmt::format("the world of setting {0} is missing, so its runs can't be told from another "
-                    "sweep's; to do "
-                    "them again, give SQLite 'DELETE FROM runs WHERE setting = {0}'",
+                    "sweep's; to do them again, give SQLite 'DELETE FROM runs WHERE setting = {0}'",
                     resolved.setting));
   }
   if (version_of(database_) < schema_version) return;  // it is finished, and stays as it is
@@ -139,9 +138,14 @@ bool Results::has(std::int64_t run) {
   return is_there;
 }
 
-std::int64_t Results::count(bool failed) const {
-  return database_.integer(failed ? "SELECT count(error) FROM runs"
-                                  : "SELECT count(*) - count(error) FROM runs");
+std::int64_t Results::count_done() const { return database_.integer("SELECT count(*) FROM runs"); }
+
+std::int64_t Results::count_failed() const {
+  return database_.integer("SELECT count(error) FROM runs");
+}
+
+std::int64_t Results::count_kept() const {
+  return count_done() - (sweep_.retry ? count_failed() : 0);
 }
 
 void Results::add(const Outcome& outcome) {
@@ -155,6 +159,7 @@ void Results::add(const Outcome& outcome) {
   }
   if (!insert_) prepare_insertion();
   const bool has_succeeded = outcome.error.empty();
+  // The statement turns steps of -1 and empty text into NULL.
   insert_->with(outcome.run, outcome.setting, plan_.seed_of(outcome.run),
                 has_succeeded ? outcome.steps : -1, has_succeeded ? hex(outcome.hash) : "",
                 outcome.error, version_);
@@ -194,11 +199,15 @@ void Results::store_checksum(std::int64_t run) {
 }
 
 void Results::begin() {
-  if (!std::exchange(is_writing_, true)) database_.execute("BEGIN IMMEDIATE");
+  if (is_writing_) return;
+  is_writing_ = true;
+  database_.execute("BEGIN IMMEDIATE");
 }
 
 void Results::commit() {
-  if (std::exchange(is_writing_, false)) database_.execute("COMMIT");
+  if (!is_writing_) return;
+  is_writing_ = false;
+  database_.execute("COMMIT");
 }
 
 }  // namespace paddock::tools

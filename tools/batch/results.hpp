@@ -24,7 +24,11 @@ class Results {
 
   /// With `--retry`, a run that has failed doesn't count.
   bool has(std::int64_t run);
-  std::int64_t count(bool failed) const;
+  /// Those that it `has`.
+  std::int64_t count_kept() const;
+  /// Failed or not.
+  std::int64_t count_done() const;
+  std::int64_t count_failed() const;
   void add(const Outcome& outcome);
   void commit();
 
@@ -35,7 +39,7 @@ class Results {
 
  private:
   void create();
-  void compare() const;
+  void check_same_sweep() const;
   void upgrade();
   void prepare_insertion();
   void store_checksum(std::int64_t run);

@@ -9,7 +9,10 @@
 namespace paddock::tools {
 namespace {
 
-constexpr std::size_t largest_page = 65'536, least_row_bytes = 8;
+constexpr std::size_t largest_page = 65'536;  // bytes, in any SQLite file
+constexpr std::size_t least_row_bytes =
+    8;  // bounds the rows to look for, whatever a damaged plan says
+constexpr std::size_t largest_file_bytes = std::size_t{1} << 36;
 
 /// SQLite reads the lost end of a page as zeros, and so makes up values for the rows that lay
 /// there. This reads the file with two different ends; a row is whole if both give the same.
@@ -28,11 +31,10 @@ class DamagedFile {
   /// Throws unless all that a query gives is whole.
   void require_whole(const std::string& query) const {
     Statement first = first_.prepare(query), second = second_.prepare(query);
-    for (bool has_row = true; has_row;) {
-      has_row = first.next();
-      if (has_row != second.next() || (has_row && first.row() != second.row()))
-        throw Error("it is cut");
+    while (first.next()) {
+      if (!second.next() || first.row() != second.row()) throw Error("it is cut");
     }
+    if (second.next()) throw Error("it is cut");
   }
 
   /// Copies these columns of the whole rows up to number `last`, if `accepts` them and `target`
@@ -98,12 +100,13 @@ bool copy_definition(const Database& source, const Database& target, std::string
 
 void copy_sweep(const DamagedFile& file, const Database& target) {
   const Database& source = file.database();
-  const std::int64_t version = version_of(source), runs = source.integer("SELECT runs FROM sweep");
+  const std::int64_t version = version_of(source);
+  const std::int64_t runs = source.integer("SELECT runs FROM sweep");
   target.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; BEGIN",
                              application_id, version));
   for (const char* table : {"sweep", "worlds", "columns", "runs"})
     copy_definition(source, target, table);
-  if (version > 1) target.execute(checksum_trigger);
+  if (version >= first_version_with_checksums) target.execute(checksum_trigger);
 
   file.copy_rows(target, "sweep", "*", 1);
   file.copy_rows(target, "columns", "*", source.integer("SELECT max(rowid) FROM columns"));
@@ -125,14 +128,14 @@ int Salvage::run(Host&) const {
     throw Error(output + ": error: this file is there already; give a new one");
   OutputFile saved(output);
   roll_back(path);
-  const DamagedFile file(path, read_file(path, std::size_t{1} << 36));
+  const DamagedFile file(path, read_file(path, largest_file_bytes));
   require_plan(file);
   const Database target(output, "");
   copy_sweep(file, target);
   saved.commit(target.bytes());
 
-  const std::int64_t kept = target.integer("SELECT count(*) FROM runs"),
-                     runs = target.integer("SELECT runs FROM sweep");
+  const std::int64_t kept = target.integer("SELECT count(*) FROM runs");
+  const std::int64_t runs = target.integer("SELECT runs FROM sweep");
   fmt::print("{}: {} of {} runs are saved{}\n", printable(output), kept, runs,
              kept < runs ? "; the sweep's command with this output runs the rest" : "");
   return 0;

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <boost/crc.hpp>
+#include <climits>
 #include <paddock/text.hpp>
+
+#include "common/hash_text.hpp"
 
 namespace paddock::tools {
 
@@ -34,7 +37,8 @@ std::vector<Column> columns_of(const Database& database, std::string_view role) 
   Statement query =
       database.prepare("SELECT name, source FROM columns WHERE role = ? ORDER BY rowid");
   std::vector<Column> columns;
-  for (query.with(role); query.next();) columns.push_back({query.text(0), query.text(1)});
+  query.with(role);
+  while (query.next()) columns.push_back({query.text(0), query.text(1)});
   return columns;
 }
 
@@ -42,7 +46,7 @@ Resolved world_of(const Database& database, std::int64_t setting) {
   Statement query = database.prepare("SELECT yaml, fingerprint FROM worlds WHERE setting = ?");
   if (!query.with(setting).next() || query.text(0).empty())
     database.fail(fmt::format("the world of setting {} is missing", setting));
-  return {query.text(0), std::strtoull(query.text(1).c_str(), nullptr, 16)};
+  return {query.text(0), parse_hex(query.text(1))};
 }
 
 RowCheck::RowCheck(const Database& database)
@@ -54,15 +58,16 @@ RowCheck::RowCheck(const Database& database)
   for (const Column& metric : columns_of(database, "metric"))
     names.push_back(sql_name(metric.name));
   value_count_ = names.size();
-  if (version_of(database) > 1) names.emplace_back(checksum_column);
+  if (version_of(database) >= first_version_with_checksums) names.emplace_back(checksum_column);
   columns_ = fmt::format("{}", fmt::join(names, ", "));
 }
 
 std::int64_t RowCheck::checksum(const Row& row) const {
   boost::crc_32_type crc;
   const auto add_number = [&](std::uint64_t bits) {
-    for (int shift = 0; shift < 64; shift += 8)
-      crc.process_byte(static_cast<std::uint8_t>(bits >> shift));
+    // The lowest byte first, on any machine.
+    for (std::size_t byte = 0; byte < sizeof bits; ++byte)
+      crc.process_byte(static_cast<std::uint8_t>(bits >> (CHAR_BIT * byte)));
   };
   for (std::size_t k = 0; k < value_count_; ++k) {
     // A metric that comes later is NULL in the earlier rows, and must not change their checksums.

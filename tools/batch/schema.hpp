@@ -11,6 +11,7 @@ namespace paddock::tools {
 inline constexpr std::int64_t application_id = 0x5061646B;  // "Padk"
 /// In version 1, rows have no checksums and their metrics run on past the end of a robot's trip.
 inline constexpr std::int64_t schema_version = 2;
+inline constexpr std::int64_t first_version_with_checksums = 2;
 
 /// The columns of `runs` that every sweep has.
 inline constexpr std::array<std::string_view, 7> fixed_columns{"run",  "setting", "seed",   "steps",

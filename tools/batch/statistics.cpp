@@ -6,7 +6,9 @@
 namespace paddock::tools {
 namespace {
 
-constexpr double upper_tail = 0.975, normal_quantile = 1.959963984540054;
+// A 95% interval leaves 2.5% out at each end.
+constexpr double upper_tail = 0.975;
+constexpr double normal_quantile = 1.959963984540054;  // at `upper_tail`
 
 /// The lowest true mean m that a score test accepts.
 ///
@@ -28,6 +30,7 @@ double lower_bound_of(double mean, double variance, double count) {
 
 void Sample::add(double value) {
   if (std::isnan(value)) return;
+  // Welford's update, which loses no digits to a large mean.
   ++count_;
   const double offset = value - mean_;
   mean_ += offset / static_cast<double>(count_);

@@ -14,11 +14,11 @@ struct Range {
     Statement extremes =
         database.prepare(fmt::format("SELECT min({0}), max({0}) FROM runs", sql_name(metric)));
     extremes.next();
-    const bool is_positive = extremes.number(0) >= 0;
-    const bool is_share = is_positive && extremes.number(1) <= 1;
+    const bool is_non_negative = extremes.number(0) >= 0;
+    const bool is_share = is_non_negative && extremes.number(1) <= 1;
     const bool is_from_plugin = std::ranges::find(Gauge::names, metric) == Gauge::names.end();
     is_rate = is_share && (metric.ends_with("_rate") || metric == "verdict");
-    if (is_positive) least = 0;
+    if (is_non_negative) least = 0;
     if (is_share && is_from_plugin) most = 1;
   }
 
@@ -30,54 +30,71 @@ struct Range {
   double least = -infinity, most = infinity;
 };
 
+/// Those that are `wanted`, each once; or else all that any run has.
+std::vector<std::string> choose_metrics(const Database& database,
+                                        std::span<const std::string> wanted) {
+  std::vector<std::string> known, chosen;
+  for (const Column& column : columns_of(database, "metric")) known.push_back(column.name);
+  if (wanted.empty()) {
+    for (const std::string& name : known) {
+      const std::string query =
+          fmt::format("SELECT 1 FROM runs WHERE {} IS NOT NULL", sql_name(name));
+      if (database.integer(query) != 0) chosen.push_back(name);
+    }
+  }
+  for (const std::string& name : wanted) {
+    if (std::ranges::find(known, name) == known.end()) {
+      database.fail(fmt::format("there is no metric {}; there are {}", quote(name),
+                                printable(fmt::format("{}", fmt::join(known, ", ")))));
+    }
+    if (std::ranges::find(chosen, name) == chosen.end()) chosen.push_back(name);
+  }
+  return chosen;
+}
+
 }  // namespace
 
 Summary::Summary(const Database& database, std::span<const std::string> wanted) {
   database.execute("BEGIN");  // one view of a sweep that may be running
   check_results(database);
   is_outdated = version_of(database) < schema_version;
-  std::vector<std::string> known;
   for (const Column& column : columns_of(database, "setting")) keys.push_back(column.name);
-  for (const Column& column : columns_of(database, "metric")) known.push_back(column.name);
-  for (const std::string& name : wanted.empty() ? known : wanted) {
-    if (std::ranges::find(known, name) == known.end()) {
-      database.fail(fmt::format("there is no metric {}; there are {}", quote(name),
-                                printable(fmt::format("{}", fmt::join(known, ", ")))));
-    }
-    if (std::ranges::find(metrics, name) != metrics.end()) continue;
-    if (!wanted.empty() || database.integer(fmt::format("SELECT 1 FROM runs WHERE {} IS NOT NULL",
-                                                        sql_name(name))) != 0)
-      metrics.push_back(name);
-  }
+  metrics = choose_metrics(database, wanted);
+  missing = database.integer("SELECT runs - (SELECT count(*) FROM runs) FROM sweep");
 
-  std::string names;
-  for (const std::vector<std::string>* list : {&keys, &metrics}) {
-    for (const std::string& name : *list) names += ", " + sql_name(name);
-  }
-  Statement row = database.prepare("SELECT setting, error" + names + " FROM runs ORDER BY run");
-  missing = database.integer("SELECT runs FROM sweep");
-  std::vector<std::vector<Sample>> samples;  // by setting and metric
-  for (std::int64_t last = 0; row.next(); --missing) {
-    int column = 2;
-    if (row.integer(0) != last) {
-      last = row.integer(0);
-      settings.emplace_back();
-      samples.emplace_back(metrics.size());
-      for (std::size_t k = 0; k < keys.size(); ++k)
-        settings.back().values.push_back(row.text(column++));
-    }
-    Setting& setting = settings.back();
-    ++setting.runs;
-    setting.failed += row.is_null(1) ? 0 : 1;
-    column = 2 + static_cast<int>(keys.size());
-    for (Sample& sample : samples.back()) sample.add(row.number(column++));
-  }
+  const std::vector<std::vector<Sample>> samples = read_runs(database);
   for (std::size_t metric = 0; metric < metrics.size(); ++metric) {
     const Range range(database, metrics[metric]);
     for (std::size_t k = 0; k < settings.size(); ++k)
       settings[k].estimates.push_back(range.estimate(samples[k][metric]));
   }
   database.execute("COMMIT");
+}
+
+std::vector<std::vector<Sample>> Summary::read_runs(const Database& database) {
+  std::string names;
+  for (const std::string& key : keys) names += ", " + sql_name(key);
+  for (const std::string& metric : metrics) names += ", " + sql_name(metric);
+  Statement row = database.prepare("SELECT setting, error" + names + " FROM runs ORDER BY run");
+  constexpr int setting_column = 0, error_column = 1, first_key_column = 2;
+  const int first_metric_column = first_key_column + static_cast<int>(keys.size());
+
+  std::vector<std::vector<Sample>> samples;
+  std::int64_t current_setting = 0;  // they count from 1
+  while (row.next()) {
+    if (row.integer(setting_column) != current_setting) {
+      current_setting = row.integer(setting_column);
+      settings.emplace_back();
+      samples.emplace_back(metrics.size());
+      for (int column = first_key_column; column < first_metric_column; ++column)
+        settings.back().values.push_back(row.text(column));
+    }
+    ++settings.back().runs;
+    if (!row.is_null(error_column)) ++settings.back().failed;
+    for (std::size_t k = 0; k < metrics.size(); ++k)
+      samples.back()[k].add(row.number(first_metric_column + static_cast<int>(k)));
+  }
+  return samples;
 }
 
 bool Summary::has_only_numbers(std::size_t key) const {

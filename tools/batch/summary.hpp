@@ -1,4 +1,4 @@
-// A sweep's runs, boiled down to means by setting.
+// A sweep's means and intervals, by setting.
 #pragma once
 
 #include "batch/chart.hpp"
@@ -8,7 +8,8 @@
 
 namespace paddock::tools {
 
-struct Summary {
+class Summary {
+ public:
   struct Setting {
     std::vector<std::string> values;  // one for each key
     std::int64_t runs = 0, failed = 0;
@@ -25,6 +26,10 @@ struct Summary {
   std::vector<Setting> settings;
   std::int64_t missing = 0;  // runs that the sweep has yet to do
   bool is_outdated = false;  // its metrics run on past the end of a trip
+
+ private:
+  /// Makes `settings`, but for their estimates. Gives the samples by setting and metric.
+  std::vector<std::vector<Sample>> read_runs(const Database& database);
 };
 
 /// A panel for each metric, with key number `x_key` on its x axis and a series for each combination

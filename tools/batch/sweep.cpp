@@ -1,11 +1,13 @@
-// The coordinator: it checks each setting, deals out the runs, and keeps what comes back.
+// The coordinator: it checks each setting, dispatches the runs, and keeps what comes back.
 #include <fmt/format.h>
 
 #include <set>
 
 #include "batch/results.hpp"
 #include "batch/worker_pool.hpp"
+#include "common/exit_status.hpp"
 #include "common/json.hpp"
+#include "common/replace.hpp"
 #include "run/progress.hpp"
 
 namespace paddock::tools {
@@ -13,6 +15,18 @@ namespace {
 
 using Steady = std::chrono::steady_clock;
 using namespace std::chrono_literals;
+
+constexpr auto commit_interval = 500ms;  // at most this much work is lost when a sweep is killed
+constexpr std::size_t most_warnings_shown = 100;
+constexpr std::int64_t most_failures_shown = 10;
+
+/// How many jobs to queue for a worker, by its last one. Short runs are sent ahead, so that it
+/// needn't wait while the disk is written.
+int queue_length_after(const Outcome& outcome) {
+  constexpr double seconds_ahead = 0.05, longest_queue = 32;
+  if (!outcome.error.empty()) return 1;
+  return static_cast<int>(std::clamp(seconds_ahead / outcome.seconds, 1.0, longest_queue));
+}
 
 class Coordinator {
  public:
@@ -26,7 +40,7 @@ class Coordinator {
   int run() {
     const Steady::time_point began = Steady::now();
     check_settings();
-    if (is_interrupted()) return 128 + interruption_.signal();
+    if (is_interrupted()) return exit_status::interrupted + interruption_.signal();
     results_->commit();
     if (results_->count_outdated() > 0) {
       fmt::print(stderr,
@@ -34,12 +48,25 @@ class Coordinator {
                  "trip; they are kept in the table runs_v1, and run again\n",
                  printable(sweep_.output), results_->count_outdated());
     }
-    const std::int64_t kept = results_->count(false) + (sweep_.retry ? 0 : results_->count(true));
-    dispatch_runs(plan_.runs() - kept);
+    dispatch_runs(plan_.runs() - results_->count_kept());
 
-    const std::int64_t failed = results_->count(true), done = results_->count(false) + failed;
+    print_totals(std::chrono::duration<double>(Steady::now() - began).count());
+    if (is_interrupted()) return exit_status::interrupted + interruption_.signal();
+    return results_->count_failed() > 0 ? exit_status::check_failed : exit_status::success;
+  }
+
+ private:
+  struct WorkerQueue {
+    std::int64_t setting = 0;  // of its last job
+    int jobs = 0;              // that it has been sent, and has not answered
+    int wanted = 1;
+  };
+
+  bool is_interrupted() const { return interruption_.signal() != 0; }
+
+  void print_totals(double seconds) const {
+    const std::int64_t done = results_->count_done(), failed = results_->count_failed();
     const std::int64_t added = finished_ - results_->count_remeasured();
-    const double seconds = std::chrono::duration<double>(Steady::now() - began).count();
     if (sweep_.json) {
       fmt::print("{}", json_line({{"runs", plan_.runs()},
                                   {"done", done},
@@ -53,20 +80,11 @@ class Coordinator {
                  printable(sweep_.output), done, plan_.runs(), failed, added, seconds, pool_.size(),
                  pool_.size() > 1 ? "s" : "");
     }
-    return is_interrupted() ? 128 + interruption_.signal() : failed > 0 ? 1 : 0;
   }
-
- private:
-  struct WorkerQueue {
-    std::int64_t setting = 0;  // of its last job
-    int jobs = 0, wanted = 1;
-  };
-
-  bool is_interrupted() const { return interruption_.signal() != 0; }
 
   void check_settings() {
     // The results are opened only once the world has loaded, as they may be one of its files.
-    resolve(1, 0);
+    resolve(1, /*kept_fingerprint=*/0);
     if (is_interrupted()) return;
     results_.emplace(sweep_, plan_, version_);
     std::vector<std::size_t> worlds;
@@ -81,7 +99,10 @@ class Coordinator {
 
   /// Loads it in a worker, as a plugin may crash or hang even there.
   Outcome resolve(std::int64_t setting, std::uint64_t kept_fingerprint) {
-    Job job{0, setting, plan_.seed_of(1), sweep_.set, {}, kept_fingerprint};
+    Job job{.setting = setting,
+            .seed = plan_.seed_of(1),
+            .set = sweep_.set,
+            .kept_fingerprint = kept_fingerprint};
     const std::vector<std::string> values = plan_.values_of(setting);
     for (std::size_t k = 0; k < values.size(); ++k)
       job.set.push_back(plan_.factors()[k].key + '=' + values[k]);
@@ -91,7 +112,7 @@ class Coordinator {
       pool_.collect([&](std::size_t, const Outcome& outcome) { resolved = outcome; });
     if (!resolved) return {};
 
-    for (const std::string& warning : resolved->warnings) pass_on(as_typed(warning));
+    for (const std::string& warning : resolved->warnings) show_warning(as_typed(warning));
     if (resolved->error.empty()) return *resolved;
     if (resolved->error.find("error: ") != std::string::npos)
       throw Error(as_typed(resolved->error));
@@ -100,44 +121,41 @@ class Coordinator {
                             overrides.empty() ? "no overrides" : overrides, resolved->error));
   }
 
-  void pass_on(std::string warning) {
+  void show_warning(std::string warning) {
     // The engine skips an ignored key, and an old spelling where the world has the new one too.
     constexpr std::string_view notice = "': notice: ";
     const std::size_t level = warning.rfind(notice);
     const auto says = [&](std::string_view words) {
       return warning.find(words, level) != std::string::npos;
     };
-    if (warning.starts_with("--vary") && (says("is ignored") || says("is an old spelling")))
-      throw Error(warning.replace(level, notice.size(), "': error: "));
-    if (warnings_.size() < 100 && warnings_.insert(warning).second)
-      fmt::print(stderr, "{}\n", warning);
+    if (warning.starts_with("--vary") && (says("is ignored") || says("is an old spelling"))) {
+      warning.replace(level, notice.size(), "': error: ");
+      throw Error(warning);
+    }
+    if (warnings_.size() == most_warnings_shown || warnings_.contains(warning)) return;
+    warnings_.insert(warning);
+    fmt::print(stderr, "{}\n", warning);
   }
 
   /// The engine knows a varied key as an override like any other.
   std::string as_typed(std::string message) const {
-    for (const Plan::Factor& factor : plan_.factors()) {
-      for (std::size_t at = 0;
-           (at = message.find("--set '" + factor.key + '=', at)) != std::string::npos;)
-        message.replace(at, 5, "--vary");
-    }
+    for (const Plan::Factor& factor : plan_.factors())
+      message = replace_all(message, "--set '" + factor.key + '=', "--vary '" + factor.key + '=');
     return message;
   }
 
   void dispatch_runs(std::int64_t count) {
-    Progress progress(static_cast<std::uint64_t>(count), true, "run");
+    Progress progress(static_cast<std::uint64_t>(count), /*exact=*/true, "run");
     for (std::size_t worker = 0; worker < queues_.size(); ++worker) fill_queue(worker);
     Steady::time_point committed = Steady::now();
     while (dispatched_ > finished_ && !is_interrupted()) {
       pool_.collect([&](std::size_t worker, const Outcome& outcome) {
-        keep(outcome, progress);
-        // Short runs are dealt ahead, so that a worker needn't wait while the disk is written.
-        queues_[worker].wanted =
-            outcome.error.empty() ? static_cast<int>(std::clamp(0.05 / outcome.seconds, 1.0, 32.0))
-                                  : 1;
+        store(outcome, progress);
+        queues_[worker].wanted = queue_length_after(outcome);
         --queues_[worker].jobs;
         fill_queue(worker);
       });
-      if (Steady::now() < committed + 500ms) continue;
+      if (Steady::now() < committed + commit_interval) continue;
       results_->commit();
       committed = Steady::now();
     }
@@ -146,10 +164,11 @@ class Coordinator {
 
   void fill_queue(std::size_t worker) {
     WorkerQueue& queue = queues_[worker];
-    for (; queue.jobs < queue.wanted && next_ <= plan_.runs(); ++next_) {
-      if (results_->has(next_)) continue;
-      Job job{next_, plan_.setting_of(next_), plan_.seed_of(next_)};
-      if (std::exchange(queue.setting, job.setting) != job.setting) {
+    for (; queue.jobs < queue.wanted && next_run_ <= plan_.runs(); ++next_run_) {
+      if (results_->has(next_run_)) continue;
+      Job job{next_run_, plan_.setting_of(next_run_), plan_.seed_of(next_run_)};
+      if (queue.setting != job.setting) {
+        queue.setting = job.setting;
         job.world = results_->world(job.setting);
         queue.wanted = 1;  // nothing is known of how long these take
       }
@@ -159,16 +178,19 @@ class Coordinator {
     }
   }
 
-  void keep(const Outcome& outcome, Progress& progress) {
+  void store(const Outcome& outcome, Progress& progress) {
     if (outcome.is_fatal) throw Error(outcome.error);
     results_->add(outcome);
     stepping_seconds_ += outcome.stepping_seconds;
-    if (!outcome.error.empty() && ++failures_ <= 10) {
+    const bool has_failed = !outcome.error.empty();
+    if (has_failed) ++failures_;
+    if (has_failed && failures_ <= most_failures_shown) {
       progress.clear();
       fmt::print(stderr, "run {} (seed {}) failed: {}\n", outcome.run, plan_.seed_of(outcome.run),
                  printable(outcome.error));
     }
-    progress.update(static_cast<std::uint64_t>(++finished_));
+    ++finished_;
+    progress.update(static_cast<std::uint64_t>(finished_));
   }
 
   const Sweep& sweep_;
@@ -179,7 +201,7 @@ class Coordinator {
   std::optional<Results> results_;
   std::vector<WorkerQueue> queues_;
   std::set<std::string> warnings_;
-  std::int64_t next_ = 1, dispatched_ = 0, finished_ = 0, failures_ = 0;
+  std::int64_t next_run_ = 1, dispatched_ = 0, finished_ = 0, failures_ = 0;
   double stepping_seconds_ = 0;
 };
 

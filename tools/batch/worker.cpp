@@ -16,6 +16,8 @@ namespace {
 
 using Pulse = std::atomic<std::uint64_t>;
 
+constexpr std::size_t largest_message_bytes = std::size_t{1} << 31;  // a larger size is damage
+
 [[noreturn]] void fail_to_start() {
   throw Error("error: cannot start a worker: " + std::generic_category().message(errno));
 }
@@ -42,22 +44,24 @@ class Supervisor {
 
   std::string answer(Job job) {
     if (!job.world.yaml.empty()) world_ = job.world;
-    std::string reply;
     // A first crash may be the doing of an earlier run, or of someone's `kill`.
-    for (bool is_last_try = false;; is_last_try = true) {
+    constexpr int most_tries = 2;
+    std::string error;
+    for (int tries = 0; tries < most_tries; ++tries) {
       if (!runner_) {
         runner_.emplace([&](int socket) { serve(socket); });
         job.world = world_;
       }
       const bool is_sent = send_message(runner_->socket(), encode(job));
       const bool hangs = is_sent && !await_runner();
+      std::string reply;
       if (is_sent && !hangs && receive_message(runner_->socket(), reply)) return reply;
       const int status = runner_->end();
       runner_.reset();
-      if (hangs || is_last_try)
-        return encode(
-            Outcome{.run = job.run, .setting = job.setting, .error = reason(hangs, status)});
+      error = reason(hangs, status);
+      if (hangs) break;
     }
+    return encode(Outcome{.run = job.run, .setting = job.setting, .error = error});
   }
 
  private:
@@ -72,10 +76,14 @@ class Supervisor {
   bool await_runner() const {
     constexpr int wait_ms = 50;
     pollfd runner{runner_->socket(), POLLIN, 0};
-    std::uint64_t last = *pulse_;
-    for (double still = 0; still < sweep_.timeout; still += wait_ms / 1000.0) {
+    std::uint64_t last_seen = *pulse_;
+    double silent_seconds = 0;
+    while (silent_seconds < sweep_.timeout) {
       if (poll(&runner, 1, wait_ms) > 0) return true;
-      if (const std::uint64_t now = *pulse_; std::exchange(last, now) != now) still = 0;
+      const std::uint64_t now = *pulse_;
+      if (now != last_seen) silent_seconds = 0;
+      last_seen = now;
+      silent_seconds += wait_ms / 1000.0;
     }
     return false;
   }
@@ -99,7 +107,7 @@ class Supervisor {
 ChildProcess::ChildProcess(FunctionRef<void(int)> body) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_to_start();
-  static_cast<void>(std::fflush(nullptr));
+  static_cast<void>(std::fflush(nullptr));  // or both processes would write what is buffered
   const pid_t parent = getpid();
   pid_ = fork();
   if (pid_ == 0) {
@@ -109,6 +117,7 @@ ChildProcess::ChildProcess(FunctionRef<void(int)> body) {
       static_cast<void>(std::signal(number, SIG_IGN));
     close(ends[0]);
     try {
+      // The parent may have died before `prctl`.
       if (getppid() == parent) body(ends[1]);
     } catch (const std::exception& error) {
       fmt::print(stderr, "{}\n", error.what());
@@ -128,7 +137,8 @@ int ChildProcess::end() {
   kill(pid_, SIGKILL);
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
   }
-  close(std::exchange(socket_, -1));
+  close(socket_);
+  socket_ = -1;
   return status;
 }
 
@@ -146,7 +156,7 @@ bool send_message(int socket, std::string_view message) {
 
 bool receive_message(int socket, std::string& message) {
   std::size_t size = 0;
-  if (!receive_bytes(socket, &size, sizeof size) || size > std::size_t{1} << 31) return false;
+  if (!receive_bytes(socket, &size, sizeof size) || size > largest_message_bytes) return false;
   message.resize(size);
   return receive_bytes(socket, message.data(), size);
 }

@@ -1,8 +1,7 @@
 #include "batch/worker_pool.hpp"
 
-#include <unistd.h>
-
 #include <numeric>
+#include <thread>
 
 #include "batch/launch.hpp"
 
@@ -11,6 +10,12 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr int coordinator_rank = 0;
+constexpr auto longest_wait = 100ms;  // the coordinator looks for signals this often
+// MPI can't be waited for without spinning, so it is polled, less often as it stays silent.
+constexpr std::chrono::microseconds shortest_poll_interval = 100us, longest_poll_interval = 5ms;
+constexpr auto handshake_poll_interval = 1ms;
+
 [[noreturn]] void fail_for_lost_worker() {
   throw Error("error: a worker's process was killed; the same command goes on from here");
 }
@@ -18,7 +23,8 @@ using namespace std::chrono_literals;
 }  // namespace
 
 WorkerPool::WorkerPool(Host& host, const Sweep& sweep) {
-  for (int count = sweep.workers > 0 ? sweep.workers : count_own_cores(); count > 0; --count) {
+  const int count = sweep.workers > 0 ? sweep.workers : count_own_cores();
+  for (int k = 0; k < count; ++k) {
     local_.emplace_back([&](int socket) { supervise_runner(host, sweep, socket); });
     sockets_.push_back({local_.back().socket(), POLLIN, 0});
   }
@@ -26,16 +32,16 @@ WorkerPool::WorkerPool(Host& host, const Sweep& sweep) {
   if (!is_mpi_rank()) return;
   mpi_world_ = host.load({.path = "mpirun", .text = "plugins: [mpi]"});
   cluster_ = mpi_world_->service<Cluster>();
-  count_workers();
+  if (coordinates()) receive_worker_counts();
+  else cluster_->send(coordinator_rank, encode(local_.size()));
 }
 
-void WorkerPool::count_workers() {
-  if (!coordinates()) return cluster_->send(0, encode(local_.size()));
+void WorkerPool::receive_worker_counts() {
   first_workers_.resize(static_cast<std::size_t>(cluster_->size()) + 1);
   int from = 0;
   std::string_view message;
   for (int heard = 1; heard < cluster_->size(); ++heard) {
-    while (!cluster_->receive(from, message)) usleep(1000);
+    while (!cluster_->receive(from, message)) std::this_thread::sleep_for(handshake_poll_interval);
     first_workers_[static_cast<std::size_t>(from) + 1] = decode<std::size_t>(message);
   }
   std::partial_sum(first_workers_.begin(), first_workers_.end(), first_workers_.begin());
@@ -44,16 +50,18 @@ void WorkerPool::count_workers() {
 WorkerPool::~WorkerPool() {
   if (cluster_ == nullptr) return;
   if (!coordinates()) {
-    // The others would wait for this rank for ever; an exit without MPI's farewell ends them all.
+    // The others would wait for this rank for ever; an exit without MPI_Finalize ends them all.
     if (std::uncaught_exceptions() > 0) static_cast<void>(mpi_world_.release());
     return;
   }
   local_.clear();
+  // An empty message tells a rank to stop, and is its answer too.
   for (int rank = 1; rank < cluster_->size(); ++rank) cluster_->send(rank, {});
-  int from = 0, left = cluster_->size() - 1;
-  for (std::string_view message; left > 0;) {
-    if (!cluster_->receive(from, message)) usleep(1000);
-    else if (message.empty()) --left;
+  int from = 0, running = cluster_->size() - 1;
+  std::string_view message;
+  while (running > 0) {
+    if (!cluster_->receive(from, message)) std::this_thread::sleep_for(handshake_poll_interval);
+    else if (message.empty()) --running;
   }
 }
 
@@ -62,14 +70,18 @@ std::size_t WorkerPool::size() const { return first_workers_.back(); }
 void WorkerPool::send(std::size_t worker, const Job& job) {
   const auto first = std::prev(std::ranges::upper_bound(first_workers_, worker));
   const auto rank = static_cast<int>(first - first_workers_.begin());
-  if (rank > 0) cluster_->send(rank, encode(RoutedMessage{worker - *first, encode(job)}));
-  else if (!send_message(local_[worker].socket(), encode(job))) fail_for_lost_worker();
+  if (rank == coordinator_rank) send_local(worker, encode(job));
+  else cluster_->send(rank, encode(RoutedMessage{worker - *first, encode(job)}));
 }
 
-bool WorkerPool::listen(std::chrono::microseconds wait,
-                        FunctionRef<void(std::size_t, std::string_view)> visit) {
-  const timespec span{0, static_cast<long>(wait.count()) * 1000};
-  if (ppoll(sockets_.data(), sockets_.size(), &span, nullptr) <= 0) return false;
+void WorkerPool::send_local(std::size_t worker, std::string_view job) {
+  if (!send_message(local_.at(worker).socket(), job)) fail_for_lost_worker();
+}
+
+bool WorkerPool::receive_local(std::chrono::microseconds wait,
+                               FunctionRef<void(std::size_t, std::string_view)> visit) {
+  const timespec timeout{0, std::chrono::nanoseconds(wait).count()};
+  if (ppoll(sockets_.data(), sockets_.size(), &timeout, nullptr) <= 0) return false;
   for (std::size_t worker = 0; worker < sockets_.size(); ++worker) {
     if (sockets_[worker].revents == 0) continue;
     if (!receive_message(sockets_[worker].fd, message_)) fail_for_lost_worker();
@@ -78,40 +90,50 @@ bool WorkerPool::listen(std::chrono::microseconds wait,
   return true;
 }
 
-std::chrono::microseconds WorkerPool::pause(bool was_busy) {
-  return pause_ = was_busy ? 0us : std::min<std::chrono::microseconds>(2 * pause_ + 100us, 5ms);
+void WorkerPool::adapt_poll_interval(bool was_busy) {
+  if (was_busy) poll_interval_ = 0us;
+  else
+    poll_interval_ = std::min(2 * poll_interval_ + shortest_poll_interval, longest_poll_interval);
 }
 
 void WorkerPool::collect(FunctionRef<void(std::size_t, const Outcome&)> visit) {
   const auto pass_on = [&](std::size_t worker, std::string_view message) {
     visit(worker, decode<Outcome>(message));
   };
-  bool was_busy = listen(cluster_ != nullptr ? pause_ : 100ms, pass_on);
+  if (cluster_ == nullptr) {
+    receive_local(longest_wait, pass_on);
+    return;
+  }
+  bool was_busy = receive_local(poll_interval_, pass_on);
   int from = 0;
   std::string_view message;
-  for (std::size_t count = 0;
-       cluster_ != nullptr && count < size() && cluster_->receive(from, message); ++count) {
+  // No more than one for each worker, so that the local ones get their turn.
+  for (std::size_t count = 0; count < size() && cluster_->receive(from, message); ++count) {
     const auto routed = decode<RoutedMessage>(message);
     pass_on(first_workers_[static_cast<std::size_t>(from)] + routed.worker, routed.message);
     was_busy = true;
   }
-  pause(was_busy);
+  adapt_poll_interval(was_busy);
 }
 
 void WorkerPool::serve() {
   const auto pass_on = [&](std::size_t worker, std::string_view outcome) {
-    cluster_->send(0, encode(RoutedMessage{worker, std::string(outcome)}));
+    cluster_->send(coordinator_rank, encode(RoutedMessage{worker, std::string(outcome)}));
   };
   int from = 0;
-  for (std::string_view job;;) {
+  std::string_view job;
+  while (true) {
     const bool has_job = cluster_->receive(from, job);
-    if (has_job && job.empty()) return cluster_->send(0, {});
+    if (has_job && job.empty()) break;
     if (has_job) {
       const auto routed = decode<RoutedMessage>(job);
-      if (!send_message(local_.at(routed.worker).socket(), routed.message)) fail_for_lost_worker();
+      send_local(routed.worker, routed.message);
     }
-    if (listen(pause(has_job), pass_on)) pause(true);
+    adapt_poll_interval(has_job);
+    const bool has_outcome = receive_local(poll_interval_, pass_on);
+    if (has_outcome) adapt_poll_interval(true);
   }
+  cluster_->send(coordinator_rank, {});
 }
 
 }  // namespace paddock::tools

@@ -10,6 +10,8 @@
 namespace paddock::tools {
 namespace {
 
+constexpr int most_frames = 1'000'000;  // the time of each is kept
+
 struct BenchFrame {
   std::string path;
   int steps = 50;
@@ -18,7 +20,9 @@ struct BenchFrame {
 
   static constexpr std::array params{
       param<&BenchFrame::path>("world", "The world file").positional().required(),
-      param<&BenchFrame::steps>("steps", "Steps, each with a frame").in("N").between(1, 1e6),
+      param<&BenchFrame::steps>("steps", "Steps, each with a frame")
+          .in("N")
+          .between(1, most_frames),
       include<&BenchFrame::world_options>(),
       param<&BenchFrame::json>("json", "Print the result as one JSON object")};
 

@@ -48,13 +48,15 @@ struct BenchStep {
     const auto count = static_cast<std::uint64_t>(steps);
     const auto per_step = 1 / static_cast<double>(steps);
 
-    constexpr double budget_ms = 500;
+    constexpr int least_repeats = 3;
+    constexpr double least_total_ms = 500;
     double best_ms = infinity, total_ms = 0, range = 0;
-    for (int repeat = 0; repeat < 3 || total_ms < budget_ms; ++repeat) {
+    for (int repeat = 0; repeat < least_repeats || total_ms < least_total_ms; ++repeat) {
       const double ms = milliseconds([&] { world->step(count); });
       if (repeat == 0) range = mean_range(*world);  // later repeats have other noise
       best_ms = std::min(best_ms, ms);
-      total_ms += ms + milliseconds([&] { world->reset(); });
+      const double reset_ms = milliseconds([&] { world->reset(); });
+      total_ms += ms + reset_ms;
     }
     // Timing the phases slows a small world down, so it has a run of its own.
     std::array<double, phase_names.size()> seconds{};

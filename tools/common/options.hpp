@@ -1,13 +1,15 @@
 // Options that several commands which load a world have.
 #pragma once
 
+#include <paddock/text.hpp>
 #include <paddock/world_options.hpp>
-#include "paddock/text.hpp"
+
+#include "common/limits.hpp"
 
 namespace paddock::tools {
 
 struct ViewOption {
-  enum class View { flat, solid };
+  enum class View { two_d, three_d };
   std::optional<View> view;
 
   static constexpr std::array params{
@@ -15,7 +17,7 @@ struct ViewOption {
 
   WorldOptions added_to(WorldOptions options) const {
     if (view)
-      options.set.emplace_back(view == View::solid ? "world.plot.view=3d" : "world.plot.view=2d");
+      options.set.emplace_back(view == View::three_d ? "world.plot.view=3d" : "world.plot.view=2d");
     return options;
   }
 };
@@ -24,7 +26,7 @@ template <auto Member>
 constexpr Param threads_option() {
   return param<Member>("threads", "Threads to step with; 0 for one on each core")
       .in("N")
-      .between(0, 1024);
+      .between(0, most_threads);
 }
 
 /// The setting of the renderer that writes this file. `more` is further keys, each after a comma.

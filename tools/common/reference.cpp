@@ -5,12 +5,12 @@
 namespace paddock::tools {
 namespace {
 
-Key keep(const ParamInfo& info) {
+Key to_key(const ParamInfo& info) {
   return {info.param, std::string(info.name), std::string(info.type),
           std::string(info.default_value), std::string(info.range)};
 }
 
-std::string as_cell(std::string_view text) {
+std::string markdown_cell(std::string_view text) {
   std::string cell;
   for (const char letter : text) {
     if (letter == '|' || letter == '<' || letter == '*') cell += '\\';
@@ -28,14 +28,14 @@ std::string Key::takes() const {
 
 Keys keys_of(Host& host, const Descriptor& plugin) {
   Keys keys;
-  host.describe(plugin, [&](const ParamInfo& info) { keys.push_back(keep(info)); });
+  host.describe(plugin, [&](const ParamInfo& info) { keys.push_back(to_key(info)); });
   return keys;
 }
 
 std::map<std::string, Keys, std::less<>> engine_keys(Host& host) {
   std::map<std::string, Keys, std::less<>> tables;
   host.describe_keys([&](std::string_view table, const ParamInfo& info) {
-    tables[std::string(table)].push_back(keep(info));
+    tables[std::string(table)].push_back(to_key(info));
   });
   return tables;
 }
@@ -59,9 +59,9 @@ std::vector<Installed> load_all(Host& host) {
 std::string markdown_table(const Keys& keys) {
   std::string table = "| Key | Takes | Default | Meaning |\n|---|---|---|---|\n";
   for (const Key& key : keys) {
-    table += fmt::format("| `{}` | {} | {} | {} |\n", key.name, as_cell(key.takes()),
-                         key.param->is_required ? "required" : as_cell(key.default_value),
-                         as_cell(key.param->help));
+    table += fmt::format("| `{}` | {} | {} | {} |\n", key.name, markdown_cell(key.takes()),
+                         key.param->is_required ? "required" : markdown_cell(key.default_value),
+                         markdown_cell(key.param->help));
   }
   return table;
 }

@@ -5,13 +5,13 @@
 
 #include <paddock/text.hpp>
 
+#include "common/exit_status.hpp"
+#include "common/hash_text.hpp"
 #include "common/options.hpp"
 #include "run/interruption.hpp"
 #include "run/report.hpp"
 
 namespace paddock::tools {
-
-inline std::string hex(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
 struct Repeat {
   std::vector<std::string> render;
@@ -39,15 +39,15 @@ struct Repeat {
   /// Prints how it ended, and gives the exit status. Without a `hash` there is none to compare.
   int conclude(Simulation& world, const std::string& hash, std::string_view version,
                const Interruption& interruption) const {
-    const Report report(world, true);
+    const Report report(world, /*was_cut_short=*/true);
     const std::string own = hex(world.hash());
     world.shutdown();
     fmt::print("{}", json ? report.json() : report.text());
-    if (interruption.signal() != 0) return 128 + interruption.signal();
-    if (hash.empty() || hash == own) return 0;
+    if (interruption.signal() != 0) return exit_status::interrupted + interruption.signal();
+    if (hash.empty() || hash == own) return exit_status::success;
     fmt::print(stderr, "the first run, with Paddock {}, ended with another hash: {}\n",
                printable(version), printable(hash));
-    return 1;
+    return exit_status::check_failed;
   }
 };
 

@@ -7,13 +7,14 @@ namespace {
 constexpr const char* output_help = "A .yaml (ROS, with its .pgm), .map (Moving AI), .png or .pgm";
 constexpr const char* input_help = "A ROS map, a Moving AI map, an image, a 3D scene or a world";
 
-struct Outputs {
+/// The options and the ending that all three commands have.
+struct MapCommand {
   MapOptions options;
   bool json = false;
 
   static constexpr std::array params{
-      include<&Outputs::options>(),
-      param<&Outputs::json>("json", "Print the map's facts as one JSON object")};
+      include<&MapCommand::options>(),
+      param<&MapCommand::json>("json", "Print the map's facts as one JSON object")};
 
   int finish(Simulation& world, const std::string& output) const {
     if (!output.empty()) write_map(world, output);
@@ -25,40 +26,40 @@ struct Outputs {
 
 struct Generate {
   std::string name, output;
-  Outputs outputs;
+  MapCommand command;
 
   static constexpr std::array params{
       param<&Generate::name>("name", "A map plugin, such as maze, rooms, warehouse or perlin")
           .positional()
           .required(),
       param<&Generate::output>("output", output_help).in("FILE").short_option('o').required(),
-      include<&Generate::outputs>()};
+      include<&Generate::command>()};
 
   int run(Host& host) const {
-    return outputs.finish(*outputs.options.generate(host, name), output);
+    return command.finish(*command.options.generate(host, name), output);
   }
 };
 
 struct Convert {
   std::string input, output;
-  Outputs outputs;
+  MapCommand command;
 
   static constexpr std::array params{
       param<&Convert::input>("map", input_help).positional().required(),
       param<&Convert::output>("output", output_help).in("FILE").short_option('o').required(),
-      include<&Convert::outputs>()};
+      include<&Convert::command>()};
 
-  int run(Host& host) const { return outputs.finish(*outputs.options.read(host, input), output); }
+  int run(Host& host) const { return command.finish(*command.options.read(host, input), output); }
 };
 
 struct Info {
   std::string input;
-  Outputs outputs;
+  MapCommand command;
 
   static constexpr std::array params{param<&Info::input>("map", input_help).positional().required(),
-                                     include<&Info::outputs>()};
+                                     include<&Info::command>()};
 
-  int run(Host& host) const { return outputs.finish(*outputs.options.read(host, input), ""); }
+  int run(Host& host) const { return command.finish(*command.options.read(host, input), ""); }
 };
 
 }  // namespace

@@ -3,6 +3,8 @@
 
 #include <paddock/sdk.hpp>
 
+#include "common/limits.hpp"
+
 namespace paddock::tools {
 
 struct MapOptions {
@@ -20,7 +22,7 @@ struct MapOptions {
       param<&MapOptions::height>("height", "The same").in("M").above(0),
       param<&MapOptions::seed>("seed", "For a generator (default 0)")
           .in("S")
-          .between(0, 0x1p53 - 1),
+          .between(0, largest_seed),
       param<&MapOptions::picture>("picture", "Also draw it with axes, as .png, .svg or .pdf")
           .in("FILE")};
 

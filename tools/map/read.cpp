@@ -19,9 +19,9 @@ bool is_any_of(std::string_view word, std::initializer_list<std::string_view> wo
   return std::ranges::find(words, word) != words.end();
 }
 
-/// A YAML file that isn't one is a world. Even a broken one must be told, to get the right error.
+/// Any other YAML file is a world. It isn't parsed, as a broken map too must get a map's error.
 bool is_ros_map(const std::string& path) {
-  const std::string text = lower_case(decode_text(read_file(path, std::size_t{256} << 20)));
+  const std::string text = lower_case(decode_text(read_file(path, largest_text_file_bytes)));
   bool has_ros_key = false;
   for (const std::string_view line : split(text, '\n')) {
     const auto has = [&](std::string_view key) { return line.find(key) < line.find('#'); };
@@ -33,19 +33,21 @@ bool is_ros_map(const std::string& path) {
   return has_ros_key;
 }
 
-bool take_prefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
+std::string_view without_prefix(std::string_view text, std::string_view prefix) {
+  return text.starts_with(prefix) ? text.substr(prefix.size()) : text;
 }
 
 /// The engine blames the keys of the made-up world. This puts what the user typed in their place:
 /// an option, or else `subject`, which is the map's file or generator.
 std::string as_typed(std::string_view line, const std::string& subject) {
   constexpr std::string_view label = ": error: ";
-  const std::size_t end = line.find(label);
-  if (end == std::string_view::npos || !take_prefix(line, "--set '")) return std::string(line);
-  if (take_prefix(line, std::string(map_key) + '.')) return fmt::format("--set '{}", line);
+  constexpr std::string_view option = "--set '";
+  if (line.find(label) == std::string_view::npos || !line.starts_with(option))
+    return std::string(line);
+  line.remove_prefix(option.size());
+  const std::string map_prefix = std::string(map_key) + '.';
+  if (line.starts_with(map_prefix))
+    return fmt::format("{}{}", option, without_prefix(line, map_prefix));
   const std::string_view key = line.substr(0, line.find('='));
   std::string_view cause = line.substr(line.find(label) + label.size());
   if (is_any_of(key, {"world.width", "world.height"}))
@@ -55,9 +57,10 @@ std::string as_typed(std::string_view line, const std::string& subject) {
   if (cause.starts_with("map ") && cause.find(": ") != std::string_view::npos)
     cause.remove_prefix(cause.find(": ") + 2);
   const std::string whole_path = fs::absolute(subject).lexically_normal();
-  take_prefix(cause, fmt::format("cannot use {}: ", quote(whole_path)));
+  cause = without_prefix(cause, fmt::format("cannot use {}: ", quote(whole_path)));
   std::string place = subject;
-  if (take_prefix(cause, whole_path + ':')) {
+  if (cause.starts_with(whole_path + ':')) {
+    cause.remove_prefix(whole_path.size() + 1);
     const std::size_t gap = cause.find(": ");
     place += fmt::format(":{}", cause.substr(0, gap));
     cause.remove_prefix(std::min(gap + 2, cause.size()));
@@ -66,7 +69,8 @@ std::string as_typed(std::string_view line, const std::string& subject) {
 }
 
 void refuse_unused_size(std::string_view option, std::optional<double> asked, double size) {
-  if (!asked || std::abs(*asked - size) <= 1e-9 * size) return;
+  constexpr double rounding_error = 1e-9;  // relative
+  if (!asked || std::abs(*asked - size) <= rounding_error * size) return;
   throw Error(fmt::format(
       "--{0} {1}: error: this map has a scale of its own, by which its {0} is {2:.6g} m", option,
       *asked, size));
@@ -124,7 +128,7 @@ std::unique_ptr<Simulation> make(Host& host, const MapOptions& options, const st
 
 std::unique_ptr<Simulation> MapOptions::generate(Host& host, const std::string& plugin) const {
   return make(host, *this, "sim map generate " + printable(plugin),
-              fmt::format("{{name: {}}}", quote(plugin)), false);
+              fmt::format("{{name: {}}}", quote(plugin)), /*has_own_scale=*/false);
 }
 
 std::unique_ptr<Simulation> MapOptions::read(Host& host, const std::string& path) const {
@@ -146,7 +150,7 @@ std::unique_ptr<Simulation> MapOptions::read_with(Host& host, std::string_view p
                             absent ? absent.message() : "it is a folder, a pipe or a device"));
   }
   return make(host, *this, path, fmt::format("{{name: {}, path: {}}}", plugin, quote(path)),
-              plugin != "image");
+              /*has_own_scale=*/plugin != "image");
 }
 
 }  // namespace paddock::tools

@@ -13,20 +13,33 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// From the top down, with these bytes for free, occupied and unknown cells.
-std::string rows_of(const Grid& grid, std::string_view shades, std::string_view line_end = {}) {
+/// The byte that stands for each kind of cell.
+struct Shades {
+  char free, occupied, unknown;
+
+  char of(std::uint8_t cell) const {
+    if (cell == 0) return free;
+    return cell == Grid::unknown ? unknown : occupied;
+  }
+};
+
+// A plain image has no unknown cells, so those are dark like the occupied ones.
+constexpr Shades plain_shades{'\xFF', '\0', '\x60'};
+constexpr Shades ros_shades{'\xFE', '\0', '\xCD'};  // as ROS's map_saver writes them
+constexpr Shades movingai_shades{'.', '@', '@'};
+
+/// From the top down.
+std::string rows_of(const Grid& grid, Shades shades, std::string_view line_end = {}) {
   std::string bytes;
-  for (std::size_t row = grid.rows; row-- > 0; bytes += line_end) {
-    for (const std::uint8_t cell : grid.cells.subspan(row * grid.columns, grid.columns))
-      bytes += shades[cell == 0 ? 0 : cell == Grid::unknown ? 2 : 1];
+  for (std::size_t row = grid.rows; row > 0; --row) {
+    for (const std::uint8_t cell : grid.cells.subspan((row - 1) * grid.columns, grid.columns))
+      bytes += shades.of(cell);
+    bytes += line_end;
   }
   return bytes;
 }
 
-// A plain image has no unknown cells, so those are dark like the occupied ones.
-constexpr std::string_view plain_shades("\xFF\0\x60", 3), ros_shades("\xFE\0\xCD", 3);
-
-std::string as_pgm(const Grid& grid, std::string_view shades) {
+std::string as_pgm(const Grid& grid, Shades shades) {
   return fmt::format("P5\n{} {}\n255\n", grid.columns, grid.rows) + rows_of(grid, shades);
 }
 
@@ -47,6 +60,40 @@ std::string as_png(const Grid& grid) {
   return bytes;
 }
 
+std::string as_movingai(const Grid& grid) {
+  return fmt::format("type octile\nheight {}\nwidth {}\nmap\n", grid.rows, grid.columns) +
+         rows_of(grid, movingai_shades, "\n");
+}
+
+void write_file(const World& world, const std::string& path, std::string_view bytes) {
+  OutputFile(path, world).commit_at_shutdown(bytes);
+}
+
+void write_ros_map(const World& world, const std::string& path) {
+  const Grid& grid = world.geometry().grid();
+  const Vec2 cell = grid.cell_size();
+  constexpr double rounding_error = 1e-9;  // relative
+  if (std::abs(cell.x - cell.y) > rounding_error * cell.x) {
+    throw Error(
+        fmt::format("{}: error: a ROS map has square cells, and these are {:.6g} by {:.6g} m; "
+                    "choose --width and --height to suit",
+                    path, cell.x, cell.y));
+  }
+  const fs::path image = fs::path(path).replace_extension(".pgm");
+  write_file(world, image, as_pgm(grid, ros_shades));
+  // The thresholds are map_saver's, between which its unknown shade lies.
+  write_file(
+      world, path,
+      fmt::format("image: {}\n"
+                  "mode: trinary\n"
+                  "resolution: {:.12g}\n"
+                  "origin: [{:.12g}, {:.12g}, 0]\n"
+                  "negate: 0\n"
+                  "occupied_thresh: 0.65\n"
+                  "free_thresh: 0.196\n",
+                  quote(image.filename().string()), cell.x, grid.extent.low.x, grid.extent.low.y));
+}
+
 }  // namespace
 
 std::string ending_of(const std::string& path) {
@@ -54,32 +101,14 @@ std::string ending_of(const std::string& path) {
 }
 
 void write_map(const World& world, const std::string& path) {
-  const auto write = [&](const std::string& file, std::string_view bytes) {
-    OutputFile(file, world).commit_at_shutdown(bytes);
-  };
   const Grid& grid = world.geometry().grid();
   const std::string ending = ending_of(path);
-  if (ending == ".png") return write(path, as_png(grid));
-  if (ending == ".pgm") return write(path, as_pgm(grid, plain_shades));
-  if (ending == ".map")
-    return write(path,
-                 fmt::format("type octile\nheight {}\nwidth {}\nmap\n", grid.rows, grid.columns) +
-                     rows_of(grid, ".@@", "\n"));
-  if (ending != ".yaml" && ending != ".yml")
+  if (ending == ".png") write_file(world, path, as_png(grid));
+  else if (ending == ".pgm") write_file(world, path, as_pgm(grid, plain_shades));
+  else if (ending == ".map") write_file(world, path, as_movingai(grid));
+  else if (ending == ".yaml" || ending == ".yml") write_ros_map(world, path);
+  else
     throw Error(path + ": error: a map is written as .yaml (ROS), .map (Moving AI), .png or .pgm");
-  const Vec2 cell = grid.cell_size();
-  if (std::abs(cell.x - cell.y) > 1e-9 * cell.x) {
-    throw Error(
-        fmt::format("{}: error: a ROS map has square cells, and these are {:.6g} by {:.6g} m; "
-                    "choose --width and --height to suit",
-                    path, cell.x, cell.y));
-  }
-  const fs::path image = fs::path(path).replace_extension(".pgm");
-  write(image, as_pgm(grid, ros_shades));
-  write(path, fmt::format(
-                  "image: {}\nmode: trinary\nresolution: {:.12g}\norigin: [{:.12g}, {:.12g}, "
-                  "0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n",
-                  quote(image.filename().string()), cell.x, grid.extent.low.x, grid.extent.low.y));
 }
 
 void print_facts(const Grid& grid, bool json) {

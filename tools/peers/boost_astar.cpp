@@ -23,13 +23,15 @@ Graph make_graph(const Grid& grid) {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> edges;
   std::vector<double> weights;
   for (int cell = 0; cell < columns * rows; ++cell) {
-    for (int move = 0; move < 9; ++move) {
-      const int x = cell % columns, y = cell / columns, dx = move % 3 - 1, dy = move / 3 - 1;
-      if (move == 4 || !is_free(x, y) || !is_free(x + dx, y + dy) || !is_free(x + dx, y) ||
-          !is_free(x, y + dy))
-        continue;
-      edges.emplace_back(cell, cell + dx + dy * columns);
-      weights.push_back(std::hypot(dx, dy));
+    const int x = cell % columns, y = cell / columns;
+    if (!is_free(x, y)) continue;
+    for (const int dy : {-1, 0, 1}) {
+      for (const int dx : {-1, 0, 1}) {
+        const bool cuts_corner = !is_free(x + dx, y) || !is_free(x, y + dy);
+        if ((dx == 0 && dy == 0) || !is_free(x + dx, y + dy) || cuts_corner) continue;
+        edges.emplace_back(cell, cell + dx + dy * columns);
+        weights.push_back(std::hypot(dx, dy));
+      }
     }
   }
   return {boost::edges_are_sorted, edges.begin(), edges.end(), weights.begin(),
@@ -50,6 +52,7 @@ void solve_with_boost(const Graph& graph, const Grid& grid, std::span<const Prob
   std::vector<double> costs(grid.cells.size()), ranks(grid.cells.size());
   std::vector<boost::default_color_type> colors(grid.cells.size());
   std::vector<std::uint32_t> parents(grid.cells.size());
+  constexpr double tie_break = 1 + 1e-9;  // of equal ranks, the one nearer the goal comes first
   const auto columns = static_cast<std::uint32_t>(grid.columns);
   for (const Problem& problem : problems) {
     const auto vertex_at = [&](Pose pose) {
@@ -59,7 +62,7 @@ void solve_with_boost(const Graph& graph, const Grid& grid, std::span<const Prob
     const auto octile = [&](std::uint32_t vertex) {
       const int dx = std::abs(static_cast<int>(vertex % columns - goal % columns)),
                 dy = std::abs(static_cast<int>(vertex / columns - goal / columns));
-      return (std::max(dx, dy) + (std::sqrt(2.0) - 1) * std::min(dx, dy)) * (1 + 1e-9);
+      return (std::max(dx, dy) + (std::sqrt(2.0) - 1) * std::min(dx, dy)) * tie_break;
     };
     try {
       boost::astar_search(graph, vertex_at(problem.start), octile,
@@ -71,7 +74,7 @@ void solve_with_boost(const Graph& graph, const Grid& grid, std::span<const Prob
                               .weight_map(boost::get(boost::edge_bundle, graph)));
     } catch (const Arrived&) {
     }
-    if (!(std::abs(costs[goal] - problem.optimum) <= 1e-3))
+    if (!problem.is_optimal(costs[goal]))
       throw Error("Boost.Graph's length is not the published one");
   }
 }

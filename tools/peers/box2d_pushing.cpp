@@ -14,7 +14,10 @@ using namespace paddock;
 
 constexpr std::size_t discs = 500, bodies = 1000;
 constexpr int steps = 100;
-constexpr float dt = 0.1F, side = 40, radius = 0.25F;
+constexpr float dt = 0.1F, side = 40, radius = 0.25F;  // s and m; a box is 2 radii wide
+constexpr float damping = 2;                           // 1/s, in place of the floor's friction
+constexpr int velocity_iterations = 8, position_iterations = 3;  // as Box2D's manual suggests
+constexpr int repeats = 7;
 
 const char* const scene = R"(
 world: {width: 40, height: 40, collision_mode: contact}
@@ -46,6 +49,7 @@ b2Vec2 narrow(Vec2 point) { return {static_cast<float>(point.x), static_cast<flo
 double deepest_overlap(std::span<const Pose> poses) {
   Shapes shapes;
   shapes.box.m_radius = 0;
+  constexpr double squared_reach = 8 * radius * radius;  // of two boxes, corner to corner
   double deepest = 0;
   for (std::size_t i = 0; i < bodies; ++i) {
     // std::max would drop a NaN, and report no overlap.
@@ -56,7 +60,7 @@ double deepest_overlap(std::span<const Pose> poses) {
         deepest, reach - std::min({poses[i].x, poses[i].y, side - poses[i].x, side - poses[i].y}));
     for (std::size_t j = 0; j < i; ++j) {
       const Vec2 offset = poses[j].position() - poses[i].position();
-      if (dot(offset, offset) > 0.5) continue;
+      if (dot(offset, offset) > squared_reach) continue;
       const b2Transform first({0, 0}, b2Rot(static_cast<float>(poses[i].theta))),
           second(narrow(offset), b2Rot(static_cast<float>(poses[j].theta)));
       b2Manifold manifold;
@@ -98,11 +102,14 @@ void run_box2d(const Bodies& start, int substeps, Outcome& outcome) {
   world.CreateBody(&definition)->CreateFixture(&wall, 0);
   std::vector<b2Body*> made;
   definition.type = b2_dynamicBody;
-  definition.linearDamping = definition.angularDamping = 2;
+  definition.linearDamping = damping;
+  definition.angularDamping = damping;
   for (Index i = 0; i < bodies; ++i) {
     definition.position = narrow(start.position(i));
     definition.angle = static_cast<float>(start.theta[i]);
-    b2Body& body = *made.emplace_back(world.CreateBody(&definition));
+    made.push_back(world.CreateBody(&definition));
+    b2Body& body = *made.back();
+    // Each weighs 1 kg.
     if (i < discs) body.CreateFixture(&shapes.disc, 1 / (b2_pi * radius * radius));
     else body.CreateFixture(&shapes.box, 1 / (4 * radius * radius));
   }
@@ -113,8 +120,8 @@ void run_box2d(const Bodies& start, int substeps, Outcome& outcome) {
         for (int k = 0; k < substeps; ++k) {
           for (Index i = 0; i < discs; ++i)
             made[i]->SetLinearVelocity(
-                narrow((1 + 2 * part) * start.heading(i)));  // damping takes the rest
-          world.Step(part, 8, 3);
+                narrow((1 + damping * part) * start.heading(i)));  // damping takes the rest
+          world.Step(part, velocity_iterations, position_iterations);
         }
       },
       [&](std::size_t i) {
@@ -127,7 +134,7 @@ void run_paddock(Simulation& world, Outcome& outcome) {
       outcome,
       [&] {
         for (std::uint32_t id = 0; id < discs; ++id)
-          world.post({Request::Kind::drive, id, std::array{1.0, 0.0}});
+          world.post({Request::Kind::drive, ObjectId{id}, std::array{1.0, 0.0}});
         world.step();
       },
       [&](std::size_t i) { return world.bodies().pose(static_cast<Index>(i)); });
@@ -138,7 +145,7 @@ void run_paddock(Simulation& world, Outcome& outcome) {
 int main() {
   const auto world = make_host()->load({.text = scene});
   Outcome single, fourfold, own;
-  for (int repeat = 0; repeat < 7; ++repeat) {
+  for (int repeat = 0; repeat < repeats; ++repeat) {
     run_box2d(world->bodies(), 1, single);
     run_box2d(world->bodies(), 4, fourfold);
     run_paddock(*world, own);

@@ -20,7 +20,9 @@ using tools::milliseconds;
 namespace ob = ompl::base;
 namespace og = ompl::geometric;
 
-constexpr double side = 20, budget = 0.1;  // m and s
+constexpr double side = 20, budget = 0.1;                  // m and s
+constexpr int least_samples = 100, most_samples = 60'000;  // each try has a third more
+constexpr std::uint64_t seeds = 20;                        // an even number, as `median` expects
 constexpr Pose start{0.7, 0.7}, goal{19.3, 19.3};
 constexpr Filter filter{.ignore = 0};
 
@@ -64,9 +66,9 @@ Run run_ompl(const Geometry& geometry, std::string_view name) {
   setup.setStartAndGoalStates(from, to);
   setup.setOptimizationObjective(
       std::make_shared<ob::PathLengthOptimizationObjective>(information));
-  setup.setPlanner(name == "prm"        ? ob::PlannerPtr(std::make_shared<og::PRM>(information))
-                   : name == "rrt_star" ? ob::PlannerPtr(std::make_shared<og::RRTstar>(information))
-                                        : std::make_shared<og::InformedRRTstar>(information));
+  if (name == "prm") setup.setPlanner(std::make_shared<og::PRM>(information));
+  else if (name == "rrt_star") setup.setPlanner(std::make_shared<og::RRTstar>(information));
+  else setup.setPlanner(std::make_shared<og::InformedRRTstar>(information));
   setup.setup();
   const double ms = milliseconds([&] {
     do {
@@ -78,7 +80,7 @@ Run run_ompl(const Geometry& geometry, std::string_view name) {
 
 double time_to_reach(Simulation& world, std::string_view name, bool shorten, double cost,
                      std::uint64_t seed) {
-  for (int samples = 100; samples < 60'000; samples += samples / 3) {
+  for (int samples = least_samples; samples < most_samples; samples += samples / 3) {
     const Planner& planner = world.planner(
         name == "prm"
             ? fmt::format("{{name: prm, n_sample: {}, n_knn: 15, shorten: {}}}", samples, shorten)
@@ -116,7 +118,7 @@ int main() {
                                         side, map)});
     for (const char* name : {"rrt_star", "informed_rrt_star", "prm"}) {
       std::array<std::vector<double>, 4> columns;
-      for (std::uint64_t seed = 0; seed < 20; ++seed) {
+      for (std::uint64_t seed = 0; seed < seeds; ++seed) {
         const Run peer = run_ompl(world->geometry(), name);
         const std::array row{peer.cost, peer.ms, time_to_reach(*world, name, true, peer.cost, seed),
                              time_to_reach(*world, name, false, peer.cost, seed)};

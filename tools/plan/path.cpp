@@ -4,11 +4,15 @@
 #include <paddock/text.hpp>
 
 #include "common/builtin.hpp"
+#include "common/exit_status.hpp"
 #include "common/json.hpp"
 #include "plan/path_query.hpp"
 
 namespace paddock::tools {
 namespace {
+
+constexpr std::size_t most_points_drawn =
+    2'000'000;  // more of a search would only fill the picture
 
 Json as_json(std::string_view planner, const PathResult& attempt) {
   return {
@@ -20,6 +24,20 @@ std::string as_table_row(std::string_view planner, const PathResult& attempt) {
   if (attempt.poses.empty()) return fmt::format("{:<20}{}\n", planner, printable(attempt.failure));
   return fmt::format("{:<20}{:>10.3f}{:>14.3f}{:>10.2f}\n", planner, attempt.length,
                      attempt.clearance, attempt.ms);
+}
+
+/// `tried` has the two ends of each edge of the search.
+void draw_search(Frame& frame, const PathQuery& query, std::span<const Vec2> tried,
+                 std::span<const Pose> path) {
+  constexpr float path_width = 2, end_radius = 4;  // points
+  const Style pale_blue{
+      .line = with_opacity(rgb(0x56B4E9), 0.7), .line_width = 0.6F, .layer = 0.8F};
+  frame.add({Primitive::Form::segments, pale_blue, tried});
+  std::vector<Vec2> points;
+  for (const Pose& pose : path) points.push_back(pose.position());
+  overlay::path(frame, points, overlay::ink, path_width);
+  overlay::points(frame, std::array{query.start.position(), query.goal.position()}, overlay::ink,
+                  end_radius);
 }
 
 struct Path {
@@ -45,19 +63,10 @@ struct Path {
     const PathQuery query(*world, options);
     std::vector<Vec2> tried;
     const auto note = [&](Vec2 from, Vec2 to) {
-      if (tried.size() < 2'000'000) tried.insert(tried.end(), {from, to});
+      if (tried.size() < most_points_drawn) tried.insert(tried.end(), {from, to});
     };
     const PathResult attempt = output.empty() ? query.plan(planner) : query.plan(planner, note);
-    world->overlay("plan", [&](Frame& frame) {
-      std::vector<Vec2> points;
-      for (const Pose& pose : attempt.poses) points.push_back(pose.position());
-      frame.add({Primitive::Form::segments,
-                 {.line = with_opacity(rgb(0x56B4E9), 0.7), .line_width = 0.6F, .layer = 0.8F},
-                 tried});
-      overlay::path(frame, points, overlay::ink, 2);
-      overlay::points(frame, std::array{query.start.position(), query.goal.position()},
-                      overlay::ink, 4);
-    });
+    world->overlay("plan", [&](Frame& frame) { draw_search(frame, query, tried, attempt.poses); });
     world->shutdown();
 
     if (options.json) {
@@ -72,7 +81,7 @@ struct Path {
       fmt::print("length {:.3f} m in {} poses, clearance {:.3f} m, {:.3g} ms\n", attempt.length,
                  attempt.poses.size(), attempt.clearance, attempt.ms);
     }
-    return attempt.poses.empty() ? 1 : 0;
+    return attempt.poses.empty() ? exit_status::check_failed : exit_status::success;
   }
 };
 
@@ -106,7 +115,7 @@ struct Compare {
       table += as_table_row(planner, attempt);
     }
     fmt::print("{}", options.json ? json_line({{"planners", results}}) : table);
-    return any_found ? 0 : 1;
+    return any_found ? exit_status::success : exit_status::check_failed;
   }
 };
 

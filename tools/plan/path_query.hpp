@@ -35,6 +35,7 @@ class PathQuery {
 
  private:
   std::string why_blocked() const;
+  double least_clearance(std::span<const Pose> path) const;
 
   Simulation& world_;
   Index robot_ = nobody;

@@ -6,18 +6,26 @@
 #include <paddock/sdk.hpp>
 #include <paddock/text.hpp>
 
+#include "common/limits.hpp"
+
 namespace paddock::tools {
 
 struct Problem {
   Pose start, goal;  // the middles of cells of 1 m, with y up
   double optimum;
+
+  bool is_optimal(double length) const {
+    constexpr double tolerance = 1e-3;  // cells; the published lengths are rounded
+    return std::abs(length - optimum) <= tolerance;
+  }
 };
 
 /// Throws what is wrong with the line, without its place.
 inline Problem parse_problem(std::string_view line, const Grid& map) {
   constexpr std::array<std::string_view, 7> names{"width",  "height", "start x", "start y",
                                                   "goal x", "goal y", "length"};
-  constexpr std::size_t field_count = 2 + names.size();
+  constexpr std::size_t field_count = 2 + names.size();  // the bucket and the map come first
+  constexpr std::size_t most_bytes_shown = 40;
   if (line.find('\0') != std::string_view::npos)
     throw Error("this line has a NUL byte; save the file as UTF-8 text");
   if (line.find("\u00A0") != std::string_view::npos && line.find('\t') == std::string_view::npos)
@@ -41,14 +49,15 @@ inline Problem parse_problem(std::string_view line, const Grid& map) {
   }
 
   std::array<double, names.size()> numbers{};
-  for (std::size_t k = names.size(); k-- > 0;) {
-    const std::string_view word = words[words.size() - names.size() + k];
+  for (std::size_t from_end = 1; from_end <= names.size(); ++from_end) {
+    const std::size_t k = names.size() - from_end;
+    const std::string_view word = words[words.size() - from_end];
     const double number = parse_number(word).value_or(-1);
-    const bool is_length = k + 1 == names.size();
+    const bool is_length = from_end == 1;
     if (!(number >= 0 && number < infinity) || (!is_length && number != std::floor(number))) {
       throw Error(fmt::format(
           "the {} must be a {}number from 0 up, not {}{}", names[k], is_length ? "" : "whole ",
-          quote(word.substr(0, 40)),
+          quote(word.substr(0, most_bytes_shown)),
           is_length && word.find(',') != std::string_view::npos ? "; write a decimal point" : ""));
     }
     numbers[k] = number;
@@ -66,7 +75,7 @@ inline Problem parse_problem(std::string_view line, const Grid& map) {
 }
 
 inline std::vector<Problem> read_scenarios(const std::string& path, const Grid& map) {
-  const std::string text = decode_text(read_file(path, std::size_t{256} << 20));
+  const std::string text = decode_text(read_file(path, largest_text_file_bytes));
   std::vector<Problem> problems;
   for (std::size_t number = 0; const std::string_view raw : split(text, '\n')) {
     ++number;

@@ -1,5 +1,6 @@
 #include "bench/timing.hpp"
 #include "common/builtin.hpp"
+#include "common/exit_status.hpp"
 #include "common/json.hpp"
 #include "map/maps.hpp"
 #include "plan/path_query.hpp"
@@ -32,8 +33,8 @@ struct Scenarios {
     });
     std::size_t unsolved = 0, optimal = 0;
     for (std::size_t k = 0; k < lengths.size(); ++k) {
-      unsolved += std::isnan(lengths[k]) ? 1U : 0U;
-      optimal += std::abs(lengths[k] - problems[k].optimum) <= 1e-3 ? 1U : 0U;
+      if (std::isnan(lengths[k])) ++unsolved;
+      if (problems[k].is_optimal(lengths[k])) ++optimal;
     }
     if (json) {
       fmt::print("{}", json_line({{"lengths", lengths}, {"ms", ms}}));
@@ -41,7 +42,7 @@ struct Scenarios {
       fmt::print("{} scenarios in {:.4g} ms: {} at the published length, {} without a path\n",
                  lengths.size(), ms, optimal, unsolved);
     }
-    return unsolved > 0 ? 1 : 0;
+    return unsolved > 0 ? exit_status::check_failed : exit_status::success;
   }
 };
 

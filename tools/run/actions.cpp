@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::array<std::string_view, 10> column_names{"step", "object", "u0", "u1", "u2",
                                                         "u3",   "u4",     "u5", "u6", "u7"};
-constexpr std::size_t first_command = 2;
+constexpr std::size_t step_column = 0, object_column = 1, first_command = 2;
+constexpr int most_errors_shown = 100;
 
 /// A row's cells, in the order of `column_names`.
 using Cells = std::array<std::string, column_names.size()>;
@@ -29,7 +30,7 @@ std::vector<std::size_t> read_header(const CsvRow& header, const std::string& pa
     if (place != other_name && has(place)) throw Error("the header has a second " + quote(cell));
     places.push_back(cell.empty() ? no_name : place);
   }
-  if (!has(0) || !has(1) || !has(first_command))
+  if (!has(step_column) || !has(object_column) || !has(first_command))
     throw Error("the first row must be the header step,object,u0,u1,u2");
   for (std::size_t i = 0; i < places.size(); ++i) {
     if (places[i] == other_name)
@@ -88,6 +89,14 @@ std::vector<double> read_command(const Csv& csv, const Cells& cells, const Objec
   return command;
 }
 
+std::uint64_t read_step(const Csv& csv, const std::string& cell) {
+  constexpr double first_inexact = 0x1p53;  // from here on, a double skips whole numbers
+  const double step = csv.number(cell).value_or(0);
+  if (!(step >= 1 && step < first_inexact) || step != std::floor(step))
+    throw Error("step must be a whole number from 1 up, not " + quote(cell));
+  return static_cast<std::uint64_t>(step);
+}
+
 }  // namespace
 
 Actions::Actions(const std::string& path, const World& world) : path_(path) {
@@ -96,37 +105,37 @@ Actions::Actions(const std::string& path, const World& world) : path_(path) {
     throw Error(path + ": error: the file is empty; it needs the header step,object,u0,u1,u2");
   std::vector<std::size_t> places;
   std::string errors;
-  for (int error_count = 0; const CsvRow& row : csv.rows) {
+  int error_count = 0;
+  for (const CsvRow& row : csv.rows) {
     try {
       if (places.empty()) {
         places = read_header(row, path);
         continue;
       }
       const Cells cells = arrange(row, places);
-      const double step = csv.number(cells[0]).value_or(0);
-      if (!(step >= 1 && step < 0x1p53) || step != std::floor(step))
-        throw Error("step must be a whole number from 1 up, not " + quote(cells[0]));
-      const Index index = find_object(world, cells[1]);
+      const std::uint64_t step = read_step(csv, cells[step_column]);
+      const Index index = find_object(world, cells[object_column]);
       const Row fresh{row.line, read_command(csv, cells, world.object(index))};
-      const Row& kept =
-          waiting_.try_emplace({static_cast<std::uint64_t>(step), world.bodies().id[index]}, fresh)
-              .first->second;
+      const Start start{step, world.bodies().id[index]};
+      waiting_.try_emplace(start, fresh);
+      const Row& kept = waiting_.at(start);
       if (kept.command != fresh.command)
         throw Error(
             fmt::format("line {} gives this object another command for this step", kept.line));
     } catch (const Error& error) {
       errors += fmt::format("{}{}:{}: error: {}", errors.empty() ? "" : "\n", path, row.line,
                             error.what());
-      if (places.empty() || ++error_count == 100) break;
+      ++error_count;
+      if (places.empty() || error_count == most_errors_shown) break;
     }
   }
   if (!errors.empty()) throw Error(errors);
 }
 
 void Actions::post(World& world) {
-  while (!waiting_.empty() && waiting_.begin()->first.first <= world.clock().step + 1) {
+  while (!waiting_.empty() && waiting_.begin()->first.step <= world.clock().step + 1) {
     auto next = waiting_.extract(waiting_.begin());
-    current_.insert_or_assign(next.key().second, std::move(next.mapped()));
+    current_.insert_or_assign(next.key().object, std::move(next.mapped()));
   }
   for (const auto& [object, row] : current_) {
     try {

@@ -15,13 +15,20 @@ class Actions {
   void post(World& world);
 
  private:
+  struct Start {
+    std::uint64_t step;
+    ObjectId object;
+
+    auto operator<=>(const Start&) const = default;
+  };
+
   struct Row {
     std::size_t line;
     std::vector<double> command;
   };
 
   std::string path_;
-  std::map<std::pair<std::uint64_t, ObjectId>, Row> waiting_;  // by step and object
+  std::map<Start, Row> waiting_;
   std::map<ObjectId, Row> current_;
 };
 

@@ -5,10 +5,10 @@
 
 #include <paddock/text.hpp>
 
+#include "common/limits.hpp"
+
 namespace paddock::tools {
 namespace {
-
-constexpr std::size_t largest_file_bytes = std::size_t{256} << 20;
 
 /// libcsv, fed a line at a time so that each row knows where it begins. It is strict, as it would
 /// otherwise take the rows that follow a misplaced quote for part of one cell.
@@ -70,7 +70,7 @@ std::optional<double> Csv::number(std::string cell) const {
 }
 
 Csv read_csv(const std::string& path) {
-  const std::string text = decode_text(read_file(path, largest_file_bytes));
+  const std::string text = decode_text(read_file(path, largest_text_file_bytes));
   Csv csv;
   RowParser parser;
   std::size_t line_number = 0, row_line_number = 0;

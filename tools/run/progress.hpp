@@ -10,7 +10,7 @@ class Progress {
  public:
   /// If `exact`, the run will take all its `steps`, so the time left can be told.
   Progress(std::uint64_t steps, bool exact, const char* noun = "step");
-  void hide() { next_look_ = UINT64_MAX; }
+  void hide() { next_refresh_ = UINT64_MAX; }
   /// Makes way for other text.
   void clear();
   ~Progress() { clear(); }
@@ -18,13 +18,13 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
 
   void update(std::uint64_t done) {
-    if (done >= next_look_) look(done);
+    if (done >= next_refresh_) refresh(done);
   }
 
  private:
-  void look(std::uint64_t done);
+  void refresh(std::uint64_t done);
 
-  std::uint64_t steps_, next_look_;
+  std::uint64_t steps_, next_refresh_;
   const char* noun_;
   bool exact_, shown_ = false;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

@@ -1,6 +1,8 @@
 #include "run/recording.hpp"
 
-#include "common/repeat.hpp"
+#include <paddock/text.hpp>
+
+#include "common/hash_text.hpp"
 
 namespace paddock::tools {
 

@@ -3,6 +3,7 @@
 #include <paddock/text.hpp>
 
 #include "common/builtin.hpp"
+#include "common/exit_status.hpp"
 #include "common/options.hpp"
 #include "run/loop.hpp"
 
@@ -29,7 +30,7 @@ struct Render {
       param<&Render::steps>(
           "steps", "Run exactly N steps; by default, until the world is done or 1000 have run")
           .in("N")
-          .between(0, 1e15),
+          .between(0, most_steps),
       include<&Render::view>(),
       param<&Render::size>("size", "In pixels, as 1920x1080; by default the world's figure_pixels")
           .in("WxH"),
@@ -58,7 +59,8 @@ struct Render {
     world->shutdown();
     fmt::print(stderr, "{}", remark);
     fmt::print("{}\n", output);
-    return interruption.signal() != 0 ? 128 + interruption.signal() : 0;
+    return interruption.signal() != 0 ? exit_status::interrupted + interruption.signal()
+                                      : exit_status::success;
   }
 };
 

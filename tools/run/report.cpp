@@ -5,6 +5,7 @@
 #include <cfloat>
 #include <paddock/text.hpp>
 
+#include "common/hash_text.hpp"
 #include "common/json.hpp"
 
 namespace paddock::tools {
@@ -13,7 +14,8 @@ namespace {
 using Result = Check::Result;
 
 std::string_view word_for(Result result) {
-  return result == Result::passed ? "passed" : result == Result::failed ? "failed" : "undecided";
+  if (result == Result::passed) return "passed";
+  return result == Result::failed ? "failed" : "undecided";
 }
 
 }  // namespace
@@ -37,9 +39,9 @@ std::size_t Report::count(Result result) const {
 
 std::string Report::text() const {
   std::string text = fmt::format(
-      "{} after {} steps ({:.15g} s)\nrobots {}, arrived {}, collided {}\nseed {}, hash {:016x}\n",
+      "{} after {} steps ({:.15g} s)\nrobots {}, arrived {}, collided {}\nseed {}, hash {}\n",
       printable(status_), clock_.step, clock_.time, counts_.robots, counts_.arrived,
-      counts_.collided, clock_.seed, hash_);
+      counts_.collided, clock_.seed, hex(hash_));
   for (const auto& [name, value] : metrics_)
     text += fmt::format("{} {:.6g}\n", printable(name), value);
   for (const StoredCheck& check : checks_) {
@@ -64,7 +66,7 @@ std::string Report::json() const {
                     {"robots", counts_.robots},
                     {"arrived", counts_.arrived},
                     {"collided", counts_.collided},
-                    {"hash", fmt::format("{:016x}", hash_)},
+                    {"hash", hex(hash_)},
                     {"checks", checks},
                     {"metrics", metrics}});
 }
@@ -77,11 +79,12 @@ std::string Report::junit(std::string_view suite) const {
   for (const StoredCheck& check : checks_) {
     xml += fmt::format(R"(    <testcase classname="{}" name="{}")", escape_xml(suite),
                        escape_xml(check.name));
-    xml += check.result == Result::passed
-               ? "/>\n"
-               : fmt::format("><{} message=\"{}\"/></testcase>\n",
-                             check.result == Result::failed ? "failure" : "skipped",
-                             escape_xml(check.detail));
+    if (check.result == Result::passed) {
+      xml += "/>\n";
+      continue;
+    }
+    const std::string_view element = check.result == Result::failed ? "failure" : "skipped";
+    xml += fmt::format("><{} message=\"{}\"/></testcase>\n", element, escape_xml(check.detail));
   }
   return xml + "  </testsuite>\n</testsuites>\n";
 }

@@ -3,6 +3,7 @@
 #include <paddock/text.hpp>
 
 #include "common/builtin.hpp"
+#include "common/exit_status.hpp"
 #include "common/options.hpp"
 #include "run/actions.hpp"
 #include "run/loop.hpp"
@@ -14,17 +15,17 @@ namespace paddock::tools {
 namespace {
 
 /// The extent is no wall, as in IR-SIM, so nothing else would show that a robot has gone.
-std::string strays_notice(const World& world) {
-  std::vector<Index> strays;
+std::string outside_notice(const World& world) {
+  std::vector<Index> outside;
   for (const Index i : world.in_id_order()) {
-    if (world.bodies().is(i, flag::outside)) strays.push_back(i);
+    if (world.bodies().is(i, flag::outside)) outside.push_back(i);
   }
-  if (strays.empty()) return {};
-  const Vec2 place = world.bodies().position(strays[0]);
+  if (outside.empty()) return {};
+  const Vec2 place = world.bodies().position(outside[0]);
   return fmt::format(
       "notice: {} ends outside the world, at ({:.6g}, {:.6g}){}; its edge is no wall\n",
-      quote(world.object(strays[0]).name), place.x, place.y,
-      strays.size() > 1 ? fmt::format(", as do {} more", strays.size() - 1) : "");
+      quote(world.object(outside[0]).name), place.x, place.y,
+      outside.size() > 1 ? fmt::format(", as do {} more", outside.size() - 1) : "");
 }
 
 struct Run {
@@ -41,7 +42,7 @@ struct Run {
       param<&Run::steps>(
           "steps", "Run exactly N steps; by default, until the world is done or 10000 have run")
           .in("N")
-          .between(0, 1e15),
+          .between(0, most_steps),
       include<&Run::world_options>(),
       threads_option<&Run::threads>(),
       param<&Run::render>("render", "Show the run: window, web, terminal or image").in("NAME"),
@@ -96,7 +97,7 @@ struct Run {
     };
     const auto note = [&](const InputEvent& gesture) {
       if (recorder) recorder->note(gesture);
-      return false;
+      return false;  // the world gets it too
     };
     const auto [was_cut_short, remark] =
         run_loop(*world, steps, default_step_limit, interruption, step, note);
@@ -107,9 +108,10 @@ struct Run {
     if (junit_file) junit_file->commit_at_shutdown(report.junit(path));
     world->shutdown();
 
-    fmt::print(stderr, "{}{}", remark, strays_notice(*world));
+    fmt::print(stderr, "{}{}", remark, outside_notice(*world));
     fmt::print("{}", json ? report.json() : report.text());
-    return interruption.signal() != 0 ? 128 + interruption.signal() : report.failed() ? 1 : 0;
+    if (interruption.signal() != 0) return exit_status::interrupted + interruption.signal();
+    return report.failed() ? exit_status::check_failed : exit_status::success;
   }
 
   void protect_inputs(const World& world) const {

@@ -16,9 +16,13 @@ namespace po = boost::program_options;
 constexpr int style =
     po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
 
+constexpr unsigned help_columns = 100;
+constexpr int any_number = -1;  // of positional arguments
+
 std::string upper_case(std::string text) {
-  for (char& letter : text)
-    letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+  for (char& letter : text) {
+    if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
+  }
   return text;
 }
 
@@ -61,15 +65,7 @@ class Options {
       }
       return values;
     } catch (const po::unknown_option& error) {
-      std::vector<std::string_view> known;
-      for (const auto& [option, param] : params_) known.emplace_back(option);
-      const std::string given =
-          error.get_option_name().substr(0, error.get_option_name().find('='));
-      const std::string_view nearest = nearest_word(
-          std::string_view(given).substr(std::min(given.find_first_not_of('-'), given.size())),
-          known);
-      fail(fmt::format("unknown option {}{}", quote(given),
-                       nearest.empty() ? "" : fmt::format("; did you mean --{}?", nearest)));
+      fail_for_unknown(error.get_option_name());
     } catch (const po::too_many_positional_options_error&) {
       fail("there are too many arguments");
     } catch (const po::error& error) {
@@ -78,6 +74,16 @@ class Options {
   }
 
  private:
+  [[noreturn]] void fail_for_unknown(const std::string& word) const {
+    std::vector<std::string_view> known;
+    for (const auto& [option, param] : params_) known.emplace_back(option);
+    const std::string given = word.substr(0, word.find('='));
+    const std::size_t dashes = std::min(given.find_first_not_of('-'), given.size());
+    const std::string_view nearest = nearest_word(given.substr(dashes), known);
+    fail(fmt::format("unknown option {}{}", quote(given),
+                     nearest.empty() ? "" : fmt::format("; did you mean --{}?", nearest)));
+  }
+
   [[noreturn]] void fail(const std::string& problem) const {
     throw Error(
         fmt::format("sim {0}: error: {1}\nUsage: sim {0}{2} [OPTIONS]; see 'sim {0} --help'",
@@ -93,7 +99,7 @@ class Options {
     if (param.is_positional) {
       const std::string word = upper_case(option) + (many ? "..." : "");
       hidden_.add_options()(option.c_str(), po::value<std::string>());
-      positions_.add(option.c_str(), many ? -1 : 1);
+      positions_.add(option.c_str(), many ? any_number : 1);
       usage_ += param.is_required ? " " + word : " [" + word + "]";
       positional_help_ += fmt::format("  {:<22}{}\n", word, param.help);
       return;
@@ -115,7 +121,7 @@ class Options {
 
   const Descriptor& tool_;
   std::map<std::string, const Param*> params_;
-  po::options_description named_{"Options", 100}, hidden_;
+  po::options_description named_{"Options", help_columns}, hidden_;
   po::positional_options_description positions_;
   std::string usage_, positional_help_;
 };

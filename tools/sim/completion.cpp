@@ -10,6 +10,7 @@ namespace {
 
 using Candidates = std::set<std::string>;
 
+/// Without a kind, all but the tools.
 void add_plugins(const Host& host, std::optional<Kind> kind, Candidates& candidates) {
   host.plugins(
       [&](const PluginInfo& plugin) {
@@ -23,17 +24,19 @@ void add_plugins(const Host& host, std::optional<Kind> kind, Candidates& candida
 void add_arguments(Host& host, const Descriptor& tool, std::span<const std::string> words,
                    Candidates& candidates) {
   const std::string previous = words.size() > 1 ? words[words.size() - 2] : "";
-  if (previous == "--render") return add_plugins(host, Kind::renderer, candidates);
-  if (previous == "--planner") return add_plugins(host, Kind::planner, candidates);
-  if (words.back().starts_with('-')) candidates = {"--help", "--plugin-path"};
+  if (previous == "--render" || previous == "--planner") {
+    add_plugins(host, previous == "--render" ? Kind::renderer : Kind::planner, candidates);
+    return;
+  }
+  const bool wants_option = words.back().starts_with('-');
+  if (wants_option) candidates = {"--help", "--plugin-path"};
   else if (tool.name == "plugin show") add_plugins(host, std::nullopt, candidates);
   host.describe(tool, [&](const ParamInfo& info) {
     std::string option = "--" + std::string(info.name);
     std::ranges::replace(option, '_', '-');
-    if (!info.param->is_positional && words.back().starts_with('-')) candidates.insert(option);
-    if (*info.param->choices == '\0' ||
-        (info.param->is_positional ? words.size() > 1 : previous != option))
-      return;
+    if (!info.param->is_positional && wants_option) candidates.insert(option);
+    const bool wants_its_value = info.param->is_positional ? words.size() == 1 : previous == option;
+    if (!wants_its_value || *info.param->choices == '\0') return;
     for (const std::string_view choice : split(info.param->choices, ' '))
       candidates.emplace(choice);
   });

@@ -7,13 +7,12 @@
 #include <paddock/text.hpp>
 
 #include "common/builtin.hpp"
+#include "common/exit_status.hpp"
 #include "sim/command_line.hpp"
 #include "sim/completion.hpp"
 
 namespace paddock::tools {
 namespace {
-
-constexpr int usage_error = 2;
 
 /// Each group's tools. A top-level verb is a group with one nameless tool.
 using Tree = std::map<std::string_view, std::vector<std::string_view>>;
@@ -47,10 +46,12 @@ std::string overview(Host& host, const Tree& tree) {
     else groups += fmt::format("  {:<10}{}\n", group, fmt::join(tools, ", "));
   }
   return fmt::format(
-      "Paddock, a 2D multi-robot simulator.\n\nUsage: sim COMMAND [ARGUMENTS]\n       sim GROUP "
-      "TOOL [ARGUMENTS]\n\n"
-      "Commands:\n{}\nGroups:\n{}\n--help after a command, group or tool describes it. --version "
-      "prints the version.\n"
+      "Paddock, a 2D multi-robot simulator.\n\n"
+      "Usage: sim COMMAND [ARGUMENTS]\n"
+      "       sim GROUP TOOL [ARGUMENTS]\n\n"
+      "Commands:\n{}\n"
+      "Groups:\n{}\n"
+      "--help after a command, group or tool describes it. --version prints the version.\n"
       "--plugin-path DIR also looks for plugins in DIR.\n",
       verbs, groups);
 }
@@ -76,7 +77,7 @@ int explain(const std::string& help, const std::string* word,
                nearest.empty() ? "" : fmt::format("; did you mean '{}'?", nearest));
   }
   fmt::print(stderr, "{}", help);
-  return usage_error;
+  return exit_status::bad_input;
 }
 
 int dispatch(std::vector<std::string> words) {
@@ -114,8 +115,8 @@ int dispatch(std::vector<std::string> words) {
 }  // namespace paddock::tools
 
 int main(int argc, char** argv) {
-  static_cast<void>(
-      std::signal(SIGXFSZ, SIG_IGN));  // a file size limit is then an ordinary write error
+  // A file size limit is then an ordinary write error.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   try {
     const int status = paddock::tools::dispatch({argv + 1, argv + argc});
     if (std::fflush(stdout) != 0) throw paddock::Error("cannot write to standard output");
@@ -125,6 +126,6 @@ int main(int argc, char** argv) {
     const bool labelled = message.find("error: ") != std::string_view::npos;
     static_cast<void>(std::fprintf(stderr, "%s%s\n", labelled ? "" : "sim: error: ",
                                    paddock::printable_lines(message).c_str()));
-    return paddock::tools::usage_error;
+    return paddock::tools::exit_status::bad_input;
   }
 }

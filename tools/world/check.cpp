@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "common/builtin.hpp"
+#include "common/exit_status.hpp"
 #include "common/options.hpp"
 
 namespace paddock::tools {
@@ -8,7 +9,9 @@ namespace {
 
 std::size_t count_flagged(const Bodies& bodies, Flags all) {
   std::size_t count = 0;
-  for (const Flags flags : bodies.flags) count += (flags & all) == all ? 1 : 0;
+  for (const Flags flags : bodies.flags) {
+    if ((flags & all) == all) ++count;
+  }
   return count;
 }
 
@@ -21,7 +24,7 @@ struct CheckWorlds {
       include<&CheckWorlds::world_options>()};
 
   int run(Host& host) const {
-    int status = 0;
+    int status = exit_status::success;
     for (const std::string& path : paths) {
       try {
         const std::unique_ptr<Simulation> world =
@@ -32,7 +35,7 @@ struct CheckWorlds {
                    count_flagged(bodies, flag::obstacle) - maps, maps > 0 ? ", and a map" : "");
       } catch (const Error& error) {
         fmt::print(stderr, "{}\n", error.what());
-        status = 2;
+        status = exit_status::bad_input;
       }
       static_cast<void>(std::fflush(stdout));  // keeps results and errors in order on one pipe
     }

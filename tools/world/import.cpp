@@ -11,6 +11,17 @@
 namespace paddock::tools::hivebr {
 namespace {
 
+// What hivebr takes for a robot's keys that are left out, whatever its type.
+constexpr double default_wheel_base = 0.5;      // m
+constexpr double default_max_steer = 0.6;       // rad
+constexpr double default_wheel_radius = 0.05;   // m
+constexpr double default_max_wheel_speed = 10;  // rad/s
+constexpr int default_line_sensors = 5;
+constexpr double default_line_width = 0.02;      // m
+constexpr double default_critical_battery = 40;  // %
+constexpr Vec2 default_position{2, 2};           // m
+
+/// One of hivebr's robot types, with its defaults in m, m/s and rad/s.
 struct Type {
   std::string_view names, kinematics;
   double radius = 0.3, max_speed = 2, max_omega = 2;
@@ -67,6 +78,7 @@ class Converter {
     dropped.push_back(fmt::format("{}: warning: {}", path_, what));
   }
 
+  /// The robot's own value, or else the template's.
   template <class T>
   const std::optional<T>& key(const Robot& robot, std::optional<T> Robot::*member) const {
     return (robot.*member) ? robot.*member : config_.robot.*member;
@@ -123,13 +135,14 @@ class Converter {
     if (type.kinematics == "diff_lag") keys = given("tau_v", key(own, &Robot::tau_v));
     if (type.kinematics == "holonomic") most[1] = speed;
     if (type.kinematics == "acker") {
-      keys = fmt::format(", wheelbase: {}", value(&Robot::wheel_base, 0.5));
-      most[1] = value(&Robot::max_steer, 0.6);
+      keys = fmt::format(", wheelbase: {}", value(&Robot::wheel_base, default_wheel_base));
+      most[1] = value(&Robot::max_steer, default_max_steer);
     }
     if (type.kinematics == "omni3") {
-      keys = fmt::format(", wheel_radius: {}, base_radius: {}{}", value(&Robot::wheel_radius, 0.05),
-                         radius, type.follows_line ? ", turn_gain: 10" : "");
-      most.assign(3, value(&Robot::max_wheel_speed, 10));
+      keys = fmt::format(", wheel_radius: {}, base_radius: {}{}",
+                         value(&Robot::wheel_radius, default_wheel_radius), radius,
+                         type.follows_line ? ", turn_gain: 10" : "");
+      most.assign(3, value(&Robot::max_wheel_speed, default_max_wheel_speed));
     }
     return fmt::format(
         "    kinematics: {{name: {0}{1}}}\n    vel_min: [-{2}]\n    vel_max: [{3}]\n",
@@ -137,10 +150,13 @@ class Converter {
   }
 
   std::string line_bar(const Robot& own, const Type& type) const {
-    const int count = key(own, &Robot::line_sensors).value_or(5);
-    const double line = key(own, &Robot::line_width).value_or(0.02), body = 2 * type.radius;
-    const double span = std::min(0.9 * key(own, &Robot::width).value_or(body),
-                                 std::max(line, 0.75 * line * (count - 1)));
+    const int count = key(own, &Robot::line_sensors).value_or(default_line_sensors);
+    const double line = key(own, &Robot::line_width).value_or(default_line_width);
+    const double body = 2 * type.radius;
+    // As in hivebr, sensors lie closer together than the line is wide, and within the body.
+    constexpr double share_of_body = 0.9, spacing_in_line_widths = 0.75;
+    const double span = std::min(share_of_body * key(own, &Robot::width).value_or(body),
+                                 std::max(line, spacing_in_line_widths * line * (count - 1)));
     return fmt::format(
         "      - {{name: line_bar, number: {}, offset: {:.6g}, span: {:.6g}{}{}{}{}}}\n", count,
         key(own, &Robot::sensor_offset).value_or(key(own, &Robot::length).value_or(body) / 2),
@@ -151,11 +167,22 @@ class Converter {
         type.kinematics == "omni3" ? "" : given("threshold", key(own, &Robot::line_threshold)));
   }
 
+  std::string behavior(const Type& type) const {
+    if (type.follows_line) {
+      const LinePid& pid = config_.line_pid;
+      return "line_pid" + given("base_speed", pid.base_speed) + given("kp", pid.kp) +
+             given("ki", pid.ki) + given("integral_limit", pid.integral_limit);
+    }
+    const bool has_things_to_avoid =
+        !config_.obstacles.empty() || !config_.world.map_image.empty() || config_.robots.size() > 1;
+    return has_things_to_avoid ? "vortex_field" : "waypoints";
+  }
+
   std::string robot(std::size_t k) {
     const Robot& own = config_.robots[k];
     const Type& type = type_of(own);
     const double radius = key(own, &Robot::radius).value_or(type.radius);
-    Point pose = key(own, &Robot::pose).value_or(Point{2, 2, 0});
+    Point pose = key(own, &Robot::pose).value_or(Point{default_position.x, default_position.y});
     pose.resize(3);
     cover({pose[0], pose[1]}, radius);
     std::string text = fmt::format("  - shape: {{name: circle, radius: {}}}\n    state: [{}]\n{}",
@@ -168,16 +195,8 @@ class Converter {
       route.insert(route.end(), config_.waypoints.points.begin(), config_.waypoints.points.end());
     text += route.empty() ? "    goal: []\n"
                           : fmt::format("    goal: [{}]\n", points(route, "waypoints"));
-    const LinePid& pid = config_.line_pid;
-    const bool avoids =
-        !config_.obstacles.empty() || !config_.world.map_image.empty() || config_.robots.size() > 1;
-    text += fmt::format(
-        "    goal_threshold: {}\n    behavior: {{name: {}}}\n", config_.waypoints.tolerance,
-        type.follows_line ? fmt::format("line_pid{}{}{}{}", given("base_speed", pid.base_speed),
-                                        given("kp", pid.kp), given("ki", pid.ki),
-                                        given("integral_limit", pid.integral_limit))
-        : avoids          ? "vortex_field"
-                          : "waypoints");
+    text += fmt::format("    goal_threshold: {}\n    behavior: {{name: {}}}\n",
+                        config_.waypoints.tolerance, behavior(type));
     const Lidar& lidar = config_.lidar;
     text += fmt::format(
         "    sensors:\n      - {{name: lidar2d, number: {}, range_max: {}, angle_range: "
@@ -189,10 +208,11 @@ class Converter {
     follows_line_ = follows_line_ || type.follows_line;
     if (key(own, &Robot::has_battery) == true && type.kinematics == "diff")
       with_battery_.push_back(fmt::format("robot_{}", k));
+    const double trail_width = radius / 4;
     return text +
            fmt::format(
                "    plot: {{show_sensor: {}, show_trajectory: true, traj_width: {:.3g}{}}}\n",
-               lidar.is_shown, radius / 4, given("keep_traj_length", key(own, &Robot::trail)));
+               lidar.is_shown, trail_width, given("keep_traj_length", key(own, &Robot::trail)));
   }
 
   std::string plugins() {
@@ -200,18 +220,20 @@ class Converter {
     std::string text = fmt::format("plugins:\n  - {{name: radio{}{}}}\n",
                                    given("comm_radius", interaction.comm_radius),
                                    interaction.shows_links ? ", show_links: true" : "");
-    if (const Noise noise =
-            config_.noise.value_or(key(config_.robots[0], &Robot::noise).value_or(Noise()));
-        noise.enabled) {
+    const Noise robot_noise = key(config_.robots[0], &Robot::noise).value_or(Noise());
+    const Noise noise = config_.noise.value_or(robot_noise);
+    if (noise.enabled) {
       text += fmt::format("  - {{name: command_noise, sigma_v: {}, sigma_omega: {}, limit: {}}}\n",
                           noise.sigma_v > 0 ? noise.sigma_v : noise.sigma,
                           noise.sigma_omega > 0 ? noise.sigma_omega : noise.sigma, noise.limit);
     }
     if (!with_battery_.empty()) {
-      const double critical = common("critical_battery", &Robot::critical).value_or(40);
+      const double critical =
+          common("critical_battery", &Robot::critical).value_or(default_critical_battery);
+      constexpr double nearly_full = 90, full = 100;  // %
       text += fmt::format(
           "  - {{name: battery, robots: [{}], critical: {}, resume: {}{}{}{}{}, places: {}}}\n",
-          fmt::join(with_battery_, ", "), critical, critical < 90 ? 90 : 100,
+          fmt::join(with_battery_, ", "), critical, critical < nearly_full ? nearly_full : full,
           for_all("c_idle", &Robot::c_idle), for_all("c_v", &Robot::c_v),
           for_all("c_w", &Robot::c_w), for_all("charge_rate", &Robot::charge_rate),
           points(config_.world.places, "world.recharge_places"));
@@ -244,7 +266,10 @@ class Converter {
       return probe->extent();
     }
     const auto start = [](double low, double high, double size) {
-      return low >= 0 ? 0 : std::floor(std::min((low + high - size) / 2, low) * 2) / 2;
+      if (low >= 0) return 0.0;
+      constexpr double grid = 0.5;  // m, so that the offset is a round number
+      const double centred = (low + high - size) / 2;
+      return std::floor(std::min(centred, low) / grid) * grid;
     };
     const Vec2 low{start(used_.low.x, used_.high.x, keys.width),
                    start(used_.low.y, used_.high.y, keys.height)};
@@ -253,13 +278,17 @@ class Converter {
         {std::max(low.x + keys.width, used_.high.x), std::max(low.y + keys.height, used_.high.y)}};
   }
 
+  std::string_view collision_policy() const {
+    const Interaction& rules = config_.interaction;
+    if (!rules.collides) return "none";
+    if (rules.policy == Interaction::Policy::stop) return "stop";
+    return rules.policy == Interaction::Policy::resolve ? "resolve" : "none";
+  }
+
   std::string world() const {
     const Interaction& rules = config_.interaction;
     const auto [low, high] = extent();
-    const std::string_view policy = !rules.collides || rules.policy >= Interaction::Policy::none
-                                        ? "none"
-                                    : rules.policy == Interaction::Policy::stop ? "stop"
-                                                                                : "resolve";
+    const std::string_view policy = collision_policy();
     return fmt::format(
         "world:\n  width: {:.9g}\n  height: {:.9g}\n  offset: [{}, {}]\n  step_time: 0.03\n"
         "  collision_mode: {{name: fleet, policy: {}{}{}}}\n{}",
@@ -274,7 +303,7 @@ class Converter {
   Host& host_;
   std::string path_;
   Config config_;
-  Box used_{{infinity, infinity}, {-infinity, -infinity}};
+  Box used_{{infinity, infinity}, {-infinity, -infinity}};  // by robots, obstacles and waypoints
   std::vector<std::string> with_battery_;
   bool follows_line_ = false;
 };
