@@ -6,19 +6,21 @@ namespace paddock::core {
 namespace {
 
 /// No point of the body goes further than this, in m.
-double travel_of(const Journey& journey) {
-  const Shape& shape = *journey.start.shape;
-  if (journey.turn == 0) return length(journey.shift);
-  return length(journey.shift) + std::abs(journey.turn) * (length(shape.center) + shape.radius);
+double travel_of(const Sweep& path) {
+  const Shape& shape = *path.start.shape;
+  if (path.turn == 0) return length(path.shift);
+  return length(path.shift) + std::abs(path.turn) * (length(shape.center) + shape.radius);
 }
 
 /// The least distance between two bodies on their ways, or `limit` if it is at least that. `at_end`
 /// is their distance when they have arrived.
-double least_gap(const Journey& a, const Journey& b, double at_end, double limit) {
-  constexpr double resolution = 4 * touch_distance;
-  double low = 0, high = std::min(at_end, gap(a.start, b.start, limit));
-  high = std::min(high, limit);
+double least_gap(const Sweep& a, const Sweep& b, double at_end, double limit) {
+  constexpr double resolution = 4 * touch_distance;  // m; `first_touch` can tell no finer
+  const double at_start = gap(a.start, b.start, limit);
+  double low = 0;
+  double high = std::min({at_end, at_start, limit});
   if (high <= resolution || !first_touch(a, b, high - resolution)) return high;
+  // Bisect for the least margin within which they come.
   while (high - low > resolution) {
     const double middle = (low + high) / 2;
     if (first_touch(a, b, middle)) high = middle;
@@ -31,7 +33,7 @@ double least_gap(const Journey& a, const Journey& b, double at_end, double limit
 
 Clearance Scene::closest_approach(Index object, const Moves& moves, double limit,
                                   Filter filter) const noexcept {
-  const auto journey_of = [&](Index i, const Placed& end) -> Journey {
+  const auto sweep_of = [&](Index i, const Placed& end) -> Sweep {
     if (i >= moves.starts.size()) return {end};
     const Pose start = moves.starts[i];
     const double turn = figure(i).lever() == 0 ? 0 : wrap_angle(bodies_.theta[i] - start.theta);
@@ -40,18 +42,16 @@ Clearance Scene::closest_approach(Index object, const Moves& moves, double limit
   };
   limit = std::min(limit, limit::travel);
   const Placed body = placed(object);
-  const Journey own = journey_of(object, body);
+  const Sweep own = sweep_of(object, body);
   const double own_travel = travel_of(own);
   Clearance nearest;
   const auto test = [&](Index other, const Placed& near) {
-    const Journey theirs = journey_of(other, near);
+    const Sweep theirs = sweep_of(other, near);
     const double reach = limit + own_travel + travel_of(theirs);
     const double at_end = gap(body, near, reach);
     if (at_end >= reach) return true;
     const double distance = least_gap(own, theirs, at_end, limit);
-    if (distance < limit &&
-        std::pair(distance, other) < std::pair(nearest.distance, nearest.object))
-      nearest = {other, distance};
+    keep_nearer(nearest, {other, distance}, limit);
     return true;
   };
   const Vec2 center = body.to_world(body.shape->center);

@@ -23,11 +23,13 @@ void sort_unique(std::vector<T>& items) {
 }
 
 /// Whether two bodies that touch at `from` never part before the step ends.
-bool stay_in_touch(const Journey& a, const Journey& b, double from, double travel) {
+bool stay_in_touch(const Sweep& a, const Sweep& b, double from, double travel) {
   if (!touches(a.at(1), b.at(1))) return false;
-  const double stride = std::min(a.start.shape->radius, b.start.shape->radius) / 16;  // m
+  constexpr double samples_per_radius = 16;
+  const double stride =
+      std::min(a.start.shape->radius, b.start.shape->radius) / samples_per_radius;  // m
   const double needed = std::ceil(travel * (1 - from) / stride);
-  constexpr double most_samples = 4096;
+  constexpr double most_samples = 4096;  // bodies that need more are taken to part
   for (int k = 1; k < std::min(needed, most_samples); ++k) {
     const double time = from + (1 - from) * k / needed;
     if (!touches(a.at(time), b.at(time))) return false;
@@ -38,8 +40,8 @@ bool stay_in_touch(const Journey& a, const Journey& b, double from, double trave
 }  // namespace
 
 double Collider::turn(Index i) const {
-  return scene_->figure(i).lever() == 0 ? 0
-                                        : wrap_angle(scene_->bodies().theta[i] - start_.theta[i]);
+  if (scene_->figure(i).lever() == 0) return 0;  // turning leaves a centred disc as it is
+  return wrap_angle(scene_->bodies().theta[i] - start_.theta[i]);
 }
 
 /// No point of the body has gone further than this, in m.
@@ -51,7 +53,7 @@ double Collider::travel(Index i) const {
          std::abs(turn(i)) * figure.lever();
 }
 
-Journey Collider::journey(Index i, const Placed& end) const {
+Sweep Collider::sweep(Index i, const Placed& end) const {
   if (i >= scene_->bodies().moving) return {end};
   const Vec2 start{start_.x[i], start_.y[i]};
   const double angle = turn(i);
@@ -69,37 +71,53 @@ std::span<const Collider::Halt> Collider::find(const Scene& scene, Start start, 
   for (const Halt& halt : halts_) halt_times_[halt.object] = 1;
   halts_.clear();
   halt_times_.resize(scene.bodies().moving, 1);
-  suspects_.clear();
+  halt_candidates_.clear();
   touches.clear();
   const Bodies& bodies = scene.bodies();
   longest_travel_ = 0;
   for (Index i = 0; i < bodies.moving; ++i) longest_travel_ = std::max(longest_travel_, travel(i));
-  // Most bodies are near nothing, which is quick to see; but one may be deep inside a map.
-  const Layer &moving = scene.moving(), &fixed = scene.static_scene()->layer;
   const bool has_cells = !scene.grid().cells.empty();
-  workers.run(pace_, has_cells ? bodies.moving : moving.sources.size(),
-              [&](std::size_t begin, std::size_t end) {
-                for (std::array<Index, 512> some; begin < end; begin += some.size()) {
-                  std::span<Index> part(some.data(), std::min(some.size(), end - begin));
-                  if (has_cells) std::iota(part.begin(), part.end(), begin);
-                  else part = part.first(find_crowded(moving, fixed, begin, longest_travel_, part));
-                  if (!part.empty()) find_touches(part, touches);
-                }
-              });
-  if (!suspects_.empty()) halt_in_time_order(touches);
+  const std::size_t count = has_cells ? bodies.moving : scene.moving().sources.size();
+  workers.run(timing_, count, [&](std::size_t begin, std::size_t end) {
+    find_touches_in_range(begin, end, touches);
+  });
+  if (!halt_candidates_.empty()) halt_in_time_order(touches);
   sort_unique(touches);
   return halts_;
 }
 
+/// Most bodies are near nothing, which is quick to see from the slots of the moving layer, so the
+/// range is of those. But a body may be deep inside a map's cells, and then it is of all bodies.
+void Collider::find_touches_in_range(std::size_t begin, std::size_t end,
+                                     std::vector<CollisionPair>& touches) {
+  constexpr std::size_t chunk_size = 512;  // small enough for the stack
+  const bool has_cells = !scene_->grid().cells.empty();
+  std::array<Index, chunk_size> buffer;
+  for (std::size_t first = begin; first < end; first += chunk_size) {
+    std::span<Index> candidates(buffer.data(), std::min(chunk_size, end - first));
+    if (has_cells) {
+      std::iota(candidates.begin(), candidates.end(), first);
+    } else {
+      const std::size_t crowded = find_crowded(scene_->moving(), scene_->static_scene()->layer,
+                                               first, longest_travel_, candidates);
+      candidates = candidates.first(crowded);
+    }
+    if (!candidates.empty()) find_touches(candidates, touches);
+  }
+}
+
 void Collider::find_touches(std::span<const Index> some, std::vector<CollisionPair>& touches) {
   const Bodies& bodies = scene_->bodies();
-  boost::container::small_vector<std::pair<CollisionPair, bool>, 256> found;
-  const auto hand_in = [&] {
+  // Touches are gathered on the stack, to take the lock seldom. Each is paired with whether it is
+  // new.
+  constexpr std::size_t stack_room = 256, flush_above = 192;
+  boost::container::small_vector<std::pair<CollisionPair, bool>, stack_room> found;
+  const auto flush = [&] {
     const std::scoped_lock lock(mutex_);
-    for (const auto& [touch, fresh] : found) {
+    for (const auto& [touch, is_new] : found) {
       touches.push_back(touch);
       for (const Index i : {touch.a, touch.b}) {
-        if (fresh && i < bodies.moving && bodies.is(i, halting_)) suspects_.push_back(i);
+        if (is_new && i < bodies.moving && bodies.is(i, halting_)) halt_candidates_.push_back(i);
       }
     }
     found.clear();
@@ -115,13 +133,13 @@ void Collider::find_touches(std::span<const Index> some, std::vector<CollisionPa
       const double distance = gap(body, near, both + 2 * touch_distance);
       const bool overlap = distance <= touch_distance;
       if (!overlap && distance > both) return true;
-      bool fresh = false;
+      bool is_new = false;
       if (both > 0 && (!overlap || halting_ != 0)) {
-        const Journey own = journey(i, body), theirs = journey(other, near);
-        fresh = !core::touches(own.start, theirs.start) && (overlap || first_touch(own, theirs));
+        const Sweep own = sweep(i, body), theirs = sweep(other, near);
+        is_new = !core::touches(own.start, theirs.start) && (overlap || first_touch(own, theirs));
       }
-      if (!overlap && !fresh) return true;
-      found.push_back({{std::min(i, other), std::max(i, other)}, fresh});
+      if (!overlap && !is_new) return true;
+      found.push_back({{std::min(i, other), std::max(i, other)}, is_new});
       if (other < bodies.moving) {
         ++partners;
         return partners < most_moving_partners;
@@ -134,36 +152,37 @@ void Collider::find_touches(std::span<const Index> some, std::vector<CollisionPa
     // Of two bodies that met, at least the faster reaches the other like this.
     if (bodies.moving > 1)
       scene_->visit_moving(center, body.shape->radius + 2 * own_travel, filter_for(i), test);
-    if (found.size() > 192) hand_in();
+    if (found.size() > flush_above) flush();
   }
-  if (!found.empty()) hand_in();
+  if (!found.empty()) flush();
 }
 
-void Collider::find_swift() {
-  constexpr std::size_t most_swift = 16;
-  constexpr double far_in_radii = 16;
+void Collider::find_fastest() {
+  constexpr std::size_t most_fastest = 16;
+  constexpr double far_in_radii = 16;  // a search that reaches no further than this is cheap anyway
   const Bodies& bodies = scene_->bodies();
-  swift_.clear();
+  fastest_.clear();
   usual_travel_ = longest_travel_;
-  if (bodies.moving <= most_swift || longest_travel_ < far_in_radii * bodies.radius[suspects_[0]])
+  if (bodies.moving <= most_fastest ||
+      longest_travel_ < far_in_radii * bodies.radius[halt_candidates_[0]])
     return;
-  swift_.resize(bodies.moving);
-  std::iota(swift_.begin(), swift_.end(), 0);
-  std::ranges::partial_sort(swift_, swift_.begin() + most_swift + 1, std::greater(),
+  fastest_.resize(bodies.moving);
+  std::iota(fastest_.begin(), fastest_.end(), 0);
+  std::ranges::partial_sort(fastest_, fastest_.begin() + most_fastest + 1, std::greater(),
                             [&](Index i) { return travel(i); });
-  usual_travel_ = travel(swift_[most_swift]);
-  swift_.resize(most_swift);
-  std::erase_if(swift_, [&](Index i) { return travel(i) == usual_travel_; });
+  usual_travel_ = travel(fastest_[most_fastest]);
+  fastest_.resize(most_fastest);
+  std::erase_if(fastest_, [&](Index i) { return travel(i) == usual_travel_; });
 }
 
 /// It may visit a body twice.
-void Collider::visit_along_way(Index i, Scene::Visitor visit) const {
+void Collider::visit_along_path(Index i, Scene::Visitor visit) const {
   const Placed body = scene_->placed(i);
   const Vec2 center = body.to_world(body.shape->center);
   const Filter filter = filter_for(i);
   scene_->visit_fixed(center, body.shape->radius + travel(i), filter, visit);
   scene_->visit_moving(center, body.shape->radius + travel(i) + usual_travel_, filter, visit);
-  for (const Index other : swift_) {
+  for (const Index other : fastest_) {
     if (other != i && !scene_->bodies().is(other, filter.skip)) visit(other, scene_->placed(other));
   }
 }
@@ -171,11 +190,11 @@ void Collider::visit_along_way(Index i, Scene::Visitor visit) const {
 /// The body's first touch, unless everything that it meets stays in touch to the end of the step.
 std::optional<Collider::Impact> Collider::passes_through(Index i) const {
   if (halt_times_[i] < 1) return std::nullopt;
-  const Journey own = journey(i, scene_->placed(i));
+  const Sweep own = sweep(i, scene_->placed(i));
   Impact first{infinity, i, nobody};
   bool passes = false;
-  visit_along_way(i, [&](Index other, const Placed& near) {
-    const Journey theirs = journey(other, near);
+  visit_along_path(i, [&](Index other, const Placed& near) {
+    const Sweep theirs = sweep(other, near);
     if (core::touches(own.start, theirs.start)) return true;
     if (const std::optional<double> time = first_touch(own, theirs)) {
       first = std::min(first, {*time, i, other});
@@ -186,7 +205,7 @@ std::optional<Collider::Impact> Collider::passes_through(Index i) const {
   return passes && first.time < 1 ? std::optional(first) : std::nullopt;
 }
 
-// A halted body stands in the way of others, and leaves the rest of its own way free.
+// A halted body stands in the way of others, and leaves the rest of its own path free.
 void Collider::halt_in_time_order(std::vector<CollisionPair>& touches) {
   const Bodies& bodies = scene_->bodies();
   const auto can_halt = [&](Index i) {
@@ -198,9 +217,9 @@ void Collider::halt_in_time_order(std::vector<CollisionPair>& touches) {
       std::push_heap(queue_.begin(), queue_.end(), std::greater());
     }
   };
-  sort_unique(suspects_);
-  find_swift();
-  for (const Index i : suspects_) consider(i);
+  sort_unique(halt_candidates_);
+  find_fastest();
+  for (const Index i : halt_candidates_) consider(i);
 
   while (!queue_.empty()) {
     std::pop_heap(queue_.begin(), queue_.end(), std::greater());
@@ -211,13 +230,13 @@ void Collider::halt_in_time_order(std::vector<CollisionPair>& touches) {
     for (const Index i : {impact.object, impact.other}) {
       if (!can_halt(i)) continue;
       halt_times_[i] = impact.time;
-      const Vec2 position = journey(i, scene_->placed(i)).at(1).position;
+      const Vec2 position = sweep(i, scene_->placed(i)).at(1).position;
       const double theta =
           start_.theta[i] + impact.time * wrap_angle(bodies.theta[i] - start_.theta[i]);
       halts_.push_back({i, {position.x, position.y, theta}});
     }
     for (std::size_t k = first_new; k < halts_.size(); ++k) {
-      visit_along_way(halts_[k].object, [&](Index other, const Placed&) {
+      visit_along_path(halts_[k].object, [&](Index other, const Placed&) {
         if (can_halt(other)) consider(other);
         return true;
       });
@@ -226,22 +245,23 @@ void Collider::halt_in_time_order(std::vector<CollisionPair>& touches) {
   if (!halts_.empty()) retest(touches);
 }
 
-/// Replaces the touches of the halted bodies by those on their shortened ways.
+/// Replaces the touches of the halted bodies by those on their shortened paths.
 void Collider::retest(std::vector<CollisionPair>& touches) const {
   const auto halted = [&](Index i) { return i < halt_times_.size() && halt_times_[i] < 1; };
   std::erase_if(touches,
                 [&](const CollisionPair& touch) { return halted(touch.a) || halted(touch.b); });
   for (const Halt& halt : halts_) {
     const Index i = halt.object;
-    const Journey own = journey(i, scene_->placed(i));
-    visit_along_way(i, [&](Index other, const Placed& near) {
-      const Journey theirs = journey(other, near);
+    const Sweep own = sweep(i, scene_->placed(i));
+    visit_along_path(i, [&](Index other, const Placed& near) {
+      const Sweep theirs = sweep(other, near);
       const double met = std::min(halt_times_[i], halted(other) ? halt_times_[other] : 1.0);
-      if (core::touches(own.at(1), theirs.at(1)) ||
-          (!core::touches(own.start, theirs.start) &&
-           (core::touches(own.at(met), theirs.at(met)) || first_touch(own, theirs)))) {
+      const auto met_on_path = [&] {
+        if (core::touches(own.start, theirs.start)) return false;
+        return core::touches(own.at(met), theirs.at(met)) || first_touch(own, theirs).has_value();
+      };
+      if (core::touches(own.at(1), theirs.at(1)) || met_on_path())
         touches.push_back({std::min(i, other), std::max(i, other)});
-      }
       return true;
     });
   }

@@ -10,6 +10,7 @@ bool is_disc(const Shape& shape) {
   return shape.parts.size() == 1 && shape.parts[0].form == Part::Form::disc;
 }
 
+/// The shortest vector from the point to the edge.
 Vec2 toward_edge(Vec2 point, const Edge& edge) {
   const Vec2 along = edge.b - edge.a, offset = point - edge.a;
   const double projection = dot(offset, along), square = dot(along, along);
@@ -35,8 +36,10 @@ template <class Bound, class Visit>
 template <class Bound, class Visit>
 [[gnu::always_inline]] inline void search_edges(const Placed& body, const Bound& bound,
                                                 const double& cutoff, const Visit& visit) {
-  if (body.edges != nullptr) [[unlikely]]
-    return search_tree(body, bound, cutoff, visit);
+  if (body.edges != nullptr) [[unlikely]] {
+    search_tree(body, bound, cutoff, visit);
+    return;
+  }
   for (const Part& part : body.shape->parts) {
     for (std::size_t k = 0; k < edge_count(part); ++k) {
       visit(part, edge_of(part, k));
@@ -56,8 +59,11 @@ double ray_bound(Vec2 from, Vec2 way, const Capsule& capsule) {
 /// 1 if the edge goes up across the ray from the point toward +x, -1 if down across it, or else 0.
 int winding_of(const Edge& edge, Vec2 point) {
   const auto [a, b] = edge;
-  if ((a.y > point.y) == (b.y > point.y) || (cross(b - a, point - a) > 0) != (b.y > a.y)) return 0;
-  return b.y > a.y ? 1 : -1;
+  if ((a.y > point.y) == (b.y > point.y)) return 0;
+  const bool goes_up = b.y > a.y;
+  const bool point_is_left = cross(b - a, point - a) > 0;
+  if (point_is_left != goes_up) return 0;
+  return goes_up ? 1 : -1;
 }
 
 /// Whether one of a body's polygons has a point of the body's frame inside it.
@@ -76,52 +82,52 @@ bool encloses(const Placed& body, Vec2 point) {
     return false;
   // A figure's polygons all wind anticlockwise, so none cancels another.
   int winding = 0;
-  search_edges(
-      body,
-      [&](const Capsule& capsule) {
-        return ray_bound(point, {1, 0}, capsule);
-      },
-      infinity, [&](const Part&, const Edge& edge) { winding += winding_of(edge, point); });
+  constexpr Vec2 along_x{1, 0};
+  const auto to_capsule = [&](const Capsule& capsule) {
+    return ray_bound(point, along_x, capsule);
+  };
+  search_edges(body, to_capsule, infinity,
+               [&](const Part&, const Edge& edge) { winding += winding_of(edge, point); });
   return winding != 0;
 }
 
 /// Whether one of `inner`'s parts begins inside one of `outer`'s polygons or cells.
-bool swallows(const Placed& outer, const Placed& inner) {
+bool contains_part_of(const Placed& outer, const Placed& inner) {
   if (is_disc(*outer.shape)) return false;
   for (const Part& part : inner.shape->parts) {
     const Vec2 point = inner.to_world(part.points[0]);
-    if (outer.filled != nullptr ? is_occupied(*outer.filled, point)
-                                : encloses(outer, outer.to_body(point)))
-      return true;
+    const bool inside = outer.filled != nullptr ? is_occupied(*outer.filled, point)
+                                                : encloses(outer, outer.to_body(point));
+    if (inside) return true;
   }
   return false;
 }
 
-/// A segment with a thickness, in the frame of a body on a journey.
+/// A segment with a thickness, in the frame of a moving body.
 struct MovingCapsule {
   Edge edge;
   double radius;
-  const Journey* journey;
+  const Sweep* sweep;
 
   Edge at(double time) const {
-    const Placed body = journey->at(time);
+    const Placed body = sweep->at(time);
     return {body.to_world(edge.a), body.to_world(edge.b)};
   }
-  Vec2 velocity(double time) const { return time < journey->halt ? journey->shift : Vec2{}; }
+  Vec2 velocity(double time) const { return time < sweep->halt ? sweep->shift : Vec2{}; }
+  /// The most that turning adds to the speed of any of its points.
   double swing(double time) const {
-    if (journey->turn == 0 || time >= journey->halt) return 0;
-    return std::abs(journey->turn) * std::max(length(edge.a), length(edge.b));
+    if (sweep->turn == 0 || time >= sweep->halt) return 0;
+    return std::abs(sweep->turn) * std::max(length(edge.a), length(edge.b));
   }
 };
 
 /// Conservative advancement: each step is too short for the capsules to cross the line between
 /// them. With `is_bound`, the time may be too early but is never too late.
-double meeting_time(const MovingCapsule& a, const MovingCapsule& b, double before,
-                    bool is_bound = false) {
-  // A body that turns in a tight spot would creep for ever, so later steps close at least this, in
-  // m.
-  constexpr double least_advance = 1e-4;
+double time_of_impact(const MovingCapsule& a, const MovingCapsule& b, double before,
+                      bool is_bound = false) {
+  // A body that turns in a tight spot would creep for ever, so later steps close a least distance.
   constexpr int exact_steps = 40;
+  constexpr double least_advance = 1e-4;  // m
   double time = 0;
   for (int step = 0; time <= before; ++step) {
     const Vec2 apart = separation(a.at(time), b.at(time));
@@ -132,9 +138,9 @@ double meeting_time(const MovingCapsule& a, const MovingCapsule& b, double befor
     const double closing =
         dot(a.velocity(time) - b.velocity(time), apart) / distance + a.swing(time) + b.swing(time);
     const double advance = std::max(space - touch_distance / 4, least);
-    double next =
-        closing > 0 ? std::max(time + advance / closing, std::nextafter(time, 2)) : infinity;
-    for (const double halt : {a.journey->halt, b.journey->halt}) {
+    const double just_after = std::nextafter(time, 2);  // so that time advances despite rounding
+    double next = closing > 0 ? std::max(time + advance / closing, just_after) : infinity;
+    for (const double halt : {a.sweep->halt, b.sweep->halt}) {
       if (time < halt && halt < 1) next = std::min(next, halt);
     }
     time = next;
@@ -177,7 +183,9 @@ bool contains(const Placed& body, Vec2 point) {
 
 double gap(const Placed& a, const Placed& b, double limit) {
   // Most of the larger body's edges are ruled out by the smaller one's circle.
-  const Placed &large = a.shape->radius >= b.shape->radius ? a : b, &small = &large == &a ? b : a;
+  const bool a_is_large = a.shape->radius >= b.shape->radius;
+  const Placed& large = a_is_large ? a : b;
+  const Placed& small = a_is_large ? b : a;
   const Placed relative{large.shape, small.to_body(large.position),
                         unrotate(large.heading, small.heading)};
   if (is_disc(*large.shape) && is_disc(*small.shape)) {
@@ -203,10 +211,13 @@ double gap(const Placed& a, const Placed& b, double limit) {
     });
   });
   if (least <= 0) return 0;
-  return swallows(large, small) || (large.filled == nullptr && swallows(small, large)) ? 0 : least;
+  // No outlines meet, but one body may lie wholly inside the other.
+  if (contains_part_of(large, small)) return 0;
+  if (large.filled == nullptr && contains_part_of(small, large)) return 0;
+  return least;
 }
 
-Placed Journey::at(double time) const {
+Placed Sweep::at(double time) const {
   time = std::min(time, halt);
   Placed body = start;
   body.position = start.position + time * shift;
@@ -214,27 +225,27 @@ Placed Journey::at(double time) const {
   return body;
 }
 
-std::optional<double> first_touch(const Journey& a, const Journey& b, double margin) {
+std::optional<double> first_touch(const Sweep& a, const Sweep& b, double margin) {
   const bool a_is_large = a.start.shape->radius >= b.start.shape->radius;
-  const Journey &large = a_is_large ? a : b, &small = a_is_large ? b : a;
+  const Sweep &large = a_is_large ? a : b, &small = a_is_large ? b : a;
   const Shape& shape = *small.start.shape;
   const MovingCapsule circle{{shape.center, shape.center}, shape.radius + margin, &small};
   const bool round = is_disc(shape);
   double first = infinity;
   const auto to_circle = [&](const Capsule& capsule) {
-    return meeting_time(circle, {{capsule.a, capsule.b}, capsule.radius, &large},
-                        std::min(first, 1.0), true);
+    return time_of_impact(circle, {{capsule.a, capsule.b}, capsule.radius, &large},
+                          std::min(first, 1.0), true);
   };
   search_edges(large.start, to_circle, first, [&](const Part& outer, const Edge& own) {
     const MovingCapsule edge{own, outer.radius, &large};
-    if (!round && meeting_time(circle, edge, std::min(first, 1.0)) == infinity) return;
+    if (!round && time_of_impact(circle, edge, std::min(first, 1.0)) == infinity) return;
     const auto to_edge = [&](const Capsule& capsule) {
-      return meeting_time({{capsule.a, capsule.b}, capsule.radius + margin, &small}, edge,
-                          std::min(first, 1.0), true);
+      return time_of_impact({{capsule.a, capsule.b}, capsule.radius + margin, &small}, edge,
+                            std::min(first, 1.0), true);
     };
     search_edges(small.start, to_edge, first, [&](const Part& inner, const Edge& other) {
-      first = std::min(
-          first, meeting_time({other, inner.radius + margin, &small}, edge, std::min(first, 1.0)));
+      first = std::min(first, time_of_impact({other, inner.radius + margin, &small}, edge,
+                                             std::min(first, 1.0)));
     });
   });
   return first <= 1 ? std::optional(first) : std::nullopt;
@@ -245,7 +256,8 @@ double cast_ray(const Placed& body, Vec2 origin, Vec2 direction) {
   const bool inside = contains(body, origin);
   double nearest = infinity;
   const auto crossing = [&](double distance) {
-    if (distance <= 1e-9 || distance >= nearest) return;
+    if (distance <= least_ray_range || distance >= nearest) return;
+    // From inside, a crossing into another part of the same body is no way out.
     if (!inside || !contains(body, origin + (distance + touch_distance) * direction))
       nearest = distance;
   };

@@ -8,12 +8,20 @@
 namespace paddock::core {
 namespace {
 
+constexpr double rounding_error =
+    1e-12;  // relative; well above that of a few operations on doubles
+constexpr double usual_longest_edge = 8;  // m; a float holds that to a micrometre
+
 /// The centre of the smallest circle round the points, by Welzl's method.
 Vec2 enclosing_center(std::vector<Vec2> points) {
-  if (points.size() > 16) NumpyRandom(0).shuffle(std::span(points));  // for linear expected time
+  // A random order makes the expected time linear, which only matters for many points.
+  constexpr std::size_t few = 16;
+  if (points.size() > few) NumpyRandom(0).shuffle(std::span(points));
   Vec2 center = points[0];
   double radius = 0;
-  const auto outside = [&](Vec2 point) { return length(point - center) > radius * (1 + 1e-12); };
+  const auto outside = [&](Vec2 point) {
+    return length(point - center) > radius * (1 + rounding_error);
+  };
   for (std::size_t i = 1; i < points.size(); ++i) {
     if (!outside(points[i])) continue;
     center = points[i];
@@ -25,7 +33,10 @@ Vec2 enclosing_center(std::vector<Vec2> points) {
       radius = 0.5 * length(u);
       for (std::size_t k = 0; k < j; ++k) {
         const Vec2 v = points[k] - points[i];
-        if (!outside(points[k]) || std::abs(cross(u, v)) <= 1e-12 * length(u) * length(v)) continue;
+        if (!outside(points[k])) continue;
+        const bool collinear = std::abs(cross(u, v)) <= rounding_error * length(u) * length(v);
+        if (collinear) continue;
+        // The circle through all three.
         const Vec2 w = dot(u, u) * v - dot(v, v) * u;
         center = points[i] + 0.5 / cross(u, v) * Vec2{w.y, -w.x};
         radius = length(center - points[i]);
@@ -41,8 +52,10 @@ void enclose(Shape& shape) {
     if (part.form != Part::Form::disc || shape.parts.size() == 1) {
       points.insert(points.end(), part.points.begin(), part.points.end());
     } else {
-      for (int k = 0; k < 64; ++k)
-        points.push_back(part.points[0] + part.radius * direction(k * pi / 32));
+      constexpr int samples =
+          64;  // round a disc; they only place the centre, and the radius is exact
+      for (int k = 0; k < samples; ++k)
+        points.push_back(part.points[0] + part.radius * direction(k * pi / (samples / 2.0)));
     }
   }
   shape.center = enclosing_center(std::move(points));
@@ -63,6 +76,7 @@ Vec2 centroid_of(const Shape& shape) {
     for (std::size_t k = 0; k < edge_count(part); ++k) {
       const Vec2 a = edge_of(part, k).a - base, b = edge_of(part, k).b - base;
       const bool is_polygon = part.form == Part::Form::polygon;
+      // A polygon's edge makes a triangle with `base`. Any other edge has its centroid halfway.
       const double weight =
           is_polygon ? cross(a, b) / 2 : length(b - a) + pi * part.radius * part.radius;
       moment = moment + weight / (is_polygon ? 3 : 2) * (a + b);
@@ -70,18 +84,20 @@ Vec2 centroid_of(const Shape& shape) {
     }
   }
   // Polygons of no area leave only rounding errors in the sums.
-  return total > 1e-12 * shape.radius * shape.radius ? base + 1 / total * moment : shape.center;
+  return total > rounding_error * shape.radius * shape.radius ? base + 1 / total * moment
+                                                              : shape.center;
 }
 
 /// Edges that are float32 relative to a sensor must be short to stay precise, but not countless.
 double longest_edge(std::span<const Edge> edges, double wanted) {
+  constexpr std::size_t most_added_edges = 4096;
   double total = 0;
   for (const Edge& edge : edges) total += length(edge.b - edge.a);
-  return std::max(wanted, total / static_cast<double>(4096 + edges.size()));
+  return std::max(wanted, total / static_cast<double>(most_added_edges + edges.size()));
 }
 
 std::unique_ptr<const EdgeTree> make_edge_tree(std::span<const Part> parts) {
-  constexpr std::size_t few = 64;
+  constexpr std::size_t few = 64;  // edges; trying them all beats a tree
   std::size_t count = 0;
   for (const Part& part : parts) count += edge_count(part);
   if (count <= few) return nullptr;
@@ -119,9 +135,11 @@ Figure::Figure(Grid layout, std::vector<std::uint8_t> cells, std::span<const Edg
   if (!cells_.empty()) {
     const double cell = std::max(grid_.cell_size().x, grid_.cell_size().y);
     const std::vector<Edge> boundary = trace_boundary(grid_);
-    outline_.add_edges(boundary, longest_edge(boundary, std::min(64 * cell, 8.0)), tag::wall, 0);
+    constexpr double most_cells_per_edge = 64;  // so that a fine map has pieces to match
+    const double wanted = std::min(most_cells_per_edge * cell, usual_longest_edge);
+    outline_.add_edges(boundary, longest_edge(boundary, wanted), tag::wall, 0);
   }
-  outline_.add_edges(walls, longest_edge(walls, 8), tag::wall, infinity);
+  outline_.add_edges(walls, longest_edge(walls, usual_longest_edge), tag::wall, infinity);
 }
 
 void Figure::cut_into_pieces() {
@@ -136,7 +154,7 @@ void Figure::cut_into_pieces() {
     }
     for (std::size_t k = 0; k < edge_count(part); ++k) edges.push_back(edge_of(part, k));
   }
-  outline_.add_edges(edges, longest_edge(edges, 8), open ? tag::wall : compound,
+  outline_.add_edges(edges, longest_edge(edges, usual_longest_edge), open ? tag::wall : compound,
                      open ? infinity : 2 * shape_.radius);
 
   // Most bodies are a single piece, which then also stands for the whole.

@@ -5,6 +5,13 @@
 #include <numeric>
 
 namespace paddock::core {
+namespace {
+
+constexpr std::size_t most_cells_per_piece = 4;  // bounds a grid's memory
+// The counting sort keeps the count of cell c in entry c + 2; see `sort_into_cells`.
+constexpr std::size_t count_offset = 2;
+
+}  // namespace
 
 void SplitPoints::resize(std::size_t count) {
   for (std::vector<float>* array : {&x_high, &x_low, &y_high, &y_low})
@@ -23,11 +30,13 @@ void Layer::add(Index index, Flags flags, const Outline& outline) {
   for (const Piece& piece : outline.pieces) {
     // A disc's radius is exact; a circle round edges must enclose them after rounding.
     const double signed_radius =
-        piece.edge_count == 0 ? piece.radius : -(piece.radius * 1.00001 + 1e-5);
+        piece.edge_count == 0 ? piece.radius : -(piece.radius * rounding_growth + rounding_margin);
+    constexpr float inside_growth =
+        1.001F;  // too much only costs a look at the backs of some edges
     sources.push_back({piece.center, outline.edges.data() + piece.first_edge, index,
                        piece.tags | flags, static_cast<std::uint32_t>(edge_total_),
                        piece.edge_count, static_cast<float>(signed_radius),
-                       piece.inside_radius * 1.001F});
+                       piece.inside_radius * inside_growth});
     edge_total_ += piece.edge_count;
     total_load_ += std::max(piece.edge_count, 1U);
     has_compounds_ = has_compounds_ || (piece.tags & tag::compound) != 0;
@@ -52,12 +61,13 @@ void Layer::prepare() {
     load_per_area_ = infinity;
     return;
   }
-  // Every query reaches out by the largest radius in the grid, so up to 16 giants stay out of it.
+  // Every query reaches out by the largest radius in the grid, so a few giants stay out of it.
+  constexpr std::size_t most_giants = 16;
   std::vector<float> sizes(count);
   std::ranges::transform(sources, sizes.begin(),
                          [](const Source& s) { return std::abs(s.radius); });
-  std::nth_element(sizes.begin(), sizes.begin() + 16, sizes.end(), std::greater());
-  const float giant = 2 * sizes[16];
+  std::nth_element(sizes.begin(), sizes.begin() + most_giants, sizes.end(), std::greater());
+  const float giant = 2 * sizes[most_giants];
   const auto giants = std::stable_partition(
       sources.begin(), sources.end(), [&](const Source& s) { return std::abs(s.radius) <= giant; });
   gridded_ = static_cast<std::uint32_t>(giants - sources.begin());
@@ -66,13 +76,14 @@ void Layer::prepare() {
 
 /// Where a crowd of pieces is far smaller than the rest, it gets a grid of its own.
 void Layer::add_levels() {
-  constexpr double far_smaller = 16;
-  constexpr std::ptrdiff_t crowd = 1024;
+  constexpr double far_smaller = 16;  // as a ratio of radii
+  constexpr std::ptrdiff_t crowd =
+      1024;  // pieces; fewer don't repay a second look-up in each query
   for (std::uint32_t end = gridded_; end > 0; end = levels_.back().begin) {
     const std::span<Source> left = std::span(sources).first(end);
     Level& level = levels_.emplace_back(Level{.end = end});
     for (const Source& piece : left)
-      level.largest = std::max(level.largest, std::abs(piece.radius) * 1.00001);
+      level.largest = std::max(level.largest, std::abs(piece.radius) * rounding_growth);
     const auto is_small = [&](const Source& piece) {
       return std::abs(piece.radius) * far_smaller < level.largest;
     };
@@ -80,7 +91,7 @@ void Layer::add_levels() {
       std::stable_partition(left.begin(), left.end(), is_small);
       level.begin = static_cast<std::uint32_t>(small);
     }
-    level.cell_starts.reserve(4 * std::size_t{level.end - level.begin} + 2);
+    level.cell_starts.reserve(most_cells_per_piece * (level.end - level.begin) + count_offset);
   }
 }
 
@@ -111,29 +122,31 @@ double Layer::count_cells(Level& level, Box box, double spacing) {
   // Tall rows give a ray fan few runs to read, and narrow columns give a small query short ones.
   const auto divide = [](double low, double high, double size) {
     const double last = std::floor((high - low) / size);
-    return Cells{low, 1 / size, last, static_cast<std::uint64_t>(last) + 1, ~std::uint64_t{0}};
+    return Axis{low, 1 / size, last, static_cast<std::uint64_t>(last) + 1, ~std::uint64_t{0}};
   };
-  Cells columns = divide(box.low.x, box.high.x, spacing / 2);
-  Cells rows = divide(box.low.y, box.high.y, spacing * 2);
+  Axis columns = divide(box.low.x, box.high.x, spacing / 2);
+  Axis rows = divide(box.low.y, box.high.y, spacing * 2);
   const double count = level.end - level.begin;
-  const auto wrap = [](Cells& cells) {
+  const auto wrap = [](Axis& cells) {
     cells.stored = std::bit_ceil(cells.stored) / 2;
     cells.mask = cells.stored - 1;
   };
-  while (static_cast<double>(columns.stored) * static_cast<double>(rows.stored) > 4 * count) {
+  while (static_cast<double>(columns.stored) * static_cast<double>(rows.stored) >
+         most_cells_per_piece * count) {
+    // Columns are a quarter the size of rows, so this wraps the side that is longer in metres.
     if (columns.stored > 4 * rows.stored) wrap(columns);
     else wrap(rows);
   }
   level.columns = columns;
   level.rows = rows;
-  level.cell_starts.assign(columns.stored * rows.stored + 2, 0);
+  level.cell_starts.assign(columns.stored * rows.stored + count_offset, 0);
   std::uint64_t pairs = 0;
   for (std::size_t i = level.begin, end = level.end; i < end; ++i) {
     const std::uint64_t cell = (rows.of(placed_[i].y) & rows.mask) * columns.stored +
                                (columns.of(placed_[i].x) & columns.mask);
     cell_of_[i] = static_cast<std::uint32_t>(cell);
-    pairs += level.cell_starts[cell + 2];
-    ++level.cell_starts[cell + 2];
+    pairs += level.cell_starts[cell + count_offset];
+    ++level.cell_starts[cell + count_offset];
   }
   return 1 + 2 * static_cast<double>(pairs) / count;
 }
@@ -142,13 +155,17 @@ double Layer::sort_into_cells(Level& level) {
   const std::uint32_t count = level.end - level.begin;
   const Box box = bounding_box(std::span(placed_).subspan(level.begin, count));
   const Vec2 size = box.size();
-  const double finest = std::max(level.largest, 1e-6);
+  constexpr double least_spacing = 1e-6;  // m, for pieces of no size
+  const double finest = std::max(level.largest, least_spacing);
   double spacing =
       std::max({std::sqrt(size.x * size.y / count), (size.x + size.y) / count, finest});
   double crowding = count_cells(level, box, spacing);
   // Clusters and strays make the mean density a poor guide, so measure it and try again.
-  for (int retry = 0; retry < 6 && crowding > 6 && spacing > finest; ++retry) {
-    spacing = std::max(spacing / std::sqrt(crowding / 2), finest);
+  constexpr int most_retries = 6;
+  constexpr double most_crowding = 6, wanted_crowding = 2;  // pieces in a typical piece's cell
+  for (int retry = 0; retry < most_retries && crowding > most_crowding && spacing > finest;
+       ++retry) {
+    spacing = std::max(spacing / std::sqrt(crowding / wanted_crowding), finest);
     crowding = count_cells(level, box, spacing);
   }
 

@@ -9,6 +9,14 @@
 
 namespace paddock::core {
 
+/// The index holds floats, so a circle is grown by these before anything is ruled out by it. They
+/// are about a hundred times a float's rounding error.
+inline constexpr double rounding_growth = 1.00001;
+inline constexpr double rounding_margin = 1e-5;  // m
+/// Ten times as much, for a radius that was itself worked out in floats.
+inline constexpr double coarse_growth = 1.0001;
+inline constexpr double coarse_margin = 1e-4;  // m
+
 /// A coordinate as the sum of two floats. Subtracting high from high and low from low gives an
 /// offset with full float precision, however far from the origin both lie.
 struct SplitFloat {
@@ -21,7 +29,7 @@ struct SplitFloat {
 
 /// Points as four arrays, each readable for a whole vector past its end.
 struct SplitPoints {
-  static constexpr std::size_t padding = 16;
+  static constexpr std::size_t padding = 16;  // floats in the widest vector
 
   std::vector<float> x_high, x_low, y_high, y_low;
 
@@ -57,7 +65,7 @@ class Layer {
     return std::min(load_per_area_ * pi * range * range, total_load_);
   }
 
-  // By slot.
+  // By slot, which is a piece's place in the sorted order.
   SplitPoints centers;
   std::vector<float> radius;
   std::vector<std::int32_t> owner, tags;
@@ -68,13 +76,14 @@ class Layer {
 
  private:
   /// Cells along x or y. If there are too many to store, they wrap round.
-  struct Cells {
-    double origin = 0, per_metre = 0, last = 0;
-    std::uint64_t stored = 0, mask = 0;
+  struct Axis {
+    double origin = 0, cells_per_metre = 0, last = 0;
+    std::uint64_t stored = 0;  // how many cells have memory
+    std::uint64_t mask = 0;    // takes a cell's number to its place among those
 
     std::uint64_t of(double coordinate) const {
-      return static_cast<std::uint64_t>(
-          static_cast<std::int64_t>(std::clamp((coordinate - origin) * per_metre, 0.0, last)));
+      return static_cast<std::uint64_t>(static_cast<std::int64_t>(
+          std::clamp((coordinate - origin) * cells_per_metre, 0.0, last)));
     }
   };
 
@@ -82,7 +91,7 @@ class Layer {
   struct Level {
     std::uint32_t begin = 0, end = 0;  // its sources, and its slots
     double largest = 0;                // m
-    Cells columns, rows;
+    Axis columns, rows;
     std::vector<std::uint32_t> cell_starts;
   };
 
@@ -107,11 +116,12 @@ class Layer::Runs {
   Runs(const Layer& layer, Vec2 point, double reach)
       : point_(point),
         reach_(reach),
-        held_begin_(layer.gridded_),
-        held_end_(static_cast<std::uint32_t>(layer.sources.size())) {
+        pending_begin_(layer.gridded_),
+        pending_end_(static_cast<std::uint32_t>(layer.sources.size())) {
     if (layer.gridded_ != 0) enter(layer.levels_.front());
   }
 
+  /// Gives the next run, or returns false if none is left.
   bool next(std::uint32_t& begin, std::uint32_t& end);
 
  private:
@@ -120,14 +130,15 @@ class Layer::Runs {
   Vec2 point_;
   double reach_;
   const Level* level_ = nullptr;
-  std::uint32_t held_begin_, held_end_;
+  // A run to give before the next row: the slots outside the grids, or where a row wraps round.
+  std::uint32_t pending_begin_, pending_end_;
   std::uint64_t row_ = 0, rows_left_ = 0, column_begin_ = 0, column_end_ = 0, wrapped_end_ = 0;
 };
 
 inline void Layer::Runs::enter(const Level& level) {
   level_ = &level;
   const double reach = reach_ + level_->largest;
-  const Cells &rows = level_->rows, &columns = level_->columns;
+  const Axis &rows = level_->rows, &columns = level_->columns;
   row_ = rows.of(point_.y - reach);
   rows_left_ = std::min(rows.of(point_.y + reach) - row_ + 1, rows.stored);
   const std::uint64_t first = columns.of(point_.x - reach);
@@ -139,9 +150,10 @@ inline void Layer::Runs::enter(const Level& level) {
 }
 
 inline bool Layer::Runs::next(std::uint32_t& begin, std::uint32_t& end) {
-  if (held_begin_ < held_end_) {
-    begin = held_begin_;
-    end = held_begin_ = held_end_;
+  if (pending_begin_ < pending_end_) {
+    begin = pending_begin_;
+    end = pending_end_;
+    pending_begin_ = pending_end_;
     return true;
   }
   if (rows_left_ == 0) {
@@ -156,8 +168,8 @@ inline bool Layer::Runs::next(std::uint32_t& begin, std::uint32_t& end) {
   begin = starts[column_begin_];
   end = starts[column_end_];
   if (wrapped_end_ != 0) {
-    held_begin_ = starts[0];
-    held_end_ = starts[wrapped_end_];
+    pending_begin_ = starts[0];
+    pending_end_ = starts[wrapped_end_];
   }
   return true;
 }

@@ -19,36 +19,38 @@ HWY_INLINE std::uint32_t bits_of(Mask mask) {
   return bytes[0] | static_cast<std::uint32_t>(bytes[1] << 8);
 }
 
+/// A bit for each of the piece's edges that is within reach.
 std::uint32_t edges_within(const Layer& layer, const Layer::Source& piece, const Origin& origin,
                            float reach) {
-  const Floats limit = all(reach - piece.radius * 1e-5F);  // rounding grows with the piece's size
+  // Rounding grows with the piece's size. Its radius is negative, as it has edges.
+  constexpr float margin_per_metre = 1e-5F;
+  const Floats limit = splat(reach - piece.radius * margin_per_metre);
   std::uint32_t bits = 0;
   for (std::uint32_t k = 0; k < piece.edge_count; k += lanes) {
     const Points a = origin.offsets(layer.edge_starts, piece.first_edge + k);
     const Points b = origin.offsets(layer.edge_ends, piece.first_edge + k);
     const Points along{b.x - a.x, b.y - a.y};
-    const Floats share =
-        hn::Clamp(hn::Neg(dot(a, along)) / (dot(along, along) + all(1e-30F)), all(0), all(1));
+    const Floats share = hn::Clamp(
+        hn::Neg(dot(a, along)) / (dot(along, along) + splat(least_divisor)), splat(0), splat(1));
     const Points nearest{a.x + share * along.x, a.y + share * along.y};
-    bits |=
-        bits_of(hn::And(dot(nearest, nearest) <= limit * limit, first_lanes(piece.edge_count - k)))
-        << k;
+    const Mask within =
+        hn::And(dot(nearest, nearest) <= limit * limit, first_lanes(piece.edge_count - k));
+    bits |= bits_of(within) << k;
   }
   return bits;
 }
 
 HWY_INLINE bool has_near(const Layer& layer, Vec2 point, double distance, Index self) {
   const Origin origin(point);
-  const auto reach = static_cast<float>(distance * 1.0001 + 1e-4);
+  const auto reach = static_cast<float>(distance * coarse_growth + coarse_margin);
   std::uint32_t begin = 0, end = 0;
   for (Layer::Runs runs(layer, point, reach); runs.next(begin, end);) {
     for (std::uint32_t i = begin; i < end; i += lanes) {
       const Points center = origin.offsets(layer.centers, i);
-      const Floats limit =
-          hn::Abs(hn::LoadU(df, layer.radius.data() + i)) * all(1.00001F) + all(reach);
-      if (!hn::AllFalse(df, hn::And(dot(center, center) <= limit * limit,
-                                    passes(layer, i, end, flag::unobstructed, self))))
-        return true;
+      const Floats limit = outer_radii(layer, i) + splat(reach);
+      const Mask near = hn::And(dot(center, center) <= limit * limit,
+                                passes_filter(layer, i, end, flag::unobstructed, self));
+      if (!hn::AllFalse(df, near)) return true;
     }
   }
   return false;
@@ -58,22 +60,23 @@ HWY_INLINE bool has_near(const Layer& layer, Vec2 point, double distance, Index 
 
 bool find_near(const Layer& layer, const NearQuery& query, PieceVisitor visit) {
   const Origin origin(query.point);
-  const auto reach = static_cast<float>(query.reach * 1.00001 + 1e-5);
+  const auto reach = static_cast<float>(query.reach * rounding_growth + rounding_margin);
   std::uint32_t begin = 0, end = 0;
   for (Layer::Runs runs(layer, query.point, reach); runs.next(begin, end);) {
     for (std::uint32_t i = begin; i < end; i += lanes) {
       const Points center = origin.offsets(layer.centers, i);
-      const Floats limit =
-          hn::Abs(hn::LoadU(df, layer.radius.data() + i)) * all(1.00001F) + all(reach);
-      const Mask near = hn::And(dot(center, center) <= limit * limit,
-                                passes(layer, i, end, query.filter.skip, query.filter.ignore));
+      const Floats limit = outer_radii(layer, i) + splat(reach);
+      const Mask near =
+          hn::And(dot(center, center) <= limit * limit,
+                  passes_filter(layer, i, end, query.filter.skip, query.filter.ignore));
       for (std::uint32_t bits = bits_of(near); bits != 0; bits &= bits - 1) {
-        const Layer::Source& piece =
-            layer.sources[layer.source[i + static_cast<std::uint32_t>(std::countr_zero(bits))]];
+        const std::uint32_t slot = i + static_cast<std::uint32_t>(std::countr_zero(bits));
+        const Layer::Source& piece = layer.sources[layer.source[slot]];
         if ((piece.tags & query.wanted) == 0) continue;
         const bool wall = (piece.tags & query.wanted & tag::wall) != 0;
         const std::uint32_t edges = wall ? edges_within(layer, piece, origin, reach) : 0;
-        if ((!wall || edges != 0) && !visit(piece, edges)) return false;
+        if (wall && edges == 0) continue;
+        if (!visit(piece, edges)) return false;
       }
     }
   }
@@ -83,20 +86,20 @@ bool find_near(const Layer& layer, const NearQuery& query, PieceVisitor visit) {
 std::size_t gather_near(const Layer& layer, const NearQuery& query, std::span<Index> found,
                         std::span<float> squares, std::size_t count) {
   const Origin origin(query.point);
-  const auto reach = static_cast<float>(query.reach * 1.00001 + 1e-5);
+  const auto reach = static_cast<float>(query.reach * rounding_growth + rounding_margin);
   const std::size_t room = std::min(found.size(), squares.size());
   std::uint32_t begin = 0, end = 0;
   for (Layer::Runs runs(layer, query.point, reach); runs.next(begin, end);) {
     for (std::uint32_t i = begin; i < end; i += lanes) {
       const Points center = origin.offsets(layer.centers, i);
-      const Floats square = dot(center, center),
-                   limit =
-                       hn::Abs(hn::LoadU(df, layer.radius.data() + i)) * all(1.00001F) + all(reach);
+      const Floats square = dot(center, center);
+      const Floats limit = outer_radii(layer, i) + splat(reach);
       const Mask unwanted = hn::RebindMask(df, hn::And(hn::LoadU(di, layer.tags.data() + i),
-                                                       all_ints(query.wanted)) == hn::Zero(di));
-      const Packer<FloatTag> pack(hn::AndNot(
-          unwanted, hn::And(square <= limit * limit,
-                            passes(layer, i, end, query.filter.skip, query.filter.ignore))));
+                                                       splat_int(query.wanted)) == hn::Zero(di));
+      const Mask near =
+          hn::And(square <= limit * limit,
+                  passes_filter(layer, i, end, query.filter.skip, query.filter.ignore));
+      const Packer<FloatTag> pack(hn::AndNot(unwanted, near));
       if (count + lanes <= room) {
         pack.store(df, square, &squares[count]);
         pack.store(di, hn::LoadU(di, layer.owner.data() + i),
@@ -112,16 +115,16 @@ std::size_t find_crowded(const Layer& moving, const Layer& fixed, std::size_t fi
                          double travel, std::span<Index> found) {
   std::size_t count = 0;
   for (std::size_t slot = first_slot; slot < first_slot + found.size(); ++slot) {
-    if ((static_cast<std::uint32_t>(moving.tags[slot]) & (tag::whole | flag::unobstructed)) !=
-        tag::whole)
-      continue;
+    const auto tags = static_cast<std::uint32_t>(moving.tags[slot]);
+    if ((tags & tag::whole) == 0 || (tags & flag::unobstructed) != 0) continue;
     const Vec2 center = moving.centers.get(slot);
     const double radius = std::abs(moving.radius[slot]);
-    const auto self = found[count] = static_cast<Index>(moving.owner[slot]);
-    count += has_near(moving, center, radius + 2 * travel, self) ||
-                     has_near(fixed, center, radius + travel, self)
-                 ? 1U
-                 : 0U;
+    const auto self = static_cast<Index>(moving.owner[slot]);
+    if (has_near(moving, center, radius + 2 * travel, self) ||
+        has_near(fixed, center, radius + travel, self)) {
+      found[count] = self;
+      ++count;
+    }
   }
   return count;
 }

@@ -1,3 +1,4 @@
+// Searches of a layer for what is near a point.
 #pragma once
 
 #include "geometry/layer.hpp"

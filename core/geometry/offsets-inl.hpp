@@ -27,8 +27,11 @@ inline constexpr FloatTag df;
 inline constexpr IntTag di;
 inline constexpr std::uint32_t lanes = hn::MaxLanes(df);
 
-HWY_INLINE Floats all(float value) { return hn::Set(df, value); }
-HWY_INLINE Ints all_ints(std::uint32_t value) {
+inline constexpr float least_divisor = 1e-30F;  // stands in for 0, so that 0 / 0 gives 0
+
+/// The same value in every lane.
+HWY_INLINE Floats splat(float value) { return hn::Set(df, value); }
+HWY_INLINE Ints splat_int(std::uint32_t value) {
   return hn::Set(di, static_cast<std::int32_t>(value));
 }
 HWY_INLINE Mask first_lanes(std::uint32_t count) { return hn::FirstN(df, std::min(count, lanes)); }
@@ -58,11 +61,15 @@ class Packer {
   std::uint32_t count;
 
  private:
+  // For each mask of 8 lanes, the numbers of the lanes that it keeps.
   alignas(32) static constexpr auto orders = [] {
     std::array<std::array<std::int32_t, 8>, 256> table{};
     for (std::size_t bits = 0; bits < table.size(); ++bits) {
-      for (std::size_t lane = 0, kept = 0; lane < 8; ++lane) {
-        if ((bits >> lane & 1) != 0) table[bits][kept++] = static_cast<std::int32_t>(lane);
+      std::size_t kept = 0;
+      for (std::size_t lane = 0; lane < 8; ++lane) {
+        if ((bits >> lane & 1) == 0) continue;
+        table[bits][kept] = static_cast<std::int32_t>(lane);
+        ++kept;
       }
     }
     return table;
@@ -85,19 +92,25 @@ struct Origin {
   explicit Origin(Vec2 point) : x(point.x), y(point.y) {}
 
   HWY_INLINE Points offsets(const SplitPoints& points, std::size_t i) const {
-    return {(hn::LoadU(df, points.x_high.data() + i) - all(x.high)) +
-                (hn::LoadU(df, points.x_low.data() + i) - all(x.low)),
-            (hn::LoadU(df, points.y_high.data() + i) - all(y.high)) +
-                (hn::LoadU(df, points.y_low.data() + i) - all(y.low))};
+    return {(hn::LoadU(df, points.x_high.data() + i) - splat(x.high)) +
+                (hn::LoadU(df, points.x_low.data() + i) - splat(x.low)),
+            (hn::LoadU(df, points.y_high.data() + i) - splat(y.high)) +
+                (hn::LoadU(df, points.y_low.data() + i) - splat(y.low))};
   }
 };
 
+/// Radii that are sure to enclose the pieces in the slots from `i` on.
+HWY_INLINE Floats outer_radii(const Layer& layer, std::uint32_t i) {
+  return hn::Abs(hn::LoadU(df, layer.radius.data() + i)) *
+         splat(static_cast<float>(rounding_growth));
+}
+
 /// The slots from `i` to `end` that have none of the `skipped` tags, and aren't `ignored`'s.
-HWY_INLINE Mask passes(const Layer& layer, std::uint32_t i, std::uint32_t end,
-                       std::uint32_t skipped, Index ignored) {
+HWY_INLINE Mask passes_filter(const Layer& layer, std::uint32_t i, std::uint32_t end,
+                              std::uint32_t skipped, Index ignored) {
   const auto wanted =
-      hn::AndNot(hn::LoadU(di, layer.owner.data() + i) == all_ints(ignored),
-                 hn::And(hn::LoadU(di, layer.tags.data() + i), all_ints(skipped)) == hn::Zero(di));
+      hn::AndNot(hn::LoadU(di, layer.owner.data() + i) == splat_int(ignored),
+                 hn::And(hn::LoadU(di, layer.tags.data() + i), splat_int(skipped)) == hn::Zero(di));
   return hn::And(hn::RebindMask(df, wanted), first_lanes(end - i));
 }
 

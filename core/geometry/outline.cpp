@@ -9,7 +9,9 @@
 namespace paddock::core {
 namespace {
 
-void group(Outline& outline, std::size_t first, std::size_t count, double longest, Piece piece) {
+/// Splits a range of edges until each part is few and close enough for one piece, like `piece`.
+void group_into_pieces(Outline& outline, std::size_t first, std::size_t count, double longest,
+                       Piece piece) {
   const std::span<Edge> edges = std::span(outline.edges).subspan(first, count);
   Box box{edges[0].a, edges[0].a};
   for (const Edge& edge : edges) box = box.including(edge.a).including(edge.b);
@@ -32,8 +34,8 @@ void group(Outline& outline, std::size_t first, std::size_t count, double longes
   std::nth_element(
       edges.begin(), edges.begin() + static_cast<std::ptrdiff_t>(half), edges.end(),
       [&](const Edge& e, const Edge& f) { return dot(e.a + e.b, axis) < dot(f.a + f.b, axis); });
-  group(outline, first, half, longest, piece);
-  group(outline, first + half, count - half, longest, piece);
+  group_into_pieces(outline, first, half, longest, piece);
+  group_into_pieces(outline, first + half, count - half, longest, piece);
 }
 
 }  // namespace
@@ -53,8 +55,8 @@ void Outline::add_edges(std::span<const Edge> whole_edges, double longest, std::
     edges.push_back({from, edge.b});
   }
   if (edges.size() == first) return;
-  group(*this, first, edges.size() - first, longest,
-        {.tags = tags, .inside_radius = static_cast<float>(inside_radius)});
+  group_into_pieces(*this, first, edges.size() - first, longest,
+                    {.tags = tags, .inside_radius = static_cast<float>(inside_radius)});
 }
 
 std::vector<Edge> trace_boundary(const Grid& grid) {
@@ -103,15 +105,16 @@ bool is_occupied(const Grid& grid, Vec2 point, double margin) {
   const Vec2 offset = point - grid.extent.low, size = grid.extent.size();
   const auto columns = static_cast<double>(grid.columns), rows = static_cast<double>(grid.rows);
   const auto is_set = [&](double i, double j) {
-    return i >= 0 && j >= 0 && i < columns && j < rows &&
-           grid.cells[static_cast<std::size_t>(j) * grid.columns + static_cast<std::size_t>(i)] !=
-               0;
+    const bool in_grid = i >= 0 && j >= 0 && i < columns && j < rows;
+    if (!in_grid) return false;
+    return grid.cells[static_cast<std::size_t>(j) * grid.columns + static_cast<std::size_t>(i)] !=
+           0;
   };
-  const double left = (offset.x - margin) * columns / size.x,
-               low = (offset.y - margin) * rows / size.y;
+  const double left = (offset.x - margin) * columns / size.x;
+  const double low = (offset.y - margin) * rows / size.y;
   if (margin == 0) return is_set(left, low);
-  const double right = (offset.x + margin) * columns / size.x,
-               high = (offset.y + margin) * rows / size.y;
+  const double right = (offset.x + margin) * columns / size.x;
+  const double high = (offset.y + margin) * rows / size.y;
   return is_set(left, low) || is_set(right, low) || is_set(left, high) || is_set(right, high);
 }
 

@@ -8,6 +8,9 @@
 
 namespace paddock::core {
 
+/// A ray ignores an outline that it starts on, which is one nearer than this, in m.
+inline constexpr double least_ray_range = 1e-9;
+
 /// Whatever is solid lies on the left of the way from `a` to `b`.
 struct Edge {
   Vec2 a, b;

@@ -10,8 +10,9 @@
 namespace paddock::core {
 namespace {
 
+/// It allocates only for more items than a usual query finds.
 template <class T>
-using Few = boost::container::small_vector<T, 256>;
+using StackVector = boost::container::small_vector<T, 256>;
 
 constexpr Flags filter_flags =
     flag::robot | flag::obstacle | flag::map | flag::fixed | flag::unobstructed;
@@ -76,9 +77,9 @@ Placed Scene::place_query(const Shape& shape, Pose pose) const {
 void Scene::make_static_scene() {
   const auto static_scene = std::make_shared<StaticScene>();
   static_scene_ = static_scene;
-  static std::atomic<std::uint64_t> made =
-      0;  // it only tells sceneries apart, and reaches no result
-  static_scene->revision = ++made;
+  // The count only tells static scenes apart, and reaches no result.
+  static std::atomic<std::uint64_t> made = 0;
+  static_scene->revision = made.fetch_add(1) + 1;
   for (auto i = static_cast<Index>(bodies_.moving); i < bodies_.size; ++i) {
     static_scene->layer.add(i, bodies_.flags[i] & filter_flags, figures_[i]->outline());
     if (bodies_.is(i, flag::map)) static_scene->map = i;
@@ -110,8 +111,8 @@ const Grid& Scene::grid() const noexcept {
 
 bool Scene::visit_layer(const Layer& layer, Index map, Vec2 point, double reach, Filter filter,
                         Visitor visit) const {
-  Few<std::array<Vec2, 2>> map_edges;
-  Few<Index> visited_lines;
+  StackVector<std::array<Vec2, 2>> map_edges;
+  StackVector<Index> visited_lines;
   const auto on_piece = [&](const Layer::Source& piece, std::uint32_t near_edges) {
     if (piece.owner == map) {
       for (; near_edges != 0; near_edges &= near_edges - 1) {
@@ -132,7 +133,7 @@ bool Scene::visit_layer(const Layer& layer, Index map, Vec2 point, double reach,
   if (map == nobody || map == filter.ignore || bodies_.is(map, filter.skip & filter_flags))
     return true;
   if (map_edges.empty() && !is_occupied(grid(), point)) return true;
-  Few<Part> parts;
+  StackVector<Part> parts;
   for (const std::array<Vec2, 2>& edge : map_edges) parts.push_back({Part::Form::polyline, edge});
   const Shape nearby{{parts.data(), parts.size()}, {}, infinity};
   return visit(map, {.shape = &nearby, .filled = &grid()});
@@ -204,8 +205,9 @@ std::size_t Scene::gather(Vec2 point, double distance, Filter filter, std::span<
 void Scene::sort_by_place(std::span<Index> moving) const noexcept {
   std::size_t count = 0;
   for (std::size_t slot = 0; slot < moving_.sources.size() && count < moving.size(); ++slot) {
-    if ((static_cast<std::uint32_t>(moving_.tags[slot]) & tag::whole) != 0)
-      moving[count++] = static_cast<Index>(moving_.owner[slot]);
+    if ((static_cast<std::uint32_t>(moving_.tags[slot]) & tag::whole) == 0) continue;
+    moving[count] = static_cast<Index>(moving_.owner[slot]);
+    ++count;
   }
 }
 
@@ -217,12 +219,15 @@ void Scene::walls(Vec2 point, double distance, Filter filter,
       Wall wall{body.to_world(edge.a), body.to_world(edge.b), part.radius, object,
                 part.form == Part::Form::polyline};
       const Vec2 way = wall.nearest_to(point) - point, along = wall.b - wall.a;
-      if (dot(way, way) > (distance + wall.radius) * (distance + wall.radius) ||
-          (part.form != Part::Form::disc && along == Vec2{}))
-        return;
+      const double reach = distance + wall.radius;
+      if (dot(way, way) > reach * reach) return;
+      if (part.form != Part::Form::disc && along == Vec2{}) return;
       if (body.filled != nullptr) {
-        const Vec2 middle = wall.a + 0.5 * along,
-                   left = 1e-6 / length(along) * Vec2{-along.y, along.x};
+        // The boundary of the map's cells has them on its left alone. Any other edge is a thin
+        // wall.
+        constexpr double probe_distance = 1e-6;  // m, far less than a cell
+        const Vec2 middle = wall.a + 0.5 * along;
+        const Vec2 left = probe_distance / length(along) * Vec2{-along.y, along.x};
         wall.two_sided =
             !is_occupied(*body.filled, middle + left) || is_occupied(*body.filled, middle - left);
       }
@@ -239,10 +244,7 @@ Clearance Scene::clearance(const Shape& shape, Pose pose, double limit,
   limit = std::min(limit, limit::travel);
   Clearance nearest;
   const auto test = [&](Index other, const Placed& near) {
-    const double distance = gap(body, near, limit);
-    if (distance < limit &&
-        std::pair(distance, other) < std::pair(nearest.distance, nearest.object))
-      nearest = {other, distance};
+    keep_nearer(nearest, {other, gap(body, near, limit)}, limit);
     return true;
   };
   visit_fixed(center, shape.radius + limit, filter, test);
@@ -252,19 +254,18 @@ Clearance Scene::clearance(const Shape& shape, Pose pose, double limit,
 
 Hit Scene::sweep(const Shape& shape, Pose from, Pose to, Filter filter) const noexcept {
   const double lever = lever_of(shape);
-  const Journey journey{place_query(shape, from), to.position() - from.position(),
-                        lever == 0 ? 0 : wrap_angle(to.theta - from.theta)};
+  const Sweep path{place_query(shape, from), to.position() - from.position(),
+                   lever == 0 ? 0 : wrap_angle(to.theta - from.theta)};
   Hit first;
   const auto test = [&](Index other, const Placed& near) {
-    const std::optional<double> time =
-        touches(journey.start, near) ? 0 : first_touch(journey, {near});
+    const std::optional<double> time = touches(path.start, near) ? 0 : first_touch(path, {near});
     if (time && std::pair(*time, other) < std::pair(first.fraction, first.object))
       first = {other, *time};
     return true;
   };
-  const Vec2 middle = journey.at(0.5).to_world(shape.center);
+  const Vec2 middle = path.at(0.5).to_world(shape.center);
   const double reach =
-      shape.radius + (length(journey.shift) + std::abs(journey.turn) * length(shape.center)) / 2;
+      shape.radius + (length(path.shift) + std::abs(path.turn) * length(shape.center)) / 2;
   visit_fixed(middle, reach, filter, test);
   visit_moving(middle, reach, filter, test);
   return first;

@@ -15,7 +15,8 @@ bool precedes(Vec2 p, Vec2 q) { return p.x < q.x || (p.x == q.x && p.y < q.y); }
 /// 1 if the point is on the left of the edge's line, -1 if on its right, and 0 if on it.
 int side_of(const Edge& edge, Vec2 point) {
   const double turn = cross(edge.b - edge.a, point - edge.a);
-  return turn > 0 ? 1 : turn < 0 ? -1 : 0;
+  if (turn > 0) return 1;
+  return turn < 0 ? -1 : 0;
 }
 
 /// An edge from the end that the sweep comes to first.
@@ -32,7 +33,7 @@ bool is_below(const SweptEdge& e, const SweptEdge& f) {
 }
 
 /// For two edges that the sweep line cuts at once, of a polygon with `count` edges.
-bool clash(const SweptEdge& e, const SweptEdge& f, std::size_t count) {
+bool intersects(const SweptEdge& e, const SweptEdge& f, std::size_t count) {
   if ((e.number + 1) % count == f.number || (f.number + 1) % count == e.number)
     return cross(e.b - e.a, f.b - f.a) == 0;  // the outline folds back on itself
   // Signs are noise for edges on one line, so their heights must meet as well.
@@ -62,8 +63,9 @@ bool is_simple_polygon(std::span<const Vec2> points) {
   std::multiset<SweptEdge, decltype(&is_below)> cut(is_below);
   using Place = decltype(cut)::iterator;
   std::vector<Place> places(count);
-  const auto clashes_with_lower = [&](Place place) {
-    return place != cut.begin() && place != cut.end() && clash(*std::prev(place), *place, count);
+  const auto intersects_lower = [&](Place place) {
+    return place != cut.begin() && place != cut.end() &&
+           intersects(*std::prev(place), *place, count);
   };
   for (const std::size_t vertex : order) {
     const std::size_t before = (vertex + count - 1) % count, after = (vertex + 1) % count;
@@ -72,13 +74,13 @@ bool is_simple_polygon(std::span<const Vec2> points) {
     for (const SweptEdge& edge : edges) {
       if (precedes(edge.a, edge.b)) continue;
       const auto above = cut.erase(places[edge.number]);
-      if (clashes_with_lower(above)) return false;
+      if (intersects_lower(above)) return false;
     }
     for (const SweptEdge& edge : edges) {
       if (!precedes(edge.a, edge.b)) continue;
       const auto place = cut.insert(edge);
       places[edge.number] = place;
-      if (clashes_with_lower(place) || clashes_with_lower(std::next(place))) return false;
+      if (intersects_lower(place) || intersects_lower(std::next(place))) return false;
     }
   }
   return true;
