@@ -1,6 +1,7 @@
 # What the avoidance behaviors share.
 shared_code(crowd
-  crowd/brakes.cpp crowd/bypass.cpp crowd/parked.cpp crowd/pilot.cpp crowd/surroundings.cpp)
+  crowd/avoidance.cpp crowd/brakes.cpp crowd/bypass.cpp crowd/parked.cpp crowd/stall_recovery.cpp
+  crowd/surroundings.cpp)
 
 builtin_plugin(behavior_dash dash.cpp)
 builtin_plugin(behavior_orca orca/lanes.cpp orca/orca.cpp orca/program.cpp orca/walls.cpp)

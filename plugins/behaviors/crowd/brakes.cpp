@@ -5,8 +5,9 @@
 namespace crowd {
 namespace {
 
-constexpr double margin = 0.002;        // m
-constexpr double most_room_needed = 3;  // m
+constexpr double margin = 0.002;  // m that it stops short by, so that rounding makes no touch
+constexpr double most_room_needed =
+    3;  // m; caps the room left for another batch's mover to stop in
 
 bool is_disc(const World& world, Index object) {
   const std::span<const Part> parts = world.geometry().shape(object).parts;
@@ -39,6 +40,38 @@ struct Deceleration {
   }
 };
 
+/// By how much a step is too long for a disc at the origin to stop short of some walls.
+struct Overshoot {
+  Vec2 worst;             // m too far toward the wall that it overshoots most
+  double safe_share = 1;  // of the step, which overshoots none
+};
+
+Overshoot find_overshoot(Vec2 step, double radius, const Deceleration& deceleration,
+                         std::span<const Wall> walls) {
+  constexpr double rounding_error = 1e-12;  // m; a step that was just shortened must pass
+  const double size = length(step);
+  const Vec2 stop = deceleration.stopping_distance(size) / size * step;
+  Overshoot overshoot;
+  for (const Wall& wall : walls) {
+    const Vec2 point = wall.nearest_to({});
+    const double distance = length(point);
+    const double gap = std::max(distance - wall.radius - radius, 0.0);
+    const double closing = distance > 0 ? dot(step, point) / distance : 0;
+    if (closing <= 0) continue;
+    // What can't stop at once may not be able to slide either, so it must stop on its course.
+    const double allowed = deceleration.is_instant()
+                               ? gap
+                               : deceleration.longest_step(gap * size / closing) * closing / size;
+    if (closing <= allowed + rounding_error) continue;
+    const bool is_mover = wall.object == nobody;
+    if (!is_mover && distance_between(wall, stop) > wall.radius + radius) continue;
+    overshoot.safe_share = std::min(overshoot.safe_share, allowed / closing);
+    if (closing - allowed > length(overshoot.worst))
+      overshoot.worst = (closing - allowed) / distance * point;
+  }
+  return overshoot;
+}
+
 }  // namespace
 
 /// The brakes' work in one step.
@@ -65,42 +98,23 @@ class Brakes::Step {
   bool shorten(std::size_t i, bool with_movers) const {
     const Vec2 before = step_of(i);
     const Deceleration deceleration = deceleration_of(i);
-    if ((before == Vec2{} && deceleration.coasting == 0) || is_ghost(i)) return false;
-    const std::span<const Wall> walls =
-        find_limits(i, deceleration.stopping_distance(length(before)), with_movers);
-    const double radius = agents_.radius[i] + margin;
+    if ((before == Vec2{} && deceleration.coasting == 0) || is_unobstructed(i)) return false;
+    const double stopping_distance = deceleration.stopping_distance(length(before));
+    const std::span<const Wall> walls = find_limits(i, stopping_distance, with_movers);
     const bool must_go_on = deceleration.coasting > margin / 2 ||
                             agents_.last_command[0][i] * agents_.dt > deceleration.loss;
-    if (must_go_on && brakes_.turns_in_place_)
-      hold_course(i, walls, deceleration.stopping_distance(length(before)));
+    if (must_go_on && brakes_.turns_in_place_) hold_course(i, walls, stopping_distance);
+    if (walls.empty()) return false;
 
     // What can slide first gives up just its way toward the worst of them; then all slow down.
+    constexpr int most_slides = 2;  // one for each wall of a corner
+    const double radius = agents_.radius[i] + margin;
     Vec2 step = before;
-    for (int round = slides_ ? 0 : 2; round < 3 && !walls.empty() && step != Vec2{}; ++round) {
-      const double size = length(step);
-      const Vec2 stop = deceleration.stopping_distance(size) / size * step;
-      Vec2 excess;
-      double share = 1;
-      for (const Wall& wall : walls) {
-        const Vec2 point = wall.nearest_to({});
-        const double distance = length(point), gap = std::max(distance - wall.radius - radius, 0.0);
-        const double closing = distance > 0 ? dot(step, point) / distance : 0;
-        if (closing <= 0) continue;
-        // What can't stop at once may not be able to slide either, so it must stop on its course.
-        const double allowed =
-            deceleration.is_instant()
-                ? gap
-                : deceleration.longest_step(gap * size / closing) * closing / size;
-        const bool is_mover = wall.object == nobody;
-        if (closing <= allowed + 1e-12 ||
-            (!is_mover && distance_between(wall, stop) > wall.radius + radius))
-          continue;
-        share = std::min(share, allowed / closing);
-        if (closing - allowed > length(excess)) excess = (closing - allowed) / distance * point;
-      }
-      step = round < 2 ? step - excess : share * step;
-    }
+    for (int slide = 0; slides_ && slide < most_slides && step != Vec2{}; ++slide)
+      step = step - find_overshoot(step, radius, deceleration, walls).worst;
+    if (step != Vec2{}) step = find_overshoot(step, radius, deceleration, walls).safe_share * step;
     if (step == before) return false;
+
     // A slide that its acceleration doesn't allow would take it elsewhere, so it stops instead.
     const Vec2 last = agents_.dt * Vec2{agents_.vx[i], agents_.vy[i]};
     if (slides_ && length(step - last) > deceleration.loss && length(last) > deceleration.loss)
@@ -112,8 +126,7 @@ class Brakes::Step {
   void brake_for_movers() const;
 
  private:
-  /// A drive that can't stop at once must not turn toward what it could then no longer stop short
-  /// of.
+  /// A drive that can't stop at once must not turn toward what it would then run into.
   void hold_course(std::size_t i, std::span<const Wall> walls, double distance) const {
     const Vec2 heading{agents_.cos[i], agents_.sin[i]};
     const Vec2 turned = rotate(heading, direction(clipped(1, i) * agents_.dt));
@@ -136,12 +149,12 @@ class Brakes::Step {
       return length(Wall{offset, offset + shift}.nearest_to({})) < distance;
     };
     bool touches = false;
-    const double range = own_reach + std::max(own_reach, longest) + lookout();
+    const double range = own_reach + std::max(own_reach, longest) + extra_range();
     for_each_mover(i, range, [&](Index other, Vec2 offset) {
       const double both = agents_.radius[i] + agents_.world.bodies().radius[other];
       const double gap = length(offset) - both;
       if (touches || gap <= 0) return;
-      if (is_mate(other)) {
+      if (is_in_batch(other)) {
         const Vec2 its_step = steps[other - agents_.first_index];
         touches = passes_within(offset, its_step - steps[i], both + margin) ||
                   passes_within(offset, -1 * steps[i], both + margin);
@@ -154,8 +167,8 @@ class Brakes::Step {
   }
 
   Index index_of(std::size_t i) const { return agents_.first_index + static_cast<Index>(i); }
-  bool is_mate(Index object) const { return object - agents_.first_index < agents_.size; }
-  bool is_ghost(std::size_t i) const {
+  bool is_in_batch(Index object) const { return object - agents_.first_index < agents_.size; }
+  bool is_unobstructed(std::size_t i) const {
     return agents_.world.bodies().is(index_of(i), flag::unobstructed);
   }
 
@@ -207,19 +220,20 @@ class Brakes::Step {
     const World& world = agents_.world;
     const Bodies& bodies = world.bodies();
     const Vec2 velocity{bodies.vx[other], bodies.vy[other]};
-    if (is_mate(other) || !(dot(velocity, offset) < 0)) return 0;
+    if (is_in_batch(other) || !(dot(velocity, offset) < 0)) return 0;
     const double closing = -dot(velocity, offset) / length(offset), rate = bodies.acce[0][other];
     const Layout& layout = *world.object(other).layout;
     constexpr double longest_lag = 1;  // s; only its own batch can measure it
     const double lag =
         Lag::is_possible(layout) && layout.command[1] == Axis::turn_rate ? longest_lag : 0;
     // Its own brakes keep its stopping distance within half of the gap.
-    return std::min(2 * closing * (lag + (rate > 0 ? length(velocity) / (2 * rate) : 0)),
-                    most_room_needed);
+    const double braking_time =
+        rate > 0 ? length(velocity) / (2 * rate) : 0;  // s at its full speed
+    return std::min(2 * closing * (lag + braking_time), most_room_needed);
   }
 
   /// How much further than its own step calls for an agent looks, for such movers.
-  double lookout() const {
+  double extra_range() const {
     return agents_.size < agents_.world.bodies().moving ? most_room_needed : 0;
   }
 
@@ -229,10 +243,10 @@ class Brakes::Step {
     const Geometry& geometry = agents_.world.geometry();
     const Pose from = agents_.world.bodies().pose(index_of(i));
     const Vec2 to = from.position() + distance / length(step) * step;
-    return geometry
-               .sweep(geometry.shape(index_of(i)), from, {to.x, to.y, from.theta},
-                      {index_of(i), flag::fixed | flag::unobstructed})
-               .object == nobody;
+    const Filter only_movers{index_of(i), flag::fixed | flag::unobstructed};
+    const Hit hit =
+        geometry.sweep(geometry.shape(index_of(i)), from, {to.x, to.y, from.theta}, only_movers);
+    return hit.object == nobody;
   }
 
   /// What it must keep off, relative to it. A mover is a disc that covers half of the gap to it,
@@ -244,21 +258,22 @@ class Brakes::Step {
     if (!hazards_.has_path)
       around.find_walls_at(center_of(world, index_of(i)), agents_.radius[i] + reach + margin);
     if (!with_movers && !brakes_.parked_.may_be_any()) return around.walls;
-    for_each_mover(i, with_movers ? 2 * reach + lookout() : reach, [&](Index other, Vec2 offset) {
-      // A path may rightly lead through the circle that encloses a long body.
-      if (hazards_.has_path && !(is_disc(world, index_of(i)) && is_disc(world, other)) &&
-          is_way_free_of_movers(i, 2 * reach + margin))
-        return;
-      const double radius = world.bodies().radius[other];
-      // An outsider that stands may set off in this very step.
-      if (brakes_.parked_.has(agents_, other) && (is_mate(other) || !with_movers)) {
-        around.walls.push_back({offset, offset, radius, other});
-      } else if (with_movers) {
-        const double gap = length(offset) - radius - agents_.radius[i];
-        around.walls.push_back(
-            {offset, offset, radius + (gap + room_needed_by(other, offset)) / 2});
-      }
-    });
+    for_each_mover(
+        i, with_movers ? 2 * reach + extra_range() : reach, [&](Index other, Vec2 offset) {
+          // A path may rightly lead through the circle that encloses a long body.
+          if (hazards_.has_path && !(is_disc(world, index_of(i)) && is_disc(world, other)) &&
+              is_way_free_of_movers(i, 2 * reach + margin))
+            return;
+          const double radius = world.bodies().radius[other];
+          // One of another batch that stands may set off in this very step.
+          if (brakes_.parked_.has(agents_, other) && (is_in_batch(other) || !with_movers)) {
+            around.walls.push_back({offset, offset, radius, other});
+          } else if (with_movers) {
+            const double gap = length(offset) - radius - agents_.radius[i];
+            around.walls.push_back(
+                {offset, offset, radius + (gap + room_needed_by(other, offset)) / 2});
+          }
+        });
     return around.walls;
   }
 
@@ -283,24 +298,26 @@ void Brakes::Step::brake_for_movers() const {
 
   // One that brakes may now be in another's way. All of a round are judged on the same steps, so
   // their order plays no part.
-  std::span<std::size_t> open = world.scratch<std::size_t>(agents_.size);
+  std::span<std::size_t> unbraked = world.scratch<std::size_t>(agents_.size);
   std::size_t count = 0;
   for (std::size_t i = 0; i < agents_.size; ++i) {
     const bool has_room =
-        !hazards_.room.empty() && hazards_.room[i] >= 2 * longest + lookout() + margin;
-    if (!has_room && deceleration_of(i).is_instant()) open[count++] = i;
+        !hazards_.room.empty() && hazards_.room[i] >= 2 * longest + extra_range() + margin;
+    if (has_room || !deceleration_of(i).is_instant()) continue;
+    unbraked[count] = i;
+    ++count;
   }
-  for (open = open.first(count); !open.empty();) {
-    const std::span braking(
-        std::partition(open.begin(), open.end(),
-                       [&](std::size_t i) { return !may_touch(i, steps, longest); }),
-        open.end());
+  unbraked = unbraked.first(count);
+  const auto is_safe = [&](std::size_t i) { return !may_touch(i, steps, longest); };
+  while (!unbraked.empty()) {
+    const auto first_unsafe = std::partition(unbraked.begin(), unbraked.end(), is_safe);
+    const std::span braking(first_unsafe, unbraked.end());
     if (braking.empty()) return;
     for (const std::size_t i : braking) {
       shorten(i, true);
       steps[i] = step_of(i);
     }
-    open = open.first(open.size() - braking.size());
+    unbraked = unbraked.first(unbraked.size() - braking.size());
   }
 }
 
@@ -323,7 +340,8 @@ void Brakes::apply(const Agents& agents, std::span<double> vx, std::span<double>
   const Step step(*this, agents, vx, vy, hazards);
   const Bodies& bodies = agents.world.bodies();
   if ((!hazards.has_path && bodies.size > bodies.moving) || parked_.may_be_any()) {
-    agents.world.parallel_for(agents.size, 512, [&](std::size_t begin, std::size_t end) {
+    constexpr std::size_t grain = 512;  // agents; most take one quick search
+    agents.world.parallel_for(agents.size, grain, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) {
         const bool has_braked = step.shorten(i, false);
         if (has_braked && on_blocked) on_blocked(i);

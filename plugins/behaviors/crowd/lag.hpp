@@ -11,7 +11,8 @@ class Lag {
  public:
   /// Only a model with more state than a pose can remember its speed.
   static bool is_possible(const Layout& layout) {
-    return layout.state_size > 3 && layout.command[0] == Axis::forward &&
+    constexpr std::size_t pose_size = 3;
+    return layout.state_size > pose_size && layout.command[0] == Axis::forward &&
            layout.command[1] != Axis::leftward;
   }
 
@@ -21,15 +22,20 @@ class Lag {
 
   /// Call it once a step, before the batch decides.
   void observe(const Agents& agents) const {
-    for (std::size_t i = 0; lag_ && i < agents.size; ++i) {
+    if (!lag_) return;
+    constexpr double least_change = 0.05;  // m/s; a smaller request tells too little
+    constexpr double least_ratio = 1.001;  // a drive that falls short by less has no lag
+    for (std::size_t i = 0; i < agents.size; ++i) {
       const std::span<double> own = lag_[i];
       const Vec2 velocity{agents.vx[i], agents.vy[i]}, heading{agents.cos[i], agents.sin[i]};
       const double speed = std::copysign(length(velocity), dot(velocity, heading));
-      const double asked = agents.last_command[0][i] - own[last_speed],
-                   gained = speed - own[last_speed];
-      constexpr double least_telling = 0.05;  // m/s
-      if (std::abs(asked) > least_telling && gained * asked > 0)
-        own[time_constant] = asked / gained > 1.001 ? (asked / gained - 1) * agents.dt : 0;
+      const double asked = agents.last_command[0][i] - own[last_speed];
+      const double gained = speed - own[last_speed];
+      if (std::abs(asked) > least_change && gained * asked > 0) {
+        // A first-order lag gains dt / (dt + time_constant) of what is asked in one step.
+        const double ratio = asked / gained;
+        own[time_constant] = ratio > least_ratio ? (ratio - 1) * agents.dt : 0;
+      }
       own[last_speed] = speed;
     }
   }

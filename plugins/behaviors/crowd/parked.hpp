@@ -21,21 +21,21 @@ class Parked {
 
   /// False only if no mover is parked.
   bool may_be_any() const { return may_be_any_; }
-  bool has_agent(std::size_t i) const { return held_[i][is_held] != 0; }
+  bool has_agent(std::size_t i) const { return state_[i][is_parked] != 0; }
   /// For any object. What is static is not parked.
   bool has(const Agents& agents, Index object) const {
     const std::size_t row = object - agents.first_index;
-    return row < agents.size ? has_agent(row) : has_outsider(agents.world, object);
+    return row < agents.size ? has_agent(row) : has_in_other_batch(agents.world, object);
   }
 
  private:
-  enum Slot : std::uint8_t { is_held, last_order, slots };
-  enum Order : std::uint8_t { stay, turn, travel };
+  enum Slot : std::uint8_t { is_parked, last_intent, slots };
+  enum Intent : std::uint8_t { stay, turn, travel };  // of a command
 
-  static bool has_outsider(const World& world, Index object);
+  static bool has_in_other_batch(const World& world, Index object);
   bool has_no_speed(const Agents& agents, std::size_t i) const;
 
-  Channel<std::uint8_t> held_;
+  Channel<std::uint8_t> state_;
   std::size_t command_size_ = 0;
   std::vector<std::size_t> travel_axes_;  // the components of a command that change the position
   bool needs_goal_ = false, may_be_any_ = false;

@@ -6,8 +6,9 @@
 namespace crowd {
 namespace {
 
-constexpr std::size_t spare = 16;  // entries that `Geometry::gather` needs beyond its count
-constexpr std::size_t heap_size = 64;
+constexpr std::size_t spare = 16;          // entries that `Geometry::gather` needs beyond its count
+constexpr std::size_t most_overlaps = 64;  // see `gather`
+constexpr std::size_t first_capacity = 256;  // the lists grow when a search finds more
 
 }  // namespace
 
@@ -19,8 +20,8 @@ Surroundings& Surroundings::of(const Agents& agents, int group) {
   own.group_ = group;
   own.is_first_step_ = agents.world.clock().step == 0;
   if (own.found_.empty()) {
-    own.found_.resize(256);
-    own.squares_.resize(256);
+    own.found_.resize(first_capacity);
+    own.squares_.resize(first_capacity);
   }
   return own;
 }
@@ -31,7 +32,7 @@ bool Surroundings::is_seen(Index object) const {
                           agents_->world.object(object).group == group_));
 }
 
-std::size_t Surroundings::gather_heap(Index self, Filter filter) {
+std::size_t Surroundings::gather_overlapping(Index self, Filter filter) {
   filter.skip |= flag::fixed;
   std::size_t count = 0;
   geometry_->overlaps(geometry_->shape(self), bodies_->pose(self), filter, [&](Index other) {
@@ -39,19 +40,20 @@ std::size_t Surroundings::gather_heap(Index self, Filter filter) {
     found_[count] = other;
     squares_[count] = static_cast<float>(dot(offset, offset));
     ++count;
-    return count < heap_size;
+    return count < most_overlaps;
   });
   return count;
 }
 
 void Surroundings::gather(std::size_t agent, double distance, Flags skip) {
   const Index self = agents_->first_index + static_cast<Index>(agent);
-  // The own role is told from the group one by one.
-  const bool by_hand = group_ >= 0 && bodies_->is(self, agents_->ignored_roles);
-  const Filter filter{self, static_cast<Flags>(skip | (by_hand ? 0 : agents_->ignored_roles))};
+  // A filter can't skip the agent's own role and yet keep its group, so that is done afterwards.
+  const bool filters_by_group = group_ >= 0 && bodies_->is(self, agents_->ignored_roles);
+  const Filter filter{self,
+                      static_cast<Flags>(skip | (filters_by_group ? 0 : agents_->ignored_roles))};
   const bool may_overlap = bodies_->is(self, flag::collided) || is_first_step_;
-  std::size_t count = may_overlap ? gather_heap(self, filter) : 0;
-  if (count < heap_size) {
+  std::size_t count = may_overlap ? gather_overlapping(self, filter) : 0;
+  if (count < most_overlaps) {
     const Vec2 position{agents_->x[agent], agents_->y[agent]};
     count = geometry_->gather(position, distance, filter, found_, squares_);
     if (count + spare > found_.size()) {
@@ -60,12 +62,14 @@ void Surroundings::gather(std::size_t agent, double distance, Flags skip) {
       count = geometry_->gather(position, distance, filter, found_, squares_);
     }
   }
-  if (by_hand && agents_->size < bodies_->size) {
-    const std::size_t all = std::exchange(count, 0);
-    for (std::size_t k = 0; k < all; ++k) {
+  if (filters_by_group && agents_->size < bodies_->size) {
+    const std::size_t gathered = count;
+    count = 0;
+    for (std::size_t k = 0; k < gathered; ++k) {
+      if (!is_seen(found_[k])) continue;
       found_[count] = found_[k];
       squares_[count] = squares_[k];
-      count += is_seen(found_[k]) ? 1U : 0U;
+      ++count;
     }
   }
   found = {found_.data(), count};
@@ -81,11 +85,14 @@ void Surroundings::find_discs(std::size_t agent, double distance, bool outlines)
   for (const Index other : found) {
     const Shape& shape = geometry_->shape(other);
     const Part::Form form = shape.parts[0].form;
-    if (form == Part::Form::polyline || (outlines && other >= bodies.moving &&
-                                         (form == Part::Form::polygon || shape.parts.size() > 1)))
-      continue;
+    if (form == Part::Form::polyline) continue;
+    if (outlines && other >= bodies.moving) {
+      const bool is_disc = form == Part::Form::disc && shape.parts.size() == 1;
+      if (!is_disc) continue;
+    }
     Vec2 offset = bodies.position(other) - own;
     if (shape.centroid != Vec2{}) offset = offset + rotate(shape.centroid, bodies.heading(other));
+    // The entry stays only if `count` advances, which saves a branch.
     discs[count] = {offset, {bodies.vx[other], bodies.vy[other]}, shape.radius, other};
     count += dot(offset, offset) < distance * distance ? 1 : 0;
   }
@@ -134,8 +141,11 @@ void Surroundings::add_line(std::size_t agent, Index line) {
     return bodies_->position(line) + rotate(points[k], bodies_->heading(line)) - own;
   };
   for (std::size_t k = 1; k < points.size(); ++k) {
-    const Vec2 a = place(k - 1), b = place(k);
-    if (a != b) walls.push_back({cross(a, b) > 0 ? b : a, cross(a, b) > 0 ? a : b, 0, line, true});
+    Vec2 a = place(k - 1), b = place(k);
+    if (a == b) continue;
+    // A wall runs from its left end to its right one, as the agent sees it.
+    if (cross(a, b) > 0) std::swap(a, b);
+    walls.push_back({a, b, 0, line, true});
   }
 }
 
@@ -143,22 +153,24 @@ std::span<Wall> keep_bounding(std::span<Wall> walls) {
   const auto distance_to = [](const Wall& wall) {
     return length(wall.nearest_to({})) - wall.radius;
   };
-  std::size_t kept = 0;
-  for (auto end = walls.end(); walls.begin() + static_cast<std::ptrdiff_t>(kept) != end; ++kept) {
-    const auto rest = walls.begin() + static_cast<std::ptrdiff_t>(kept);
-    std::iter_swap(rest, std::ranges::min_element(rest, end, {}, distance_to));
-    const Vec2 point = rest->nearest_to({});
-    const double bound = (distance_to(*rest) - 1e-6) * length(point);
-    end = std::remove_if(rest + 1, end, [&](const Wall& wall) {
-      if (std::min(dot(wall.a, point), dot(wall.b, point)) - wall.radius * length(point) >= bound)
-        return true;
-      // A hollow curve has no piece behind another, but those within 15 degrees count as one.
-      constexpr double cos_same_way = 0.966;
+  constexpr double rounding_margin = 1e-6;  // m, so that a wall hides its own other pieces
+  // A hollow curve has no piece behind another, but those within 15 degrees count as one.
+  constexpr double cos_same_way = 0.966;
+  auto end = walls.end();
+  for (auto nearest = walls.begin(); nearest != end; ++nearest) {
+    std::iter_swap(nearest, std::ranges::min_element(nearest, end, {}, distance_to));
+    const Vec2 point = nearest->nearest_to({});
+    const double bound = (distance_to(*nearest) - rounding_margin) * length(point);
+    const auto is_hidden = [&](const Wall& wall) {
+      const double depth =
+          std::min(dot(wall.a, point), dot(wall.b, point)) - wall.radius * length(point);
+      if (depth >= bound) return true;
       const Vec2 other = wall.nearest_to({});
       return dot(other, point) > cos_same_way * length(other) * length(point);
-    });
+    };
+    end = std::remove_if(nearest + 1, end, is_hidden);
   }
-  return walls.first(kept);
+  return {walls.begin(), end};
 }
 
 }  // namespace crowd

@@ -40,7 +40,11 @@ class Surroundings {
   /// At most the least gap to `discs`, and to bodies of their size beyond `distance`.
   double room_among_discs(std::size_t agent, double distance) const;
 
-  enum class Walls : std::uint8_t { map_and_lines, and_polygons, all };
+  enum class Walls : std::uint8_t {
+    map_and_lines,
+    and_polygons,  // those, and every body that is not a single disc
+    all
+  };
   /// Fills `walls` with those that face the agent, relative to it.
   void find_walls(std::size_t agent, double distance, Walls wanted);
   /// Fills `walls` with those that can be hit and that face `point`, relative to it.
@@ -51,15 +55,16 @@ class Surroundings {
     return !bodies_->is(object, flag::map) &&
            geometry_->shape(object).parts[0].form == Part::Form::polyline;
   }
+  /// Whether the agents take an object into account, by its role or its group.
   bool is_seen(Index object) const;
 
   std::span<Index> found;
-  std::span<float> squares;
+  std::span<float> squares;  // m², the squared distance to each of those
   std::vector<Neighbor> discs;
   std::vector<Wall> walls;
 
  private:
-  std::size_t gather_heap(Index self, Filter filter);
+  std::size_t gather_overlapping(Index self, Filter filter);
   void collect_walls(Vec2 point, double distance, Flags skip, Walls wanted);
 
   const Agents* agents_ = nullptr;

@@ -25,9 +25,9 @@ struct Leg {
   bool is_foreign = false;  // it runs along the next wall, which makes its own half-plane
 };
 
-class Obstacle {
+class VelocityObstacle {
  public:
-  Obstacle(std::span<const Wall> walls, const Wall& wall, double radius)
+  VelocityObstacle(std::span<const Wall> walls, const Wall& wall, double radius)
       : walls_(walls), wall_(wall), radius_(radius + wall.radius) {}
 
   std::optional<HalfPlane> plane(Vec2 velocity, double horizon) const {
@@ -38,11 +38,11 @@ class Obstacle {
     // Seen nearly end on, the near end hides the rest.
     const bool end_on = std::abs(cross(wall_.a, along)) <= radius_;
     if (end_on && !is_convex(nearest)) return std::nullopt;
-    const Leg left = leg(end_on ? nearest : wall_.a, along, 1),
-              right = leg(end_on ? nearest : wall_.b, along, -1);
+    const Leg left = leg(end_on ? nearest : wall_.a, along, 1);
+    const Leg right = leg(end_on ? nearest : wall_.b, along, -1);
 
-    const Vec2 left_end = 1 / horizon * left.corner, right_end = 1 / horizon * right.corner,
-               front = right_end - left_end;
+    const Vec2 left_end = 1 / horizon * left.corner, right_end = 1 / horizon * right.corner;
+    const Vec2 front = right_end - left_end;
     const double thickness = radius_ / horizon;
     const auto through = [&](Vec2 point, Vec2 normal) {
       return HalfPlane{normal, dot(normal, point) + thickness};
@@ -50,9 +50,10 @@ class Obstacle {
     const auto round = [&](Vec2 center) {
       return through(center, velocity == center ? unit(-1 * center) : unit(velocity - center));
     };
+    // Where the velocity lies along the cut-off, from 0 to 1, and along each leg.
     const double share = end_on ? 0.5 : dot(velocity - left_end, front) / dot(front, front);
-    const double on_left = dot(velocity - left_end, left.way),
-                 on_right = dot(velocity - right_end, right.way);
+    const double on_left = dot(velocity - left_end, left.way);
+    const double on_right = dot(velocity - right_end, right.way);
     if (on_left < 0 && (share < 0 || (end_on && on_right < 0))) return round(left_end);
     if (on_right < 0 && share > 1) return round(right_end);
 
@@ -62,18 +63,20 @@ class Obstacle {
     const double to_right =
         on_right < 0 ? infinity : std::abs(cross(right.way, velocity - right_end));
     if (to_front <= std::min(to_left, to_right)) return through(left_end, -1 * leftward(along));
-    if (to_left <= to_right)
-      return left.is_foreign ? std::nullopt : std::optional(through(left_end, leftward(left.way)));
-    return right.is_foreign ? std::nullopt
-                            : std::optional(through(right_end, -1 * leftward(right.way)));
+    if (to_left <= to_right) {
+      if (left.is_foreign) return std::nullopt;
+      return through(left_end, leftward(left.way));
+    }
+    if (right.is_foreign) return std::nullopt;
+    return through(right_end, -1 * leftward(right.way));
   }
 
  private:
   /// The agent may move, but no closer.
   std::optional<HalfPlane> touching(Vec2 nearest) const {
     if (nearest != Vec2{}) return HalfPlane{unit(-1 * nearest), 0};
-    return wall_.a == wall_.b ? std::nullopt
-                              : std::optional(HalfPlane{-1 * leftward(unit(wall_.b - wall_.a)), 0});
+    if (wall_.a == wall_.b) return std::nullopt;
+    return HalfPlane{-1 * leftward(unit(wall_.b - wall_.a)), 0};
   }
 
   /// The direction in which the outline goes on from an end of this wall, if it is known to.
@@ -94,8 +97,9 @@ class Obstacle {
   }
 
   bool is_convex(Vec2 corner) const {
+    constexpr double straight_sine = 1e-9;  // rounding must not make a straight wall hollow
     const std::optional<Vec2> next = beyond(corner);
-    return !next || cross(unit(wall_.b - wall_.a), *next) >= -1e-9;
+    return !next || cross(unit(wall_.b - wall_.a), *next) >= -straight_sine;
   }
 
   Leg leg(Vec2 corner, Vec2 along, double side) const {
@@ -117,35 +121,36 @@ class Obstacle {
 void add_wall_planes(std::span<const Wall> walls, Vec2 velocity, double radius, double horizon,
                      std::vector<HalfPlane>& planes) {
   // Nearest first, leaving out each wall that the half-planes so far already keep the agent from.
-  thread_local std::vector<std::pair<double, const Wall*>> open;
-  open.clear();
+  thread_local std::vector<std::pair<double, const Wall*>> remaining;
+  remaining.clear();
   for (const Wall& wall : walls)
-    open.emplace_back(length(wall.nearest_to({})) - wall.radius, &wall);
+    remaining.emplace_back(length(wall.nearest_to({})) - wall.radius, &wall);
+  constexpr double tolerance = 1e-5;  // m/s, so that a wall's half-plane covers its other pieces
   const auto covers = [&](const HalfPlane& plane, const Wall& wall) {
     return std::min(plane.violation(1 / horizon * wall.a), plane.violation(1 / horizon * wall.b)) >=
-           (radius + wall.radius) / horizon - 1e-5;
+           (radius + wall.radius) / horizon - tolerance;
   };
 
   // A few half-planes mostly cover all walls, so at first it isn't worth sorting them.
   constexpr int few = 16;
-  for (int round = 0; round < few && !open.empty(); ++round) {
-    std::iter_swap(std::ranges::min_element(open), open.end() - 1);
+  for (int round = 0; round < few && !remaining.empty(); ++round) {
+    std::iter_swap(std::ranges::min_element(remaining), remaining.end() - 1);
     const std::optional<HalfPlane> plane =
-        Obstacle(walls, *open.back().second, radius).plane(velocity, horizon);
-    open.pop_back();
+        VelocityObstacle(walls, *remaining.back().second, radius).plane(velocity, horizon);
+    remaining.pop_back();
     if (!plane) continue;
     planes.push_back(*plane);
-    std::erase_if(open, [&](const auto& entry) { return covers(*plane, *entry.second); });
+    std::erase_if(remaining, [&](const auto& entry) { return covers(*plane, *entry.second); });
   }
-  std::ranges::sort(open);
+  std::ranges::sort(remaining);
   const auto tried = std::ssize(planes);
-  for (const auto& entry : open) {
+  for (const auto& entry : remaining) {
     const Wall& wall = *entry.second;
     if (std::any_of(planes.rbegin(), planes.rend() - tried,
                     [&](const HalfPlane& plane) { return covers(plane, wall); }))
       continue;
     if (const std::optional<HalfPlane> plane =
-            Obstacle(walls, wall, radius).plane(velocity, horizon))
+            VelocityObstacle(walls, wall, radius).plane(velocity, horizon))
       planes.push_back(*plane);
   }
 }

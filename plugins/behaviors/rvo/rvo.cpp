@@ -1,7 +1,7 @@
 // Velocity obstacles over a grid of candidates, as IR-SIM has them.
 #include <algorithm>
 
-#include "../crowd/pilot.hpp"
+#include "../crowd/avoidance.hpp"
 #include "search.hpp"
 
 namespace crowd {
@@ -29,7 +29,7 @@ struct Rvo {
   Mode mode = Mode::rvo;
   double vxmax = 1.5, vymax = 1.5, acce = 1, factor = 1, neighbor_threshold = 3;
   bool outlines = false;
-  Pilot pilot;
+  Avoidance avoidance;
   std::vector<Index> lines;
 
   static constexpr std::array params{
@@ -46,50 +46,55 @@ struct Rvo {
           .in("m")
           .at_least(0),
       param<&Rvo::outlines>("outlines", "Take static polygons by their outline, and not as discs"),
-      include<&Rvo::pilot>(),
+      include<&Rvo::avoidance>(),
       retired("acceler", "did you mean 'acce'?"),
       retired("accer", "did you mean 'acce'?")};
 
-  void build(Setup& setup) { pilot.build(setup, true); }
+  void build(Setup& setup) { avoidance.build(setup, true); }
   void reset(World& world) { list_lines(world, lines); }
   void objects_changed(World& world) { list_lines(world, lines); }
 
   void decide(const Agents& agents) {
-    pilot.begin(agents);
+    avoidance.begin(agents);
     const std::span<double> room = agents.world.scratch<double>(agents.size);
-    agents.world.parallel_for(agents.size, 16, [&](std::size_t begin, std::size_t end) {
-      Surroundings& around = Surroundings::of(agents, pilot.group());
+    constexpr std::size_t grain = 16;  // agents
+    agents.world.parallel_for(agents.size, grain, [&](std::size_t begin, std::size_t end) {
+      Surroundings& around = Surroundings::of(agents, avoidance.group());
       for (std::size_t i = begin; i < end; ++i) {
-        if (!std::isnan(agents.goal_x[i]) && !pilot.has_crashed(agents, i)) {
+        if (!std::isnan(agents.goal_x[i]) && !avoidance.has_crashed(agents, i)) {
           decide_one(agents, i, around);
           room[i] = around.room_among_discs(i, neighbor_threshold);
         } else {
-          pilot.command(agents, i, {}, {});
+          avoidance.command(agents, i, {}, {});
           room[i] = 0;
         }
       }
     });
-    pilot.finish(agents, room);
+    avoidance.finish(agents, room);
   }
 
   Cone cone_for(const Neighbor& other, bool is_parked, Vec2 velocity, double radius) const {
     const double distance = length(other.offset);
-    const Vec2 way = unit(other.offset, distance),
-               half = widening(radius + other.radius + padding, distance);
-    const Vec2 left = rotate(way, half), right = unrotate(way, half),
-               mean = 0.5 * (velocity + other.velocity);
+    const Vec2 way = unit(other.offset, distance);
+    const Vec2 half = widening(radius + other.radius + padding, distance);
+    const Vec2 left = rotate(way, half), right = unrotate(way, half);
     if (velocity == Vec2{} || is_parked) return {{}, left, right};
-    if (mode != Mode::hrvo) return {mode == Mode::vo ? other.velocity : mean, left, right};
-    const double shift =
-        cross(mean - other.velocity, left) / (half.x > 0 ? 2 * half.x * half.y : std::sin(0.01));
-    return {cross(other.offset, velocity - mean) <= 0 ? mean - shift * right
-                                                      : other.velocity + shift * right,
-            left, right};
+    if (mode == Mode::vo) return {other.velocity, left, right};
+    const Vec2 mean = 0.5 * (velocity + other.velocity);
+    if (mode == Mode::rvo) return {mean, left, right};
+
+    // The hybrid cone takes one edge from each of those two, so its apex is where they cross.
+    constexpr double flat_cone_angle = 0.01;  // rad; stands in where the edges are in line
+    const double sine_between_edges = half.x > 0 ? 2 * half.x * half.y : std::sin(flat_cone_angle);
+    const double shift = cross(mean - other.velocity, left) / sine_between_edges;
+    const bool passes_on_right = cross(other.offset, velocity - mean) <= 0;
+    return {passes_on_right ? mean - shift * right : other.velocity + shift * right, left, right};
   }
 
   /// A velocity that is past its limit by more than `acce` has one candidate, the nearest to it.
   Candidates::Axis axis_for(double velocity, double limit) const {
     const double low = std::max(velocity - acce, -limit), high = std::min(velocity + acce, limit);
+    // This rounds as NumPy's arange does, so that the candidates are IR-SIM's.
     const double step = (low + Candidates::spacing) - low;
     if (!(high > low))
       return {std::clamp(0.0, velocity - acce, velocity + acce), Candidates::spacing, 1};
@@ -97,18 +102,21 @@ struct Rvo {
   }
 
   void decide_one(const Agents& agents, std::size_t i, Surroundings& around) const {
-    const Vec2 velocity{agents.vx[i], agents.vy[i]}, direct = pilot.scaled_by_limits(agents, i);
+    const Vec2 velocity{agents.vx[i], agents.vy[i]}, direct = avoidance.scaled_by_limits(agents, i);
     const double radius = agents.radius[i] + padding;
-    const Vec2 wanted =
-        pilot.aim(agents, i, direct,
-                  std::min({length(direct), agents.vel_max[0][i], std::max(vxmax, vymax)}));
+    const double free_speed =
+        std::min({length(direct), agents.vel_max[0][i], std::max(vxmax, vymax)});
+    const Vec2 preferred = avoidance.adjust_preferred(agents, i, direct, free_speed);
 
     around.find_discs(i, neighbor_threshold, outlines);
     // A cone has no end, so an outline beyond the goal would bar the way to it.
     const double to_goal =
         std::hypot(agents.goal_x[i] - agents.x[i], agents.goal_y[i] - agents.y[i]);
+    constexpr double least_wall_gap = 0.3;  // m; a wall this near counts all the same
+    const double wall_range =
+        std::min(neighbor_threshold, std::max(to_goal, radius + least_wall_gap));
     around.find_walls(
-        i, std::min(neighbor_threshold, std::max(to_goal, radius + 0.3)),
+        i, wall_range,
         outlines ? Surroundings::Walls::and_polygons : Surroundings::Walls::map_and_lines);
     std::erase_if(around.walls, [&](const Wall& wall) { return around.is_line(wall.object); });
     const std::size_t outline_count = around.walls.size();
@@ -120,27 +128,29 @@ struct Rvo {
     cones.clear();
     for (const Neighbor& other : around.discs) {
       const bool is_parked =
-          pilot.parked().may_be_any() && pilot.parked().has(agents, other.object);
+          avoidance.parked().may_be_any() && avoidance.parked().has(agents, other.object);
       cones.push_back(cone_for(other, is_parked, velocity, radius));
     }
     for (const Wall& wall : walls) cones.push_back(cone_of(wall, radius));
 
     const Candidates candidates{axis_for(velocity.x, vxmax), axis_for(velocity.y, vymax)};
-    const std::optional<Vec2> free = nearest_free(candidates, cones, wanted);
+    std::optional<Vec2> chosen = nearest_free(candidates, cones, preferred);
+    if (!chosen) {
+      const Obstacles obstacles{.discs = around.discs,
+                                .segments = walls.subspan(outline_count),
+                                .outlines = keep_bounding(walls.first(outline_count)),
+                                .velocity = velocity,
+                                .radius = radius,
+                                .factor = factor};
+      chosen = least_penalized(candidates, obstacles, preferred);
+    }
 
-    const Vec2 chosen =
-        free
-            ? *free
-            : least_dangerous(candidates,
-                              {around.discs, walls.subspan(outline_count),
-                               keep_bounding(walls.first(outline_count)), velocity, radius, factor},
-                              wanted);
-
-    constexpr Turning turning{1.5, 0.2, 0.1};
-    pilot.command(agents, i, chosen, turning);
-    if (pilot.turns_in_place() && cones.empty() && agents.command[0][i] == 0 &&
-        agents.command[1][i] == 0 && length(wanted) > 0.02) {
-      agents.command[1][i] = Pilot::turn_rate(agents, i, wanted, turning);
+    constexpr Turning turning{.top_rate = 1.5, .time = 0.2, .tolerance = 0.1};  // IR-SIM's
+    avoidance.command(agents, i, *chosen, turning);
+    // In the open, a drive that was given no command at least turns toward where it wants to go.
+    if (avoidance.turns_in_place() && cones.empty() && agents.command[0][i] == 0 &&
+        agents.command[1][i] == 0 && length(preferred) > least_speed) {
+      agents.command[1][i] = Avoidance::turn_rate(agents, i, preferred, turning);
     }
   }
 };

@@ -11,7 +11,7 @@ struct Cone {
 };
 
 struct Candidates {
-  static constexpr double spacing = 0.05;  // m/s
+  static constexpr double spacing = 0.05;  // m/s, as in IR-SIM
 
   struct Axis {
     double low, step;
@@ -22,20 +22,22 @@ struct Candidates {
   Axis x, y;
 };
 
-/// The candidate outside all cones that is nearest to `wanted`. A tie goes to the least x, then y.
+/// The candidate outside all cones that is nearest to `preferred`. A tie goes to the least x, then
+/// y.
 std::optional<Vec2> nearest_free(const Candidates& candidates, std::span<const Cone> cones,
-                                 Vec2 wanted);
+                                 Vec2 preferred);
 
-struct Dangers {
+struct Obstacles {
   std::span<const Neighbor> discs;
   std::span<const Wall> segments;
   std::span<const Wall> outlines;  // these count as the half-planes behind their nearest points
-  Vec2 velocity;
-  double radius, factor;
+  Vec2 velocity;                   // the agent's
+  double radius;                   // m, the agent's
+  double factor;                   // the weight of a collision's nearness in time
 };
 
 /// The candidate with the least sum of `factor` over its time to a collision and its distance from
-/// `wanted`.
-Vec2 least_dangerous(const Candidates& candidates, const Dangers& dangers, Vec2 wanted);
+/// `preferred`.
+Vec2 least_penalized(const Candidates& candidates, const Obstacles& obstacles, Vec2 preferred);
 
 }  // namespace crowd

@@ -78,23 +78,28 @@ class SocialGroups {
     for (const std::size_t mate : mates_[list]) {
       const Vec2 way{agents.x[mate] - agents.x[i], agents.y[mate] - agents.y[i]};
       to_mates = to_mates + way;
-      if (length(way) <
-          repulsion_threshold.value_or(agents.radius[i] + agents.radius[mate] + 2 * padding))
-        push = push - way;
+      const double close =
+          repulsion_threshold.value_or(agents.radius[i] + agents.radius[mate] + 2 * padding);
+      if (length(way) < close) push = push - way;
     }
     const auto size = static_cast<double>(mates_[list].size());
     const Vec2 to_middle = 1 / size * to_mates, velocity{agents.vx[i], agents.vy[i]};
-    const bool has_bearing = length(velocity) >= 1e-9 && length(to_mates) / (size - 1) >= 1e-9;
+    constexpr double negligible = 1e-9;  // m/s and m; a shorter vector has no direction
+    const bool has_bearing =
+        length(velocity) >= negligible && length(to_mates) / (size - 1) >= negligible;
     const double bearing =
         has_bearing ? std::abs(std::atan2(cross(velocity, to_mates), dot(velocity, to_mates))) : 0;
-    return coherence * (1 + std::tanh(length(to_middle) - (size - 1) / 2)) / 2 * to_middle +
-           repulsion * push - gaze * std::max(bearing - vision_angle * pi / 180, 0.0) * velocity;
+    const double out_of_view = std::max(bearing - vision_angle * pi / 180, 0.0);  // rad
+    // The pull sets in smoothly at this distance from the middle, in m.
+    const double spread = (size - 1) / 2;
+    const Vec2 pull = coherence * (1 + std::tanh(length(to_middle) - spread)) / 2 * to_middle;
+    return pull + repulsion * push - gaze * out_of_view * velocity;
   }
 
  private:
   const std::span<const Index>* members_ = nullptr;
-  Channel<std::int32_t> list_of_;
-  std::vector<std::vector<std::size_t>> mates_;
+  Channel<std::int32_t> list_of_;                // -1 for one that walks alone
+  std::vector<std::vector<std::size_t>> mates_;  // by list, the rows of its members
 };
 
 }  // namespace crowd

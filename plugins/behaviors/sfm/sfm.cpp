@@ -1,4 +1,5 @@
-#include "../crowd/pilot.hpp"
+// The social force model: a pull to the goal, and pushes from bodies and walls.
+#include "../crowd/avoidance.hpp"
 #include "groups.hpp"
 #include "social.hpp"
 #include "visibility.hpp"
@@ -10,9 +11,9 @@ struct Sfm {
   double vmax = 1.5, neighbor_threshold = 10, relaxation_time = 0.5, sigma_obstacle = 0.8;
   double desired_factor = 1, social_factor = 2.1, obstacle_factor = 10;
   bool outlines = false;
-  Manners manners;
+  SocialParams social;
   SocialGroups groups;
-  Pilot pilot;
+  Avoidance avoidance;
   std::vector<Index> lines;
 
   static constexpr std::array params{
@@ -33,12 +34,12 @@ struct Sfm {
           .in("m")
           .above(0),
       param<&Sfm::outlines>("outlines", "Take static polygons by their outline, and not as discs"),
-      include<&Sfm::pilot>(),
-      include<&Sfm::manners>(),
+      include<&Sfm::avoidance>(),
+      include<&Sfm::social>(),
       include<&Sfm::groups>()};
 
   void build(Setup& setup) {
-    pilot.build(setup, setup.group() < 0);
+    avoidance.build(setup, setup.group() < 0);
     groups.build(setup);
   }
   void reset(World& world) {
@@ -48,28 +49,32 @@ struct Sfm {
   void objects_changed(World& world) { list_lines(world, lines); }
 
   void decide(const Agents& agents) {
-    pilot.begin(agents);
+    avoidance.begin(agents);
     groups.gather(agents);
     const std::span<double> room = agents.world.scratch<double>(agents.size);
-    agents.world.parallel_for(agents.size, 32, [&](std::size_t begin, std::size_t end) {
-      Surroundings& around = Surroundings::of(agents, pilot.group());
+    constexpr std::size_t grain = 32;  // agents
+    agents.world.parallel_for(agents.size, grain, [&](std::size_t begin, std::size_t end) {
+      Surroundings& around = Surroundings::of(agents, avoidance.group());
       for (std::size_t i = begin; i < end; ++i) {
-        const bool takes_part = pilot.group() >= 0 || !std::isnan(agents.goal_x[i]);
-        if (takes_part && !pilot.has_crashed(agents, i)) {
+        const bool takes_part = avoidance.group() >= 0 || !std::isnan(agents.goal_x[i]);
+        if (takes_part && !avoidance.has_crashed(agents, i)) {
           decide_one(agents, i, around);
           room[i] = around.room_among_discs(i, neighbor_threshold);
         } else {
-          pilot.command(agents, i, {}, {});
+          avoidance.command(agents, i, {}, {});
           room[i] = 0;
         }
       }
     });
-    pilot.finish(agents, room);
+    avoidance.finish(agents, room);
   }
 
   /// Each segment of a line pushes, and the bounds of all else, from the nearest point in sight.
   Vec2 wall_force(const Agents& agents, std::size_t i, Surroundings& around) const {
-    const double radius = agents.radius[i] + padding, reach = 5 * sigma_obstacle + radius;
+    constexpr double reach_in_sigmas = 5;    // there the push has fallen below 1%
+    constexpr double least_distance = 1e-9;  // m; from nearer, the push is along +x
+    const double radius = agents.radius[i] + padding;
+    const double reach = reach_in_sigmas * sigma_obstacle + radius;
     std::vector<Wall>& walls = around.walls;
     around.find_walls(
         i, reach,
@@ -98,31 +103,32 @@ struct Sfm {
       const Vec2 point = *seen;
       const double distance = length(point);
       if (distance - wall.radius > reach) continue;
-      force = force + (distance < 1e-9 ? Vec2{1, 0}
-                                       : -std::exp(-std::max(distance - wall.radius - radius, 0.0) /
-                                                   sigma_obstacle) /
-                                             distance * point);
+      const double gap = std::max(distance - wall.radius - radius, 0.0);
+      const double strength = std::exp(-gap / sigma_obstacle);
+      force = force + (distance < least_distance ? Vec2{1, 0} : -strength / distance * point);
     }
     return force;
   }
 
   void decide_one(const Agents& agents, std::size_t i, Surroundings& around) const {
-    const Vec2 velocity{agents.vx[i], agents.vy[i]}, direct = pilot.scaled_by_limits(agents, i);
-    const Vec2 wanted =
-        pilot.aim(agents, i, direct == Vec2{} ? direct : vmax / length(direct) * direct,
-                  std::min(vmax, agents.vel_max[0][i]));
+    const Vec2 velocity{agents.vx[i], agents.vy[i]}, direct = avoidance.scaled_by_limits(agents, i);
+    const Vec2 at_vmax = direct == Vec2{} ? direct : vmax / length(direct) * direct;
+    const Vec2 preferred =
+        avoidance.adjust_preferred(agents, i, at_vmax, std::min(vmax, agents.vel_max[0][i]));
     around.find_discs(i, neighbor_threshold, outlines);
-    const Vec2 force = desired_factor / relaxation_time * (wanted - velocity) +
-                       social_factor * social_force(manners, velocity, around.discs) +
+    const Vec2 force = desired_factor / relaxation_time * (preferred - velocity) +
+                       social_factor * social_force(social, velocity, around.discs) +
                        obstacle_factor * wall_force(agents, i, around) + groups.force(agents, i);
     Vec2 planned = velocity + agents.dt * force;
     if (const double speed = length(planned); speed > vmax) planned = vmax / speed * planned;
 
-    const double top_rate = pilot.turns_in_place()
-                                ? std::min(agents.vel_max[1][i], agents.last_command[1][i] +
-                                                                     agents.acce[1][i] * agents.dt)
-                                : 0;
-    pilot.command(agents, i, planned, {top_rate, agents.dt, 0.02});
+    constexpr double heading_tolerance = 0.02;  // rad
+    Turning turning{.top_rate = 0, .time = agents.dt, .tolerance = heading_tolerance};
+    if (avoidance.turns_in_place()) {
+      const double reachable = agents.last_command[1][i] + agents.acce[1][i] * agents.dt;
+      turning.top_rate = std::min(agents.vel_max[1][i], reachable);
+    }
+    avoidance.command(agents, i, planned, turning);
   }
 };
 

@@ -35,7 +35,7 @@ std::size_t Visibility::sector_of(Vec2 point) const {
   return static_cast<std::size_t>(turns * static_cast<double>(sector_count_)) % sector_count_;
 }
 
-const Wall* Visibility::hider_of(Vec2 point) const {
+const Wall* Visibility::occluder_of(Vec2 point) const {
   for (const Wall* wall : sectors_[sector_of(point)]) {
     if (hides(*wall, point)) return wall;
   }
@@ -47,17 +47,18 @@ std::optional<Vec2> Visibility::first_in_sight(Vec2 from, Vec2 to) const {
   const Vec2 way = to - from;
   for (double share = 0; share <= 1;) {
     const Vec2 point = from + share * way;
-    const Wall* const hider = hider_of(point);
-    if (hider == nullptr) return point;
+    const Wall* const occluder = occluder_of(point);
+    if (occluder == nullptr) return point;
     // A shadow is bounded by the sight lines past the wall's ends, and by the wall itself.
     double exit = infinity;
     const auto bound = [&](double depth, double change) {
       if (change < 0) exit = std::min(exit, depth / -change);
     };
-    bound(cross(point, hider->a), cross(way, hider->a));
-    bound(cross(hider->b, point), cross(hider->b, way));
-    bound(cross(hider->b - hider->a, point - hider->a), cross(hider->b - hider->a, way));
-    constexpr double beyond = 1e-9;
+    bound(cross(point, occluder->a), cross(way, occluder->a));
+    bound(cross(occluder->b, point), cross(occluder->b, way));
+    bound(cross(occluder->b - occluder->a, point - occluder->a),
+          cross(occluder->b - occluder->a, way));
+    constexpr double beyond = 1e-9;  // of the way, to be sure of leaving this shadow
     share += exit + beyond;
   }
   return std::nullopt;
@@ -65,10 +66,12 @@ std::optional<Vec2> Visibility::first_in_sight(Vec2 from, Vec2 to) const {
 
 std::optional<Vec2> Visibility::nearest_in_sight(const Wall& wall) const {
   const Vec2 nearest = wall.nearest_to({});
-  if (hider_of(nearest) == nullptr) return nearest;
-  const std::optional<Vec2> left = first_in_sight(nearest, wall.a),
-                            right = first_in_sight(nearest, wall.b);
-  return !right || (left && length(*left) < length(*right)) ? left : right;
+  if (occluder_of(nearest) == nullptr) return nearest;
+  const std::optional<Vec2> left = first_in_sight(nearest, wall.a);
+  const std::optional<Vec2> right = first_in_sight(nearest, wall.b);
+  if (!left) return right;
+  if (!right) return left;
+  return length(*left) < length(*right) ? left : right;
 }
 
 }  // namespace crowd

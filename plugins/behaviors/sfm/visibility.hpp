@@ -16,7 +16,7 @@ class Visibility {
 
  private:
   std::size_t sector_of(Vec2 point) const;
-  const Wall* hider_of(Vec2 point) const;
+  const Wall* occluder_of(Vec2 point) const;
   std::optional<Vec2> first_in_sight(Vec2 from, Vec2 to) const;
 
   // The walls that reach into each of some equal sectors, so that a query tests only a few.

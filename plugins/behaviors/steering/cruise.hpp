@@ -23,20 +23,22 @@ class Cruise {
     layout_ = setup.layout();
   }
 
-  double top(const Agents& agents, std::size_t i) const {
-    return speed.value_or(layout_.command[0] == Axis::forward && agents.vel_max[0][i] < infinity
-                              ? agents.vel_max[0][i]
-                              : 1);
+  double top_speed(const Agents& agents, std::size_t i) const {
+    constexpr double default_speed = 1;  // m/s
+    if (speed) return *speed;
+    const bool has_limit = layout_.command[0] == Axis::forward && agents.vel_max[0][i] < infinity;
+    return has_limit ? agents.vel_max[0][i] : default_speed;
   }
 
   /// Drives each object at `velocity_of(i)`, up to the top speed.
   template <class Velocity>
   void drive(const Agents& agents, const Velocity& velocity_of) const {
-    const std::span<double> vx = agents.world.scratch<double>(agents.size),
-                            vy = agents.world.scratch<double>(agents.size);
+    const std::span<double> vx = agents.world.scratch<double>(agents.size);
+    const std::span<double> vy = agents.world.scratch<double>(agents.size);
     for (std::size_t i = 0; i < agents.size; ++i) {
       const Vec2 wanted = velocity_of(i);
-      const double scale = length(wanted) > top(agents, i) ? top(agents, i) / length(wanted) : 1;
+      const double most = top_speed(agents, i);
+      const double scale = length(wanted) > most ? most / length(wanted) : 1;
       vx[i] = scale * wanted.x;
       vy[i] = scale * wanted.y;
     }
@@ -44,9 +46,9 @@ class Cruise {
   }
 
   /// Lowers a speed at which one step would carry the object over its goal and out the far side.
-  static double without_overshoot(const Agents& agents, std::size_t i, double pace) {
+  static double without_overshoot(const Agents& agents, std::size_t i, double wanted_speed) {
     const double distance = length(way_to_goal(agents, i));
-    return std::min(pace, (distance + agents.goal_threshold[i] / 2) / agents.dt);
+    return std::min(wanted_speed, (distance + agents.goal_threshold[i] / 2) / agents.dt);
   }
 
   /// Zero without a goal, or at it.

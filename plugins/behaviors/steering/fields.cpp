@@ -11,7 +11,8 @@ struct Field {
   double tangential_gain = 1.5, force_filter_alpha = 0.5;
   Input<float> ranges;
   Input<double> angles, mount;
-  Channel<double> filtered, side;
+  Channel<double> filtered;  // the force, smoothed over time
+  Channel<double> side;      // 1 or -1 for the way round an obstacle, and 0 if there is none
 
   static constexpr std::array params{
       include<&Field::cruise>(),
@@ -46,27 +47,27 @@ struct Field {
   /// Each local minimum of the scan is an obstacle, so the number of beams doesn't matter.
   Vec2 push_on(const Agents& agents, std::size_t i, double to_goal) const {
     const std::span<const float> scan = ranges.of(agents, i);
-    const std::span<const double> stated = mount.of(agents, i), bearing = angles.of(agents, i);
-    if (stated.size() < view::size || bearing.size() != scan.size())
+    const std::span<const double> lidar = mount.of(agents, i), bearing = angles.of(agents, i);
+    if (lidar.size() < view::size || bearing.size() != scan.size())
       throw Error("its first sensors must be a lidar", "name");
-    const bool is_ring = stated[view::angle] > 2 * pi - 0.2;
+    constexpr double widest_seam = 0.2;  // rad; with less between its ends, a scan goes all round
+    constexpr double least_gap = 1e-3;   // m; keeps the push finite
+    const bool is_ring = lidar[view::angle] > 2 * pi - widest_seam;
     const std::size_t last = scan.size() - 1;
+    const float before_first = is_ring ? scan[last] : INFINITY;
+    const float after_last = is_ring ? scan[0] : INFINITY;
     Vec2 push;
     for (std::size_t k = 0; k <= last; ++k) {
-      const float before = k > 0     ? scan[k - 1]
-                           : is_ring ? scan[last]
-                                     : INFINITY,
-                  after = k < last  ? scan[k + 1]
-                          : is_ring ? scan[0]
-                                    : INFINITY;
+      const float before = k > 0 ? scan[k - 1] : before_first;
+      const float after = k < last ? scan[k + 1] : after_last;
       if (scan[k] >= before || scan[k] > after ||
-          scan[k] >= static_cast<float>(stated[view::range_max]))
+          scan[k] >= static_cast<float>(lidar[view::range_max]))
         continue;
-      const Vec2 hit = Vec2{stated[view::mount_x], stated[view::mount_y]} +
-                       scan[k] * direction(stated[view::mount_theta] + bearing[k]);
+      const Vec2 hit = Vec2{lidar[view::mount_x], lidar[view::mount_y]} +
+                       scan[k] * direction(lidar[view::mount_theta] + bearing[k]);
+      const double gap = std::max(length(hit) - agents.radius[i], least_gap);
       // What lies further off than the goal must not keep it from there.
-      const double gap = std::max(length(hit) - agents.radius[i], 1e-3),
-                   radius = std::min(repulsive_radius, to_goal);
+      const double radius = std::min(repulsive_radius, to_goal);
       if (gap < radius) push = push - repulsive_gain * (1 / gap - 1 / radius) * unit(hit);
     }
     return rotate(std::min(length(push), max_repulsive_force) * unit(push),
@@ -77,7 +78,10 @@ struct Field {
     cruise.drive(agents, [&](std::size_t i) {
       const Vec2 way = Cruise::way_to_goal(agents, i);
       const std::span<double> kept = filtered.of(agents)[i];
-      if (way == Vec2{}) return Vec2{kept[0] = 0, kept[1] = 0};
+      if (way == Vec2{}) {
+        std::ranges::fill(kept, 0.0);
+        return Vec2{};
+      }
       const Vec2 push = push_on(agents, i, length(way));
       Vec2 force = attractive_gain * std::min(length(way), 1.0) * unit(way) + push;
       // It keeps to one way round until the obstacle is behind it.
@@ -88,9 +92,11 @@ struct Field {
       kept[0] += force_filter_alpha * (force.x - kept[0]);
       kept[1] += force_filter_alpha * (force.y - kept[1]);
       const Vec2 smooth{kept[0], kept[1]};
-      const double pace =
+      // It slows where the forces cancel, and where the push is strong.
+      const double speed_share =
           std::min(length(smooth) / attractive_gain, 1.0) / (1 + length(push) / attractive_gain);
-      return Cruise::without_overshoot(agents, i, pace * cruise.top(agents, i)) * unit(smooth);
+      return Cruise::without_overshoot(agents, i, speed_share * cruise.top_speed(agents, i)) *
+             unit(smooth);
     });
   }
 };

@@ -6,6 +6,15 @@
 namespace steering {
 namespace {
 
+/// What each robot sends.
+enum MessageSlot : std::uint8_t { sent_x, sent_y, sent_vx, sent_vy, message_size };
+
+/// The strength of a push that sets in at `range`, and grows as the gap closes.
+double repulsion(double gap, double range) {
+  constexpr double least_gap = 0.01;  // m; keeps it finite
+  return std::max(range / std::max(gap, least_gap) - 1, 0.0);
+}
+
 struct Flock {
   Cruise cruise;
   double spacing = 1, separation = 4, alignment = 1.5, cohesion = 0.3, goal_gain = 0,
@@ -30,13 +39,14 @@ struct Flock {
   }
 
   void reset(World&) const {
-    if (radio->capacity() < 4) throw Error("it needs a radio whose 'size' is 4 or more", "name");
+    if (radio->capacity() < message_size)
+      throw Error("it needs a radio whose 'size' is 4 or more", "name");
   }
 
   Vec2 push_of_walls(const Agents& agents, std::size_t i) const {
     const Vec2 at{agents.x[i], agents.y[i]};
     const auto strength = [&](double distance) {
-      return std::max(wall_distance / std::max(distance - agents.radius[i], 0.01) - 1, 0.0);
+      return repulsion(distance - agents.radius[i], wall_distance);
     };
     const Box box = agents.world.extent();
     Vec2 nearest;
@@ -52,6 +62,9 @@ struct Flock {
   }
 
   void decide(const Agents& agents) const {
+    constexpr double wall_weight = 2;          // beside the weights of the three rules
+    constexpr double response_rate = 2;        // 1/s at which the forces turn its course
+    constexpr double least_speed_share = 0.2;  // of the top speed, so that a flock never stops
     cruise.drive(agents, [&](std::size_t i) {
       const Index self = agents.first_index + static_cast<Index>(i);
       const Vec2 at{agents.x[i], agents.y[i]}, own{agents.vx[i], agents.vy[i]};
@@ -60,23 +73,23 @@ struct Flock {
       Vec2 apart, along, together;
       double count = 0;
       radio->receive(self, [&](const Message& message) {
-        if (message.values.size() != 4) return;
-        const Vec2 velocity{message.values[2], message.values[3]};
-        const Vec2 way = Vec2{message.values[0], message.values[1]} + message.age * velocity - at;
-        apart = apart -
-                std::max(spacing / std::max(length(way) - 2 * agents.radius[i], 0.01) - 1, 0.0) *
-                    unit(way);
+        if (message.values.size() != message_size) return;
+        const Vec2 position{message.values[sent_x], message.values[sent_y]};
+        const Vec2 velocity{message.values[sent_vx], message.values[sent_vy]};
+        const Vec2 way = position + message.age * velocity - at;
+        apart = apart - repulsion(length(way) - 2 * agents.radius[i], spacing) * unit(way);
         along = along + unit(velocity);
         together = together + way;
         ++count;
       });
       const Vec2 course = own == Vec2{} ? Vec2{agents.cos[i], agents.sin[i]} : unit(own);
-      const Vec2 wish = 1 / std::max(count, 1.0) * (alignment * along + cohesion * together) +
+      const Vec2 pull = 1 / std::max(count, 1.0) * (alignment * along + cohesion * together) +
                         goal_gain * unit(Cruise::way_to_goal(agents, i));
-      const Vec2 turned = course + std::min(2 * agents.dt, 1.0) *
-                                       (wish + separation * apart + 2 * push_of_walls(agents, i));
+      const Vec2 force = pull + separation * apart + wall_weight * push_of_walls(agents, i);
+      const Vec2 turned = course + std::min(response_rate * agents.dt, 1.0) * force;
       // It slows when it is pushed from ahead.
-      return cruise.top(agents, i) * std::clamp(length(turned), 0.2, 1.0) * unit(turned);
+      return cruise.top_speed(agents, i) * std::clamp(length(turned), least_speed_share, 1.0) *
+             unit(turned);
     });
   }
 };

@@ -1,3 +1,4 @@
+// A PID controller on the error that a line bar reports.
 #include <algorithm>
 #include <paddock/sdk.hpp>
 
@@ -8,7 +9,7 @@ using namespace paddock;
 struct LinePid {
   double base_speed = 0.3, kp = 4, ki = 0.05, kd = 0.05, integral_limit = 1;
   Input<double> error;
-  Channel<double> memory;
+  Channel<double> memory;     // the error's integral, and its last value
   std::size_t turn_axis = 0;  // 0 if the model has none
 
   static constexpr std::array params{
@@ -24,23 +25,29 @@ struct LinePid {
     error = setup.input<double>("line_error");
     memory = setup.state<double>("line_pid", 2);
     const auto& axes = setup.layout().command;
-    for (std::size_t k = 0; k < axes.size() && axes[0] == Axis::forward; ++k)
-      turn_axis = axes[k] == Axis::turn_rate ? k : turn_axis;
+    if (axes[0] == Axis::forward) {
+      for (std::size_t k = 1; k < axes.size(); ++k) {
+        if (axes[k] == Axis::turn_rate) turn_axis = k;
+      }
+    }
     if (turn_axis == 0 && !setup.can_steer())
       throw Error("it needs a forward speed and a turn rate, or a command_for hook", "name");
   }
 
   void decide(const Agents& agents) const {
-    const std::span<double> vx = agents.world.scratch<double>(agents.size),
-                            vy = agents.world.scratch<double>(agents.size);
+    const std::span<double> vx = agents.world.scratch<double>(agents.size);
+    const std::span<double> vy = agents.world.scratch<double>(agents.size);
     for (std::size_t i = 0; i < agents.size; ++i) {
-      double &integral = memory.of(agents)[i][0], &previous = memory.of(agents)[i][1];
+      double& integral = memory.of(agents)[i][0];
+      double& previous = memory.of(agents)[i][1];
       const double now = error.of(agents, i)[0];
       integral = std::clamp(integral + now * agents.dt, -integral_limit, integral_limit);
       const double turn_rate = kp * now + ki * integral + kd * (now - previous) / agents.dt;
       previous = now;
-      // Any other model is asked to go where that turn would point it in a tenth of a second.
-      const Vec2 wanted = base_speed * direction(agents.theta[i] + std::atan(0.1 * turn_rate));
+      // Any other model is asked to go where that turn would soon point it.
+      constexpr double look_ahead = 0.1;  // s
+      const Vec2 wanted =
+          base_speed * direction(agents.theta[i] + std::atan(look_ahead * turn_rate));
       vx[i] = wanted.x;
       vy[i] = wanted.y;
       agents.command[turn_axis][i] = turn_rate;

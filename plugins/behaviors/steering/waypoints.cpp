@@ -1,3 +1,4 @@
+// Drives straight from one waypoint to the next.
 #include "cruise.hpp"
 
 namespace steering {
@@ -20,12 +21,14 @@ struct Waypoints {
       const Vec2 way = Cruise::way_to_goal(agents, i);
       const std::span<const Pose> later =
           agents.world.waypoints(agents.first_index + static_cast<Index>(i));
-      const double straightness =
-          later.empty()
-              ? 0
-              : dot(unit(way),
-                    unit(later.back().position() - Vec2{agents.goal_x[i], agents.goal_y[i]}));
-      const double through = std::pow(std::max(straightness, 0.0), 4) * cruise.top(agents, i);
+      double cos_corner = 0;  // the last waypoint counts as a sharp corner
+      if (!later.empty()) {
+        const Vec2 next_leg = later.back().position() - Vec2{agents.goal_x[i], agents.goal_y[i]};
+        cos_corner = dot(unit(way), unit(next_leg));
+      }
+      constexpr int sharpness = 4;  // it takes a corner of 45° at a quarter of its top speed
+      const double through =
+          std::pow(std::max(cos_corner, 0.0), sharpness) * cruise.top_speed(agents, i);
       const double speed = through + std::min(gain, 1 / agents.dt) * length(way);
       return Cruise::without_overshoot(agents, i, speed) * unit(way);
     });

@@ -3,8 +3,13 @@
 #pragma once
 
 #include "brakes.hpp"
+#include "stall_recovery.hpp"
 
 namespace crowd {
+
+inline constexpr double unlimited_speed = 1e3;  // m/s, in place of no limit
+/// A differential drive stands still for a velocity that is no faster than this, in m/s.
+inline constexpr double least_speed = 0.02;
 
 /// The lines among a world's objects.
 inline void list_lines(const World& world, std::vector<Index>& lines) {
@@ -19,22 +24,24 @@ inline void list_lines(const World& world, std::vector<Index>& lines) {
 struct Turning {
   double top_rate;   // rad/s
   double time;       // s in which to be there
-  double tolerance;  // rad
+  double tolerance;  // rad of heading error for which it doesn't turn
 };
 
 /// Its user's `decide` must not be const, as this takes the whole batch at once.
-class Pilot {
+class Avoidance {
  public:
   /// The safeguards, which are no part of the published methods.
   std::optional<bool> brakes, unstick;
 
   static constexpr std::array params{
-      param<&Pilot::brakes>("brakes",
-                            "Shorten a step that would hit what moves; by default only as another "
-                            "behavior's 'avoid'"),
-      param<&Pilot::unstick>("unstick",
-                             "Get out of a standstill, or an orbit round the goal; by default only "
-                             "as another behavior's 'avoid'")};
+      param<&Avoidance::brakes>(
+          "brakes",
+          "Shorten a step that would hit what moves; by default only as another "
+          "behavior's 'avoid'"),
+      param<&Avoidance::unstick>(
+          "unstick",
+          "Get out of a standstill, or an orbit round the goal; by default only "
+          "as another behavior's 'avoid'")};
 
   /// With `needs_goal`, the behavior leaves an agent that has no goal where it is.
   void build(Setup& setup, bool needs_goal);
@@ -53,12 +60,13 @@ class Pilot {
 
   /// The unit vector toward the goal; zero for an agent that has none, or is there.
   static Vec2 heading_to_goal(const Agents& agents, std::size_t i);
-  /// IR-SIM's wanted velocity: that vector, scaled on each axis by `vel_max`.
+  /// IR-SIM's preferred velocity: that vector, scaled on each axis by `vel_max`.
   Vec2 scaled_by_limits(const Agents& agents, std::size_t i) const;
 
-  /// Gives `wanted`, turned aside while the agent passes what is parked or works its way out of a
-  /// standstill. `pace` is the speed that it would make in the open. Call it once a step.
-  Vec2 aim(const Agents& agents, std::size_t i, Vec2 wanted, double pace) const;
+  /// Gives `preferred`, turned aside while the agent passes what is parked or works its way out of
+  /// a standstill. `free_speed` is the speed that it would make in the open. Call it once a step.
+  Vec2 adjust_preferred(const Agents& agents, std::size_t i, Vec2 preferred,
+                        double free_speed) const;
 
   /// Sets the command for a world velocity. Other models than diff and omni get theirs in `finish`.
   void command(const Agents& agents, std::size_t i, Vec2 velocity, const Turning& turning) const;
@@ -68,31 +76,22 @@ class Pilot {
   void finish(const Agents& agents, std::span<const double> room) const;
 
  private:
-  enum Slot : std::uint8_t {
-    detour,
-    anchor_x,
-    anchor_y,
-    waited,
-    head_on,
-    last_speed,
-    orbit,
-    goal_sum,
-    slots
+  enum BlockedSlot : std::uint8_t {
+    passing_side,   // as in `bypass_parked`
+    blocked_until,  // s; until then it gets out of a standstill even without `unstick`
+    blocked_slots
   };
 
-  enum BlockedSlot : std::uint8_t { passing_side, blocked_until, blocked_slots };
-
-  bool is_stalled(const Agents& agents, std::size_t i, Vec2 wanted, double pace) const;
-  double orbit_pace(const Agents& agents, std::size_t i) const;
-  Vec2 keep_right(const Agents& agents, std::size_t i, Vec2 wanted, double pace) const;
   void note_blocked(std::size_t i) const;
 
   int group_ = -1;
   bool slides_ = false, turns_in_place_ = false;
-  bool is_guided_ = false;
-  double now_ = 0;  // s
+  bool is_guided_ = false;  // it is another behavior's `avoid`
+  double now_ = 0;          // s
   Brakes brakes_;
-  Channel<double> stall_, planned_, blocked_;
+  StallRecovery recovery_;
+  Channel<double> planned_;  // the chosen velocity, for models that get their commands in `finish`
+  Channel<double> blocked_;
 };
 
 }  // namespace crowd
