@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "sight.hpp"
+#include "sensor_filter.hpp"
 
 struct BeamStyle {
   paddock::Color color = paddock::rgb(0xCC3311);
@@ -17,7 +17,7 @@ struct BeamStyle {
 class Beams {
  public:
   /// Sensors are cast this many at a time, so that their readings are still cached for the noise.
-  static constexpr std::size_t group = 16;
+  static constexpr std::size_t sensors_per_cast = 16;
 
   double range_min = 0, range_max = 10, angle_range = paddock::pi;
   int number = 100;
@@ -55,21 +55,24 @@ class Beams {
     if (range_min > range_max)
       throw paddock::Error("'range_min' is above 'range_max'", "range_min");
     // Files write a full turn with few digits; much more than that is probably in degrees.
-    if (angle_range > 2 * paddock::pi + 0.02)
+    constexpr double written_rounding = 0.02;  // rad, as in 6.3
+    if (angle_range > 2 * paddock::pi + written_rounding)
       setup.warn("'angle_range' is in radians, and is cut to a full turn", "angle_range");
     const double angle = std::min(angle_range, 2 * paddock::pi);
     fan_ = &setup.fan(count(), angle, range_max);
     ranges_ = setup.reading<float>("ranges", count());
     angles_.assign(count(), 0);
-    for (int k = 0; k < number && number > 1; ++k)
-      angles_[static_cast<std::size_t>(k)] = -angle / 2 + k * angle / (number - 1);
+    if (number > 1) {
+      for (int k = 0; k < number; ++k)
+        angles_[static_cast<std::size_t>(k)] = -angle / 2 + k * angle / (number - 1);
+    }
     for (const double beam : angles_) directions_.push_back(paddock::direction(beam));
     setup.shared<double>("angles", angles_);
     setup.shared<double>(paddock::view::channel,
                          std::array{angle, range_min, range_max, offset[0], offset[1], offset[2]});
     mount_heading_ = paddock::direction(offset[2]);
     carriers_ = &setup.members();
-    sight_.build(setup);
+    filter_.build(setup);
   }
 
   std::size_t count() const { return static_cast<std::size_t>(number); }
@@ -82,15 +85,16 @@ class Beams {
   /// `hits` is empty unless asked for.
   template <class Finish>
   void scan(const paddock::Sensors& sensors, bool with_hits, const Finish& finish) const {
-    const std::span<paddock::Viewpoint> views = sensors.world.scratch<paddock::Viewpoint>(group);
+    const std::span<paddock::Viewpoint> views =
+        sensors.world.scratch<paddock::Viewpoint>(sensors_per_cast);
     paddock::Table<paddock::Index> hits;
     if (with_hits)
-      hits = {sensors.world.scratch<paddock::Index>(group * count()).data(), group, count(),
-              count()};
-    for (std::size_t first = 0; first < sensors.size; first += group) {
-      const std::size_t size = std::min(group, sensors.size - first);
+      hits = {sensors.world.scratch<paddock::Index>(sensors_per_cast * count()).data(),
+              sensors_per_cast, count(), count()};
+    for (std::size_t first = 0; first < sensors.size; first += sensors_per_cast) {
+      const std::size_t size = std::min(sensors_per_cast, sensors.size - first);
       for (std::size_t i = 0; i < size; ++i)
-        views[i] = viewpoint(sensors.bodies, sight_.of(sensors, first + i));
+        views[i] = viewpoint(sensors.bodies, filter_.of(sensors, first + i));
       const paddock::Table<float> ranges = ranges_.of({sensors.first_row + first, size});
       sensors.geometry.cast(*fan_, views.first(size), ranges, hits);
       for (std::size_t i = 0; i < size; ++i) finish(first + i, views[i], ranges[i], hits[i]);
@@ -130,8 +134,8 @@ class Beams {
   const std::span<const paddock::Index>* carriers_ = nullptr;
   const paddock::Fan* fan_ = nullptr;
   paddock::Channel<float> ranges_;
-  std::vector<double> angles_;
-  std::vector<paddock::Vec2> directions_;
+  std::vector<double> angles_;             // rad, of each beam in the sensor's frame
+  std::vector<paddock::Vec2> directions_;  // the same as unit vectors
   paddock::Vec2 mount_heading_;
-  Sight sight_;
+  SensorFilter filter_;
 };

@@ -29,7 +29,8 @@ class BodyMotion {
     const paddock::Bodies& bodies = world.bodies();
     moves_.clear();
     for (const paddock::Index i : world.in_id_order()) {
-      if (i < bodies.moving) moves_.push_back({to_number(bodies.id[i]), bodies.pose(i), bodies.pose(i)});
+      if (i < bodies.moving)
+        moves_.push_back({to_number(bodies.id[i]), bodies.pose(i), bodies.pose(i)});
     }
     open_step_ = world.clock().step + 1;
   }
@@ -62,7 +63,8 @@ class BodyMotion {
     if (move.to.theta == move.from.theta) return twist;
 
     // Headings don't show whole turns, so those come from the command.
-    const double dt = world.clock().dt, turn = move.to.theta - move.from.theta;
+    const double dt = world.clock().dt;
+    const double turn = move.to.theta - move.from.theta;
     twist.turn_rate += paddock::wrap_angle(turn - twist.turn_rate * dt) / dt;
     if (layout.driven) return twist;
 

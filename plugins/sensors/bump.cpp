@@ -1,6 +1,7 @@
+// A bumper. Each switch is a wedge that stands out a little from the body.
 #include <algorithm>
 
-#include "sight.hpp"
+#include "sensor_filter.hpp"
 
 namespace {
 
@@ -13,9 +14,11 @@ double reach_along(const Shape& shape, Vec2 way) {
     for (std::size_t k = 0; k < part.points.size(); ++k) {
       const Vec2 a = part.points[k], b = part.points[(k + 1) % part.points.size()];
       const double left_of_a = cross(way, a), left_of_b = cross(way, b);
-      if (std::abs(left_of_a) <= part.radius)
-        reach = std::max(
-            reach, dot(way, a) + std::sqrt(part.radius * part.radius - left_of_a * left_of_a));
+      // The ray may leave through the disc round `a`, or across the edge to `b`.
+      if (std::abs(left_of_a) <= part.radius) {
+        const double half_chord = std::sqrt(part.radius * part.radius - left_of_a * left_of_a);
+        reach = std::max(reach, dot(way, a) + half_chord);
+      }
       if (left_of_a * left_of_b < 0) reach = std::max(reach, cross(a, b) / cross(way, b - a));
     }
   }
@@ -25,7 +28,7 @@ double reach_along(const Shape& shape, Vec2 way) {
 struct Bump {
   int number = 3;
   double angle_range = pi, travel = 0.01;
-  Sight sight;
+  SensorFilter filter;
   Channel<std::uint8_t> pressed;
 
   static constexpr std::array params{
@@ -37,19 +40,21 @@ struct Bump {
       param<&Bump::travel>("travel", "How far they stand out from the body").in("m").above(0)};
 
   void build(Setup& setup) {
-    sight.build(setup);
+    filter.build(setup);
     pressed = setup.reading<std::uint8_t>("pressed", static_cast<std::size_t>(number));
   }
 
   void sense(const Sensors& sensors) const {
-    const double span = std::min(angle_range, 2 * pi), width = span / number;
-    const auto corners = static_cast<std::size_t>(width / 0.05) + 2;
+    constexpr double corner_spacing = 0.05;  // rad at most, along a wedge's outer arc
+    const double span = std::min(angle_range, 2 * pi);
+    const double width = span / number;
+    const auto corners = static_cast<std::size_t>(width / corner_spacing) + 2;
     const std::span<Vec2> wedge = sensors.world.scratch<Vec2>(corners + 1);
     for (std::size_t i = 0; i < sensors.size; ++i) {
       const Shape& shape = sensors.geometry.shape(sensors.carrier[i]);
       const Pose pose = sensors.bodies.pose(sensors.carrier[i]);
       const bool is_near =
-          sensors.geometry.clearance(shape, pose, 2 * travel, sight.of(sensors, i)).object !=
+          sensors.geometry.clearance(shape, pose, 2 * travel, filter.of(sensors, i)).object !=
           nobody;
       double from = -span / 2;
       for (std::uint8_t& reading : pressed.of(sensors)[i]) {
@@ -63,7 +68,7 @@ struct Bump {
         }
         const Part part{Part::Form::polygon, wedge};
         const Shape probe{{&part, 1}, {}, length(shape.center) + shape.radius + travel};
-        reading = sensors.geometry.is_free(probe, pose, sight.of(sensors, i)) ? 0 : 1;
+        reading = sensors.geometry.is_free(probe, pose, filter.of(sensors, i)) ? 0 : 1;
         from += width;
       }
     }

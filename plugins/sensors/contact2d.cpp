@@ -1,6 +1,5 @@
-
+// Copies what the physics plugin knows of an object's contacts into channels.
 #include <paddock/contacts.hpp>
-
 #include <paddock/sdk.hpp>
 
 namespace {
@@ -22,7 +21,7 @@ struct ContactStyle {
 };
 
 struct ContactSensor {
-  int most = 4;
+  int max_contacts = 4;
   ContactStyle style;
   Service<Contacts> contacts;
   const std::span<const Index>* carriers = nullptr;
@@ -31,18 +30,18 @@ struct ContactSensor {
   Channel<std::uint8_t> started, ended;
 
   static constexpr std::array params{
-      param<&ContactSensor::most>("max_contacts", "How many contacts are listed one by one")
+      param<&ContactSensor::max_contacts>("max_contacts", "How many contacts are listed one by one")
           .between(1, 1024),
       include<&ContactSensor::style>(),
       param<&ContactSensor::style>("plot", "Drawing keys, which win over those beside it")};
 
   void build(Setup& setup) {
     contacts = setup.service<Contacts>(Setup::Need::optional);
+    // The physics plugin is built before any sensor, so its service is there by now or never.
     if (!contacts)
-      setup.warn("it reads nothing without the collision_mode contact or mujoco",
-                 "name");  // physics is built first
+      setup.warn("it reads nothing without the collision_mode contact or mujoco", "name");
     carriers = &setup.members();
-    const auto listed = static_cast<std::size_t>(most);
+    const auto listed = static_cast<std::size_t>(max_contacts);
     count = setup.reading<std::int32_t>("count");
     partners = setup.reading<std::int32_t>("partners", listed);
     points = setup.reading<double>("points", 2 * listed);

@@ -1,3 +1,4 @@
+// A frequency-modulated lidar, which reads each hit's radial velocity as well as its range.
 #include <paddock/sensor_cost.hpp>
 
 #include "beams.hpp"
@@ -72,7 +73,8 @@ struct FmcwLidar {
     beams.build(setup);
     radial_velocity = setup.reading<float>("radial_velocity", beams.count());
     valid = setup.reading<std::uint8_t>("valid", beams.count());
-    setup.shared<double>(view::cost, std::array{3.0});
+    constexpr double relative_cost = 3;  // its price, a plain lidar's being 1
+    setup.shared<double>(view::cost, std::array{relative_cost});
   }
 
   void reset(World&) { motion.reset(); }
@@ -82,53 +84,53 @@ struct FmcwLidar {
   void load(std::span<const std::byte> bytes) { motion.load(bytes); }
 
   void render(const World& world, Frame& frame) const {
-    beams.for_each_shown(
-        world, frame, style.beams,
-        [&](std::size_t row, const Viewpoint& view, const Primitive& mark) {
-          if (!style.velocity_color) return frame.add(mark);
-          const std::span<const float> ranges = mark.ranges;
-          const auto add = [&](Primitive::Form form, Style look, std::span<const Vec2> points,
-                               double size = 0) {
-            frame.add({.form = form,
-                       .style = look,
-                       .points = points,
-                       .size = size,
-                       .object = mark.object,
-                       .part = mark.part});
-          };
-          for (std::size_t k = 0; k < ranges.size(); ++k) {
-            const std::array ends{view.position, view.position + ranges[k] * beams.way(view, k)};
-            if (valid[row][k] == 0) {
-              add(Primitive::Form::segments,
-                  {.line = with_opacity(style.no_hit_color, style.no_hit_alpha),
-                   .line_width = static_cast<float>(style.no_hit_linewidth),
-                   .layer = mark.style.layer},
-                  ends);
-              continue;
-            }
-            const double share = radial_velocity[row][k] / style.velocity_color_max;
-            const Color color =
-                mix(style.zero_velocity_color,
-                    share > 0 ? style.positive_velocity_color : style.negative_velocity_color,
-                    std::fmin(std::abs(share), 1));
-            add(Primitive::Form::segments,
-                {.line = with_opacity(color, style.beams.alpha),
-                 .line_width = static_cast<float>(style.velocity_linewidth),
-                 .layer = mark.style.layer},
-                ends);
-            if (!style.show_velocity_markers) continue;
-            add(Primitive::Form::markers,
-                {.fill = color,
-                 .line = style.velocity_marker_edge_color,
-                 .line_width = static_cast<float>(style.velocity_marker_edge_width)},
-                std::span(ends).last(1), std::sqrt(style.velocity_marker_size) / 2);
-          }
-        });
+    beams.for_each_shown(world, frame, style.beams,
+                         [&](std::size_t row, const Viewpoint& view, const Primitive& fan) {
+                           if (style.velocity_color) draw_by_velocity(frame, row, view, fan);
+                           else frame.add(fan);
+                         });
+  }
+
+  /// Draws each beam of `fan` on its own, in the colour of its radial velocity.
+  void draw_by_velocity(Frame& frame, std::size_t row, const Viewpoint& view,
+                        const Primitive& fan) const {
+    const auto add = [&](Primitive::Form form, Style look, std::span<const Vec2> points,
+                         double size = 0) {
+      frame.add({.form = form,
+                 .style = look,
+                 .points = points,
+                 .size = size,
+                 .object = fan.object,
+                 .part = fan.part});
+    };
+    const auto add_beam = [&](std::span<const Vec2> ends, Color color, double width) {
+      add(Primitive::Form::segments,
+          {.line = color, .line_width = static_cast<float>(width), .layer = fan.style.layer}, ends);
+    };
+    for (std::size_t k = 0; k < fan.ranges.size(); ++k) {
+      const std::array ends{view.position, view.position + fan.ranges[k] * beams.way(view, k)};
+      if (valid[row][k] == 0) {
+        add_beam(ends, with_opacity(style.no_hit_color, style.no_hit_alpha),
+                 style.no_hit_linewidth);
+        continue;
+      }
+      const double share = radial_velocity[row][k] / style.velocity_color_max;
+      const Color strongest =
+          share > 0 ? style.positive_velocity_color : style.negative_velocity_color;
+      const Color color = mix(style.zero_velocity_color, strongest, std::fmin(std::abs(share), 1));
+      add_beam(ends, with_opacity(color, style.beams.alpha), style.velocity_linewidth);
+      if (!style.show_velocity_markers) continue;
+      const Style marker{.fill = color,
+                         .line = style.velocity_marker_edge_color,
+                         .line_width = static_cast<float>(style.velocity_marker_edge_width)};
+      const double radius = std::sqrt(style.velocity_marker_size) / 2;  // pt, from an area
+      add(Primitive::Form::markers, marker, std::span(ends).last(1), radius);
+    }
   }
 
   void sense(const Sensors& sensors) const {
-    const auto least = static_cast<float>(beams.range_min),
-               most = static_cast<float>(beams.range_max);
+    const auto least = static_cast<float>(beams.range_min);
+    const auto most = static_cast<float>(beams.range_max);
     HitVelocities velocities(motion, sensors.world);
     beams.scan(
         sensors, true,

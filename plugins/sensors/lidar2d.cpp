@@ -46,8 +46,8 @@ struct Lidar {
 
   /// Adds any noise to the hits, and keeps them within the lidar's limits.
   void distort(Random random, std::span<float> ranges) const {
-    const auto least = static_cast<float>(beams.range_min),
-               miss = static_cast<float>(beams.range_max);
+    const auto least = static_cast<float>(beams.range_min);
+    const auto miss = static_cast<float>(beams.range_max);
     if (beams.noise) {
       for (float& range : ranges) {
         if (range < miss) range = static_cast<float>(random.normal(range, beams.deviation));

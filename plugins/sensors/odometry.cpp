@@ -1,3 +1,4 @@
+// Dead reckoning: it adds up each step's true motion, with errors.
 #include <paddock/sdk.hpp>
 
 namespace {
@@ -7,7 +8,8 @@ using namespace paddock;
 struct Odometry {
   double distance_std = 0.02, turn_std = 0.02, veer_std = 0.01, scale_error = 0, veer = 0;
   const std::span<const Index>* carriers = nullptr;
-  Channel<double> estimate, before;
+  Channel<double> estimate;  // x, y and theta
+  Channel<double> before;    // the true pose as the step began
   enum Phase : std::uint8_t { unstarted, resting, moving };
   Channel<std::uint8_t> phase;
 
@@ -32,10 +34,10 @@ struct Odometry {
     phase = setup.state<std::uint8_t>("odometry_phase");
   }
 
-  /// After any teleport, which wheels don't notice.
+  /// Notes the true poses. Teleports are over by now, as wheels don't notice them.
   void pre_step(World& world) const {
     for (std::size_t row = 0; row < carriers->size(); ++row) {
-      put(before[row], world.bodies().pose((*carriers)[row]));
+      store(before[row], world.bodies().pose((*carriers)[row]));
       phase[row][0] = moving;
     }
   }
@@ -43,27 +45,33 @@ struct Odometry {
   void sense(const Sensors& sensors) const {
     for (std::size_t i = 0; i < sensors.size; ++i) {
       const Pose now = sensors.bodies.pose(sensors.carrier[i]);
-      const std::span<double> pose = estimate.of(sensors)[i], was = before.of(sensors)[i];
+      const std::span<double> pose = estimate.of(sensors)[i];
       std::uint8_t& own = phase.of(sensors)[i][0];
-      if (own == unstarted) put(pose, now);
-      if (own == moving) {
-        const Vec2 shift = unrotate(now.position() - Vec2{was[0], was[1]}, direction(was[2]));
-        const double distance = length(shift), turn = wrap_angle(now.theta - was[2]);
-        Random random = sensors.random(i);
-        const double scale = distance > 0 ? random.normal(1 + scale_error,
-                                                          distance_std / std::sqrt(distance))
-                                          : 0,
-                     deviation = std::sqrt(turn_std * turn_std * std::abs(turn) +
-                                           veer_std * veer_std * distance);
-        const Vec2 at = Vec2{pose[0], pose[1]} + rotate(scale * shift, direction(pose[2]));
-        put(pose,
-            {at.x, at.y, wrap_angle(pose[2] + random.normal(turn + veer * distance, deviation))});
-      }
+      if (own == unstarted) store(pose, now);
+      if (own == moving)
+        store(pose,
+              advanced(pose_in(pose), pose_in(before.of(sensors)[i]), now, sensors.random(i)));
       own = resting;
     }
   }
 
-  static void put(std::span<double> row, Pose pose) {
+  /// Moves an estimate by the true motion between two poses. Errors add up as in a random walk.
+  Pose advanced(Pose estimated, Pose from, Pose to, Random random) const {
+    const Vec2 shift = unrotate(to.position() - from.position(), direction(from.theta));
+    const double distance = length(shift);
+    const double turn = wrap_angle(to.theta - from.theta);
+    double scale = 0;
+    if (distance > 0) scale = random.normal(1 + scale_error, distance_std / std::sqrt(distance));
+    const double deviation =
+        std::sqrt(turn_std * turn_std * std::abs(turn) + veer_std * veer_std * distance);
+    const double measured_turn = random.normal(turn + veer * distance, deviation);
+    const Vec2 at = estimated.position() + rotate(scale * shift, direction(estimated.theta));
+    return {at.x, at.y, wrap_angle(estimated.theta + measured_turn)};
+  }
+
+  static Pose pose_in(std::span<const double> row) { return {row[0], row[1], row[2]}; }
+
+  static void store(std::span<double> row, Pose pose) {
     row[0] = pose.x;
     row[1] = pose.y;
     row[2] = pose.theta;
