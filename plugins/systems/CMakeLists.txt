@@ -9,6 +9,6 @@ builtin_plugin(system_log log.cpp)
 target_link_libraries(system_log PRIVATE fmt::fmt)
 
 builtin_plugin(system_scenario
-  scenario/expectation.cpp scenario/last_step.cpp scenario/region.cpp scenario/scenario.cpp
-  scenario/triggers.cpp scenario/watch.cpp)
+  scenario/condition_monitor.cpp scenario/expectation.cpp scenario/last_step.cpp
+  scenario/region.cpp scenario/scenario.cpp scenario/triggers.cpp)
 target_link_libraries(system_scenario PRIVATE fmt::fmt)

@@ -6,14 +6,14 @@ namespace {
 using namespace paddock;
 
 struct CommandNoise {
-  double sigma_v = 0, sigma_omega = 0, most = 3;
+  double sigma_v = 0, sigma_omega = 0, most_sigmas = 3;
 
   static constexpr std::array params{
       param<&CommandNoise::sigma_omega>("sigma_omega",
                                         "Standard deviation on a turn rate or steering")
           .at_least(0),
       param<&CommandNoise::sigma_v>("sigma_v", "The same on every other component").at_least(0),
-      param<&CommandNoise::most>("limit", "The most, in standard deviations")
+      param<&CommandNoise::most_sigmas>("limit", "The most, in standard deviations")
           .above(0)
           .or_infinite()};
 
@@ -30,8 +30,8 @@ struct CommandNoise {
       Random random = world.random(i, "command_noise");
       for (std::size_t k = 0; k < layout.command_size(); ++k) {
         const bool turns = layout.command[k] == Axis::turn_rate || layout.command[k] == Axis::steer;
-        commands.command[k][i] +=
-            (turns ? sigma_omega : sigma_v) * std::clamp(random.normal(), -most, most);
+        commands.command[k][i] += (turns ? sigma_omega : sigma_v) *
+                                  std::clamp(random.normal(), -most_sigmas, most_sigmas);
       }
     }
   }

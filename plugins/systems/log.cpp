@@ -1,3 +1,4 @@
+// Writes a run's events, and its robots' states, as CSV files.
 #include <fmt/core.h>
 
 #include <cstring>
@@ -13,6 +14,11 @@ using namespace paddock;
 void add_numbers(std::string& row, std::initializer_list<double> numbers) {
   for (const double number : numbers)
     row += std::isnan(number) ? "," : fmt::format(",{:.9g}", number);
+}
+
+std::string_view kind_of(const Bodies& bodies, Index i) {
+  if (bodies.is(i, flag::robot)) return "robot";
+  return bodies.is(i, flag::map) ? "map" : "obstacle";
 }
 
 /// One CSV file, with a digest of its rows by which a later leg of the run knows it again.
@@ -34,7 +40,9 @@ class CsvLog {
       while (std::getline(earlier, line)) found = derive_key(found, line + '\n');
       return found == digest;
     };
-    if (!file_ || file_->append_to_earlier_part(fits)) return;
+    if (!file_) return;
+    const bool goes_on = file_->append_to_earlier_part(fits);
+    if (goes_on) return;
     digest = 0;
     write(header);
   }
@@ -46,8 +54,9 @@ class CsvLog {
   }
 
   void commit(bool has_steps) {
-    if (file_ && has_steps) file_->commit();
-    else if (file_) file_->commit_unless_it_replaces();
+    if (!file_) return;
+    if (has_steps) file_->commit();
+    else file_->commit_unless_it_replaces();
   }
 
  private:
@@ -70,7 +79,8 @@ class Log {
     if (events_path.empty() && steps_path.empty())
       throw Error("give a file for 'events', for 'steps' or for each", "steps");
     battery_ = setup.input<double>("battery", Setup::Need::optional);
-    commands_ = std::max<std::size_t>(setup.world().bodies().last_command.count, 3);
+    constexpr std::size_t least_command_columns = 3;  // so that most worlds' logs have one header
+    command_columns_ = std::max(setup.world().bodies().last_command.count, least_command_columns);
     events_.open(events_path, setup.world(), "events");
     steps_.open(steps_path, setup.world(), "steps");
   }
@@ -97,16 +107,13 @@ class Log {
   void objects_changed(World& world) {
     const Bodies& bodies = world.bodies();
     for (Index i = 0; i < bodies.size; ++i)
-      known_[bodies.id[i]] = {csv_text(world.object(i).name), bodies.is(i, flag::robot) ? "robot"
-                                                              : bodies.is(i, flag::map)
-                                                                  ? "map"
-                                                                  : "obstacle"};
+      cells_[bodies.id[i]] = {csv_text(world.object(i).name), kind_of(bodies, i)};
   }
 
   /// The files begin only now, as a saved state is restored after `reset`.
   void pre_step(World& world) {
     if (!has_begun_) begin();
-    theta_.assign(world.bodies().theta.begin(), world.bodies().theta.end());
+    start_theta_.assign(world.bodies().theta.begin(), world.bodies().theta.end());
   }
 
   void post_step(World& world) {
@@ -124,8 +131,9 @@ class Log {
   }
 
  private:
-  struct Known {
-    std::string name;  // as a cell
+  /// Kept by id, as an event may be about an object that has just been removed.
+  struct ObjectCells {
+    std::string name;
     std::string_view kind;
   };
 
@@ -134,50 +142,55 @@ class Log {
     std::string header =
         "time,step,robot,kinematics,x,y,theta,speed,turn_rate,goal_x,goal_y,waypoints,arrived,"
         "collided,battery";
-    for (std::size_t k = 0; k < commands_; ++k) header += fmt::format(",u{}", k);
+    for (std::size_t k = 0; k < command_columns_; ++k) header += fmt::format(",u{}", k);
     steps_.begin(header);
     events_.begin("time,step,event,object,other,other_kind,x,y,value");
   }
 
   void write_events(const World& world, const std::string& when) {
     for (Event event : world.events()) {
-      if (known_[event.other].kind == "robot" && known_[event.object].kind != "robot" &&
+      // A collision's row begins with its robot.
+      if (cells_[event.other].kind == "robot" && cells_[event.object].kind != "robot" &&
           event.kind == "collision")
         std::swap(event.object, event.other);
-      const Known &object = known_[event.object], &other = known_[event.other];
+      const ObjectCells& object = cells_[event.object];
+      const ObjectCells& other = cells_[event.other];
       std::string row = fmt::format("{}{},{},{},{}", when, csv_text(event.kind), object.name,
                                     other.name, other.kind);
       const Index i = world.index_of(event.object);
       const Vec2 at = i == nobody ? Vec2{std::nan(""), std::nan("")} : world.bodies().position(i);
       add_numbers(row, {at.x, at.y, event.value});
       events_.write(row);
-      if (event.kind == "removal") known_.erase(event.object);
+      if (event.kind == "removal") cells_.erase(event.object);
     }
   }
 
   void write_robots(const World& world, const std::string& when) {
-    const Bodies& b = world.bodies();
+    const Bodies& bodies = world.bodies();
     for (const Index i : world.in_id_order()) {
-      if (!b.is(i, flag::robot)) continue;
+      if (!bodies.is(i, flag::robot)) continue;
       const ObjectInfo info = world.object(i);
       std::string row =
-          fmt::format("{}{},{}", when, known_[b.id[i]].name, csv_text(info.kinematics));
-      add_numbers(row, {b.x[i], b.y[i], b.theta[i], std::hypot(b.vx[i], b.vy[i]),
-                        wrap_angle(b.theta[i] - theta_[i]) / world.clock().dt, b.goal_x[i],
-                        b.goal_y[i], static_cast<double>(world.waypoints(i).size()),
-                        b.is(i, flag::arrived) ? 1.0 : 0.0, b.is(i, flag::collided) ? 1.0 : 0.0,
-                        battery_[i].empty() ? std::nan("") : battery_[i][0]});
-      for (std::size_t k = 0; k < commands_; ++k)
-        add_numbers(row, {k < info.command_size ? b.last_command[k][i] : std::nan("")});
+          fmt::format("{}{},{}", when, cells_[bodies.id[i]].name, csv_text(info.kinematics));
+      const double speed = std::hypot(bodies.vx[i], bodies.vy[i]);
+      const double turn_rate = wrap_angle(bodies.theta[i] - start_theta_[i]) / world.clock().dt;
+      const auto waypoints = static_cast<double>(world.waypoints(i).size());
+      const double arrived = bodies.is(i, flag::arrived) ? 1 : 0;
+      const double collided = bodies.is(i, flag::collided) ? 1 : 0;
+      const double battery = battery_[i].empty() ? std::nan("") : battery_[i][0];
+      add_numbers(row, {bodies.x[i], bodies.y[i], bodies.theta[i], speed, turn_rate,
+                        bodies.goal_x[i], bodies.goal_y[i], waypoints, arrived, collided, battery});
+      for (std::size_t k = 0; k < command_columns_; ++k)
+        add_numbers(row, {k < info.command_size ? bodies.last_command[k][i] : std::nan("")});
       steps_.write(row);
     }
   }
 
   CsvLog events_, steps_;
-  std::unordered_map<ObjectId, Known> known_;
-  std::vector<double> theta_;
+  std::unordered_map<ObjectId, ObjectCells> cells_;
+  std::vector<double> start_theta_;
   Input<double> battery_;
-  std::size_t commands_ = 0;
+  std::size_t command_columns_ = 0;
   bool has_begun_ = false, has_steps_ = false;
 };
 

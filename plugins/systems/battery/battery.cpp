@@ -6,9 +6,11 @@
 namespace battery {
 namespace {
 
+constexpr double full = 100;  // %
+
 class Battery {
  public:
-  double initial = 100, c_idle = 0.01, c_v = 0.05, c_w = 0.02, critical = 40, resume = 90,
+  double initial = full, c_idle = 0.01, c_v = 0.05, c_w = 0.02, critical = 40, resume = 90,
          charge_rate = 20;
   std::vector<std::vector<double>> places;
   std::vector<std::string> robots;
@@ -50,7 +52,7 @@ class Battery {
       if (i >= world.bodies().moving) setup.warn("this never moves, so it gets no battery", key);
     }
     level_ = setup.state<double>("battery", 1, initial);
-    theta_ = setup.state<double>("battery_theta");
+    start_theta_ = setup.state<double>("battery_theta");
     charging_.build(setup, std::move(chargers));
   }
 
@@ -58,23 +60,23 @@ class Battery {
   void objects_changed(World& world) {
     const Bodies& bodies = world.bodies();
     const std::set<std::string_view> names(robots.begin(), robots.end());
-    users_.clear();
+    robots_.clear();
     for (const Index i : world.in_id_order()) {
       const bool is_meant =
           names.empty() ? bodies.is(i, flag::robot) : names.contains(world.object(i).name);
-      if (is_meant && i < bodies.moving) users_.push_back(i);
+      if (is_meant && i < bodies.moving) robots_.push_back(i);
     }
   }
 
   void pre_step(World& world) const {
-    for (const Index i : users_) {
-      theta_[i][0] = world.bodies().theta[i];
+    for (const Index i : robots_) {
+      start_theta_[i][0] = world.bodies().theta[i];
       charging_.note_position(world, i);
     }
   }
 
   void limit(const Commands& commands) const {
-    for (const Index i : users_) {
+    for (const Index i : robots_) {
       const Charging::Mode mode = charging_.mode(i);
       if (level_[i][0] == 0 || mode == Charging::charging || mode == Charging::queued) {
         for (std::size_t k = 0; k < commands.command.count; ++k) commands.command[k][i] = 0;
@@ -85,43 +87,50 @@ class Battery {
   }
 
   void post_step(World& world) {
-    for (const Index i : users_) {
+    for (const Index i : robots_) {
       if (charging_.mode(i) == Charging::charging) charge(world, i);
       else drain(world, i);
     }
-    charging_.update(world, users_, level_);
+    charging_.update(world, robots_, level_);
   }
 
   void measure(Metrics report) const {
-    double least = 100;
-    for (const Index i : users_) least = std::min(least, level_[i][0]);
+    double least = full;
+    for (const Index i : robots_) least = std::min(least, level_[i][0]);
     report("least_battery", least);
   }
 
   void render(const World& world, Frame& frame) const {
-    constexpr Color green = rgb(0x009E73);
-    for (const Charger& charger : charging_.chargers())
+    constexpr Color green = rgb(0x009E73), yellow = rgb(0xF0E442), blue = rgb(0x0072B2),
+                    red = rgb(0xD55E00), grey = rgb(0xBBBBBB);
+    constexpr double least_drawn_radius = 0.3;  // m
+    for (const Charger& charger : charging_.chargers()) {
       frame.add({Primitive::Form::discs,
-                 {.fill = with_opacity(rgb(0xF0E442), 0.5), .line = green, .layer = 0.3F},
+                 {.fill = with_opacity(yellow, 0.5), .line = green, .layer = 0.3F},
                  std::array{charger.center},
-                 std::max(charger.radius, 0.3)});
-    for (const Index i : users_) {
-      const double half = world.bodies().radius[i], level = level_[i][0];
-      const Vec2 left = world.bodies().position(i) + Vec2{-half, 1.5 * half};
-      const Color color = charging_.mode(i) == Charging::charging ? rgb(0x0072B2)
-                          : level <= critical                     ? rgb(0xD55E00)
-                                                                  : green;
-      for (const auto& [share, ink] : {std::pair(1.0, rgb(0xBBBBBB)), {level / 100, color}})
+                 std::max(charger.radius, least_drawn_radius)});
+    }
+    // A bar above each robot, as wide as the robot when the battery is full.
+    constexpr double bar_height = 1.5;  // radii above the robot's centre
+    for (const Index i : robots_) {
+      const double radius = world.bodies().radius[i];
+      const Vec2 left = world.bodies().position(i) + Vec2{-radius, bar_height * radius};
+      const auto add_bar = [&](double level, Color color) {
         frame.add({Primitive::Form::segments,
-                   {.line = ink, .line_width = 3},
-                   std::array{left, left + Vec2{2 * half * share, 0}}});
+                   {.line = color, .line_width = 3},
+                   std::array{left, left + Vec2{2 * radius * (level / full), 0}}});
+      };
+      Color color = level_[i][0] <= critical ? red : green;
+      if (charging_.mode(i) == Charging::charging) color = blue;
+      add_bar(full, grey);
+      add_bar(level_[i][0], color);
     }
   }
 
  private:
   void charge(World& world, Index i) const {
     double& level = level_[i][0];
-    level = std::min(level + charge_rate * world.clock().dt, 100.0);
+    level = std::min(level + charge_rate * world.clock().dt, full);
     if (level < resume) return;
     charging_.leave_charger(i);
     world.emit({"charged", world.bodies().id[i], nobody, level});
@@ -129,10 +138,12 @@ class Battery {
 
   void drain(World& world, Index i) const {
     const Bodies& bodies = world.bodies();
-    const double dt = world.clock().dt, turn_rate = wrap_angle(bodies.theta[i] - theta_[i][0]) / dt;
+    const double dt = world.clock().dt;
+    const double turn_rate = wrap_angle(bodies.theta[i] - start_theta_[i][0]) / dt;
     const double rate = c_idle + c_v * (bodies.vx[i] * bodies.vx[i] + bodies.vy[i] * bodies.vy[i]) +
                         c_w * turn_rate * turn_rate;
-    const double before = level_[i][0], level = std::max(before - rate * dt, 0.0);
+    const double before = level_[i][0];
+    const double level = std::max(before - rate * dt, 0.0);
     level_[i][0] = level;
     if (before > 0 && level == 0) world.emit({"battery_flat", bodies.id[i], nobody, level});
     if (charging_.mode(i) == Charging::working && level <= critical) {
@@ -141,8 +152,9 @@ class Battery {
     }
   }
 
-  std::vector<Index> users_;
-  Channel<double> level_, theta_;
+  std::vector<Index> robots_;    // those that have a battery, in the order of their ids
+  Channel<double> level_;        // %
+  Channel<double> start_theta_;  // rad, as the step began
   Charging charging_;
 };
 

@@ -37,19 +37,27 @@ class ChargerList {
 
   /// Calls `visit(k, distance)` for each whose centre is within `reach`, which `visit` may lower.
   template <class Visitor>
-  void near(Vec2 point, const double& reach, const Visitor& visit) const {
+  void visit_near(Vec2 point, const double& reach, const Visitor& visit) const {
     const double along = dot(point, axis_);
     const auto consider = [&](const Entry& entry) {
       const double distance = length(chargers_[entry.second].center - point);
       if (distance <= reach) visit(entry.second, distance);
     };
-    auto above = std::ranges::lower_bound(entries_, along, {}, &Entry::first), below = above;
-    for (bool goes_on = true; goes_on;) {
+    // It works outward both ways, so that a visitor soon lowers the reach.
+    auto above = std::ranges::lower_bound(entries_, along, {}, &Entry::first);
+    auto below = above;
+    while (true) {
       const bool goes_up = above != entries_.end() && above->first - along <= reach;
       const bool goes_down = below != entries_.begin() && along - (below - 1)->first <= reach;
-      if (goes_up) consider(*above++);
-      if (goes_down) consider(*--below);
-      goes_on = goes_up || goes_down;
+      if (!goes_up && !goes_down) return;
+      if (goes_up) {
+        consider(*above);
+        ++above;
+      }
+      if (goes_down) {
+        --below;
+        consider(*below);
+      }
     }
   }
 
@@ -58,7 +66,7 @@ class ChargerList {
   std::optional<std::size_t> nearest(Vec2 point, const Test& accepts) const {
     std::optional<std::size_t> best;
     double least = infinity;
-    near(point, least, [&](std::size_t k, double distance) {
+    visit_near(point, least, [&](std::size_t k, double distance) {
       if (!accepts(k)) return;
       if (!best || distance < least || k < *best) best = k;
       least = distance;

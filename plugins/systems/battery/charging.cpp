@@ -20,12 +20,14 @@ bool has_just_arrived(const World& world, Index i) {
 }
 
 bool is_idle(const Bodies& bodies, Index i) {
-  constexpr double creep = 0.01;  // m/s or rad/s
+  constexpr double creep = 0.01;  // m/s or rad/s; a drive with a lag never quite comes to rest
   for (std::size_t k = 0; k < bodies.last_command.count; ++k) {
     if (std::abs(bodies.last_command[k][i]) > creep) return false;
   }
   return length(Vec2{bodies.vx[i], bodies.vy[i]}) <= creep;
 }
+
+constexpr std::int32_t no_charger = -1;
 
 constexpr std::size_t byte_bits = 8;
 std::uint8_t bit_of(std::size_t k) { return static_cast<std::uint8_t>(1U << (k % byte_bits)); }
@@ -35,9 +37,10 @@ std::uint8_t bit_of(std::size_t k) { return static_cast<std::uint8_t>(1U << (k %
 void Charging::build(Setup& setup, std::vector<Charger> chargers) {
   chargers_ = std::move(chargers);
   all_.fill(chargers_);
-  for (const Charger& charger : chargers_) widest_ = std::max(widest_, charger.radius);
+  for (const Charger& charger : chargers_)
+    largest_radius_ = std::max(largest_radius_, charger.radius);
   mode_ = setup.state<std::uint8_t>("battery_mode");
-  place_ = setup.state<std::int32_t>("battery_place", 1, -1);
+  charger_ = setup.state<std::int32_t>("battery_place", 1, no_charger);
   trip_ = setup.state<double>("battery_trip", slots);
   idle_for_ = setup.state<double>("battery_idle_for");
   given_up_ = setup.state<std::uint8_t>("battery_given_up", chargers_.size() / byte_bits + 1);
@@ -50,7 +53,7 @@ void Charging::join_queue(const World& world, Index i) const {
 
 void Charging::leave_charger(Index i) const {
   mode_[i][0] = working;
-  place_[i][0] = -1;
+  charger_[i][0] = no_charger;
   std::ranges::fill(given_up_[i], 0);
 }
 
@@ -69,39 +72,40 @@ void Charging::slow_for_dock(const Commands& commands, Index i) const {
     battery::slow_for_dock(commands, i, chargers_[charger_of(i)]);
 }
 
-Charging::Prospect Charging::prospect(const World& world, Index i, std::size_t k) const {
+Charging::Availability Charging::availability(const World& world, Index i, std::size_t k) const {
   const Bodies& bodies = world.bodies();
   const auto stays = [&](Index other) {
     return !bodies.is(other, passed_) && (other >= bodies.moving || is_parked_[other]);
   };
   if (!bodies.is(i, flag::unobstructed) && !has_room(world, i, chargers_[k], stays))
-    return Prospect::none;
+    return Availability::none;
   const bool has_given_up = (given_up_[i][k / byte_bits] & bit_of(k)) != 0;
-  return is_obstructed_[k] || has_given_up ? Prospect::doubtful : Prospect::good;
+  return is_obstructed_[k] || has_given_up ? Availability::doubtful : Availability::good;
 }
 
-bool Charging::has_good_prospect(const World& world, Index i) const {
+bool Charging::has_usable_charger(const World& world, Index i) const {
   for (std::size_t k = 0; k < chargers_.size(); ++k) {
-    if (!is_obstructed_[k] && prospect(world, i, k) == Prospect::good) return true;
+    if (!is_obstructed_[k] && availability(world, i, k) == Availability::good) return true;
   }
   return false;
 }
 
 /// It would rather wait for a good one than try a doubtful one.
 std::optional<std::size_t> Charging::choose_charger(const World& world, Index i) const {
-  const auto nearest = [&](Prospect wanted) {
+  const auto nearest = [&](Availability wanted) {
     return free_.nearest(world.bodies().position(i),
-                         [&](std::size_t k) { return prospect(world, i, k) == wanted; });
+                         [&](std::size_t k) { return availability(world, i, k) == wanted; });
   };
   if (free_.empty()) return std::nullopt;
-  if (const std::optional<std::size_t> good = nearest(Prospect::good)) return good;
-  return has_good_prospect(world, i) ? std::nullopt : nearest(Prospect::doubtful);
+  if (const std::optional<std::size_t> good = nearest(Availability::good)) return good;
+  return has_usable_charger(world, i) ? std::nullopt : nearest(Availability::doubtful);
 }
 
-void Charging::update(World& world, std::span<const Index> users, Channel<double> level) {
+void Charging::update(World& world, std::span<const Index> robots, Channel<double> level) {
   if (!chargers_.empty()) find_parked(world, level);
-  survey(world, users);
-  for (const Index i : users) {
+  list_holders_and_queue(robots);
+  find_obstructed(world, robots);
+  for (const Index i : robots) {
     if (mode(i) == on_its_way) follow_trip(world, i, level[i][0]);
   }
   if (chargers_.empty() || queue_.empty()) return;
@@ -132,18 +136,23 @@ void Charging::find_parked(const World& world, Channel<double> level) {
   }
 }
 
-void Charging::survey(const World& world, std::span<const Index> users) {
-  const Bodies& bodies = world.bodies();
+void Charging::list_holders_and_queue(std::span<const Index> robots) {
   holders_.assign(chargers_.size(), nobody);
   queue_.clear();
-  double largest = 0;  // m, of the robots that want a charger
-  for (const Index i : users) {
+  for (const Index i : robots) {
     const bool has_charger = mode(i) == on_its_way || mode(i) == charging;
     const bool is_edited_away = charger_of(i) >= chargers_.size();
     if (has_charger && is_edited_away) leave_charger(i);
     else if (has_charger) holders_[charger_of(i)] = i;
     if (mode(i) == queued && chargers_.empty()) mode_[i][0] = low;
     if (mode(i) == low || mode(i) == queued) queue_.push_back(i);
+  }
+}
+
+void Charging::find_obstructed(const World& world, std::span<const Index> robots) {
+  const Bodies& bodies = world.bodies();
+  double largest = 0;  // m, of the robots that want a charger
+  for (const Index i : robots) {
     if (mode(i) != working) largest = std::max(largest, bodies.radius[i]);
   }
 
@@ -152,7 +161,7 @@ void Charging::survey(const World& world, std::span<const Index> users) {
   for (Index i = 0; i < bodies.moving; ++i) {
     if (!is_parked_[i] || bodies.is(i, passed_)) continue;
     const double both = largest + bodies.radius[i];
-    all_.near(bodies.position(i), both, [&](std::size_t k, double distance) {
+    all_.visit_near(bodies.position(i), both, [&](std::size_t k, double distance) {
       // On a wide charger a robot docks before it comes to the body.
       if (distance + both > chargers_[k].radius) is_obstructed_[k] = true;
     });
@@ -177,20 +186,21 @@ void Charging::follow_trip(World& world, Index i, double level) {
   const Wall last_step{{trip_[i][from_x], trip_[i][from_y]}, bodies.position(i)};
   const Vec2 center = chargers_[k].center;
   const auto should_turn_back = [&] {
-    const Prospect now = prospect(world, i, k);
-    return now == Prospect::none || (now == Prospect::doubtful && has_good_prospect(world, i));
+    const Availability now = availability(world, i, k);
+    return now == Availability::none ||
+           (now == Availability::doubtful && has_usable_charger(world, i));
   };
   if (length(last_step.nearest_to(center) - center) < dock_radius(world, i, chargers_[k])) {
     if (is_bound_for_charger(world, i) && !world.waypoints(i).empty()) reroute(world, i, {});
     dock(world, i, level);
   } else if (level == 0 || bodies.is(i, flag::stopped) || should_turn_back() ||
              !is_bound_for_charger(world, i)) {
-    call_off(world, i);  // one that was given other goals will be sent again
+    cancel_trip(world, i);  // one that was given other goals will be sent again
   } else if (is_stuck(world, i)) {
     given_up_[i][k / byte_bits] |= bit_of(k);
-    if (!has_good_prospect(world, i))
-      std::ranges::fill(given_up_[i], 0);  // it tries them all again
-    call_off(world, i);
+    // With none left to try, it tries them all again.
+    if (!has_usable_charger(world, i)) std::ranges::fill(given_up_[i], 0);
+    cancel_trip(world, i);
     join_queue(world, i);
   }
 }
@@ -199,12 +209,12 @@ void Charging::follow_trip(World& world, Index i, double level) {
 void Charging::claim_charger_beneath(World& world, Index i, double level) {
   const Bodies& bodies = world.bodies();
   if (bodies.is(i, flag::stopped)) return;
-  const double reach = std::max({widest_, bodies.goal_threshold[i], 2 * bodies.radius[i]});
-  all_.near(bodies.position(i), reach, [&](std::size_t k, double distance) {
+  const double reach = std::max({largest_radius_, bodies.goal_threshold[i], 2 * bodies.radius[i]});
+  all_.visit_near(bodies.position(i), reach, [&](std::size_t k, double distance) {
     if (mode(i) != low && mode(i) != queued) return;
     const bool is_there = distance < dock_radius(world, i, chargers_[k]);
-    const bool is_in_the_way =
-        level > 0 && distance < 2 * bodies.radius[i] && prospect(world, i, k) == Prospect::good;
+    const bool is_in_the_way = level > 0 && distance < 2 * bodies.radius[i] &&
+                               availability(world, i, k) == Availability::good;
     if (!is_there && !is_in_the_way) return;
     // A route that was posted in this step is not yet the holder's, so it can't be taken back.
     const Index holder = holders_[k];
@@ -212,10 +222,13 @@ void Charging::claim_charger_beneath(World& world, Index i, double level) {
                              length(chargers_[k].center - bodies.position(holder)) <= distance))
       return;
     if (!is_there && has_just_arrived(world, i)) return;
-    if (holder != nobody) call_off(world, holder);
-    if (!is_there) return send(world, i, k);
-    reserve(world, i, k);
-    dock(world, i, level);
+    if (holder != nobody) cancel_trip(world, holder);
+    if (is_there) {
+      reserve(world, i, k);
+      dock(world, i, level);
+    } else {
+      send(world, i, k);
+    }
   });
 }
 
@@ -238,7 +251,7 @@ void Charging::serve_queue(World& world, Channel<double> level) {
 
 void Charging::reserve(const World& world, Index i, std::size_t k) {
   holders_[k] = i;
-  place_[i][0] = static_cast<std::int32_t>(k);
+  charger_[i][0] = static_cast<std::int32_t>(k);
   trip_[i][stood_since] = world.clock().time;
 }
 
@@ -254,10 +267,10 @@ void Charging::send(World& world, Index i, std::size_t k) {
 }
 
 /// It keeps its turn, and is served from the next step on, when it has its own route back.
-void Charging::call_off(World& world, Index i) {
+void Charging::cancel_trip(World& world, Index i) {
   if (is_bound_for_charger(world, i) && !world.waypoints(i).empty()) reroute(world, i, {});
   holders_[charger_of(i)] = nobody;
-  place_[i][0] = -1;
+  charger_[i][0] = no_charger;
   mode_[i][0] = low;
 }
 

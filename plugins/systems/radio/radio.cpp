@@ -8,7 +8,7 @@ namespace {
 
 using namespace paddock;
 
-class Ether final : public Radio {
+class RadioSystem final : public Radio {
  public:
   double comm_radius = infinity, loss = 0;
   int delay = 0, size = 8;
@@ -16,21 +16,22 @@ class Ether final : public Radio {
   Color color = {0.34F, 0.71F, 0.91F, 0.6F};
 
   static constexpr std::array params{
-      param<&Ether::comm_radius>("comm_radius", "Between the robots' positions, inclusive")
+      param<&RadioSystem::comm_radius>("comm_radius", "Between the robots' positions, inclusive")
           .in("m")
           .at_least(0)
           .or_infinite(),
-      param<&Ether::loss>("loss", "Chance that a robot misses a message").between(0, 1),
-      param<&Ether::delay>("delay", "Steps that a message takes beyond the one").between(0, 10'000),
-      param<&Ether::walls_block>("walls_block",
-                                 "A link needs a line of sight past all that is static"),
-      param<&Ether::size>("size", "The most numbers in a message").between(1, 4096),
-      param<&Ether::show_links>("show_links", "Draw the links"),
-      param<&Ether::color>("color", "Their colour")};
+      param<&RadioSystem::loss>("loss", "Chance that a robot misses a message").between(0, 1),
+      param<&RadioSystem::delay>("delay", "Steps that a message takes beyond the one")
+          .between(0, 10'000),
+      param<&RadioSystem::walls_block>("walls_block",
+                                       "A link needs a line of sight past all that is static"),
+      param<&RadioSystem::size>("size", "The most numbers in a message").between(1, 4096),
+      param<&RadioSystem::show_links>("show_links", "Draw the links"),
+      param<&RadioSystem::color>("color", "Their colour")};
 
   void build(Setup& setup) {
     world_ = &setup.world();
-    ring_ = setup.state<double>("broadcasts", slots() * (header + capacity()));
+    ring_ = setup.state<double>("broadcasts", slots() * (header_size + capacity()));
     setup.offer<Radio>(*this);
   }
 
@@ -40,9 +41,9 @@ class Ether final : public Radio {
     const std::uint64_t step = world_->clock().step;
     const std::span<double> slot = slot_of(robot, step);
     values = values.first(std::min(values.size(), capacity()));
-    slot[0] = static_cast<double>(step + 1);
-    slot[1] = static_cast<double>(values.size());
-    std::ranges::copy(values, slot.begin() + header);
+    slot[stamp] = static_cast<double>(step + 1);
+    slot[value_count] = static_cast<double>(values.size());
+    std::ranges::copy(values, slot.begin() + header_size);
   }
 
   void receive(Index robot, FunctionRef<void(const Message&)> visit) const noexcept override {
@@ -53,12 +54,13 @@ class Ether final : public Radio {
     neighbors(robot, [&](Index other) {
       const std::span<const double> slot = slot_of(other, clock.step - age);
       const ObjectId sender = world_->bodies().id[other];
-      if (slot[0] != static_cast<double>(clock.step - age + 1) ||
-          (loss > 0 && Random(derive_key(key, to_number(sender))).uniform() < loss))
-        return;
-      const double count = std::fmin(std::fmax(slot[1], 0), size);
+      if (slot[stamp] != static_cast<double>(clock.step - age + 1)) return;  // it sent nothing then
+      const bool is_lost = loss > 0 && Random(derive_key(key, to_number(sender))).uniform() < loss;
+      if (is_lost) return;
+      // A state file may hold any count, even NaN.
+      const double count = std::fmin(std::fmax(slot[value_count], 0), size);
       visit({sender, static_cast<double>(age) * clock.dt,
-             slot.subspan(header, static_cast<std::size_t>(count))});
+             slot.subspan(header_size, static_cast<std::size_t>(count))});
     });
   }
 
@@ -66,26 +68,29 @@ class Ether final : public Radio {
     const Bodies& bodies = world_->bodies();
     const Vec2 at = bodies.position(robot);
     const auto consider = [&](Index other) {
-      if (other != robot && bodies.is(other, flag::robot) &&
-          length(bodies.position(other) - at) <= comm_radius &&
-          (!walls_block || is_in_sight(std::min(robot, other), std::max(robot, other))))
-        visit(other);
+      if (other == robot || !bodies.is(other, flag::robot)) return;
+      if (length(bodies.position(other) - at) > comm_radius) return;
+      if (walls_block && !is_in_sight(std::min(robot, other), std::max(robot, other))) return;
+      visit(other);
     };
-    if (comm_radius > 1e9) {
+    constexpr double beyond_any_world = 1e9;  // m
+    if (comm_radius > beyond_any_world) {
       for (const Index other : world_->in_id_order()) consider(other);
       return;
     }
     thread_local std::vector<Index> near;  // a stack, as `visit` may call this again
     thread_local std::vector<float> squares;
     const std::size_t first = near.size();
-    std::size_t count = 48;
-    for (std::size_t room = 0; count + 16 > room;) {
-      room = count + 16;
-      near.resize(first + room);
-      squares.resize(room);
-      count = world_->geometry().gather(at, comm_radius + off_center_, {robot, flag::obstacle},
-                                        std::span(near).subspan(first), squares);
-    }
+    constexpr std::size_t spare = 16;  // entries that `Geometry::gather` needs beyond its count
+    const auto gather = [&](std::size_t expected) {
+      near.resize(first + expected + spare);
+      squares.resize(expected + spare);
+      return world_->geometry().gather(at, comm_radius + off_center_, {robot, flag::obstacle},
+                                       std::span(near).subspan(first), squares);
+    };
+    constexpr std::size_t usual_count = 48;
+    std::size_t count = gather(usual_count);
+    if (count > usual_count) count = gather(count);
     const std::size_t end = first + count;
     near.resize(end);
     std::sort(near.begin() + static_cast<std::ptrdiff_t>(first), near.end(),
@@ -107,7 +112,8 @@ class Ether final : public Radio {
   void render(const World& world, Frame& frame) const {
     const Bodies& bodies = world.bodies();
     std::vector<Vec2> ends;
-    for (Index i = 0; show_links && i < bodies.size && ends.size() < 400'000; ++i) {
+    constexpr std::size_t most_ends = 400'000;  // a dense fleet has too many links to draw
+    for (Index i = 0; show_links && i < bodies.size && ends.size() < most_ends; ++i) {
       if (!bodies.is(i, flag::robot)) continue;
       neighbors(i, [&](Index other) {
         if (other > i) ends.insert(ends.end(), {bodies.position(i), bodies.position(other)});
@@ -118,19 +124,26 @@ class Ether final : public Radio {
   }
 
  private:
-  static constexpr std::size_t header = 2;  // one more than the step, and the count of numbers
+  /// What comes before a message's values.
+  enum Header : std::uint8_t {
+    stamp,  // one more than the step in which it was sent, so that 0 means never
+    value_count,
+    header_size
+  };
 
+  /// Of a robot's ring: one for each step of a message's way, and one for what it sends now.
   std::size_t slots() const { return static_cast<std::size_t>(delay) + 2; }
   std::span<double> slot_of(Index robot, std::uint64_t step) const {
-    return ring_[robot].subspan(step % slots() * (header + capacity()), header + capacity());
+    return ring_[robot].subspan(step % slots() * (header_size + capacity()),
+                                header_size + capacity());
   }
 
   bool is_in_sight(Index a, Index b) const {
     const Bodies& bodies = world_->bodies();
-    return world_->geometry()
-               .sweep(point_shape, bodies.pose(a), bodies.pose(b),
-                      {.skip = flag::unobstructed | flag::mobile | flag::robot})
-               .object == nobody;
+    const Filter only_static{.skip = flag::unobstructed | flag::mobile | flag::robot};
+    const Hit hit =
+        world_->geometry().sweep(point_shape, bodies.pose(a), bodies.pose(b), only_static);
+    return hit.object == nobody;
   }
 
   const World* world_ = nullptr;
@@ -140,4 +153,5 @@ class Ether final : public Radio {
 
 }  // namespace
 
-PADDOCK_EXPORT(paddock::system<Ether>("radio", "Carries messages between robots that are in range"))
+PADDOCK_EXPORT(paddock::system<RadioSystem>("radio",
+                                            "Carries messages between robots that are in range"))

@@ -8,12 +8,13 @@ namespace {
 using Result = Check::Result;
 
 std::string describe(const Condition& condition) {
-  std::string text = !condition.object.empty() ? condition.object
-                     : condition.all           ? "every robot"
-                                               : "a robot";
+  std::string text = condition.object;
+  if (text.empty()) text = condition.all ? "every robot" : "a robot";
   const char* joint = " ";
   const auto add = [&](bool given, const std::string& words) {
-    if (given) text += std::exchange(joint, " and ") + words;
+    if (!given) return;
+    text += joint + words;
+    joint = " and ";
   };
   add(!condition.enters.empty(), "enters the region");
   add(condition.moved.has_value(), fmt::format("moves {} m", condition.moved.value_or(0)));
@@ -40,7 +41,8 @@ std::string default_name(const Expectation& keys) {
 
 }  // namespace
 
-Referee::Referee(const Expectation& keys, Horizon horizon, Setup& setup, const std::string& key)
+ExpectationCheck::ExpectationCheck(const Expectation& keys, Horizon horizon, Setup& setup,
+                                   const std::string& key)
     : keys_(keys),
       horizon_(keys.eventually ? Horizon::run : horizon),
       name_(keys.name.empty() ? default_name(keys) : keys.name) {
@@ -51,21 +53,27 @@ Referee::Referee(const Expectation& keys, Horizon horizon, Setup& setup, const s
         "an expectation is one of all_arrive_within, never_closer_than, never and eventually", key);
   if (keys.within && !keys.eventually)
     throw Error("'within' goes with 'eventually'", key + ".within");
-  if (keys.never) watch_.emplace(*keys.never, false, setup, key + ".never");
-  if (keys.eventually) watch_.emplace(*keys.eventually, false, setup, key + ".eventually");
-  if (watch_ && !keys.object.empty())
+  if (keys.never) monitor_.emplace(*keys.never, false, setup, key + ".never");
+  if (keys.eventually) monitor_.emplace(*keys.eventually, false, setup, key + ".eventually");
+  if (monitor_ && !keys.object.empty())
     throw Error("give this 'object' inside the condition", key + ".object");
-  if (const std::optional<Condition>& condition = keys.never ? keys.never : keys.eventually;
-      condition && !condition->object.empty() && !condition->is_about_objects())
+  const std::optional<Condition>& condition = keys.never ? keys.never : keys.eventually;
+  if (condition && !condition->object.empty() && !condition->is_about_objects())
     setup.warn("'object' has no effect on a time alone", key);
-  if (const Index i = keys.never_closer_than ? setup.world().find(keys.object) : nobody;
-      i != nobody && setup.world().bodies().is(i, flag::unobstructed | flag::map))
+  const Index i = keys.never_closer_than ? setup.world().find(keys.object) : nobody;
+  if (i != nobody && setup.world().bodies().is(i, flag::unobstructed | flag::map))
     setup.warn("this object has no outline that things could come near", key + ".object");
   outcome_ = setup.shared<double>(key, std::array<double, slots>{});
 }
 
-void Referee::decide(const World& world, Result outcome, Index first, Index second,
-                     double value) const {
+Result ExpectationCheck::stored_result() const {
+  const double stored = outcome_[0][result];
+  if (stored == static_cast<double>(Result::undecided)) return Result::undecided;
+  return stored == static_cast<double>(Result::passed) ? Result::passed : Result::failed;
+}
+
+void ExpectationCheck::decide(const World& world, Result outcome, Index first, Index second,
+                              double value) const {
   const auto id = [&](Index i) { return to_number(i == nobody ? nobody : world.bodies().id[i]); };
   const std::span<double> kept = outcome_[0];
   kept[result] = static_cast<double>(outcome);
@@ -75,7 +83,7 @@ void Referee::decide(const World& world, Result outcome, Index first, Index seco
   kept[amount] = value;
 }
 
-std::pair<std::size_t, Index> Referee::stragglers(const World& world) const {
+std::pair<std::size_t, Index> ExpectationCheck::not_arrived(const World& world) const {
   std::size_t count = 0, subjects = 0;
   Index first = nobody;
   for_each_subject(world, keys_.object, [&](Index i) {
@@ -85,10 +93,11 @@ std::pair<std::size_t, Index> Referee::stragglers(const World& world) const {
     if (count == 0) first = i;
     ++count;
   });
-  return {subjects == 0 && outcome_[0][amount] == 0 ? 1 : count, first};
+  const bool never_had_subjects = subjects == 0 && outcome_[0][amount] == 0;
+  return {never_had_subjects ? 1 : count, first};
 }
 
-void Referee::watch_gaps(const World& world, LastStep& step, double limit) const {
+void ExpectationCheck::check_gaps(const World& world, LastStep& step, double limit) const {
   const Approaches& approaches = *world.service<Approaches>();
   for_each_subject(world, keys_.object, [&](Index i) {
     if (world.bodies().is(i, flag::unobstructed | flag::map) || !step.counts_for(i, horizon_))
@@ -101,27 +110,30 @@ void Referee::watch_gaps(const World& world, LastStep& step, double limit) const
   });
 }
 
-void Referee::close(const World& world) const {
-  if (outcome_[0][result] != 0) return;
-  if (!keys_.all_arrive_within)
-    return decide(world, keys_.eventually ? Result::failed : Result::passed);
-  const auto [count, first] = stragglers(world);
+void ExpectationCheck::close(const World& world) const {
+  if (stored_result() != Result::undecided) return;
+  if (!keys_.all_arrive_within) {
+    decide(world, keys_.eventually ? Result::failed : Result::passed);
+    return;
+  }
+  const auto [count, first] = not_arrived(world);
   decide(world, count == 0 ? Result::passed : Result::failed, first, nobody,
          static_cast<double>(count));
 }
 
-void Referee::post_step(const World& world, LastStep& step) {
-  if (outcome_[0][result] != 0) return;
+void ExpectationCheck::post_step(const World& world, LastStep& step) {
+  if (stored_result() != Result::undecided) return;
   if (keys_.all_arrive_within) {
     if (has_passed(world.clock(), 0, *keys_.all_arrive_within)) {
       close(world);
-    } else if (stragglers(world).first == 0) {
+    } else if (not_arrived(world).first == 0) {
       outcome_[0][amount] = 1;  // there have been robots, even if they are now taken away
     }
   } else if (const std::optional<double>& limit = keys_.never_closer_than) {
-    watch_gaps(world, step, *limit);
-  } else if (watch_) {
-    if (const std::span<const Index> met = watch_->look(world, step, 0, horizon_); !met.empty()) {
+    check_gaps(world, step, *limit);
+  } else if (monitor_) {
+    const std::span<const Index> met = monitor_->update(world, step, 0, horizon_);
+    if (!met.empty()) {
       decide(world, keys_.never ? Result::failed : Result::passed, met.front());
     } else if (keys_.within && has_passed(world.clock(), 0, *keys_.within)) {
       decide(world, Result::failed);
@@ -129,11 +141,12 @@ void Referee::post_step(const World& world, LastStep& step) {
   }
 }
 
-std::string Referee::describe_failure(const World& world) const {
+std::string ExpectationCheck::describe_failure(const World& world) const {
   const std::span<const double> kept = outcome_[0];
   const auto name = [&](Slot slot) {
-    const Index i =
-        world.index_of(static_cast<ObjectId>(std::fmin(std::fmax(kept[slot], 0), Index{nobody})));
+    // A state file may hold any number, even NaN.
+    const double number = std::fmin(std::fmax(kept[slot], 0), Index{nobody});
+    const Index i = world.index_of(static_cast<ObjectId>(number));
     return i != nobody ? std::string(world.object(i).name) : fmt::format("object {}", kept[slot]);
   };
   const std::string when = fmt::format("at {:.15g} s, ", kept[time]);
@@ -145,26 +158,25 @@ std::string Referee::describe_failure(const World& world) const {
                      kept[amount] > 1 ? fmt::format(" and {} more", kept[amount] - 1) : "");
 }
 
-void Referee::judge(Verdict& verdict, bool is_before_end, bool is_before_spawn) const {
-  Result standing = outcome_[0][result] == 0                                     ? Result::undecided
-                    : outcome_[0][result] == static_cast<double>(Result::passed) ? Result::passed
-                                                                                 : Result::failed;
+void ExpectationCheck::judge(Verdict& verdict, bool is_before_end, bool is_before_spawn) const {
+  Result standing = stored_result();
   const bool is_prohibition = keys_.never || keys_.never_closer_than;
   const auto have_all_arrived = [&] {
     return keys_.all_arrive_within && !(is_before_spawn && keys_.object.empty()) &&
-           stragglers(verdict.world).first == 0;
+           not_arrived(verdict.world).first == 0;
   };
   if (standing == Result::undecided && (is_prohibition ? !is_before_end : have_all_arrived()))
     standing = Result::passed;
   if (standing == Result::undecided && (keys_.within || keys_.all_arrive_within))
     verdict.decision = std::max(verdict.decision, Verdict::Decision::go_on);
   if (!verdict.add) return;
-  const std::string detail =
-      standing == Result::failed ? describe_failure(verdict.world)
-      : standing == Result::passed
-          ? ""
-          : fmt::format("at {:.15g} s, {}", verdict.world.clock().time,
-                        is_prohibition ? "it had held so far" : "it had not happened yet");
+  std::string detail;
+  if (standing == Result::failed) {
+    detail = describe_failure(verdict.world);
+  } else if (standing == Result::undecided) {
+    detail = fmt::format("at {:.15g} s, {}", verdict.world.clock().time,
+                         is_prohibition ? "it had held so far" : "it had not happened yet");
+  }
   verdict.add({name_, standing, detail});
 }
 

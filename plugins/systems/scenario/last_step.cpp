@@ -29,7 +29,8 @@ const Moves& LastStep::moves(const World& world) {
     longest = std::max(longest, shift + turn * (offset + bodies.radius[i]));
     longest_offset_ = std::max(longest_offset_, offset);
   }
-  return moves_.emplace(Moves{starts_, longest});
+  moves_ = Moves{starts_, longest};
+  return *moves_;
 }
 
 std::span<const Index> LastStep::robots_near(const World& world, Vec2 point, double distance) {

@@ -1,3 +1,4 @@
+// The scenario system: it fires triggers and checks expectations after each step.
 #include <fmt/core.h>
 
 #include "expectation.hpp"
@@ -11,7 +12,7 @@ struct Scenario {
   std::vector<Trigger> trigger_keys;
   std::vector<Expectation> expectations;
   std::unique_ptr<Triggers> triggers;
-  std::vector<Referee> referees;
+  std::vector<ExpectationCheck> checks;
   LastStep last_step;
 
   static constexpr std::array params{
@@ -25,8 +26,8 @@ struct Scenario {
   void build(Setup& setup) {
     triggers = std::make_unique<Triggers>(trigger_keys, setup);
     for (const Expectation& keys : expectations) {
-      const std::string key = fmt::format("expect.{}", referees.size());
-      referees.emplace_back(keys, until ? Horizon::run : Horizon::trip, setup, key);
+      const std::string key = fmt::format("expect.{}", checks.size());
+      checks.emplace_back(keys, until ? Horizon::run : Horizon::trip, setup, key);
       if (setup.world().clock().step > 0) continue;
       triggers->check_name(setup.world(), keys.object, key + ".object");
       if (keys.never)
@@ -37,22 +38,22 @@ struct Scenario {
   }
 
   void reset(World& world) {
-    triggers->forget_agenda();
+    triggers->invalidate_schedule();
     if (world.clock().step == 0) triggers->fire_due(world, last_step, true);
   }
 
-  // All its state is in channels, but the triggers' agenda has to follow them.
+  // All its state is in channels, but the triggers' schedule has to follow them.
   void save(ByteSink) const {}
-  void load(std::span<const std::byte>) const { triggers->forget_agenda(); }
+  void load(std::span<const std::byte>) const { triggers->invalidate_schedule(); }
 
   void pre_step(World& world) {
-    if (!referees.empty() || triggers->watches_objects()) last_step.begin(world);
+    if (!checks.empty() || triggers->watches_objects()) last_step.begin(world);
   }
 
   void post_step(World& world) {
-    for (Referee& referee : referees) {
-      referee.post_step(world, last_step);
-      if (is_over(world.clock())) referee.close(world);
+    for (ExpectationCheck& check : checks) {
+      check.post_step(world, last_step);
+      if (is_over(world.clock())) check.close(world);
     }
     triggers->fire_due(world, last_step, false);
   }
@@ -62,8 +63,8 @@ struct Scenario {
     if (until || triggers->any_coming(clock)) verdict.decision = Verdict::Decision::go_on;
     if (is_over(clock)) verdict.decision = Verdict::Decision::end;
     const bool is_before_spawn = verdict.add && triggers->any_spawn_coming(clock);
-    for (const Referee& referee : referees)
-      referee.judge(verdict, until && !is_over(clock), is_before_spawn);
+    for (const ExpectationCheck& check : checks)
+      check.judge(verdict, until && !is_over(clock), is_before_spawn);
   }
 
   bool is_over(const Clock& clock) const { return until && has_passed(clock, 0, *until); }
@@ -73,4 +74,4 @@ struct Scenario {
 }  // namespace scenario
 
 PADDOCK_EXPORT(paddock::system<scenario::Scenario>(
-    "scenario", "Changes the world on action, and checks what is expected of the run"))
+    "scenario", "Changes the world on cue, and checks what is expected of the run"))

@@ -36,19 +36,20 @@ Triggers::Triggers(const std::vector<Trigger>& triggers, Setup& setup) {
   std::unordered_map<std::string_view, std::size_t> latest_named;
   for (const Trigger& trigger : triggers) {
     const std::string key = fmt::format("triggers.{}", triggers_.size());
-    Live live{trigger, Watch(trigger.when, trigger.repeat, setup, key + ".when")};
+    TriggerState state{trigger,
+                       ConditionMonitor(trigger.when, trigger.repeat, setup, key + ".when")};
     if (!trigger.after.empty()) {
       const auto earlier = latest_named.find(trigger.after);
       if (earlier == latest_named.end())
         throw Error("no earlier trigger is named " + quote(trigger.after), key + ".after");
-      live.after = earlier->second;
+      state.after = earlier->second;
       triggers_[earlier->second].followers.push_back(triggers_.size());
     }
     latest_named[trigger.name] = triggers_.size();
     watches_objects_ = watches_objects_ || trigger.when.is_about_objects();
     for (std::size_t k = 0; k < trigger.actions.size(); ++k)
-      add_orders(live, trigger.actions[k], fmt::format("{}.do.{}", key, k), setup);
-    triggers_.push_back(std::move(live));
+      add_requests(state, trigger.actions[k], fmt::format("{}.do.{}", key, k), setup);
+    triggers_.push_back(std::move(state));
   }
   const std::vector never(triggers.size(), std::nan(""));
   first_fired_ = setup.shared<double>("first_fired", never);
@@ -57,7 +58,7 @@ Triggers::Triggers(const std::vector<Trigger>& triggers, Setup& setup) {
   // Later, as after a change of its own parameters, objects that it names may be gone.
   for (std::size_t k = 0; k < triggers_.size() && setup.world().clock().step == 0; ++k) {
     check_name(setup.world(), triggers[k].when.object, fmt::format("triggers.{}.when.object", k));
-    check_orders(triggers_[k], setup.world());
+    check_requests(triggers_[k], setup.world());
   }
 }
 
@@ -71,13 +72,14 @@ void Triggers::note_spawn(std::string_view text) {
   }
 }
 
-void Triggers::add_orders(Live& live, const Action& action, const std::string& key, Setup& setup) {
+void Triggers::add_requests(TriggerState& state, const Action& action, const std::string& key,
+                            Setup& setup) {
   using Kind = Request::Kind;
-  const std::size_t before = live.orders.size();
+  const std::size_t before = state.requests.size();
   const auto add = [&](Kind kind, std::string_view name, std::vector<double> values,
                        Setting text = {}) {
-    live.orders.push_back({kind, std::move(values), setup.text_of(text), action.object,
-                           fmt::format("{}.{}", key, name)});
+    state.requests.push_back({kind, std::move(values), setup.text_of(text), action.object,
+                              fmt::format("{}.{}", key, name)});
   };
   const auto add_goals = [&](std::string_view name, std::span<const std::vector<double>> goals) {
     std::vector<double> values;
@@ -90,22 +92,22 @@ void Triggers::add_orders(Live& live, const Action& action, const std::string& k
   };
   if (action.spawn) {
     add(Kind::spawn, "spawn", {}, action.spawn);
-    note_spawn(live.orders.back().text);
+    note_spawn(state.requests.back().text);
   }
   if (action.set) add(Kind::set, "set", {}, action.set);
   if (!action.teleport.empty()) add(Kind::teleport, "teleport", action.teleport);
   if (!action.set_goal.empty()) add_goals("set_goal", {&action.set_goal, 1});
   if (!action.set_waypoints.empty()) add_goals("set_waypoints", action.set_waypoints);
   if (action.remove) add(Kind::remove, "remove", {});
-  if (live.orders.size() == before)
+  if (state.requests.size() == before)
     throw Error("an action needs one of spawn, teleport, set_goal, set_waypoints, set and remove",
                 key);
-  const auto takes_object = [&](const Order& order) {
-    return order.kind != Kind::spawn &&
-           (order.kind != Kind::set || !is_world_wide(setup.json_of(action.set)));
+  const auto takes_object = [&](const PlannedRequest& request) {
+    return request.kind != Kind::spawn &&
+           (request.kind != Kind::set || !is_world_wide(setup.json_of(action.set)));
   };
   if (!action.object.empty() &&
-      std::ranges::none_of(std::span(live.orders).subspan(before), takes_object))
+      std::ranges::none_of(std::span(state.requests).subspan(before), takes_object))
     setup.warn("'object' has no effect on a spawn, or on the world's keys", key + ".object");
   if (!action.set_goal.empty() && !action.set_waypoints.empty())
     setup.warn("'set_goal' has no effect, as 'set_waypoints' replaces it", key + ".set_goal");
@@ -130,36 +132,37 @@ void Triggers::check_name(const World& world, const std::string& name,
               key);
 }
 
-void Triggers::check_orders(const Live& live, const World& world) const {
-  const Condition& when = live.keys.when;
+void Triggers::check_requests(const TriggerState& state, const World& world) const {
+  const Condition& when = state.keys.when;
   const bool has_subject = !when.all && (when.is_about_objects() || !when.object.empty());
-  for (const Order& order : live.orders) {
-    check_name(world, order.object, order.key);
+  for (const PlannedRequest& request : state.requests) {
+    check_name(world, request.object, request.key);
     const bool needs_object =
-        order.kind != Request::Kind::spawn && order.kind != Request::Kind::set;
-    if (order.object.empty() && !has_subject && needs_object)
-      throw Error("this action needs an 'object', as its condition is about none", order.key);
+        request.kind != Request::Kind::spawn && request.kind != Request::Kind::set;
+    if (request.object.empty() && !has_subject && needs_object)
+      throw Error("this action needs an 'object', as its condition is about none", request.key);
 
     Index target = nobody;
-    if (order.kind != Request::Kind::spawn && (!order.object.empty() || has_subject)) {
-      for_each_subject(world, order.object.empty() ? when.object : order.object,
-                       [&](Index i) { target = target == nobody ? i : target; });
+    if (request.kind != Request::Kind::spawn && (!request.object.empty() || has_subject)) {
+      for_each_subject(world, request.object.empty() ? when.object : request.object, [&](Index i) {
+        if (target == nobody) target = i;
+      });
       if (target == nobody) continue;  // it is yet to come
     }
     try {
-      world.check({order.kind, target == nobody ? nobody : world.bodies().id[target], order.values,
-                   order.text});
+      world.check({request.kind, target == nobody ? nobody : world.bodies().id[target],
+                   request.values, request.text});
     } catch (const Error& error) {
-      throw Error(error.what(), order.key);
+      throw Error(error.what(), request.key);
     }
   }
 }
 
 double Triggers::start_of(std::size_t k) const {
-  const Live& live = triggers_[k];
+  const TriggerState& state = triggers_[k];
   const double last = last_fired_[0][k];
-  if (!std::isnan(last) && !live.keys.when.is_about_objects()) return last;
-  return live.after ? first_fired_[0][*live.after] : 0;
+  if (!std::isnan(last) && !state.keys.when.is_about_objects()) return last;
+  return state.after ? first_fired_[0][*state.after] : 0;
 }
 
 bool Triggers::is_spent(std::size_t k) const {
@@ -175,60 +178,65 @@ void Triggers::schedule(std::size_t k, const Clock& clock) {
   push(timers_, {time, k});
 }
 
-void Triggers::make_agenda(const Clock& clock) {
+void Triggers::make_schedule(const Clock& clock) {
   timers_.clear();
   due_.clear();
   timers_.reserve(triggers_.size());
   due_.reserve(triggers_.size());
-  looked_at_.reserve(triggers_.size());
+  evaluated_.reserve(triggers_.size());
   for (std::size_t k = 0; k < triggers_.size(); ++k) schedule(k, clock);
-  has_agenda_ = true;
+  has_schedule_ = true;
 }
 
 void Triggers::fire_if_due(std::size_t k, World& world, LastStep& step, bool at_start) {
-  Live& live = triggers_[k];
+  TriggerState& state = triggers_[k];
   const double now = world.clock().time, start = start_of(k);
   // The step that has just ended came before a start that is now.
-  if (live.keys.when.is_about_objects() && (at_start || start == now)) return;
-  for (const Index subject : live.watch.look(world, step, start)) {
+  if (state.keys.when.is_about_objects() && (at_start || start == now)) return;
+  for (const Index subject : state.monitor.update(world, step, start)) {
     if (is_spent(k)) break;
-    for (const Order& order : live.orders) post(world, order, subject);
+    for (const PlannedRequest& request : state.requests) post(world, request, subject);
     last_fired_[0][k] = now;
     if (!std::isnan(first_fired_[0][k])) continue;
     first_fired_[0][k] = now;
-    for (const std::size_t follower : live.followers) schedule(follower, world.clock());
+    for (const std::size_t follower : state.followers) schedule(follower, world.clock());
   }
 }
 
 void Triggers::fire_due(World& world, LastStep& step, bool at_start) {
-  if (!has_agenda_) make_agenda(world.clock());
+  if (!has_schedule_) make_schedule(world.clock());
   if (!removed_.empty()) removed_ = {};
   const auto take_due = [&] {
-    while (!timers_.empty() && timers_.front().first <= world.clock().time)
-      push(due_, pop_least(timers_).second);
+    while (!timers_.empty() && timers_.front().first <= world.clock().time) {
+      const Timer timer = pop_least(timers_);
+      push(due_, timer.second);
+    }
   };
-  looked_at_.clear();
+  evaluated_.clear();
   // They fire in the file's order. A follower comes later in it, and so may fire in the same step.
-  for (take_due(); !due_.empty(); take_due()) {
-    looked_at_.push_back(pop_least(due_));
-    fire_if_due(looked_at_.back(), world, step, at_start);
+  take_due();
+  while (!due_.empty()) {
+    const std::size_t k = pop_least(due_);
+    evaluated_.push_back(k);
+    fire_if_due(k, world, step, at_start);
+    take_due();
   }
-  for (const std::size_t k : looked_at_) schedule(k, world.clock());
+  for (const std::size_t k : evaluated_) schedule(k, world.clock());
 }
 
-void Triggers::post(World& world, const Order& order, Index subject) {
-  const Index target = order.object.empty() ? subject : world.find(order.object);
+void Triggers::post(World& world, const PlannedRequest& request, Index subject) {
+  const Index target = request.object.empty() ? subject : world.find(request.object);
   const ObjectId id = target == nobody ? nobody : world.bodies().id[target];
-  if (order.kind != Request::Kind::spawn && removed_.contains(id)) return;
-  if (order.kind == Request::Kind::remove && id == nobody) return;
+  if (request.kind != Request::Kind::spawn && removed_.contains(id)) return;
+  if (request.kind == Request::Kind::remove && id == nobody) return;
   try {
-    if (id == nobody && !order.object.empty() && order.kind != Request::Kind::spawn)
-      throw Error("no object is named " + quote(order.object));
-    world.post({order.kind, id, order.values, order.text});
+    if (id == nobody && !request.object.empty() && request.kind != Request::Kind::spawn)
+      throw Error("no object is named " + quote(request.object));
+    world.post({request.kind, id, request.values, request.text});
   } catch (const Error& error) {
-    throw Error(fmt::format("at {:.15g} s, {}", world.clock().time, error.what()), order.key);
+    throw Error(fmt::format("at {:.15g} s, {}", world.clock().time, error.what()), request.key);
   }
-  if (order.kind == Request::Kind::remove) removed_.insert(id);
+  if (request.kind == Request::Kind::remove) removed_.insert(id);
 }
 
 bool Triggers::is_coming(std::size_t k, const Clock& clock) const {
@@ -239,8 +247,8 @@ bool Triggers::is_coming(std::size_t k, const Clock& clock) const {
 
 bool Triggers::any_coming(const Clock& clock) const {
   const auto is_it = [&](std::size_t k) { return is_coming(k, clock); };
-  if (has_agenda_) {
-    return std::ranges::any_of(looked_at_, is_it) ||
+  if (has_schedule_) {
+    return std::ranges::any_of(evaluated_, is_it) ||
            std::ranges::any_of(timers_, is_it, &Timer::second);
   }
   for (std::size_t k = 0; k < triggers_.size(); ++k) {
@@ -251,8 +259,9 @@ bool Triggers::any_coming(const Clock& clock) const {
 
 bool Triggers::any_spawn_coming(const Clock& clock) const {
   for (std::size_t k = 0; k < triggers_.size(); ++k) {
-    const std::vector<Order>& orders = triggers_[k].orders;
-    if (is_coming(k, clock) && std::ranges::count(orders, Request::Kind::spawn, &Order::kind) > 0)
+    const std::vector<PlannedRequest>& requests = triggers_[k].requests;
+    if (is_coming(k, clock) &&
+        std::ranges::count(requests, Request::Kind::spawn, &PlannedRequest::kind) > 0)
       return true;
   }
   return false;

@@ -8,23 +8,24 @@ namespace scenario {
 
 /// The clock's time from which `duration` has passed since `start`, whatever its rounding.
 inline double due_time(const Clock& clock, double start, double duration) {
-  return start + duration - 1e-6 * clock.dt;
+  constexpr double tolerance = 1e-6;  // of a step
+  return start + duration - tolerance * clock.dt;
 }
 
 inline bool has_passed(const Clock& clock, double start, double duration) {
   return clock.time >= due_time(clock, start, duration);
 }
 
-class Watch {
+class ConditionMonitor {
  public:
   /// `key` is the condition's place in the parameters. It also names the channel. Without
   /// `repeats`, only the first time that the condition holds is of interest.
-  Watch(const Condition& condition, bool repeats, Setup& setup, const std::string& key);
+  ConditionMonitor(const Condition& condition, bool repeats, Setup& setup, const std::string& key);
 
   /// Call this after each step from `start` on. It gives the objects for which the condition has
   /// just come to hold; one `nobody` if it is about the time alone, or about all robots.
-  std::span<const Index> look(const World& world, LastStep& step, double start,
-                              Horizon horizon = Horizon::run);
+  std::span<const Index> update(const World& world, LastStep& step, double start,
+                                Horizon horizon = Horizon::run);
 
  private:
   // State files have room for a pose before the rest.
@@ -32,23 +33,24 @@ class Watch {
 
   /// When in the last step the condition held for an object, and whether the object had been in
   /// the region since the step began.
-  struct Finding {
+  struct Observation {
     Interval holds;
     bool began_inside = true;
   };
 
   void check_channel(const World& world, const std::string& key) const;
-  Finding follow(const World& world, const LastStep& step, Index i) const;
+  Observation follow(const World& world, const LastStep& step, Index i) const;
   bool holds_at_end(const World& world, Index i) const;
   bool reads(const World& world, Index i) const;
-  void count_anew(Index i) const;
-  void look_at_each(const World& world, LastStep& step, Interval due, Horizon horizon);
-  void look_at_all(const World& world, const LastStep& step, Interval due, Horizon horizon);
+  void reset_counts(Index i) const;
+  void update_each(const World& world, LastStep& step, Interval due, Horizon horizon);
+  void update_all(const World& world, const LastStep& step, Interval due, Horizon horizon);
 
   const Condition& condition_;
   std::optional<Region> region_;
   bool has_memory_;  // of each object; without it, the rows of `objects_` are empty
-  Channel<double> objects_, all_held_;
+  Channel<double> objects_;
+  Channel<double> all_held_;  // 1 if it held for all robots as the last step ended
   std::vector<Index> met_;
 };
 

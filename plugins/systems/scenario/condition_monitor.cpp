@@ -1,4 +1,4 @@
-#include "watch.hpp"
+#include "condition_monitor.hpp"
 
 #include <algorithm>
 #include <paddock/text.hpp>
@@ -10,7 +10,8 @@ constexpr double rounding = 1e-9;  // m or rad that a sum of steps may lack
 
 }  // namespace
 
-Watch::Watch(const Condition& condition, bool repeats, Setup& setup, const std::string& key)
+ConditionMonitor::ConditionMonitor(const Condition& condition, bool repeats, Setup& setup,
+                                   const std::string& key)
     : condition_(condition), has_memory_(repeats || condition.moved || condition.turned) {
   if (!condition.enters.empty()) region_.emplace(condition.enters);
   if (!condition.time && !condition.is_about_objects())
@@ -22,8 +23,8 @@ Watch::Watch(const Condition& condition, bool repeats, Setup& setup, const std::
   }
   if (condition.reading && !condition.reading->below && !condition.reading->above)
     throw Error("a reading needs 'below' or 'above'", key + ".reading");
-  if (const std::optional<Reading>& reading = condition.reading;
-      reading && reading->above.value_or(-infinity) >= reading->below.value_or(infinity))
+  const std::optional<Reading>& reading = condition.reading;
+  if (reading && reading->above.value_or(-infinity) >= reading->below.value_or(infinity))
     setup.warn("no value is both above 'above' and below 'below'", key + ".reading");
   if (condition.all && (!condition.is_about_objects() || !condition.object.empty()))
     setup.warn("'all' has no effect with an 'object', or on a time alone", key + ".all");
@@ -33,7 +34,7 @@ Watch::Watch(const Condition& condition, bool repeats, Setup& setup, const std::
   all_held_ = setup.shared<double>(key + ".all", std::array{0.0});
 }
 
-void Watch::check_channel(const World& world, const std::string& key) const {
+void ConditionMonitor::check_channel(const World& world, const std::string& key) const {
   if (!condition_.reading) return;
   const std::string& name = condition_.reading->channel;
   bool any_object = false, found = false;
@@ -48,10 +49,11 @@ void Watch::check_channel(const World& world, const std::string& key) const {
     throw Error("no sensor of the watched objects reads " + quote(name), key + ".reading.channel");
 }
 
-bool Watch::reads(const World& world, Index i) const {
+bool ConditionMonitor::reads(const World& world, Index i) const {
+  if (!condition_.reading) return true;
+  const Reading& wanted = *condition_.reading;
   bool found = false;
-  for (std::size_t slot = 0; slot < world.object(i).sensor_count && condition_.reading; ++slot) {
-    const Reading& wanted = *condition_.reading;
+  for (std::size_t slot = 0; slot < world.object(i).sensor_count; ++slot) {
     const SensorInfo sensor = world.sensor(i, slot);
     for (const ChannelData* channel : sensor.channels) {
       if (channel->name != wanted.channel || channel->role != ChannelData::Role::reading) continue;
@@ -67,77 +69,81 @@ bool Watch::reads(const World& world, Index i) const {
 }
 
 /// For what is known only as each step ends.
-bool Watch::holds_at_end(const World& world, Index i) const {
+bool ConditionMonitor::holds_at_end(const World& world, Index i) const {
   const auto is_as = [&](std::optional<bool> wanted, Flags flag) {
     return !wanted || *wanted == world.bodies().is(i, flag);
   };
   return (!condition_.turned || std::abs(objects_[i][turned]) + rounding >= *condition_.turned) &&
          is_as(condition_.arrives, flag::arrived) && is_as(condition_.collides, flag::collided) &&
-         (!condition_.reading || reads(world, i));
+         reads(world, i);
 }
 
-Watch::Finding Watch::follow(const World& world, const LastStep& step, Index i) const {
+ConditionMonitor::Observation ConditionMonitor::follow(const World& world, const LastStep& step,
+                                                       Index i) const {
   const Pose start = step.start_of(world, i), end = world.bodies().pose(i);
-  Finding finding;
+  Observation observation;
   if (region_) {
-    finding.holds = region_->passage(start.position(), end.position());
-    finding.began_inside = finding.holds.from == 0;
+    observation.holds = region_->passage(start.position(), end.position());
+    observation.began_inside = observation.holds.from == 0;
   }
   if (condition_.moved) {
     const double stride = length(end.position() - start.position());
     const double lacking = *condition_.moved - objects_[i][moved];
     objects_[i][moved] += stride;
-    if (objects_[i][moved] + rounding < *condition_.moved) finding.holds = no_time;
+    if (objects_[i][moved] + rounding < *condition_.moved) observation.holds = no_time;
     else if (lacking > rounding)
-      finding.holds = finding.holds & Interval{std::min(lacking / stride, 1.0), 1};
+      observation.holds = observation.holds & Interval{std::min(lacking / stride, 1.0), 1};
   }
   if (condition_.turned) objects_[i][turned] += wrap_angle(end.theta - start.theta);
   if (condition_.turned || condition_.arrives || condition_.collides || condition_.reading)
-    finding.holds = finding.holds & (holds_at_end(world, i) ? step_end : no_time);
-  return finding;
+    observation.holds = observation.holds & (holds_at_end(world, i) ? step_end : no_time);
+  return observation;
 }
 
-void Watch::count_anew(Index i) const {
+void ConditionMonitor::reset_counts(Index i) const {
   if (!condition_.moved && !condition_.turned) return;
   for (const Slot slot : {moved, turned, held}) objects_[i][slot] = 0;
 }
 
-void Watch::look_at_each(const World& world, LastStep& step, Interval due, Horizon horizon) {
-  const auto look_at = [&](Index i) {
+void ConditionMonitor::update_each(const World& world, LastStep& step, Interval due,
+                                   Horizon horizon) {
+  const auto update_one = [&](Index i) {
     if (!step.counts_for(i, horizon)) return;
-    const Finding finding = follow(world, step, i);
-    const Interval holds = finding.holds & due;
+    const Observation observation = follow(world, step, i);
+    const Interval holds = observation.holds & due;
     bool goes_on = false;
     if (has_memory_) {
-      goes_on = objects_[i][held] != 0 && finding.began_inside;
+      goes_on = objects_[i][held] != 0 && observation.began_inside;
       objects_[i][held] = holds.reaches_end() ? 1 : 0;
     }
     if (holds.is_empty() || goes_on) return;
     met_.push_back(i);
-    count_anew(i);
+    reset_counts(i);
   };
   if (region_ && !has_memory_ && condition_.object.empty())
-    std::ranges::for_each(step.robots_near(world, region_->center(), region_->radius()), look_at);
-  else for_each_subject(world, condition_.object, look_at);
+    std::ranges::for_each(step.robots_near(world, region_->center(), region_->radius()),
+                          update_one);
+  else for_each_subject(world, condition_.object, update_one);
 }
 
-void Watch::look_at_all(const World& world, const LastStep& step, Interval due, Horizon horizon) {
+void ConditionMonitor::update_all(const World& world, const LastStep& step, Interval due,
+                                  Horizon horizon) {
   bool has_subjects = false, goes_on = all_held_[0][0] != 0;
   Interval together = due;
   for_each_subject(world, condition_.object, [&](Index i) {
-    const Finding finding = follow(world, step, i);
+    const Observation observation = follow(world, step, i);
     has_subjects = has_subjects || step.counts_for(i, horizon);
-    together = together & finding.holds;
-    goes_on = goes_on && finding.began_inside;
+    together = together & observation.holds;
+    goes_on = goes_on && observation.began_inside;
   });
   all_held_[0][0] = has_subjects && together.reaches_end() ? 1 : 0;
   if (!has_subjects || together.is_empty() || goes_on) return;
   met_.push_back(nobody);
-  for_each_subject(world, condition_.object, [&](Index i) { count_anew(i); });
+  for_each_subject(world, condition_.object, [&](Index i) { reset_counts(i); });
 }
 
-std::span<const Index> Watch::look(const World& world, LastStep& step, double start,
-                                   Horizon horizon) {
+std::span<const Index> ConditionMonitor::update(const World& world, LastStep& step, double start,
+                                                Horizon horizon) {
   met_.clear();
   const Clock& clock = world.clock();
   const double wait = condition_.time.value_or(0);
@@ -148,8 +154,8 @@ std::span<const Index> Watch::look(const World& world, LastStep& step, double st
   }
   const double steps_overdue = (clock.time - start - wait) / clock.dt;
   const Interval due = is_due ? Interval{std::clamp(1 - steps_overdue, 0.0, 1.0), 1} : no_time;
-  if (condition_.all) look_at_all(world, step, due, horizon);
-  else look_at_each(world, step, due, horizon);
+  if (condition_.all) update_all(world, step, due, horizon);
+  else update_each(world, step, due, horizon);
   return met_;
 }
 
