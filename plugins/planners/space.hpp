@@ -26,10 +26,7 @@ class Space {
     start_is_tight_ = !is_free(start);
     goal_is_tight_ = !is_free(goal);
     goal_theta_ = query.goal.theta;
-    for (int k = 0; k < 16 && goal_is_tight_ && std::isnan(goal_theta_); ++k) {
-      if (geometry_.is_free(query.shape, {goal.x, goal.y, k * pi / 8}, query.filter))
-        goal_theta_ = k * pi / 8;
-    }
+    if (goal_is_tight_ && std::isnan(goal_theta_)) goal_theta_ = heading_that_fits_goal();
   }
   Space(const Space&) = delete;
   Space& operator=(const Space&) = delete;
@@ -43,11 +40,9 @@ class Space {
   }
 
   bool has_free_ends() const {
-    return contains(start) && contains(goal) &&
-           (!start_is_tight_ || geometry_.is_free(query.shape, query.start, query.filter)) &&
-           (!goal_is_tight_ ||
-            (!std::isnan(goal_theta_) &&
-             geometry_.is_free(query.shape, {goal.x, goal.y, goal_theta_}, query.filter)));
+    if (!contains(start) || !contains(goal)) return false;
+    if (start_is_tight_ && !fits(query.start)) return false;
+    return !goal_is_tight_ || (!std::isnan(goal_theta_) && fits({goal.x, goal.y, goal_theta_}));
   }
 
   bool is_clear(Vec2 from, Vec2 to) const {
@@ -62,7 +57,9 @@ class Space {
 
   /// Pulls a path taut: it drops the corners that it can, and cuts the others ever more finely.
   void shorten(std::vector<Vec2>& path) const {
-    for (const double share : {0.5, 0.25, 0.5, 0.125, 0.0}) {
+    // How far along its two edges each pass cuts a corner. The last pass only drops corners.
+    constexpr std::array cuts{0.5, 0.25, 0.5, 0.125, 0.0};
+    for (const double share : cuts) {
       std::vector<Vec2> taut{path.front()};
       for (std::size_t k = 1; k + 1 < path.size(); ++k) {
         if (is_clear(taut.back(), path[k + 1])) continue;
@@ -83,13 +80,14 @@ class Space {
   void deliver(std::span<const Vec2> path) const {
     double theta = query.start.theta;
     for (std::size_t k = 0; k < path.size(); ++k) {
-      if (k > 0 && path[k] != path[k - 1] && !(k == 1 && start_is_tight_))
-        theta = std::atan2(path[k].y - path[k - 1].y, path[k].x - path[k - 1].x);
-      const bool at_goal =
-          k + 1 == path.size() || (k > 0 && k + 2 == path.size() && goal_is_tight_);
-      if (at_goal && k + 2 == path.size())
-        query.add({path[k].x, path[k].y, theta});  // it turns where there is room
-      query.add({path[k].x, path[k].y, at_goal && !std::isnan(goal_theta_) ? goal_theta_ : theta});
+      const bool keeps_heading = k == 0 || path[k] == path[k - 1] || (k == 1 && start_is_tight_);
+      if (!keeps_heading) theta = std::atan2(path[k].y - path[k - 1].y, path[k].x - path[k - 1].x);
+      // Before a tight goal it turns a step early, where there is room.
+      const bool turns_early = k > 0 && k + 2 == path.size() && goal_is_tight_;
+      if (turns_early) query.add({path[k].x, path[k].y, theta});
+      const bool has_goal_heading =
+          (turns_early || k + 1 == path.size()) && !std::isnan(goal_theta_);
+      query.add({path[k].x, path[k].y, has_goal_heading ? goal_theta_ : theta});
     }
   }
 
@@ -99,11 +97,23 @@ class Space {
   double radius = 0;
 
  private:
+  bool fits(Pose pose) const { return geometry_.is_free(query.shape, pose, query.filter); }
+
+  /// NaN if none of those that it tries does.
+  double heading_that_fits_goal() const {
+    constexpr int headings = 16;
+    for (int k = 0; k < headings; ++k) {
+      const double theta = 2 * pi * k / headings;
+      if (fits({goal.x, goal.y, theta})) return theta;
+    }
+    return std::nan("");
+  }
+
   const Geometry& geometry_;
   Vec2 origin_;
   Part part_;
   Shape disc_;
-  bool start_is_tight_, goal_is_tight_;
+  bool start_is_tight_, goal_is_tight_;  // the disc doesn't fit there
   double goal_theta_;
 };
 

@@ -5,6 +5,15 @@ namespace {
 
 constexpr float no_room = -1;
 
+/// The map's, or else 0.1 m as long as that makes no more than 4 million cells.
+double default_cell(const World& world) {
+  constexpr double usual_cell = 0.1, most_cells = 4e6;
+  const Grid& grid = world.geometry().grid();
+  if (grid.columns > 0) return grid.cell_size().x;
+  const Vec2 size = world.extent().size();
+  return std::max(usual_cell, std::sqrt(size.x * size.y / most_cells));
+}
+
 }  // namespace
 
 ClearanceField::ClearanceField(const World& world, Filter filter, double largest_radius,
@@ -18,12 +27,12 @@ ClearanceField::ClearanceField(const World& world, Filter filter, double largest
 }
 
 void ClearanceField::lay_out(const World& world, std::optional<double> resolution) {
-  const Grid& grid = world.geometry().grid();
+  constexpr double longest_side = 32'000;  // cells, so that a jump fits 16 bits
+  constexpr double most_cells = 1 << 26;
   const Vec2 size = world.extent().size();
-  cell = resolution.value_or(grid.columns > 0 ? grid.cell_size().x
-                                              : std::max(0.1, std::sqrt(size.x * size.y / 4e6)));
+  cell = resolution.value_or(default_cell(world));
   const double columns = std::floor(size.x / cell + 0.5), rows = std::floor(size.y / cell + 0.5);
-  if (std::max(columns, rows) > 32'000 || columns * rows > 1 << 26)
+  if (std::max(columns, rows) > longest_side || columns * rows > most_cells)
     throw Error(
         "the grid would have more than 2^26 cells, or 32000 a side; give a larger resolution",
         "resolution");
@@ -57,13 +66,16 @@ void ClearanceField::mark_cells(const Grid& grid) {
 void ClearanceField::mark_walls(const World& world, Filter filter) {
   const Grid& grid = world.geometry().grid();
   const Box extent = world.extent();
+  constexpr double offset_tolerance = 1e-6, size_tolerance = 1e-9;  // in cells, for rounding
   const auto is_whole = [&](double metres) {
-    return std::abs(metres / cell - std::round(metres / cell)) < 1e-6;
+    return std::abs(metres / cell - std::round(metres / cell)) < offset_tolerance;
   };
-  const bool aligned = grid.columns > 0 && std::abs(grid.cell_size().x - cell) < 1e-9 * cell &&
-                       std::abs(grid.cell_size().y - cell) < 1e-9 * cell &&
-                       is_whole(grid.extent.low.x - extent.low.x) &&
-                       is_whole(grid.extent.low.y - extent.low.y);
+  const auto is_one_cell = [&](double metres) {
+    return std::abs(metres - cell) < size_tolerance * cell;
+  };
+  const bool aligned =
+      grid.columns > 0 && is_one_cell(grid.cell_size().x) && is_one_cell(grid.cell_size().y) &&
+      is_whole(grid.extent.low.x - extent.low.x) && is_whole(grid.extent.low.y - extent.low.y);
   const auto mark = [&](const Wall& wall) {
     // A move may pass nearer to a wall than its ends are, but not where the map's cells are ours.
     const bool is_cell_side =
@@ -71,7 +83,8 @@ void ClearanceField::mark_walls(const World& world, Filter filter) {
     const double slack = is_cell_side ? 0 : cell * cell / 2;  // m^2
     const double thickness = wall.radius + 2 * touch_distance;
     // A little further, so that rounding can't make a node's freedom depend on `largest`.
-    const double reach = 1.001 * (largest + thickness);
+    constexpr double spare = 1.001;
+    const double reach = spare * (largest + thickness);
     near(wall, std::sqrt(reach * reach + slack), [&](std::size_t node, double square) {
       const auto limit = static_cast<float>(std::sqrt(std::max(square - slack, 0.0)) - thickness);
       radius_limit[node] = std::min(radius_limit[node], limit);

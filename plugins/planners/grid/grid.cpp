@@ -29,10 +29,10 @@ struct AStar {
     plan_on_lattice(space, *lattice, [&](Search& search, int node) {
       const int x = node % lattice->width, y = node / lattice->width;
       const double cost = search.cost(node);
-      for (std::size_t move = 0; move < 8; ++move) {
+      for (std::size_t move = 0; move < all_moves; ++move) {
         if (lattice->can_move(node, move))
           search.reach(node + lattice->offset(move), x + move_x[move], y + move_y[move], node,
-                       cost + (move < 4 ? 1 : Search::diagonal));
+                       cost + length_of_move(move));
       }
     });
   }
@@ -73,8 +73,9 @@ struct Jps {
   static void expand(Search& search, const Lattice& lattice, int node, Jump& jump) {
     const int parent = search.parent(node), x = node % lattice.width, y = node / lattice.width;
     const auto straight = [&](int at_x, int at_y, double cost, std::size_t move) {
-      const int from = at_y * lattice.width + at_x, dx = search.goal_x - at_x,
-                dy = search.goal_y - at_y, to_goal = dx * move_x[move] + dy * move_y[move];
+      const int from = at_y * lattice.width + at_x;
+      const int dx = search.goal_x - at_x, dy = search.goal_y - at_y;
+      const int to_goal = dx * move_x[move] + dy * move_y[move];
       const int ahead = jump(from, move);
       const bool meets_goal =
           dx * move_y[move] == dy * move_x[move] && to_goal >= 0 && to_goal <= std::abs(ahead);
@@ -84,28 +85,34 @@ struct Jps {
                    at_y + steps * move_y[move], node, cost + steps);
     };
     const auto diagonal = [&](std::size_t move) {
+      // The steps to the goal's row or column, where it must stop to look.
       const int to_goal =
           std::min((search.goal_x - x) * move_x[move], (search.goal_y - y) * move_y[move]);
-      for (int done = 0;;) {
+      int done = 0;
+      for (;;) {
         const int ahead = jump(node + done * lattice.offset(move), move);
         if (to_goal > done && to_goal - done <= std::abs(ahead)) done = to_goal;
         else if (ahead > 0) done += ahead;
         else return;
-        for (const std::size_t side : {move - 4, (move - 3) % 4})
+        for (const std::size_t side : components_of(move))
           straight(x + done * move_x[move], y + done * move_y[move],
-                   search.cost(node) + done * Search::diagonal, side);
+                   search.cost(node) + done * std::numbers::sqrt2, side);
       }
     };
-    if (parent < 0) {
-      for (std::size_t move = 0; move < 4; ++move) straight(x, y, 0, move), diagonal(move + 4);
+    if (parent == no_node) {
+      for (std::size_t move = 0; move < straight_moves; ++move) {
+        straight(x, y, 0, move);
+        diagonal(diagonal_left_of(move));
+      }
       return;
     }
     // It came by a diagonal and then straight on, so its last move is along the longer axis.
     const int dx = x - parent % lattice.width, dy = y - parent / lattice.width;
-    const std::size_t move = std::abs(dx) > std::abs(dy) ? (dx > 0 ? 0 : 2) : dy > 0 ? 1 : 3;
+    const std::size_t along_x = dx > 0 ? 0 : 2, along_y = dy > 0 ? 1 : 3;
+    const std::size_t move = std::abs(dx) > std::abs(dy) ? along_x : along_y;
     straight(x, y, search.cost(node), move);
-    for (const auto& [side, between] :
-         {std::pair((move + 1) % 4, move + 4), {(move + 3) % 4, (move + 3) % 4 + 4}}) {
+    for (const auto& [side, between] : {std::pair(left_of(move), diagonal_left_of(move)),
+                                        {right_of(move), diagonal_right_of(move)}}) {
       if (!opens(lattice, node, move, side)) continue;
       straight(x, y, search.cost(node), side);
       diagonal(between);

@@ -21,7 +21,7 @@ class JumpScanner {
   explicit JumpScanner(const Lattice& lattice) : lattice_(lattice) {}
 
   int operator()(int node, std::size_t move) {
-    return move < 4 ? straight(node, move) : diagonal(node, move);
+    return is_straight(move) ? straight(node, move) : diagonal(node, move);
   }
 
   std::size_t nodes_scanned = 0;

@@ -17,10 +17,13 @@ void Lattice::add_movers(const World& world, Filter filter) {
       const auto place = [&](std::size_t k) {
         return bodies.position(i) + rotate(part.points[k % part.points.size()], bodies.heading(i));
       };
-      for (std::size_t k = part.form == Part::Form::polyline ? 1 : 0; k < part.points.size(); ++k) {
-        near({place(k + part.points.size() - 1), place(k)},
-             std::hypot(radius + part.radius + 2 * touch_distance, cell / std::sqrt(2.0)),
-             [&](std::size_t node, double) { free[node] = 0; });
+      // The middle of a diagonal move may be nearer to an edge than its ends are.
+      const double reach =
+          std::hypot(radius + part.radius + 2 * touch_distance, cell / std::numbers::sqrt2);
+      const std::size_t first = part.form == Part::Form::polyline ? 1 : 0;  // it isn't closed
+      for (std::size_t k = first; k < part.points.size(); ++k) {
+        const Wall edge{place(k + part.points.size() - 1), place(k)};
+        near(edge, reach, [&](std::size_t node, double) { free[node] = 0; });
       }
     }
   }

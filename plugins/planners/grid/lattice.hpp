@@ -4,17 +4,38 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <numbers>
 
 #include "../space.hpp"
 #include "clearance.hpp"
 
 namespace planning {
 
-/// Moves 0 to 3 are straight, and move 4 + k lies between k and k + 1.
-inline constexpr std::array<int, 8> move_x{1, 0, -1, 0, 1, -1, -1, 1},
+/// The straight moves come first, anticlockwise from +x, and then the diagonal to the left of each.
+inline constexpr std::size_t straight_moves = 4, all_moves = 8;
+inline constexpr std::array<int, all_moves> move_x{1, 0, -1, 0, 1, -1, -1, 1},
     move_y{0, 1, 0, -1, 1, 1, -1, -1};
 
-using JumpTable = std::vector<std::array<std::int16_t, 8>>;
+constexpr bool is_straight(std::size_t move) { return move < straight_moves; }
+/// In cells.
+constexpr double length_of_move(std::size_t move) {
+  return is_straight(move) ? 1 : std::numbers::sqrt2;
+}
+
+// These take a straight move.
+constexpr std::size_t left_of(std::size_t move) { return (move + 1) % straight_moves; }
+constexpr std::size_t right_of(std::size_t move) { return (move + 3) % straight_moves; }
+constexpr std::size_t diagonal_left_of(std::size_t move) { return move + straight_moves; }
+constexpr std::size_t diagonal_right_of(std::size_t move) {
+  return diagonal_left_of(right_of(move));
+}
+
+/// The two straight moves that add up to a diagonal one.
+constexpr std::array<std::size_t, 2> components_of(std::size_t diagonal) {
+  return {diagonal - straight_moves, left_of(diagonal - straight_moves)};
+}
+
+using JumpTable = std::vector<std::array<std::int16_t, all_moves>>;
 
 /// What jump point search keeps with a lattice. It changes the time of a search, and no path.
 struct JumpCache {
@@ -33,7 +54,8 @@ struct Lattice : Nodes {
   bool is_free(int node) const { return free[static_cast<std::size_t>(node)] != 0; }
   bool can_move(int node, std::size_t move) const {
     return is_free(node + offset(move)) &&
-           (move < 4 || (is_free(node + move_x[move]) && is_free(node + move_y[move] * width)));
+           (is_straight(move) ||
+            (is_free(node + move_x[move]) && is_free(node + move_y[move] * width)));
   }
 
   double radius;

@@ -83,8 +83,8 @@ std::shared_ptr<const Lattice> Lattices::get(const PlanQuery& query, double radi
   const std::shared_ptr<Store> store = store_for(world);
   const std::shared_ptr<const ClearanceField> field =
       store->field(world, fixed, radius, resolution);
-  if ((query.filter.skip & flag::mobile) != 0 ||
-      bodies.moving == (query.filter.ignore < bodies.moving ? 1U : 0U))
+  const std::size_t other_movers = bodies.moving - (query.filter.ignore < bodies.moving ? 1 : 0);
+  if ((query.filter.skip & flag::mobile) != 0 || other_movers == 0)
     return store->lattice(field, radius);
   const auto present = std::make_shared<Lattice>(*field, radius);
   present->add_movers(world, query.filter);

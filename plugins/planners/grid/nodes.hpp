@@ -25,20 +25,21 @@ struct Nodes {
   template <class Visitor>
   void near(const Wall& wall, double distance, const Visitor& visit) const {
     const Vec2 way = wall.b - wall.a;
+    const int bottom = node_at({0, std::min(wall.a.y, wall.b.y) - distance}) / width;
     const int top = node_at({0, std::max(wall.a.y, wall.b.y) + distance}) / width;
-    for (int row = node_at({0, std::min(wall.a.y, wall.b.y) - distance}) / width; row <= top;
-         ++row) {
+    for (int row = bottom; row <= top; ++row) {
       // Only the stretch of the wall that is near this row matters to it.
       const double y = origin.y + row * cell;
-      const auto x_at = [&](double side) {
-        return wall.a.x +
-               way.x * (way.y != 0 ? std::clamp((y + side * distance - wall.a.y) / way.y, 0.0, 1.0)
-                                   : (side + 1) / 2);
+      const auto share_at = [&](double level) {
+        return std::clamp((level - wall.a.y) / way.y, 0.0, 1.0);
       };
-      const auto [left, right] = std::minmax({x_at(-1), x_at(1)});
-      for (int node = node_at({left - distance, y}), last = node_at({right + distance, y});
-           node <= last; ++node) {
-        const Vec2 at{origin.x + (node - row * width) * cell, y}, gap = wall.nearest_to(at) - at;
+      const double from = way.y != 0 ? share_at(y - distance) : 0;
+      const double to = way.y != 0 ? share_at(y + distance) : 1;
+      const auto [left, right] = std::minmax({wall.a.x + way.x * from, wall.a.x + way.x * to});
+      const int last = node_at({right + distance, y});
+      for (int node = node_at({left - distance, y}); node <= last; ++node) {
+        const Vec2 at{origin.x + (node - row * width) * cell, y};
+        const Vec2 gap = wall.nearest_to(at) - at;
         if (dot(gap, gap) <= distance * distance)
           visit(static_cast<std::size_t>(node), dot(gap, gap));
       }

@@ -2,42 +2,47 @@
 #pragma once
 
 #include <functional>
-#include <utility>
 
 #include "lattice.hpp"
 
 namespace planning {
 
+inline constexpr int no_node = -1;
+
+/// Its costs are in cells.
 class Search {
  public:
-  static constexpr double diagonal = 1.4142135623730951;
-
   /// This thread's, whose memory lasts from one query to the next.
   static Search& begin(const Lattice& lattice, int start, int goal) {
     thread_local Search search;
     search.nodes_.resize(std::max(search.nodes_.size(), lattice.free.size()));
-    if (++search.round_ == 0) search.nodes_.assign(search.nodes_.size(), {}), search.round_ = 1;
+    ++search.round_;
+    if (search.round_ == 0) {  // it has wrapped, and old nodes could pass for new
+      search.nodes_.assign(search.nodes_.size(), {});
+      search.round_ = 1;
+    }
     search.open_.clear();
 
     search.goal_x = goal % lattice.width;
     search.goal_y = goal / lattice.width;
-    search.reach(start, start % lattice.width, start / lattice.width, -1, 0);
+    search.reach(start, start % lattice.width, start / lattice.width, no_node, 0);
     return search;
   }
 
   /// Offers a way to the node at (x, y).
   void reach(int node, int x, int y, int parent, double cost) {
+    constexpr double rounding = 1e-9;
     Node& own = nodes_[static_cast<std::size_t>(node)];
-    if (own.round == round_ && own.cost <= cost + 1e-9) return;
+    if (own.round == round_ && own.cost <= cost + rounding) return;
     own = {cost, parent, round_};
     const int dx = std::abs(x - goal_x), dy = std::abs(y - goal_y);
+    const double octile_distance = std::max(dx, dy) + (std::numbers::sqrt2 - 1) * std::min(dx, dy);
     // A hair too long, so that of equal nodes the one nearer the goal goes first.
-    open_.push_back({cost + (std::max(dx, dy) + (diagonal - 1) * std::min(dx, dy)) * (1 + 1e-9),
-                     static_cast<float>(cost), node});
+    open_.push_back({cost + octile_distance * (1 + rounding), static_cast<float>(cost), node});
     std::push_heap(open_.begin(), open_.end(), std::greater());
   }
 
-  /// The next to expand, or -1.
+  /// The next to expand, or `no_node`.
   int next() {
     while (!open_.empty()) {
       std::pop_heap(open_.begin(), open_.end(), std::greater());
@@ -45,7 +50,7 @@ class Search {
       open_.pop_back();
       if (top.cost <= static_cast<float>(cost(top.node))) return top.node;
     }
-    return -1;
+    return no_node;
   }
 
   double cost(int node) const { return nodes_[static_cast<std::size_t>(node)].cost; }
@@ -56,8 +61,8 @@ class Search {
  private:
   struct Node {
     double cost = 0;
-    int parent = -1;
-    std::uint32_t round = 0;
+    int parent = no_node;
+    std::uint32_t round = 0;  // the search that last reached it
   };
   struct Open {
     double estimate;
@@ -72,19 +77,22 @@ class Search {
   std::uint32_t round_ = 0;
 };
 
-/// The nearest free node that an end of the path has a clear way to, or -1.
+/// The nearest free node that an end of the path has a clear way to, or `no_node`.
 inline int node_for_end(const Space& space, const Lattice& lattice, bool is_start) {
   const Vec2 end = is_start ? space.start : space.goal;
-  const int nearest = lattice.node_at(end),
-            reach = 2 + static_cast<int>(std::min(2 * space.radius / lattice.cell, 40.0));
+  const int nearest = lattice.node_at(end);
   if (lattice.is_free(nearest) && lattice.position(nearest) == end) return nearest;
+  // It looks as far as the robot is wide, and a little further.
+  constexpr double widest = 40;  // cells, which bounds the work
+  const int reach = 2 + static_cast<int>(std::min(2 * space.radius / lattice.cell, widest));
+  const int column = nearest % lattice.width, row = nearest / lattice.width;
+  const int left = std::max(column - reach, 0), right = std::min(column + reach, lattice.width - 1);
+  const int bottom = std::max(row - reach, 0), top = std::min(row + reach, lattice.height - 1);
   std::vector<std::pair<double, int>> near;
-  for (int y = std::max(nearest / lattice.width - reach, 0);
-       y <= std::min(nearest / lattice.width + reach, lattice.height - 1); ++y) {
-    for (int x = std::max(nearest % lattice.width - reach, 0);
-         x <= std::min(nearest % lattice.width + reach, lattice.width - 1); ++x) {
-      if (const int node = y * lattice.width + x; lattice.is_free(node))
-        near.emplace_back(length(lattice.position(node) - end), node);
+  for (int y = bottom; y <= top; ++y) {
+    for (int x = left; x <= right; ++x) {
+      const int node = y * lattice.width + x;
+      if (lattice.is_free(node)) near.emplace_back(length(lattice.position(node) - end), node);
     }
   }
   std::ranges::sort(near);
@@ -93,7 +101,7 @@ inline int node_for_end(const Space& space, const Lattice& lattice, bool is_star
                  : space.is_clear(lattice.position(node), end))
       return node;
   }
-  return -1;
+  return no_node;
 }
 
 /// From a node to its successor, a path goes diagonally first and then straight. This is the node
@@ -106,33 +114,42 @@ inline int bend_between(const Lattice& lattice, int from, int to) {
   return bend == to ? from : bend;
 }
 
+/// The corners of the way that a search has found to the node `goal`, from end to end of the space.
+inline std::vector<Vec2> trace_path(const Space& space, const Lattice& lattice,
+                                    const Search& search, int goal) {
+  constexpr double least_turn = 1e-3;  // rad; less is rounding
+  std::vector<Vec2> path{space.goal};
+  Vec2 last_way;
+  int node = goal, parent = goal;
+  while (node != no_node) {
+    if (node == parent) parent = search.parent(node);
+    const int next = parent == no_node ? no_node : bend_between(lattice, parent, node);
+    const Vec2 at = lattice.position(node);
+    const Vec2 way = next == no_node ? Vec2{} : lattice.position(next) - at;
+    const bool goes_straight =
+        dot(way, last_way) > 0 && std::abs(cross(way, last_way)) < least_turn * dot(way, last_way);
+    if (!goes_straight && at != path.back()) path.push_back(at);
+    last_way = way;
+    node = next;
+  }
+  if (path.back() != space.start || path.size() == 1) path.push_back(space.start);
+  std::ranges::reverse(path);
+  return path;
+}
+
 /// `expand(search, node)` offers the node's successors.
 template <class Expand>
 void plan_on_lattice(const Space& space, const Lattice& lattice, const Expand& expand) {
   const int start = node_for_end(space, lattice, true), goal = node_for_end(space, lattice, false);
-  if (start < 0 || goal < 0) return;
+  if (start == no_node || goal == no_node) return;
   Search& search = Search::begin(lattice, start, goal);
   for (int node = search.next(); node != goal; node = search.next()) {
-    if (node < 0) return;
+    if (node == no_node) return;
     if (space.query.show && node != start)
       space.query.show(lattice.position(search.parent(node)), lattice.position(node));
     expand(search, node);
   }
-  std::vector<Vec2> path{space.goal};
-  Vec2 last_way;
-  for (int node = goal, target = goal; node >= 0;) {
-    if (node == target) target = search.parent(node);
-    const int next = target < 0 ? -1 : bend_between(lattice, target, node);
-    const Vec2 at = lattice.position(std::exchange(node, next)),
-               way = next < 0 ? Vec2{} : lattice.position(next) - at;
-    const bool goes_straight =
-        dot(way, last_way) > 0 && std::abs(cross(way, last_way)) < 1e-3 * dot(way, last_way);
-    if (!goes_straight && at != path.back()) path.push_back(at);
-    last_way = way;
-  }
-  if (path.back() != space.start || path.size() == 1) path.push_back(space.start);
-  std::ranges::reverse(path);
-  space.deliver(path);
+  space.deliver(trace_path(space, lattice, search, goal));
 }
 
 }  // namespace planning

@@ -13,39 +13,50 @@ struct Arc {
 };
 
 inline Pose after(Pose pose, Arc arc) {
-  const double turn = arc.curvature * arc.length,
-               chord = arc.curvature == 0 ? arc.length : 2 * std::sin(turn / 2) / arc.curvature;
+  const double turn = arc.curvature * arc.length;
+  const double chord = arc.curvature == 0 ? arc.length : 2 * std::sin(turn / 2) / arc.curvature;
   const Vec2 end = pose.position() + chord * direction(pose.theta + turn / 2);
   return {end.x, end.y, wrap_angle(pose.theta + turn)};
 }
 
 using Curve = std::array<Arc, 3>;
 
-inline double length_of(const Curve& curve) {
-  return std::abs(curve[0].length + curve[1].length + curve[2].length);
+/// Negative in reverse.
+inline double signed_length_of(const Curve& curve) {
+  return curve[0].length + curve[1].length + curve[2].length;
+}
+
+/// From 0 to a full turn. What rounding has made slightly negative stays so.
+inline double swept_angle(double angle) {
+  constexpr double rounding = 1e-9;  // rad
+  return wrap_angle(angle - pi + rounding) + pi - rounding;
 }
 
 /// Appends Dubins's curves of a turn, a straight line and a turn. Without the goal's theta, the
 /// last turn is left out. `gear` is 1, or -1 to drive them in reverse.
 inline void add_curves(Pose from, Pose to, double radius, double gear, std::vector<Curve>& curves) {
-  const double flip = gear < 0 ? pi : 0, first = from.theta + flip, last = to.theta + flip;
-  const auto swept = [](double angle) { return wrap_angle(angle - pi + 1e-9) + pi - 1e-9; };
-  for (const double a : {1.0, -1.0}) {
-    for (const double b : {1.0, -1.0}) {
-      const bool is_open = std::isnan(to.theta);
-      if (is_open && b < 0) continue;
-      const Vec2 between = to.position() +
-                           (is_open ? Vec2{} : b * radius * direction(last + pi / 2)) -
-                           from.position() - a * radius * direction(first + pi / 2);
-      const double aside = radius * ((is_open ? 0 : b) - a),
-                   square = dot(between, between) - aside * aside;
+  constexpr double left = 1, right = -1;
+  const bool has_last_turn = !std::isnan(to.theta);
+  const double flip = gear < 0 ? pi : 0;
+  const double first_heading = from.theta + flip, last_heading = to.theta + flip;
+  for (const double first_side : {left, right}) {
+    for (const double last_side : {left, right}) {
+      if (!has_last_turn && last_side == right) continue;
+      // The straight line is a tangent of the circles on which it turns.
+      const Vec2 to_first_center = first_side * radius * direction(first_heading + pi / 2);
+      const Vec2 to_last_center =
+          has_last_turn ? last_side * radius * direction(last_heading + pi / 2) : Vec2{};
+      const Vec2 between = to.position() + to_last_center - from.position() - to_first_center;
+      const double aside = radius * ((has_last_turn ? last_side : 0) - first_side);
+      const double square = dot(between, between) - aside * aside;
       if (square < 0) continue;
-      const double straight = std::sqrt(square),
-                   heading = std::atan2(between.y, between.x) - std::atan2(aside, straight);
-      curves.push_back(
-          {{{gear * a / radius, gear * radius * swept(a * (heading - first))},
-            {0, gear * straight},
-            {gear * b / radius, is_open ? 0 : gear * radius * swept(b * (last - heading))}}});
+      const double straight = std::sqrt(square);
+      const double heading = std::atan2(between.y, between.x) - std::atan2(aside, straight);
+      const double first_turn = gear * radius * swept_angle(first_side * (heading - first_heading));
+      const double last_turn =
+          has_last_turn ? gear * radius * swept_angle(last_side * (last_heading - heading)) : 0;
+      curves.push_back({Arc{gear * first_side / radius, first_turn}, Arc{0, gear * straight},
+                        Arc{gear * last_side / radius, last_turn}});
     }
   }
 }

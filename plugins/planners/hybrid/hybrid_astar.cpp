@@ -19,8 +19,9 @@ class DistanceField {
  public:
   DistanceField(const Lattice& lattice, Vec2 goal)
       : lattice_(lattice), distances_(lattice.free.size(), static_cast<float>(infinity)) {
-    for (int dy = -2; dy <= 2; ++dy) {
-      for (int dx = -2; dx <= 2; ++dx)
+    constexpr int reach = 2;  // cells round the goal, whose own node may not be free
+    for (int dy = -reach; dy <= reach; ++dy) {
+      for (int dx = -reach; dx <= reach; ++dx)
         offer(lattice.node_at(goal + lattice.cell * Vec2{1.0 * dx, 1.0 * dy}),
               lattice.cell * std::hypot(dx, dy));
     }
@@ -45,10 +46,9 @@ class DistanceField {
     const auto [distance, node] = open_.top();
     open_.pop();
     if (distance != known(node)) return;
-    for (std::size_t move = 0; move < 8; ++move) {
+    for (std::size_t move = 0; move < all_moves; ++move) {
       if (lattice_.can_move(node, move))
-        offer(node + lattice_.offset(move),
-              distance + lattice_.cell * (move < 4 ? 1 : std::sqrt(2.0)));
+        offer(node + lattice_.offset(move), distance + lattice_.cell * length_of_move(move));
     }
   }
 
@@ -57,7 +57,66 @@ class DistanceField {
   LeastFirst<int> open_;
 };
 
+/// Calls `visit(from, to)` on the short, nearly straight parts of an arc, until that returns false.
+template <class Visitor>
+bool along(Pose start, Arc arc, const Visitor& visit) {
+  constexpr double most_turn = 0.12;   // rad, of one part
+  constexpr double rounding = 1e-9;    // so that a straight line has one part
+  constexpr double negligible = 1e-8;  // m
+  if (std::abs(arc.length) <= negligible) return true;
+  const double turn = std::abs(arc.curvature * arc.length);
+  const int parts = static_cast<int>(std::ceil(turn / most_turn + rounding));
+  Pose last = start;
+  for (int k = 1; k <= parts; ++k) {
+    const Pose next = after(start, {arc.curvature, arc.length * k / parts});
+    if (!visit(last, next)) return false;
+    last = next;
+  }
+  return true;
+}
+
+bool is_clear(const Space& space, Pose start, Arc arc) {
+  const PlanQuery& query = space.query;
+  return along(start, arc, [&](Pose from, Pose to) {
+    return space.contains(to.position()) &&
+           query.world.geometry().sweep(query.shape, from, to, query.filter).object == nobody;
+  });
+}
+
+bool is_clear(const Space& space, Pose pose, const Curve& curve) {
+  for (const Arc arc : curve) {
+    if (!is_clear(space, pose, arc)) return false;
+    pose = after(pose, arc);
+  }
+  return true;
+}
+
+/// The search expands one pose in each bin.
+std::uint64_t bin_of(Pose pose, double stride) {
+  constexpr double bins_per_stride = 1.5;  // so that each arc leaves its bin, even diagonally
+  constexpr std::uint64_t headings = 48;
+  const auto whole = [](double value) { return static_cast<std::uint64_t>(std::llround(value)); };
+  const std::uint64_t column = whole(bins_per_stride * pose.x / stride);
+  const std::uint64_t row = whole(bins_per_stride * pose.y / stride);
+  const std::uint64_t heading = whole((wrap_angle(pose.theta) + pi) / (2 * pi) * headings);
+  return derive_key(derive_key(column, row), heading % headings);
+}
+
 struct HybridAStar {
+  static constexpr double least_default_radius = 0.1;  // m
+  /// Shares of the tightest turn, to the left.
+  static constexpr std::array steerings{0.0, 1.0, -1.0, 0.5, -0.5};
+  /// What the tightest turn adds to the cost of a metre.
+  static constexpr double steering_cost = 0.1;
+  /// The estimate counts this much more than the cost so far, for speed at a little length.
+  static constexpr double greed = 1.3;
+  /// It tries a curve to the goal from each pose within this many turning radii, and now and then
+  /// from further away.
+  static constexpr double shot_range = 6;
+  static constexpr std::size_t poses_per_far_shot = 16;
+  /// Such a curve may be this many times the distance left, and this angle of turning besides.
+  static constexpr double shot_detour = 1.3, shot_turning = 2.5 * pi;
+
   std::optional<double> turning_radius, step;
   bool reverse = true;
   double reverse_cost = 2;
@@ -85,44 +144,18 @@ struct HybridAStar {
     std::size_t parent;
   };
 
-  /// Calls `visit(from, to)` on the short, nearly straight parts of an arc, until that returns
-  /// false.
-  template <class Visitor>
-  static bool along(Pose start, Arc arc, const Visitor& visit) {
-    const int parts =
-        static_cast<int>(std::ceil(std::abs(arc.curvature * arc.length) / 0.12 + 1e-9));
-    Pose last = start;
-    for (int k = 1; k <= parts && std::abs(arc.length) > 1e-8; ++k) {
-      const Pose next = after(start, {arc.curvature, arc.length * k / parts});
-      if (!visit(last, next)) return false;
-      last = next;
-    }
-    return true;
-  }
-
-  static bool is_clear(const Space& space, Pose start, Arc arc) {
-    const PlanQuery& query = space.query;
-    return along(start, arc, [&](Pose from, Pose to) {
-      return space.contains(to.position()) &&
-             query.world.geometry().sweep(query.shape, from, to, query.filter).object == nobody;
-    });
-  }
-
-  std::optional<Curve> shoot(const Space& space, Pose from, double radius, double longest) const {
+  /// The cheapest clear curve to the goal that costs no more than `most_cost`.
+  std::optional<Curve> shoot(const Space& space, Pose from, double radius, double most_cost) const {
     std::vector<Curve> curves;
     add_curves(from, space.query.goal, radius, 1, curves);
     if (reverse) add_curves(from, space.query.goal, radius, -1, curves);
     const auto cost = [&](const Curve& curve) {
-      return length_of(curve) *
-             (curve[0].length + curve[1].length + curve[2].length < 0 ? reverse_cost : 1);
+      const double length = signed_length_of(curve);
+      return length < 0 ? -length * reverse_cost : length;
     };
     std::ranges::stable_sort(curves, {}, cost);
     for (const Curve& curve : curves) {
-      Pose pose = from;
-      if (cost(curve) <= longest && std::ranges::all_of(curve, [&](Arc arc) {
-            return is_clear(space, std::exchange(pose, after(pose, arc)), arc);
-          }))
-        return curve;
+      if (cost(curve) <= most_cost && is_clear(space, from, curve)) return curve;
     }
     return std::nullopt;
   }
@@ -130,55 +163,53 @@ struct HybridAStar {
   void plan(const PlanQuery& query) const {
     const Space space(query);
     if (!space.has_free_ends()) return;
-    const double radius = turning_radius.value_or(std::max(2 * query.shape.radius, 0.1)),
-                 stride = step.value_or(radius / 3);
+    const double radius =
+        turning_radius.value_or(std::max(2 * query.shape.radius, least_default_radius));
+    const double stride = step.value_or(radius / 3);
     // The guide is for a point, so that it never rules out a way that the robot could take.
     const std::shared_ptr<const Lattice> lattice = lattices.get(query, 0, std::nullopt);
     DistanceField distances(*lattice, space.goal);
     const auto remaining = [&](Pose pose) {
       const int node = lattice->node_at(pose.position());
-      return lattice->is_free(node) ? distances.from(node)
-                                    : 2 * length(space.goal - pose.position()) + radius;
-    };
-    const auto bin_of = [&](Pose pose) {
-      const auto whole = [](double value) {
-        return static_cast<std::uint64_t>(std::llround(value));
-      };
-      return derive_key(derive_key(whole(1.5 * pose.x / stride), whole(1.5 * pose.y / stride)),
-                        whole((wrap_angle(pose.theta) + pi) / (2 * pi) * 48) % 48);
+      if (lattice->is_free(node)) return distances.from(node);
+      return 2 * length(space.goal - pose.position()) + radius;  // a high guess, so near a wall
     };
 
     std::vector<Node> nodes{{query.start}};
     std::unordered_set<std::uint64_t> closed;
     LeastFirst<std::size_t> open;
-    for (open.emplace(0, 0); !open.empty() && std::ssize(closed) < max_iter;) {
+    const auto expand = [&](const Node& node, std::size_t k, double gear) {
+      const double cost_per_metre = gear < 0 ? reverse_cost : 1;
+      const double gear_change_cost = gear * node.arc.length < 0 ? radius : 0;
+      for (const double steering : steerings) {
+        const Arc arc{steering / radius, gear * stride};
+        const Pose next = after(node.pose, arc);
+        if (remaining(next) == infinity || closed.contains(bin_of(next, stride))) continue;
+        const double arc_cost = stride * (cost_per_metre + steering_cost * std::abs(steering));
+        const double cost = node.cost + arc_cost + gear_change_cost;
+        open.emplace(cost + greed * remaining(next), nodes.size());
+        nodes.push_back({next, arc, cost, k});
+      }
+    };
+    open.emplace(0, 0);
+    while (!open.empty() && std::ssize(closed) < max_iter) {
       const std::size_t k = open.top().second;
       open.pop();
       const Node node = nodes[k];
-      if (closed.contains(bin_of(node.pose)) || !is_clear(space, nodes[node.parent].pose, node.arc))
-        continue;
-      closed.insert(bin_of(node.pose));
+      const std::uint64_t bin = bin_of(node.pose, stride);
+      if (closed.contains(bin) || !is_clear(space, nodes[node.parent].pose, node.arc)) continue;
+      closed.insert(bin);
       if (query.show) query.show(nodes[node.parent].pose.position(), node.pose.position());
       const double left = remaining(node.pose);
-      if (left < 6 * radius || closed.size() % 16 == 1) {
-        if (const std::optional<Curve> curve =
-                shoot(space, node.pose, radius, 1.3 * left + 2.5 * pi * radius))
-          return deliver(query, nodes, k, *curve);
-      }
-      for (const double gear : {1.0, -1.0}) {
-        for (const double turn : {0.0, 1.0, -1.0, 0.5, -0.5}) {
-          const Arc arc{turn / radius, gear * stride};
-          const Pose next = after(node.pose, arc);
-          if ((gear < 0 && !reverse) || remaining(next) == infinity ||
-              closed.contains(bin_of(next)))
-            continue;
-          const double cost = node.cost +
-                              stride * ((gear < 0 ? reverse_cost : 1) + 0.1 * std::abs(turn)) +
-                              (gear * node.arc.length < 0 ? radius : 0);
-          open.emplace(cost + 1.3 * remaining(next), nodes.size());
-          nodes.push_back({next, arc, cost, k});
+      if (left < shot_range * radius || closed.size() % poses_per_far_shot == 1) {
+        const double most_cost = shot_detour * left + shot_turning * radius;
+        if (const std::optional<Curve> curve = shoot(space, node.pose, radius, most_cost)) {
+          deliver(query, nodes, k, *curve);
+          return;
         }
       }
+      expand(node, k, 1);
+      if (reverse) expand(node, k, -1);
     }
   }
 
@@ -186,11 +217,15 @@ struct HybridAStar {
                       const Curve& curve) {
     std::vector<Arc> arcs(curve.rbegin(), curve.rend());
     for (std::size_t k = last; k != 0; k = nodes[k].parent) arcs.push_back(nodes[k].arc);
+    std::ranges::reverse(arcs);
     Pose pose = query.start;
     query.add(pose);
-    for (auto arc = arcs.rbegin(); arc != arcs.rend(); ++arc) {
-      along(std::exchange(pose, after(pose, *arc)), *arc,
-            [&](Pose, Pose to) { return query.add(to), true; });
+    for (const Arc arc : arcs) {
+      along(pose, arc, [&](Pose, Pose to) {
+        query.add(to);
+        return true;
+      });
+      pose = after(pose, arc);
     }
   }
 };

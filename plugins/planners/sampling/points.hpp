@@ -1,5 +1,7 @@
-// A k-d tree that grows one point at a time. Random points keep it balanced enough.
+// The points that a sampling planner has drawn, and nanoflann's k-d trees over them.
 #pragma once
+
+#include <nanoflann.hpp>
 
 #include "../space.hpp"
 
@@ -7,64 +9,29 @@ namespace planning {
 
 class Points {
  public:
-  Vec2 operator[](std::size_t k) const { return nodes_[k].point; }
-  std::size_t size() const { return nodes_.size(); }
+  Vec2 operator[](std::size_t k) const { return points_[k]; }
+  std::size_t size() const { return points_.size(); }
+  void add(Vec2 point) { points_.push_back(point); }
 
-  std::size_t add(Vec2 point) {
-    bool by_x = true;
-    for (std::uint32_t at = 0; !nodes_.empty();) {
-      by_x = !nodes_[at].by_x;
-      std::uint32_t& child = nodes_[at].children[nodes_[at].offset_of(point) < 0 ? 0 : 1];
-      if (child != 0) {
-        at = child;
-        continue;
-      }
-      child = static_cast<std::uint32_t>(nodes_.size());
-      break;
-    }
-    nodes_.push_back({point, {}, by_x});
-    return nodes_.size() - 1;
+  // What nanoflann asks of a data set.
+  std::size_t kdtree_get_point_count() const { return size(); }
+  double kdtree_get_pt(std::size_t k, std::size_t axis) const {
+    return axis == 0 ? points_[k].x : points_[k].y;
   }
-
-  /// Calls `visit(k, squared distance)` for each point within the root of `square`, which the
-  /// visitor may lower as it goes.
-  template <class Visitor>
-  void near(Vec2 point, const double& square, const Visitor& visit) {
-    for (stack_.assign(1, {0, 0}); !stack_.empty();) {
-      auto [at, bound] = stack_.back();
-      stack_.pop_back();
-      if (bound > square) continue;
-      do {
-        const Node& node = nodes_[at];
-        if (const double own = dot(node.point - point, node.point - point); own <= square)
-          visit(at, own);
-        const double offset = node.offset_of(point);
-        if (const std::uint32_t far = node.children[offset < 0 ? 1 : 0]; far != 0)
-          stack_.emplace_back(far, offset * offset);
-        at = node.children[offset < 0 ? 0 : 1];
-      } while (at != 0);
-    }
-  }
-
-  std::size_t nearest(Vec2 point) {
-    std::size_t best = 0;
-    double least = infinity;
-    near(point, least, [&](std::size_t k, double square) { best = k, least = square; });
-    return best;
-  }
+  static bool kdtree_get_bbox(auto&) { return false; }
 
  private:
-  struct Node {
-    Vec2 point;
-    std::array<std::uint32_t, 2> children;
-    bool by_x;
-
-    double offset_of(Vec2 other) const { return by_x ? other.x - point.x : other.y - point.y; }
-  };
-
-  std::vector<Node> nodes_;
-  std::vector<std::pair<std::uint32_t, double>> stack_;
+  std::vector<Vec2> points_;
 };
+
+inline constexpr int dimensions = 2;
+using SquaredDistance = nanoflann::L2_Simple_Adaptor<double, Points>;
+
+/// Over the points that there are when it is made.
+using FixedKdTree = nanoflann::KDTreeSingleIndexAdaptor<SquaredDistance, Points, dimensions>;
+/// Slower to search, but it takes one point after another.
+using GrowingKdTree =
+    nanoflann::KDTreeSingleIndexDynamicAdaptor<SquaredDistance, Points, dimensions>;
 
 inline Vec2 random_point(Box box, Random& random) {
   return {random.uniform(box.low.x, box.high.x), random.uniform(box.low.y, box.high.y)};

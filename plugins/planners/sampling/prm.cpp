@@ -6,7 +6,92 @@
 namespace planning {
 namespace {
 
+constexpr std::uint32_t start = 0, goal = 1;  // their numbers among the points
+
+/// Joins each point to its nearest others.
+class Roadmap {
+ public:
+  struct Edge {
+    std::uint32_t to;
+    double length;
+  };
+
+  Roadmap(const Points& points, std::size_t most_edges, double longest_edge)
+      : points_(points),
+        tree_(dimensions, points),
+        most_edges_(most_edges),
+        longest_edge_(longest_edge),
+        found_(most_edges + 1),  // a point finds itself too
+        squares_(most_edges + 1) {}
+
+  void find_edges(std::uint32_t from, std::vector<Edge>& edges) {
+    const std::array place{points_[from].x, points_[from].y};
+    const std::size_t count =
+        tree_.knnSearch(place.data(), found_.size(), found_.data(), squares_.data());
+    edges.clear();
+    for (std::size_t k = 0; k < count && edges.size() < most_edges_; ++k) {
+      if (found_[k] != from && squares_[k] <= longest_edge_ * longest_edge_)
+        edges.push_back({found_[k], std::sqrt(squares_[k])});
+    }
+  }
+
+ private:
+  const Points& points_;
+  FixedKdTree tree_;
+  std::size_t most_edges_;
+  double longest_edge_;
+  std::vector<std::uint32_t> found_;
+  std::vector<double> squares_;
+};
+
+/// A*. The path is empty if there is none.
+std::vector<Vec2> search(const Space& space, const Points& points, Roadmap& roadmap) {
+  constexpr std::uint32_t none = nobody;
+  // The estimate, the cost so far, the point and its parent.
+  using Candidate = std::tuple<double, double, std::uint32_t, std::uint32_t>;
+  std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> open;
+  std::vector<std::uint32_t> parents(points.size(), none);
+  std::vector<Roadmap::Edge> edges, goal_edges;
+  roadmap.find_edges(goal, goal_edges);
+  open.emplace(0, 0, start, start);
+  while (!open.empty() && parents[goal] == none) {
+    const auto [estimate, cost, k, parent] = open.top();
+    open.pop();
+    if (parents[k] != none) continue;
+    if (k != start && !space.is_clear(points[parent], points[k])) continue;
+    parents[k] = parent;
+    if (space.query.show) space.query.show(points[parent], points[k]);
+    roadmap.find_edges(k, edges);
+    // The goal's edges work both ways, as it may be among the nearest of no point.
+    const auto from_goal = std::ranges::find(goal_edges, k, &Roadmap::Edge::to);
+    if (from_goal != goal_edges.end()) edges.push_back({goal, from_goal->length});
+    for (const Roadmap::Edge& edge : edges) {
+      const double through = cost + edge.length;
+      if (parents[edge.to] == none)
+        open.emplace(through + length(space.goal - points[edge.to]), through, edge.to, k);
+    }
+  }
+  if (parents[goal] == none) return {};
+  std::vector<Vec2> path;
+  for (std::uint32_t k = goal; k != start; k = parents[k]) path.push_back(points[k]);
+  path.push_back(space.start);
+  std::ranges::reverse(path);
+  return path;
+}
+
+/// Until there are `wanted` besides the start and the goal, or the space proves too full.
+void add_free_points(const Space& space, std::size_t wanted, Random& random, Points& points) {
+  constexpr std::size_t most_tries_per_point = 100;
+  for (std::size_t tries = 0; tries < most_tries_per_point * wanted; ++tries) {
+    if (points.size() >= wanted + 2) return;
+    const Vec2 point = random_point(space.extent, random);
+    if (space.is_free(point)) points.add(point);
+  }
+}
+
 struct Prm {
+  static constexpr int first_samples = 500, most_samples = 32'000;  // by default
+
   std::optional<int> n_sample;
   int n_knn = 10;
   double max_edge_len = 30;
@@ -28,64 +113,16 @@ struct Prm {
     points.add(space.start);
     points.add(space.goal);
     Random random(scramble(query.seed));
-    for (int wanted = n_sample.value_or(500); wanted <= n_sample.value_or(32'000);
-         wanted = 2 * wanted + (wanted == 0 ? 1 : 0)) {
-      for (std::int64_t tries = 0;
-           tries < std::int64_t{100} * wanted && std::ssize(points) < wanted + 2; ++tries) {
-        if (const Vec2 point = random_point(space.extent, random); space.is_free(point))
-          points.add(point);
-      }
-      std::vector<Vec2> path = search(space, points);
+    for (int wanted = n_sample.value_or(first_samples); wanted <= n_sample.value_or(most_samples);
+         wanted = std::max(2 * wanted, 1)) {
+      add_free_points(space, static_cast<std::size_t>(wanted), random, points);
+      Roadmap roadmap(points, static_cast<std::size_t>(n_knn), max_edge_len);
+      std::vector<Vec2> path = search(space, points, roadmap);
       if (path.empty()) continue;
       if (shorten) space.shorten(path);
-      return space.deliver(path);
+      space.deliver(path);
+      return;
     }
-  }
-
-  /// Fills `nearest` with the squared distances and numbers of a point's neighbours.
-  void find_neighbors(Points& points, std::size_t k,
-                      std::vector<std::pair<double, std::size_t>>& nearest) const {
-    nearest.clear();
-    double square = max_edge_len * max_edge_len;
-    points.near(points[k], square, [&](std::size_t other, double own) {
-      if (other == k) return;
-      nearest.insert(std::ranges::upper_bound(nearest, std::pair(own, other)), {own, other});
-      if (std::ssize(nearest) > n_knn) nearest.pop_back();
-      if (std::ssize(nearest) == n_knn) square = nearest.back().first;
-    });
-  }
-
-  std::vector<Vec2> search(const Space& space, Points& points) const {
-    constexpr std::size_t start = 0, goal = 1, none = nobody;
-    using Offer =
-        std::tuple<double, double, std::size_t, std::size_t>;  // estimate, cost, point and parent
-    std::priority_queue<Offer, std::vector<Offer>, std::greater<>> open;
-    std::vector<std::size_t> parents(points.size(), none);
-    std::vector<std::pair<double, std::size_t>> nearest, near_goal;
-    find_neighbors(points, goal, near_goal);
-    for (open.emplace(0, 0, start, start); !open.empty() && parents[goal] == none;) {
-      const auto [estimate, cost, k, parent] = open.top();
-      open.pop();
-      if (parents[k] != none || (k != start && !space.is_clear(points[parent], points[k])))
-        continue;
-      parents[k] = parent;
-      if (space.query.show) space.query.show(points[parent], points[k]);
-      find_neighbors(points, k, nearest);
-      if (const auto link =
-              std::ranges::find(near_goal, k, &std::pair<double, std::size_t>::second);
-          link != near_goal.end())
-        nearest.emplace_back(link->first, goal);
-      for (const auto& [square, other] : nearest) {
-        const double through = cost + std::sqrt(square);
-        if (parents[other] == none)
-          open.emplace(through + length(space.goal - points[other]), through, other, k);
-      }
-    }
-    if (parents[goal] == none) return {};
-    std::vector<Vec2> path{space.goal};
-    for (std::size_t k = goal; k != start;) path.push_back(points[k = parents[k]]);
-    std::ranges::reverse(path);
-    return path;
   }
 };
 
