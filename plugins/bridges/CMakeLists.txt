@@ -1,4 +1,8 @@
-shared_code(ros_messages ros_messages/occupancy.cpp ros_messages/reporter.cpp)
+find_package(fastcdr 1 CONFIG QUIET)
+if(fastcdr_FOUND)
+  shared_code(ros_messages ros_messages/occupancy.cpp ros_messages/reporter.cpp)
+  target_link_libraries(ros_messages PUBLIC fastcdr)
+endif()
 
 find_package(PkgConfig)
 if(PkgConfig_FOUND)
@@ -7,19 +11,19 @@ if(PkgConfig_FOUND)
   pkg_check_modules(COMPRESSION QUIET IMPORTED_TARGET libzstd zlib)
 endif()
 
-if(CYCLONE_FOUND)
+if(CYCLONE_FOUND AND fastcdr_FOUND)
   builtin_plugin(system_ros2
     ros2/commands.cpp ros2/node.cpp ros2/raw_type.cpp ros2/ros2.cpp ros2/services.cpp)
   target_link_libraries(system_ros2 PRIVATE ros_messages fmt::fmt PkgConfig::CYCLONE)
 else()
-  message(STATUS "Skipping the plugin system/ros2: it needs Cyclone DDS 0.10")
+  message(STATUS "Skipping the plugin system/ros2: it needs Cyclone DDS 0.10 and Fast CDR 1")
 endif()
 
-if(COMPRESSION_FOUND)
+if(COMPRESSION_FOUND AND fastcdr_FOUND)
   builtin_plugin(system_mcap mcap/bag.cpp mcap/mcap.cpp mcap/schemas.cpp)
   target_link_libraries(system_mcap PRIVATE ros_messages PkgConfig::COMPRESSION)
 else()
-  message(STATUS "Skipping the plugin system/mcap: it needs Zstandard and zlib")
+  message(STATUS "Skipping the plugin system/mcap: it needs Zstandard, zlib and Fast CDR 1")
 endif()
 
 publish_header(mpi/cluster.hpp)

@@ -1,4 +1,5 @@
 # Without the preset `fuzz` these are only compiled, so that they are held to our warnings and lint.
+find_package(fastcdr CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 set(tools "${PROJECT_SOURCE_DIR}/tools")
 set(actions_needs "${tools}/run/actions.cpp" "${tools}/run/csv.cpp")
@@ -23,3 +24,4 @@ foreach(name actions import map messages set state web world)
   target_link_libraries(fuzz_${name} PRIVATE fuzz_common)
 endforeach()
 target_link_libraries(fuzz_actions PRIVATE ${LIBCSV})
+target_link_libraries(fuzz_messages PRIVATE fastcdr)

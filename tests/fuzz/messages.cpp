@@ -7,7 +7,7 @@ void fuzz::try_input(std::string_view input) {
   allowing_errors([&] {
     ros::Reader in(input);
     in.text();
-    in.truth();
+    in.boolean();
     in.stamp();
     in.text();
     in.pose();

@@ -3,11 +3,18 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include <bit>
+#include <cstring>
+
 namespace ros {
 namespace {
 
+static_assert(std::endian::native == std::endian::little, "as MCAP's numbers are");
+
 constexpr std::string_view magic = "\x89MCAP0\r\n", compression = "zstd";
 constexpr std::uint64_t longest_chunk = 10 * Stamp::second;
+constexpr int compression_level = 1;  // the fastest
+constexpr std::uint32_t no_checksum = 0;
 
 enum class Op : std::uint8_t {
   header = 1,
@@ -48,11 +55,15 @@ std::string fields(const auto&... values) {
 
 void add_record(std::string& out, Op op, const auto&... values) {
   put(out, op);
-  const std::size_t start = out.append(8, '\0').size();
+  std::uint64_t size = 0;
+  put(out, size);  // known only afterwards
+  const std::size_t start = out.size();
   (put(out, values), ...);
-  const std::uint64_t size = out.size() - start;
-  std::memcpy(&out[start - 8], &size, 8);
+  size = out.size() - start;
+  std::memcpy(&out[start - sizeof size], &size, sizeof size);
 }
+
+std::uint16_t channel_id(std::size_t handle) { return static_cast<std::uint16_t>(handle + 1); }
 
 std::uint32_t crc_of(std::string_view bytes) {
   return static_cast<std::uint32_t>(
@@ -60,12 +71,21 @@ std::uint32_t crc_of(std::string_view bytes) {
 }
 
 /// As rosbag2 keeps a publisher's QoS, so that it plays a latched topic as latched.
-std::string offered_qos(bool is_latched) {
-  std::string text = std::string("- history: 1\n  depth: ") + (is_latched ? "1" : "10") +
-                     "\n  reliability: 1\n  durability: " + (is_latched ? "1" : "2") +
-                     "\n  liveliness: 1\n  avoid_ros_namespace_conventions: false\n";
-  for (const char* span : {"deadline", "lifespan", "liveliness_lease_duration"})
-    text.append("  ").append(span).append(": {sec: 9223372036, nsec: 854775807}\n");
+std::string offered_qos(const Topic& topic) {
+  // As rmw numbers its policies and writes an endless time.
+  const std::string keep_last = "1", reliable = "1", automatic = "1";
+  const std::string transient_local = "1", is_volatile = "2";
+  const std::string endless = "{sec: 9223372036, nsec: 854775807}";
+  std::string text = "- history: " + keep_last + '\n';
+  const auto add = [&](const std::string& key, const std::string& value) {
+    text += "  " + key + ": " + value + '\n';
+  };
+  add("depth", std::to_string(topic.history_depth()));
+  add("reliability", reliable);
+  add("durability", topic.is_latched ? transient_local : is_volatile);
+  add("liveliness", automatic);
+  add("avoid_ros_namespace_conventions", "false");
+  for (const char* key : {"deadline", "lifespan", "liveliness_lease_duration"}) add(key, endless);
   return text;
 }
 
@@ -92,12 +112,13 @@ int Bag::open(const Topic& topic) {
     add_record(chunk_, op, values...);
   };
   using Text = std::string_view;
-  if (schema > types_.size())
-    describe(schema_records_, Op::schema, schema, types_.emplace_back(topic.type), Text("ros2msg"),
+  if (schema > types_.size()) {
+    types_.push_back(topic.type);
+    describe(schema_records_, Op::schema, schema, topic.type, Text("ros2msg"),
              schema_of(topic.type));
-  describe(channel_records_, Op::channel, static_cast<std::uint16_t>(channels_.size() + 1), schema,
-           topic.name, Text("cdr"),
-           fields(Text("offered_qos_profiles"), offered_qos(topic.is_latched)));
+  }
+  describe(channel_records_, Op::channel, channel_id(channels_.size()), schema, topic.name,
+           Text("cdr"), fields(Text("offered_qos_profiles"), offered_qos(topic)));
   channels_.emplace_back();
   return place->second;
 }
@@ -116,10 +137,11 @@ void Bag::set_time(Stamp time) {
 
 void Bag::publish(int handle, std::string_view message) {
   Channel& channel = channels_[static_cast<std::size_t>(handle)];
+  ++channel.count;
   put(channel.index, now_);
   put(channel.index, std::uint64_t{chunk_.size()});
-  add_record(chunk_, Op::message, static_cast<std::uint16_t>(handle + 1),
-             static_cast<std::uint32_t>(++channel.count), now_, now_, Raw{message});
+  add_record(chunk_, Op::message, channel_id(static_cast<std::size_t>(handle)),
+             static_cast<std::uint32_t>(channel.count), now_, now_, Raw{message});
   ++messages_;
 }
 
@@ -127,20 +149,23 @@ void Bag::write_chunk() {
   if (chunk_.empty()) return;
   std::string out;
   if (offset_ == 0) {
-    add_record(out = magic, Op::header, std::string_view("ros2"), std::string_view("paddock"));
+    out = magic;
+    add_record(out, Op::header, std::string_view("ros2"), std::string_view("paddock"));
   }
   compressed_.resize(ZSTD_compressBound(chunk_.size()));
-  const std::uint64_t size = chunk_.size(),
-                      packed = ZSTD_compressCCtx(compressor_.get(), compressed_.data(),
-                                                 compressed_.size(), chunk_.data(), size, 1);
+  const std::uint64_t size = chunk_.size();
+  const std::uint64_t packed =
+      ZSTD_compressCCtx(compressor_.get(), compressed_.data(), compressed_.size(), chunk_.data(),
+                        size, compression_level);
   if (ZSTD_isError(packed) != 0) throw Error(ZSTD_getErrorName(packed));
   const std::uint64_t start = offset_ + out.size();
   add_record(out, Op::chunk, chunk_first_, now_, size, crc_of(chunk_), compression, packed,
              Raw{{compressed_.data(), packed}});
   const std::uint64_t end = offset_ + out.size();
   std::string indexes;
-  for (std::uint16_t id = 0; Channel & channel : channels_) {
-    ++id;
+  for (std::size_t handle = 0; handle < channels_.size(); ++handle) {
+    Channel& channel = channels_[handle];
+    const std::uint16_t id = channel_id(handle);
     if (channel.index.empty()) continue;
     indexes += fields(id, std::uint64_t{offset_ + out.size()});
     add_record(out, Op::message_index, id, channel.index);
@@ -155,14 +180,17 @@ void Bag::write_chunk() {
 
 void Bag::finish() {
   write_chunk();
+  std::string data_end;
+  add_record(data_end, Op::data_end, no_checksum);
+  write(data_end);
+
   std::string out, counts, statistics, offsets;
-  add_record(out, Op::data_end, std::uint32_t{0});
-  write(std::exchange(out, {}));
-  for (std::uint16_t id = 0; const Channel& channel : channels_)
-    counts += fields(++id, channel.count);
+  for (std::size_t handle = 0; handle < channels_.size(); ++handle)
+    counts += fields(channel_id(handle), channels_[handle].count);
+  constexpr std::uint32_t attachments = 0, metadata_records = 0;
   add_record(statistics, Op::statistics, messages_, static_cast<std::uint16_t>(types_.size()),
-             static_cast<std::uint32_t>(channels_.size()), std::uint32_t{0}, std::uint32_t{0},
-             chunks_, first_, now_, counts);
+             static_cast<std::uint32_t>(channels_.size()), attachments, metadata_records, chunks_,
+             first_, now_, counts);
   for (const auto& [op, records] : {std::pair(Op::schema, &schema_records_),
                                     {Op::channel, &channel_records_},
                                     {Op::statistics, &statistics},
@@ -172,10 +200,13 @@ void Bag::finish() {
     out += *records;
   }
   const std::uint64_t offsets_start = offset_ + out.size();
-  add_record(out += offsets, Op::footer, offset_, offsets_start, std::uint32_t{0});
-  out.resize(out.size() - 4);  // the checksum covers all of the summary that lies before it
+  out += offsets;
+  add_record(out, Op::footer, offset_, offsets_start, no_checksum);
+  // The checksum covers all of the summary that lies before it.
+  out.resize(out.size() - sizeof no_checksum);
   put(out, crc_of(out));
-  write(out += magic);
+  out += magic;
+  write(out);
 }
 
 }  // namespace ros

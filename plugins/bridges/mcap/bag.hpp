@@ -11,7 +11,7 @@ struct ZSTD_CCtx_s;
 namespace ros {
 
 /// It writes in place, so that a killed run leaves its finished chunks. Each failure throws.
-class Bag final : public Outlet {
+class Bag final : public MessageSink {
  public:
   Bag(OutputFile& file, std::size_t chunk_size);
 
@@ -41,7 +41,9 @@ class Bag final : public Outlet {
   std::vector<Channel> channels_;
   std::string chunk_, compressed_;
   std::string schema_records_, channel_records_, chunk_records_;  // for the summary
-  std::uint64_t offset_ = 0, now_ = 0, first_ = 0, chunk_first_ = 0, messages_ = 0;
+  std::uint64_t offset_ = 0;                                      // bytes written
+  std::uint64_t now_ = 0, first_ = 0, chunk_first_ = 0;           // ns
+  std::uint64_t messages_ = 0;
   std::uint32_t chunks_ = 0;
 };
 

@@ -29,14 +29,16 @@ class Recorder {
   /// A bag's time can't go back, so the next episode follows the last.
   void reset(World& world) {
     reporter_->reset(world);
-    if (std::exchange(has_begun_, false)) offset_ = last_ + world.clock().dt;
+    if (has_begun_) offset_ = last_ + world.clock().dt;
+    has_begun_ = false;
   }
 
   void objects_changed(World& world) const { reporter_->objects_changed(world); }
 
   /// The start is recorded only now, as a saved state is restored after `reset`.
   void pre_step(World& world) {
-    if (!std::exchange(has_begun_, true)) {
+    if (!has_begun_) {
+      has_begun_ = true;
       reporter_->reset(world);
       record(world);
     }

@@ -39,11 +39,12 @@ const std::map<std::string_view, std::string_view> fields_of{
 std::string schema_of(std::string_view type) {
   const std::vector<std::string_view> parts = split(type, '/');
   std::vector<std::string> needed{std::string(parts.front()).append("/").append(parts.back())};
+  const std::string separator(80, '=');  // as the encoding ros2msg prescribes
   std::string text;
   for (std::size_t k = 0; k < needed.size(); ++k) {
-    if (k > 0) text.append(80, '=').append("\nMSG: ").append(needed[k]) += '\n';
+    if (k > 0) text += separator + "\nMSG: " + needed[k] + '\n';
     for (const std::string_view field : split(fields_of.at(needed[k]), ',')) {
-      text.append(field) += '\n';
+      text.append(field).append("\n");
       const std::string_view inner = field.substr(0, field.find_first_of("[ "));
       if (fields_of.contains(inner) && std::ranges::find(needed, inner) == needed.end())
         needed.emplace_back(inner);

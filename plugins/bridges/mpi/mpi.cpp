@@ -41,7 +41,7 @@ class Mpi final : public Cluster {
       tidy_at_ = 2 * outgoing_.size() + 1;
     }
     Outgoing& outgoing = outgoing_.emplace_back(Outgoing{std::string(message)});
-    MPI_Isend(outgoing.bytes.data(), static_cast<int>(message.size()), MPI_CHAR, to, 0,
+    MPI_Isend(outgoing.bytes.data(), static_cast<int>(message.size()), MPI_CHAR, to, tag,
               MPI_COMM_WORLD, &outgoing.request);
   }
 
@@ -50,17 +50,19 @@ class Mpi final : public Cluster {
     MPI_Status status;
     // Open MPI's probe looks before it reads the network, so a first try misses what is waiting.
     for (int attempt = 0; attempt < 2 && has_come == 0; ++attempt)
-      MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &has_come, &status);
+      MPI_Iprobe(MPI_ANY_SOURCE, tag, MPI_COMM_WORLD, &has_come, &status);
     if (has_come == 0) return false;
     MPI_Get_count(&status, MPI_CHAR, &count);
     incoming_.resize(static_cast<std::size_t>(count));
     from = status.MPI_SOURCE;
-    MPI_Recv(incoming_.data(), count, MPI_CHAR, from, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Recv(incoming_.data(), count, MPI_CHAR, from, tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     message = incoming_;
     return true;
   }
 
  private:
+  static constexpr int tag = 0;  // all messages are of one kind
+
   struct Outgoing {
     std::string bytes;
     MPI_Request request = MPI_REQUEST_NULL;
@@ -68,7 +70,7 @@ class Mpi final : public Cluster {
 
   int rank_ = 0, size_ = 1;
   std::list<Outgoing> outgoing_;
-  std::size_t tidy_at_ = 1;
+  std::size_t tidy_at_ = 1;  // so many outgoing messages
   std::string incoming_;
 };
 

@@ -25,8 +25,10 @@ dds_entity_t checked(dds_entity_t result, const std::string& what) {
 }
 
 /// Cyclone sends only on the interface that it is given, but listens on all.
-void deafen_to_others(int domain) {
-  const int first_port = 7400 + 250 * domain;  // by the RTPS standard
+void listen_on_loopback_only(int domain) {
+  constexpr int port_base = 7400, ports_per_domain = 250;  // by the RTPS standard
+  constexpr std::string_view loopback = "lo";
+  const int first_port = port_base + ports_per_domain * domain;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
     const int socket = std::stoi(entry.path().filename());
@@ -38,8 +40,8 @@ void deafen_to_others(int domain) {
         getsockopt(socket, SOL_SOCKET, SO_TYPE, &kind, &kind_size) != 0 || kind != SOCK_DGRAM)
       continue;
     const int port = ntohs(address.sin_port);
-    if (port >= first_port && port < first_port + 250 &&
-        setsockopt(socket, SOL_SOCKET, SO_BINDTODEVICE, "lo", 3) != 0)
+    if (port < first_port || port >= first_port + ports_per_domain) continue;
+    if (setsockopt(socket, SOL_SOCKET, SO_BINDTODEVICE, loopback.data(), loopback.size()) != 0)
       throw Error("this kernel can't keep a socket on loopback; 'network: any' does without",
                   "network");
   }
@@ -51,10 +53,8 @@ std::shared_ptr<const int> join_domain(int domain, Network network) {
   static std::map<std::pair<int, Network>, std::weak_ptr<const int>> joined;
   const std::scoped_lock lock(mutex);
   if (auto shared = joined[{domain, network}].lock()) return shared;
-  const char* const users = std::getenv("CYCLONEDDS_URI");
-  const char* const settings = network == Network::loopback ? on_loopback
-                               : users != nullptr           ? users
-                                                            : "";
+  const char* settings = network == Network::loopback ? on_loopback : std::getenv("CYCLONEDDS_URI");
+  if (settings == nullptr) settings = "";
   std::shared_ptr<const int> made(
       new int(checked(dds_create_domain(static_cast<dds_domainid_t>(domain), settings),
                       "join domain " + std::to_string(domain))),
@@ -62,7 +62,7 @@ std::shared_ptr<const int> join_domain(int domain, Network network) {
         dds_delete(*entity);
         delete entity;
       });
-  if (network == Network::loopback) deafen_to_others(domain);
+  if (network == Network::loopback) listen_on_loopback_only(domain);
   joined[{domain, network}] = made;
   return made;
 }
@@ -86,12 +86,12 @@ Node::Node(int domain, Network network) : domain_(join_domain(domain, network)) 
   participant_ =
       checked(dds_create_participant(static_cast<dds_domainid_t>(domain), nullptr, listener.get()),
               "start");
-  waiting_ = dds_create_waitset(participant_);
+  wait_set_ = dds_create_waitset(participant_);
 }
 
 Node::~Node() { dds_delete(participant_); }
 
-int Node::connect(const std::string& name, std::string_view type, bool reads, int depth,
+int Node::connect(const std::string& name, std::string_view type, Role role, int depth,
                   bool is_latched) {
   ddsi_sertype* raw = make_raw_type(wire_type(type));
   const dds_entity_t topic =
@@ -105,50 +105,55 @@ int Node::connect(const std::string& name, std::string_view type, bool reads, in
   dds_qset_durability(qos.get(),
                       is_latched ? DDS_DURABILITY_TRANSIENT_LOCAL : DDS_DURABILITY_VOLATILE);
   dds_qset_writer_data_lifecycle(qos.get(), false);
-  const dds_entity_t end = checked(
-      (reads ? dds_create_reader : dds_create_writer)(participant_, topic, qos.get(), nullptr),
-      "open " + name);
+  const auto create = role == Role::reader ? dds_create_reader : dds_create_writer;
+  const dds_entity_t end = checked(create(participant_, topic, qos.get(), nullptr), "open " + name);
   topics_[end] = topic;
-  if (reads)
-    checked(dds_waitset_attach(waiting_, dds_create_readcondition(end, DDS_ANY_STATE), end),
+  if (role == Role::reader)
+    checked(dds_waitset_attach(wait_set_, dds_create_readcondition(end, DDS_ANY_STATE), end),
             "wait for " + name);
   return end;
 }
 
 int Node::open(const Topic& topic) {
-  return connect("rt" + topic.name, topic.type, false, topic.is_latched ? 1 : 10, topic.is_latched);
+  return connect("rt" + topic.name, topic.type, Role::writer, topic.history_depth(),
+                 topic.is_latched);
 }
 
 int Node::subscribe(const Topic& topic) {
-  return connect("rt" + topic.name, topic.type, true, 10, false);
+  return connect("rt" + topic.name, topic.type, Role::reader, topic.history_depth(), false);
 }
 
 std::pair<int, int> Node::offer(const std::string& name, const std::string& type) {
-  const int replies = connect("rr" + name + "Reply", type + "_Response", false, 1000, false);
-  return {connect("rq" + name + "Request", type + "_Request", true, 1000, false), replies};
+  constexpr int depth = 1000;  // calls that may wait
+  const int replies =
+      connect("rr" + name + "Reply", type + "_Response", Role::writer, depth, false);
+  return {connect("rq" + name + "Request", type + "_Request", Role::reader, depth, false), replies};
 }
 
 void Node::close(int handle) {
   dds_delete(handle);
-  dds_delete(topics_.extract(handle).mapped());
+  dds_delete(topics_.at(handle));
+  topics_.erase(handle);
 }
 
 void Node::publish(int handle, std::string_view message) {
-  if (const dds_return_t result = dds_write(handle, &message);
-      result < 0 && result != DDS_RETCODE_TIMEOUT)
-    checked(result, "publish");
+  const dds_return_t result = dds_write(handle, &message);
+  if (result != DDS_RETCODE_TIMEOUT) checked(result, "publish");
 }
 
 void Node::receive(int milliseconds, FunctionRef<void(int, std::string_view)> visit) {
-  std::array<dds_attach_t, 4096> readers;
+  // What is beyond these waits for the next call.
+  constexpr std::size_t most_readers = 4096, most_samples = 16;
+  std::array<dds_attach_t, most_readers> readers;
   // Even a wait until now would sleep for the timer's slack.
-  const dds_time_t until = milliseconds > 0 ? dds_time() + DDS_MSECS(milliseconds) : 1;
+  constexpr dds_time_t long_ago = 1;
+  const dds_time_t until = milliseconds > 0 ? dds_time() + DDS_MSECS(milliseconds) : long_ago;
   const dds_return_t count =
-      dds_waitset_wait_until(waiting_, readers.data(), readers.size(), until);
+      dds_waitset_wait_until(wait_set_, readers.data(), readers.size(), until);
   for (std::size_t k = 0; std::cmp_less(k, count) && k < readers.size(); ++k) {
     const auto reader = static_cast<dds_entity_t>(readers[k]);
-    std::array<ddsi_serdata*, 16> samples{};
-    std::array<dds_sample_info_t, 16> infos{};
+    std::array<ddsi_serdata*, most_samples> samples{};
+    std::array<dds_sample_info_t, most_samples> infos{};
     const dds_return_t taken =
         dds_takecdr(reader, samples.data(), samples.size(), infos.data(), DDS_ANY_STATE);
     for (std::size_t n = 0; std::cmp_less(n, taken); ++n) {
@@ -163,6 +168,6 @@ bool Node::reaches_all(int requests, int replies) {
          dds_get_matched_publications(requests, nullptr, 0);
 }
 
-bool Node::has_new_peers() { return has_new_peers_.exchange(false); }
+bool Node::take_new_peers() { return has_new_peers_.exchange(false); }
 
 }  // namespace ros

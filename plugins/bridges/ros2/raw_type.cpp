@@ -10,8 +10,10 @@
 namespace ros {
 namespace {
 
+constexpr std::size_t word = 4;  // bytes
+
 struct Sample : ddsi_serdata {
-  std::string bytes;  // padded to four, as Cyclone reads up to there
+  std::string bytes;  // padded to a word, as Cyclone reads up to there
   std::size_t size = 0;
 };
 
@@ -19,7 +21,8 @@ Sample* make_sample(const ddsi_sertype* type, ddsi_serdata_kind kind, std::strin
   auto* const sample = new Sample{};
   ddsi_serdata_init(sample, type, kind);
   sample->size = bytes.size();
-  sample->bytes = std::move(bytes.append((4 - sample->size % 4) % 4, '\0'));
+  sample->bytes = std::move(bytes);
+  sample->bytes.resize((sample->size + word - 1) / word * word);
   return sample;
 }
 
@@ -78,7 +81,8 @@ ddsi_serdata_ops make_sample_ops() {
   ops.untyped_to_sample = [](Type, Data, void*, void**, void*) { return true; };
   ops.free = [](ddsi_serdata* sample) { delete static_cast<Sample*>(sample); };
   ops.print = [](Type, Data, char* text, std::size_t) {
-    return static_cast<std::size_t>(*text = '\0');
+    *text = '\0';
+    return std::size_t{0};
   };
   ops.get_keyhash = [](Data, ddsi_keyhash* hash, bool) { *hash = {}; };
   return ops;

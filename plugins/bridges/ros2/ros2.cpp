@@ -14,6 +14,9 @@ using Steady = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
 constexpr int last_domain = 232;  // its ports are the last below 65536
+constexpr int idle_wait = 5;      // ms for messages while the run is held, so that it doesn't spin
+constexpr auto repeat_interval = 250ms;                   // of a held step's messages
+constexpr auto first_notice = 5s, notice_interval = 60s;  // of what lock-step is waiting for
 
 int domain_of_environment() {
   const char* const given = std::getenv("ROS_DOMAIN_ID");
@@ -26,9 +29,9 @@ int domain_of_environment() {
   return static_cast<int>(number);
 }
 
-struct Link {
-  Link(Setup& setup, int domain, Network network, const ReportKeys& report, CommandKeys command,
-       bool paused)
+struct Session {
+  Session(Setup& setup, int domain, Network network, const ReportKeys& report, CommandKeys command,
+          bool paused)
       : node(domain, network),
         reporter(setup, report, node),
         commands(command, node),
@@ -61,10 +64,10 @@ class Bridge {
 
   void build(Setup& setup) {
     world_ = &setup.world();
-    link_ = std::make_unique<Link>(setup, domain ? *domain : domain_of_environment(), network,
-                                   report, command, paused);
-    link_->reporter.reset(*world_);
-    for (const auto& [id, robot] : link_->reporter.robots()) {
+    session_ = std::make_unique<Session>(setup, domain ? *domain : domain_of_environment(), network,
+                                         report, command, paused);
+    session_->reporter.reset(*world_);
+    for (const auto& [id, robot] : session_->reporter.robots()) {
       const ObjectInfo object = world_->object(world_->index_of(id));
       if (object.layout != nullptr && !takes_twist(object))
         setup.warn(
@@ -75,79 +78,83 @@ class Bridge {
   }
 
   void reset(World& world) {
-    link_->reporter.reset(world);
-    link_->commands.follow(world, link_->reporter);
-    link_->commands.forget();
+    session_->reporter.reset(world);
+    session_->commands.follow(world, session_->reporter);
+    session_->commands.forget();
     published_at_ = {};
   }
 
   void objects_changed(World& world) const {
-    link_->reporter.objects_changed(world);
-    link_->commands.follow(world, link_->reporter);
+    session_->reporter.objects_changed(world);
+    session_->commands.follow(world, session_->reporter);
   }
 
   bool ready() {
     if (published_at_ == Steady::time_point()) publish_at_rest();
-    receive(may_step() ? 0 : 5);
-    if (link_->services.serve(*world_)) return false;
-    link_->commands.post(*world_);
+    receive(may_step() ? 0 : idle_wait);
+    if (session_->services.serve(*world_)) return false;
+    session_->commands.post(*world_);
     if (may_step()) return true;
-    remind();
+    while_held();
     return false;
   }
 
-  void pre_step(World& world) const { link_->reporter.pre_step(world); }
+  void pre_step(World& world) const { session_->reporter.pre_step(world); }
 
   /// It listens here too, for a program that steps without `attend`.
   void post_step(World& world) {
-    link_->reporter.post_step(world);
-    link_->commands.count_step();
+    session_->reporter.post_step(world);
+    session_->commands.count_step();
     if (!command.lock_step) receive(0);
     publish();
-    stepped_at_ = published_at_;
-    link_->commands.post(world);
-    link_->services.count_step();
+    next_notice_ = published_at_ + first_notice;
+    session_->commands.post(world);
+    session_->services.count_step();
   }
 
   /// The robots' goals are no longer the world's to know.
   static void judge(Verdict& verdict) { verdict.decision = Verdict::Decision::go_on; }
 
  private:
-  bool may_step() const { return link_->services.may_step() && link_->commands.awaited().empty(); }
+  bool may_step() const {
+    return session_->services.may_step() && session_->commands.awaited().empty();
+  }
 
   void receive(int milliseconds) const {
-    link_->node.receive(milliseconds, [&](int handle, std::string_view message) {
-      if (!link_->commands.take(*world_, handle, message)) link_->services.take(handle, message);
+    session_->node.receive(milliseconds, [&](int handle, std::string_view message) {
+      if (!session_->commands.take(*world_, handle, message))
+        session_->services.take(handle, message);
     });
   }
 
   void publish() {
-    link_->node.has_new_peers();
-    link_->reporter.publish(*world_, Stamp::at(world_->clock().time));
+    session_->node.take_new_peers();  // they are served now
+    session_->reporter.publish(*world_, Stamp::at(world_->clock().time));
     published_at_ = Steady::now();
   }
 
   /// Between steps, when a robot may have been teleported.
   void publish_at_rest() {
-    link_->reporter.pre_step(*world_);
+    session_->reporter.pre_step(*world_);
     publish();
   }
 
   /// While the run is held, whoever has missed the last step gets it again.
-  void remind() {
+  void while_held() {
     const Steady::time_point now = Steady::now();
-    if (now < published_at_ + 250ms) return;
-    if (!command.lock_step || !link_->commands.has_heard_all() || link_->node.has_new_peers())
+    if (now < published_at_ + repeat_interval) return;
+    const bool has_new_peers = session_->node.take_new_peers();
+    if (!command.lock_step || !session_->commands.has_heard_all() || has_new_peers)
       publish_at_rest();
-    if (now < stepped_at_ + 5s || !link_->services.may_step()) return;
+    if (now < next_notice_ || !session_->services.may_step()) return;
     fmt::print(stderr, "ros2: waiting for {}: a Twist, or a TwistStamped with the time {:.9g}\n",
-               link_->commands.awaited(), world_->clock().time);
-    stepped_at_ = now + 55s;
+               session_->commands.awaited(), world_->clock().time);
+    next_notice_ = now + notice_interval;
   }
 
   World* world_ = nullptr;
-  std::unique_ptr<Link> link_;
-  Steady::time_point published_at_, stepped_at_ = Steady::now();
+  std::unique_ptr<Session> session_;
+  Steady::time_point published_at_, next_notice_ = Steady::now() + first_notice;
 };
 
 }  // namespace

@@ -17,6 +17,21 @@ constexpr std::uint8_t name_not_unique = 101, unsupported_format = 103, no_resou
                        invalid_spawn_pose = 109;
 constexpr std::string_view none, map_frame = "map";
 
+/// Of `SimulatorFeatures`.
+enum Feature : std::uint16_t {
+  spawning = 0,
+  deleting = 1,
+  spawning_resource_string = 9,
+  entity_state_getting = 10,
+  entity_state_setting = 11,
+  simulation_reset = 20,
+  simulation_state_getting = 24,
+  simulation_state_setting = 25,
+  simulation_state_pause = 26,
+  step_simulation_single = 31,
+  step_simulation_multiple = 32
+};
+
 struct Refusal {
   std::uint8_t result;
   std::string why;
@@ -42,7 +57,8 @@ void read_header(Reader& in) {
 }
 
 void put_state(Writer& out, Stamp stamp, Pose pose, Twist twist) {
-  out(stamp, map_frame, pose, twist, Twist());
+  const Twist acceleration;
+  out.append(stamp, map_frame, pose, twist, acceleration);
 }
 
 /// One entry of a world file, with this name and pose in place of its own.
@@ -71,13 +87,13 @@ Services::Services(Node& node, const Reporter& reporter, bool starts_paused)
       first_state_(starts_paused ? State::paused : State::playing),
       state_(first_state_) {
   const auto offer = [&](const char* name, const char* type, Handler handler,
-                         decltype(Offer::refuse) refuse) {
+                         decltype(Server::refuse) refuse) {
     const auto [requests, replies] =
         node.offer(name, std::string("simulation_interfaces/srv/") + type);
-    offers_[requests] = {replies, handler, refuse};
+    servers_[requests] = {replies, handler, refuse};
   };
   using Why = std::string_view;
-  const auto plainly = [](Writer& out, std::uint8_t result, Why why) { out(result, why); };
+  const auto plainly = [](Writer& out, std::uint8_t result, Why why) { out.append(result, why); };
   offer("/get_simulator_features", "GetSimulatorFeatures", &Services::get_features, plainly);
   offer("/get_simulation_state", "GetSimulationState", &Services::get_state, plainly);
   offer("/set_simulation_state", "SetSimulationState", &Services::set_state, plainly);
@@ -86,13 +102,17 @@ Services::Services(Node& node, const Reporter& reporter, bool starts_paused)
   offer("/delete_entity", "DeleteEntity", &Services::remove, plainly);
   offer("/set_entity_state", "SetEntityState", &Services::set_entity, plainly);
   offer("/spawn_entity", "SpawnEntity", &Services::spawn,
-        [](Writer& out, std::uint8_t result, Why why) { out(result, why, none); });
+        [](Writer& out, std::uint8_t result, Why why) { out.append(result, why, none); });
   offer("/get_entity_state", "GetEntityState", &Services::get_entity,
-        [](Writer& out, std::uint8_t result, Why why) { put_state(out(result, why), {}, {}, {}); });
+        [](Writer& out, std::uint8_t result, Why why) {
+          out.append(result, why);
+          put_state(out, {}, {}, {});
+        });
 }
 
 void Services::take(int handle, std::string_view message) {
-  if (requests_.size() < 10'000) requests_.push_back({handle, std::string(message)});
+  constexpr std::size_t most_waiting = 10'000;
+  if (requests_.size() < most_waiting) requests_.push_back({handle, std::string(message)});
 }
 
 void Services::send(std::optional<Message>& reply) {
@@ -105,17 +125,18 @@ bool Services::serve(World& world) {
   if (steps_left_ == 0) send(after_steps_);
   if (state_ == State::quitting) world.send({InputEvent::Kind::button, "quit"});
   while (!requests_.empty() && !after_change_) {
-    const Offer& offer = offers_.at(requests_.front().handle);
+    const Server& server = servers_.at(requests_.front().handle);
     // A new client's request may overtake the news of its reader, and the reply would be lost.
-    if (!Node::reaches_all(requests_.front().handle, offer.replies) &&
-        std::chrono::steady_clock::now() < requests_.front().time + std::chrono::seconds(5))
+    constexpr std::chrono::seconds patience(5);
+    if (!Node::reaches_all(requests_.front().handle, server.replies) &&
+        std::chrono::steady_clock::now() < requests_.front().time + patience)
       break;
     const Message request = std::move(requests_.front());
     requests_.pop_front();
     try {
       Writer out;
-      const When when = answer(world, offer, request.bytes, out);
-      const Message reply{offer.replies, std::string(out.bytes())};
+      const When when = answer(world, server, request.bytes, out);
+      const Message reply{server.replies, std::string(out.bytes())};
       if (when == When::now) node_.publish(reply.handle, reply.bytes);
       else if (when == When::after_change) after_change_ = reply;
       else after_steps_ = reply;
@@ -126,72 +147,88 @@ bool Services::serve(World& world) {
   return after_change_.has_value();
 }
 
-Services::When Services::answer(World& world, const Offer& offer, std::string_view request,
+Services::When Services::answer(World& world, const Server& server, std::string_view request,
                                 Writer& out) {
   // rmw_cyclonedds puts the client's id and the call's number before both messages.
   Reader in(request);
-  out(in.number<std::uint64_t>());
-  out(in.number<std::int64_t>());
+  const auto client = in.read<std::uint64_t>();
+  const auto call = in.read<std::int64_t>();
+  out.append(client, call);
   try {
-    return or_refuse(failed, [&] { return (this->*offer.handler)(world, in, out); });
+    return or_refuse(failed, [&] { return (this->*server.handler)(world, in, out); });
   } catch (const Refusal& refusal) {
-    offer.refuse(out, refusal.result, printable(refusal.why));
+    server.refuse(out, refusal.result, printable(refusal.why));
     return When::now;
   }
 }
 
 void Services::count_step() {
-  if (steps_left_ > 0 && --steps_left_ == 0) send(after_steps_);
+  if (steps_left_ == 0) return;
+  --steps_left_;
+  if (steps_left_ == 0) send(after_steps_);
 }
 
 Services::When Services::get_features(World&, Reader&, Writer& out) {
-  // Spawning from a string, deleting, an entity's state, reset, the state of play, and stepping.
-  constexpr std::array<std::uint16_t, 11> features{0, 1, 9, 10, 11, 20, 24, 25, 26, 31, 32};
-  out(std::uint32_t{features.size()})
-      .array<std::uint16_t>(features)(std::uint32_t{1}, std::string_view("yaml"), none);
+  const std::vector<std::uint16_t> features{spawning,
+                                            deleting,
+                                            spawning_resource_string,
+                                            entity_state_getting,
+                                            entity_state_setting,
+                                            simulation_reset,
+                                            simulation_state_getting,
+                                            simulation_state_setting,
+                                            simulation_state_pause,
+                                            step_simulation_single,
+                                            step_simulation_multiple};
+  constexpr std::uint32_t format_count = 1;
+  out.append(features, format_count, "yaml", none);
   return When::now;
 }
 
 Services::When Services::get_state(World&, Reader&, Writer& out) {
-  out(static_cast<std::uint8_t>(state_), ok, none);
+  out.append(static_cast<std::uint8_t>(state_), ok, none);
   return When::now;
 }
 
 Services::When Services::set_state(World& world, Reader& in, Writer& out) {
-  const auto wanted = static_cast<State>(in.number<std::uint8_t>());
+  const auto wanted = static_cast<State>(in.read<std::uint8_t>());
   if (wanted == state_) throw Refusal{already_in_state, "it is in that state"};
   if (wanted > State::quitting || (state_ == State::stopped && wanted == State::paused))
     throw Refusal{incorrect_transition, "it can't go to that state from this one"};
   if (wanted == State::stopped) world.send({InputEvent::Kind::button, "reset"});
   state_ = wanted;
   steps_left_ = 0;
-  out(ok, none);
+  out.append(ok, none);
   return When::after_change;
 }
 
 Services::When Services::step(World&, Reader& in, Writer& out) {
-  const auto count = in.number<std::uint64_t>();
+  const auto count = in.read<std::uint64_t>();
   if (state_ != State::paused || after_steps_)
     throw Refusal{incorrect_state, "it steps only while it is paused and at rest"};
   steps_left_ = count;
-  out(ok, none);
+  out.append(ok, none);
   return count > 0 ? When::after_steps : When::now;
 }
 
 Services::When Services::reset(World& world, Reader& in, Writer& out) {
-  if (const auto scope = in.number<std::uint8_t>(); scope != 0 && (scope & 7) != 7)
+  constexpr unsigned default_scope = 0, time_state_and_spawned = 0b111;
+  const unsigned scope = in.read<std::uint8_t>();
+  if (scope != default_scope && (scope & time_state_and_spawned) != time_state_and_spawned)
     throw Refusal{unsupported, "it resets everything or nothing"};
   world.send({InputEvent::Kind::button, "reset"});
   state_ = first_state_;
   steps_left_ = 0;
-  out(ok, none);
+  out.append(ok, none);
   return When::after_change;
 }
 
 Services::When Services::spawn(World& world, Reader& in, Writer& out) {
   const std::string wanted = in.text();
-  const bool may_rename = in.truth();
-  const std::string uri = in.text(), resource = in.text(), space = in.text();
+  const bool may_rename = in.boolean();
+  const std::string uri = in.text();
+  const std::string resource = in.text();
+  const std::string space = in.text();
   read_header(in);
   const Pose pose = or_refuse(invalid_spawn_pose, [&] { return in.pose(); });
   if (resource.empty())
@@ -206,13 +243,13 @@ Services::When Services::spawn(World& world, Reader& in, Writer& out) {
   const std::string entry = entry_with(resource, name, pose);
   or_refuse(resource_parse_error,
             [&] { return world.post({.kind = Request::Kind::spawn, .text = entry}); });
-  out(ok, none, name);
+  out.append(ok, none, name);
   return When::after_change;
 }
 
 Services::When Services::remove(World& world, Reader& in, Writer& out) {
   world.post({Request::Kind::remove, world.bodies().id[find_entity(world, in.text())]});
-  out(ok, none);
+  out.append(ok, none);
   return When::after_change;
 }
 
@@ -221,7 +258,8 @@ Services::When Services::get_entity(World& world, Reader& in, Writer& out) {
   const Index i = find_entity(world, in.text());
   const auto robot = reporter_.robots().find(bodies.id[i]);
   const double turn_rate = robot != reporter_.robots().end() ? robot->second.twist.angular : 0;
-  put_state(out(ok, none), Stamp::at(world.clock().time), bodies.pose(i),
+  out.append(ok, none);
+  put_state(out, Stamp::at(world.clock().time), bodies.pose(i),
             {{bodies.vx[i], bodies.vy[i]}, turn_rate});
   return When::now;
 }
@@ -229,29 +267,29 @@ Services::When Services::get_entity(World& world, Reader& in, Writer& out) {
 Services::When Services::set_entity(World& world, Reader& in, Writer& out) {
   const Index i = find_entity(world, in.text());
   read_header(in);
-  Reader at_pose = in;
-  in.skip_doubles(7);
+  const auto pose_fields = in.read<PoseFields>();  // checked only if it is to be set
   Twist twist = in.twist();
-  in.skip_doubles(6);
+  in.read<TwistFields>();  // the acceleration
   // Version 1 of the service has no switches, and sets all.
-  const bool has_switches = in.left() >= 3, sets_pose = !has_switches || in.truth(),
-             sets_twist = !has_switches || in.truth();
-  const Pose pose =
-      sets_pose ? or_refuse(invalid_pose, [&] { return at_pose.pose(); }) : world.bodies().pose(i);
+  using Switches = std::array<std::uint8_t, 3>;  // pose, twist and acceleration
+  const Switches switches = in.left() >= sizeof(Switches) ? in.read<Switches>() : Switches{1, 1, 1};
+  const bool sets_pose = switches[0] != 0, sets_twist = switches[1] != 0;
+  const Pose pose = sets_pose ? or_refuse(invalid_pose, [&] { return planar_pose(pose_fields); })
+                              : world.bodies().pose(i);
   const ObjectId id = world.bodies().id[i];
   const ObjectInfo object = world.object(i);
-  std::vector<double> velocity(object.command_size);
+  std::vector<double> command(object.command_size);
   if (sets_twist && (twist.linear != Vec2{} || twist.angular != 0)) {
     if (!takes_twist(object)) throw Refusal{unsupported, "this object's velocity is no Twist"};
     twist.linear = unrotate(twist.linear, direction(pose.theta));
-    velocity = command_for(object, twist);
+    command = command_for(object, twist);
   }
   if (sets_pose)
     or_refuse(invalid_pose, [&] {
       return world.post({Request::Kind::teleport, id, std::array{pose.x, pose.y, pose.theta}});
     });
-  if (sets_twist) world.post({Request::Kind::set_last_command, id, velocity});
-  out(ok, none);
+  if (sets_twist) world.post({Request::Kind::set_last_command, id, command});
+  out.append(ok, none);
   return When::after_change;
 }
 

@@ -25,7 +25,7 @@ class Services {
   enum class State : std::uint8_t { stopped, playing, paused, quitting };
   enum class When : std::uint8_t { now, after_change, after_steps };
   using Handler = When (Services::*)(World&, Reader&, Writer&);
-  struct Offer {
+  struct Server {
     int replies;
     Handler handler;
     void (*refuse)(Writer&, std::uint8_t result, std::string_view why);
@@ -36,7 +36,7 @@ class Services {
     std::chrono::steady_clock::time_point time = std::chrono::steady_clock::now();
   };
 
-  When answer(World& world, const Offer& offer, std::string_view request, Writer& out);
+  When answer(World& world, const Server& server, std::string_view request, Writer& out);
   When get_features(World&, Reader&, Writer& out);
   When get_state(World&, Reader&, Writer& out);
   When set_state(World& world, Reader& in, Writer& out);
@@ -52,7 +52,7 @@ class Services {
   const Reporter& reporter_;
   const State first_state_;
   State state_;
-  std::map<int, Offer> offers_;
+  std::map<int, Server> servers_;
   std::deque<Message> requests_;
   std::optional<Message> after_change_, after_steps_;
   std::uint64_t steps_left_ = 0;

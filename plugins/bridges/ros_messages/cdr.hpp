@@ -1,24 +1,26 @@
-// ROS 2's encoding: plain CDR, behind a header of four bytes that gives the byte order.
+// Paddock's values as the fields of ROS 2 messages, which Fast CDR encodes.
 #pragma once
 
+#include <fastcdr/Cdr.h>
+
 #include <algorithm>
-#include <bit>
-#include <cstring>
 #include <paddock/sdk.hpp>
-#include <utility>
 
 namespace ros {
 
 using namespace paddock;
-
-static_assert(std::endian::native == std::endian::little);
+using eprosima::fastcdr::Cdr;
+using eprosima::fastcdr::FastBuffer;
 
 /// Nanoseconds, as `builtin_interfaces/Time`.
 struct Stamp {
   static constexpr std::int64_t second = 1'000'000'000;
   std::int64_t nanoseconds = 0;
 
-  static Stamp at(double seconds) { return {std::llround(std::fmin(seconds, 2e9) * 1e9)}; }
+  static Stamp at(double seconds) {
+    constexpr double latest = 2e9;  // s, as a message has 31 bits for them
+    return {std::llround(std::fmin(seconds, latest) * second)};
+  }
 };
 
 /// A velocity in the plane, in the body frame.
@@ -27,123 +29,144 @@ struct Twist {
   double angular = 0;
 };
 
+/// A position and a quaternion, as a `geometry_msgs/Pose` or `Transform` has them.
+using PoseFields = std::array<double, 7>;
+/// Linear and angular, as a `geometry_msgs/Twist` or `Accel` has them.
+using TwistFields = std::array<double, 6>;
+
 class Writer {
  public:
   Writer() { restart(); }
 
-  Writer& restart() {
-    bytes_.assign("\0\1\0\0", 4);
-    return *this;
+  /// Begins another message, with these fields.
+  void restart(const auto&... fields) {
+    cdr_.reset();
+    cdr_.serialize_encapsulation();
+    append(fields...);
   }
-  std::string_view bytes() const { return bytes_; }
+  /// Each value goes in as the ROS type that it stands for.
+  void append(const auto&... fields) { (put(fields), ...); }
 
-  /// Appends each value as the ROS type that it stands for.
-  Writer& operator()(const auto&... values) {
-    (put(values), ...);
-    return *this;
-  }
-
-  /// Items without their count.
-  template <class T>
-  Writer& array(std::span<const T> items) {
-    bytes_.append((sizeof(T) - (bytes_.size() - 4) % sizeof(T)) % sizeof(T), '\0');
-    bytes_.append(reinterpret_cast<const char*>(items.data()), items.size_bytes());
-    return *this;
-  }
+  std::string_view bytes() const { return {buffer_.getBuffer(), cdr_.getSerializedDataLength()}; }
 
  private:
+  /// Fast CDR steps over padding, which would then send out whatever the memory held before.
+  void serialize(const auto& value, std::size_t size) {
+    const std::size_t start = cdr_.getSerializedDataLength();
+    cdr_ << value;
+    const std::size_t padding = cdr_.getSerializedDataLength() - start - size;
+    std::fill_n(buffer_.getBuffer() + start, padding, '\0');
+  }
+
   template <class T>
   requires std::is_arithmetic_v<T>
-  void put(T value) { array<T>({&value, 1}); }
-  void put(std::string_view text) {
-    put(static_cast<std::uint32_t>(text.size() + 1));
-    bytes_.append(text).push_back('\0');
-  }
-  void put(Stamp stamp) {
-    (*this)(static_cast<std::int32_t>(stamp.nanoseconds / Stamp::second),
-            static_cast<std::uint32_t>(stamp.nanoseconds % Stamp::second));
-  }
-  /// A Pose and a Transform have one layout.
-  void put(Pose pose) {
-    array<double>(std::array{pose.x, pose.y, 0.0, 0.0, 0.0, std::sin(pose.theta / 2),
-                             std::cos(pose.theta / 2)});
-  }
-  void put(Twist twist) {
-    array<double>(std::array{twist.linear.x, twist.linear.y, 0.0, 0.0, 0.0, twist.angular});
-  }
+  void put(T value) { serialize(value, sizeof value); }
 
-  std::string bytes_;
-};
-
-/// Each call throws what is wrong with the message.
-class Reader {
- public:
-  explicit Reader(std::string_view message) {
-    if (message.size() < 4 || message[0] != 0 || (message[1] & ~1) != 0)
-      throw Error("it is not plain CDR");
-    is_big_endian_ = message[1] == 0;
-    bytes_ = message.substr(4);
+  template <class T, std::size_t Count>
+  void put(const std::array<T, Count>& items) {
+    serialize(items, sizeof items);
   }
 
   template <class T>
-  T number() {
-    at_ += (sizeof(T) - at_ % sizeof(T)) % sizeof(T);
-    std::array<char, sizeof(T)> raw{};
-    std::ranges::copy(take(sizeof(T)), raw.begin());
-    if (is_big_endian_) std::ranges::reverse(raw);
-    return std::bit_cast<T>(raw);
+  void put(const std::vector<T>& items) {
+    static_assert(sizeof(T) <= sizeof(std::uint32_t), "padding would follow the count");
+    serialize(items, sizeof(std::uint32_t) + items.size() * sizeof(T));
   }
-  bool truth() { return number<std::uint8_t>() != 0; }
+
+  void put(std::string_view text) {
+    const std::string own(text.substr(0, text.find('\0')));
+    serialize(own, sizeof(std::uint32_t) + own.size() + 1);  // its length, itself and a NUL
+  }
+
+  void put(Stamp stamp) {
+    put(static_cast<std::int32_t>(stamp.nanoseconds / Stamp::second));
+    put(static_cast<std::uint32_t>(stamp.nanoseconds % Stamp::second));
+  }
+
+  void put(Pose pose) {
+    put(PoseFields{pose.x, pose.y, 0, 0, 0, std::sin(pose.theta / 2), std::cos(pose.theta / 2)});
+  }
+
+  void put(Twist twist) {
+    put(TwistFields{twist.linear.x, twist.linear.y, 0, 0, 0, twist.angular});
+  }
+
+  FastBuffer buffer_;
+  Cdr cdr_{buffer_, Cdr::LITTLE_ENDIANNESS, Cdr::DDS_CDR};
+};
+
+inline void require_finite(std::span<const double> values) {
+  if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); }))
+    throw Error("a number in it is not finite");
+}
+
+/// Its shadow on the floor. It throws what is wrong with the fields.
+inline Pose planar_pose(const PoseFields& fields) {
+  constexpr double tolerance = 0.1;  // of the squared length, for quaternions typed by hand
+  require_finite(fields);
+  const auto [px, py, pz, x, y, z, w] = fields;
+  if (std::abs(x * x + y * y + z * z + w * w - 1) > tolerance)
+    throw Error("its quaternion is not of unit length");
+  return {px, py, std::atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)};
+}
+
+/// Each call throws what is wrong with the message. Fast CDR compares a string's length with the
+/// bytes that are left before it spends memory on it.
+class Reader {
+ public:
+  explicit Reader(std::string_view message)
+      : buffer_(const_cast<char*>(message.data()), message.size()) {  // it is only read
+    try {
+      cdr_.read_encapsulation();
+      if (cdr_.getDDSCdrPlFlag() == Cdr::DDS_CDR_WITHOUT_PL) return;
+    } catch (const eprosima::fastcdr::exception::Exception&) {  // refused below
+    }
+    throw Error("it is not plain CDR");
+  }
+
+  /// A number, or an array of them.
+  template <class T>
+  requires std::is_trivially_copyable_v<T> T read() { return deserialize<T>(); }
+
+  bool boolean() { return read<std::uint8_t>() != 0; }
 
   std::string text() {
-    const std::string_view whole = take(number<std::uint32_t>());
-    if (!whole.empty() && whole.find('\0') != whole.size() - 1)
+    auto text = deserialize<std::string>();
+    const bool is_terminated = *(cdr_.getCurrentPosition() - 1) == '\0';
+    if (!is_terminated || text.find('\0') != std::string::npos)
       throw Error("a string in it is malformed");
-    return std::string(whole.substr(0, whole.size() - 1));
+    return text;
   }
 
   Stamp stamp() {
-    const std::int64_t seconds = number<std::int32_t>();
-    return {seconds * Stamp::second + number<std::uint32_t>()};
+    const std::int64_t seconds = read<std::int32_t>();
+    return {seconds * Stamp::second + read<std::uint32_t>()};
   }
 
   Twist twist() {
-    const auto values = finite<6>();
-    return {{values[0], values[1]}, values[5]};
+    const auto fields = read<TwistFields>();
+    require_finite(fields);
+    return {{fields[0], fields[1]}, fields[5]};
   }
 
-  /// Its shadow on the floor.
-  Pose pose() {
-    const auto [px, py, pz, x, y, z, w] = finite<7>();
-    if (std::abs(x * x + y * y + z * z + w * w - 1) > 0.1)
-      throw Error("its quaternion is not of unit length");
-    return {px, py, std::atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)};
-  }
+  Pose pose() { return planar_pose(read<PoseFields>()); }
 
-  void skip_doubles(int count) {
-    while (count-- > 0) number<double>();
-  }
-  std::size_t left() const { return bytes_.size() - std::min(at_, bytes_.size()); }
+  std::size_t left() const { return buffer_.getBufferSize() - cdr_.getSerializedDataLength(); }
 
  private:
-  std::string_view take(std::size_t size) {
-    if (at_ > bytes_.size() || size > left()) throw Error("it is cut short");
-    return bytes_.substr(std::exchange(at_, at_ + size), size);
-  }
-
-  template <std::size_t Count>
-  std::array<double, Count> finite() {
-    std::array<double, Count> values{};
-    for (double& value : values) {
-      value = number<double>();
-      if (!std::isfinite(value)) throw Error("a number in it is not finite");
+  template <class T>
+  T deserialize() {
+    T value{};
+    try {
+      cdr_ >> value;
+    } catch (const eprosima::fastcdr::exception::NotEnoughMemoryException&) {
+      throw Error("it is cut short");
     }
-    return values;
+    return value;
   }
 
-  std::string_view bytes_;
-  std::size_t at_ = 0;
-  bool is_big_endian_ = false;
+  FastBuffer buffer_;
+  Cdr cdr_{buffer_, Cdr::DEFAULT_ENDIAN, Cdr::DDS_CDR};
 };
 
 }  // namespace ros

@@ -6,13 +6,15 @@
 namespace ros {
 
 struct Occupancy {
+  static constexpr std::int8_t free = 0, occupied = 100, unknown = -1;
+
   /// By default the cells are the map's, or else 0.05 m wide, and at most 4096 by 4096 in number.
   Occupancy(const paddock::World& world, std::optional<double> cell_size);
 
   paddock::Vec2 origin;
   double resolution;
   std::size_t columns, rows;
-  std::vector<std::int8_t> cells;  // 0 free, 100 occupied, -1 unknown
+  std::vector<std::int8_t> cells;
 };
 
 }  // namespace ros

@@ -24,34 +24,50 @@ Pose frame_of(Pose pose, Pose local) {
 
 /// ROS takes letters, digits and single underscores, and no digit first.
 std::string as_ros_name(std::string_view name) {
+  constexpr std::size_t longest = 100;  // leaves room in the 255 letters of a whole topic's name
+  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
   std::string token;
-  for (const char letter : name.substr(0, 100)) {
-    if ((lower(letter) >= 'a' && lower(letter) <= 'z') || (letter >= '0' && letter <= '9'))
-      token += letter;
+  for (const char letter : name.substr(0, longest)) {
+    if ((lower(letter) >= 'a' && lower(letter) <= 'z') || is_digit(letter)) token += letter;
     else if (!token.empty() && token.back() != '_') token += '_';
   }
-  return token.empty() || token[0] <= '9' ? "robot" + token : token;
+  return token.empty() || is_digit(token[0]) ? "robot" + token : token;
 }
 
-/// Calls `visit(number, suffix, ranges, view)` for each sensor that has ranges and says what it
-/// covers.
+/// A sensor that has ranges and says what it covers.
+struct Lidar {
+  std::size_t number;  // among its robot's
+  std::span<const float> ranges;
+  std::span<const double> covered;
+
+  /// Of its topic and its frame.
+  std::string suffix() const { return number == 0 ? "" : '_' + std::to_string(number + 1); }
+};
+
 template <class Visit>
 void for_each_lidar(const World& world, Index i, const Visit& visit) {
-  for (std::size_t slot = 0, count = world.object(i).sensor_count, number = 0; slot < count;
-       ++slot) {
+  const std::size_t slots = world.object(i).sensor_count;
+  std::size_t number = 0;
+  for (std::size_t slot = 0; slot < slots; ++slot) {
     const SensorInfo sensor = world.sensor(i, slot);
-    const auto ranges = sensor.values<float>("ranges");
-    const auto covered = sensor.values<double>(view::channel);
-    if (ranges.empty() || covered.size() < view::size) continue;
-    visit(number, number == 0 ? "" : '_' + std::to_string(number + 1), ranges, covered);
+    const Lidar lidar{number, sensor.values<float>("ranges"), sensor.values<double>(view::channel)};
+    if (lidar.ranges.empty() || lidar.covered.size() < view::size) continue;
+    visit(lidar);
     ++number;
   }
 }
 
+/// REP 117: what is too near is minus infinity, and a miss is infinity.
+float as_ros_range(float range, float least, float most) {
+  constexpr float endless = std::numeric_limits<float>::infinity();
+  if (range >= most) return endless;
+  return range <= least ? -endless : range;
+}
+
 }  // namespace
 
-Reporter::Reporter(Setup& setup, ReportKeys keys, Outlet& outlet)
-    : keys_(std::move(keys)), outlet_(outlet) {
+Reporter::Reporter(Setup& setup, ReportKeys keys, MessageSink& sink)
+    : keys_(std::move(keys)), sink_(sink) {
   const World& world = setup.world();
   for (const std::string& name : keys_.robots.value_or(std::vector<std::string>())) {
     if (const Index i = world.find(name); i == nobody || !world.bodies().is(i, flag::robot))
@@ -82,17 +98,18 @@ void Reporter::objects_changed(const World& world) {
   }
   for (const Index i : world.in_id_order()) {
     if (world.bodies().is(i, flag::robot) && !robots_.contains(world.bodies().id[i]))
-      enrol(world, i);
+      add_robot(world, i);
   }
 }
 
-void Reporter::enrol(const World& world, Index i) {
+void Reporter::add_robot(const World& world, Index i) {
   const std::string name(world.object(i).name);
   if (keys_.robots && std::ranges::find(*keys_.robots, name) == keys_.robots->end()) return;
   const ObjectId id = world.bodies().id[i];
   std::string prefix = !keys_.namespaces && !prefixes_.contains("") ? "" : as_ros_name(name) + '/';
-  while (!prefixes_.insert(prefix).second)
+  while (prefixes_.contains(prefix))
     prefix.insert(prefix.size() - 1, std::to_string(to_number(id)));
+  prefixes_.insert(prefix);
   robots_[id] = {.name = name, .prefix = prefix, .before = world.bodies().pose(i)};
 }
 
@@ -100,7 +117,7 @@ void Reporter::close_topics(Robot& robot) {
   prefixes_.erase(robot.prefix);
   robot.scans.push_back(robot.odometry);
   for (const int handle : robot.scans) {
-    if (handle >= 0) outlet_.close(handle);
+    if (handle != unopened) sink_.close(handle);
   }
 }
 
@@ -121,7 +138,8 @@ void Reporter::post_step(const World& world) {
     robot.twist = {unrotate({bodies.vx[i], bodies.vy[i]}, bodies.heading(i)),
                    wrap_angle(bodies.theta[i] - robot.before.theta) / world.clock().dt};
     robot.before = bodies.pose(i);
-    for (std::size_t slot = 0, count = world.object(i).sensor_count; slot < count; ++slot) {
+    const std::size_t slots = world.object(i).sensor_count;
+    for (std::size_t slot = 0; slot < slots; ++slot) {
       const auto estimate = world.sensor(i, slot).values<double>("pose");
       if (estimate.size() == 3)
         robot.origin = frame_of(robot.before, {estimate[0], estimate[1], estimate[2]});
@@ -131,56 +149,63 @@ void Reporter::post_step(const World& world) {
 
 void Reporter::send(int& handle, const std::string& prefix, std::string_view name,
                     std::string_view type, bool is_latched) {
-  if (handle < 0) handle = outlet_.open({('/' + prefix).append(name), type, is_latched});
-  outlet_.publish(handle, out_.bytes());
+  if (handle == unopened) handle = sink_.open({('/' + prefix).append(name), type, is_latched});
+  sink_.publish(handle, out_.bytes());
 }
 
 void Reporter::publish(const World& world, Stamp stamp) {
-  constexpr std::array<double, 36> covariance{};
-  out_.restart()(stamp);
+  out_.restart(stamp);
   send(clock_, "", "clock", "rosgraph_msgs/msg/Clock");
-  if (std::exchange(revision_, world.geometry().revision()) != revision_) publish_map(world, stamp);
-  if (std::exchange(are_mounts_stale_, false)) publish_mounts(world, stamp);
+  if (revision_ != world.geometry().revision()) {
+    revision_ = world.geometry().revision();
+    publish_map(world, stamp);
+  }
+  if (are_mounts_stale_) {
+    are_mounts_stale_ = false;
+    publish_mounts(world, stamp);
+  }
   publish_transforms(stamp);
   for (auto& [id, robot] : robots_) {
-    out_.restart()(stamp, robot.prefix + "odom", robot.prefix + "base_link",
-                   within(robot.origin, robot.before))
-        .array<double>(covariance)(robot.twist)
-        .array<double>(covariance);
-    send(robot.odometry, robot.prefix, "odom", "nav_msgs/msg/Odometry");
+    publish_odometry(robot, stamp);
     publish_scans(world, world.index_of(id), robot, stamp);
   }
 }
 
+void Reporter::publish_odometry(Robot& robot, Stamp stamp) {
+  constexpr std::array<double, 36> covariance{};  // 6 by 6
+  out_.restart(stamp, robot.prefix + "odom", robot.prefix + "base_link");
+  out_.append(within(robot.origin, robot.before), covariance);
+  out_.append(robot.twist, covariance);
+  send(robot.odometry, robot.prefix, "odom", "nav_msgs/msg/Odometry");
+}
+
 void Reporter::publish_scans(const World& world, Index i, Robot& robot, Stamp stamp) {
-  for_each_lidar(
-      world, i,
-      [&](std::size_t number, const std::string& suffix, std::span<const float> ranges,
-          std::span<const double> covered) {
-        const auto least = static_cast<float>(covered[view::range_min]),
-                   most = static_cast<float>(covered[view::range_max]),
-                   angle = static_cast<float>(ranges.size() > 1 ? covered[view::angle] : 0);
-        // REP 117: what is too near is minus infinity, and a miss is infinity.
-        constexpr float endless = std::numeric_limits<float>::infinity();
-        ranges_.resize(ranges.size());
-        for (std::size_t k = 0; k < ranges.size(); ++k)
-          ranges_[k] = ranges[k] >= most ? endless : ranges[k] <= least ? -endless : ranges[k];
-        out_.restart()(stamp, robot.prefix + "laser" + suffix, -angle / 2, angle / 2,
-                       angle / std::max(static_cast<float>(ranges.size() - 1), 1.0F), 0.0F,
-                       static_cast<float>(world.clock().dt), least, most,
-                       static_cast<std::uint32_t>(ranges.size()))
-            .array<float>(ranges_)(std::uint32_t{0});
-        if (number == robot.scans.size()) robot.scans.push_back(-1);
-        send(robot.scans[number], robot.prefix, "scan" + suffix, "sensor_msgs/msg/LaserScan");
-      });
+  for_each_lidar(world, i, [&](const Lidar& lidar) {
+    const std::size_t count = lidar.ranges.size();
+    const auto least = static_cast<float>(lidar.covered[view::range_min]);
+    const auto most = static_cast<float>(lidar.covered[view::range_max]);
+    const auto angle = static_cast<float>(count > 1 ? lidar.covered[view::angle] : 0);
+    const float angle_increment = angle / std::max(static_cast<float>(count - 1), 1.0F);
+    const float time_increment = 0;  // all beams are of one instant
+    const auto scan_time = static_cast<float>(world.clock().dt);
+    const std::vector<float> intensities;
+    ranges_.resize(count);
+    for (std::size_t k = 0; k < count; ++k) ranges_[k] = as_ros_range(lidar.ranges[k], least, most);
+    out_.restart(stamp, robot.prefix + "laser" + lidar.suffix());
+    out_.append(-angle / 2, angle / 2, angle_increment, time_increment, scan_time);
+    out_.append(least, most, ranges_, intensities);
+    if (lidar.number == robot.scans.size()) robot.scans.push_back(unopened);
+    send(robot.scans[lidar.number], robot.prefix, "scan" + lidar.suffix(),
+         "sensor_msgs/msg/LaserScan");
+  });
 }
 
 void Reporter::publish_transforms(Stamp stamp) {
-  out_.restart()(static_cast<std::uint32_t>(robots_.size() * (keys_.localize ? 2 : 1)));
+  out_.restart(static_cast<std::uint32_t>(robots_.size() * (keys_.localize ? 2 : 1)));
   for (const auto& [id, robot] : robots_) {
     const std::string odom = robot.prefix + "odom";
-    if (keys_.localize) out_(stamp, map_frame, odom, robot.origin);
-    out_(stamp, odom, robot.prefix + "base_link", within(robot.origin, robot.before));
+    if (keys_.localize) out_.append(stamp, map_frame, odom, robot.origin);
+    out_.append(stamp, odom, robot.prefix + "base_link", within(robot.origin, robot.before));
   }
   send(transforms_, "", "tf", transforms_type);
 }
@@ -189,15 +214,14 @@ void Reporter::publish_mounts(const World& world, Stamp stamp) {
   std::vector<std::tuple<std::string, std::string, Pose>> mounts;
   for (const auto& [id, robot] : robots_) {
     const std::string& prefix = robot.prefix;
-    for_each_lidar(
-        world, world.index_of(id), [&](std::size_t, const std::string& suffix, auto, auto covered) {
-          mounts.emplace_back(
-              prefix + "base_link", prefix + "laser" + suffix,
-              Pose{covered[view::mount_x], covered[view::mount_y], covered[view::mount_theta]});
-        });
+    for_each_lidar(world, world.index_of(id), [&](const Lidar& lidar) {
+      const Pose mount{lidar.covered[view::mount_x], lidar.covered[view::mount_y],
+                       lidar.covered[view::mount_theta]};
+      mounts.emplace_back(prefix + "base_link", prefix + "laser" + lidar.suffix(), mount);
+    });
   }
-  out_.restart()(static_cast<std::uint32_t>(mounts.size()));
-  for (const auto& [parent, child, pose] : mounts) out_(stamp, parent, child, pose);
+  out_.restart(static_cast<std::uint32_t>(mounts.size()));
+  for (const auto& [parent, child, pose] : mounts) out_.append(stamp, parent, child, pose);
   send(mounts_, "", "tf_static", transforms_type, true);
 }
 
@@ -205,11 +229,12 @@ void Reporter::publish_map(const World& world, Stamp stamp) {
   const Occupancy map(world, keys_.map_resolution);
   const std::size_t hash = std::hash<std::string_view>()(
       {reinterpret_cast<const char*>(map.cells.data()), map.cells.size()});
-  if (std::exchange(map_hash_, hash) == hash && map_ >= 0) return;
-  out_.restart()(stamp, map_frame, stamp, static_cast<float>(map.resolution),
-                 static_cast<std::uint32_t>(map.columns), static_cast<std::uint32_t>(map.rows),
-                 Pose{map.origin.x, map.origin.y}, static_cast<std::uint32_t>(map.cells.size()))
-      .array<std::int8_t>(map.cells);
+  if (hash == map_hash_ && map_ != unopened) return;
+  map_hash_ = hash;
+  out_.restart(stamp, map_frame);
+  out_.append(stamp, static_cast<float>(map.resolution), static_cast<std::uint32_t>(map.columns),
+              static_cast<std::uint32_t>(map.rows), Pose{map.origin.x, map.origin.y});
+  out_.append(map.cells);
   send(map_, "", "map", "nav_msgs/msg/OccupancyGrid", true);
 }
 

@@ -12,17 +12,23 @@ struct Topic {
   std::string name;       // as "/scout/scan"
   std::string_view type;  // as "sensor_msgs/msg/LaserScan"
   bool is_latched = false;
+
+  /// How many messages are kept for a slow subscriber.
+  int history_depth() const { return is_latched ? 1 : 10; }
 };
 
+/// The handle of a topic that has not been opened yet.
+inline constexpr int unopened = -1;
+
 /// Where messages go. `open` gives the handle by which a topic is known from then on.
-class Outlet {
+class MessageSink {
  public:
   virtual int open(const Topic& topic) = 0;
   virtual void close(int handle) = 0;
   virtual void publish(int handle, std::string_view message) = 0;
 
  protected:
-  ~Outlet() = default;
+  ~MessageSink() = default;
 };
 
 struct ReportKeys {
@@ -46,13 +52,13 @@ class Reporter {
   struct Robot {
     std::string name, prefix;  // the prefix of its topics and frames is "scout/", or empty
     std::vector<int> scans;
-    int odometry = -1;
+    int odometry = unopened;
     Pose before;  // as the step began
     Pose origin;  // of its odom frame
     Twist twist;
   };
 
-  Reporter(Setup& setup, ReportKeys keys, Outlet& outlet);
+  Reporter(Setup& setup, ReportKeys keys, MessageSink& sink);
 
   /// The hooks of these names.
   void reset(const World& world);
@@ -65,8 +71,9 @@ class Reporter {
   const std::map<ObjectId, Robot>& robots() const { return robots_; }
 
  private:
-  void enrol(const World& world, Index i);
+  void add_robot(const World& world, Index i);
   void close_topics(Robot& robot);
+  void publish_odometry(Robot& robot, Stamp stamp);
   void publish_scans(const World& world, Index i, Robot& robot, Stamp stamp);
   void publish_transforms(Stamp stamp);
   void publish_mounts(const World& world, Stamp stamp);
@@ -75,10 +82,10 @@ class Reporter {
             bool is_latched = false);
 
   ReportKeys keys_;
-  Outlet& outlet_;
+  MessageSink& sink_;
   std::map<ObjectId, Robot> robots_;
   std::set<std::string> prefixes_;
-  int clock_ = -1, transforms_ = -1, mounts_ = -1, map_ = -1;
+  int clock_ = unopened, transforms_ = unopened, mounts_ = unopened, map_ = unopened;
   std::uint64_t revision_ = 0;
   std::size_t map_hash_ = 0;
   bool are_mounts_stale_ = true;
