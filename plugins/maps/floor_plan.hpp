@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <paddock/sdk.hpp>
 
+#include "seed.hpp"
+
 struct PlanKeys {
   double resolution = 0.1, wall = 0.2;
   std::optional<std::int64_t> seed;
@@ -13,7 +15,7 @@ struct PlanKeys {
       paddock::param<&PlanKeys::wall>("wall", "Thickness of the walls, at least a cell")
           .in("m")
           .above(0),
-      paddock::param<&PlanKeys::seed>("seed", "By default the run's").between(0, 0x1p53)};
+      paddock::param<&PlanKeys::seed>("seed", "By default the run's").between(0, greatest_seed)};
 };
 
 /// It starts empty but for a wall round its edge. Places count from its lower left corner.
@@ -22,8 +24,7 @@ class FloorPlan {
   FloorPlan(paddock::MapCanvas& canvas, const PlanKeys& keys)
       : size(canvas.extent().size()),
         wall(std::max(keys.wall, keys.resolution)),
-        random(
-            paddock::scramble(keys.seed ? static_cast<std::uint64_t>(*keys.seed) : canvas.seed())),
+        random(paddock::scramble(seed_of(keys.seed, canvas))),
         columns_(count(size.x, keys.resolution)),
         rows_(count(size.y, keys.resolution)),
         cells_(canvas.make_grid(columns_, rows_)) {
@@ -34,19 +35,22 @@ class FloorPlan {
   /// Sets the cells whose middles lie in the box.
   void paint(paddock::Box box, bool occupied) {
     const auto place = [](double metres, double side, std::size_t cells) {
-      return static_cast<std::size_t>(
-          std::clamp(std::floor(metres / side * static_cast<double>(cells) + 0.5 + 1e-9), 0.0,
-                     static_cast<double>(cells)));
+      constexpr double rounding = 1e-9;  // cells, so that edges on a cell's middle all go one way
+      const auto count = static_cast<double>(cells);
+      const double border = std::floor(metres / side * count + 0.5 + rounding);
+      return static_cast<std::size_t>(std::clamp(border, 0.0, count));
     };
-    const std::size_t left = place(box.low.x, size.x, columns_),
-                      right = place(box.high.x, size.x, columns_);
-    for (std::size_t row = place(box.low.y, size.y, rows_);
-         row < place(box.high.y, size.y, rows_) && left < right; ++row) {
+    const std::size_t left = place(box.low.x, size.x, columns_);
+    const std::size_t right = place(box.high.x, size.x, columns_);
+    const std::size_t bottom = place(box.low.y, size.y, rows_);
+    const std::size_t top = place(box.high.y, size.y, rows_);
+    if (left >= right) return;
+    for (std::size_t row = bottom; row < top; ++row) {
       std::ranges::fill(cells_.subspan(row * columns_ + left, right - left), occupied ? 1 : 0);
     }
   }
 
-  std::size_t below(std::size_t end) { return random.bits() % end; }
+  std::size_t random_below(std::size_t end) { return random.bits() % end; }
 
   const paddock::Vec2 size;
   const double wall;

@@ -21,8 +21,8 @@ struct Maze {
     const double across = std::floor(inside.x / (corridor + plan.wall)),
                  up = std::floor(inside.y / (corridor + plan.wall));
     if (across < 1 || up < 1) throw Error("the world is too small for one corridor", "corridor");
-    const auto columns = static_cast<std::size_t>(across),
-               rooms = columns * static_cast<std::size_t>(up);
+    const auto columns = static_cast<std::size_t>(across);
+    const std::size_t rooms = columns * static_cast<std::size_t>(up);
     const auto corner = [&](std::size_t room, double more) {
       const std::size_t row = room / columns;
       return Vec2{(static_cast<double>(room % columns) + more) * inside.x / across,
@@ -37,19 +37,25 @@ struct Maze {
     join(0, 0);
     std::vector<bool> reached(rooms);
     reached[0] = true;
-    for (std::vector<std::size_t> trail{0}, open; !trail.empty(); open.clear()) {
+    std::vector<std::size_t> trail{0}, open;
+    while (!trail.empty()) {
       const std::size_t room = trail.back();
-      for (const std::size_t next :
-           {room % columns > 0 ? room - 1 : rooms, (room + 1) % columns > 0 ? room + 1 : rooms,
-            room - columns, room + columns}) {
+      // A neighbour beyond the edge gets a number that no room has.
+      const std::size_t left = room % columns > 0 ? room - 1 : rooms;
+      const std::size_t right = (room + 1) % columns > 0 ? room + 1 : rooms;
+      const std::size_t below = room >= columns ? room - columns : rooms;
+      open.clear();
+      for (const std::size_t next : {left, right, below, room + columns}) {
         if (next < rooms && !reached[next]) open.push_back(next);
       }
       if (open.empty()) {
         trail.pop_back();
         continue;
       }
-      join(room, trail.emplace_back(open[plan.below(open.size())]));
-      reached[trail.back()] = true;
+      const std::size_t next = open[plan.random_below(open.size())];
+      join(room, next);
+      reached[next] = true;
+      trail.push_back(next);
     }
     for (std::size_t room = 0; room < rooms; ++room) {
       if ((room + 1) % columns > 0 && plan.random.uniform() < loops) join(room, room + 1);

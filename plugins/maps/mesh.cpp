@@ -52,6 +52,14 @@ struct Mesh {
                        "The scene's upward axis; by default y for glTF, Collada and FBX, else z")
           .one_of("y z")};
 
+  Up usual_up() const {
+    const std::string name = lower_case(path);
+    for (const char* ending : {".glb", ".gltf", ".dae", ".fbx"}) {
+      if (name.ends_with(ending)) return Up::y;
+    }
+    return Up::z;
+  }
+
   std::vector<Segment> cut(MapCanvas& canvas) const {
     Assimp::Importer importer;
     auto* const side_files = new SideFiles(path);
@@ -66,10 +74,7 @@ struct Mesh {
       throw Error("cannot use " + quote(path) + ": " + printable(importer.GetErrorString()),
                   "path");
     for (const std::string& file : side_files->paths) canvas.add_input(file);
-    const std::string name = lower_case(path);
-    const bool y_is_up = up ? up == Up::y
-                            : name.ends_with(".glb") || name.ends_with(".gltf") ||
-                                  name.ends_with(".dae") || name.ends_with(".fbx");
+    const bool y_is_up = up.value_or(usual_up()) == Up::y;
     std::vector<Segment> segments;
     Eigen::AlignedBox1d heights;
     for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
@@ -78,14 +83,16 @@ struct Mesh {
         return scale * (y_is_up ? Vector3d(v.x, -v.z, v.y) : Vector3d(v.x, v.y, v.z));
       };
       for (const aiFace& face : std::span(mesh->mFaces, mesh->mNumFaces)) {
+        if (face.mNumIndices != 3) continue;  // a point or a line
         Segment segment;
         std::size_t ends = 0;
-        for (unsigned k = 0; k < 3 && face.mNumIndices == 3; ++k) {
+        for (unsigned k = 0; k < 3; ++k) {
           const Vector3d a = vertex(face.mIndices[k]), b = vertex(face.mIndices[(k + 1) % 3]);
           if (!a.allFinite()) throw Error(quote(path) + " has a vertex that is not finite", "path");
           heights.extend(a.tail<1>());
-          if ((a.z() > height) != (b.z() > height))
-            segment.at(ends++) = (a + (height - a.z()) / (b.z() - a.z()) * (b - a)).head<2>();
+          if ((a.z() > height) == (b.z() > height)) continue;
+          segment.at(ends) = (a + (height - a.z()) / (b.z() - a.z()) * (b - a)).head<2>();
+          ++ends;
         }
         if (ends == 2) segments.push_back(segment);
       }
@@ -103,15 +110,19 @@ struct Mesh {
     const std::vector<Segment> segments = cut(canvas);
     Eigen::AlignedBox2d box;
     for (const Segment& segment : segments) box.extend(segment[0]).extend(segment[1]);
-    const Vector2d low = box.min().array() - 1.5 * resolution,
-                   count = ((box.sizes() / resolution).array().ceil() + 3).min(1e12),
-                   high = low + resolution * count;
+    constexpr double margin = 1.5;     // cells: a free one, and half of the one that a wall halves
+    constexpr double too_many = 1e12;  // cells; it fits an integer, and `make_grid` refuses it
+    constexpr double samples_per_cell = 3;
+    const Vector2d low = box.min().array() - margin * resolution;
+    const Vector2d count = ((box.sizes() / resolution).array().ceil() + 2 * margin).min(too_many);
+    const Vector2d high = low + resolution * count;
     canvas.set_extent({{low.x(), low.y()}, {high.x(), high.y()}});
     const auto columns = static_cast<std::size_t>(count.x());
     const std::span<std::uint8_t> cells =
         canvas.make_grid(columns, static_cast<std::size_t>(count.y()));
     for (const auto& [a, b] : segments) {
-      const auto steps = static_cast<std::size_t>(3 * (b - a).norm() / resolution) + 1;
+      const auto steps =
+          static_cast<std::size_t>(samples_per_cell * (b - a).norm() / resolution) + 1;
       for (std::size_t k = 0; k <= steps; ++k) {
         const Vector2d cell =
             (a + static_cast<double>(k) / static_cast<double>(steps) * (b - a) - low) / resolution;

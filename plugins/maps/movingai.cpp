@@ -8,13 +8,15 @@ namespace {
 using namespace paddock;
 
 constexpr std::string_view passable_tiles = ".GS", known_tiles = ".GS@OTW";
+constexpr std::size_t most_bytes = std::size_t{512} << 20;
+constexpr double longest_side = 1e9;  // cells; more than such a file can hold
 
 /// The lines of a .map file, all checked.
 class MapFile {
  public:
   explicit MapFile(std::string path)
       : path_(std::move(path)),
-        text_(decode_text(read_file(path_, std::size_t{1} << 29))),
+        text_(decode_text(read_file(path_, most_bytes))),
         lines_(split(text_, '\n')) {
     while (!lines_.empty() && trim(lines_.back()).empty()) lines_.pop_back();
     if (lines_.empty()) fail(0, "the file is empty");
@@ -58,7 +60,7 @@ class MapFile {
 
   std::size_t read_size(std::size_t line, std::string_view name, std::string_view value) const {
     const double size = parse_number(value).value_or(0);
-    if (!(size >= 1 && size <= 1e9) || size != std::floor(size))
+    if (!(size >= 1 && size <= longest_side) || size != std::floor(size))
       fail(line, fmt::format("the {} must be a whole number above 0, not {}", name, shown(value)));
     return static_cast<std::size_t>(size);
   }

@@ -3,6 +3,8 @@
 #include <paddock/numpy_random.hpp>
 #include <paddock/sdk.hpp>
 
+#include "seed.hpp"
+
 namespace {
 
 using namespace paddock;
@@ -16,26 +18,28 @@ class Noise {
 
   double at(Vec2 point) const {
     const Vec2 corner{std::floor(point.x), std::floor(point.y)}, inside = point - corner;
-    const auto column = static_cast<std::size_t>(std::fmod(corner.x, 256)),
-               row = static_cast<std::size_t>(std::fmod(corner.y, 256));
+    const auto column = static_cast<std::size_t>(std::fmod(corner.x, period)),
+               row = static_cast<std::size_t>(std::fmod(corner.y, period));
     const auto slope = [&](std::size_t right, std::size_t up) {
-      const Vec2 gradient =
-          gradients[order_[(order_[(column + right) % 256] + row + up) % 256] % 8];
+      const std::size_t hash = order_[(order_[(column + right) % period] + row + up) % period];
+      const Vec2 gradient = gradients[hash % gradients.size()];
       return dot(gradient, inside - Vec2{static_cast<double>(right), static_cast<double>(up)});
     };
     const auto blend = [](double a, double b, double t) {
-      return a + t * t * t * (t * (t * 6 - 15) + 10) * (b - a);
+      const double fade = t * t * t * (t * (t * 6 - 15) + 10);  // Perlin's quintic
+      return a + fade * (b - a);
     };
     return blend(blend(slope(0, 0), slope(1, 0), inside.x),
                  blend(slope(0, 1), slope(1, 1), inside.x), inside.y);
   }
 
  private:
+  static constexpr std::size_t period = 256;
   static constexpr double s = 0.7071067811865475;  // 1 / sqrt(2)
   static constexpr std::array<Vec2, 8> gradients{
       {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {s, s}, {-s, s}, {s, -s}, {-s, -s}}};
 
-  std::array<std::uint8_t, 256> order_{};
+  std::array<std::uint8_t, period> order_{};
 };
 
 struct Perlin {
@@ -50,18 +54,20 @@ struct Perlin {
       param<&Perlin::fractal>("fractal", "Octaves of noise").between(1, 32),
       param<&Perlin::attenuation>("attenuation", "Scales every octave alike, so it has no effect")
           .above(0),
-      param<&Perlin::seed>("seed", "By default the run's").between(0, 0x1p53)};
+      param<&Perlin::seed>("seed", "By default the run's").between(0, greatest_seed)};
 
   void generate(MapCanvas& canvas) const {
     const Vec2 size = canvas.extent().size();
     const auto cells_along = [&](double extent) {
-      return static_cast<std::size_t>(std::clamp(std::nearbyint(extent / resolution), 1.0, 1e18));
+      constexpr double too_many = 1e18;  // it fits an integer, and `make_grid` refuses it
+      return static_cast<std::size_t>(
+          std::clamp(std::nearbyint(extent / resolution), 1.0, too_many));
     };
     const std::size_t columns = cells_along(size.x);
     const std::span<std::uint8_t> cells = canvas.make_grid(columns, cells_along(size.y));
 
     // Scaled into [0, 1] as IR-SIM does, because rounding there decides which values tie.
-    const Noise noise(seed ? static_cast<std::uint64_t>(*seed) : canvas.seed());
+    const Noise noise(seed_of(seed, canvas));
     std::vector<double> values(cells.size());
     for (std::size_t k = 0; k < values.size(); ++k) {
       const std::size_t row = k / columns;

@@ -27,13 +27,13 @@ struct Rooms {
       };
       const auto [low, high] = turned(whole);
       if (high.x - low.x < 2 * room + plan.wall) continue;
-      const double left = plan.random.uniform(low.x + room, high.x - room - plan.wall),
-                   right = left + plan.wall;
+      const double left = plan.random.uniform(low.x + room, high.x - room - plan.wall);
+      const double right = left + plan.wall;
       // A door at the wall's end can't be blocked by a later wall, which keeps `room` away from
       // there.
-      const double slack = std::max(std::min(room, high.y - low.y) - door, 0.0),
-                   inset = plan.random.uniform(0, slack);
-      const double gap = plan.below(2) == 0 ? low.y + inset : high.y - inset - door;
+      const double slack = std::max(std::min(room, high.y - low.y) - door, 0.0);
+      const double inset = plan.random.uniform(0, slack);
+      const double gap = plan.random_below(2) == 0 ? low.y + inset : high.y - inset - door;
       plan.paint(turned({{left, low.y}, {right, std::max(gap, low.y)}}), true);
       plan.paint(turned({{left, gap + door}, {right, high.y}}), true);
       open.insert(open.end(), {turned({low, {left, high.y}}), turned({{right, low.y}, high})});

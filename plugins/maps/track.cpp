@@ -1,9 +1,48 @@
 #include <algorithm>
 #include <paddock/sdk.hpp>
 
+#include "seed.hpp"
+
 namespace {
 
 using namespace paddock;
+
+/// The line's distance from the world's middle, as a share of the way to its edge.
+class Radius {
+ public:
+  Radius(double bends, Random random) : bends_(bends) {
+    constexpr double least_amplitude = 0.2;
+    for (Wave& wave : waves_) {
+      wave.amplitude = random.uniform(least_amplitude, 1);
+      wave.phase = random.uniform(-pi, pi);
+      total_amplitude_ += wave.amplitude;
+    }
+  }
+
+  /// `angle` runs from 0 at the start to a full turn.
+  double at(double angle) const {
+    constexpr double of_ellipse = 0.75, swing = 0.2;
+    constexpr double inward_swing = 0.25;  // besides, as there is more room inside
+    double bulge = 0;                      // from -1 to 1
+    double harmonic = first_harmonic;
+    for (const Wave& wave : waves_) {
+      bulge += wave.amplitude / total_amplitude_ * std::sin(harmonic * angle + wave.phase);
+      ++harmonic;
+    }
+    const double offset = bulge > 0 ? swing * bulge : swing * bulge - inward_swing * bulge * bulge;
+    const double fade = std::sin(angle / 2);  // so that the start keeps its place and heading
+    return of_ellipse + bends_ * std::sqrt(fade) * fade * offset;
+  }
+
+ private:
+  static constexpr double first_harmonic = 3;
+  struct Wave {
+    double amplitude, phase;
+  };
+
+  double bends_, total_amplitude_ = 0;
+  std::array<Wave, 4> waves_{};
+};
 
 /// The line is a polar curve round the world's middle, so it never crosses itself. It always passes
 /// the start, at half the width and an eighth of the height, along +x.
@@ -19,7 +58,7 @@ struct Track {
                                 "Size of a cell; by default a quarter of the line's width")
           .in("m")
           .at_least(1e-6),
-      param<&Track::seed>("seed", "By default the run's").between(0, 0x1p53)};
+      param<&Track::seed>("seed", "By default the run's").between(0, greatest_seed)};
 
   void generate(MapCanvas& canvas) const {
     const Vec2 size = canvas.extent().size();
@@ -27,24 +66,20 @@ struct Track {
     if (side > line_width || line_width > std::min(size.x, size.y) / 20)
       throw Error("the line must be from a cell to a twentieth of the world wide", "line_width");
     const auto count = [&](double metres) {
-      return static_cast<std::size_t>(std::min(std::ceil(metres / side), 1e12));
+      constexpr double too_many = 1e12;  // it fits an integer, and `make_grid` refuses it
+      return static_cast<std::size_t>(std::min(std::ceil(metres / side), too_many));
     };
     const std::size_t columns = count(size.x), rows = count(size.y);
     const std::span<std::uint8_t> cells = canvas.make_grid(columns, rows);
     const Vec2 cell{size.x / static_cast<double>(columns), size.y / static_cast<double>(rows)};
 
-    Random random(derive_key(seed ? static_cast<std::uint64_t>(*seed) : canvas.seed(), "track"));
-    std::array<Vec2, 4> waves;  // the size and the phase of the third harmonic and those after it
-    double total = 0;
-    for (Vec2& wave : waves) total += (wave = {random.uniform(0.2, 1), random.uniform(-pi, pi)}).x;
-    const auto stamps = static_cast<std::size_t>(40 * (size.x + size.y) / line_width);
+    const Radius curve(bends, Random(derive_key(seed_of(seed, canvas), "track")));
+    // The line is a row of discs, which overlap so far that its edge is smooth.
+    constexpr double stamps_per_width = 40;  // of the world's half perimeter
+    const auto stamps = static_cast<std::size_t>(stamps_per_width * (size.x + size.y) / line_width);
     for (std::size_t stamp = 0; stamp < stamps; ++stamp) {
       const double angle = 2 * pi * static_cast<double>(stamp) / static_cast<double>(stamps);
-      double bulge = 0, harmonic = 3;
-      for (const Vec2 wave : waves) bulge += wave.x / total * std::sin(harmonic++ * angle + wave.y);
-      const double radius =
-          0.75 + bends * std::sqrt(std::sin(angle / 2)) * std::sin(angle / 2) *
-                     (bulge > 0 ? 0.2 * bulge : 0.2 * bulge - 0.25 * bulge * bulge);
+      const double radius = curve.at(angle);
       const Vec2 at{size.x / 2 * (1 + radius * std::sin(angle)),
                     size.y / 2 * (1 - radius * std::cos(angle))};
       const auto place = [](double metres, double per_cell, std::size_t limit) {

@@ -63,7 +63,8 @@ void decode_pgm(std::string_view bytes, PixelSink& sink);
 void decode_png(std::string_view bytes, PixelSink& sink);
 
 inline void decode_file(const std::string& path, PixelSink& sink) {
-  const std::string bytes = paddock::read_file(path, std::size_t{1} << 30);
+  constexpr std::size_t most_bytes = std::size_t{1} << 30;
+  const std::string bytes = paddock::read_file(path, most_bytes);
   if (bytes.empty()) throw paddock::Error("the file is empty");
   if (bytes.starts_with("\x89PNG")) decode_png(bytes, sink);
   else if (bytes.starts_with("\xFF\xD8")) decode_jpeg(bytes, sink);

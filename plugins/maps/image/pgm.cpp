@@ -52,19 +52,21 @@ bool has_surplus(std::string_view rest, std::size_t least) {
 void decode_pgm(std::string_view bytes, PixelSink& sink) {
   const bool plain = bytes.starts_with("P2");
   bytes.remove_prefix(2);
-  const std::size_t width = take_number(bytes), height = take_number(bytes),
-                    white = take_number(bytes);
-  if (white == 0 || white > 65535)
+  const std::size_t width = take_number(bytes);
+  const std::size_t height = take_number(bytes);
+  const std::size_t white = take_number(bytes);
+  if (white == 0 || white > UINT16_MAX)
     throw paddock::Error("its greatest grey level must be from 1 to 65535");
+  const std::size_t sample_bytes = white > UINT8_MAX ? 2 : 1;
   // One blank ends the header, but a program that writes text on Windows makes two of it.
-  const std::size_t raster_size = width * height * (white > 255 ? 2 : 1);
+  const std::size_t raster_size = width * height * sample_bytes;
   take_bytes(bytes, bytes.starts_with("\r\n") && bytes.size() > raster_size + 1 ? 2 : 1);
   sink.begin(width, height);
   if (bytes.size() < width * height) throw paddock::Error("the file is truncated");
   std::vector<Pixel> pixels(width);
   for (std::size_t y = 0; y < height; ++y) {
     for (Pixel& pixel : pixels) {
-      const std::size_t level = plain ? take_number(bytes) : take_bytes(bytes, white > 255 ? 2 : 1);
+      const std::size_t level = plain ? take_number(bytes) : take_bytes(bytes, sample_bytes);
       if (level > white) throw paddock::Error("a pixel is above the greatest grey level");
       pixel = Pixel::grey(static_cast<double>(level) / static_cast<double>(white));
     }

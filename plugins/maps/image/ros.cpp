@@ -16,7 +16,7 @@ constexpr std::size_t saved_occupied = 0, saved_unknown = 205, saved_free = 254;
 
 /// As GraphicsMagick, with which Nav2 reads images: round to 16 bits, then round down to 8.
 std::uint8_t eight_bits_of(double sample) {
-  return static_cast<std::uint8_t>(std::lround(sample * 65535) / 257);
+  return static_cast<std::uint8_t>(std::lround(sample * UINT16_MAX) / (UINT16_MAX / UINT8_MAX));
 }
 
 /// An image as Nav2 sees it, with its rows from the bottom up.
@@ -39,6 +39,8 @@ struct GreyImage final : PixelSink {
       used_levels.set(levels[cell]);
     }
   }
+
+  Vec2 size() const { return {static_cast<double>(columns), static_cast<double>(rows)}; }
 
   /// An editor may have added pure white.
   bool is_from_map_saver() const {
@@ -93,6 +95,34 @@ void classify(GreyImage& image, const RosDescription& map, std::uint8_t unknown)
   }
 }
 
+/// A grid can't be turned, so this samples the classified image into an upright one, finely enough
+/// to keep its walls. Lengths here are in pixels.
+void sample_upright(GreyImage& image, const RosDescription& map, std::uint8_t unknown) {
+  constexpr double cell = 0.5, rounding = 1e-6;
+  const std::vector<std::uint8_t> source(image.levels.begin(), image.levels.end());
+  const Vec2 size = image.size(), heading = direction(map.origin.theta);
+  const Vec2 across = rotate({size.x, 0}, heading), up = rotate({0, size.y}, heading);
+  const Vec2 low{std::min(across.x, 0.0) + std::min(up.x, 0.0),
+                 std::min(across.y, 0.0) + std::min(up.y, 0.0)};
+  const Vec2 count{std::ceil((std::abs(across.x) + std::abs(up.x)) / cell - rounding),
+                   std::ceil((std::abs(across.y) + std::abs(up.y)) / cell - rounding)};
+  const Vec2 origin = map.origin.position();
+  image.canvas.set_extent(
+      {origin + map.resolution * low, origin + map.resolution * (low + cell * count)});
+  const auto columns = static_cast<std::size_t>(count.x), rows = static_cast<std::size_t>(count.y);
+  const std::span<std::uint8_t> cells = image.canvas.make_grid(columns, rows);
+  const auto source_at = [&](Vec2 at) {
+    if (!(at.x >= 0 && at.y >= 0 && at.x < size.x && at.y < size.y)) return unknown;
+    return source[static_cast<std::size_t>(at.y) * image.columns + static_cast<std::size_t>(at.x)];
+  };
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t column = 0; column < columns; ++column) {
+      const Vec2 middle{static_cast<double>(column) + 0.5, static_cast<double>(row) + 0.5};
+      cells[row * columns + column] = source_at(unrotate(low + cell * middle, heading));
+    }
+  }
+}
+
 struct Ros {
   enum class Unknown { occupied, free };
   InputFile path;
@@ -114,37 +144,10 @@ struct Ros {
     const std::uint8_t unknown_cell = unknown == Unknown::free ? 0 : Grid::unknown;
     classify(image, description, unknown_cell);
 
-    const Vec2 origin = description.origin.position(),
-               size{static_cast<double>(image.columns), static_cast<double>(image.rows)};
+    const Vec2 origin = description.origin.position();
     if (description.origin.theta == 0)
-      return canvas.set_extent({origin, origin + description.resolution * size});
-
-    // A grid can't be turned, so this one is sampled into an upright one, finely enough to keep its
-    // walls.
-    const std::vector<std::uint8_t> source(image.levels.begin(), image.levels.end());
-    const Vec2 heading = direction(description.origin.theta), a = rotate({size.x, 0}, heading),
-               b = rotate({0, size.y}, heading);
-    const Vec2 low{std::min(a.x, 0.0) + std::min(b.x, 0.0),
-                   std::min(a.y, 0.0) + std::min(b.y, 0.0)};
-    const Vec2 span{std::ceil(2 * (std::abs(a.x) + std::abs(b.x)) - 1e-6) / 2,
-                    std::ceil(2 * (std::abs(a.y) + std::abs(b.y)) - 1e-6) / 2};
-    canvas.set_extent(
-        {origin + description.resolution * low, origin + description.resolution * (low + span)});
-    const auto columns = static_cast<std::size_t>(2 * span.x),
-               rows = static_cast<std::size_t>(2 * span.y);
-    const std::span<std::uint8_t> cells = canvas.make_grid(columns, rows);
-    for (std::size_t row = 0; row < rows; ++row) {
-      for (std::size_t column = 0; column < columns; ++column) {
-        const Vec2 at = unrotate(
-            low + 0.5 * Vec2{static_cast<double>(column) + 0.5, static_cast<double>(row) + 0.5},
-            heading);
-        const bool inside = at.x >= 0 && at.y >= 0 && at.x < size.x && at.y < size.y;
-        cells[row * columns + column] =
-            inside ? source[static_cast<std::size_t>(at.y) * image.columns +
-                            static_cast<std::size_t>(at.x)]
-                   : unknown_cell;
-      }
-    }
+      canvas.set_extent({origin, origin + description.resolution * image.size()});
+    else sample_upright(image, description, unknown_cell);
   }
 };
 

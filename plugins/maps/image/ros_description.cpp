@@ -32,15 +32,16 @@ class Reader {
                                : "takes [x, y, yaw]");
     }
     constexpr double furthest = 1e8, full_turn = 7;  // m; rad, rounded up
+    constexpr double finest = 1e-6, coarsest = 1e6;  // m
     RosDescription description{
         .image = find_image(),
-        .resolution = number("resolution", value_of("resolution"), 1e-6, 1e6),
+        .resolution = number("resolution", value_of("resolution"), finest, coarsest),
         .occupied_thresh = number("occupied_thresh", value_of("occupied_thresh"), 0, 1),
         .free_thresh = number("free_thresh", value_of("free_thresh"), 0, 1),
         .origin = {number("origin", origin[0], -furthest, furthest),
                    number("origin", origin[1], -furthest, furthest),
                    number("origin", origin[2], -full_turn, full_turn)},
-        .negate = choice("negate", {"0", "1", "false", "true", "no", "yes", "off", "on"}) % 2 == 1,
+        .negate = boolean("negate"),
         .mode = static_cast<RosDescription::Mode>(choice("mode", {"trinary", "scale", "raw"}))};
     if (description.free_thresh > description.occupied_thresh)
       refuse("free_thresh", "is above 'occupied_thresh'");
@@ -57,7 +58,8 @@ class Reader {
   }
 
   YAML::Node parse() const {
-    const std::string text = decode_text(read_file(path_, 1 << 20));
+    constexpr std::size_t most_bytes = 1 << 20;
+    const std::string text = decode_text(read_file(path_, most_bytes));
     check_letters(text);
     try {
       return YAML::Load(text);
@@ -119,6 +121,10 @@ class Reader {
     if (word == words.end())
       refuse(key, fmt::format("takes one of {}, not {}", fmt::join(words, ", "), shown(node)));
     return word - words.begin();
+  }
+
+  bool boolean(const std::string& key) const {
+    return choice(key, {"0", "1", "false", "true", "no", "yes", "off", "on"}) % 2 == 1;  // in pairs
   }
 
   /// Nav2 looks only beside the YAML file, but map savers have written paths from their own folder.
