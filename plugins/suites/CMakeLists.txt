@@ -1,8 +1,12 @@
 publish_header(coverage/sensor_cost.hpp)
+set(header_set json_headers)
 builtin_plugin(system_coverage
   coverage/coverage.cpp coverage/inputs.cpp coverage/report.cpp
   coverage/sight.cpp coverage/survey.cpp coverage/counts.cpp)
 target_link_libraries(system_coverage PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+builtin_plugin(tool_vacuum vacuum/study.cpp)
+target_link_libraries(tool_vacuum PRIVATE nlohmann_json::nlohmann_json)
+set(header_set common_headers)
 
 builtin_plugin(sensor_line_bar lines/line_bar.cpp)
 builtin_plugin(system_laps lines/laps.cpp)
@@ -20,7 +24,6 @@ builtin_plugin(behavior_cleaners vacuum/cleaners.cpp)
 builtin_plugin(kinematics_tile_step vacuum/tile_step.cpp)
 builtin_plugin(map_tiles vacuum/tiles.cpp)
 builtin_plugin(system_vacuum vacuum/vacuum.cpp)
-builtin_plugin(tool_vacuum vacuum/study.cpp)
 foreach(name behavior_cleaners kinematics_tile_step map_tiles system_vacuum tool_vacuum)
   target_link_libraries(${name} PRIVATE vacuum)
 endforeach()

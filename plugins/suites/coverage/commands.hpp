@@ -1,6 +1,8 @@
 // `sim coverage`.
 #pragma once
 
+#include <nlohmann/json.hpp>
+
 #include "study.hpp"
 
 namespace coverage {
@@ -10,6 +12,34 @@ struct ListTypes {
 
   static constexpr std::array params{param<&ListTypes::json>("json", "Print one JSON object")};
 
+  static bool suits_a_wall(const PlacedSensor& sensor) {
+    constexpr double rounding = 1e-6;  // rad
+    return sensor.angle <= pi + rounding;
+  }
+
+  static void print_json(std::span<const PlacedSensor> sensors) {
+    using Json = nlohmann::ordered_json;
+    Json list = Json::array();
+    for (const PlacedSensor& sensor : sensors) {
+      const Json mounts =
+          suits_a_wall(sensor) ? Json::array({"wall", "ceiling"}) : Json::array({"ceiling"});
+      list.push_back({{"type", printable(sensor.type)},
+                      {"angle", sensor.angle},
+                      {"range_min", sensor.range_min},
+                      {"range_max", sensor.range_max},
+                      {"cost", sensor.cost},
+                      {"mounts", mounts}});
+    }
+    fmt::print("{}\n", Json{{"sensors", list}}.dump());
+  }
+
+  static void print_table(std::span<const PlacedSensor> sensors) {
+    for (const PlacedSensor& sensor : sensors)
+      fmt::print("{:<16} {:.0f} degrees, {} to {} m; cost {}; {}ceiling\n", sensor.type,
+                 sensor.angle * 180 / pi, sensor.range_min, sensor.range_max, sensor.cost,
+                 suits_a_wall(sensor) ? "wall or " : "");
+  }
+
   int run(Host& host) const {
     std::vector<std::string> types;
     host.plugins(
@@ -18,24 +48,15 @@ struct ListTypes {
         },
         {});
     Catalog catalog(host);
-    std::string rows;
+    std::vector<PlacedSensor> sensors;
     for (const std::string& type : types) {
       try {
-        const Eye eye = catalog.place(type, "{}", {});
-        const bool faces_one_way = eye.angle <= pi + 1e-6;
-        rows +=
-            json
-                ? fmt::format(
-                      R"({}{{"type":{},"angle":{},"range_min":{},"range_max":{},"cost":{},"mounts":[{}"ceiling"]}})",
-                      rows.empty() ? "" : ",", quote(type), eye.angle, eye.near, eye.far, eye.cost,
-                      faces_one_way ? R"("wall",)" : "")
-                : fmt::format("{:<16} {:.0f} degrees, {} to {} m; cost {}; {}ceiling\n", type,
-                              eye.angle * 180 / pi, eye.near, eye.far, eye.cost,
-                              faces_one_way ? "wall or " : "");
+        sensors.push_back(catalog.place(type, "{}", {}));
       } catch (const Error&) {  // it has no view, or none without parameters
       }
     }
-    fmt::print("{}", json ? fmt::format("{{\"sensors\":[{}]}}\n", rows) : rows);
+    if (json) print_json(sensors);
+    else print_table(sensors);
     return 0;
   }
 };
@@ -52,12 +73,12 @@ struct Estimate {
 
   int run(Host& host) const {
     Study study(host, options, placements);
-    for (Eye& eye : placements.empty() ? mounted_eyes(*study.world)
-                                       : read_placements(placements, study.catalog)) {
-      if (eye.carrier == nobody && !is_open(*study.world, eye.position))
+    for (PlacedSensor& sensor : placements.empty() ? mounted_sensors(*study.world)
+                                                   : read_placements(placements, study.catalog)) {
+      if (sensor.carrier == nobody && !is_free(*study.world, sensor.position))
         fmt::print(stderr, "warning: sensor {} is in or on an obstacle, and sees nothing\n",
-                   study.cover.eyes.size());
-      study.cover.add(eye, study.look(eye));
+                   study.cover.sensors.size());
+      study.cover.add(sensor, study.seen_by(sensor));
     }
     return study.finish();
   }
@@ -78,36 +99,33 @@ struct Greedy {
       param<&Greedy::spacing>("spacing", "Of that grid (3)").in("M").above(0),
       param<&Greedy::max_sensors>("max_sensors", "The most to pick").in("N").at_least(0)};
 
-  std::vector<Eye> grid_of_candidates(Study& study) const {
-    const double apart = spacing.value_or(3);  // m
+  std::vector<PlacedSensor> grid_of_candidates(Study& study) const {
+    constexpr double default_spacing = 3;  // m
+    constexpr double most_places = 100'000;
+    const double apart = spacing.value_or(default_spacing);
     const std::string names = types.value_or("lidar2d");
     const auto [low, high] = study.survey.extent;
     const Vec2 count{std::max(std::round((high.x - low.x) / apart), 1.0),
                      std::max(std::round((high.y - low.y) / apart), 1.0)};
-    if (count.x * count.y > 1e5)
+    if (count.x * count.y > most_places)
       throw Error(
           "sim coverage greedy: error: that is more than the limit of 100000 places; give a larger "
           "--spacing");
-    std::vector<Eye> eyes;
+    std::vector<PlacedSensor> sensors;
     for (int place = 0; place < count.x * count.y; ++place) {
-      const Vec2 at = 0.5 * (low + high) +
-                      apart * (Vec2{std::fmod(place, count.x), std::floor(place / count.x)} -
-                               0.5 * (count - Vec2{1, 1}));
-      if (!is_open(*study.world, at) ||
-          (options.restrict && std::ranges::none_of(study.regions, [&](const Region& region) {
-             return region.contains(at);
-           })))
-        continue;
+      const Vec2 in_grid{std::fmod(place, count.x), std::floor(place / count.x)};
+      const Vec2 at = 0.5 * (low + high) + apart * (in_grid - 0.5 * (count - Vec2{1, 1}));
+      if (!is_free(*study.world, at)) continue;
+      if (options.restrict && !is_in_any(study.regions, at)) continue;
       for (const std::string_view type : split(names, ',')) {
         for (int quarter = 0; quarter < 4; ++quarter) {
-          if (eyes.emplace_back(study.catalog.place(std::string(trim(type)), "{}",
-                                                    {at.x, at.y, quarter * pi / 2}))
-                  .angle >= 2 * pi - 0.01)
-            break;
+          const Pose pose{at.x, at.y, quarter * pi / 2};
+          sensors.push_back(study.catalog.place(std::string(trim(type)), "{}", pose));
+          if (sensors.back().sees_all_round()) break;
         }
       }
     }
-    return eyes;
+    return sensors;
   }
 
   int run(Host& host) const {
@@ -116,20 +134,22 @@ struct Greedy {
           "sim coverage greedy: error: --types and --spacing have no effect with --candidates");
     Study study(host, options, candidates);
     Counts& cover = study.cover;
-    std::vector<Eye> eyes =
+    std::vector<PlacedSensor> sensors =
         candidates.empty() ? grid_of_candidates(study) : read_placements(candidates, study.catalog);
     // A gain only ever falls, so an old one is a bound: only the leader has to be looked at again.
-    std::vector<double> gains(eyes.size(), infinity);
-    while (!eyes.empty() && std::ssize(cover.eyes) < max_sensors && !cover.meets_target()) {
+    std::vector<double> gains(sensors.size(), infinity);
+    while (!sensors.empty() && std::ssize(cover.sensors) < max_sensors && !cover.meets_target()) {
       const auto best = static_cast<std::size_t>(std::ranges::max_element(gains) - gains.begin());
       if (gains[best] == 0) break;
-      std::vector<std::uint32_t> seen = study.look(eyes[best]);
-      const double gain =
-          static_cast<double>(std::ranges::count_if(
-              seen, [&](std::uint32_t point) { return cover.counts[point] < cover.target.k; })) /
-          eyes[best].cost;
-      if (std::exchange(gains[best], gain) != gain) continue;
-      cover.add(eyes[best], std::move(seen));
+      std::vector<std::uint32_t> seen = study.seen_by(sensors[best]);
+      const auto gained_points = std::ranges::count_if(
+          seen, [&](std::uint32_t point) { return cover.counts[point] < cover.target.k; });
+      const double gain = static_cast<double>(gained_points) / sensors[best].cost;
+      if (gain != gains[best]) {
+        gains[best] = gain;
+        continue;
+      }
+      cover.add(sensors[best], std::move(seen));
       gains[best] = 0;
     }
     return study.finish();

@@ -4,13 +4,34 @@
 #include <paddock/text.hpp>
 
 namespace coverage {
+namespace {
+
+constexpr double greatest_k = 1e6;
+
+constexpr Color pale_blue = rgb(0xF3F7FC), dark_blue = rgb(0x08306B);
+constexpr Color red = rgb(0xE8604C), yellow = rgb(0xF7E27A);
+constexpr Color pale_green = rgb(0xB5E2A0), dark_green = rgb(0x1A8A4A);
+
+/// A dot with its number, and an arrow if it faces one way. `size` is in m.
+void draw_sensor(Frame& frame, const PlacedSensor& sensor, std::size_t number, double size) {
+  constexpr Color blue = rgb(0x0072B2), white = rgb(0xFFFFFF);
+  constexpr double dot_size = 5;  // points
+  if (!sensor.sees_all_round())
+    overlay::arrow(frame, sensor.position, sensor.position + 2 * size * direction(sensor.theta),
+                   blue);
+  frame.add(
+      {Primitive::Form::markers, {.fill = blue, .line = white}, {&sensor.position, 1}, dot_size});
+  overlay::text(frame, sensor.position + Vec2{size / 2, size / 2}, std::to_string(number));
+}
+
+}  // namespace
 
 Target Target::parse(std::string_view text) {
   Target target;
   for (const std::string_view part : split(text, ',')) {
     const std::string key = lower_case(trim(part.substr(0, part.find('='))));
     const double value = parse_number(trim(part.substr(part.find('=') + 1))).value_or(-1);
-    if (key == "k" && value >= 1 && value <= 1e6 && value == std::floor(value))
+    if (key == "k" && value >= 1 && value <= greatest_k && value == std::floor(value))
       target.k = static_cast<std::uint32_t>(value);
     else if (key == "frac" && value >= 0 && value <= 1) target.fraction = value;
     else
@@ -21,9 +42,9 @@ Target Target::parse(std::string_view text) {
   return target;
 }
 
-void Counts::add(const Eye& eye, std::vector<std::uint32_t> points) {
+void Counts::add(const PlacedSensor& sensor, std::vector<std::uint32_t> points) {
   for (const std::uint32_t point : points) ++counts[point];
-  eyes.push_back(eye);
+  sensors.push_back(sensor);
   seen.push_back(std::move(points));
 }
 
@@ -34,14 +55,12 @@ double Counts::share(std::size_t first, std::size_t last, std::uint32_t k) const
 }
 
 void Counts::draw(Frame& frame, Palette palette) const {
-  const double top =
-      palette == Palette::coverage ? target.k + 2 : std::max(std::ranges::max(counts), 1U);
+  const double most = std::max(std::ranges::max(counts), 1U);
   const auto color_of = [&](std::uint32_t count) {
-    if (palette == Palette::density) return mix(rgb(0xF3F7FC), rgb(0x08306B), count / top);
-    return count < target.k
-               ? mix(rgb(0xE8604C), rgb(0xF7E27A), static_cast<double>(count) / target.k)
-               : mix(rgb(0xB5E2A0), rgb(0x1A8A4A),
-                     std::min((count - target.k) / (top - target.k), 1.0));
+    constexpr double darkest_surplus = 2;  // sensors beyond the target
+    if (palette == Palette::density) return mix(pale_blue, dark_blue, count / most);
+    if (count < target.k) return mix(red, yellow, static_cast<double>(count) / target.k);
+    return mix(pale_green, dark_green, std::min((count - target.k) / darkest_surplus, 1.0));
   };
   std::vector<std::uint32_t> pixels(survey.columns * survey.rows);
   for (std::size_t k = 0; k < survey.cells.size(); ++k)
@@ -50,20 +69,12 @@ void Counts::draw(Frame& frame, Palette palette) const {
              .style = {.layer = -1},
              .points = std::array{survey.extent.low, survey.extent.high},
              .pixels = {pixels.data(), survey.rows, survey.columns, survey.columns}});
+  constexpr double surface_dot_size = 1.5;  // points
   for (std::size_t k = survey.cells.size(); k < counts.size(); ++k)
-    overlay::points(frame, {&survey.points[k], 1}, color_of(counts[k]), 1.5);
-  for (std::size_t k = 0; k < eyes.size(); ++k) {
-    const Eye& eye = eyes[k];
-    const double size = length(survey.extent.size()) / 60;
-    if (eye.angle < 2 * pi - 0.01)
-      overlay::arrow(frame, eye.position, eye.position + 2 * size * direction(eye.theta),
-                     rgb(0x0072B2));
-    frame.add({Primitive::Form::markers,
-               {.fill = rgb(0x0072B2), .line = rgb(0xFFFFFF)},
-               {&eye.position, 1},
-               5});
-    overlay::text(frame, eye.position + Vec2{size / 2, size / 2}, std::to_string(k));
-  }
+    overlay::points(frame, {&survey.points[k], 1}, color_of(counts[k]), surface_dot_size);
+  constexpr double symbols_per_diagonal = 60;
+  for (std::size_t k = 0; k < sensors.size(); ++k)
+    draw_sensor(frame, sensors[k], k, length(survey.extent.size()) / symbols_per_diagonal);
 }
 
 }  // namespace coverage

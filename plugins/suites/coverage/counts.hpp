@@ -32,7 +32,7 @@ class Counts {
  public:
   Counts(const Survey& of, Target aim) : survey(of), target(aim), counts(of.points.size()) {}
 
-  void add(const Eye& eye, std::vector<std::uint32_t> points);
+  void add(const PlacedSensor& sensor, std::vector<std::uint32_t> points);
 
   /// The share of the points from `first` to `last` that `k` sensors see; 1 if there are none.
   double share(std::size_t first, std::size_t last, std::uint32_t k) const;
@@ -52,7 +52,7 @@ class Counts {
   const Survey& survey;
   Target target;
   std::vector<std::uint32_t> counts;
-  std::vector<Eye> eyes;
+  std::vector<PlacedSensor> sensors;
   std::vector<std::vector<std::uint32_t>> seen;
 };
 

@@ -17,10 +17,11 @@ struct Probe {
   void build(Setup& setup) {
     survey = std::make_unique<Survey>(setup.world(), keys.sampling, std::span<const Region>());
     cover = std::make_unique<Counts>(*survey, Target::parse(keys.target));
-    for (const Eye& eye : mounted_eyes(setup.world())) {
-      cover->add(eye, survey->seen_by(eye, [&](std::size_t count, double range) -> const Fan& {
-        return setup.fan(count, 2 * pi, range);
-      }));
+    for (const PlacedSensor& sensor : mounted_sensors(setup.world())) {
+      cover->add(sensor,
+                 survey->seen_by(sensor, [&](std::size_t count, double range) -> const Fan& {
+                   return setup.fan(count, 2 * pi, range);
+                 }));
     }
     if (!file.empty()) OutputFile(file, setup.world(), "file").commit(cover->report("", {}));
   }

@@ -19,54 +19,67 @@ Json without_nulls(const Json& item) {
   return kept;
 }
 
-/// Calls `read` on each item of the file's list, and says which item it was that threw.
-template <class Read>
-void for_each_item(const std::string& path, const char* list_key,
-                   std::span<const std::string_view> keys, const Read& read) {
-  const std::string text = decode_text(read_file(path, std::size_t{64} << 20));
-  std::vector<std::size_t> lines;  // on which the items of the outermost list begin
+/// The lines on which the items of the first list begin, which the JSON parser doesn't tell.
+std::vector<std::size_t> find_item_lines(std::string_view text, const std::string& path) {
+  constexpr int deepest = 64;  // copying a value takes stack for each level
+  std::vector<std::size_t> lines;
+  std::size_t line = 1;
   int depth = 0, list_depth = 0;
   bool in_text = false, awaits_item = false;
-  for (std::size_t at = 0, line = 1; at < text.size(); ++at) {
-    line += text[at] == '\n' ? 1U : 0U;
-    if (awaits_item && !trim(text.substr(at, 1)).empty()) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '\n') ++line;
+    if (awaits_item && !trim({&letter, 1}).empty()) {
       lines.push_back(line);
       awaits_item = false;
     }
-    if (text[at] == '"') in_text = !in_text;
-    if (in_text && text[at] == '\\') ++at;
+    if (letter == '"') in_text = !in_text;
+    if (in_text && letter == '\\') ++at;
     if (in_text) continue;
-    const bool opens_list = text[at] == '[' && list_depth == 0;
+    const bool opens_list = letter == '[' && list_depth == 0;
     if (opens_list) list_depth = depth + 1;
-    if (opens_list || (text[at] == ',' && depth == list_depth)) awaits_item = true;
-    depth += text[at] == '[' || text[at] == '{' ? 1 : text[at] == ']' || text[at] == '}' ? -1 : 0;
-    if (depth > 64)
-      throw Error(
-          fmt::format("{}:{}: error: values are nested deeper than the limit of 64", path, line));
+    if (opens_list || (letter == ',' && depth == list_depth)) awaits_item = true;
+    if (letter == '[' || letter == '{') ++depth;
+    if (letter == ']' || letter == '}') --depth;
+    if (depth > deepest)
+      throw Error(fmt::format("{}:{}: error: values are nested deeper than the limit of {}", path,
+                              line, deepest));
   }
-  std::size_t item = 0;
+  return lines;
+}
+
+void check_keys(const Json& item, std::span<const std::string_view> keys) {
+  for (const auto& pair : item.items()) {
+    if (std::ranges::find(keys, pair.key()) != keys.end()) continue;
+    const std::string_view nearest = nearest_word(pair.key(), keys);
+    throw Error("unknown key " + quote(pair.key()) +
+                (nearest.empty() ? "" : fmt::format("; did you mean '{}'?", nearest)));
+  }
+}
+
+/// Calls `read` on each item of the file's list, and says which item it was that threw.
+void for_each_item(const std::string& path, const char* list_key,
+                   std::span<const std::string_view> keys, FunctionRef<void(const Json&)> read) {
+  constexpr std::size_t most_bytes = std::size_t{64} << 20;
+  const std::string text = decode_text(read_file(path, most_bytes));
+  const std::vector<std::size_t> lines = find_item_lines(text, path);
   std::string place = path;
   try {
     Json list = Json::parse(text);
     if (list.is_object() && list.contains(list_key)) list = Json(list[list_key]);
     if (!list.is_array()) throw Error(fmt::format("the file must hold a list of {}", list_key));
-    for (; item < list.size(); ++item) {
+    for (std::size_t item = 0; item < list.size(); ++item) {
       place = item < lines.size() ? fmt::format("{}:{}", path, lines[item]) : path;
       if (!list[item].is_object())
         throw Error(fmt::format("item {} of the {} is {}, and must be an object", item + 1,
                                 list_key, list[item].type_name()));
-      for (const auto& pair : list[item].items()) {
-        if (std::ranges::find(keys, pair.key()) != keys.end()) continue;
-        const std::string_view nearest = nearest_word(pair.key(), keys);
-        throw Error("unknown key " + quote(pair.key()) +
-                    (nearest.empty() ? "" : fmt::format("; did you mean '{}'?", nearest)));
-      }
+      check_keys(list[item], keys);
       read(without_nulls(list[item]));
     }
   } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    throw Error(
-        fmt::format("{}: error: {}", place, printable(message.substr(message.find("] ") + 2))));
+    const std::string_view message = error.what();  // as "[json.exception.kind.id] why"
+    const std::string_view why = message.substr(message.find(' ') + 1);
+    throw Error(fmt::format("{}: error: {}", place, printable(why)));
   } catch (const Error& error) {
     throw Error(fmt::format("{}: error: {}", place, error.what()));
   }
@@ -93,7 +106,8 @@ std::string text_of(const Json& value, std::string_view key) {
 std::vector<double> numbers_of(const Json& value, std::string_view key, std::size_t least,
                                std::size_t most, std::string_view list = "a list") {
   const auto is_sound = [](const Json& item) {
-    return item.is_number() && std::abs(item.get<double>()) <= 1e8;
+    constexpr double furthest = 1e8;  // m, as in a world file
+    return item.is_number() && std::abs(item.get<double>()) <= furthest;
   };
   if (!value.is_array() || value.size() < least || value.size() > most ||
       !std::all_of(value.begin(), value.end(), is_sound)) {
@@ -106,45 +120,46 @@ std::vector<double> numbers_of(const Json& value, std::string_view key, std::siz
 
 }  // namespace
 
-Eye Catalog::place(const std::string& type, const std::string& config, Pose pose) {
-  Json sensor = Json::parse(config);
-  sensor["name"] = type;
+PlacedSensor Catalog::place(const std::string& type, const std::string& config, Pose pose) {
+  Json entry = Json::parse(config);
+  entry["name"] = type;
   const std::string assignment =
-      "robot.sensors=" + sensor.dump(-1, ' ', false, Json::error_handler_t::replace);
+      "robot.sensors=" + entry.dump(-1, ' ', false, Json::error_handler_t::replace);
   std::unique_ptr<Simulation>& world = worlds_[assignment];
   if (!world)
     world = host_.load({.path = type,
                         .text = "robot: {}",
                         .set = std::array<std::string_view, 1>{assignment},
                         .on_warning = discard});
-  std::optional<Eye> eye = eye_of(*world, 0, 0, pose);
-  if (!eye) throw Error(fmt::format("the sensor {} states no field of view", quote(type)));
-  eye->carrier = nobody;
-  eye->label = eye->type;
-  eye->config = config;
-  return *eye;
+  std::optional<PlacedSensor> sensor = placed_sensor(*world, 0, 0, pose);
+  if (!sensor) throw Error(fmt::format("the sensor {} states no field of view", quote(type)));
+  sensor->carrier = nobody;
+  sensor->label = sensor->type;
+  sensor->config = config;
+  return *sensor;
 }
 
-std::vector<Eye> read_placements(const std::string& path, Catalog& catalog) {
-  std::vector<Eye> eyes;
+std::vector<PlacedSensor> read_placements(const std::string& path, Catalog& catalog) {
+  std::vector<PlacedSensor> sensors;
   for_each_item(
       path, "placements",
       std::array<std::string_view, 6>{"type", "pos", "rpy", "config", "label", "cost"},
       [&](const Json& item) {
-        const std::vector<double> position = numbers_of(required(item, "pos"), "pos", 2, 3),
-                                  turn = numbers_of(item.value("rpy", Json{0, 0, 0}), "rpy", 3, 3);
+        const std::vector<double> position = numbers_of(required(item, "pos"), "pos", 2, 3);
+        const std::vector<double> turn = numbers_of(item.value("rpy", Json{0, 0, 0}), "rpy", 3, 3);
         const Json config = item.value("config", Json::object());
         if (!config.is_object())
           throw Error("'config' must be an object of the sensor's parameters");
-        Eye& eye =
-            eyes.emplace_back(catalog.place(text_of(required(item, "type"), "type"), config.dump(),
-                                            {position[0], position[1], turn[2]}));
-        if (item.contains("label")) eye.label = text_of(item["label"], "label");
-        const Json cost = item.value("cost", Json(eye.cost));
+        const std::string type = text_of(required(item, "type"), "type");
+        PlacedSensor sensor =
+            catalog.place(type, config.dump(), {position[0], position[1], turn[2]});
+        if (item.contains("label")) sensor.label = text_of(item["label"], "label");
+        const Json cost = item.value("cost", Json(sensor.cost));
         if (!cost.is_number() || cost <= 0) throw wrong_value("cost", "a number above 0", cost);
-        eye.cost = cost.get<double>();
+        sensor.cost = cost.get<double>();
+        sensors.push_back(std::move(sensor));
       });
-  return eyes;
+  return sensors;
 }
 
 std::vector<Region> read_regions(const std::string& path, std::span<const std::string_view> names) {

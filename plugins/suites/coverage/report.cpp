@@ -32,41 +32,60 @@ Json named(const std::string& name, const Json& figures) {
   return row;
 }
 
-/// The ten largest clusters of area points below the target, with eight neighbours to a point.
-Json uncovered_of(const Counts& cover) {
+/// A cluster of area points below the target.
+struct Gap {
+  std::size_t size = 0;
+  Vec2 sum;
+  Box box;
+};
+
+/// With eight neighbours to a point.
+std::vector<Gap> find_gaps(const Counts& cover) {
   const Survey& survey = cover.survey;
   constexpr std::uint32_t none = nobody;
-  std::vector<std::uint32_t> open(survey.columns * survey.rows, none), cluster;
-  for (std::uint32_t k = 0; k < survey.cells.size(); ++k)
-    open[survey.cells[k]] = cover.counts[k] < cover.target.k ? k : none;
-  struct Gap {
-    std::size_t size;
-    Vec2 sum;
-    Box box;
+  // For each cell, its point if that is below the target and in no cluster yet.
+  std::vector<std::uint32_t> open(survey.columns * survey.rows, none);
+  for (std::uint32_t k = 0; k < survey.cells.size(); ++k) {
+    if (cover.counts[k] < cover.target.k) open[survey.cells[k]] = k;
+  }
+  std::vector<std::uint32_t> cluster;
+  const auto take = [&](std::size_t cell) {
+    if (open[cell] != none) cluster.push_back(open[cell]);
+    open[cell] = none;
+  };
+  const auto take_neighbors = [&](std::size_t cell) {
+    const std::size_t column = cell % survey.columns, row = cell / survey.columns;
+    for (const std::size_t y : {row - 1, row, row + 1}) {  // -1 wraps out of range
+      for (const std::size_t x : {column - 1, column, column + 1}) {
+        if (x < survey.columns && y < survey.rows) take(y * survey.columns + x);
+      }
+    }
   };
   std::vector<Gap> gaps;
   for (const std::uint32_t seed : survey.cells) {
-    if (open[seed] == none) continue;
-    cluster = {std::exchange(open[seed], none)};
-    Gap gap{0, {}, {survey.points[cluster[0]], survey.points[cluster[0]]}};
-    for (; gap.size < cluster.size(); ++gap.size) {
-      const Vec2 point = survey.points[cluster[gap.size]];
+    cluster.clear();
+    take(seed);
+    if (cluster.empty()) continue;
+    Gap gap{.box = {survey.points[cluster[0]], survey.points[cluster[0]]}};
+    for (std::size_t k = 0; k < cluster.size(); ++k) {
+      const Vec2 point = survey.points[cluster[k]];
       gap.sum = gap.sum + point;
       gap.box = gap.box.including(point);
-      const std::size_t cell = survey.cells[cluster[gap.size]];
-      for (std::size_t move = 0; move < 9; ++move) {
-        const std::size_t column = cell % survey.columns + move % 3 - 1,
-                          row = cell / survey.columns + move / 3 - 1;  // -1 wraps out of range
-        if (column < survey.columns && row < survey.rows &&
-            open[row * survey.columns + column] != none)
-          cluster.push_back(std::exchange(open[row * survey.columns + column], none));
-      }
+      take_neighbors(survey.cells[cluster[k]]);
     }
+    gap.size = cluster.size();
     gaps.push_back(gap);
   }
+  return gaps;
+}
+
+/// The largest gaps.
+Json uncovered_of(const Counts& cover) {
+  constexpr std::size_t most_listed = 10;
+  std::vector<Gap> gaps = find_gaps(cover);
   std::ranges::stable_sort(gaps, std::greater(), &Gap::size);
   Json list = Json::array();
-  for (const Gap& gap : std::span(gaps).first(std::min<std::size_t>(gaps.size(), 10))) {
+  for (const Gap& gap : std::span(gaps).first(std::min(gaps.size(), most_listed))) {
     const Vec2 middle = 1 / static_cast<double>(gap.size) * gap.sum;
     list.push_back({{"centroid", {middle.x, middle.y}},
                     {"n_points", gap.size},
@@ -82,23 +101,23 @@ std::string Counts::report(std::string_view world, std::span<const Region> regio
   const std::span<const std::uint32_t> all = counts, area = all.first(survey.cells.size()),
                                        objects = all.subspan(area.size());
   Json placements = Json::array(), contributions = Json::array(), per_region = Json::array();
-  for (std::size_t k = 0; k < eyes.size(); ++k) {
-    const Eye& eye = eyes[k];
-    placements.push_back({{"type", eye.type},
-                          {"pos", {eye.placed.x, eye.placed.y, 0}},
-                          {"rpy", {0, 0, eye.placed.theta}},
-                          {"config", Json::parse(eye.config)},
-                          {"label", eye.label}});
+  for (std::size_t k = 0; k < sensors.size(); ++k) {
+    const PlacedSensor& sensor = sensors[k];
+    placements.push_back({{"type", sensor.type},
+                          {"pos", {sensor.placed.x, sensor.placed.y, 0}},
+                          {"rpy", {0, 0, sensor.placed.theta}},
+                          {"config", Json::parse(sensor.config)},
+                          {"label", sensor.label}});
     // The range is the sensor's own claim, so it stands beside what was counted with it.
     contributions.push_back(
         {{"id", k},
-         {"type", eye.type},
-         {"label", eye.label},
+         {"type", sensor.type},
+         {"label", sensor.label},
          {"total_points", seen[k].size()},
          {"unique_points",
           std::ranges::count_if(seen[k], [&](std::uint32_t point) { return counts[point] == 1; })},
-         {"range_max", eye.far},
-         {"cost", eye.cost}});
+         {"range_max", sensor.range_max},
+         {"cost", sensor.cost}});
   }
   std::vector<Json> per_object;
   for (const Survey::Surface& surface : survey.surfaces)

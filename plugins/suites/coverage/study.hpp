@@ -5,7 +5,6 @@
 
 #include <paddock/output_file.hpp>
 #include <paddock/text.hpp>
-
 #include <paddock/world_options.hpp>
 
 #include "counts.hpp"
@@ -40,11 +39,7 @@ class Study {
   /// `sensors_path` is the file of placements or candidates, if there is one.
   Study(Host& host, const StudyOptions& options, const std::string& sensors_path)
       : catalog(host),
-        regions(options.regions.empty()
-                    ? std::vector<Region>()
-                    : read_regions(options.regions, options.region_names.empty()
-                                                        ? std::vector<std::string_view>()
-                                                        : split(options.region_names, ','))),
+        regions(chosen_regions(options)),
         world(load(host, options)),
         survey(*world, options.keys.sampling,
                options.restrict ? regions : std::span<const Region>()),
@@ -55,9 +50,9 @@ class Study {
     if (!options.out.empty()) report_file_.emplace(options.out + "/report.json", *world);
   }
 
-  std::vector<std::uint32_t> look(Eye& eye) {
-    eye.far = std::min(eye.far, options_.max_range.value_or(infinity));
-    return survey.seen_by(eye, [&](std::size_t count, double range) -> const Fan& {
+  std::vector<std::uint32_t> seen_by(PlacedSensor& sensor) {
+    sensor.range_max = std::min(sensor.range_max, options_.max_range.value_or(infinity));
+    return survey.seen_by(sensor, [&](std::size_t count, double range) -> const Fan& {
       return world->fan(count, 2 * pi, range);
     });
   }
@@ -73,12 +68,9 @@ class Study {
     if (options_.json) fmt::print("{}", report);
     else
       fmt::print("{} sensors see {:.1f}% of the {} with k = {}; the target of {:.1f}% is {}\n",
-                 cover.eyes.size(), 100 * cover.main_share(),
+                 cover.sensors.size(), 100 * cover.main_share(),
                  survey.cells.empty() ? "objects" : "area", cover.target.k,
-                 100 * cover.target.fraction,
-                 cover.meets_target()                         ? "met"
-                 : cover.main_share() < cover.target.fraction ? "missed"
-                                                              : "missed on the objects");
+                 100 * cover.target.fraction, outcome());
     return cover.meets_target() ? 0 : 1;
   }
 
@@ -89,6 +81,17 @@ class Study {
   Counts cover;
 
  private:
+  std::string_view outcome() const {
+    if (cover.meets_target()) return "met";
+    return cover.main_share() < cover.target.fraction ? "missed" : "missed on the objects";
+  }
+
+  static std::vector<Region> chosen_regions(const StudyOptions& options) {
+    if (options.regions.empty()) return {};
+    if (options.region_names.empty()) return read_regions(options.regions, {});
+    return read_regions(options.regions, split(options.region_names, ','));
+  }
+
   static std::unique_ptr<Simulation> load(Host& host, const StudyOptions& options) {
     if (options.regions.empty() && (options.restrict || !options.region_names.empty()))
       throw Error("sim coverage: error: --restrict and --region-names need --regions");

@@ -15,6 +15,8 @@ struct Region {
   bool contains(Vec2 point) const;
 };
 
+bool is_in_any(std::span<const Region> regions, Vec2 point);
+
 struct SampleKeys {
   enum class Sample { both, volume, objects };
   enum class Area { automatic, enclosed, all };
@@ -34,20 +36,27 @@ struct SampleKeys {
 };
 
 /// A sensor in its place.
-struct Eye {
+struct PlacedSensor {
   std::string type, label;
   Vec2 position;
-  double theta = 0, angle = 0, near = 0, far = 0, cost = 1;
+  double theta = 0, angle = 0;  // rad: its heading, and the width of its view
+  double range_min = 0, range_max = 0, cost = 1;
   Index carrier = nobody;
   Pose placed;                // of what carries it
   std::string config = "{}";  // JSON
+
+  bool sees_all_round() const {
+    constexpr double tolerance = 0.01;  // rad, as people write 6.28
+    return angle >= 2 * pi - tolerance;
+  }
 };
 
 /// The sensor in a slot of an object that stands at `pose`; nothing if it states no view.
-std::optional<Eye> eye_of(const World& world, Index object, std::size_t slot, Pose pose);
+std::optional<PlacedSensor> placed_sensor(const World& world, Index object, std::size_t slot,
+                                          Pose pose);
 
 /// Those that the world's own objects carry.
-std::vector<Eye> mounted_eyes(const World& world);
+std::vector<PlacedSensor> mounted_sensors(const World& world);
 
 class Survey {
  public:
@@ -63,7 +72,7 @@ class Survey {
   Survey(const World& world, const SampleKeys& keys, std::span<const Region> only_in);
 
   /// The numbers of the points that it sees, in order.
-  std::vector<std::uint32_t> seen_by(const Eye& eye, MakeFan make_fan);
+  std::vector<std::uint32_t> seen_by(const PlacedSensor& sensor, MakeFan make_fan);
 
   Box extent;
   std::size_t columns, rows;
@@ -76,9 +85,13 @@ class Survey {
   void sample_surfaces(FunctionRef<bool(Vec2)> is_wanted);
 
   const World& world_;
-  std::map<double, std::array<const Fan*, 2>> fans_;  // by range: a dense one, and a single ray
+  struct Fans {
+    const Fan* dense = nullptr;
+    const Fan* single_ray = nullptr;
+  };
+  std::map<double, Fans> fans_;  // by range
 };
 
-bool is_open(const World& world, Vec2 point, Filter filter = {});
+bool is_free(const World& world, Vec2 point, Filter filter = {});
 
 }  // namespace coverage

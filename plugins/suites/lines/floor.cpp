@@ -7,19 +7,22 @@
 namespace lines {
 namespace {
 
-class Paint final : public Floor, private GreySink {
+constexpr std::uint8_t black = 255;  // as darkness
+
+class FloorPicture final : public Floor, private GreySink {
  public:
   InputFile image;
   Setting map;
   std::optional<double> resolution;
 
   static constexpr std::array params{
-      param<&Paint::image>("image", "A PNG, JPEG, PGM or BMP file, with its greys"),
-      param<&Paint::resolution>("resolution",
-                                "Size of its pixels; by default it is stretched over the world")
+      param<&FloorPicture::image>("image", "A PNG, JPEG, PGM or BMP file, with its greys"),
+      param<&FloorPicture::resolution>(
+          "resolution", "Size of its pixels; by default it is stretched over the world")
           .in("m")
           .above(0),
-      param<&Paint::map>("map", "Or else a map plugin, such as track; what it occupies is black")};
+      param<&FloorPicture::map>("map",
+                                "Or else a map plugin, such as track; what it occupies is black")};
 
   void build(Setup& setup) {
     if (image.empty() == !map) throw Error("give either 'image' or 'map'", "image");
@@ -29,7 +32,7 @@ class Paint final : public Floor, private GreySink {
       if (grid.cells.empty()) throw Error("this map has no grid", "map");
       begin(grid.columns, grid.rows);
       std::ranges::transform(grid.cells, dark_.begin(), [](std::uint8_t cell) {
-        return static_cast<std::uint8_t>(cell != 0 ? 255 : 0);
+        return static_cast<std::uint8_t>(cell != 0 ? black : 0);
       });
       extent_ = grid.extent;
     } else {
@@ -44,10 +47,10 @@ class Paint final : public Floor, private GreySink {
   }
 
   double darkness(Vec2 center, double half_side) const noexcept override {
-    const Vec2 size = extent_.size(), scale{counts().x / size.x, counts().y / size.y},
-               at = center - extent_.low;
-    const double left = (at.x - half_side) * scale.x, right = (at.x + half_side) * scale.x,
-                 bottom = (at.y - half_side) * scale.y, top = (at.y + half_side) * scale.y;
+    const Vec2 size = extent_.size(), at = center - extent_.low;
+    const Vec2 scale{counts().x / size.x, counts().y / size.y};  // pixels for a metre
+    const double left = (at.x - half_side) * scale.x, right = (at.x + half_side) * scale.x;
+    const double bottom = (at.y - half_side) * scale.y, top = (at.y + half_side) * scale.y;
     const auto cell = [](double place, double count) {
       return static_cast<std::size_t>(std::clamp(place, 0.0, count));
     };
@@ -62,13 +65,14 @@ class Paint final : public Floor, private GreySink {
         sum += dark_[row * columns_ + column] * overlap(row, bottom, top) *
                overlap(column, left, right);
     }
-    return sum / (255 * (right - left) * (top - bottom));
+    return sum / (black * (right - left) * (top - bottom));
   }
 
   void render(const World&, Frame& frame) {
     if (pixels_.empty()) {
+      constexpr std::uint32_t ink = 0x24'292F, alpha_shift = 24;
       for (const std::uint8_t dark : dark_)
-        pixels_.push_back(std::uint32_t{dark} << 24 | 0x24'292FU);
+        pixels_.push_back(std::uint32_t{dark} << alpha_shift | ink);
     }
     frame.add({.form = Primitive::Form::image,
                .style = {.layer = -2},
@@ -80,15 +84,18 @@ class Paint final : public Floor, private GreySink {
   Vec2 counts() const { return {static_cast<double>(columns_), static_cast<double>(rows_)}; }
 
   void begin(std::size_t width, std::size_t height) override {
-    if (width == 0 || height == 0 || width > (std::size_t{1} << 28) / height)
+    constexpr std::size_t most_pixels = 1 << 28;
+    if (width == 0 || height == 0 || width > most_pixels / height)
       throw Error("a floor has from 1 to 2^28 pixels");
-    dark_.resize((columns_ = width) * (rows_ = height));
+    columns_ = width;
+    rows_ = height;
+    dark_.resize(width * height);
   }
 
   void row(std::size_t y, std::span<const double> grey) override {
     for (std::size_t x = 0; x < columns_; ++x)
       dark_[(rows_ - 1 - y) * columns_ + x] =
-          static_cast<std::uint8_t>(std::lround(255 * (1 - grey[x])));
+          static_cast<std::uint8_t>(std::lround(black * (1 - grey[x])));
   }
 
   Box extent_;
@@ -100,5 +107,5 @@ class Paint final : public Floor, private GreySink {
 }  // namespace
 }  // namespace lines
 
-PADDOCK_EXPORT(paddock::system<lines::Paint>("floor",
-                                             "A picture on the floor, for line bars to read"))
+PADDOCK_EXPORT(
+    paddock::system<lines::FloorPicture>("floor", "A picture on the floor, for line bars to read"))

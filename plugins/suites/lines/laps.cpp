@@ -75,7 +75,8 @@ class Laps {
       const double nearest = length(Wall{position, positions_[i]}.nearest_to(start) - start);
       away_[i][0] = length(position - start);
       own[distance] += std::hypot(bodies.vx[i], bodies.vy[i]) * clock.dt;
-      own[lost_for] = !lost_[i].empty() && lost_[i][0] != 0 ? own[lost_for] + clock.dt : 0;
+      const bool is_lost = !lost_[i].empty() && lost_[i][0] != 0;
+      own[lost_for] = is_lost ? own[lost_for] + clock.dt : 0;
       if (own[lost_for] >= lost_timeout && own[distance] >= min_lap_distance) {
         own[phase] = retired;
         ++totals_[0][all_retired];
@@ -116,23 +117,26 @@ class Laps {
   }
 
   void render(const World& world, Frame& frame) const {
+    constexpr int most_shown = 12;
+    constexpr Style start_style{.line = rgb(0x999999), .layer = 0.3F};
     int shown = 0;
     for_each_racer([&](Index i, std::span<double> own) {
-      if (++shown > 12) return;
+      if (shown == most_shown) return;
+      ++shown;
       frame.add_note(
           fmt::format("{}: {} laps{}{}", world.object(i).name, laps_[i][0],
                       best_[i][0] < infinity ? fmt::format(", best {:.2f} s", best_[i][0]) : "",
                       own[phase] == retired ? ", lost" : ""));
       if (own[phase] != unstarted)
-        frame.add({Primitive::Form::discs,
-                   {.line = rgb(0x999999), .layer = 0.3F},
-                   std::array{Vec2{own[start_x], own[start_y]}},
-                   radius});
+        frame.add({Primitive::Form::discs, start_style,
+                   std::array{Vec2{own[start_x], own[start_y]}}, radius});
     });
   }
 
  private:
+  /// The numbers in a robot's row of `racer_`. State files keep them in this order.
   enum Item : std::uint8_t { phase, start_x, start_y, began, distance, lost_for, size };
+  /// The phases. Its race is over in those from `finished` on.
   static constexpr double unstarted = 0, at_start = 1, on_lap = 2, finished = 3, retired = 4,
                           crashed = 5;
   enum Total : std::uint8_t { all_laps, all_retired, best_of_all };

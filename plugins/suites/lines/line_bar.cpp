@@ -5,6 +5,21 @@
 namespace lines {
 namespace {
 
+/// What a TCRT5000 reads over a floor of this darkness, both from 0 to 1.
+double response_to(double darkness) {
+  constexpr double least_reading = 0.03, swing = 0.94, gamma = 0.65;
+  constexpr double absorbed_by_white = 0.08, absorbed_by_ink = 0.92;  // shares of its light
+  return least_reading + swing * std::pow(absorbed_by_white + absorbed_by_ink * darkness, gamma);
+}
+
+/// What a sensor picks up of its neighbours' readings.
+double crosstalk(std::span<const double> raw, std::size_t k) {
+  constexpr double share = 0.05;
+  if (raw.size() <= 2) return 0;
+  const double right = k > 0 ? raw[k - 1] : 0, left = k + 1 < raw.size() ? raw[k + 1] : 0;
+  return share * (right + left);
+}
+
 struct LineBar {
   int number = 5;
   double offset = 0.05, span = 0.06, aperture = 0.004, deviation = 0, threshold = 0.5;
@@ -50,17 +65,16 @@ struct LineBar {
       for (std::size_t k = 0; k < count; ++k) {
         const double dark =
             floor->darkness(place_of(sensors.bodies, sensors.carrier[i], k), aperture);
-        raw[k] = random.normal(plain ? dark : 0.03 + 0.94 * std::pow(0.08 + 0.92 * dark, 0.65),
-                               deviation);
+        raw[k] = random.normal(plain ? dark : response_to(dark), deviation);
       }
       double weight = 0, moment = 0;
       for (std::size_t k = 0; k < count; ++k) {
-        const double beside =
-            plain || count <= 2 ? 0 : (k > 0 ? raw[k - 1] : 0) + (k + 1 < count ? raw[k + 1] : 0);
-        const double value = values.of(sensors)[i][k] =
-            std::clamp(raw[k] + 0.05 * beside, 0.0, 1.0);
-        weight += value > threshold ? value : 0;
-        moment += value > threshold ? value * side_of(k) : 0;
+        const double value = std::clamp(raw[k] + (plain ? 0 : crosstalk(raw, k)), 0.0, 1.0);
+        values.of(sensors)[i][k] = value;
+        if (value > threshold) {
+          weight += value;
+          moment += value * side_of(k);
+        }
       }
       lost.of(sensors)[i][0] = weight > 0 ? 0 : 1;
       if (weight > 0) error.of(sensors)[i][0] = moment / weight;
@@ -68,13 +82,16 @@ struct LineBar {
   }
 
   void render(const World& world, Frame& frame) const {
+    constexpr Color on_line = rgb(0xD55E00), off_line = rgb(0xBBBBBB);
+    const double radius = 1.5 * aperture;  // which covers the square that it sees
     for (std::size_t row = 0; row < carriers->size(); ++row) {
       const Index i = (*carriers)[row];
-      for (std::size_t k = 0; k < values[row].size() && frame.shows_sensors(i); ++k)
+      if (!frame.shows_sensors(i)) continue;
+      for (std::size_t k = 0; k < values[row].size(); ++k)
         frame.add({Primitive::Form::discs,
-                   {.fill = rgb(values[row][k] > threshold ? 0xD55E00 : 0xBBBBBB)},
+                   {.fill = values[row][k] > threshold ? on_line : off_line},
                    std::array{place_of(world.bodies(), i, k)},
-                   1.5 * aperture});
+                   radius});
     }
   }
 };

@@ -6,7 +6,7 @@ namespace {
 
 class Cleaner {
  protected:
-  void join(Setup& setup, std::string_view name, int range = -1) {
+  void register_mode(Setup& setup, std::string_view name, int range = -1) {
     room_ = setup.service<Room>();
     const auto place = std::ranges::find(modes, name, &Mode::name) - modes.begin();
     setup.shared<std::int32_t>(mode_channel, std::array{static_cast<std::int32_t>(place), range});
@@ -25,7 +25,7 @@ class Cleaner {
   }
 
   std::optional<unsigned> bump(const Agents& agents, std::size_t i, Tile tile) const {
-    const unsigned ahead = side_toward({agents.cos[i], agents.sin[i]}), left = (ahead + 1) % 4;
+    const unsigned ahead = side_toward({agents.cos[i], agents.sin[i]}), left = left_of(ahead);
     const unsigned turn = (agents.random(i).bits() & 1) != 0 ? left : opposite(left);
     for (const unsigned side : {ahead, turn, opposite(turn), opposite(ahead)}) {
       if (plan().is_open(tile, side)) return side;
@@ -42,13 +42,12 @@ class Cleaner {
   /// The square of tiles within `range` along each axis.
   template <class Visit>
   void look(Tile from, int range, const Visit& visit) const {
-    const std::size_t reach = static_cast<std::size_t>(range), columns = plan().columns,
-                      x = from % columns, y = from / columns;
-    for (std::size_t row = y - std::min(y, reach); row <= std::min(y + reach, plan().rows - 1);
-         ++row) {
-      for (std::size_t column = x - std::min(x, reach); column <= std::min(x + reach, columns - 1);
-           ++column)
-        visit(row * columns + column);
+    const auto reach = static_cast<std::size_t>(range);
+    const std::size_t columns = plan().columns, x = from % columns, y = from / columns;
+    const std::size_t left = x - std::min(x, reach), right = std::min(x + reach, columns - 1);
+    const std::size_t bottom = y - std::min(y, reach), top = std::min(y + reach, plan().rows - 1);
+    for (std::size_t row = bottom; row <= top; ++row) {
+      for (std::size_t column = left; column <= right; ++column) visit(row * columns + column);
     }
   }
 
@@ -63,7 +62,7 @@ class Cleaner {
 };
 
 struct Bump : Cleaner {
-  void build(Setup& setup) { join(setup, "bump"); }
+  void build(Setup& setup) { register_mode(setup, "bump"); }
   void decide(const Agents& agents) const {
     steer(agents, [&](std::size_t i, Tile tile) { return bump(agents, i, tile); });
   }
@@ -76,10 +75,10 @@ struct Vision : Cleaner {
 
   static constexpr std::array params{
       param<&Vision::range>("range", "Tiles that it sees along each axis, through walls")
-          .between(0, 65535)};
+          .between(0, most_tiles)};
 
   void build(Setup& setup) {
-    join(setup, "vision", range);
+    register_mode(setup, "vision", range);
     target = setup.state<std::int32_t>("vacuum_target", 1, nobody);
   }
 
@@ -110,10 +109,10 @@ struct Explore : Cleaner {
   static constexpr std::array params{
       param<&Explore::range>(
           "range", "Tiles that it sees along each axis; at 0 it knows only those it has been on")
-          .between(0, 65535)};
+          .between(0, most_tiles)};
 
   void build(Setup& setup) {
-    join(setup, "explore", range);
+    register_mode(setup, "explore", range);
     is_clean = setup.state<std::uint8_t>("known_clean", Plan(setup.world().extent()).size());
   }
 
@@ -130,12 +129,14 @@ struct Explore : Cleaner {
 };
 
 struct Full : Cleaner {
+  /// A robot's row of `tour`: the room's version and the tile for which the tour holds, the places
+  /// in it of the next pile and of its end, and then its tiles.
   enum Item : std::uint8_t { version, expected, next, end, piles };
   Channel<std::int32_t> tour;
   Distances distances;
 
   void build(Setup& setup) {
-    join(setup, "full");
+    register_mode(setup, "full");
     tour = setup.state<std::int32_t>("tour", piles + Plan(setup.world().extent()).size(), -1);
   }
 
@@ -186,8 +187,9 @@ struct Full : Cleaner {
     for (const std::int32_t pile : rest(0)) {
       if (has_trash(pile)) way.push_back(plan().center_of(static_cast<Tile>(pile)));
     }
+    constexpr Color sky_blue = rgb(0x56B4E9);
     frame.add({Primitive::Form::polyline,
-               {.line = rgb(0x56B4E9), .layer = 0.4F, .dash = Style::Dash::dotted},
+               {.line = sky_blue, .layer = 0.4F, .dash = Style::Dash::dotted},
                way});
   }
 };

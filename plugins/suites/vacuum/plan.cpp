@@ -4,21 +4,21 @@ namespace vacuum {
 
 Plan::Plan(Box extent) : corner(extent.low) {
   const Vec2 sides = extent.size(), whole{std::round(sides.x), std::round(sides.y)};
-  if (length(sides - whole) > 1e-6 || whole.x * whole.y < 1 || whole.x * whole.y > most_tiles)
+  if (length(sides - whole) > rounding || whole.x * whole.y < 1 || whole.x * whole.y > most_tiles)
     throw Error("the world's width and height must be whole metres, for at most 65535 tiles",
                 "name");
   columns = static_cast<std::size_t>(whole.x);
   rows = static_cast<std::size_t>(whole.y);
   patterns.resize(columns * rows);
   for (Tile tile = 0; tile < size(); ++tile) {
-    for (unsigned side = 0; side < 4; ++side)
+    for (unsigned side = 0; side < side_count; ++side)
       patterns[tile] |= static_cast<std::uint8_t>(is_border(tile, side) ? 1U << side : 0);
   }
 }
 
 Plan::Plan(const World& world) : Plan(world.extent()) {
   for (Tile tile = 0; tile < size(); ++tile) {
-    for (const unsigned side : {0U, 1U})
+    for (const unsigned side : {east, north})
       set_wall(tile, side,
                !is_clear(world.geometry(), center_of(tile), center_of(tile) + ways[side]));
   }
@@ -48,13 +48,14 @@ void Plan::set_wall(Tile tile, unsigned side, bool is_there) {
 }
 
 void Plan::set_pattern(Tile tile, unsigned pattern) {
-  for (unsigned side = 0; side < 4; ++side) set_wall(tile, side, (pattern >> side & 1U) != 0);
+  for (unsigned side = 0; side < side_count; ++side)
+    set_wall(tile, side, (pattern >> side & 1U) != 0);
 }
 
 std::vector<std::string> Plan::text() const {
   std::vector<std::string> lines(rows);
   for (Tile tile = 0; tile < size(); ++tile)
-    lines[rows - 1 - tile / columns] += "0123456789abcdef"[patterns[tile]];
+    lines[rows - 1 - tile / columns] += pattern_digits[patterns[tile]];
   return lines;
 }
 

@@ -12,12 +12,19 @@ using Tile = std::size_t;
 inline constexpr Tile no_tile = nobody;
 inline constexpr std::size_t most_tiles = 256 * 256 - 1;  // so that a distance fits 16 bits
 
-/// East, north, west and south. Side k of a tile has a wall if bit k of its pattern is set.
-inline constexpr std::array<Vec2, 4> ways{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
-constexpr unsigned opposite(unsigned side) { return side ^ 2U; }
+/// Side k of a tile has a wall if bit k of its pattern is set.
+inline constexpr unsigned east = 0, north = 1, west = 2, south = 3, side_count = 4;
+inline constexpr unsigned pattern_count = 1U << side_count;
+inline constexpr std::string_view pattern_digits = "0123456789abcdef";
+inline constexpr std::array<Vec2, side_count> ways{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
+constexpr unsigned left_of(unsigned side) { return (side + 1) % side_count; }
+constexpr unsigned opposite(unsigned side) { return (side + 2) % side_count; }
+
+inline constexpr double rounding = 1e-6;  // m
 
 inline unsigned side_toward(Vec2 way) {
-  return std::abs(way.x) >= std::abs(way.y) ? (way.x >= 0 ? 0 : 2) : (way.y >= 0 ? 1 : 3);
+  if (std::abs(way.x) >= std::abs(way.y)) return way.x >= 0 ? east : west;
+  return way.y >= 0 ? north : south;
 }
 
 /// Whether nothing static lies between two points.
@@ -73,11 +80,12 @@ class Flood {
     for (std::size_t k = 0; k < reached_; ++k) {
       const Tile tile = queue_[k];
       if (is_wanted(tile)) return tile;
-      for (unsigned side = 0; side < 4; ++side) {
+      for (unsigned side = 0; side < side_count; ++side) {
         const Tile next = plan.beside(tile, side);
         if (!plan.is_open(tile, side) || distance_[next] != unreached) continue;
         distance_[next] = static_cast<std::uint16_t>(distance_[tile] + 1);
-        queue_[reached_++] = static_cast<std::uint16_t>(next);
+        queue_[reached_] = static_cast<std::uint16_t>(next);
+        ++reached_;
       }
     }
     return no_tile;

@@ -3,11 +3,14 @@
 
 #include <chrono>
 #include <map>
+#include <nlohmann/json.hpp>
 
-#include "tour.hpp"
+#include "lower_bound.hpp"
 
 namespace vacuum {
 namespace {
+
+using Json = nlohmann::ordered_json;
 
 struct Rooms {
   enum class Chances { weighted, equal };
@@ -47,79 +50,42 @@ struct Compare {
           .at_least(1),
       param<&Compare::failures>("failures", "The robot sometimes leaves trash behind")};
 
-  int run(Host& host) const {
-    std::string rows;
-    for (const Mode& mode : modes) {
-      double moves = 0, ratio = 0, finished = 0;
-      for (int seed = 0; seed < rooms.count; ++seed) {
-        const auto world = rooms.load(host, seed, mode, failures);
-        for (int left = steps.value_or(50 * rooms.size * rooms.size); left > 0 && !world->done();
-             --left)
-          world->step();
-        std::map<std::string_view, double> figures;
-        world->metrics([&](std::string_view name, double value) { figures[name] = value; });
-        moves += figures["moves"];
-        ratio += figures["moves"] / figures["tour_length"];
-        finished += world->done() ? 1 : 0;
-      }
-      const double runs = rooms.count;
-      rows += rooms.json ? fmt::format(R"({}"{}":{{"moves":{},"over_tour":{},"finished":{}}})",
-                                       rows.empty() ? "" : ",", mode.label(), moves / runs,
-                                       ratio / runs, finished / runs)
-                         : fmt::format("{:<10}{:>10.1f}{:>12.2f}{:>10.0f}%\n", mode.label(),
-                                       moves / runs, ratio / runs, 100 * finished / runs);
+  /// Means over the rooms.
+  struct Score {
+    double moves = 0, over_tour = 0, finished = 0;
+  };
+
+  Score score_of(Host& host, Mode mode) const {
+    constexpr int steps_per_tile = 50;
+    const int most_steps = steps.value_or(steps_per_tile * rooms.size * rooms.size);
+    Score sum;
+    for (int seed = 0; seed < rooms.count; ++seed) {
+      const auto world = rooms.load(host, seed, mode, failures);
+      for (int step = 0; step < most_steps && !world->done(); ++step) world->step();
+      std::map<std::string_view, double> figures;
+      world->metrics([&](std::string_view name, double value) { figures[name] = value; });
+      sum.moves += figures["moves"];
+      sum.over_tour += figures["moves"] / figures["tour_length"];
+      sum.finished += world->done() ? 1 : 0;
     }
-    if (rooms.json) fmt::print("{{{}}}\n", rows);
-    else fmt::print("{:<10}{:>10}{:>12}{:>11}\n{}", "mode", "moves", "over tour", "finished", rows);
+    return {sum.moves / rooms.count, sum.over_tour / rooms.count, sum.finished / rooms.count};
+  }
+
+  int run(Host& host) const {
+    Json report;
+    std::string table =
+        fmt::format("{:<10}{:>10}{:>12}{:>11}", "mode", "moves", "over tour", "finished");
+    for (const Mode& mode : modes) {
+      const Score score = score_of(host, mode);
+      report[mode.label()] = {
+          {"moves", score.moves}, {"over_tour", score.over_tour}, {"finished", score.finished}};
+      table += fmt::format("\n{:<10}{:>10.1f}{:>12.2f}{:>10.0f}%", mode.label(), score.moves,
+                           score.over_tour, 100 * score.finished);
+    }
+    fmt::print("{}\n", rooms.json ? report.dump() : table);
     return 0;
   }
 };
-
-/// The cost of the cheapest tree in which each edge also pays its ends' `prices`. It counts each
-/// stop's edges into `degrees`.
-double spanning_tree(const Distances& distances, std::span<const double> prices,
-                     std::span<int> degrees) {
-  std::vector<std::pair<double, std::size_t>> link(distances.size(), {infinity, 0});
-  std::vector<std::size_t> outside;
-  for (std::size_t stop = 1; stop < distances.size(); ++stop) outside.push_back(stop);
-  double total = 0;
-  for (std::size_t newest = 0; !outside.empty(); outside.pop_back()) {
-    for (std::size_t& stop : outside) {
-      link[stop] =
-          std::min(link[stop], {distances(newest, stop) + prices[newest] + prices[stop], newest});
-    }
-    std::swap(
-        *std::ranges::min_element(outside, {}, [&](std::size_t stop) { return link[stop].first; }),
-        outside.back());
-    newest = outside.back();
-    total += link[newest].first;
-    ++degrees[newest];
-    ++degrees[link[newest].second];
-  }
-  return total;
-}
-
-/// Held and Karp's bound, by subgradient ascent toward the length of a known tour.
-double lower_bound(const Distances& distances, int known) {
-  std::vector<double> prices(distances.size());
-  double best = 0, pace = 1;
-  for (int round = 0; round < 400 && best < known; ++round, pace *= 0.99) {
-    std::vector<int> excess(distances.size(), -2);
-    const auto last = static_cast<std::size_t>(std::min_element(prices.begin() + 1, prices.end()) -
-                                               prices.begin());
-    ++excess[0];
-    ++excess[last];
-    double bound = spanning_tree(distances, prices, excess) + prices[0] + prices[last], squares = 0;
-    for (std::size_t stop = 0; stop < prices.size(); ++stop) {
-      bound -= 2 * prices[stop];
-      squares += excess[stop] * excess[stop];
-    }
-    best = std::max(best, std::ceil(bound - 1e-6));
-    for (std::size_t stop = 0; stop < prices.size() && squares > 0; ++stop)
-      prices[stop] += pace * (known - bound) / squares * excess[stop];
-  }
-  return best;
-}
 
 struct Tours {
   Rooms rooms;
@@ -127,6 +93,7 @@ struct Tours {
   static constexpr std::array params{include<&Tours::rooms>()};
 
   int run(Host& host) const {
+    constexpr std::size_t most_piles_to_solve = 20;  // the table doubles with each
     double searched = 0, bound = 0, exact = 0, ms = 0;
     std::size_t piles = 0;
     for (int seed = 0; seed < rooms.count; ++seed) {
@@ -141,13 +108,16 @@ struct Tours {
       piles = distances.size() - 1;
       searched += length;
       bound += lower_bound(distances, length);
-      if (piles <= 20) exact += length_of(distances, exact_tour(distances));
+      if (piles <= most_piles_to_solve) exact += length_of(distances, exact_tour(distances));
     }
     const double runs = rooms.count;
     if (rooms.json) {
-      fmt::print("{{\"piles\":{},\"ms\":{},\"searched\":{},\"bound\":{},\"exact\":{}}}\n", piles,
-                 ms / runs, searched / runs, bound / runs,
-                 exact > 0 ? fmt::to_string(exact / runs) : "null");
+      const Json report{{"piles", piles},
+                        {"ms", ms / runs},
+                        {"searched", searched / runs},
+                        {"bound", bound / runs},
+                        {"exact", exact > 0 ? Json(exact / runs) : Json()}};
+      fmt::print("{}\n", report.dump());
       return 0;
     }
     fmt::print(

@@ -7,10 +7,12 @@
 namespace vacuum {
 namespace {
 
+constexpr double greatest_seed = 0x1p53;  // up to here a double holds every whole number
+
 struct Tiles {
   enum class Chances { weighted, equal };
   Chances chances = Chances::weighted;
-  std::optional<std::array<double, 16>> weights;
+  std::optional<std::array<double, pattern_count>> weights;
   std::optional<std::int64_t> seed;
   std::vector<std::string> walls;
 
@@ -20,7 +22,7 @@ struct Tiles {
       param<&Tiles::weights>("weights",
                              "Of each pattern; by default each wall makes it a third as likely")
           .at_least(0),
-      param<&Tiles::seed>("seed", "By default the run's").between(0, 0x1p53),
+      param<&Tiles::seed>("seed", "By default the run's").between(0, greatest_seed),
       param<&Tiles::walls>(
           "walls",
           "Or else rows from the top, with a hex digit a tile: east 1, north 2, west 4, south 8")};
@@ -35,22 +37,27 @@ struct Tiles {
       read_walls(plan);
     }
     for (Tile tile = 0; tile < plan.size(); ++tile) {
-      for (unsigned side = 0; side < 4; ++side) {
-        if (plan.is_open(tile, side) || (side >= 2 && !plan.is_border(tile, side))) continue;
+      for (unsigned side = 0; side < side_count; ++side) {
+        const bool is_neighbors = (side == west || side == south) && !plan.is_border(tile, side);
+        if (plan.is_open(tile, side) || is_neighbors) continue;
         const Vec2 middle = plan.center_of(tile) + 0.5 * ways[side],
-                   half = 0.5 * ways[(side + 1) % 4];
+                   half = 0.5 * ways[left_of(side)];
         canvas.add_wall(std::array{middle - half, middle + half});
       }
     }
   }
 
+  double weight_of(unsigned pattern) const {
+    constexpr double rarity_of_a_wall = 3;
+    if (chances == Chances::equal) return 1;
+    return weights ? (*weights)[pattern] : std::pow(rarity_of_a_wall, -std::popcount(pattern));
+  }
+
   /// Only every other tile draws, so that each wall is drawn once.
   void draw_patterns(Plan& plan, Random& random) const {
-    std::array<double, 16> sums{};
-    for (unsigned pattern = 0; pattern < 16; ++pattern)
-      sums[pattern] = chances == Chances::equal ? 1
-                      : weights                 ? (*weights)[pattern]
-                                                : std::pow(3, -std::popcount(pattern));
+    std::array<double, pattern_count> sums{};
+    for (unsigned pattern = 0; pattern < pattern_count; ++pattern)
+      sums[pattern] = weight_of(pattern);
     std::partial_sum(sums.begin(), sums.end(), sums.begin());
     if (sums.back() == 0) throw Error("some weight must be above 0", "weights");
     for (Tile tile = 0; tile < plan.size(); ++tile) {
@@ -66,18 +73,25 @@ struct Tiles {
     std::vector<Tile> parent(plan.size());
     std::iota(parent.begin(), parent.end(), 0);
     const auto root = [&](Tile tile) {
-      while (parent[tile] != tile) tile = parent[tile] = parent[parent[tile]];
+      while (parent[tile] != tile) {
+        parent[tile] = parent[parent[tile]];
+        tile = parent[tile];
+      }
       return tile;
     };
-    std::vector<std::pair<std::uint64_t, std::size_t>> edges;  // the open ones first
-    for (std::size_t edge = 0; edge < 2 * plan.size(); ++edge) {
-      if (!plan.is_border(edge / 2, edge % 2))
-        edges.emplace_back(plan.is_open(edge / 2, edge % 2) ? 0 : random.bits() | 1, edge);
+    // The open edges come first, and then the walls in a random order.
+    std::vector<std::tuple<std::uint64_t, Tile, unsigned>> edges;
+    for (Tile tile = 0; tile < plan.size(); ++tile) {
+      for (const unsigned side : {east, north}) {
+        if (plan.is_border(tile, side)) continue;
+        const std::uint64_t rank = plan.is_open(tile, side) ? 0 : random.bits() | 1;
+        edges.emplace_back(rank, tile, side);
+      }
     }
     std::ranges::sort(edges);
-    for (const auto& [rank, edge] : edges) {
-      const Tile a = root(edge / 2), b = root(plan.beside(edge / 2, edge % 2));
-      if (a != b) plan.set_wall(edge / 2, edge % 2, false);
+    for (const auto& [rank, tile, side] : edges) {
+      const Tile a = root(tile), b = root(plan.beside(tile, side));
+      if (a != b) plan.set_wall(tile, side, false);
       parent[a] = b;
     }
   }
@@ -86,11 +100,10 @@ struct Tiles {
     if (walls.size() != plan.rows) throw Error("it needs a row for each metre of height", "walls");
     for (Tile tile = 0; tile < plan.size(); ++tile) {
       const std::size_t line = plan.rows - 1 - tile / plan.columns;
-      const std::size_t pattern =
-          walls[line].size() == plan.columns
-              ? std::string_view("0123456789abcdef").find(lower(walls[line][tile % plan.columns]))
-              : 16;
-      if (pattern > 15)
+      const std::size_t pattern = walls[line].size() == plan.columns
+                                      ? pattern_digits.find(lower(walls[line][tile % plan.columns]))
+                                      : std::string_view::npos;
+      if (pattern == std::string_view::npos)
         throw Error("a row needs a hex digit for each metre of width",
                     "walls." + std::to_string(line));
       plan.set_pattern(tile, plan.patterns[tile] | static_cast<unsigned>(pattern));

@@ -5,6 +5,10 @@
 namespace vacuum {
 namespace {
 
+constexpr std::size_t nearest_count = 10;  // the stops to which a move may join each
+constexpr std::size_t longest_shift = 3;   // stops that Or-opt moves at once
+constexpr std::size_t longest_kick = 30;   // stops in each run of a double bridge
+
 /// 2-opt and Or-opt over each stop's nearest others, iterated with small double bridges. A last
 /// stop at no distance from any other stands for the free end.
 class Search {
@@ -23,13 +27,13 @@ class Search {
       std::iota(others.begin(), others.end(), 0);
       std::swap(others[stop], others.back());
       const auto last =
-          others.begin() + static_cast<std::ptrdiff_t>(std::min<std::size_t>(10, end_ - 1));
+          others.begin() + static_cast<std::ptrdiff_t>(std::min(nearest_count, end_ - 1));
       std::partial_sort(others.begin(), last, others.end() - 1, [&](std::size_t a, std::size_t b) {
         return std::pair(between(stop, a), a) < std::pair(between(stop, b), b);
       });
       near_[stop] = {end_};
       near_[stop].insert(near_[stop].end(), others.begin(), last);
-      wake(stop);
+      enqueue(stop);
     }
   }
 
@@ -37,11 +41,11 @@ class Search {
     descend();
     Random random(end_);
     Order best = order_;
-    for (; kicks > 0 && end_ > 3; --kicks) {
+    for (; kicks > 0 && end_ > 3; --kicks) {  // a shorter tour has no double bridge
       const auto draw = [&](std::size_t count) { return random.bits() % count; };
-      const std::size_t first = 1 + draw(end_ - 2),
-                        middle = first + 1 + draw(std::min<std::size_t>(30, end_ - first - 1)),
-                        last = middle + draw(std::min<std::size_t>(30, end_ - middle));
+      const std::size_t first = 1 + draw(end_ - 2);
+      const std::size_t middle = first + 1 + draw(std::min(longest_kick, end_ - first - 1));
+      const std::size_t last = middle + draw(std::min(longest_kick, end_ - middle));
       change_ = 0;
       low_ = end_;
       high_ = 0;
@@ -66,7 +70,7 @@ class Search {
     for (std::size_t i = first; i <= last; ++i) place_[order_[i]] = i;
   }
 
-  void wake(std::size_t stop) {
+  void enqueue(std::size_t stop) {
     if (stop == end_ || is_queued_[stop] != 0) return;
     is_queued_[stop] = 1;
     queue_.push_back(stop);
@@ -79,7 +83,7 @@ class Search {
 
   void reverse(std::size_t first, std::size_t last) {
     change_ += cost_of_reversing(first, last);
-    for (const std::size_t i : {first - 1, first, last, last + 1}) wake(order_[i]);
+    for (const std::size_t i : {first - 1, first, last, last + 1}) enqueue(order_[i]);
     std::reverse(&order_[first], &order_[last] + 1);
     renumber(first, last);
     low_ = std::min(low_, first);
@@ -103,9 +107,9 @@ class Search {
   }
 
   bool try_shift(std::size_t i, std::size_t j) {
-    for (std::size_t size = 1; size <= 3; ++size) {
-      if (try_shift(i, i + size - 1, j) || (size > 1 && i >= size && try_shift(i + 1 - size, i, j)))
-        return true;
+    for (std::size_t size = 1; size <= longest_shift; ++size) {
+      if (try_shift(i, i + size - 1, j)) return true;
+      if (size > 1 && i >= size && try_shift(i + 1 - size, i, j)) return true;
     }
     return false;
   }
@@ -134,9 +138,9 @@ class Search {
       is_queued_[stop] = 0;
       const int longest = std::max(i > 0 ? apart(i - 1, i) : 0, apart(i, i + 1));
       for (const std::size_t other : near_[stop]) {
-        if (between(stop, other) >= longest || try_reversal(i, place_[other]) ||
-            try_shift(i, place_[other]))
-          break;
+        if (between(stop, other) >= longest) break;
+        if (try_reversal(i, place_[other])) break;
+        if (try_shift(i, place_[other])) break;
       }
     }
   }
@@ -169,16 +173,21 @@ void Distances::measure(const Plan& plan, std::span<const Tile> stops) {
   if (stops.size() > most_stops) throw Error("a tour has at most 10000 piles");
   const std::size_t count = stops.size();
   std::vector<std::size_t> known_as(plan.size(), no_tile);
-  for (std::size_t k = 0; k < size() && plan.patterns == patterns_; ++k) known_as[stops_[k]] = k;
+  if (plan.patterns == patterns_) {
+    for (std::size_t k = 0; k < size(); ++k) known_as[stops_[k]] = k;
+  }
   std::vector<std::uint16_t> matrix(count * count);
   Flood flood;
   for (std::size_t a = 0; a < count; ++a) {
     const std::size_t old = known_as[stops[a]];
     if (old == no_tile) flood.fill(plan, stops[a]);
     for (std::size_t b = 0; b < count; ++b) {
-      if (old == no_tile) matrix[a * count + b] = matrix[b * count + a] = flood.distance(stops[b]);
-      else if (known_as[stops[b]] != no_tile)
+      if (old == no_tile) {
+        matrix[a * count + b] = flood.distance(stops[b]);
+        matrix[b * count + a] = flood.distance(stops[b]);
+      } else if (known_as[stops[b]] != no_tile) {
         matrix[a * count + b] = matrix_[old * size() + known_as[stops[b]]];
+      }
     }
   }
   patterns_ = plan.patterns;
@@ -212,9 +221,11 @@ Order exact_tour(const Distances& distances) {
   // rest[left * count + at]: the least to go from stop `at` through the set of piles `left`.
   const std::size_t count = distances.size(), all = (std::size_t{1} << (count - 1)) - 1;
   std::vector<int> rest((all + 1) * count);
+  const auto bit_of = [](std::size_t pile) { return std::size_t{1} << (pile - 1); };
   const auto best_next = [&](std::size_t left, std::size_t at) {
     std::pair<int, std::size_t> best{std::numeric_limits<int>::max(), 0};
-    for (std::size_t next = 1, bit = 1; next < count; ++next, bit <<= 1) {
+    for (std::size_t next = 1; next < count; ++next) {
+      const std::size_t bit = bit_of(next);
       if ((left & bit) != 0)
         best = std::min(best, {distances(at, next) + rest[(left ^ bit) * count + next], next});
     }
@@ -222,11 +233,11 @@ Order exact_tour(const Distances& distances) {
   };
   for (std::size_t left = 1; left <= all; ++left) {
     for (std::size_t at = 1; at < count; ++at) {
-      if ((left >> (at - 1) & 1) == 0) rest[left * count + at] = best_next(left, at).first;
+      if ((left & bit_of(at)) == 0) rest[left * count + at] = best_next(left, at).first;
     }
   }
   Order order{0};
-  for (std::size_t left = all; left != 0; left ^= (std::size_t{1} << order.back()) / 2)
+  for (std::size_t left = all; left != 0; left ^= bit_of(order.back()))
     order.push_back(best_next(left, order.back()).second);
   return order;
 }
@@ -238,8 +249,10 @@ Order searched_tour(const Distances& distances, Order known) {
   for (std::size_t stop = 0; stop < distances.size(); ++stop) {
     if (!is_known[stop]) insert_cheaply(distances, known, stop);
   }
-  return Search(distances, std::move(known))
-      .run(std::min<std::size_t>(1000 + 100 * missing, 20'000));
+  // A tour that was good before a small change needs few kicks.
+  constexpr std::size_t least_kicks = 1000, kicks_per_new_stop = 100, most_kicks = 20'000;
+  const std::size_t kicks = std::min(least_kicks + kicks_per_new_stop * missing, most_kicks);
+  return Search(distances, std::move(known)).run(kicks);
 }
 
 }  // namespace vacuum
