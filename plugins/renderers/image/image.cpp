@@ -12,26 +12,32 @@
 namespace drawing {
 namespace {
 
-/// Draws pictures as a file or an array has them.
-class Easel {
+constexpr double least_fps = 0.01, greatest_fps = 1000;
+constexpr double finest_in_vectors = 0.5;  // pixels; such a picture may be enlarged
+
+/// Draws pictures for a file or an array, from the point of view that its keys give.
+class Plotter {
  public:
   double zoom = 1, azimuth = -25, elevation = 40;
   double orbit = 0;  // degrees/s
 
   static constexpr std::array params{
-      param<&Easel::zoom>("zoom", "At 1 the whole world is in view").between(0.01, 1000),
-      param<&Easel::azimuth>("azimuth", "How far the 3D view is turned").in("degrees"),
-      param<&Easel::elevation>("elevation", "From how high it looks").in("degrees").between(5, 90)};
+      param<&Plotter::zoom>("zoom", "At 1 the whole world is in view").between(0.01, 1000),
+      param<&Plotter::azimuth>("azimuth", "How far the 3D view is turned").in("degrees"),
+      param<&Plotter::elevation>("elevation", "From how high it looks")
+          .in("degrees")
+          .between(5, 90)};
 
   static Vec2 size_of(const Picture& picture) {
+    constexpr double nominal_dpi = 100;  // at which `pixels` is the size
     const auto side = [&](std::size_t k) {
-      return std::max(std::round(picture.pixels[k] * picture.dpi / 100), 1.0);
+      return std::max(std::round(picture.pixels[k] * picture.dpi / nominal_dpi), 1.0);
     };
     return {side(0), side(1)};
   }
 
   void paint(Canvas& canvas, const Picture& picture) const {
-    canvas.point = picture.dpi / 72;
+    canvas.point = picture.dpi / points_per_inch;
     draw_figure(canvas, picture,
                 {.in_3d = picture.in_3d,
                  .zoom = zoom,
@@ -42,8 +48,10 @@ class Easel {
   /// Every picture gets the size of the first.
   Raster& rasterize(const Picture& picture) {
     const Vec2 size = size_of(picture);
-    if (std::max(size.x, size.y) > 16'384)
-      throw Error(fmt::format("{} by {} pixels is past the limit of 16384 a side", size.x, size.y),
+    constexpr int longest_side = 16'384;
+    if (std::max(size.x, size.y) > longest_side)
+      throw Error(fmt::format("{} by {} pixels is past the limit of {} a side", size.x, size.y,
+                              longest_side),
                   "file");
     if (!raster_)
       raster_ = std::make_unique<Raster>(static_cast<int>(size.x), static_cast<int>(size.y));
@@ -58,12 +66,12 @@ class Easel {
 
 class Memory final : public PixelBuffer {
  public:
-  Easel easel;
+  Plotter plotter;
 
-  static constexpr std::array params{include<&Memory::easel>()};
+  static constexpr std::array params{include<&Memory::plotter>()};
 
   void build(Setup& setup) { setup.offer<PixelBuffer>(*this); }
-  void draw(const Picture& picture) { pixels_ = easel.rasterize(picture).pixels(); }
+  void draw(const Picture& picture) { pixels_ = plotter.rasterize(picture).pixels(); }
   Table<const std::uint32_t> pixels() const noexcept override { return pixels_; }
 
  private:
@@ -74,7 +82,7 @@ class Image {
  public:
   std::string path = "paddock.png";
   std::optional<double> fps;
-  Easel easel;
+  Plotter plotter;
   double orbit = 4;
 
   static constexpr std::array params{
@@ -82,8 +90,8 @@ class Image {
                           "A .png, .svg or .pdf of the last step, or a .gif or .mp4 of all"),
       param<&Image::fps>("fps",
                          "Frames for each second of a film; by default it plays in real time")
-          .between(0.01, 1000),
-      include<&Image::easel>(),
+          .between(least_fps, greatest_fps),
+      include<&Image::plotter>(),
       param<&Image::orbit>("orbit", "How fast it turns in a film").in("degrees/s")};
 
   void build(Setup& setup) {
@@ -92,7 +100,7 @@ class Image {
       throw Error(quote(path) + " must end in .png, .svg, .pdf, .gif or .mp4", "file");
     }
     if (fps && !is_film()) setup.warn("'fps' has an effect only on a .gif or an .mp4", "fps");
-    easel.orbit = is_film() ? orbit : 0;
+    plotter.orbit = is_film() ? orbit : 0;
     file_.emplace(path, setup.world(), "file", is_film() ? Content::history : Content::result);
   }
 
@@ -104,42 +112,46 @@ class Image {
       return;
     }
     if (!film_) {
-      const double rate = fps.value_or(std::clamp(1 / picture.interval, 0.01, 1000.0));
+      const double rate = fps.value_or(std::clamp(1 / picture.interval, least_fps, greatest_fps));
       film_ = format_ == ".gif" ? make_gif(*file_, rate) : make_mp4(*file_, rate);
     }
-    film_->add(easel.rasterize(picture).pixels());
+    film_->add(plotter.rasterize(picture).pixels());
   }
 
   void shutdown(World&) {
-    if (!film_ && !last_) return;
-    const std::string bytes = is_film()           ? ""
-                              : format_ == ".png" ? encode_png(easel.rasterize(*last_).surface())
-                              : format_ == ".svg" ? as_svg(*last_)
-                                                  : as_pdf(*last_);
-    if (film_) film_->finish();
-    file_->commit(bytes);
+    if (film_) {
+      film_->finish();
+      file_->commit();
+    } else if (last_) {
+      file_->commit(encode_still(*last_));
+    }
   }
 
  private:
   bool is_film() const { return format_ == ".gif" || format_ == ".mp4"; }
 
+  std::string encode_still(const Picture& picture) {
+    if (format_ == ".png") return encode_png(plotter.rasterize(picture).surface());
+    return format_ == ".svg" ? as_svg(picture) : as_pdf(picture);
+  }
+
   std::string as_svg(const Picture& picture) const {
-    SvgCanvas canvas(Easel::size_of(picture), picture.dpi);
-    canvas.finest = 0.5;
-    easel.paint(canvas, picture);
+    SvgCanvas canvas(Plotter::size_of(picture), picture.dpi);
+    canvas.finest = finest_in_vectors;
+    plotter.paint(canvas, picture);
     return canvas.finish();
   }
 
   std::string as_pdf(const Picture& picture) const {
     std::string bytes;
-    const Vec2 size = Easel::size_of(picture);
-    const double scale = 72 / picture.dpi;
+    const Vec2 size = Plotter::size_of(picture);
+    const double scale = points_per_inch / picture.dpi;
     CairoCanvas canvas(Surface(cairo_pdf_surface_create_for_stream(append_bytes, &bytes,
                                                                    scale * size.x, scale * size.y)),
                        size);
-    canvas.finest = 0.5;
+    canvas.finest = finest_in_vectors;
     cairo_scale(canvas.cairo(), scale, scale);
-    easel.paint(canvas, picture);
+    plotter.paint(canvas, picture);
     check(cairo_status(canvas.cairo()));
     cairo_surface_finish(canvas.surface());
     check(cairo_surface_status(canvas.surface()));

@@ -24,8 +24,8 @@ class Mp4 final : public Film {
 
   void add(Pixels frame) override {
     if (encoder_ == 0) start(frame);
-    for (std::span bytes = std::as_bytes(std::span(frame.data, frame.count * frame.length));
-         !bytes.empty();) {
+    std::span bytes = std::as_bytes(std::span(frame.data, frame.count * frame.length));
+    while (!bytes.empty()) {
       const ssize_t sent = send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
       if (sent < 0 && errno != EINTR)
         throw paddock::Error("ffmpeg ended early; its message is above", "file");
@@ -39,6 +39,7 @@ class Mp4 final : public Film {
 
  private:
   void start(Pixels frame) {
+    constexpr int output = 3;  // its descriptor in ffmpeg
     std::vector<std::string> words;
     // H.264 needs even sides, and players need yuv420p. Without tags, they guess the matrix from
     // the size. The pixels are sRGB, which has the primaries of BT.709.
@@ -48,8 +49,8 @@ class Mp4 final : public Film {
         "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd "
         "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv "
         "-c:v libx264 -preset veryfast -crf 18 -pix_fmt yuv420p -movflags +faststart -f mp4 -y "
-        "/dev/fd/3",
-        frame.length, frame.count, fps_);
+        "/dev/fd/{}",
+        frame.length, frame.count, fps_, output);
     for (const std::string_view word : paddock::split(line, ' ')) words.emplace_back(word);
     std::vector<char*> arguments;
     for (std::string& word : words) arguments.push_back(word.data());
@@ -61,8 +62,8 @@ class Mp4 final : public Film {
       throw std::system_error(errno, std::generic_category(), "socketpair");
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, ends[1], 0);
-    posix_spawn_file_actions_adddup2(&files, file_.descriptor(), 3);
+    posix_spawn_file_actions_adddup2(&files, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&files, file_.descriptor(), output);
     // In a group of its own it is spared Ctrl-C, and can finish the film.
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
@@ -80,7 +81,8 @@ class Mp4 final : public Film {
   }
 
   bool await_encoder() {
-    if (socket_ >= 0) close(std::exchange(socket_, -1));
+    if (socket_ >= 0) close(socket_);
+    socket_ = -1;
     int status = -1;
     while (encoder_ > 0 && waitpid(encoder_, &status, 0) < 0 && errno == EINTR) {
     }

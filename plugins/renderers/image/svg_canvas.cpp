@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <paddock/text.hpp>
 
 #include "../common/cairo_canvas.hpp"
@@ -23,22 +25,24 @@ std::string attributes_of(const Pen& pen) {
              : text + fmt::format(R"( stroke-dasharray="{:.2f}")", fmt::join(pen.dashes(), " "));
 }
 
+std::string to_base64(std::string_view bytes) {
+  using namespace boost::archive::iterators;
+  using Digits = base64_from_binary<transform_width<const char*, 6, 8>>;
+  std::string text(Digits(bytes.data()), Digits(bytes.data() + bytes.size()));
+  while (text.size() % 4 != 0) text += '=';
+  return text;
+}
+
+std::string_view anchor_of(const Label& label) {
+  if (label.anchor == 0) return "";
+  return label.anchor == 1 ? R"( text-anchor="end")" : R"( text-anchor="middle")";
+}
+
 /// An image on the unit square.
 std::string image_element(cairo_surface_t* surface, std::string_view attributes) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  const std::string png = encode_png(surface);
-  std::string base64;
-  for (std::size_t at = 0; at < png.size(); at += 3) {
-    std::uint32_t bits = 0;
-    for (std::size_t k = 0; k < 3; ++k)
-      bits = bits << 8 | (at + k < png.size() ? static_cast<std::uint8_t>(png[at + k]) : 0U);
-    for (std::size_t k = 0; k < 4; ++k)
-      base64 += at + k <= png.size() ? digits[bits >> (18 - 6 * k) & 63] : '=';
-  }
   return fmt::format(
       R"(<image width="1" height="1" preserveAspectRatio="none"{} xlink:href="data:image/png;base64,{}"/>)",
-      attributes, base64);
+      attributes, to_base64(encode_png(surface)));
 }
 
 std::string transform_to(const Parallelogram& place) {
@@ -52,22 +56,27 @@ std::string transform_to(const Parallelogram& place) {
 
 SvgCanvas::SvgCanvas(Vec2 pixels, double dpi) {
   size = pixels;
-  svg_ = fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+  svg_ =
+      fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{:.6g}pt" height="{:.6g}pt" viewBox="0 0 {} {}"
  font-family="DejaVu Sans, sans-serif" fill-rule="evenodd" stroke-linecap="round" stroke-linejoin="round">
 )",
-                     size.x * 72 / dpi, size.y * 72 / dpi, size.x, size.y);
+                  size.x * points_per_inch / dpi, size.y * points_per_inch / dpi, size.x, size.y);
 }
 
 // A group is opened by its first element, so that what is out of view leaves no empty one.
 void SvgCanvas::add(std::string_view element) {
-  if (!title_.empty() && !std::exchange(in_group_, true))
+  if (!title_.empty() && !in_group_) {
     svg_ += "<g><title>" + escape_xml(title_) + "</title>\n";
-  (svg_ += element) += '\n';
+    in_group_ = true;
+  }
+  svg_ += element;
+  svg_ += '\n';
 }
 
 void SvgCanvas::group(std::string_view title) {
-  if (std::exchange(in_group_, false)) svg_ += "</g>\n";
+  if (in_group_) svg_ += "</g>\n";
+  in_group_ = false;
   title_ = title;
 }
 
@@ -96,15 +105,13 @@ void SvgCanvas::disc(Vec2 center, double radius, const Pen& pen) {
 }
 
 void SvgCanvas::text(const Label& label) {
+  const std::string rotation = label.upright
+                                   ? fmt::format(R"svg( transform="rotate(-90 {:.2f} {:.2f})")svg",
+                                                 label.place.x, label.place.y)
+                                   : "";
   add(fmt::format(R"(<text x="{:.2f}" y="{:.2f}" font-size="{:.2f}"{}{}{}>{}</text>)",
                   label.place.x, label.place.y, label.size, paint("fill", label.color),
-                  label.anchor == 0   ? ""
-                  : label.anchor == 1 ? R"( text-anchor="end")"
-                                      : R"( text-anchor="middle")",
-                  label.upright ? fmt::format(R"svg( transform="rotate(-90 {:.2f} {:.2f})")svg",
-                                              label.place.x, label.place.y)
-                                : "",
-                  escape_xml(label.text)));
+                  anchor_of(label), rotation, escape_xml(label.text)));
 }
 
 void SvgCanvas::image(Table<const std::uint32_t> pixels, const Parallelogram& place) {
@@ -129,14 +136,15 @@ bool SvgCanvas::sprite(const std::string& file, const Parallelogram& place, doub
 }
 
 void SvgCanvas::clip(std::optional<Box> box) {
-  svg_ +=
-      !box
-          ? "</g>\n"
-          : fmt::format(
-                R"svg(<clipPath id="plot"><rect x="{:.2f}" y="{:.2f}" width="{:.2f}" height="{:.2f}"/></clipPath>
+  if (!box) {
+    svg_ += "</g>\n";
+    return;
+  }
+  svg_ += fmt::format(
+      R"svg(<clipPath id="plot"><rect x="{:.2f}" y="{:.2f}" width="{:.2f}" height="{:.2f}"/></clipPath>
 <g clip-path="url(#plot)">
 )svg",
-                box->low.x, box->low.y, box->high.x - box->low.x, box->high.y - box->low.y);
+      box->low.x, box->low.y, box->high.x - box->low.x, box->high.y - box->low.y);
 }
 
 }  // namespace drawing

@@ -19,7 +19,7 @@ class Keyboard {
   /// Returns how many bytes it took; 0 if the sequence isn't whole yet.
   std::size_t take(std::string_view bytes);
   void type(const std::string& key);
-  void point(std::string_view report, bool down);
+  void take_mouse_report(std::string_view report, bool down);
 
   Viewer& viewer_;
   std::string pending_;

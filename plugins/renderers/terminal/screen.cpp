@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <climits>
 #include <csignal>
 #include <cstdlib>
 #include <paddock/error.hpp>
@@ -35,11 +36,23 @@ bool await_room(int descriptor, int milliseconds) {
 void restore() {
   const int descriptor = terminal.exchange(-1);
   if (descriptor < 0) return;
-  if (!await_room(descriptor, 500)) tcflush(descriptor, TCOFLUSH);
+  constexpr int patience = 500;  // ms, after which it drops what a stuck terminal has not taken
+  if (!await_room(descriptor, patience)) tcflush(descriptor, TCOFLUSH);
   [[maybe_unused]] const ssize_t written = ::write(descriptor, leave.data(), leave.size());
   tcflush(descriptor, TCIFLUSH);
   tcsetattr(descriptor, TCSANOW, &old_mode);
   close(descriptor);
+}
+
+/// Opened anew, so that not blocking doesn't spread to the program's own streams. -1 on failure.
+int open_terminal() {
+  constexpr int flags = O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC;
+  const int stream = isatty(STDERR_FILENO) != 0 ? STDERR_FILENO : STDOUT_FILENO;
+  if (isatty(stream) == 0) return -1;
+  std::array<char, PATH_MAX> name{};
+  const bool has_name = ttyname_r(stream, name.data(), name.size()) == 0;
+  const int descriptor = has_name ? open(name.data(), flags) : -1;
+  return descriptor >= 0 ? descriptor : open("/dev/tty", flags);
 }
 
 void on_signal(int signal) {
@@ -52,22 +65,15 @@ void on_signal(int signal) {
 
 Screen::Screen() {
   if (terminal >= 0) throw paddock::Error("a program can have one terminal view at a time", "name");
-  const int stream = isatty(STDERR_FILENO) != 0 ? STDERR_FILENO : STDOUT_FILENO;
-  // Opened anew, so that not blocking doesn't spread to the program's own streams.
-  std::array<char, 256> name{};
-  int descriptor = ttyname_r(stream, name.data(), name.size()) == 0
-                       ? open(name.data(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)
-                       : -1;
-  if (descriptor < 0 && isatty(stream) != 0)
-    descriptor = open("/dev/tty", O_RDWR | O_NONBLOCK | O_CLOEXEC);
+  const int descriptor = open_terminal();
   if (descriptor < 0 || tcgetattr(descriptor, &old_mode) != 0)
     throw paddock::Error("the output is not a terminal; try --render web, or sim render", "name");
 
   [[maybe_unused]] static const int at_exit = std::atexit(restore);
   terminal = descriptor;
   for (const int signal : fatal_signals) {
-    struct sigaction action {
-    }, &old = old_actions[static_cast<std::size_t>(signal)];
+    struct sigaction action {};
+    struct sigaction& old = old_actions[static_cast<std::size_t>(signal)];
     action.sa_handler = on_signal;
     // A signal that the program handles or ignores doesn't end it.
     if (sigaction(signal, nullptr, &old) == 0 && old.sa_handler == SIG_DFL)
@@ -92,25 +98,30 @@ Screen::~Screen() {
 }
 
 Screen::Size Screen::size() const {
+  constexpr Size usual{80, 24}, least{10, 4}, most{1000, 500};
   winsize size{};
-  if (ioctl(terminal, TIOCGWINSZ, &size) != 0 || size.ws_col == 0 || size.ws_row == 0)
-    return {80, 24};
-  return {std::clamp<int>(size.ws_col, 10, 1000), std::clamp<int>(size.ws_row, 4, 500)};
+  if (ioctl(terminal, TIOCGWINSZ, &size) != 0 || size.ws_col == 0 || size.ws_row == 0) return usual;
+  return {std::clamp<int>(size.ws_col, least.columns, most.columns),
+          std::clamp<int>(size.ws_row, least.rows, most.rows)};
 }
 
 std::string Screen::read() const {
   std::array<char, 4096> bytes{};
-  return {bytes.data(), static_cast<std::size_t>(
-                            std::max<ssize_t>(::read(terminal, bytes.data(), bytes.size()), 0))};
+  const ssize_t count = ::read(terminal, bytes.data(), bytes.size());
+  return count > 0 ? std::string(bytes.data(), static_cast<std::size_t>(count)) : "";
 }
 
 void Screen::write(std::string_view bytes, const std::stop_token& stop) const {
   while (!bytes.empty()) {
     const ssize_t written = ::write(terminal, bytes.data(), bytes.size());
-    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-    else if ((errno != EAGAIN && errno != EINTR) ||
-             (!await_room(terminal, 200) && stop.stop_requested()))
-      return;
+    if (written > 0) {
+      bytes.remove_prefix(static_cast<std::size_t>(written));
+      continue;
+    }
+    if (errno != EAGAIN && errno != EINTR) return;
+    constexpr int patience = 200;  // ms
+    const bool has_room = await_room(terminal, patience);
+    if (!has_room && stop.stop_requested()) return;
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "../common/cairo_canvas.hpp"
 #include "../common/live.hpp"
+#include "colors.hpp"
 #include "keyboard.hpp"
 #include "screen.hpp"
 
@@ -12,6 +13,12 @@ namespace drawing {
 namespace {
 
 using namespace std::chrono_literals;
+
+constexpr auto picture_wait = 20ms, frame_time = 33ms;
+constexpr double pixels_per_point = 0.4;
+// In character cells.
+constexpr int footer_rows = 2, least_width_with_panel = 70;
+constexpr int panel_width = 26, name_width = 13, status_column = 18;
 
 /// Keeps its text for the terminal's own letters.
 struct CellCanvas final : Raster {
@@ -25,80 +32,74 @@ class TerminalView {
  public:
   TerminalView(Viewer& viewer, std::stop_token stop)
       : viewer_(viewer), stop_(std::move(stop)), keyboard_(viewer) {
-    const std::string_view kind =
-        std::getenv("COLORTERM") != nullptr ? std::getenv("COLORTERM") : "";
+    const char* const given = std::getenv("COLORTERM");
+    const std::string_view kind = given != nullptr ? given : "";
     true_color_ = kind == "truecolor" || kind == "24bit";
     viewer.camera().bare = true;
   }
 
   void turn() {
     const auto began = std::chrono::steady_clock::now();
-    const bool changed = viewer_.refresh(20ms);
+    const bool changed = viewer_.refresh(picture_wait);
     keyboard_.feed(screen_.read());
     const Screen::Size size = screen_.size();
     if (viewer_.picture() == nullptr || (!changed && size == size_)) return;
-    if (std::exchange(size_, size) != size) shown_.clear();
+    if (size != size_) shown_.clear();
+    size_ = size;
     const std::vector<std::string> rows = compose(*viewer_.picture());
     shown_.resize(rows.size());
     std::string out;
     for (std::size_t row = 0; row < rows.size(); ++row) {
-      if (rows[row] != shown_[row])
-        out += fmt::format("\x1b[{};1H{}", row + 1, shown_[row] = rows[row]);
+      if (rows[row] != shown_[row]) out += fmt::format("\x1b[{};1H{}", row + 1, rows[row]);
     }
+    shown_ = rows;
     screen_.write(out, stop_);
-    std::this_thread::sleep_until(began + 33ms);
+    std::this_thread::sleep_until(began + frame_time);
   }
 
  private:
-  /// `layer` is 38 for the letter and 48 for its ground.
-  std::string color(int layer, std::uint32_t pixel) const {
-    std::array<std::uint32_t, 3> rgb{pixel >> 16 & 255, pixel >> 8 & 255, pixel & 255};
-    if (true_color_) return fmt::format("\x1b[{};2;{};{};{}m", layer, rgb[0], rgb[1], rgb[2]);
-    const auto level = [](std::uint32_t value) {
-      return value < 48 ? 0 : value < 115 ? 1 : (value - 35) / 40;
+  std::string color(Ink ink, std::uint32_t pixel) const {
+    return color_sequence(ink, pixel, true_color_);
+  }
+
+  /// A colour is set only where it changes.
+  std::string as_cells(std::span<const std::uint32_t> upper,
+                       std::span<const std::uint32_t> lower) const {
+    std::string cells, foreground, background;
+    const auto set = [&](std::string& current, std::string wanted) {
+      if (wanted != current) cells += wanted;
+      current = std::move(wanted);
     };
-    const auto [least, most] = std::ranges::minmax(rgb);
-    // Rounding two close channels apart would turn pink to yellow.
-    for (std::uint32_t& channel : rgb)
-      channel = most - least < 24      ? most
-                : channel - least < 16 ? least
-                : most - channel < 16  ? most
-                                       : channel;
-    const bool is_grey = most - least < 24 && least > 3 && most < 243;
-    return fmt::format("\x1b[{};5;{}m", layer,
-                       is_grey ? 232 + (rgb[1] - 3) / 10
-                               : 16 + 36 * level(rgb[0]) + 6 * level(rgb[1]) + level(rgb[2]));
+    for (std::size_t x = 0; x < upper.size(); ++x) {
+      set(foreground, color(Ink::foreground, upper[x]));
+      set(background, color(Ink::background, lower[x]));
+      cells += "▀";
+    }
+    return cells;
   }
 
   std::vector<std::string> compose(const Picture& picture) {
-    const int panel = size_.columns >= 70 ? 26 : 0, width = size_.columns - panel;
-    CellCanvas canvas(width, 2 * (size_.rows - 2));
-    canvas.point = 0.4;
+    const int panel = size_.columns >= least_width_with_panel ? panel_width : 0;
+    const int width = size_.columns - panel;
+    CellCanvas canvas(width, 2 * (size_.rows - footer_rows));
+    canvas.point = pixels_per_point;
     viewer_.paint(canvas);
     const Table<std::uint32_t> pixels = canvas.pixels();
     std::vector<std::string> rows(pixels.count / 2);
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-      std::array<std::string, 2> current;
-      for (std::size_t x = 0; x < pixels.length; ++x) {
-        for (const std::size_t half : {0U, 1U}) {
-          if (std::string code = color(half == 0 ? 38 : 48, pixels[2 * row + half][x]);
-              code != current[half])
-            rows[row] += current[half] = std::move(code);
-        }
-        rows[row] += "▀";
-      }
-    }
+    for (std::size_t row = 0; row < rows.size(); ++row)
+      rows[row] = as_cells(pixels[2 * row], pixels[2 * row + 1]);
     for (const auto& [label, text] : canvas.labels) {
       const Vec2 place = label.place;
       if (!(place.x >= 0 && place.x < width && place.y >= 0 && place.y < canvas.size.y)) continue;
       const auto x = static_cast<std::size_t>(place.x), y = static_cast<std::size_t>(place.y);
-      rows[y / 2] += fmt::format("\x1b[{}G{}{}{}", x + 1, color(38, to_pixel(label.color)),
-                                 color(48, pixels[y][x]), text);
+      rows[y / 2] +=
+          fmt::format("\x1b[{}G{}{}{}", x + 1, color(Ink::foreground, to_pixel(label.color)),
+                      color(Ink::background, pixels[y][x]), text);
     }
     if (panel > 0) add_robots(rows, picture, width);
 
     std::string status = fmt::format("{:.1f} s   ", picture.time);
-    for (const std::string_view note : viewer_.notes()) (status += note) += "   ";
+    for (const std::string_view note : viewer_.notes()) status += fmt::format("{}   ", note);
     rows.push_back("\x1b[0m\x1b[K" + status);
     rows.emplace_back(
         "\x1b[0;2m\x1b[Kspace pause  n step  +- speed  r reset  x drive  1-9 select  [] zoom  Esc "
@@ -111,10 +112,11 @@ class TerminalView {
     auto row = rows.begin();
     for (const Picture::Entry& object : picture.objects) {
       if ((object.flags & flag::robot) == 0 || row == rows.end()) continue;
-      *row++ += fmt::format(" {}●\x1b[0m {}{:.13}\x1b[0m\x1b[{}G\x1b[K{}",
-                            color(38, to_pixel(object.color)),
-                            object.id == picture.selected ? "\x1b[7m" : "", object.name,
-                            after_column + 18, status_of(object));
+      *row += fmt::format(" {}●\x1b[0m {}{:.{}}\x1b[0m\x1b[{}G\x1b[K{}",
+                          color(Ink::foreground, to_pixel(object.color)),
+                          object.id == picture.selected ? "\x1b[7m" : "", object.name, name_width,
+                          after_column + status_column, status_of(object));
+      ++row;
     }
   }
 

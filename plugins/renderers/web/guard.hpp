@@ -6,6 +6,7 @@
 #include <httplib.h>
 #include <sys/random.h>
 
+#include <climits>
 #include <paddock/text.hpp>
 
 namespace drawing {
@@ -13,11 +14,12 @@ namespace drawing {
 class Guard {
  public:
   explicit Guard(std::string host) : host_(std::move(host)) {
-    std::array<std::uint8_t, 16> bytes{};
+    constexpr std::size_t token_bytes = 16;
+    std::array<std::uint8_t, token_bytes> bytes{};
     if (getentropy(bytes.data(), bytes.size()) != 0)
       throw paddock::Error("the system has no random bytes for a token");
     token_ = fmt::format("{:02x}", fmt::join(bytes, ""));
-    std::array<char, 256> name{};
+    std::array<char, HOST_NAME_MAX + 2> name{};
     gethostname(name.data(), name.size() - 1);
     machine_ = name.data();
   }
@@ -26,9 +28,8 @@ class Guard {
   bool is_local() const { return is_loopback(host_); }
   /// The name to print.
   std::string public_name() const {
-    return host_ == "0.0.0.0" || host_ == "::"    ? machine_
-           : host_.find(':') != std::string::npos ? "[" + host_ + "]"
-                                                  : host_;
+    if (host_ == "0.0.0.0" || host_ == "::") return machine_;
+    return host_.find(':') != std::string::npos ? "[" + host_ + "]" : host_;
   }
 
   /// Why a request is refused, or nothing.

@@ -15,7 +15,17 @@ namespace {
 using namespace std::chrono_literals;
 using httplib::Request;
 using httplib::Response;
-using Json = nlohmann::json;
+using Json = nlohmann::ordered_json;
+
+enum Status { ok = 200, bad_request = 400, forbidden = 403, not_found = 404, too_large = 413 };
+
+constexpr auto poll_interval = 5ms;   // for new pictures
+constexpr auto longest_wait = 500ms;  // of a page for news
+
+const char* media_type_of(std::string_view file) {
+  if (file.ends_with(".js")) return "text/javascript";
+  return file.ends_with(".css") ? "text/css" : "text/html; charset=utf-8";
+}
 
 /// Several times as fast as Cairo's, for a larger file.
 std::string encode_quickly(Table<const std::uint32_t> pixels) {
@@ -29,7 +39,7 @@ std::string encode_quickly(Table<const std::uint32_t> pixels) {
                   .height = static_cast<png_uint_32>(pixels.count),
                   .format = PNG_FORMAT_RGB,
                   .flags = PNG_IMAGE_FLAG_FAST};
-  png_alloc_size_t size = rgb.size() + rgb.size() / 8 + 2 * pixels.count + 4096;
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string bytes(size, '\0');
   if (png_image_write_to_memory(&image, bytes.data(), &size, 0, rgb.data(), 0, nullptr) == 0)
     throw Error(image.message);
@@ -49,9 +59,7 @@ class WebView {
   WebView(Viewer& viewer, const std::stop_token& stop, const std::string& host, int port)
       : viewer_(viewer), stop_(stop), guard_(host), server_(stop) {
     route();
-    const int bound = port == 0                          ? server_.bind_to_any_port(host)
-                      : server_.bind_to_port(host, port) ? port
-                                                         : -1;
+    const int bound = bind(host, port);
     if (bound < 0)
       throw Error(fmt::format("cannot listen on {}, port {}; it is in use, or not this machine's",
                               quote(host), port),
@@ -74,7 +82,7 @@ class WebView {
 
   /// It takes a new picture only once a page has fetched the last, so an unwatched run draws none.
   void turn() {
-    std::this_thread::sleep_for(5ms);
+    std::this_thread::sleep_for(poll_interval);
     const std::scoped_lock lock(mutex_);
     if (!is_fetched_ || !viewer_.refresh(0ms)) return;
     ++version_;
@@ -83,6 +91,12 @@ class WebView {
   }
 
  private:
+  /// The port that it got, or -1.
+  int bind(const std::string& host, int port) {
+    if (port == 0) return server_.bind_to_any_port(host);
+    return server_.bind_to_port(host, port) ? port : -1;
+  }
+
   void route() {
     server_.set_default_headers({{"Content-Security-Policy",
                                   "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -92,30 +106,32 @@ class WebView {
                                  {"Cache-Control", "no-store"}});
     // Not httplib's routes: they are regular expressions, and it would unpack a body first.
     server_.set_pre_routing_handler([this](const Request& request, Response& response) {
-      const auto refuse = [&](int status, std::string_view why) {
+      const auto refuse = [&](Status status, std::string_view why) {
         response.status = status;
         response.set_content(std::string(why) + '\n', "text/plain");
       };
       try {
         if (const std::string_view objection = guard_.objection(request); !objection.empty())
-          refuse(403, objection);
+          refuse(forbidden, objection);
         else if (request.has_header("Transfer-Encoding") ||
                  request.get_header_value<std::uint64_t>("Content-Length") > 0)
-          refuse(413, "No request has a body.");
-        else if (!answer(request, response)) refuse(404, "There is no such page.");
+          refuse(too_large, "No request has a body.");
+        else if (!answer(request, response)) refuse(not_found, "There is no such page.");
       } catch (const Error& error) {
-        refuse(400, error.what());
+        refuse(bad_request, error.what());
       }
       return httplib::Server::HandlerResponse::Handled;
     });
   }
 
   bool answer(const Request& request, Response& response) {
+    constexpr double latest_version = 1e15;  // a page counts exactly up to here
     const std::string route = request.method + ' ' + request.path;
-    response.status = 200;
+    response.status = ok;
     if (route == "POST /input") take_input(request);
     else if (route == "GET /panel")
-      response.set_content(panel(number_in(request, "after", 0, 1e15)), "application/json");
+      response.set_content(panel(number_in(request, "after", 0, latest_version)),
+                           "application/json");
     else if (route == "GET /picture") response.set_content(picture(request), "image/png");
     else
       return request.method == "GET" &&
@@ -127,11 +143,11 @@ class WebView {
     for (const auto& [name, text] : page) {
       if (path != "/" + std::string(name)) continue;
       std::string content(text);
-      for (std::size_t at = 0; (at = content.find("{token}", at)) != std::string::npos;)
-        content.replace(at, 7, guard_.token());
-      response.set_content(content, name.ends_with(".js")    ? "text/javascript"
-                                    : name.ends_with(".css") ? "text/css"
-                                                             : "text/html; charset=utf-8");
+      constexpr std::string_view mark = "{token}";
+      for (std::size_t at = content.find(mark); at != std::string::npos;
+           at = content.find(mark, at))
+        content.replace(at, mark.size(), guard_.token());
+      response.set_content(content, media_type_of(name));
       return true;
     }
     return false;
@@ -141,7 +157,7 @@ class WebView {
   std::string panel(double after) {
     constexpr std::size_t most_robots = 200;
     std::unique_lock lock(mutex_);
-    news_.wait_for(lock, stop_, 500ms, [&] { return version_ > after; });
+    news_.wait_for(lock, stop_, longest_wait, [&] { return version_ > after; });
     Json buttons = Json::array(), robots = Json::array();
     for (const Picture::Button& button : viewer_.buttons())
       buttons.push_back({{"name", button.name}, {"label", button.label}});
@@ -149,9 +165,9 @@ class WebView {
     std::size_t total = 0;
     for (const Picture::Entry& object :
          shown != nullptr ? shown->objects : std::span<const Picture::Entry>()) {
-      if ((object.flags & flag::robot) == 0 ||
-          (++total > most_robots && object.id != shown->selected))
-        continue;
+      if ((object.flags & flag::robot) == 0) continue;
+      ++total;
+      if (total > most_robots && object.id != shown->selected) continue;
       robots.push_back({{"id", object.id},
                         {"name", object.name},
                         {"color", fmt::format("#{:06x}", to_pixel(object.color) & 0xFFFFFF)},
@@ -166,9 +182,11 @@ class WebView {
   }
 
   std::string picture(const Request& request) {
-    Raster raster(static_cast<int>(number_in(request, "width", 1, 4096)),
-                  static_cast<int>(number_in(request, "height", 1, 4096)));
-    raster.point *= number_in(request, "scale", 0.1, 8);
+    constexpr double longest_side = 4096;  // pixels
+    constexpr double least_scale = 0.1, greatest_scale = 8;
+    Raster raster(static_cast<int>(number_in(request, "width", 1, longest_side)),
+                  static_cast<int>(number_in(request, "height", 1, longest_side)));
+    raster.point *= number_in(request, "scale", least_scale, greatest_scale);
     {
       const std::scoped_lock lock(mutex_);
       viewer_.paint(raster);
@@ -178,13 +196,17 @@ class WebView {
   }
 
   void take_input(const Request& request) {
+    // Far beyond what a page sends.
+    constexpr double furthest = 1e5, most_notches = 100;
+    constexpr std::size_t longest_name = 256;
     const std::string kind = request.get_param_value("kind"),
                       name = request.get_param_value("name");
     const auto pixel = [&] {
-      return Vec2{number_in(request, "x", -1e5, 1e5), number_in(request, "y", -1e5, 1e5)};
+      return Vec2{number_in(request, "x", -furthest, furthest),
+                  number_in(request, "y", -furthest, furthest)};
     };
     // The page saves screenshots itself; no visitor writes a file here.
-    if (name.size() > 256 || name == "screenshot" || name == "v")
+    if (name.size() > longest_name || name == "screenshot" || name == "v")
       throw Error("this name can't be sent");
     const std::scoped_lock lock(mutex_);
     if (kind == "keydown" || kind == "keyup") viewer_.key(name, kind == "keydown");
@@ -194,7 +216,8 @@ class WebView {
     else if (kind == "pointerdown") viewer_.pointer_down(name, pixel());
     else if (kind == "pointermove") viewer_.pointer_move(pixel());
     else if (kind == "pointerup") viewer_.pointer_up(pixel());
-    else if (kind == "wheel") viewer_.wheel(pixel(), number_in(request, "notches", -100, 100));
+    else if (kind == "wheel")
+      viewer_.wheel(pixel(), number_in(request, "notches", -most_notches, most_notches));
     else throw Error("this kind of input is unknown");
   }
 

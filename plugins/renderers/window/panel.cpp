@@ -6,6 +6,13 @@
 namespace drawing {
 namespace {
 
+// In pixels.
+constexpr float font_size = 15, padding = 10, corner_radius = 4, button_height = 26;
+constexpr float dot_radius = 6, name_indent = 24, status_width = 70, status_gap = 4, text_drop = 2;
+
+constexpr ImU32 orange = IM_COL32(255, 140, 110, 255), grey = IM_COL32(160, 170, 180, 255);
+const ImVec4 dark_slate{0.13F, 0.15F, 0.18F, 1}, slate{0.24F, 0.28F, 0.33F, 1};
+
 /// The file of the font that Cairo draws with, if ImGui can read it.
 std::string find_font() {
   FcPattern* const wanted = FcNameParse(reinterpret_cast<const FcChar8*>("sans-serif"));
@@ -14,10 +21,8 @@ std::string find_font() {
   FcResult result{};
   FcPattern* const found = FcFontMatch(nullptr, wanted, &result);
   FcChar8* file = nullptr;
-  std::string path =
-      found != nullptr && FcPatternGetString(found, FC_FILE, 0, &file) == FcResultMatch
-          ? reinterpret_cast<const char*>(file)
-          : "";
+  if (found != nullptr) FcPatternGetString(found, FC_FILE, 0, &file);
+  const std::string path = file != nullptr ? reinterpret_cast<const char*>(file) : "";
   FcPatternDestroy(wanted);
   if (found != nullptr) FcPatternDestroy(found);
   return path.ends_with(".ttf") ? path : "";
@@ -30,13 +35,15 @@ void show_buttons(Viewer& viewer) {
   const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
   for (int k = 0; const Picture::Button& button : viewer.buttons()) {
     if (k % 2 == 1) ImGui::SameLine();
-    ImGui::PushID(k++);
-    if (ImGui::Button("", {half, 26})) viewer.press(button.name);
+    ImGui::PushID(k);
+    ++k;
+    if (ImGui::Button("", {half, button_height})) viewer.press(button.name);
     ImGui::PopID();
     const char *const begin = button.label.data(), *const end = begin + button.label.size();
     const ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::CalcTextSize(begin, end);
     ImGui::GetWindowDrawList()->AddText(
-        {corner.x + (half - size.x) / 2, corner.y + (26 - size.y) / 2}, IM_COL32_WHITE, begin, end);
+        {corner.x + (half - size.x) / 2, corner.y + (button_height - size.y) / 2}, IM_COL32_WHITE,
+        begin, end);
   }
 }
 
@@ -47,7 +54,8 @@ void show_robots(Viewer& viewer, const Picture& picture) {
   }
   ImGui::BeginChild("robots");
   ImGuiListClipper clipper;
-  for (clipper.Begin(static_cast<int>(robots.size())); clipper.Step();) {
+  clipper.Begin(static_cast<int>(robots.size()));
+  while (clipper.Step()) {
     for (int k = clipper.DisplayStart; k < clipper.DisplayEnd; ++k) {
       const Picture::Entry& robot = *robots[static_cast<std::size_t>(k)];
       ImGui::PushID(k);
@@ -55,16 +63,14 @@ void show_robots(Viewer& viewer, const Picture& picture) {
       ImGui::PopID();
       const ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
       const std::string_view status = status_of(robot);
-      const ImVec4 room{low.x, low.y, high.x - 70, high.y};
+      const ImVec4 room{low.x, low.y, high.x - status_width, high.y};
       ImDrawList& list = *ImGui::GetWindowDrawList();
-      list.AddCircleFilled({low.x + 12, (low.y + high.y) / 2}, 6,
+      list.AddCircleFilled({low.x + name_indent / 2, (low.y + high.y) / 2}, dot_radius,
                            ImGui::GetColorU32({robot.color.r, robot.color.g, robot.color.b, 1}));
-      list.AddText(nullptr, 0, {low.x + 24, low.y + 2}, IM_COL32_WHITE, robot.name.data(),
-                   robot.name.data() + robot.name.size(), 0, &room);
-      list.AddText(
-          {room.z + 4, low.y + 2},
-          status == "collided" ? IM_COL32(255, 140, 110, 255) : IM_COL32(160, 170, 180, 255),
-          status.data(), status.data() + status.size());
+      list.AddText(nullptr, 0, {low.x + name_indent, low.y + text_drop}, IM_COL32_WHITE,
+                   robot.name.data(), robot.name.data() + robot.name.size(), 0, &room);
+      list.AddText({room.z + status_gap, low.y + text_drop}, status == "collided" ? orange : grey,
+                   status.data(), status.data() + status.size());
     }
   }
   ImGui::EndChild();
@@ -75,26 +81,27 @@ void show_robots(Viewer& viewer, const Picture& picture) {
 Panel::Panel(SDL_Renderer* renderer) : renderer_(renderer), context_(ImGui::CreateContext()) {
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
-  static constexpr std::array<ImWchar, 5> letters{0x20, 0x52F, 0xFFFD, 0xFFFD,
-                                                  0};  // Latin, Greek and Cyrillic
+  // Two ranges: Latin, Greek and Cyrillic, and the replacement character.
+  static constexpr std::array<ImWchar, 5> letters{0x20, 0x52F, 0xFFFD, 0xFFFD, 0};
   if (const std::string font = find_font(); !font.empty())
-    io.Fonts->AddFontFromFileTTF(font.c_str(), 15, nullptr, letters.data());
+    io.Fonts->AddFontFromFileTTF(font.c_str(), font_size, nullptr, letters.data());
   unsigned char* pixels = nullptr;
   int columns = 0, rows = 0;
   io.Fonts->GetTexDataAsRGBA32(&pixels, &columns, &rows);
   SDL_Texture* const atlas =
       SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC, columns, rows);
-  SDL_UpdateTexture(atlas, nullptr, pixels, 4 * columns);
+  SDL_UpdateTexture(atlas, nullptr, pixels, SDL_BYTESPERPIXEL(SDL_PIXELFORMAT_RGBA32) * columns);
   SDL_SetTextureBlendMode(atlas, SDL_BLENDMODE_BLEND);
   SDL_SetTextureScaleMode(atlas, SDL_ScaleModeLinear);
   io.Fonts->SetTexID(atlas);
 
   ImGuiStyle& style = ImGui::GetStyle();
   style.WindowBorderSize = 0;
-  style.WindowPadding = {10, 10};
-  style.FrameRounding = 4;
-  style.Colors[ImGuiCol_WindowBg] = {0.13F, 0.15F, 0.18F, 1};
-  style.Colors[ImGuiCol_Button] = style.Colors[ImGuiCol_Header] = {0.24F, 0.28F, 0.33F, 1};
+  style.WindowPadding = {padding, padding};
+  style.FrameRounding = corner_radius;
+  style.Colors[ImGuiCol_WindowBg] = dark_slate;
+  style.Colors[ImGuiCol_Button] = slate;
+  style.Colors[ImGuiCol_Header] = slate;
 }
 
 Panel::~Panel() { ImGui::DestroyContext(context_); }

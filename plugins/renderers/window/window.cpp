@@ -9,21 +9,28 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr auto picture_wait = 8ms, frame_time = 16ms;
+
+/// Left to itself, SDL falls back on drivers that show nothing.
+const char* video_drivers() {
+  const auto has = [](const char* variable) {
+    const char* const value = std::getenv(variable);
+    return value != nullptr && *value != '\0';
+  };
+  if (!has("WAYLAND_DISPLAY")) return "x11";
+  return has("DISPLAY") ? "x11,wayland" : "wayland";
+}
+
 /// SDL and ImGui each have one state for the whole process.
 class Video {
  public:
   Video() {
-    if (in_use.exchange(true)) throw Error("a program can have one window at a time", "name");
+    const bool was_in_use = in_use.exchange(true);
+    if (was_in_use) throw Error("a program can have one window at a time", "name");
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
-    // Left to itself, SDL falls back on drivers that show nothing.
-    const auto has = [](const char* variable) {
-      return std::getenv(variable) != nullptr && *std::getenv(variable) != '\0';
-    };
-    SDL_SetHint(SDL_HINT_VIDEODRIVER, !has("WAYLAND_DISPLAY") ? "x11"
-                                      : has("DISPLAY")        ? "x11,wayland"
-                                                              : "wayland");
+    SDL_SetHint(SDL_HINT_VIDEODRIVER, video_drivers());
     if (SDL_Init(SDL_INIT_VIDEO) == 0) return;
     in_use = false;
     throw Error("there is no usable display; try --render web or --render terminal", "name");
@@ -54,9 +61,10 @@ std::string key_name(const SDL_Keysym& key) {
     return {'a', 'l', 't', '+', static_cast<char>(code)};
   if (code >= 'a' && code <= 'z' && (key.mod & KMOD_SHIFT) != 0)
     return {static_cast<char>(code - 'a' + 'A')};
-  if (code > ' ' && code < 0x7F) return {static_cast<char>(code)};
+  if (code >= '!' && code <= '~') return {static_cast<char>(code)};
   const std::string name = lower_case(SDL_GetKeyName(code));
-  return name.starts_with("keypad ") ? name.substr(7) : name;
+  constexpr std::string_view keypad = "keypad ";
+  return name.starts_with(keypad) ? name.substr(keypad.size()) : name;
 }
 
 class WindowView {
@@ -71,7 +79,7 @@ class WindowView {
 
   void turn() {
     const auto began = std::chrono::steady_clock::now();
-    bool changed = viewer_.refresh(8ms), touched = false;
+    bool changed = viewer_.refresh(picture_wait);
     int width = 0, height = 0;
     SDL_GetWindowSize(window_.get(), &width, &height);
     const SDL_Rect view{0, 0, std::max(width - Panel::width, 1), std::max(height, 1)};
@@ -85,47 +93,58 @@ class WindowView {
     }
     if (changed && viewer_.picture() != nullptr) {
       viewer_.paint(*raster_);
-      SDL_UpdateTexture(texture_.get(), nullptr, raster_->pixels().data, 4 * view.w);
+      SDL_UpdateTexture(texture_.get(), nullptr, raster_->pixels().data,
+                        SDL_BYTESPERPIXEL(SDL_PIXELFORMAT_XRGB8888) * view.w);
       if (const std::string title = std::string(viewer_.picture()->name) + " - Paddock";
           title != SDL_GetWindowTitle(window_.get()))
         SDL_SetWindowTitle(window_.get(), title.c_str());
     }
-    for (SDL_Event event{}; event.type != SDL_MOUSEBUTTONDOWN && event.type != SDL_MOUSEBUTTONUP &&
-                            SDL_PollEvent(&event) != 0;
-         touched = true) {
-      panel_.handle(event);
-      handle(event, view.w);
-    }
+    const bool touched = take_events(view.w);
     if (!changed && !touched) return;
     SDL_RenderClear(renderer_.get());
     SDL_RenderCopy(renderer_.get(), texture_.get(), nullptr, &view);
     panel_.draw(viewer_, width, height);
     SDL_RenderPresent(renderer_.get());
-    std::this_thread::sleep_until(began + 16ms);
+    std::this_thread::sleep_until(began + frame_time);
   }
 
  private:
+  /// Up to a mouse button's, which the panel has to draw before the next. False if there were none.
+  bool take_events(int view_width) {
+    bool has_any = false;
+    SDL_Event event{};
+    while (SDL_PollEvent(&event) != 0) {
+      has_any = true;
+      panel_.handle(event);
+      handle(event, view_width);
+      if (event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP) break;
+    }
+    return has_any;
+  }
+
   void handle(const SDL_Event& event, int view_width) {
     const auto at = [](int x, int y) { return Vec2{x + 0.5, y + 0.5}; };
     switch (event.type) {
-      case SDL_QUIT: return viewer_.press("quit");
+      case SDL_QUIT: viewer_.press("quit"); break;
       case SDL_KEYDOWN:
       case SDL_KEYUP:
         if (event.key.repeat == 0)
           viewer_.key(key_name(event.key.keysym), event.type == SDL_KEYDOWN);
-        return;
+        break;
       case SDL_MOUSEMOTION:
-        return viewer_.pointer_move(pointer_ = at(event.motion.x, event.motion.y));
+        pointer_ = at(event.motion.x, event.motion.y);
+        viewer_.pointer_move(pointer_);
+        break;
       case SDL_MOUSEBUTTONDOWN:
-        if (event.button.x >= view_width || event.button.button > SDL_BUTTON_RIGHT) return;
-        return viewer_.pointer_down(
-            std::array{"left", "middle", "right"}.at(event.button.button - 1U),
-            at(event.button.x, event.button.y));
-      case SDL_MOUSEBUTTONUP: return viewer_.pointer_up(at(event.button.x, event.button.y));
+        if (event.button.x >= view_width || event.button.button > SDL_BUTTON_RIGHT) break;
+        viewer_.pointer_down(std::array{"left", "middle", "right"}.at(event.button.button - 1U),
+                             at(event.button.x, event.button.y));
+        break;
+      case SDL_MOUSEBUTTONUP: viewer_.pointer_up(at(event.button.x, event.button.y)); break;
       case SDL_MOUSEWHEEL:
         if (pointer_.x < view_width) viewer_.wheel(pointer_, event.wheel.y);
-        return;
-      default: return;
+        break;
+      default: break;
     }
   }
 

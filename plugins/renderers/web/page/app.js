@@ -1,6 +1,11 @@
 const token = new URLSearchParams(location.search).get("token");
 const element = (id) => document.getElementById(id);
 const view = element("view");
+const longestSide = 4096; // pixels, the most that the server draws
+const greatestScale = 2; // a denser screen gains too little for the time
+const pixelsPerNotch = 100;
+const linesPerNotch = 3;
+const mostNotches = 10;
 let worldName = "paddock";
 
 async function ask(path, query, method = "GET") {
@@ -14,8 +19,12 @@ const outbox = [];
 async function send(input) {
   const overtaken = outbox.length > 1 && input.kind === "pointermove" && outbox.at(-1).kind === input.kind;
   if (overtaken) outbox.pop();
-  if (outbox.push(input) > 1) return;
-  for (; outbox.length > 0; outbox.shift()) await ask("input", outbox[0], "POST").catch(console.warn);
+  outbox.push(input);
+  if (outbox.length > 1) return;
+  while (outbox.length > 0) {
+    await ask("input", outbox[0], "POST").catch(console.warn);
+    outbox.shift();
+  }
 }
 
 function saveScreenshot() {
@@ -28,7 +37,8 @@ function saveScreenshot() {
 // Children are kept from frame to frame, or a click could end on another element than it began on.
 function fill(parent, items, tag, update) {
   while (parent.children.length > items.length) parent.lastChild.remove();
-  items.forEach((item, k) => update(parent.children[k] || parent.appendChild(document.createElement(tag)), item));
+  while (parent.children.length < items.length) parent.append(document.createElement(tag));
+  items.forEach((item, k) => update(parent.children[k], item));
 }
 
 function setText(node, text) {
@@ -58,22 +68,29 @@ function showPanel(panel) {
 }
 
 function wantedSize() {
-  const scale = Math.min(devicePixelRatio, 2, 4096 / Math.max(view.clientWidth, view.clientHeight));
+  const scale = Math.min(devicePixelRatio, greatestScale, longestSide / Math.max(view.clientWidth, view.clientHeight));
   const pixels = (length) => Math.max(Math.floor(length * scale), 1);
   return { width: pixels(view.clientWidth), height: pixels(view.clientHeight), scale };
 }
 
+async function showPicture(size) {
+  const picture = await createImageBitmap(await (await ask("picture", size)).blob());
+  Object.assign(view, { width: size.width, height: size.height });
+  view.getContext("2d").drawImage(picture, 0, 0);
+  picture.close();
+}
+
 async function follow() {
-  for (let version = 0; ; await new Promise(requestAnimationFrame)) {
+  let version = 0;
+  for (;;) {
     const panel = await (await ask("panel", { after: version })).json();
     const size = wantedSize();
-    if (panel.version === version && size.width === view.width && size.height === view.height) continue;
-    const picture = await createImageBitmap(await (await ask("picture", size)).blob());
-    Object.assign(view, { width: size.width, height: size.height });
-    view.getContext("2d").drawImage(picture, 0, 0);
-    picture.close();
-    showPanel(panel);
-    version = panel.version;
+    if (panel.version !== version || size.width !== view.width || size.height !== view.height) {
+      await showPicture(size);
+      showPanel(panel);
+      version = panel.version;
+    }
+    await new Promise(requestAnimationFrame);
   }
 }
 
@@ -96,7 +113,10 @@ addEventListener("keydown", (event) => {
   if (name === null) return;
   event.preventDefault();
   if (event.repeat) return;
-  if (name === "v") return saveScreenshot();
+  if (name === "v") {
+    saveScreenshot();
+    return;
+  }
   held.set(event.code, name);
   send({ kind: "keydown", name });
 });
@@ -121,8 +141,8 @@ for (const kind of ["pointerdown", "pointermove", "pointerup"]) {
 view.addEventListener("contextmenu", (event) => event.preventDefault());
 view.addEventListener("wheel", (event) => {
   event.preventDefault();
-  const notches = -event.deltaY / (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 100 : 3);
-  send({ kind: "wheel", notches: Math.max(Math.min(notches, 10), -10), ...pixelOf(event) });
+  const notches = -event.deltaY / (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? pixelsPerNotch : linesPerNotch);
+  send({ kind: "wheel", notches: Math.max(Math.min(notches, mostNotches), -mostNotches), ...pixelOf(event) });
 });
 
 follow().catch(() => fill(element("notes"), ["The run has ended."], "div", setText));
