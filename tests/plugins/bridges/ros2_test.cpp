@@ -55,11 +55,13 @@ struct Session {
   /// Gives the reply, whose first 16 bytes name the call.
   std::string call(const std::string& name, const std::string& type, const auto&... values) {
     const std::string request = "rq/" + name + "Request", reply = "rr/" + name + "Reply";
-    if (services.insert(name).second) {
+    if (!services.contains(name)) {
+      services.insert(name);
       peer.subscribe(reply, "simulation_interfaces::srv::dds_::" + type + "_Response_");
       peer.advertise(request, "simulation_interfaces::srv::dds_::" + type + "_Request_", encode(0));
     }
-    peer.write(request, encode(std::uint64_t{77}, ++calls, values...));
+    ++calls;
+    peer.write(request, encode(std::uint64_t{77}, calls, values...));
     std::string bytes = peer.take(reply).value_or("");
     std::array<std::int64_t, 2> header{};
     decode(bytes, header);
@@ -100,16 +102,16 @@ std::string drive_to_goal(int domain, bool is_slow) {
     const Vec2 way =
         unrotate(Vec2{11, 4} - Vec2{at[0], at[1]}, direction(2 * std::atan2(at[5], at[6])));
     if (length(way) < 0.08) break;
-    Vec2 wish = 1 / length(way) * way;
+    Vec2 course = 1 / length(way) * way;
     const auto nearest = std::ranges::min_element(ranges);
     const Vec2 toward = direction(fan[0] + fan[2] * static_cast<float>(nearest - ranges.begin()));
-    if (*nearest < 0.7 && dot(toward, wish) > 0)
-      wish = Vec2{-toward.y, toward.x} - (1.4 - 2 * *nearest) * toward;
+    if (*nearest < 0.7 && dot(toward, course) > 0)
+      course = Vec2{-toward.y, toward.x} - (1.4 - 2 * *nearest) * toward;
     if (is_slow && step % 60 == 0) std::this_thread::sleep_for(std::chrono::milliseconds(600));
     run.peer.write("rt/scout/cmd_vel",
                    encode(now, ""s,
-                          Six{0.8 * std::pow(std::max(wish.x / length(wish), 0.0), 4), 0, 0, 0, 0,
-                              3 * std::atan2(wish.y, wish.x)}));
+                          Six{0.8 * std::pow(std::max(course.x / length(course), 0.0), 4), 0, 0, 0,
+                              0, 3 * std::atan2(course.y, course.x)}));
   }
   CHECK(run.set_state(3) == 1);
   CHECK_THAT(succeeds(run.process.finish()), has("robots 1, arrived 1, collided 0"));

@@ -11,8 +11,9 @@ long count_cut_off(const Grid& grid) {
   while (!open.empty()) {
     const std::size_t cell = open.back();
     open.pop_back();
-    if (std::exchange(cells.at(cell), 1) == 0)
-      open.insert(open.end(), {cell - 1, cell + 1, cell - grid.columns, cell + grid.columns});
+    if (cells.at(cell) != 0) continue;
+    cells[cell] = 1;
+    open.insert(open.end(), {cell - 1, cell + 1, cell - grid.columns, cell + grid.columns});
   }
   return std::ranges::count(cells, 0);
 }
@@ -30,7 +31,8 @@ TEST_CASE("every free cell of a generated map can be reached, and the seed decid
       const std::vector cells(grid.cells.begin(), grid.cells.end());
       CHECK(std::ranges::count(cells, 0) > std::ssize(cells) / 2);
       CHECK(count_cut_off(grid) == 0);
-      CHECK(std::exchange(previous, cells) != cells);
+      CHECK(cells != previous);
+      previous = cells;
     }
   }
 }

@@ -46,7 +46,8 @@ std::string jpeg(int channels) {
   unsigned char* memory = nullptr;
   unsigned long size = 0;
   jpeg_mem_dest(&image, &memory, &size);
-  image.image_width = image.image_height = 16;
+  image.image_width = 16;
+  image.image_height = 16;
   image.input_components = channels;
   image.in_color_space = channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
   jpeg_set_defaults(&image);

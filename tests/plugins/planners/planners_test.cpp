@@ -21,8 +21,11 @@ void check_published_lengths(const char* planner) {
     std::istringstream lines(read(scenarios).substr(std::string_view("version 1").size()));
     std::vector<double> published;
     std::string map;
-    for (std::array<double, 7> row{}; lines >> row[0] >> map; published.push_back(row[6])) {
+    int bucket = 0;
+    while (lines >> bucket >> map) {
+      std::array<double, 7> row{};  // the map's size, the start, the goal and the length
       for (double& number : row) lines >> number;
+      published.push_back(row.back());
     }
     const Json lengths = sim_json({"plan", "scenarios", folder / fs::path(map).filename(),
                                    scenarios, "--planner", planner})["lengths"];

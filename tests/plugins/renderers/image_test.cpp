@@ -50,11 +50,10 @@ TEST_CASE("each format shows things where they are") {
         sim({"render", world, "--output=" + fs::path(file).filename().string(), "--steps", "40"},
             {folder.path()}));
     if (format == "pdf")
-      succeeds(run({"pdftoppm", "-png", "-r", "100", "-singlefile",
-                    std::exchange(file, folder / "page.png"), folder / "page"}));
+      succeeds(run({"pdftoppm", "-png", "-r", "100", "-singlefile", file, folder / "page"}));
     if (format == "svg")
-      succeeds(run({"rsvg-convert", "-w", "200", "-o", folder / "page.png",
-                    std::exchange(file, folder / "page.png")}));
+      succeeds(run({"rsvg-convert", "-w", "200", "-o", folder / "page.png", file}));
+    if (format == "pdf" || format == "svg") file = folder / "page.png";
     const Frames frames(file);
     const std::size_t last = format == "gif" || format == "MP4" ? 40 : 0;
     REQUIRE(frames.count() == last + 1);
@@ -194,6 +193,25 @@ TEST_CASE("a trajectory's memory is bounded, and it still spans the whole run") 
   const std::span<const Vec2> path = world->picture()->primitives.front()->points;
   CHECK(path.size() <= 8193);
   CHECK((path.front().x == 1 && path.back().x == near(5001, 1e-6)));
+}
+
+TEST_CASE("a GIF keeps the background exactly, where a robot and its beams have passed") {
+  const TempDir folder;
+  const std::string world = folder.write("w.yaml", plain + R"(
+robot: {kinematics: omni, behavior: dash, state: [1, 5, 0], goal: [9, 5], shape: {radius: 0.5},
+  sensors: [{number: 60, range_max: 3, angle_range: 6.28}]})");
+  for (const char* name : {"a.gif", "a.png"})
+    succeeds(sim({"render", world, "-o", folder / name, "--steps", "60"}));
+  const std::string still = Frames(folder / "a.png").bytes, film = Frames(folder / "a.gif").bytes;
+  const std::string last = film.substr(film.size() - still.size()), white = "\xFF\xFF\xFF";
+  std::size_t background = 0, stained = 0;
+  for (std::size_t at = 0; at < still.size(); at += white.size()) {
+    if (still.substr(at, white.size()) != white) continue;
+    ++background;
+    if (last.substr(at, white.size()) != white) ++stained;
+  }
+  CHECK(background > 200 * 200 / 2);
+  CHECK(stained == 0);
 }
 
 TEST_CASE("a GIF of a finely stepped run plays in real time") {

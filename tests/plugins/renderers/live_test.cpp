@@ -25,12 +25,17 @@ robot:
   - {name: second, kinematics: diff, state: [2, 16, 0], goal: [2, 16], color: red, shape: {radius: 0.5}}
 )";
   Process process;
-  std::size_t heard = 0;
+  std::size_t log_position = 0;
 
-  LiveRun(const std::string& renderer, Launch launch)
+  LiveRun(const std::string& renderer, const Launch& launch)
       : process({sim_path, "run", folder.write("w.yaml", text), "--render", renderer,
                  "--plugin-path", build_dir / "tests/narrator", "--record", "steered.jsonl"},
-                (launch.folder = folder.path(), launch)) {}
+                in_folder(launch)) {}
+
+  Launch in_folder(Launch launch) const {
+    launch.folder = folder.path();
+    return launch;
+  }
 
   /// Its status is 0 only if it ends with the recorded hash.
   Outcome replay() const {
@@ -40,45 +45,48 @@ robot:
 
   /// Waits for these words to follow the last that were expected.
   void expect(const std::string& words) {
-    await([&] { return process.output(), read(log).find(words, heard) != std::string::npos; },
-          "the narrator to say: " + words);
-    heard = read(log).find(words, heard) + words.size();
+    const auto has_come = [&] {
+      process.output();  // so that a full terminal doesn't hold the run up
+      return read(log).find(words, log_position) != std::string::npos;
+    };
+    await(has_come, "the narrator to say: " + words);
+    log_position = read(log).find(words, log_position) + words.size();
   }
 };
 
-struct Hands {
+struct InputDevices {
   std::function<void(const std::string&)> type;
   std::function<void(char key, bool down)> hold;
   std::function<void(int button)> click_middle_of_view;  // 0 left, 1 middle, 2 right
 };
 
-void use_every_control(LiveRun& run, const Hands& hands) {
-  hands.type("n");
+void use_every_control(LiveRun& run, const InputDevices& input) {
+  input.type("n");
   run.expect("step 1 speed 0 goal 2");
-  hands.type("2");
+  input.type("2");
   run.expect("down 2");
-  hands.click_middle_of_view(0);
+  input.click_middle_of_view(0);
   run.expect("click left");
-  hands.type("n");
+  input.type("n");
   run.expect("step 2 speed 0 goal 10");
-  hands.click_middle_of_view(1);
+  input.click_middle_of_view(1);
   run.expect("click middle");
-  hands.click_middle_of_view(2);
+  input.click_middle_of_view(2);
   run.expect("click right\nobjects 3");
 
-  hands.type("x ");
-  hands.hold('w', true);
+  input.type("x ");
+  input.hold('w', true);
   run.expect("speed 1 ");
-  hands.hold('w', false);
+  input.hold('w', false);
   run.expect("speed 0 ");
-  hands.type(" r");
+  input.type(" r");
   run.expect("reset with 2");
 
   run.folder.write("w.yaml", "robot: [");
-  hands.type("ln");
+  input.type("ln");
   run.expect("step 1 ");  // a file with a mistake leaves the run as it was
   run.folder.write("w.yaml", run.text + "obstacle: {number: 2, state: [[15, 15], [15, 5]]}");
-  hands.type("l");
+  input.type("l");
   run.expect("reset with 4");
 }
 
@@ -218,7 +226,8 @@ TEST_CASE("the page takes keys, clicks and buttons in a browser, and shows names
   const auto evaluate = [&](const std::string& python) {
     const std::size_t before = browser.output().out.size();
     browser.type(python + "\n");
-    browser.await_output(fmt::format("[done {}]", ++lines));
+    ++lines;
+    browser.await_output(fmt::format("[done {}]", lines));
     return browser.output().out.substr(before);
   };
   CHECK_THAT(evaluate("[ascii(row.text) for row in find('.name')], len(find('i, b'))"),

@@ -62,12 +62,16 @@ std::size_t brute_force(const World& world, const std::set<Cell>& wanted) {
   std::set<State> seen{{cell_of(world), 0}};
   std::vector<State> front(seen.begin(), seen.end());
   for (std::size_t moves = 1; !front.empty() && seen.size() < 5'000'000; ++moves) {
-    for (const auto& [cell, taken] : std::exchange(front, {})) {
+    std::vector<State> last_front;
+    last_front.swap(front);
+    for (const auto& [cell, taken] : last_front) {
       if (!doors.contains(cell)) doors[cell] = exits(world, cell);
       for (const Cell& next : doors[cell]) {
         const State state{next, taken | bits[next]};
         if (!wanted.empty() && state.second + 1 == 1U << wanted.size()) return moves;
-        if (seen.insert(state).second) front.push_back(state);
+        if (seen.contains(state)) continue;
+        seen.insert(state);
+        front.push_back(state);
       }
     }
   }
@@ -75,7 +79,7 @@ std::size_t brute_force(const World& world, const std::set<Cell>& wanted) {
 }
 
 void finish(Simulation& world, int limit = 100'000) {
-  while (!world.done() && limit-- > 0) world.step();
+  for (int step = 0; step < limit && !world.done(); ++step) world.step();
   REQUIRE(world.done());
 }
 
