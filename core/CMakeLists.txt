@@ -3,24 +3,26 @@ find_package(TBB CONFIG REQUIRED)
 find_package(yaml-cpp CONFIG REQUIRED)
 
 add_library(paddock_core SHARED
-  host.cpp base/scratch.cpp base/thread_pool.cpp
-  config/binder.cpp config/color.cpp config/decimal_commas.cpp config/describe.cpp
-  config/diagnostics.cpp config/document.cpp config/line_check.cpp config/overrides.cpp
-  config/yaml_reader.cpp config/yaml_writer.cpp
+  host.cpp simulation.cpp
+  base/scratch.cpp base/thread_pool.cpp
+  config/binder.cpp config/decimal_commas.cpp config/describe.cpp config/diagnostics.cpp
+  config/document.cpp config/line_check.cpp config/overrides.cpp config/yaml_reader.cpp
+  config/yaml_writer.cpp
+  registry/instance.cpp registry/manifest.cpp registry/registry.cpp registry/shared_library.cpp
   geometry/approach.cpp geometry/collider.cpp geometry/distance.cpp geometry/figure.cpp
   geometry/layer.cpp geometry/nearby.cpp geometry/outline.cpp geometry/rays.cpp geometry/scene.cpp
   geometry/simple_polygon.cpp
-  model/blueprint_reader.cpp model/editor.cpp model/entry.cpp model/idle_keys.cpp model/loader.cpp
-  model/looks.cpp model/map_maker.cpp model/merge.cpp model/model.cpp model/placement.cpp
-  model/plugin_reader.cpp model/settings_reader.cpp model/shapes.cpp model/source.cpp
-  registry/instance.cpp registry/manifest.cpp registry/registry.cpp registry/shared_library.cpp
-  step/batch.cpp step/drawing.cpp step/goals.cpp step/handover.cpp step/kernels.cpp
-  step/live_world.cpp step/motion.cpp step/queries.cpp step/request_queue.cpp step/requests.cpp
-  step/batch_set.cpp step/state.cpp step/state_file.cpp step/step.cpp step/trips.cpp
-  step/watching.cpp step/world_files.cpp
+  model/blueprint_reader.cpp model/editor.cpp model/entry.cpp model/extensions.cpp
+  model/key_tables.cpp model/loader.cpp model/map_maker.cpp model/merge.cpp model/model.cpp
+  model/placement.cpp model/plugin_reader.cpp model/settings_reader.cpp model/shapes.cpp
+  model/source.cpp
+  step/batch.cpp step/batch_set.cpp step/channel_transfer.cpp step/edits.cpp step/goals.cpp
+  step/kernels.cpp step/live_world.cpp step/mover.cpp step/request_queue.cpp step/results.cpp
+  step/rollouts.cpp step/sensing.cpp step/state.cpp step/stepper.cpp step/trips.cpp
+  step/world_files.cpp step/world_services.cpp
   storage/archive.cpp storage/bodies_part.cpp storage/files_part.cpp storage/fingerprint.cpp
-  storage/model_part.cpp storage/plugins_part.cpp
-  view/console.cpp view/frame_store.cpp view/history.cpp view/painter.cpp view/sprites.cpp)
+  storage/model_part.cpp storage/plugins_part.cpp storage/state_file.cpp
+  frame/controls.cpp frame/display.cpp frame/frame_store.cpp)
 add_library(paddock::core ALIAS paddock_core)
 set_target_properties(paddock_core PROPERTIES OUTPUT_NAME paddock SOVERSION 2 EXPORT_NAME core)
 use_header_set(paddock_core common_headers)

@@ -7,9 +7,8 @@
 #include "model/key_tables.hpp"
 #include "model/loader.hpp"
 #include "paddock/engine.hpp"
-#include "paddock/text.hpp"
-#include "step/live_world.hpp"
-#include "storage/parts.hpp"
+#include "simulation.hpp"
+#include "storage/archive.hpp"
 
 namespace paddock::core {
 namespace {
@@ -39,12 +38,40 @@ const Node& to_mapping(Document& document, Target options, std::span<const Argum
   return document.collection(Node::Form::mapping, items, {"sim"});
 }
 
-std::vector<std::size_t> weigh(Model model) try {
-  return LiveWorld(std::make_shared<Model>(std::move(model)),
-                   {.headless = true, .on_warning = discard})
-      .channel_bytes();
-} catch (const Error&) {
-  return {};  // a plugin may miss the other objects; the real build will tell
+/// Only a plugin's `build` knows its channels. So before the objects of a large world are made, one
+/// of each large entry is built, to see whether all would pass the limit.
+void check_channel_bytes(const CheckedWorld& world, Diagnostics& diagnostics) {
+  constexpr std::size_t large_world =
+      50'000;  // fewer are made at once, and `Batch` meets the limit
+  constexpr std::size_t large_entry = 100;
+  std::size_t objects = 0;
+  std::vector<const Entry*> large;
+  for (const Entry& entry : world.entries()) {
+    objects += entry.number;
+    if (entry.number >= large_entry) large.push_back(&entry);
+  }
+  if (objects < large_world || large.empty()) return;
+
+  std::vector<std::size_t> bytes;
+  try {
+    bytes = LoadedWorld::start(world.sample(large), {.headless = true, .on_warning = discard})
+                ->channel_bytes();
+  } catch (const Error&) {
+    return;  // a plugin may miss the other objects; the real build will tell
+  }
+  std::size_t total = 0;
+  for (std::size_t k = 0; k < large.size(); ++k) {
+    const Entry& entry = *large[k];
+    const std::size_t like_the_last =
+        entry.number + 1 - std::min(entry.blueprints.items.size(), entry.number);
+    total += bytes[k] * like_the_last;
+    if (total <= limit::channel_bytes) continue;
+    diagnostics.error(
+        entry.location,
+        fmt::format("with this entry the readings and other plugin data pass the limit of {} GiB",
+                    limit::channel_bytes >> 30));
+    diagnostics.throw_if_failed();
+  }
 }
 
 class Engine final : public Host {
@@ -75,15 +102,16 @@ class Engine final : public Host {
       const std::string_view state_name =
           options.state_path.empty() ? "(state)" : options.state_path;
       try {
-        std::string state;
-        if (options.state.empty() && !options.state_path.empty())
-          options.state = state =
-              read_file(std::string(options.state_path), 2 * limit::channel_bytes);
-        if (!options.state.empty() || !options.state_path.empty())
-          options.seed = seed_of(Sections(options.state));
-        auto model = std::make_shared<Model>(load_model(registry_, options, diagnostics, weigh));
+        const bool reads_state = options.state.empty() && !options.state_path.empty();
+        const std::string state =
+            reads_state ? read_file(std::string(options.state_path), 2 * limit::channel_bytes) : "";
+        if (reads_state) options.state = state;
+        if (reads_state || !options.state.empty()) options.seed = seed_of_state(options.state);
+        CheckedWorld checked(registry_, options, diagnostics);
+        check_channel_bytes(checked, diagnostics);
+        Model model = std::move(checked).build();
         diagnostics.flush(options.on_warning);
-        world = new LiveWorld(std::move(model), options);
+        world = LoadedWorld::start(std::move(model), options).release();
       } catch (const BadState& error) {
         throw Error(fmt::format("{}: error: {}", state_name, error.what()));
       } catch (const LocatedError& error) {
@@ -116,7 +144,7 @@ class Engine final : public Host {
 
   void try_describe_keys(FunctionRef<void(std::string_view, const ParamInfo&)> visit,
                          Faults& faults) noexcept override {
-    detail::guard(faults, [&] { describe_key_tables(visit); });
+    detail::guard(faults, [&] { describe_key_tables(*registry_, visit); });
   }
 
   int try_run(const Descriptor& tool, std::span<const Argument> arguments,
@@ -130,7 +158,7 @@ class Engine final : public Host {
       const Node nowhere{.location = {"sim"}};
       const Instance instance({&plugin, &nowhere});
       Diagnostics diagnostics(true);
-      Binder(diagnostics)
+      Binder(diagnostics, registry_->reading_context(""))
           .bind(to_mapping(document, instance.params(), arguments), {instance.params()},
                 fmt::format("sim {}", tool.name));
       diagnostics.throw_if_failed();
@@ -160,8 +188,10 @@ class Engine final : public Host {
       Diagnostics diagnostics;
       const Node& root = document.parse(read_file(std::string(path), limit::file_bytes), path);
       if (!root.is_mapping())
-        diagnostics.error(root.location, "the file must hold a mapping, not " + root.description());
-      else Binder(diagnostics, std::string(path)).bind(root, {Target(params, keys)}, "this file");
+        diagnostics.error(root.location, "the file must hold a mapping, not " + core::describe(root));
+      else
+        Binder(diagnostics, registry_->reading_context(std::string(path)))
+            .bind(root, {Target(params, keys)}, "this file");
       diagnostics.throw_if_failed();
       diagnostics.flush(on_warning);
     });
@@ -172,7 +202,8 @@ class Engine final : public Host {
       Color color;
       Document document;
       Diagnostics diagnostics;
-      Binder(diagnostics).read(document.parse(yaml, "color", false), {.name = "color"}, color);
+      Binder(diagnostics, registry_->reading_context(""))
+          .read(document.parse(yaml, "color", false), {.name = "color"}, color);
       diagnostics.throw_if_failed();
       return color;
     });

@@ -23,6 +23,7 @@ function(shared_code name)
   target_link_libraries(${name} PUBLIC paddock::sdk)
 endfunction()
 
+publish_header(kinematics/wheelbase.hpp)
 builtin_plugin(kinematics_acker kinematics/acker.cpp)
 builtin_plugin(kinematics_diff kinematics/diff.cpp)
 builtin_plugin(kinematics_holonomic kinematics/holonomic.cpp)
@@ -47,3 +48,9 @@ add_subdirectory(renderers)
 add_subdirectory(systems)
 add_subdirectory(bridges)
 add_subdirectory(suites)
+
+# What every world is read with.
+builtin_plugin(keys_builtin keys/keys.cpp)
+target_link_libraries(keys_builtin PRIVATE plot_keys fmt::fmt)
+builtin_plugin(translator_irsim
+  translators/irsim/colors.cpp translators/irsim/idle_keys.cpp translators/irsim/irsim.cpp)

@@ -3,11 +3,9 @@
 #include <cstring>
 #include <filesystem>
 
-#include "config/color.hpp"
 #include "config/decimal_commas.hpp"
 #include "config/describe.hpp"
 #include "paddock/text.hpp"
-#include "registry/shared_library.hpp"
 
 namespace paddock::core {
 namespace {
@@ -42,6 +40,18 @@ std::string hint_for(const Node& node) {
              : "";
 }
 
+/// From `[r, g, b]` or `[r, g, b, opacity]`.
+std::optional<Color> parse_channels(const Node& list) {
+  if (list.size() < 3 || list.size() > 4) return std::nullopt;
+  std::array<float, 4> channels{0, 0, 0, 1};
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    const double value = list.items[i]->number().value_or(-1);
+    if (!(value >= 0 && value <= 1)) return std::nullopt;
+    channels[i] = static_cast<float>(value);
+  }
+  return Color{channels[0], channels[1], channels[2], channels[3]};
+}
+
 }  // namespace
 
 void flatten(Target target, std::vector<Slot>& slots) {
@@ -53,8 +63,29 @@ void flatten(Target target, std::vector<Slot>& slots) {
   }
 }
 
-bool Binder::bind(const Node& mapping, std::initializer_list<Target> targets,
-                  std::string_view owner) {
+const Param* find_param(std::span<const Param> params, std::string_view key) {
+  for (const Param& param : params) {
+    if (*param.name == '\0') {
+      if (const Param* const found = find_param({param.type->rows, param.type->size}, key))
+        return found;
+    } else if (equal_ignoring_case(param.name, key)) {
+      return &param;
+    }
+  }
+  return nullptr;
+}
+
+void Binder::fill(Target target, const Node& mapping, const Document* owner,
+                  const ReadingContext& context) {
+  Diagnostics diagnostics;
+  Binder binder(diagnostics, context);
+  binder.is_filling_ = true;
+  binder.checked_ = owner;
+  binder.bind(mapping, {target}, "this section");
+  diagnostics.throw_if_failed();
+}
+
+bool Binder::bind(const Node& mapping, std::span<const Target> targets, std::string_view owner) {
   const std::size_t errors = diagnostics_.error_count();
   std::vector<Slot> slots;
   for (const Target& target : targets) flatten(target, slots);
@@ -65,11 +96,10 @@ bool Binder::bind(const Node& mapping, std::initializer_list<Target> targets,
   if (all_keys != slots.end()) *static_cast<Setting*>(all_keys->value) = {&mapping};
   for (std::size_t i = 0; mapping.is_mapping() && i < mapping.size(); ++i) {
     const Node& key = mapping.key(i);
-    const auto slot = std::ranges::find_if(slots, [&](const Slot& s) {
-      return equal_ignoring_case(key.text, s.param->name) ||
-             (*s.param->old_name != '\0' && equal_ignoring_case(key.text, s.param->old_name));
-    });
+    const auto slot = std::ranges::find_if(
+        slots, [&](const Slot& s) { return equal_ignoring_case(key.text, s.param->name); });
     if (slot == slots.end()) {
+      if (is_filling_) continue;
       if (i > 0 && key.number() && mapping.value(i).is_null() && mapping.value(i - 1).number())
         diagnostics_.error(
             key.location,
@@ -79,13 +109,7 @@ bool Binder::bind(const Node& mapping, std::initializer_list<Target> targets,
       diagnostics_.notice(key.location,
                           fmt::format("'{}' is ignored: {}", key.text, slot->param->help));
     } else {
-      const Node*& value = given[static_cast<std::size_t>(slot - slots.begin())];
-      const bool old = !equal_ignoring_case(key.text, slot->param->name);
-      if (old) {
-        diagnostics_.notice(key.location, fmt::format("'{}' is an old spelling of '{}'", key.text,
-                                                      slot->param->name));
-      }
-      if (!old || value == nullptr) value = &mapping.value(i);
+      given[static_cast<std::size_t>(slot - slots.begin())] = &mapping.value(i);
     }
   }
 
@@ -104,7 +128,7 @@ bool Binder::bind(const Node& mapping, std::initializer_list<Target> targets,
 bool Binder::bind_section(const Node& node, Target target, std::string_view key) {
   if (node.is_mapping()) return bind(node, {target}, key);
   diagnostics_.error(node.location,
-                     fmt::format("'{}' must be a mapping, not {}", key, node.description()));
+                     fmt::format("'{}' must be a mapping, not {}", key, describe(node)));
   return false;
 }
 
@@ -122,7 +146,7 @@ void Binder::report_unknown(const Node& key, std::span<const Slot> slots, std::s
 
 bool Binder::mismatch(const Node& node, const Param& param, std::string_view expected) {
   diagnostics_.error(node.location, fmt::format("'{}' takes {}, not {}{}", param.name, expected,
-                                                node.description(), hint_for(node)));
+                                                describe(node), hint_for(node)));
   return false;
 }
 
@@ -141,18 +165,9 @@ bool Binder::read(const Node& node, const Param& param, const ParamType& type, v
       set_text(type, value, node.text);
       return true;
     case Form::file:
-      return node.is_scalar() ? read_file_name(node, type, value)
+      return node.is_scalar() ? read_file_name(node, param, type, value)
                               : mismatch(node, param, "a file name");
-    case Form::color:
-      if (const std::optional<Color> color = parse_color(node)) {
-        *static_cast<Color*>(value) = *color;
-        return true;
-      }
-      diagnostics_.error(
-          node.location,
-          fmt::format("'{}' takes a colour (a name, '#rrggbb', or [r, g, b] from 0 to 1), not {}{}",
-                      param.name, node.description(), suggest_color(node.text)));
-      return false;
+    case Form::color: return read_color(node, param, *static_cast<Color*>(value));
     case Form::setting: *static_cast<Setting*>(value) = {&node}; return true;
     case Form::optional:
       resize(type, value, node.is_null() ? 0 : 1);
@@ -160,6 +175,21 @@ bool Binder::read(const Node& node, const Param& param, const ParamType& type, v
     case Form::list: return read_list(node, param, type, value, outermost);
     case Form::table: return bind_section(node, {{type.rows, type.size}, value}, param.name);
   }
+  return false;
+}
+
+bool Binder::read_color(const Node& node, const Param& param, Color& color) {
+  ColorName name{node};
+  if (node.is_list()) name.color = parse_channels(node);
+  else context_.read_color(name);
+  if (name.color) {
+    color = *name.color;
+    return true;
+  }
+  diagnostics_.error(
+      node.location,
+      fmt::format("'{}' takes a colour (a name, '#rrggbb', or [r, g, b] from 0 to 1), not {}{}",
+                  param.name, describe(node), suggestion(node.text, {&name.nearest_name, 1})));
   return false;
 }
 
@@ -196,15 +226,15 @@ bool Binder::read_choice(const Node& node, const Param& param, void* value) {
   }
   diagnostics_.error(node.location,
                      fmt::format("'{}' takes {}, not {}{}", param.name, describe_choices(param),
-                                 node.description(), suggestion(node.text, words)));
+                                 describe(node), suggestion(node.text, words)));
   return false;
 }
 
 // IR-SIM falls back on its own assets, by their file names.
 std::string Binder::find_shipped_file(const Node& node) {
   std::error_code ignored;
-  const std::filesystem::path shipped = engine_folder().parent_path() / "share/paddock/assets" /
-                                        std::filesystem::path(node.text).filename();
+  const std::filesystem::path shipped =
+      context_.shipped_files / std::filesystem::path(node.text).filename();
   if (!std::filesystem::is_regular_file(shipped, ignored)) return {};
   diagnostics_.warning(
       node.location,
@@ -215,9 +245,14 @@ std::string Binder::find_shipped_file(const Node& node) {
 
 std::string Binder::find_file(const Node& node) {
   namespace fs = std::filesystem;
+  if (checked_ != nullptr) {
+    const auto known = checked_->files.find(&node);
+    if (known != checked_->files.end()) return known->second;
+  }
   std::error_code ignored;
   const fs::path given(node.text);
-  const char* const holder = node.location.line != 0 ? node.location.source : world_path_.c_str();
+  const char* const holder =
+      node.location.line != 0 ? node.location.source : context_.world_path.c_str();
   const fs::path beside = fs::path(holder).parent_path() / given;
   const bool here = fs::is_regular_file(given, ignored),
              there = fs::is_regular_file(beside, ignored);
@@ -238,8 +273,13 @@ std::string Binder::find_file(const Node& node) {
   return path;
 }
 
-bool Binder::read_file_name(const Node& node, const ParamType& type, void* value) {
+bool Binder::read_file_name(const Node& node, const Param& param, const ParamType& type,
+                            void* value) {
   const std::string path = find_file(node);
+  if (path.empty() && param.may_be_missing) {
+    set_text(type, value, node.text);
+    return true;
+  }
   if (path.empty()) {
     diagnostics_.error(
         node.location,

@@ -23,21 +23,31 @@ std::string suggestion(std::string_view word, std::span<const std::string_view> 
   return nearest.empty() ? "" : fmt::format("; did you mean '{}'?", nearest);
 }
 
+std::string describe(const Node& node) {
+  switch (node.form) {
+    case Node::Form::null: return "nothing";
+    case Node::Form::list: return fmt::format("a list of {}", node.size());
+    case Node::Form::mapping: return "a mapping";
+    case Node::Form::scalar: break;
+  }
+  return (node.quoted ? "the text " : "") + shown(node.text);
+}
+
 void fail_at(Location location, std::string_view message) {
   throw Error(fmt::format("{}: error: {}", to_string(location), message));
 }
 
-void Diagnostics::error(Location location, std::string_view message) {
+void Diagnostics::error(Location location, std::string_view message) noexcept {
   ++error_count_;
   add(location, "error", message);
 }
 
-void Diagnostics::warning(Location location, std::string_view message) {
+void Diagnostics::warning(Location location, std::string_view message) noexcept {
   if (strict_) error(location, message);
   else add(location, "warning", message);
 }
 
-void Diagnostics::notice(Location location, std::string_view message) {
+void Diagnostics::notice(Location location, std::string_view message) noexcept {
   add(location, "notice", message);
 }
 

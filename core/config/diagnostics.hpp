@@ -8,14 +8,9 @@
 #include <vector>
 
 #include "paddock/host.hpp"
+#include "paddock/tree.hpp"
 
 namespace paddock::core {
-
-/// Line and column count from 1. Line 0 marks text from the command line.
-struct Location {
-  const char* source = "";
-  std::uint32_t line = 0, column = 0;
-};
 
 std::string to_string(Location location);
 
@@ -25,18 +20,18 @@ std::string shown(std::string_view text);
 /// "; did you mean 'x'?", or nothing if no candidate is close.
 std::string suggestion(std::string_view word, std::span<const std::string_view> candidates);
 
+/// For messages: "a list", "'abc'" and so on.
+std::string describe(const Node& node);
 /// Throws an error that stands alone, because nothing more can be read after it.
 [[noreturn]] void fail_at(Location location, std::string_view message);
 
-class Diagnostics {
+class Diagnostics final : public Messages {
  public:
   explicit Diagnostics(bool strict = false) : strict_(strict) {}
 
-  void error(Location location, std::string_view message);
-  /// Something that is probably a mistake. It is an error if strict.
-  void warning(Location location, std::string_view message);
-  /// Something worth knowing, such as an old spelling.
-  void notice(Location location, std::string_view message);
+  void error(Location location, std::string_view message) noexcept override;
+  void warning(Location location, std::string_view message) noexcept override;
+  void notice(Location location, std::string_view message) noexcept override;
 
   std::size_t error_count() const { return error_count_; }
   /// Throws everything gathered, in file order, if any of it is an error.

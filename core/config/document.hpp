@@ -1,4 +1,4 @@
-// A YAML tree that remembers where each value came from.
+// The memory of a YAML tree that remembers where each value came from.
 #pragma once
 
 #include <memory>
@@ -9,40 +9,6 @@
 #include "config/diagnostics.hpp"
 
 namespace paddock::core {
-
-/// Nodes never change, so an alias shares its anchor's node.
-struct Node {
-  enum class Form : std::uint8_t { null, scalar, list, mapping };
-
-  Form form = Form::null;
-  bool quoted = false, anchored = false;
-  bool touches_comma = false;  // only a comma parts it from the item before
-  Location location;
-  std::string_view text;
-  std::span<const Node* const> items;  // of a mapping: key, value, key, value...
-
-  bool is_null() const { return form == Form::null; }
-  bool is_scalar() const { return form == Form::scalar; }
-  bool is_list() const { return form == Form::list; }
-  bool is_mapping() const { return form == Form::mapping; }
-
-  std::size_t size() const { return is_mapping() ? items.size() / 2 : items.size(); }
-  const Node& key(std::size_t i) const { return *items[2 * i]; }
-  const Node& value(std::size_t i) const { return *items[2 * i + 1]; }
-
-  /// A mapping's value for `name` in any letter case; null if it is absent or empty.
-  const Node* find(std::string_view name) const;
-  /// The place of the value at a dotted path, or of as much of the path as exists.
-  Location locate(std::string_view path) const;
-
-  /// As YAML 1.1 reads a plain scalar, with `1e-2` and `inf` as numbers too.
-  std::optional<double> number() const;
-  std::optional<bool> boolean() const;
-  bool is_list_of_numbers() const;
-
-  /// For messages: "a list", "'abc'" and so on.
-  std::string description() const;
-};
 
 /// Owns nodes and their text.
 class Document {
@@ -70,8 +36,5 @@ class Document {
   std::pmr::monotonic_buffer_resource memory_;
   std::set<std::string> sources_;  // of copied nodes
 };
-
-/// The items of a list; any other value as a list of one; nothing for null.
-std::span<const Node* const> as_list(const Node* const& node);
 
 }  // namespace paddock::core

@@ -20,7 +20,7 @@ std::size_t find_item(const Node& list, std::string_view step, Location location
     if (label_of(*list.items[i]) == step) return i;
   }
   fail_at(location, fmt::format("{} is neither the number (from 0) nor the name of an item in {}",
-                                shown(step), list.description()));
+                                shown(step), describe(list)));
 }
 
 const Node& assign(Document& document, const Node* node, std::span<const std::string_view> path,
@@ -64,27 +64,6 @@ std::string_view label_of(const Node& item) {
     if (const Node* const label = item.find(key)) return label->text;
   }
   return item.text;
-}
-
-const Node& without_key(Document& document, const Node& mapping, std::string_view key) {
-  std::vector<const Node*> items;
-  for (std::size_t i = 0; i < mapping.size(); ++i) {
-    if (!equal_ignoring_case(mapping.key(i).text, key))
-      items.insert(items.end(), {&mapping.key(i), &mapping.value(i)});
-  }
-  return document.collection(Node::Form::mapping, items, mapping.location);
-}
-
-const Node& with_key(Document& document, const Node& mapping, const Node& key, const Node& value) {
-  std::vector<const Node*> items(mapping.items.begin(), mapping.items.end());
-  std::size_t place = items.size();
-  for (std::size_t i = 0; i < items.size(); i += 2) {
-    if (equal_ignoring_case(items[i]->text, key.text)) place = i;
-  }
-  items.resize(std::max(items.size(), place + 2));
-  items[place] = &key;
-  items[place + 1] = &value;
-  return document.collection(Node::Form::mapping, items, mapping.location);
 }
 
 const Node& with_path(Document& document, const Node& root, std::string_view path,

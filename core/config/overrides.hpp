@@ -5,10 +5,6 @@
 
 namespace paddock::core {
 
-const Node& without_key(Document& document, const Node& mapping, std::string_view key);
-/// Replaces the key's value where it stands, or adds the key at the end.
-const Node& with_key(Document& document, const Node& mapping, const Node& key, const Node& value);
-
 /// What an item of a list is called: its `id`, `name` or `type`, or the item itself if it is a
 /// word.
 std::string_view label_of(const Node& item);

@@ -182,7 +182,7 @@ class TreeBuilder final : public YAML::EventHandler {
     const auto is_merge = [](const Node& key) { return key.text == "<<" && !key.quoted; };
     for (std::size_t i = 0; i < pairs.size(); i += 2) {
       const Node& key = *pairs[i];
-      if (!key.is_scalar()) fail_at(key.location, "a key must be a word, not " + key.description());
+      if (!key.is_scalar()) fail_at(key.location, "a key must be a word, not " + describe(key));
       if (!is_merge(key)) continue;
       const std::span<const Node* const> sources = as_list(pairs[i + 1]);
       for (auto source = sources.rbegin(); source != sources.rend(); ++source) {

@@ -104,6 +104,15 @@ void Scene::make_static_scene() {
   std::ranges::sort(static_scene->overlapping);
 }
 
+void Scene::map_outline(FunctionRef<void(const Wall&)> visit) const noexcept {
+  const Index map = static_scene_->map;
+  if (map == nobody) return;
+  if (!grid().cells.empty()) {
+    for (const Edge& edge : trace_boundary(grid())) visit({edge.a, edge.b, 0, map, false});
+  }
+  for (const Edge& line : figures_[map]->walls()) visit({line.a, line.b, 0, map, true});
+}
+
 const Grid& Scene::grid() const noexcept {
   static constexpr Grid none;
   return static_scene_->map == nobody ? none : figures_[static_scene_->map]->grid();

@@ -7,7 +7,6 @@
 #include "model/merge.hpp"
 #include "model/placement.hpp"
 #include "model/settings_reader.hpp"
-#include "paddock/text.hpp"
 
 namespace paddock::core {
 namespace {
@@ -16,35 +15,33 @@ bool starts_with_key(std::string_view path, std::string_view key) {
   return equal_ignoring_case(path.substr(0, path.find('.')), key);
 }
 
-bool is_world_wide(std::string_view path) {
-  return starts_with_key(path, "world") || starts_with_key(path, "gui") ||
-         starts_with_key(path, "plugins");
-}
-
 }  // namespace
+
+struct OwnDiagnostics {
+  Diagnostics own_diagnostics;
+};
 
 /// Ways to look things up in the base model. Each is made when it is first needed.
 struct Editor::BaseIndex {
   std::unordered_map<std::string_view, ObjectId> names;
   std::set<std::pair<int, ObjectId>> members;                // of groups
-  std::map<std::string_view, PluginSpecPtr, KeyOrder> uses;  // by key
+  std::map<std::string_view, PluginSpecPtr, KeyOrder> specs;  // by key
   int name_searches = 0;
 };
 
 /// The readers for one change, with a document of its own that lasts as long as what was read.
-struct Editor::Reading {
-  explicit Reading(Editor& owner)
-      : editor(owner),
-        binder(diagnostics, owner.base_->origin->path, document.get()),
-        plugins(*owner.base_->origin->registry, binder, document),
-        blueprints(*document, binder, plugins, owner.settings_->world.plot) {
-    plugins.find_existing = [&owner](std::string_view key) { return owner.find_use(key); };
+struct Editor::Change : OwnDiagnostics, Reading {
+  explicit Change(Editor& owner)
+      : Reading(*owner.base_->origin, own_diagnostics), editor(owner), blueprints(*this) {
+    plugins.find_existing = [&owner](std::string_view key) { return owner.find_spec(key); };
+    keys.settings = owner.settings_->source;
+    keys.settings_document = owner.settings_->document.get();
   }
 
   const Node& parse_mapping(std::string_view text, std::string_view source, bool is_new) const {
     const Node& node = document->parse(text, source, !is_new);
     if (!node.is_mapping())
-      fail_at(node.location, "this takes a mapping, not " + node.description());
+      fail_at(node.location, "this takes a mapping, not " + describe(node));
     return node;
   }
 
@@ -64,18 +61,15 @@ struct Editor::Reading {
   }
 
   /// Lets later changes share the blueprint's batches.
-  void keep_uses(const Blueprint& blueprint) const {
-    const auto keep = [&](const PluginSpecPtr& use) {
-      if (use->document == document) editor.new_uses_.emplace(use->key, use);
+  void keep_specs(const Blueprint& blueprint) const {
+    const auto keep = [&](const PluginSpecPtr& spec) {
+      if (spec->document == document) editor.new_specs_.emplace(spec->key, spec);
     };
-    blueprint.for_each_use(keep);
+    blueprint.for_each_spec(keep);
+    std::ranges::for_each(blueprint.systems, keep);
   }
 
   Editor& editor;
-  std::shared_ptr<Document> document = std::make_shared<Document>();
-  Diagnostics diagnostics;
-  Binder binder;
-  PluginReader plugins;
   BlueprintReader blueprints;
 };
 
@@ -101,14 +95,14 @@ void Editor::put(Object object) {
   change(id, std::move(object));
 }
 
-PluginSpecPtr Editor::find_use(std::string_view key) const {
-  auto& old_uses = base_index_->uses;
-  if (old_uses.empty()) {
-    for (const PluginSpecPtr& use : base_->uses) old_uses.emplace(use->key, use);
+PluginSpecPtr Editor::find_spec(std::string_view key) const {
+  auto& old_specs = base_index_->specs;
+  if (old_specs.empty()) {
+    for (const PluginSpecPtr& spec : base_->specs) old_specs.emplace(spec->key, spec);
   }
-  if (const auto found = old_uses.find(key); found != old_uses.end()) return found->second;
-  const auto found = new_uses_.find(key);
-  return found != new_uses_.end() ? found->second : nullptr;
+  if (const auto found = old_specs.find(key); found != old_specs.end()) return found->second;
+  const auto found = new_specs_.find(key);
+  return found != new_specs_.end() ? found->second : nullptr;
 }
 
 bool Editor::is_name_taken(const std::string& name) const {
@@ -180,9 +174,9 @@ const Object* Editor::map() const {
 }
 
 ObjectId Editor::spawn(std::string_view text, bool with_free_names) {
-  Reading reading(*this);
-  const Node& root = drop_disabled(*reading.document, reading.parse_mapping(text, "spawn", true),
-                                   reading.diagnostics);
+  Change reading(*this);
+  const Node& given = reading.parse_mapping(text, "spawn", true);
+  const Node& root = reading.translate(drop_disabled(*reading.document, given, reading.diagnostics), Section::file);
   std::set<int> joined;
   for (std::size_t i = 0; i < root.size(); ++i) {
     if (const std::string key = lower_case(root.key(i).text); key != "robot" && key != "obstacle") {
@@ -201,7 +195,7 @@ ObjectId Editor::spawn(std::string_view text, bool with_free_names) {
   }
 
   int next_group = next_group_;
-  Unplaced made{EntryReader(reading.binder, reading.blueprints, settings_->world.extent())
+  Unplaced made{EntryReader(reading, reading.blueprints, settings_->extent)
                     .read_sections(root, next_group),
                 {},
                 NumpyRandom(derive_key(derive_key(base_->origin->seed, episode_), next_id_))};
@@ -215,7 +209,8 @@ ObjectId Editor::spawn(std::string_view text, bool with_free_names) {
   if (made.objects.size() >= nobody - next_id_)
     fail_at(root.location, "the world has used up its ids; reset it");
   for (std::uint32_t number = next_id_; Object & object : made.objects) {
-    object.id = ObjectId{number++};
+    object.id = ObjectId{number};
+    ++number;
     object.random_key = object.name.empty() ? derive_key(3, to_number(object.id)) : derive_key(0, object.name);
     if (object.name.empty()) object.name = default_name(object);
   }
@@ -223,7 +218,7 @@ ObjectId Editor::spawn(std::string_view text, bool with_free_names) {
 
   for (const Object& object : made.objects) put(object);
   for (const Entry& entry : made.entries) {
-    for (const auto& blueprint : entry.blueprints.items) reading.keep_uses(*blueprint);
+    for (const auto& blueprint : entry.blueprints.items) reading.keep_specs(*blueprint);
   }
   next_group_ = next_group;
   const ObjectId first = made.objects.front().id;
@@ -244,11 +239,13 @@ void Editor::check_names(std::span<const Object> objects, bool with_free_names,
 }
 
 void Editor::set(ObjectId id, std::string_view text) {
-  Reading reading(*this);
+  Change reading(*this);
   const Node& changes = reading.parse_mapping(text, "set", true);
   std::size_t world_wide = 0;
-  for (std::size_t i = 0; i < changes.size(); ++i)
-    world_wide += is_world_wide(changes.key(i).text) ? 1U : 0U;
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    const std::string_view path = changes.key(i).text;
+    if (is_settings_section(path.substr(0, path.find('.')), reading.keys)) ++world_wide;
+  }
   if (world_wide == changes.size()) {
     set_world(reading, changes);
     reading.note_findings("set");
@@ -263,27 +260,27 @@ void Editor::set(ObjectId id, std::string_view text) {
   reading.note_findings("set");
 }
 
-void Editor::set_object(Reading& reading, const Object& object, const Node& changes) {
+void Editor::set_object(Change& reading, const Object& object, const Node& changes) {
   Document& document = *reading.document;
   const Blueprint& old = *object.blueprint;
   const Node* keys = &document.copy(*old.source, *old.document);
-  std::optional<ShapeRecipe> shape;
   bool keeps_group_behavior = true;
   for (std::size_t i = 0; i < changes.size(); ++i) {
     const std::string_view path = changes.key(i).text;
     if (starts_with_key(path, "shape")) {
       if (!equal_ignoring_case(path, "shape"))
         fail_at(changes.location, "give the whole 'shape', not a part of it");
-      shape.emplace(changes.value(i), reading.binder);
-    } else {
-      keys = &with_path(document, *keys, path, changes.value(i));
     }
+    keys = &with_path(document, *keys, path, changes.value(i));
     keeps_group_behavior = keeps_group_behavior && !starts_with_key(path, "group_behavior");
   }
+  keys = &reading.translate(drop_disabled(document, *keys, reading.diagnostics), Section::object);
+  std::optional<ShapeRecipe> shape;
+  if (const Node* const given = keys->find("shape")) shape.emplace(*given, reading);
   if (keeps_group_behavior) reading.know_group_of(old);
   Object edited = object;
   edited.blueprint = std::make_shared<Blueprint>(reading.blueprints.read(
-      drop_disabled(document, *keys, reading.diagnostics), old.role(), old.group));
+      without_key(document, *keys, "shape"), old.role(), old.group));
   reading.diagnostics.throw_if_failed();
 
   if (const std::vector<Color>& colors = edited.blueprint->colors;
@@ -293,13 +290,13 @@ void Editor::set_object(Reading& reading, const Object& object, const Node& chan
   if (shape) {
     NumpyRandom random(derive_key(base_->origin->seed, object.random_key));
     edited.figure = shape->make(random);
-    edited.wheelbase = shape->wheelbase();
+    edited.shape_extras = shape->extras();
   }
-  reading.keep_uses(*edited.blueprint);
+  reading.keep_specs(*edited.blueprint);
   put(std::move(edited));
 }
 
-void Editor::set_world(Reading& reading, const Node& changes) {
+void Editor::set_world(Change& reading, const Node& changes) {
   Document& document = *reading.document;
   // A scenario with many such changes would otherwise be read again for each of them.
   bool keeps_systems = settings_->source->find("plugins") != nullptr;
@@ -327,20 +324,20 @@ void Editor::keep_systems(Document& document, Settings& settings) const {
 
   // They go between the physics and what a key of the world asks for, unless they have that too.
   const auto listed = std::span(settings_->plugins).subspan(1, as_list(&section).size());
-  std::erase_if(settings.plugins, [&](const PluginSpecPtr& use) {
+  std::erase_if(settings.plugins, [&](const PluginSpecPtr& spec) {
     return std::ranges::any_of(listed, [&](const PluginSpecPtr& other) {
-      return other->choice.plugin == use->choice.plugin;
+      return other->choice.plugin == spec->choice.plugin;
     });
   });
   settings.plugins.insert(settings.plugins.begin() + 1, listed.begin(), listed.end());
 }
 
-void Editor::set_settings(Reading& reading, const Node& root, bool keeps_systems) {
+void Editor::set_settings(Change& reading, const Node& root, bool keeps_systems) {
   auto settings = std::make_shared<Settings>(
-      core::read_settings(root, *reading.document, reading.binder, reading.plugins));
+      SettingsReader(reading.translate(root, Section::file), reading).settings);
   reading.diagnostics.throw_if_failed();
   if (keeps_systems) keep_systems(*reading.document, *settings);
-  if (settings->world.step_time != settings_->world.step_time)
+  if (settings->step_time != settings_->step_time)
     fail_at(root.locate("world.step_time"), "a world keeps its 'step_time' while it runs");
   if (settings->map_key != settings_->map_key) {
     const Object* const old = map();
@@ -348,8 +345,11 @@ void Editor::set_settings(Reading& reading, const Node& root, bool keeps_systems
         make_map(*settings, *base_->origin, old != nullptr ? old->blueprint->group : next_group_,
                  reading.diagnostics);
     if (made) {
-      next_group_ += old == nullptr ? 1 : 0;
-      made->id = old != nullptr ? old->id : ObjectId{next_id_++};
+      made->id = old != nullptr ? old->id : ObjectId{next_id_};
+      if (old == nullptr) {
+        ++next_id_;
+        ++next_group_;
+      }
       made->name = default_name(*made);
       put(std::move(*made));
     } else if (old != nullptr) {
@@ -363,20 +363,31 @@ void Editor::set_settings(Reading& reading, const Node& root, bool keeps_systems
 std::shared_ptr<const Blueprint> Editor::read_blueprint(std::string_view keys,
                                                         std::string_view group_behavior, Flags role,
                                                         int group) {
-  Reading reading(*this);
-  const Node& behavior = reading.document->parse(group_behavior, "a saved group");
-  reading.blueprints.know_group(group, behavior.is_null() ? nullptr : &behavior);
+  Change reading(*this);
+  Document& document = *reading.document;
+  const Node& behavior = document.parse(group_behavior, "a saved group");
+  const Node& offer = document.collection(
+      Node::Form::mapping, std::array{&document.scalar("group_behavior", behavior.location), &behavior},
+      behavior.location);
+  reading.blueprints.know_group(group, reading.translate(offer, Section::object).find("group_behavior"));
+  const Node& saved = reading.parse_mapping(keys, "a saved object", false);
   auto blueprint = std::make_shared<const Blueprint>(
-      reading.blueprints.read(reading.parse_mapping(keys, "a saved object", false), role, group));
+      reading.blueprints.read(reading.translate(saved, Section::object), role, group));
   reading.diagnostics.throw_if_failed();
-  reading.keep_uses(*blueprint);
+  reading.keep_specs(*blueprint);
   return blueprint;
 }
 
+std::shared_ptr<const ShapeExtras> Editor::read_shape_extras(std::string_view text) {
+  if (text.empty()) return nullptr;
+  const auto document = std::make_shared<Document>();
+  return std::make_shared<ShapeExtras>(ShapeExtras{document, &document->parse(text, "a saved shape")});
+}
+
 void Editor::read_settings(std::string_view text) {
-  Reading reading(*this);
+  Change reading(*this);
   const Node& saved = reading.parse_mapping(text, "the saved settings", false);
-  set_settings(reading, with_externals_of(*settings_, saved, *reading.document, reading.plugins));
+  set_settings(reading, with_externals_of(*settings_, saved, reading));
 }
 
 void Editor::set_counts(std::uint32_t next_id, int next_group) {

@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "model/entry.hpp"
-#include "paddock/world.hpp"
+#include "paddock/bodies.hpp"
 
 namespace paddock::core {
 
@@ -37,6 +37,7 @@ class Editor {
   std::shared_ptr<const Blueprint> read_blueprint(std::string_view keys,
                                                   std::string_view group_behavior, Flags role,
                                                   int group);
+  static std::shared_ptr<const ShapeExtras> read_shape_extras(std::string_view text);
   void read_settings(std::string_view text);
   void set_counts(std::uint32_t next_id, int next_group);
   /// The map as it is after the changes so far, or null.
@@ -46,7 +47,7 @@ class Editor {
   std::shared_ptr<const Model> finish(const Bodies& bodies);
 
  private:
-  struct Reading;
+  struct Change;
   struct BaseIndex;
   /// New objects that still have to find room.
   struct Unplaced {
@@ -58,15 +59,15 @@ class Editor {
   template <class Visitor>
   void for_each_object(const Visitor& visit) const;
   void change(ObjectId id, std::optional<Object> object);
-  PluginSpecPtr find_use(std::string_view key) const;
+  PluginSpecPtr find_spec(std::string_view key) const;
   bool is_name_taken(const std::string& name) const;
   /// Null if the group is empty.
   const Object* first_member(int group) const;
   void check_names(std::span<const Object> objects, bool with_free_names, Location location) const;
-  void set_object(Reading& reading, const Object& object, const Node& changes);
-  void set_world(Reading& reading, const Node& changes);
+  void set_object(Change& reading, const Object& object, const Node& changes);
+  void set_world(Change& reading, const Node& changes);
   /// With `keeps_systems`, `root` lacks the section `plugins`, and the present one stays.
-  void set_settings(Reading& reading, const Node& root, bool keeps_systems = false);
+  void set_settings(Change& reading, const Node& root, bool keeps_systems = false);
   void keep_systems(Document& document, Settings& settings) const;
   void find_room(const Bodies& bodies);
 
@@ -81,7 +82,7 @@ class Editor {
   // Of the objects that have been put. One may have gone again since.
   std::unordered_map<std::string, ObjectId> new_names_;
   std::set<std::pair<int, ObjectId>> new_members_;                // of groups
-  std::map<std::string_view, PluginSpecPtr, KeyOrder> new_uses_;  // by key
+  std::map<std::string_view, PluginSpecPtr, KeyOrder> new_specs_;  // by key
   std::vector<Unplaced> unplaced_;
   Findings findings_;
 };

@@ -1,19 +1,11 @@
 #include "model/entry.hpp"
 
 #include "config/decimal_commas.hpp"
-#include "model/idle_keys.hpp"
-#include "paddock/text.hpp"
 
 namespace paddock::core {
 namespace {
 
 const Pose default_goal{1, 9, 0};
-
-const Param* find_param(std::span<const Param> params, std::string_view key) {
-  const auto found = std::ranges::find_if(
-      params, [&](const Param& p) { return equal_ignoring_case(p.name, key); });
-  return found == params.end() ? nullptr : &*found;
-}
 
 /// A value's items if it has one for each object, and otherwise the value alone.
 std::span<const Node* const> per_object(const Node* const& value, bool takes_numbers) {
@@ -28,10 +20,15 @@ std::span<const Node* const> per_object(const Node* const& value, bool takes_num
 std::span<const Node* const> per_object(const Node* const& value, const Param* param) {
   if (param == nullptr) return {&value, 1};
   const std::string_view key = param->name;
-  // A list of sensors is one object's; it takes a list of such lists to differ between objects.
-  if (key == "sensors" && (!value->is_list() || std::ranges::none_of(value->items, &Node::is_list)))
+  // A list of plugins is one object's; it takes a list of such lists to differ between objects.
+  const bool lists_plugins = key == "sensors" || key == "controllers";
+  if (lists_plugins && (!value->is_list() || std::ranges::none_of(value->items, &Node::is_list)))
     return {&value, 1};
-  return per_object(value, param->type->form == ParamType::Form::list || key == "color");
+  using Form = ParamType::Form;
+  const ParamType* type = param->type;
+  if (type == nullptr) return {&value, 1};  // a retired key
+  if (type->form == Form::optional) type = type->item;
+  return per_object(value, type->form == Form::list || type->form == Form::color || type->form == Form::setting);
 }
 
 template <class T, class Read>
@@ -49,15 +46,29 @@ Spread<T> spread(Setting setting, bool takes_numbers, std::size_t number, const 
 
 }  // namespace
 
+const Param* EntryReader::find_object_key(std::string_view key) const {
+  const Param* const own = find_param(ObjectKeys::params, key);
+  return own != nullptr ? own : reading_.keys.find(Section::object, key);
+}
+
+EntryKeys EntryReader::read_own_keys(const Node& mapping) {
+  EntryKeys keys;
+  // The message for an unknown key suggests the nearest of all that an entry can have.
+  ObjectKeys object_keys;
+  const SectionKeys added_keys(reading_.keys, Section::object, &mapping, mapping.location);
+  binder_.bind(mapping, added_keys.targets({keys, object_keys}), "this entry");
+  return keys;
+}
+
 std::vector<Entry> EntryReader::read_sections(const Node& root, int& next_group) {
   std::vector<Entry> entries;
   for (const auto& [section, role] :
        {std::pair(root.find("robot"), flag::robot), {root.find("obstacle"), flag::obstacle}}) {
     for (int group = next_group; const Node* node : as_list(section)) {
-      for (const auto& blueprint :
-           entries.emplace_back(read(*node, role, group++)).blueprints.items) {
+      entries.push_back(read(*node, role, group));
+      ++group;
+      for (const auto& blueprint : entries.back().blueprints.items)
         next_group = std::max(next_group, blueprint->group + 1);
-      }
     }
   }
   return entries;
@@ -70,19 +81,17 @@ Entry EntryReader::read(const Node& node, Flags role, int default_group) {
               .role = role};
   if (!node.is_mapping()) {
     diagnostics.error(node.location,
-                      "an entry must be a mapping of keys, not " + node.description());
+                      "an entry must be a mapping of keys, not " + describe(node));
     return entry;
   }
   std::vector<const Node*> entry_items, object_items;
   for (std::size_t i = 0; i < node.size(); ++i) {
     std::vector<const Node*>& items =
-        find_param(ObjectKeys::params, node.key(i).text) != nullptr ? object_items : entry_items;
+        find_object_key(node.key(i).text) != nullptr ? object_items : entry_items;
     items.insert(items.end(), {&node.key(i), &node.value(i)});
   }
-  EntryKeys keys;
-  ObjectKeys for_suggestions;
-  binder_.bind({.form = Node::Form::mapping, .location = node.location, .items = entry_items},
-               {keys, for_suggestions}, "this entry");
+  const EntryKeys keys =
+      read_own_keys({.form = Node::Form::mapping, .location = node.location, .items = entry_items});
   entry.number = static_cast<std::size_t>(keys.number);
   entry.distribution = keys.distribution;
   if (const Node* const distribution = node.find("distribution"))
@@ -92,7 +101,7 @@ Entry EntryReader::read(const Node& node, Flags role, int default_group) {
                   default_group, entry);
   static const ShapeRecipe default_shape;
   entry.shapes = spread(keys.shape, true, entry.number, default_shape,
-                        [&](const Node& item) { return ShapeRecipe(item, binder_); });
+                        [&](const Node& item) { return ShapeRecipe(item, reading_); });
   entry.starts = spread(keys.state, true, entry.number, Start{},
                         [&](const Node& item) { return read_start(item); });
   const bool has_no_goal =
@@ -102,13 +111,10 @@ Entry EntryReader::read(const Node& node, Flags role, int default_group) {
                        [&](const Node& item) { return read_goals(item); });
   entry.names = spread<const Node*>(keys.name, false, entry.number, nullptr, [&](const Node& item) {
     if (!item.is_scalar() || item.text.empty())
-      diagnostics.error(item.location, "'name' takes text, not " + item.description());
+      diagnostics.error(item.location, "'name' takes text, not " + describe(item));
     return &item;
   });
-  if (diagnostics.error_count() == 0) {
-    report_surplus(node, entry);
-    report_idle_keys(node, entry, diagnostics);
-  }
+  if (diagnostics.error_count() == 0) report_surplus(node, entry);
   return entry;
 }
 
@@ -121,7 +127,7 @@ void EntryReader::report_surplus(const Node& node, const Entry& entry) {
     const std::span<const Node* const> items =
         is_pose || key == "shape" || key == "name"
             ? per_object(value, is_pose)
-            : per_object(value, find_param(ObjectKeys::params, key));
+            : per_object(value, find_object_key(key));
     if (items.size() > entry.number) {
       diagnostics.notice(
           value->location,
@@ -155,7 +161,7 @@ void EntryReader::read_blueprints(const Node& mapping, int default_group, Entry&
   std::size_t distinct = 1;
   for (std::size_t i = 0; i < mapping.size(); ++i) {
     values.push_back(
-        per_object(mapping.items[2 * i + 1], find_param(ObjectKeys::params, mapping.key(i).text)));
+        per_object(mapping.items[2 * i + 1], find_object_key(mapping.key(i).text)));
     distinct = std::max(distinct, std::min(values.back().size(), entry.number));
   }
   std::vector<const Node*> items(mapping.items.begin(), mapping.items.end());
@@ -185,7 +191,8 @@ void EntryReader::complete_distribution(const Node& node, Entry& entry) {
     const std::string_view key = node.find("range_low") != nullptr ? "range_low" : "range_high";
     for (std::size_t k = 0; k < 3; ++k)
       check_order(keys.range_low[k], keys.range_high[k], node, key, diagnostics);
-  } else if (std::exchange(keys.non_overlapping, false)) {
+  } else if (keys.non_overlapping) {
+    keys.non_overlapping = false;
     diagnostics.warning(node.locate("non_overlapping"),
                         "'non_overlapping' only affects a random distribution");
   }

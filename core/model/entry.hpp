@@ -35,8 +35,8 @@ struct Entry {
 
 class EntryReader {
  public:
-  EntryReader(Binder& binder, BlueprintReader& blueprints, Box extent)
-      : binder_(binder), blueprints_(blueprints), extent_(extent) {}
+  EntryReader(Reading& reading, BlueprintReader& blueprints, Box extent)
+      : reading_(reading), binder_(reading.binder), blueprints_(blueprints), extent_(extent) {}
 
   /// The entries of `root`'s sections `robot` and `obstacle`. Their groups count up from
   /// `next_group`, which ends past them. After an error that it reports, they must not be used.
@@ -44,6 +44,9 @@ class EntryReader {
 
  private:
   Entry read(const Node& node, Flags role, int default_group);
+  /// Null unless the key is one of an object's.
+  const Param* find_object_key(std::string_view key) const;
+  EntryKeys read_own_keys(const Node& mapping);
   void read_blueprints(const Node& mapping, int default_group, Entry& entry);
   void complete_distribution(const Node& node, Entry& entry);
   /// Tells of the values that no object gets.
@@ -52,6 +55,7 @@ class EntryReader {
   Start read_start(const Node& node);
   std::vector<Pose> read_goals(const Node& node);
 
+  Reading& reading_;
   Binder& binder_;
   BlueprintReader& blueprints_;
   Box extent_;

@@ -1,10 +1,10 @@
-// The keys of a world file, but for those of shapes, of drawing and of plugins.
+// The engine's own keys of a world file, but for those of shapes. Only the readers include this.
 #pragma once
 
 #include <algorithm>
 
 #include "base/limits.hpp"
-#include "model/drawing_keys.hpp"
+#include "paddock/params.hpp"
 
 namespace paddock::core {
 
@@ -17,33 +17,20 @@ constexpr Param as_size(const Param& param) {
 
 struct WorldKeys {
   enum class StepMode { internal, external };
-  enum class ControlMode { automatic, keyboard };
 
   std::string name, status = "None";
-  double width = 10, height = 10, depth = 10, step_time = 0.1;
+  double width = 10, height = 10, step_time = 0.1;
   std::vector<double> offset{0, 0};
-  std::optional<double> sample_time, fog_map_resolution;
+  std::optional<double> sample_time;
   StepMode step_mode = StepMode::internal;
-  ControlMode control_mode = ControlMode::automatic;
   Setting collision_mode, obstacle_map, renderers;
   int mdownsample = 1;
-  bool fog_map = false;
-  double gravity = 9.81, friction = 0.5, restitution = 0, drive_tau = 0;
-  WorldPlot plot;
-
-  Box extent() const { return {{offset[0], offset[1]}, {offset[0] + width, offset[1] + height}}; }
-
-  std::uint64_t steps_between_frames() const {
-    return static_cast<std::uint64_t>(
-        std::clamp(std::round(sample_time.value_or(0) / step_time), 1.0, 1e18));
-  }
 
   using K = WorldKeys;
   static constexpr std::array params{
       param<&K::name>("name", "The world's name; by default the file's"),
       as_size(param<&K::width>("width", "Extent along x; it is not a wall")),
       as_size(param<&K::height>("height", "Extent along y")),
-      as_size(param<&K::depth>("depth", "Scales the heights of the 3D view")),
       as_coordinates(param<&K::offset>("offset", "The lower-left corner").in("m").items(2, 3)),
       param<&K::step_time>("step_time", "Length of a step").in("s").above(0),
       param<&K::sample_time>("sample_time", "Time between drawn frames; by default one step")
@@ -51,36 +38,24 @@ struct WorldKeys {
           .above(0),
       param<&K::step_mode>("step_mode", "With external, the caller supplies the poses")
           .one_of("internal external"),
-      param<&K::control_mode>("control_mode", "With keyboard, one robot is driven by hand")
-          .one_of("auto keyboard"),
       param<&K::collision_mode>("collision_mode",
                                 "The physics plugin; by default, colliding bodies stop"),
       param<&K::obstacle_map>("obstacle_map", "A map plugin, or the path of an image"),
       param<&K::mdownsample>("mdownsample", "Keep every n-th cell of the map on each axis")
           .at_least(1),
       param<&K::renderers>("renderers", "Renderer plugins"),
-      param<&K::fog_map>("fog_map", "Track which cells have been explored"),
-      as_size(param<&K::fog_map_resolution>("fog_map_resolution", "Size of a fog cell")),
-      param<&K::status>("status", "The status until the first step"),
-      param<&K::gravity>("gravity", "For contact physics").in("m/s^2").above(0),
-      param<&K::friction>("friction", "Default for objects").at_least(0),
-      param<&K::restitution>("restitution", "Default for objects").between(0, 1),
-      param<&K::drive_tau>("drive_tau", "Default drive lag").in("s").at_least(0),
-      param<&K::plot>("plot", "How the world is drawn")};
+      param<&K::status>("status", "The status until the first step")};
 };
 
 struct FileKeys {
-  WorldKeys world;
-  GuiKeys gui;
-  Setting extends, robot, obstacle, plugins;
+  Setting extends, world, robot, obstacle, plugins;
 
   static constexpr std::array params{
       param<&FileKeys::extends>("extends", "A file or a list of files that this one is laid over"),
       param<&FileKeys::world>("world", "Extent, time, map and physics"),
       param<&FileKeys::robot>("robot", "An entry or a list of entries"),
       param<&FileKeys::obstacle>("obstacle", "An entry or a list of entries"),
-      param<&FileKeys::plugins>("plugins", "System plugins, in the order that they run"),
-      param<&FileKeys::gui>("gui", "Keyboard, mouse and speed")};
+      param<&FileKeys::plugins>("plugins", "System plugins, in the order that they run")};
 };
 
 struct DistributionKeys {
@@ -131,17 +106,14 @@ struct EntryKeys {
 struct ObjectKeys {
   enum class ArriveMode { position, state };
 
-  Setting kinematics, behavior, group_behavior, sensors, color;
+  Setting kinematics, behavior, group_behavior, sensors, controllers;
   std::optional<int> group, state_dim, vel_dim;
-  std::string group_name, description;
-  InputFile model_file;
+  std::string group_name;
   std::vector<double> velocity, vel_min, vel_max, acce;
   double goal_threshold = 0.1;
   ArriveMode arrive_mode = ArriveMode::position;
   std::array<double, 2> angle_range{-pi, pi};
-  bool is_static = false, unobstructed = false;
-  std::optional<double> fov, fov_radius, mass, friction, restitution, inertia;
-  ObjectPlot plot;
+  bool is_static = false;
 
   using K = ObjectKeys;
   static constexpr std::array params{
@@ -151,16 +123,17 @@ struct ObjectKeys {
       param<&K::group_behavior>("group_behavior",
                                 "A behavior for the whole group, in place of each one's own"),
       param<&K::sensors>("sensors", "Sensor plugins"),
+      param<&K::controllers>("controllers", "Controller plugins"),
       param<&K::group>("group", "The group's number; by default each entry is a group")
           .between(0, 1e9),
       param<&K::group_name>("group_name", "The group's name"),
-      param<&K::velocity>("velocity", "The command before the first step").items(1, 8),
-      param<&K::vel_min>("vel_min", "Least command; by default all -1").or_infinite().items(1, 8),
-      param<&K::vel_max>("vel_max", "Greatest command; by default all 1").or_infinite().items(1, 8),
+      param<&K::velocity>("velocity", "The command before the first step").items(1, limit::command_size),
+      param<&K::vel_min>("vel_min", "Least command; by default all -1").or_infinite().items(1, limit::command_size),
+      param<&K::vel_max>("vel_max", "Greatest command; by default all 1").or_infinite().items(1, limit::command_size),
       param<&K::acce>("acce", "Greatest change of the command in a second")
           .at_least(0)
           .or_infinite()
-          .items(1, 8),
+          .items(1, limit::command_size),
       param<&K::goal_threshold>("goal_threshold", "A goal this near is reached")
           .in("m")
           .at_least(0),
@@ -171,25 +144,8 @@ struct ObjectKeys {
           .between(-1000, 1000),
       param<&K::state_dim>("state_dim", "Size of the state; by default the model's")
           .between(2, limit::state_size),
-      param<&K::vel_dim>("vel_dim", "Size of the command; by default the model's").between(1, 8),
-      param<&K::is_static>("static", "Never moves, even with kinematics"),
-      param<&K::unobstructed>("unobstructed", "Collides with nothing, and no lidar sees it"),
-      param<&K::fov>("fov", "Full angle of the field of view").in("rad").at_least(0),
-      param<&K::fov_radius>("fov_radius", "Its reach; by default the first lidar's")
-          .in("m")
-          .at_least(0),
-      param<&K::mass>("mass", "By default 1 with kinematics, else inf")
-          .in("kg")
-          .above(0)
-          .or_infinite(),
-      param<&K::friction>("friction", "By default the world's").at_least(0),
-      param<&K::restitution>("restitution", "By default the world's").between(0, 1),
-      param<&K::inertia>("inertia", "About the centroid").in("kg m^2").above(0).or_infinite(),
-      param<&K::model_file>("model_file", "The body, for physics that has a format of its own"),
-      param<&K::color>("color", "A colour, or cycle for a different one each"),
-      param<&K::description>("description",
-                             "A PNG file or a built-in sprite, to draw in place of the shape"),
-      param<&K::plot>("plot", "How the object is drawn")};
+      param<&K::vel_dim>("vel_dim", "Size of the command; by default the model's").between(1, limit::command_size),
+      param<&K::is_static>("static", "Never moves, even with kinematics")};
 };
 
 /// Keys that stand beside any plugin's own.
@@ -199,20 +155,13 @@ struct NameKey {
   static constexpr std::array params{param<&NameKey::name>("name", "The plugin")};
 };
 
-struct KinematicsKeys {
-  std::optional<double> tau;
-
-  static constexpr std::array params{
-      param<&KinematicsKeys::tau>("tau", "Drive lag; by default the world's drive_tau")
-          .in("s")
-          .at_least(0)};
-};
-
 struct SensorKeys {
   std::string type;
+  std::optional<double> rate;
 
   static constexpr std::array params{
-      param<&SensorKeys::type>("type", "Another way to give the name")};
+      param<&SensorKeys::type>("type", "Another way to give the name"),
+      param<&SensorKeys::rate>("rate", "Readings in a second; by default one in every step").in("Hz").above(0)};
 };
 
 struct SystemKeys {
@@ -234,17 +183,13 @@ struct BehaviorKeys {
   enum class Roles { all, robot, obstacle };
 
   std::optional<Roles> target_roles;
-  bool wander = false, loop = false;
-  std::array<double, 3> range_low{0, 0, -pi}, range_high{10, 10, pi};
+  bool loop = false;
 
   using K = BehaviorKeys;
   static constexpr std::array params{
       param<&K::target_roles>("target_roles",
                               "Whom it reacts to; by default all, and obstacles for a group")
           .one_of("all robot obstacle"),
-      param<&K::wander>("wander", "Take a random goal at load and after each arrival"),
-      as_coordinates(param<&K::range_low>("range_low", "Least x, y and theta of those goals")),
-      as_coordinates(param<&K::range_high>("range_high", "Greatest x, y and theta of those goals")),
       param<&K::loop>("loop", "Repeat the waypoints")};
 };
 

@@ -1,5 +1,6 @@
 #include "model/map_maker.hpp"
 
+#include "base/limits.hpp"
 #include "config/yaml_writer.hpp"
 
 namespace paddock::core {
@@ -24,7 +25,8 @@ class Canvas final : public MapCanvas {
   std::vector<std::string> inputs;
 
   std::string_view json_of(Setting setting) noexcept override {
-    return json_ = setting ? format_json(*node_of(setting)) : "null";
+    json_ = setting ? format_json(*node_of(setting)) : "null";
+    return json_;
   }
 
  private:
@@ -95,12 +97,12 @@ void downsample(Canvas& canvas, std::size_t step) {
 
 std::optional<Object> make_map(Settings& settings, const Origin& origin, int group,
                                Diagnostics& diagnostics) {
-  Canvas canvas(settings.world.extent(), origin.seed);
+  Canvas canvas(settings.extent, origin.seed);
   const Location location =
       settings.map ? settings.map->settings->location : settings.source->location;
   if (settings.map) {
-    Instance plugin(*settings.map);
-    plugin.configure(origin.path);
+    const Instance plugin(*settings.map);
+    plugin.configure(settings.document.get(), origin.context);
     plugin.call(&Descriptor::generate, canvas, "generate");
     settings.map_inputs = canvas.inputs;
   } else if (!origin.cells.empty()) {
@@ -118,7 +120,7 @@ std::optional<Object> make_map(Settings& settings, const Origin& origin, int gro
       throw LocatedError(location, "the map has a wall that is not finite or is too far away");
   }
 
-  if (const auto step = static_cast<std::size_t>(settings.world.mdownsample); step > 1) {
+  if (const std::size_t step = settings.map_stride; step > 1) {
     if (const std::optional<Vec2> place = find_lost_wall(canvas.grid, step)) {
       diagnostics.warning(settings.source->locate("world.mdownsample"),
                           fmt::format("'mdownsample' opens a thin wall near ({:.2f}, {:.2f}); "
@@ -129,24 +131,24 @@ std::optional<Object> make_map(Settings& settings, const Origin& origin, int gro
   }
   try {
     const auto map = std::make_shared<Figure>(canvas.grid, std::move(canvas.cells), canvas.walls);
-    if (map->outline().edges.empty() && low == settings.world.extent().low &&
-        high == settings.world.extent().high)
+    if (map->outline().edges.empty() && low == settings.extent.low &&
+        high == settings.extent.high)
       return std::nullopt;
     const Blueprint blueprint{.flags = flag::obstacle | flag::map | flag::fixed, .group = group};
     return Object{
         .blueprint = std::make_shared<Blueprint>(blueprint),
         .figure = map,
-        .color = settings.world.plot.obstacle_color.value_or(settings.world.plot.foreground())};
+        .color = settings.map_color};
   } catch (const Error& error) {
     throw LocatedError(location, error.what());
   }
 }
 
-Grid make_grid(Choice map, Box extent, std::uint64_t seed, const std::string& world_path,
+Grid make_grid(const PluginSpec& map, Box extent, std::uint64_t seed, const ReadingContext& context,
                std::vector<std::uint8_t>& cells, FunctionRef<void(std::string_view)> add_input) {
   Canvas canvas(extent, seed);
-  Instance plugin(map);
-  plugin.configure(world_path);
+  const Instance plugin(map.choice);
+  plugin.configure(map.document.get(), context);
   plugin.call(&Descriptor::generate, canvas, "generate");
   cells = std::move(canvas.cells);
   for (const std::string& path : canvas.inputs) add_input(path);
@@ -158,10 +160,8 @@ void take_extent(Settings& settings, const Object& map) {
   for (const std::string_view key : {"width", "height", "offset"}) {
     if (given != nullptr && given->find(key) != nullptr) return;
   }
-  const auto [low, high] = map.figure->grid().extent;
-  settings.world.offset = {low.x, low.y};
-  settings.world.width = high.x - low.x;
-  settings.world.height = high.y - low.y;
+  const Box area = map.figure->grid().extent;
+  settings.extent = {area.low, area.low + area.size()};
 }
 
 }  // namespace paddock::core

@@ -12,7 +12,7 @@ std::optional<Object> make_map(Settings& settings, const Origin& origin, int gro
 
 /// Runs a map plugin for its grid alone, whose cells go into `cells`. `add_input` gets the further
 /// files that the plugin has read.
-Grid make_grid(Choice map, Box extent, std::uint64_t seed, const std::string& world_path,
+Grid make_grid(const PluginSpec& map, Box extent, std::uint64_t seed, const ReadingContext& context,
                std::vector<std::uint8_t>& cells, FunctionRef<void(std::string_view)> add_input);
 
 /// Gives a world that has no size or offset of its own the map's.

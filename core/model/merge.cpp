@@ -15,7 +15,7 @@ bool is_any(std::string_view key, std::initializer_list<std::string_view> words)
 
 bool holds_entries(std::string_view key) { return is_any(key, {"robot", "obstacle"}); }
 bool holds_plugins(std::string_view key) {
-  return is_any(key, {"plugins", "sensors", "renderers"});
+  return is_any(key, {"plugins", "sensors", "controllers", "renderers"});
 }
 
 bool is_disabled(const Node& item) {
@@ -124,7 +124,7 @@ const Node* filter(Document& document, const Node& node, bool is_item, Diagnosti
       if (is_disabled(node)) return nullptr;
       if (!value->is_null() && !value->boolean())
         diagnostics.error(value->location,
-                          "'enabled' takes true or false, not " + value->description());
+                          "'enabled' takes true or false, not " + describe(*value));
       continue;
     }
     if (holds_entries(key.text) || holds_plugins(key.text)) {

@@ -5,24 +5,36 @@
 namespace paddock::core {
 
 void Model::arrange(std::vector<Object> by_id) {
-  uses.clear();
+  specs.clear();
   std::unordered_map<const PluginSpec*, std::uint32_t> places{{nullptr, nobody}};
-  const auto enter = [&](const PluginSpecPtr& use) {
-    if (places.try_emplace(use.get(), static_cast<std::uint32_t>(uses.size())).second)
-      uses.push_back(use);
+  const auto enter = [&](const PluginSpecPtr& spec) {
+    if (places.try_emplace(spec.get(), static_cast<std::uint32_t>(specs.size())).second)
+      specs.push_back(spec);
   };
+  std::vector<PluginSpecPtr> systems = settings->plugins;
+  const auto add_system = [&](const PluginSpecPtr& wanted) {
+    const auto is_same = [&](const PluginSpecPtr& other) {
+      return other->choice.plugin == wanted->choice.plugin;
+    };
+    if (std::ranges::none_of(systems, is_same)) systems.push_back(wanted);
+  };
+
+  // The places of each object's kinematics and behavior.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> batches;
   batches.reserve(by_id.size());
-  for (const Blueprint* last = nullptr; const Object& object : by_id) {
-    if (std::exchange(last, object.blueprint.get()) == object.blueprint.get()) {
+  const Blueprint* last = nullptr;
+  for (const Object& object : by_id) {
+    if (object.blueprint.get() == last) {
       batches.push_back(batches.back());
       continue;
     }
-    last->for_each_use(enter);
+    last = object.blueprint.get();
+    last->for_each_spec(enter);
+    std::ranges::for_each(last->systems, add_system);
     batches.emplace_back(places[last->moves() ? last->kinematics.get() : nullptr],
                          places[last->behavior.get()]);
   }
-  std::ranges::for_each(settings->plugins, enter);
+  std::ranges::for_each(systems, enter);
   std::ranges::for_each(origin->renderers, enter);
 
   in_id_order.resize(by_id.size());

@@ -87,7 +87,8 @@ std::vector<Pose> scatter(const Entry& entry, NumpyRandom& random, Diagnostics& 
       spaced = spacing.allows(pose.position());
     }
     spacing.add(pose.position());
-    if (!spaced && ++misses > most_misses) {
+    if (!spaced) ++misses;
+    if (misses > most_misses) {
       throw LocatedError(entry.distribution_location,
                          problem + "; lower 'number' or 'min_distance', or widen the range");
     }
@@ -183,16 +184,19 @@ class Packer {
 
 void check_totals(std::span<const Entry> entries, std::size_t existing_objects,
                   Diagnostics& diagnostics) {
-  std::size_t objects = existing_objects, edges = 0, waypoints = 0;
+  std::size_t objects = existing_objects, edges = 0, waypoints = 0, longest_command = 0;
   for (const Entry& entry : entries) {
     objects += entry.number;
     for (std::size_t k = 0; k < entry.number; ++k) {
       edges += entry.shapes[k].most_edges();
       waypoints += entry.goals[k].size();
     }
+    for (const auto& blueprint : entry.blueprints.items)
+      longest_command = std::max(longest_command, blueprint->command_size);
     for (const auto& [total, most, what] : {std::tuple(objects, limit::objects, "objects"),
                                             {edges, limit::edges, "edges"},
-                                            {waypoints, limit::waypoints, "waypoints"}}) {
+                                            {waypoints, limit::waypoints, "goals and waypoints"},
+ {objects * longest_command, limit::command_values, "numbers in commands"}}) {
       if (total > most)
         return diagnostics.error(
             entry.location,
@@ -222,7 +226,7 @@ void make_objects(const Entry& entry, NumpyRandom& random, std::vector<Object>& 
     Object& object =
         objects.emplace_back(Object{.blueprint = entry.blueprints[k],
                                     .figure = entry.shapes[k].make(random),
-                                    .wheelbase = entry.shapes[k].wheelbase(),
+                                    .shape_extras = entry.shapes[k].extras(),
                                     .color = blueprint.colors[k % blueprint.colors.size()]});
     if (entry.names[k] != nullptr) object.name = entry.names[k]->text;
     if (starts.empty()) {
@@ -234,8 +238,10 @@ void make_objects(const Entry& entry, NumpyRandom& random, std::vector<Object>& 
       object.start = starts[k];
       if (!entry.goals[k].empty()) object.goals = {goals[k]};
     }
-    if (blueprint.goals.wander)
-      object.goals = {draw_pose(blueprint.goals.range_low, blueprint.goals.range_high, random)};
+    const auto uniform = [&](double low, double high) { return random.uniform(low, high); };
+    const auto set_goals = [&](std::span<const Pose> own) { object.goals.assign(own.begin(), own.end()); };
+    Placement placement{uniform, set_goals};
+    for (const auto& placer : blueprint.placers) placer->call(&Descriptor::place, placement, "place");
   }
 }
 
@@ -274,7 +280,7 @@ void clear_overlaps(std::span<const Drawn> drawn, std::span<const Object> others
   for (const auto& [entry, own, random] : unplaced) {
     Spacing spacing(entry.distribution.min_distance);
     for (Object& object : own) {
-      if (!object.blueprint->moves() || object.blueprint->goals.wander || object.goals.empty())
+      if (!object.blueprint->moves() || object.blueprint->renewal == GoalRenewal::by_plugin || object.goals.empty())
         continue;
       goals.pack(entry, random, spacing, *object.figure, object.goals[0], "goals");
     }

@@ -1,7 +1,7 @@
 #include "model/plugin_reader.hpp"
 
 #include "config/describe.hpp"
-#include "paddock/text.hpp"
+#include "model/keys.hpp"
 
 namespace paddock::core {
 
@@ -10,7 +10,7 @@ const Node* plugin_name(const Node& settings) {
 }
 
 std::optional<PluginReader::Checked> PluginReader::read(Kind kind, const Node& settings,
-                                                        Target common) {
+                                                        std::span<const Target> common) {
   const Node* name = plugin_name(settings);
   const Node* const type = kind == Kind::sensor ? settings.find("type") : nullptr;
   if (name == nullptr) name = type;
@@ -30,10 +30,12 @@ std::optional<PluginReader::Checked> PluginReader::read(Kind kind, const Node& s
       throw Error(fmt::format("give a {} plugin as NAME or as {{name: NAME, ...}}", name_of(kind)));
     }
     const Instance trial(
-        {&registry_.get(kind, name != nullptr ? name->text : "default"), &settings});
+        {&registry_.get(kind, name != nullptr ? name->text : alias::for_kind), &settings});
     NameKey name_key;
     // A plugin's own key wins over the engine's of the same name.
-    if (!binder_.bind(settings, {name_key, trial.params(), common}, trial.choice().plugin->title()))
+    std::vector<Target> targets{name_key, trial.params()};
+    targets.insert(targets.end(), common.begin(), common.end());
+    if (!binder_.bind(settings, targets, trial.choice().plugin->title()))
       return std::nullopt;
     return Checked{trial.choice(), format_values(trial.params())};
   } catch (const LocatedError& error) {
@@ -44,7 +46,7 @@ std::optional<PluginReader::Checked> PluginReader::read(Kind kind, const Node& s
   return std::nullopt;
 }
 
-PluginSpecPtr PluginReader::use(const Checked& checked, std::string_view role, PluginSpec details) {
+PluginSpecPtr PluginReader::share(const Checked& checked, std::string_view role, PluginSpec details) {
   details.choice = checked.choice;
   details.purpose = checked.choice.plugin->title() + details.purpose;
   details.key = fmt::format("{} {} {}", details.purpose, role, checked.values);
@@ -52,9 +54,9 @@ PluginSpecPtr PluginReader::use(const Checked& checked, std::string_view role, P
   if (PluginSpecPtr existing = find_existing ? find_existing(details.key) : nullptr)
     return existing;
   details.document = document_;
-  PluginSpecPtr use = std::make_shared<const PluginSpec>(std::move(details));
-  by_key_.emplace(use->key, use);
-  return use;
+  PluginSpecPtr spec = std::make_shared<const PluginSpec>(std::move(details));
+  by_key_.emplace(spec->key, spec);
+  return spec;
 }
 
 }  // namespace paddock::core

@@ -1,4 +1,4 @@
-// Reads the places where a world names a plugin, and gives equal ones one `PluginSpec`.
+// Reads the places where a world names a plugin, and gives equal ones one spec.
 #pragma once
 
 #include <functional>
@@ -18,21 +18,21 @@ class PluginReader {
     std::string values;  // every parameter, defaults included
   };
 
-  /// The uses that it makes keep `document`, which holds what it reads.
+  /// The specs that it makes keep `document`, which holds what it reads.
   PluginReader(Registry& registry, Binder& binder, std::shared_ptr<const Document> document)
       : registry_(registry), binder_(binder), document_(std::move(document)) {}
 
-  /// Gives the use with some key that exists already, or null. It may be left empty.
+  /// Gives the spec with some key that exists already, or null. It may be left empty.
   std::function<PluginSpecPtr(std::string_view key)> find_existing;
 
   const std::shared_ptr<const Document>& document() const { return document_; }
 
   /// Finds the plugin, by default the kind's "default", and checks its parameters. `common` takes
-  /// the keys that are the engine's own. Gives nothing after reporting an error.
-  std::optional<Checked> read(Kind kind, const Node& settings, Target common = {{}, nullptr});
+  /// the keys that are the engine's own, or `keys` plugins'. Gives nothing after reporting an error.
+  std::optional<Checked> read(Kind kind, const Node& settings, std::span<const Target> common = {});
 
-  /// The use of a plugin that has been read. Uses that differ in `role` never share a batch.
-  PluginSpecPtr use(const Checked& checked, std::string_view role, PluginSpec details = {});
+  /// The spec of a plugin that has been read. Specs that differ in `role` never share a batch.
+  PluginSpecPtr share(const Checked& checked, std::string_view role, PluginSpec details = {});
 
  private:
   Registry& registry_;

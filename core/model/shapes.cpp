@@ -49,9 +49,10 @@ std::vector<Vec2> random_vertices(const VertexKeys& keys, bool convex, NumpyRand
 
   const double even_gap = 2 * pi / static_cast<double>(gaps.size());
   double total = 0;
-  for (double& gap : gaps)
-    total += gap =
-        random.uniform(even_gap - irregularity * even_gap, even_gap + irregularity * even_gap);
+  for (double& gap : gaps) {
+    gap = random.uniform(even_gap - irregularity * even_gap, even_gap + irregularity * even_gap);
+    total += gap;
+  }
   double angle = random.uniform(0, 2 * pi);
   std::vector<Vec2> points;
   for (const double gap : gaps) {
@@ -100,13 +101,14 @@ void check_order(double low, double high, const Node& mapping, std::string_view 
 ShapeRecipe::ShapeRecipe()
     : fixed_(std::make_shared<Figure>(std::vector<OwnedPart>{{Part::Form::disc, {Vec2{}}, 1}})) {}
 
-ShapeRecipe::ShapeRecipe(const Node& node, Binder& binder) {
-  const std::size_t errors = binder.diagnostics().error_count();
-  read(node, binder, false);
+ShapeRecipe::ShapeRecipe(const Node& node, Reading& reading) {
+  const std::size_t errors = reading.diagnostics.error_count();
+  read(node, reading, false);
+  keep_extras(node, reading);
   const auto is_random = [](const PartRecipe& part) {
     return part.circle.random_shape || part.outline.random_shape;
   };
-  if (binder.diagnostics().error_count() != errors || std::ranges::any_of(parts_, is_random))
+  if (reading.diagnostics.error_count() != errors || std::ranges::any_of(parts_, is_random))
     return;
   NumpyRandom unused(0);
   fixed_ = make(unused);
@@ -114,8 +116,20 @@ ShapeRecipe::ShapeRecipe(const Node& node, Binder& binder) {
   parts_ = std::vector<PartRecipe>();
 }
 
-void ShapeRecipe::read(const Node& node, Binder& binder, bool is_part) {
-  Diagnostics& diagnostics = binder.diagnostics();
+void ShapeRecipe::keep_extras(const Node& node, Reading& reading) {
+  std::vector<const Node*> items;
+  for (std::size_t i = 0; node.is_mapping() && i < node.size(); ++i) {
+    if (reading.keys.has_key(Section::shape, node.key(i).text))
+      items.insert(items.end(), {&node.key(i), &node.value(i)});
+  }
+  if (items.empty()) return;
+  const Node& source = reading.document->collection(Node::Form::mapping, items, node.location);
+  extras_ = std::make_shared<ShapeExtras>(ShapeExtras{reading.document, &source});
+}
+
+void ShapeRecipe::read(const Node& node, Reading& reading, bool is_part) {
+  Binder& binder = reading.binder;
+  Diagnostics& diagnostics = reading.diagnostics;
   PartRecipe part;
   const Node* const name = node.is_mapping() ? node.find("name") : &node;
   if (name != nullptr && !binder.read(*name, ShapeKeys::params[0], part.shape.name)) return;
@@ -128,13 +142,14 @@ void ShapeRecipe::read(const Node& node, Binder& binder, bool is_part) {
   const std::array<Target, 5> tables{part.circle, part.rectangle, part.outline, part.outline,
                                      compound};
   const Target place = is_part ? Target(part.place) : Target({}, nullptr);
-  if (!binder.bind(node, {part.shape, tables.at(static_cast<std::size_t>(part.shape.name)), place},
-                   "this shape"))
-    return;
-  if (!is_part) wheelbase_ = part.shape.wheelbase;
-
+  const Target own = tables.at(static_cast<std::size_t>(part.shape.name));
+  SectionKeys added_keys(reading.keys, Section::shape, &node, node.location);
+  if (!binder.bind(node, added_keys.targets({part.shape, own, place}), "this shape")) return;
+  KeyEffects effects;
+  added_keys.apply(effects);
+  part.shift = effects.shift;
   if (part.shape.name == Name::compound) {
-    for (const Setting item : compound.parts) read(*node_of(item), binder, true);
+    for (const Setting item : compound.parts) read(*node_of(item), reading, true);
     return;
   }
   if (part.circle.random_shape)
@@ -152,7 +167,7 @@ void ShapeRecipe::read(const Node& node, Binder& binder, bool is_part) {
 }
 
 OwnedPart ShapeRecipe::make_part(const PartRecipe& recipe, NumpyRandom& random) {
-  const Vec2 forward{recipe.shape.wheelbase / 2, 0};
+  const Vec2 forward = recipe.shift;
   const CircleKeys& circle = recipe.circle;
   const VertexKeys& outline = recipe.outline;
   const Vec2 half{recipe.rectangle.length / 2, recipe.rectangle.width / 2};

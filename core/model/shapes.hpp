@@ -1,9 +1,8 @@
 // The `shape` key: reading it, and making a figure from what was read.
 #pragma once
 
-#include "config/binder.hpp"
-#include "geometry/figure.hpp"
 #include "model/keys.hpp"
+#include "model/reading.hpp"
 #include "paddock/numpy_random.hpp"
 
 namespace paddock::core {
@@ -12,16 +11,10 @@ struct ShapeKeys {
   enum class Name { circle, rectangle, polygon, linestring, compound };
 
   Name name = Name::circle;
-  double wheelbase = 0;
 
   static constexpr std::array params{
       param<&ShapeKeys::name>("name", "The kind of shape")
-          .one_of("circle rectangle polygon linestring compound"),
-      param<&ShapeKeys::wheelbase>(
-          "wheelbase", "Between the axles; a circle or rectangle moves forward by half of it")
-          .in("m")
-          .between(0, limit::coordinate)
-          .formerly("wheel_base")};
+          .one_of("circle rectangle polygon linestring compound")};
 };
 
 struct CircleKeys {
@@ -97,9 +90,9 @@ class ShapeRecipe {
   /// The shape of an entry without one.
   ShapeRecipe();
   /// After an error it reports, the recipe must not be used.
-  ShapeRecipe(const Node& node, Binder& binder);
+  ShapeRecipe(const Node& node, Reading& reading);
 
-  double wheelbase() const { return wheelbase_; }
+  const std::shared_ptr<const ShapeExtras>& extras() const { return extras_; }
   /// No figure made from it has more edges than this.
   std::size_t most_edges() const { return most_edges_; }
   /// A new figure if the shape is random, and otherwise always the same one.
@@ -112,14 +105,16 @@ class ShapeRecipe {
     RectangleKeys rectangle;
     VertexKeys outline;
     PartKeys place;
+    Vec2 shift;  // of a circle or a rectangle
   };
 
-  void read(const Node& node, Binder& binder, bool is_part);
+  void read(const Node& node, Reading& reading, bool is_part);
+  void keep_extras(const Node& node, Reading& reading);
   static OwnedPart make_part(const PartRecipe& recipe, NumpyRandom& random);
 
   std::vector<PartRecipe> parts_;  // emptied once `fixed_` is made
   std::shared_ptr<const Figure> fixed_;
-  double wheelbase_ = 0;
+  std::shared_ptr<const ShapeExtras> extras_;
   std::size_t most_edges_ = 0;
 };
 

@@ -14,27 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Moves a top-level section of an old file into `parent`, unless that has its own.
-const Node& move_section(Document& document, const Node& root, std::string_view key,
-                         std::string_view parent, Diagnostics& diagnostics) {
-  const Node* const home = root.find(parent);
-  if (home != nullptr && !home->is_mapping()) return root;
-  for (std::size_t i = 0; i < root.size(); ++i) {
-    const Node& name = root.key(i);
-    if (!equal_ignoring_case(name.text, key)) continue;
-    const Node* const own = home != nullptr ? home->find(key) : nullptr;
-    diagnostics.notice(name.location,
-                       fmt::format("top-level '{0}' is an old spelling of '{1}.{0}'{2}", key,
-                                   parent, own != nullptr ? ", which is used instead" : ""));
-    const Node& rest = without_key(document, root, key);
-    if (own != nullptr) return rest;
-    const Node& empty = document.collection(Node::Form::mapping, {}, name.location);
-    return with_key(document, rest, document.scalar(parent, name.location),
-                    with_key(document, home != nullptr ? *home : empty, name, root.value(i)));
-  }
-  return root;
-}
-
 /// Reads a file and, before it, those that it extends. Each is laid over the last, and only once.
 class Stack {
  public:
@@ -45,12 +24,9 @@ class Stack {
     const Node* file = &document_.parse(text, path);
     if (!file->is_mapping()) {
       fail_at(file->location,
-              (file->is_null() ? "the file is empty" : "the file holds " + file->description()) +
+              (file->is_null() ? "the file is empty" : "the file holds " + describe(*file)) +
                   "; a world has sections such as 'world:', 'robot:' and 'obstacle:'");
     }
-    file = &move_section(document_, *file, "plot", "world", diagnostics_);
-    file = &move_section(document_, *file, "keyboard", "gui", diagnostics_);
-
     open_.push_back(path);
     for (const Node* const names = file->find("extends"); const Node* name : as_list(names))
       read_base(path, *name);
@@ -64,7 +40,7 @@ class Stack {
   void read_base(const fs::path& holder, const Node& name) {
     if (!name.is_scalar())
       fail_at(name.location,
-              "'extends' takes a file name or a list of them, not " + name.description());
+              "'extends' takes a file name or a list of them, not " + describe(name));
     std::error_code error;
     fs::path path = holder.parent_path() / name.text;
     if (fs::equivalent(path, path.lexically_normal(), error)) path = path.lexically_normal();
@@ -82,7 +58,8 @@ class Stack {
     if (read_.size() > limit::extended_files)
       fail_at(name.location,
               fmt::format("a world may extend up to {} files", limit::extended_files));
-    read(path, read_file(document_.parsed_files.emplace_back(path), limit::file_bytes));
+    document_.parsed_files.push_back(path);
+    read(path, read_file(path, limit::file_bytes));
   }
 
   Document& document_;

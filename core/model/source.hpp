@@ -1,4 +1,4 @@
-// From a file and the command line's overrides to one tree in today's layout.
+// From a file and the command line's overrides to one tree.
 #pragma once
 
 #include "config/document.hpp"

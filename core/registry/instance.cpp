@@ -15,11 +15,6 @@ Instance::Instance(Choice choice) : choice_(choice), object_(nullptr, descriptor
   if (fault.failed) fail(fault, "its constructor");
 }
 
-void Instance::configure(const std::string& world_path) {
-  Diagnostics already_reported;
-  Binder(already_reported, world_path).bind(*choice_.settings, {params()}, "");
-}
-
 void Instance::fail(const std::string& message) const {
   const std::string& library = choice_.plugin->library;
   throw LocatedError(choice_.settings->location,

@@ -23,8 +23,10 @@ class Instance {
   void* object() const { return object_.get(); }
   Target params() const { return {descriptor().params, object()}; }
 
-  /// Takes the parameters of `choice().settings`, which were checked when the world was read.
-  void configure(const std::string& world_path);
+  /// Takes the parameters of `choice().settings`, which were checked when `owner` was read.
+  void configure(const Document* owner, const ReadingContext& context) const {
+    Binder::fill(params(), *choice_.settings, owner, context);
+  }
 
   /// Calls a hook if the plugin has it. The error names the plugin, the hook and the library.
   template <class Argument>

@@ -36,10 +36,11 @@ void read_notes(std::string_view notes, std::size_t alignment, Manifest& manifes
     if (notes.substr(sizeof note, note.n_namesz) == std::string_view("Paddock\0", 8)) {
       manifest.plugins = parse_listings(notes.substr(text, note.n_descsz));
       if (note.n_type != abi_version) {
+        const std::string_view release = note.n_type == 1 ? "Paddock 1.0" : "another Paddock";
         manifest.problem = fmt::format(
-            "it was built for plugin ABI {}, and this Paddock has ABI {}; "
+            "it was built for {} (plugin ABI {}), and this Paddock has ABI {}; "
             "rebuild it against this Paddock's SDK",
-            note.n_type, abi_version);
+            release, note.n_type, abi_version);
       }
     }
     notes.remove_prefix(std::min(notes.size(), padded(text + note.n_descsz)));

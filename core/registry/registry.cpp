@@ -4,8 +4,7 @@
 
 #include <cstring>
 
-#include "config/diagnostics.hpp"
-#include "paddock/text.hpp"
+#include "registry/instance.hpp"
 #include "registry/shared_library.hpp"
 
 namespace paddock::core {
@@ -48,7 +47,9 @@ Registry::Registry(std::span<const std::string_view> folders) {
       if (!folder.empty()) scan(folder);
     }
   }
-  scan(engine_folder() / "paddock");
+  const fs::path home = engine_folder();
+  scan(home / "paddock");
+  shipped_files_ = home.parent_path() / "share/paddock/assets";
 }
 
 void Registry::scan(const fs::path& folder) {
@@ -78,6 +79,7 @@ void Registry::enter(const fs::path& file) {
 
 void Registry::add(const Library& library) {
   const std::scoped_lock lock(mutex_);
+  all_by_kind_.clear();
   for (std::size_t i = 0; i < library.count; ++i) {
     const Descriptor descriptor = descriptor_at(library, i);
     const Listing listing{descriptor.kind,
@@ -100,9 +102,8 @@ std::vector<Registry::Entry*> Registry::matches(std::optional<Kind> kind, std::s
 }
 
 const Plugin& Registry::choose(std::optional<Kind> kind, std::string_view name) {
-  const std::scoped_lock lock(mutex_);
   std::vector<Entry*> found = matches(kind, name);
-  if (found.empty() && kind) found = matches(kind, "*");
+  if (found.empty() && kind) found = matches(kind, alias::for_any_name);
   if (found.empty()) fail_unknown(kind, name);
   // A broken copy must not put a sound plugin of the same name out of use.
   if (std::ranges::any_of(found, [](const Entry* entry) { return entry->problem.empty(); })) {
@@ -125,9 +126,13 @@ const Plugin& Registry::choose(std::optional<Kind> kind, std::string_view name) 
   return *first.loaded;
 }
 
-const Plugin& Registry::get(Kind kind, std::string_view name) { return choose(kind, name); }
+const Plugin& Registry::get(Kind kind, std::string_view name) {
+  const std::scoped_lock lock(mutex_);
+  return choose(kind, name);
+}
 
 const Plugin& Registry::get(std::string_view name) {
+  const std::scoped_lock lock(mutex_);
   const std::size_t slash = name.find('/');
   if (slash == std::string_view::npos) return choose(std::nullopt, name);
   for (std::size_t kind = 0; kind < kind_names.size(); ++kind) {
@@ -137,6 +142,36 @@ const Plugin& Registry::get(std::string_view name) {
   }
   throw Error(fmt::format("unknown kind {}; the kinds are {}", shown(name.substr(0, slash)),
                           fmt::join(kind_names, ", ")));
+}
+
+std::string_view Registry::find_name(Kind kind, std::string_view name) {
+  const std::scoped_lock lock(mutex_);
+  const std::vector<Entry*> found = matches(kind, name);
+  return found.empty() ? std::string_view() : found.front()->listing.names.front();
+}
+
+std::vector<const Plugin*> Registry::get_all(Kind kind) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = all_by_kind_.find(kind); known != all_by_kind_.end()) return known->second;
+  std::set<std::string_view> names;
+  for (const Entry& entry : entries_) {
+    if (entry.listing.kind == kind) names.insert(entry.listing.names.front());
+  }
+  std::vector<const Plugin*> plugins;
+  plugins.reserve(names.size());
+  for (const std::string_view name : names) plugins.push_back(&choose(kind, name));
+  all_by_kind_[kind] = plugins;
+  return plugins;
+}
+
+ReadingContext Registry::reading_context(std::string path) {
+  const auto read_color = [this](ColorName& name) {
+    for (const Plugin* translator : get_all(Kind::translator)) {
+      if (name.color || translator->descriptor.read_color == nullptr) continue;
+      Instance({translator, &name.node}).call(&Descriptor::read_color, name, "read_color");
+    }
+  };
+  return {std::move(path), shipped_files_, read_color};
 }
 
 void Registry::load(Entry& entry) {

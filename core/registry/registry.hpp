@@ -2,11 +2,12 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
 
-#include "paddock/host.hpp"
+#include "config/binder.hpp"
 #include "registry/manifest.hpp"
 
 namespace paddock::core {
@@ -32,6 +33,13 @@ class Registry {
   /// By "NAME" or "KIND/NAME".
   const Plugin& get(std::string_view name);
 
+  /// The own name of the plugin that a name or an alias finds, or nothing. It loads no library.
+  std::string_view find_name(Kind kind, std::string_view name);
+  /// Loads every plugin of a kind that serves all worlds, and gives them in the order of their names.
+  std::vector<const Plugin*> get_all(Kind kind);
+  /// For reading a file at `path`, with the colours that the translators know.
+  ReadingContext reading_context(std::string path);
+
   void list(FunctionRef<void(const PluginInfo&)> visit, TextSink on_broken) const;
 
  private:
@@ -52,6 +60,8 @@ class Registry {
   std::deque<Entry> entries_;
   std::vector<std::string> folders_, broken_;
   std::set<std::string> libraries_;
+  std::string shipped_files_;
+  std::map<Kind, std::vector<const Plugin*>> all_by_kind_;  // what `get_all` has found
 };
 
 }  // namespace paddock::core

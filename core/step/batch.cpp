@@ -2,15 +2,19 @@
 
 #include <cstring>
 
+#include "base/limits.hpp"
 #include "config/yaml_writer.hpp"
 #include "model/map_maker.hpp"
 #include "model/plugin_reader.hpp"
+#include "step/rollouts.hpp"
 
 namespace paddock::core {
 namespace {
 
 std::size_t size_of(Scalar scalar) {
-  return std::array<std::size_t, 5>{1, 4, 8, 4, 8}.at(static_cast<std::size_t>(scalar));
+  constexpr std::array sizes{sizeof(std::uint8_t), sizeof(std::int32_t), sizeof(std::int64_t),
+                             sizeof(float), sizeof(double)};
+  return sizes.at(static_cast<std::size_t>(scalar));
 }
 
 }  // namespace
@@ -43,6 +47,17 @@ const Fan& add_fan(std::list<Fan>& fans, std::size_t count, double angle, double
   return fans.emplace_back(count, angle, range);
 }
 
+StoredMesh::StoredMesh(const TriangleMesh& mesh)
+    : own_vertices(mesh.vertices.begin(), mesh.vertices.end()),
+      own_triangles(mesh.triangles.begin(), mesh.triangles.end()) {
+  for (const std::array<std::uint32_t, 3>& triangle : own_triangles) {
+    if (std::ranges::max(triangle) >= own_vertices.size())
+      throw Error("a triangle of its mesh has a corner that is not among the vertices");
+  }
+  vertices = own_vertices;
+  triangles = own_triangles;
+}
+
 class Batch::Handle final : public Planner, public Delegate {
  public:
   explicit Handle(Batch& batch) : batch_(batch) {}
@@ -50,7 +65,27 @@ class Batch::Handle final : public Planner, public Delegate {
  private:
   const World& world() const noexcept override { return batch_.world(); }
   void try_plan(const PlanQuery& query, Faults& faults) const noexcept override {
-    detail::guard(faults, [&] { batch_.plugin().call(&Descriptor::plan, query, "plan"); });
+    detail::guard(faults, [&] {
+      const Instance& planner = batch_.plugin();
+      if (planner.descriptor().plan != nullptr) planner.call(&Descriptor::plan, query, "plan");
+      else plan_as_fleet(query);
+    });
+  }
+  void plan_as_fleet(const PlanQuery& query) const {
+    const FleetProblem::Robot robot{&query.shape, query.start, query.goal,
+                                    query.world.clock().time};
+    const FleetProblem problem{.robots = {&robot, 1}, .filter = query.filter, .seed = query.seed};
+    const auto add = [&](std::size_t, TimedPose timed) { query.add(timed.pose); };
+    batch_.plugin().call(&Descriptor::plan_fleet, {problem, query.world, add}, "plan_fleet");
+  }
+  void try_plan_fleet(const FleetQuery& query, Faults& faults) const noexcept override {
+    detail::guard(faults, [&] {
+      const Instance& planner = batch_.plugin();
+      if (planner.descriptor().plan_fleet == nullptr)
+        throw Error(planner.choice().plugin->title() +
+                    " plans for one robot at a time, and not for a fleet");
+      planner.call(&Descriptor::plan_fleet, query, "plan_fleet");
+    });
   }
 
   void try_decide(const Agents& agents, Faults& faults) const noexcept override {
@@ -60,14 +95,14 @@ class Batch::Handle final : public Planner, public Delegate {
   Batch& batch_;
 };
 
-Batch::Batch(BatchContext& context, PluginSpecPtr use, const Batch* model, Batch* owner)
+Batch::Batch(BatchContext& context, PluginSpecPtr spec, Batch* model, Batch* owner)
     : context_(context),
-      use_(std::move(use)),
+      spec_(std::move(spec)),
       kinematics_(model),
       owner_(owner),
-      purpose_(derive_key(0, use_->purpose)),
-      plugin_(use_->choice) {
-  plugin_.configure(context.world_path);
+      purpose_(derive_key(0, spec_->purpose)),
+      plugin_(spec_->choice) {
+  plugin_.configure(spec_->document.get(), context.origin->context);
 }
 
 Batch::~Batch() {
@@ -109,8 +144,10 @@ void Batch::copy_state(const Batch& other) {
         "declared other channels this time; what it declares must follow from its parameters");
   }
   auto source = other.channels.begin();
-  for (ChannelStore& channel : channels)
-    std::ranges::copy((source++)->bytes, channel.bytes.begin());
+  for (ChannelStore& channel : channels) {
+    std::ranges::copy(source->bytes, channel.bytes.begin());
+    ++source;
+  }
   for (std::size_t i = 0; i < helpers_.size(); ++i) helpers_[i]->copy_state(*other.helpers_[i]);
   if (!plugin_.descriptor().external) plugin_.call(&Descriptor::load, other.save(), "load");
 }
@@ -165,24 +202,24 @@ const Fan* Batch::try_fan(std::size_t count, double angle, double range, Faults&
   return detail::guard(faults, [&] { return &add_fan(fans_, count, angle, range); });
 }
 
-PluginSpecPtr Batch::read_use(Kind kind, Setting setting) {
+PluginSpecPtr Batch::read_spec(Kind kind, Setting setting) {
   const auto document = std::make_shared<Document>();
-  const Node& settings = setting ? document->copy(*node_of(setting), *use_->document)
+  const Node& settings = setting ? document->copy(*node_of(setting), *spec_->document)
                                  : document->copy({.form = Node::Form::mapping,
-                                                   .location = use_->choice.settings->location},
+                                                   .location = spec_->choice.settings->location},
                                                   *document);
-  Binder binder(context_.diagnostics, context_.world_path, document.get());
-  PluginReader reader(*context_.registry, binder, document);
+  Binder binder(context_.diagnostics, context_.origin->context, document.get());
+  PluginReader reader(*context_.origin->registry, binder, document);
   const std::optional<PluginReader::Checked> checked = reader.read(kind, settings);
   if (!checked) throw Error(fmt::format("its {} can't be used", name_of(kind)), ".");
   for (const auto& [node, path] : document->files) add_input(path);
-  return reader.use(*checked, "");
+  return reader.share(*checked, "");
 }
 
 Batch::Handle& Batch::add_helper(Kind kind, Setting setting) {
   const bool shares_objects = kind == Kind::behavior;
   Batch& helper = *helpers_.emplace_back(std::make_unique<Batch>(
-      context_, read_use(kind, setting), shares_objects ? kinematics_ : nullptr,
+      context_, read_spec(kind, setting), shares_objects ? kinematics_ : nullptr,
       shares_objects ? this : nullptr));
   helper.build();
   return *handles_.emplace_back(std::make_unique<Handle>(helper));
@@ -206,11 +243,27 @@ const Delegate* Batch::try_behavior(Setting setting, Faults& faults) noexcept {
 const Grid* Batch::try_map(Setting setting, Faults& faults) noexcept {
   auto& made = grids_.emplace_back();
   detail::guard(faults, [&] {
-    made.first = make_grid(read_use(Kind::map, setting)->choice, world().extent(),
-                           world().clock().seed, context_.world_path, made.second,
+    made.first = make_grid(*read_spec(Kind::map, setting), world().extent(), world().clock().seed,
+                           context_.origin->context, made.second,
                            [&](std::string_view path) { add_input(path); });
   });
   return &made.first;
+}
+
+const KinematicsModel* Batch::try_kinematics(Faults& faults) noexcept {
+  return detail::guard(faults, [&] {
+    if (kinematics_ == nullptr) throw Error("only a behavior has a kinematics model to roll out");
+    if (!rollouts_)
+      rollouts_ = std::make_unique<RolloutRunner>(context_.world, context_.state, *kinematics_);
+    return rollouts_.get();
+  });
+}
+
+const SharedMesh* Batch::try_mesh(const TriangleMesh& triangles, Faults& faults) noexcept {
+  return detail::guard(faults, [&] {
+    meshes_.push_back(std::make_shared<StoredMesh>(triangles));
+    return meshes_.back().get();
+  });
 }
 
 std::string_view Batch::text_of(Setting setting) noexcept {

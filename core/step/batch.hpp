@@ -9,6 +9,7 @@
 #include "base/thread_pool.hpp"
 #include "geometry/rays.hpp"
 #include "model/model.hpp"
+#include "step/state.hpp"
 #include "step/world_files.hpp"
 
 namespace paddock::core {
@@ -35,27 +36,38 @@ struct InputStore {
 /// Throws if the fan is past the limits.
 const Fan& add_fan(std::list<Fan>& fans, std::size_t count, double angle, double range);
 
+/// Frames share it, so it lasts as long as any picture that shows it.
+struct StoredMesh final : SharedMesh, std::enable_shared_from_this<StoredMesh> {
+  /// Throws if a triangle has a corner that the mesh lacks.
+  explicit StoredMesh(const TriangleMesh& mesh);
+
+  std::vector<std::array<float, 3>> own_vertices;
+  std::vector<std::array<std::uint32_t, 3>> own_triangles;
+};
+
 /// What the batches of one world share.
 struct BatchContext {
   World& world;
   WorldFiles& files;
-  std::shared_ptr<Registry> registry;
-  std::string world_path;
+  State& state;
+  std::shared_ptr<const Origin> origin;
   Diagnostics diagnostics;
   std::map<std::string, void*, std::less<>> services;  // null where needed and not offered
   std::size_t channel_bytes = 0;
   std::set<std::string> plugin_inputs;  // files that shape the world, and that no key of it names
 };
 
+class RolloutRunner;
+
 class Batch final : public Setup {
  public:
   /// `model` is the kinematics model of a behavior's objects.
   /// A behavior that has an `owner` shares that one's objects, and keeps its channels there.
-  Batch(BatchContext& context, PluginSpecPtr use, const Batch* model, Batch* owner = nullptr);
+  Batch(BatchContext& context, PluginSpecPtr spec, Batch* model, Batch* owner = nullptr);
   ~Batch();
 
   bool is_delegate() const { return owner_ != nullptr; }
-  const PluginSpec& use() const { return *use_; }
+  const PluginSpec& spec() const { return *spec_; }
 
   const Instance& plugin() const { return plugin_; }
   Kind kind() const { return plugin_.descriptor().kind; }
@@ -71,7 +83,7 @@ class Batch final : public Setup {
   const Planner& as_planner();
   /// What its `save` hook writes.
   std::vector<std::byte> save() const;
-  /// Takes the channels and saved state of a batch of the same use and members.
+  /// Takes the channels and saved state of a batch of the same spec and members.
   void copy_state(const Batch& other);
   const ChannelData* find_channel(std::string_view name) const;
 
@@ -85,7 +97,7 @@ class Batch final : public Setup {
   bool can_steer() const noexcept override {
     return kinematics_ != nullptr && kinematics_->plugin_.descriptor().command_for != nullptr;
   }
-  int group() const noexcept override { return (owner_ != nullptr ? owner_ : this)->use_->group; }
+  int group() const noexcept override { return (owner_ != nullptr ? owner_ : this)->spec_->group; }
   void warn(std::string_view message, std::string_view key) noexcept override;
   std::string_view text_of(Setting setting) noexcept override;
   std::string_view json_of(Setting setting) noexcept override;
@@ -96,13 +108,14 @@ class Batch final : public Setup {
   std::vector<const ChannelData*> channel_views;
   std::list<InputStore> inputs;
   std::vector<std::string> required_services;
-  LoopTiming pace;
-  bool built = false, is_guest = false;
+  LoopTiming timing;
+  std::mutex rollout_mutex;  // for a kinematics model that only one thread may be in
+  bool built = false;
 
  private:
   class Handle;
 
-  PluginSpecPtr read_use(Kind kind, Setting setting);
+  PluginSpecPtr read_spec(Kind kind, Setting setting);
   Handle& add_helper(Kind kind, Setting setting);
   const Delegate* try_behavior(Setting setting, Faults& faults) noexcept override;
 
@@ -114,12 +127,14 @@ class Batch final : public Setup {
                      Faults& faults) noexcept override;
   const Planner* try_planner(Setting setting, Faults& faults) noexcept override;
   const Grid* try_map(Setting setting, Faults& faults) noexcept override;
+  const KinematicsModel* try_kinematics(Faults& faults) noexcept override;
+  const SharedMesh* try_mesh(const TriangleMesh& triangles, Faults& faults) noexcept override;
   void* const* need_service(std::string_view name, Need need) noexcept override;
   void try_offer(std::string_view name, void* service, Faults& faults) noexcept override;
 
   BatchContext& context_;
-  PluginSpecPtr use_;
-  const Batch* kinematics_;
+  PluginSpecPtr spec_;
+  Batch* kinematics_;
   Batch* owner_;
   std::uint64_t purpose_;
   std::vector<Index> members_;
@@ -128,6 +143,8 @@ class Batch final : public Setup {
   std::list<Fan> fans_;
   std::list<std::string> texts_;
   std::list<std::pair<Grid, std::vector<std::uint8_t>>> grids_;
+  std::vector<std::shared_ptr<StoredMesh>> meshes_;
+  std::unique_ptr<RolloutRunner> rollouts_;
   std::vector<void**> offers_;
   std::vector<std::unique_ptr<Batch>> helpers_;
   std::vector<std::unique_ptr<Handle>> handles_;

@@ -1,24 +1,26 @@
 #include "step/batch_set.hpp"
 
+#include "base/limits.hpp"
+
 #include <numeric>
 #include <set>
 
 namespace paddock::core {
 namespace {
 
-std::unordered_map<const PluginSpec*, std::vector<Index>> members_by_use(const Model& model) {
+std::unordered_map<const PluginSpec*, std::vector<Index>> members_by_spec(const Model& model) {
   std::unordered_map<const PluginSpec*, std::vector<Index>> members;
   for (Index i = 0; i < model.objects.size(); ++i) {
-    model.objects[i].blueprint->for_each_use(
-        [&](const PluginSpecPtr& use) { members[use.get()].push_back(i); });
-  }
-  for (const PluginSpecPtr& use : model.uses) {
-    if (!is_world_wide(use->descriptor().kind)) continue;
-    std::vector<Index>& all = members[use.get()];
-    all.resize(model.objects.size());
-    std::iota(all.begin(), all.end(), 0);
+    model.objects[i].blueprint->for_each_spec(
+        [&](const PluginSpecPtr& spec) { members[spec.get()].push_back(i); });
   }
   return members;
+}
+
+std::vector<Index> every_index(const Model& model) {
+  std::vector<Index> all(model.objects.size());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
 }
 
 void shut_down(const Batch& batch, World& world) {
@@ -28,14 +30,10 @@ void shut_down(const Batch& batch, World& world) {
 
 }  // namespace
 
-BatchSet::BatchSet(World& world, WorldFiles& files, const Origin& origin, bool strict,
-                   Externals externals)
-    : context{world, files, origin.registry, origin.path, Diagnostics(strict)},
-      externals_(externals) {}
-
 void BatchSet::retire(const Model& next) {
   std::set<std::string_view, KeyOrder> staying;
-  for (const PluginSpecPtr& use : next.uses) staying.insert(use->key);
+  for (const PluginSpecPtr& spec : next.specs) staying.insert(spec->key);
+  for (const PluginSpecPtr& spec : on_demand_) staying.insert(spec->key);
   clear_lists();
   for (auto place = by_key_.begin(); place != by_key_.end();) {
     if (place->second->built && staying.contains(place->first)) {
@@ -48,38 +46,35 @@ void BatchSet::retire(const Model& next) {
   }
 }
 
-std::vector<Batch*> BatchSet::assign(const Model& model,
-                                     std::span<const std::uint64_t> random_keys) {
-  auto members = members_by_use(model);
+std::vector<Batch*> BatchSet::assign(const Model& model) {
+  auto members = members_by_spec(model);
   clear_lists();
   context.channel_bytes = 0;
   std::vector<Batch*> ordered, fresh;
-  for (const PluginSpecPtr& use : model.uses) {
-    const bool is_renderer = use->descriptor().kind == Kind::renderer;
-    const bool is_wanted = is_renderer ? externals_.renderers : externals_.systems;
-    if (is_external(use->descriptor()) && !is_wanted) continue;
-    auto place = by_key_.find(use->key);
+  const auto enter = [&](const PluginSpecPtr& spec) {
+    auto place = by_key_.find(spec->key);
     if (place == by_key_.end())
       place =
-          by_key_.emplace(use->key, std::make_unique<Batch>(context, use, (*this)[use->kinematics]))
+          by_key_
+              .emplace(spec->key, std::make_unique<Batch>(context, spec, (*this)[spec->kinematics]))
               .first;
-    Batch& batch = *(by_use_[use.get()] = place->second.get());
-    batch.set_members(std::move(members[use.get()]), random_keys);
+    Batch& batch = *place->second;
+    by_spec_[spec.get()] = &batch;
+    batch.set_members(
+        is_world_wide(batch.kind()) ? every_index(model) : std::move(members[spec.get()]),
+        context.state.random_keys);
     ordered.push_back(&batch);
-  }
-
-  // A sensor may read an earlier one of its object's, so sensors run by their place in the list.
-  // Recorders and bridges come after the other systems, and so see the finished step.
-  const auto rank = [&](const Batch* batch) {
-    std::size_t place =
-        batch->kind() == Kind::system && batch->plugin().descriptor().external ? 1 : 0;
-    if (batch->kind() == Kind::sensor) {
-      const std::vector<PluginSpecPtr>& own = model.objects[batch->members()[0]].blueprint->sensors;
-      while ((*this)[own[place]] != batch) ++place;
-    }
-    return std::tuple(batch->kind() != Kind::physics, batch->kind(), place);
   };
-  std::ranges::stable_sort(ordered, {}, rank);
+  for (const PluginSpecPtr& spec : model.specs) {
+    const bool is_renderer = spec->descriptor().kind == Kind::renderer;
+    const bool is_wanted = is_renderer ? externals_.renderers : externals_.systems;
+    if (is_wanted || !is_external(spec->descriptor())) enter(spec);
+  }
+  for (const PluginSpecPtr& spec : on_demand_) {
+    const auto is_same = [&](const Batch* batch) { return batch->spec().key == spec->key; };
+    if (std::ranges::none_of(ordered, is_same)) enter(spec);
+  }
+  sort_by_turn(ordered, model);
 
   for (Batch* batch : ordered) {
     try {
@@ -94,21 +89,65 @@ std::vector<Batch*> BatchSet::assign(const Model& model,
     }
   }
   context.diagnostics.throw_if_failed();
-
-  for (auto& [setting, guest] : guests) {
-    if (guest.plugin().descriptor().live) renderers.push_back(&guest);
-  }
-  for (Batch* batch : all) {
-    for (InputStore& input : batch->inputs) connect(model, *batch, input);
-    for (const std::string& service : batch->required_services) {
-      if (context.services[service] == nullptr)
-        report_need(*batch,
-                    fmt::format("the service {}; list the plugin that offers it under 'plugins'",
-                                shown(service)));
-    }
-  }
+  for (Batch* batch : all) meet_needs(*batch, model);
   context.diagnostics.throw_if_failed();
   return fresh;
+}
+
+Batch& BatchSet::add_on_demand(const PluginSpecPtr& spec, const Model& model) {
+  auto batch = std::make_unique<Batch>(context, spec, nullptr);
+  batch->set_members(every_index(model), context.state.random_keys);
+  context.diagnostics = Diagnostics();
+  batch->build();
+  meet_needs(*batch, model);
+  context.diagnostics.throw_if_failed();
+  batch->plugin().call(&Descriptor::reset, context.world, "reset");
+
+  Batch& added = *batch;
+  by_key_.emplace(spec->key, std::move(batch));
+  on_demand_.push_back(spec);
+  list(added);
+  return added;
+}
+
+void BatchSet::clear() {
+  clear_lists();
+  by_key_.clear();
+}
+
+/// A sensor or a controller may read an earlier one of its object's, so they run by their place in
+/// the list. Recorders and bridges come after the other systems, and so see the finished step.
+void BatchSet::sort_by_turn(std::vector<Batch*>& batches, const Model& model) const {
+  const auto turn_of = [&](const Batch* batch) {
+    const Kind kind = batch->kind();
+    std::size_t place = kind == Kind::system && batch->plugin().descriptor().external ? 1 : 0;
+    if (kind == Kind::sensor || kind == Kind::controller) {
+      const Blueprint& blueprint = *model.objects[batch->members()[0]].blueprint;
+      const std::vector<PluginSpecPtr>& own =
+          kind == Kind::sensor ? blueprint.sensors : blueprint.controllers;
+      while ((*this)[own[place]] != batch) ++place;
+    }
+    return std::tuple(kind != Kind::physics, kind, place);
+  };
+  std::ranges::stable_sort(batches, {}, turn_of);
+}
+
+void BatchSet::meet_needs(Batch& batch, const Model& model) {
+  for (InputStore& input : batch.inputs) connect(model, batch, input);
+  for (const std::string& service : batch.required_services) {
+    if (context.services[service] != nullptr) continue;
+    report_need(batch, fmt::format("the service {}; list the plugin that offers it under 'plugins'",
+                                   shown(service)));
+  }
+}
+
+void BatchSet::for_each_provider(const Blueprint& blueprint,
+                                 FunctionRef<void(Batch&)> visit) const {
+  for (const PluginSpecPtr& sensor : blueprint.sensors) visit(*(*this)[sensor]);
+  for (const PluginSpecPtr& controller : blueprint.controllers) visit(*(*this)[controller]);
+  if (blueprint.moves()) visit(*(*this)[blueprint.kinematics]);
+  if (blueprint.behavior) visit(*(*this)[blueprint.behavior]);
+  for (Batch* batch : world_wide_) visit(*batch);
 }
 
 void BatchSet::resize_channels(Batch& batch) {
@@ -126,10 +165,11 @@ void BatchSet::resize_channels(Batch& batch) {
 }
 
 void BatchSet::clear_lists() {
-  by_use_.clear();
+  by_spec_.clear();
   for (std::vector<Batch*>* batches :
-       {&all, &kinematics, &behaviors, &sensors, &renderers, &with_pre_step, &with_limit,
-        &with_post_step, &with_judge, &live_systems, &world_wide_}) {
+       {&all, &kinematics, &behaviors, &sensors, &renderers, &with_update, &with_control,
+        &with_assign_goals, &with_command, &with_pre_step, &with_limit, &with_post_step,
+        &with_judge, &live_systems, &world_wide_}) {
     batches->clear();
   }
 }
@@ -144,6 +184,10 @@ void BatchSet::list(Batch& batch) {
   if (plugin.kind == Kind::sensor) sensors.push_back(&batch);
   if (plugin.kind == Kind::renderer) renderers.push_back(&batch);
   if (is_world_wide(plugin.kind) && !plugin.external) world_wide_.push_back(&batch);
+  if (plugin.update != nullptr) with_update.push_back(&batch);
+  if (plugin.control != nullptr) with_control.push_back(&batch);
+  if (plugin.assign_goals != nullptr) with_assign_goals.push_back(&batch);
+  if (plugin.command != nullptr) with_command.push_back(&batch);
   if (plugin.pre_step != nullptr) with_pre_step.push_back(&batch);
   if (plugin.limit != nullptr) with_limit.push_back(&batch);
   if (plugin.post_step != nullptr) with_post_step.push_back(&batch);
@@ -151,9 +195,9 @@ void BatchSet::list(Batch& batch) {
   if (plugin.live && plugin.kind == Kind::system) live_systems.push_back(&batch);
 }
 
-Batch* BatchSet::operator[](const PluginSpecPtr& use) const {
-  const auto found = by_use_.find(use.get());
-  return found == by_use_.end() ? nullptr : found->second;
+Batch* BatchSet::operator[](const PluginSpecPtr& spec) const {
+  const auto found = by_spec_.find(spec.get());
+  return found == by_spec_.end() ? nullptr : found->second;
 }
 
 std::size_t BatchSet::row_of(std::span<const Index> members, Index object) {
@@ -174,34 +218,31 @@ void BatchSet::connect(const Model& model, const Batch& reader, InputStore& inpu
   };
   const bool required = input.need == Setup::Need::required;
   bool any_has_it = false;
-  std::vector<const Batch*> providers;
   for (std::size_t row = 0; row < input.rows.size(); ++row) {
     const Index i = reader.members()[row];
-    const Blueprint& blueprint = *model.objects[i].blueprint;
-    providers.clear();
-    for (const PluginSpecPtr& sensor : blueprint.sensors) providers.push_back((*this)[sensor]);
-    if (blueprint.moves()) providers.push_back((*this)[blueprint.kinematics]);
-    if (blueprint.behavior) providers.push_back((*this)[blueprint.behavior]);
-    providers.insert(providers.end(), world_wide_.begin(), world_wide_.end());
-    const auto provider = std::ranges::find_if(providers, [&](const Batch* b) {
-      return b != &reader && b->find_channel(input.name) != nullptr;
+    const Batch* provider = nullptr;
+    for_each_provider(*model.objects[i].blueprint, [&](const Batch& batch) {
+      if (provider == nullptr && &batch != &reader && batch.find_channel(input.name) != nullptr)
+        provider = &batch;
     });
-    if (provider == providers.end()) {
+    if (provider == nullptr) {
       if (!required || is_world_wide(reader.kind())) continue;
-      return report(
+      report(
           fmt::format(", which no sensor or other plugin gives {}", shown(model.objects[i].name)));
+      return;
     }
-    const ChannelData& channel = *(*provider)->find_channel(input.name);
+    const ChannelData& channel = *provider->find_channel(input.name);
     if (channel.scalar != input.scalar) {
       constexpr std::array names{"uint8_t", "int32_t", "int64_t", "float", "double"};
-      return report(fmt::format(" as {}, but {} gives it as {}",
-                                names.at(static_cast<std::size_t>(input.scalar)),
-                                (*provider)->plugin().choice().plugin->title(),
-                                names.at(static_cast<std::size_t>(channel.scalar))));
+      report(fmt::format(" as {}, but {} gives it as {}",
+                         names.at(static_cast<std::size_t>(input.scalar)),
+                         provider->plugin().choice().plugin->title(),
+                         names.at(static_cast<std::size_t>(channel.scalar))));
+      return;
     }
     any_has_it = true;
     channel.visit_row(
-        channel.role == ChannelData::Role::shared ? 0 : row_of((*provider)->members(), i),
+        channel.role == ChannelData::Role::shared ? 0 : row_of(provider->members(), i),
         [&](auto values) {
           input.rows[row] = {values.data(), values.size()};
         });

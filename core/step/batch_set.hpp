@@ -16,17 +16,25 @@ class BatchSet {
     bool systems = false, renderers = false;
   };
 
-  BatchSet(World& world, WorldFiles& files, const Origin& origin, bool strict, Externals externals);
+  BatchSet(BatchContext shared, Externals externals)
+      : context(std::move(shared)), externals_(externals) {}
 
   /// Shuts down and drops the batches that `next` has no use for.
   void retire(const Model& next);
 
-  /// Gives every use a batch, built if it is new, and every batch its objects and its channels'
+  /// Gives every spec a batch, built if it is new, and every batch its objects and its channels'
   /// initial values. It throws if a plugin fails or lacks what it needs. Returns the new batches.
-  std::vector<Batch*> assign(const Model& model, std::span<const std::uint64_t> random_keys);
+  std::vector<Batch*> assign(const Model& model);
+
+  /// Starts a system that the model doesn't name. It stays for the rest of the world's life.
+  Batch& add_on_demand(const PluginSpecPtr& spec, const Model& model);
+  /// Drops every batch, without its `shutdown` hook.
+  void clear();
+  /// Visits the plugins that may have a channel for this object, in the order in which they count.
+  void for_each_provider(const Blueprint& blueprint, FunctionRef<void(Batch&)> visit) const;
 
   /// Null if a clone has left it out.
-  Batch* operator[](const PluginSpecPtr& use) const;
+  Batch* operator[](const PluginSpecPtr& spec) const;
 
   /// The place of an object among a batch's members.
   static std::size_t row_of(std::span<const Index> members, Index object);
@@ -40,22 +48,24 @@ class BatchSet {
   mutable BatchContext context;
   // Each in the order that hooks run.
   std::vector<Batch*> all, kinematics, behaviors, sensors, renderers;
+  std::vector<Batch*> with_update, with_control, with_assign_goals, with_command;
   std::vector<Batch*> with_pre_step, with_limit, with_post_step, with_judge, live_systems;
   Batch* physics = nullptr;
-  /// The program's own renderers, by their settings. The live ones are among `renderers` too.
-  std::map<std::string, Batch, std::less<>> guests;
   bool is_loading = false;  // in a running world, the last object with some channel may go
 
  private:
   void resize_channels(Batch& batch);
+  void sort_by_turn(std::vector<Batch*>& batches, const Model& model) const;
+  void meet_needs(Batch& batch, const Model& model);
   void list(Batch& batch);
   void clear_lists();
   void connect(const Model& model, const Batch& reader, InputStore& input);
   void report_need(const Batch& batch, const std::string& need);
 
-  std::map<std::string_view, std::unique_ptr<Batch>, KeyOrder> by_key_;  // by their use's key
-  std::unordered_map<const PluginSpec*, Batch*> by_use_;
+  std::map<std::string_view, std::unique_ptr<Batch>, KeyOrder> by_key_;  // by their spec's key
+  std::unordered_map<const PluginSpec*, Batch*> by_spec_;
   std::vector<Batch*> world_wide_;
+  std::vector<PluginSpecPtr> on_demand_;
   Externals externals_;
 };
 

@@ -4,8 +4,7 @@ namespace paddock::core {
 namespace {
 
 bool heading_counts(State& state, const Model& model, Index i) {
-  return model.objects[i].blueprint->keys.arrive_mode == ObjectKeys::ArriveMode::state &&
-         !std::isnan(state.at(Field::goal_theta, i));
+  return model.objects[i].blueprint->heading_counts && !std::isnan(state.at(Field::goal_theta, i));
 }
 
 bool has_reached(State& state, const Model& model, Index i, double square) {
@@ -76,24 +75,13 @@ void test_passages(State& state, const Model& model, Index i, bool was_there,
 
 }  // namespace
 
-void renew_goals(State& state, const Model& model, std::span<const Index> renewing,
-                 std::uint64_t step_key) {
-  for (const Index i : renewing) {
+void renew_laps(State& state, const Model& model, std::span<const Index> looping) {
+  for (const Index i : looping) {
     if ((state.flags[i] & (flag::arrived | flag::stopped)) != flag::arrived) continue;
     state.flags[i] &= static_cast<Flags>(~flag::arrived);
     const Object& object = model.objects[i];
-    const BehaviorKeys& keys = object.blueprint->goals;
-    if (keys.wander) {
-      Random random(derive_key(derive_key(step_key, "wander"), object.random_key));
-      const auto draw = [&](std::size_t k) {
-        return random.uniform(keys.range_low[k], keys.range_high[k]);
-      };
-      state.set_goal(i, {draw(0), draw(1), draw(2)});
-    } else if (object.goals.size() == 1) {
-      state.set_goals(i, std::array{object.goals[0], object.start});
-    } else {
-      state.set_goals(i, object.goals);
-    }
+    if (object.goals.size() == 1) state.set_goals(i, std::array{object.goals[0], object.start});
+    else state.set_goals(i, object.goals);
   }
 }
 

@@ -1,13 +1,12 @@
-// Arrival, waypoints, and the new goals of `wander` and `loop`.
+// Arrival, waypoints, and the laps of `loop`.
 #pragma once
 
 #include "step/state.hpp"
 
 namespace paddock::core {
 
-/// Gives a new goal to each of `renewing` that has arrived and is not stopped.
-void renew_goals(State& state, const Model& model, std::span<const Index> renewing,
-                 std::uint64_t step_key);
+/// Begins another lap for each of `looping` that has arrived and is not stopped.
+void renew_laps(State& state, const Model& model, std::span<const Index> looping);
 
 /// Drops reached waypoints and sets `flag::arrived`, for the first `count` objects. A goal that
 /// the last step has jumped over is reached too.

@@ -1,5 +1,7 @@
 #include "step/kernels.hpp"
 
+#include "base/limits.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "step/kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -19,7 +21,7 @@ bool begin_motion(State& state, Range range) {
   double *const old_x = of(Field::previous_x), *const old_y = of(Field::previous_y),
                 *const old_theta = of(Field::previous_theta);
   const Table<double> command = state(CommandField::command, range),
-                      velocity = state(CommandField::last_command, range);
+                      last_command = state(CommandField::last_command, range);
   const Table<double> least = state(CommandField::vel_min, range),
                       most = state(CommandField::vel_max, range);
   const Table<double> acce = state(CommandField::acce, range);
@@ -30,11 +32,11 @@ bool begin_motion(State& state, Range range) {
     hn::StoreU(hn::LoadU(d, y + i), d, old_y + i);
     hn::StoreU(hn::LoadU(d, theta + i), d, old_theta + i);
     for (std::size_t k = 0; k < command.count; ++k) {
-      const auto wanted = hn::LoadU(d, &command[k][i]), old = hn::LoadU(d, &velocity[k][i]);
+      const auto wanted = hn::LoadU(d, &command[k][i]), old = hn::LoadU(d, &last_command[k][i]);
       const auto change = hn::LoadU(d, &acce[k][i]) * hn::Set(d, dt);
       const auto low = hn::Max(hn::LoadU(d, &least[k][i]), old - change);
       const auto high = hn::Min(hn::LoadU(d, &most[k][i]), old + change);
-      hn::StoreU(hn::Min(hn::Max(wanted, low), high), d, &velocity[k][i]);
+      hn::StoreU(hn::Min(hn::Max(wanted, low), high), d, &last_command[k][i]);
       sound &= hn::AllFalse(d, hn::IsNaN(wanted));
     }
   });

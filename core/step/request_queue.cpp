@@ -1,6 +1,87 @@
 #include "step/request_queue.hpp"
 
+#include "base/limits.hpp"
+
 namespace paddock::core {
+namespace {
+
+// Each of these gives what is wrong with a request's numbers, or nothing.
+
+std::string problem_with_command(std::span<const double> command, std::size_t size) {
+  if (command.size() != size)
+    return fmt::format("takes a command of {} numbers, not {}", size, command.size());
+  const bool is_finite =
+      std::ranges::all_of(command, [](double value) { return std::isfinite(value); });
+  return is_finite ? "" : "was given a command that is not finite";
+}
+
+std::string problem_with_poses(std::span<const double> values, bool may_lack_headings) {
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    const bool lacks_heading = may_lack_headings && k % 3 == 2 && std::isnan(values[k]);
+    if (!lacks_heading && !(std::abs(values[k]) <= limit::coordinate))
+      return "was given a pose that is not finite or is too far away";
+  }
+  return {};
+}
+
+std::string problem_with_limits(std::span<const double> values, const Blueprint& blueprint) {
+  const std::size_t size = blueprint.command_size;
+  if (!blueprint.kinematics || !blueprint.kinematics->descriptor().layout.driven)
+    return "is not driven, so it has no limits";
+  if (values.size() != 3 * size)
+    return fmt::format("takes {} numbers for each of vel_min, vel_max and acce", size);
+  for (std::size_t k = 0; k < size; ++k) {
+    const double least = values[k], most = values[size + k], acceleration = values[2 * size + k];
+    if (!(least <= most) || least == infinity || most == -infinity)
+      return fmt::format("was given a vel_min of {} with a vel_max of {}", least, most);
+    if (!(acceleration >= 0)) return "was given an acce that is not 0 or more";
+  }
+  return {};
+}
+
+std::string problem_with_row(std::span<const double> values, const TargetChannel& channel) {
+  if (values.size() != channel.width)
+    return fmt::format("takes {} numbers for {}, not {}", channel.width, shown(channel.name),
+                       values.size());
+  if (channel.scalar == Scalar::f32 || channel.scalar == Scalar::f64) return {};
+  constexpr double largest_exact = 0x1p53;
+  std::pair bounds(-largest_exact, largest_exact);
+  if (channel.scalar == Scalar::u8) bounds = {0, UINT8_MAX};
+  if (channel.scalar == Scalar::i32) bounds = {INT32_MIN, INT32_MAX};
+  for (const double value : values) {
+    if (value >= bounds.first && value <= bounds.second && value == std::floor(value)) continue;
+    return fmt::format("takes whole numbers from {} to {} for {}, not {}", bounds.first,
+                       bounds.second, shown(channel.name), value);
+  }
+  return {};
+}
+
+std::string problem_with_values(const Request& request, const Blueprint& blueprint) {
+  const std::span<const double> values = request.values;
+  const auto is_share = [](double value) { return value >= 0 && value <= 1; };
+  switch (request.kind) {
+    case Request::Kind::drive:
+    case Request::Kind::set_last_command:
+      return problem_with_command(values, blueprint.command_size);
+    case Request::Kind::teleport:
+      if (values.size() < 3 || values.size() > blueprint.state_size)
+        return fmt::format("takes a state of 3 to {} numbers, not {}", blueprint.state_size,
+                           values.size());
+      return problem_with_poses(values, false);
+    case Request::Kind::set_goals:
+      if (values.size() % 3 != 0)
+        return fmt::format("takes 3 numbers for each goal, not {} in all", values.size());
+      return problem_with_poses(values, true);
+    case Request::Kind::set_limits: return problem_with_limits(values, blueprint);
+    case Request::Kind::set_color:
+      if (values.size() == 4 && std::ranges::all_of(values, is_share)) return {};
+      return "takes a colour as red, green, blue and opacity, each from 0 to 1";
+    case Request::Kind::remove: return {};
+    default: return "was sent a kind of request that this Paddock lacks";
+  }
+}
+
+}  // namespace
 
 void RequestQueue::restart(std::shared_ptr<const Model> model, std::uint64_t episode) {
   const std::scoped_lock lock(mutex_);
@@ -17,50 +98,54 @@ const Editor& RequestQueue::blank_editor() const {
   return *blank_;
 }
 
-void RequestQueue::check_values(const Request& request) const {
-  const Index i = model_->index_of(request.object);
-  const Object* const found = editor_       ? editor_->find(request.object)
-                              : i != nobody ? &model_->objects[i]
-                                            : nullptr;
-  if (found == nullptr)
-    throw Error(fmt::format("there is no object with the id {}", request.object));
-  const Object& object = *found;
-  const std::size_t count = request.values.size();
-  const auto refuse = [&](std::string_view why) {
-    throw Error(fmt::format("{} {}", shown(object.name), why));
-  };
-  if (object.is_map()) refuse("is the map, which takes no requests");
+void RequestQueue::know_targets(TargetChannels targets) {
+  const std::scoped_lock lock(mutex_);
+  targets_ = std::move(targets);
+}
 
-  switch (request.kind) {
-    case Request::Kind::drive:
-      if (model_->settings->world.step_mode == WorldKeys::StepMode::external)
-        refuse("takes no command, as step_mode is external");
-      [[fallthrough]];
-    case Request::Kind::set_last_command:
-      if (count != object.blueprint->command_size)
-        refuse(fmt::format("takes a command of {} numbers, not {}", object.blueprint->command_size,
-                           count));
-      if (std::ranges::any_of(request.values, [](double value) { return !std::isfinite(value); }))
-        refuse("was given a command that is not finite");
-      return;
-    case Request::Kind::teleport:
-      if (count < 3 || count > object.blueprint->state_size)
-        refuse(fmt::format("takes a state of 3 to {} numbers, not {}", object.blueprint->state_size,
-                           count));
-      break;
-    case Request::Kind::set_goals:
-      if (count % 3 != 0)
-        refuse(fmt::format("takes 3 numbers for each goal, not {} in all", count));
-      break;
-    case Request::Kind::remove: return;
-    default: refuse("was sent a kind of request that this Paddock lacks");
+const Object& RequestQueue::find_object(ObjectId id) const {
+  if (editor_) {
+    if (const Object* const object = editor_->find(id)) return *object;
+  } else if (const Index i = model_->index_of(id); i != nobody) {
+    return model_->objects[i];
   }
-  for (std::size_t k = 0; k < count; ++k) {
-    const bool no_heading =
-        request.kind == Request::Kind::set_goals && k % 3 == 2 && std::isnan(request.values[k]);
-    if (!no_heading && !(std::abs(request.values[k]) <= limit::coordinate))
-      refuse("was given a pose that is not finite or is too far away");
+  throw Error(fmt::format("there is no object with the id {}", id));
+}
+
+std::string RequestQueue::problem_with_write(const Request& request,
+                                             const Blueprint& blueprint) const {
+  std::vector<PluginSpecPtr> providers = blueprint.sensors;
+  providers.insert(providers.end(), blueprint.controllers.begin(), blueprint.controllers.end());
+  if (blueprint.moves()) providers.push_back(blueprint.kinematics);
+  if (blueprint.behavior) providers.push_back(blueprint.behavior);
+  for (const auto& [spec, channels] : targets_) {
+    const Kind kind = spec->descriptor().kind;
+    if (kind == Kind::physics || kind == Kind::system) providers.push_back(spec);
   }
+  std::vector<std::string_view> names;
+  for (const PluginSpecPtr& provider : providers) {
+    const auto found = targets_.find(provider);
+    if (found == targets_.end()) continue;
+    for (const TargetChannel& channel : found->second) {
+      if (channel.name == request.text) return problem_with_row(request.values, channel);
+      names.push_back(channel.name);
+    }
+  }
+  return fmt::format(
+      "has no target channel {}{}{}", shown(request.text), suggestion(request.text, names),
+      editor_ ? "; a new plugin's channels exist once its request has been carried out" : "");
+}
+
+void RequestQueue::check_values(const Request& request) const {
+  const Object& object = find_object(request.object);
+  const Blueprint& blueprint = *object.blueprint;
+  std::string problem;
+  if (object.is_map()) problem = "is the map, which takes no requests";
+  else if (request.kind == Request::Kind::drive && !model_->settings->moves_objects)
+    problem = "takes no command, as step_mode is external";
+  else if (request.kind == Request::Kind::write) problem = problem_with_write(request, blueprint);
+  else problem = problem_with_values(request, blueprint);
+  if (!problem.empty()) throw Error(fmt::format("{} {}", shown(object.name), problem));
 }
 
 ObjectId RequestQueue::post(const Request& request) {
@@ -114,8 +199,10 @@ std::shared_ptr<const Model> RequestQueue::take(RequestList& requests, const Bod
   std::swap(requests, waiting_);
   any_waiting_.store(false, std::memory_order_relaxed);
   blank_.reset();
-  if (std::optional<Editor> editor = std::exchange(editor_, std::nullopt))
-    model_ = editor->finish(bodies);
+  if (!editor_) return model_;
+  Editor editor = std::move(*editor_);
+  editor_.reset();
+  model_ = editor.finish(bodies);
   return model_;
 }
 

@@ -28,6 +28,8 @@ class RequestList {
     }
   }
 
+  bool empty() const { return requests_.empty(); }
+
   void clear() {
     requests_.clear();
     values_.clear();
@@ -46,11 +48,21 @@ class RequestList {
   std::string texts_;
 };
 
+/// A channel that requests may write.
+struct TargetChannel {
+  std::string name;
+  Scalar scalar;
+  std::size_t width;
+};
+using TargetChannels = std::map<PluginSpecPtr, std::vector<TargetChannel>>;
+
 /// Checks each request against the world as it will be once those before it are carried out.
 class RequestQueue {
  public:
   /// Empties the queue, for a world that now has this model.
   void restart(std::shared_ptr<const Model> model, std::uint64_t episode);
+
+  void know_targets(TargetChannels targets);
 
   /// Writes the request's warnings to standard error, each only once in the world's life.
   ObjectId post(const Request& request);
@@ -67,12 +79,15 @@ class RequestQueue {
   /// An editor with no changes yet.
   const Editor& blank_editor() const;
   void check_values(const Request& request) const;
+  const Object& find_object(ObjectId id) const;
+  std::string problem_with_write(const Request& request, const Blueprint& blueprint) const;
   void tell_warnings(const Editor& editor);
 
   mutable std::mutex mutex_;
   RequestList waiting_;
   std::atomic<bool> any_waiting_ = false;
   std::shared_ptr<const Model> model_;
+  TargetChannels targets_;
   std::uint64_t episode_ = 0;
   std::optional<Editor> editor_;         // has the edits among `waiting_`
   mutable std::optional<Editor> blank_;  // its copies share what they look up in `model_`

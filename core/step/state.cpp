@@ -2,49 +2,83 @@
 
 namespace paddock::core {
 
-void State::start(const Model& model) {
-  const std::size_t count = model.objects.size();
-  moving_ = extra_size_ = command_size_ = 0;
-  for (const Object& object : model.objects) {
-    moving_ += object.blueprint->moves() ? 1U : 0U;
-    extra_size_ = std::max(extra_size_, object.blueprint->state_size - 3);
-    command_size_ = std::max(command_size_, object.blueprint->command_size);
-  }
+void State::resize(std::size_t count, std::size_t extra_size, std::size_t command_size) {
+  constexpr std::size_t per_line = 8;  // doubles in a cache line
+  extra_size_ = extra_size;
+  command_size_ = command_size;
   // An odd number of cache lines between fields keeps them from evicting each other.
-  stride_ = ((count + 7) / 8 | 1) * 8;
-  numbers_.assign(stride_ * (fixed_fields + extra_size_ +
-                             static_cast<std::size_t>(CommandField::count) * command_size_),
-                  0);
+  const std::size_t lines = (count + per_line - 1) / per_line;
+  stride_ = (lines | 1) * per_line;
+  const std::size_t command_fields = static_cast<std::size_t>(CommandField::count) * command_size;
+  numbers_.assign(stride_ * (fixed_fields + extra_size + command_fields), 0);
   ids.resize(count);
   flags.resize(count);
   random_keys.resize(count);
-  waypoints.resize(count);
-  touches.clear();
+}
+
+void State::start(const Model& model) {
+  std::size_t extra_size = 0, command_size = 0;
+  moving_ = 0;
+  for (const Object& object : model.objects) {
+    moving_ += object.blueprint->moves() ? 1U : 0U;
+    extra_size = std::max(extra_size, object.blueprint->state_size - 3);
+    command_size = std::max(command_size, object.blueprint->command_size);
+  }
+  resize(model.objects.size(), extra_size, command_size);
+  waypoints.resize(size());
+  collisions.clear();
+  overrides.clear();
   removed = {};
-  clock = {.dt = model.settings->world.step_time, .seed = model.origin->seed};
-  for (Index i = 0; i < count; ++i) start(i, model.objects[i]);
+  fixed_flags_are_stale = true;
+  clock = {.dt = model.settings->step_time, .seed = model.origin->seed};
+  for (Index i = 0; i < size(); ++i) start(i, model.objects[i]);
 }
 
 void State::start(Index i, const Object& object) {
-  const ObjectKeys& keys = object.blueprint->keys;
+  const Blueprint& blueprint = *object.blueprint;
   ids[i] = object.id;
-  flags[i] = object.blueprint->flags;
+  flags[i] = blueprint.flags;
   random_keys[i] = object.random_key;
   set_pose(i, object.start);
   set_goals(i, object.goals);
-  at(Field::goal_threshold, i) = keys.goal_threshold;
+  at(Field::goal_threshold, i) = blueprint.goal_threshold;
   at(Field::radius, i) = object.figure->shape().radius;
-  at(Field::wheelbase, i) = object.wheelbase;
-  at(Field::lowest_theta, i) = keys.angle_range[0];
+  at(Field::lowest_theta, i) = blueprint.lowest_theta;
+  put_column(extra(all()), i, object.extra_start);
+  put_column((*this)(CommandField::last_command, all()), i, blueprint.first_command);
+  set_limits(i, blueprint.limits);
+}
 
-  const auto put = [&](Table<double> table, std::span<const double> values) {
-    for (std::size_t k = 0; k < values.size(); ++k) table[k][i] = values[k];
+void State::fill_with(State& other, Index from) {
+  const auto fill = [&](Table<double> to, Table<double> source) {
+    for (std::size_t k = 0; k < to.count; ++k) std::ranges::fill(to[k], source[k][from]);
   };
-  put(extra(all()), object.extra_start);
-  put((*this)(CommandField::last_command, all()), keys.velocity);
-  put((*this)(CommandField::vel_min, all()), keys.vel_min);
-  put((*this)(CommandField::vel_max, all()), keys.vel_max);
-  put((*this)(CommandField::acce, all()), keys.acce);
+  fill(columns(0, fixed_fields, all()), other.columns(0, fixed_fields, other.all()));
+  fill(extra(all()), other.extra(other.all()));
+  for (const CommandField field : {CommandField::last_command, CommandField::vel_min,
+                                   CommandField::vel_max, CommandField::acce})
+    fill((*this)(field, all()), other(field, other.all()));
+  std::ranges::fill(random_keys, other.random_keys[from]);
+  clock = other.clock;
+}
+
+void State::set_limits(Index i, const CommandLimits& limits) {
+  put_column((*this)(CommandField::vel_min, all()), i, limits.vel_min);
+  put_column((*this)(CommandField::vel_max, all()), i, limits.vel_max);
+  put_column((*this)(CommandField::acce, all()), i, limits.acce);
+}
+
+void State::keep_overrides(const std::map<ObjectId, Override>& earlier, const Model& model) {
+  for (const auto& [id, changes] : earlier) {
+    const Index i = model.index_of(id);
+    if (i == nobody) continue;
+    Override& kept = overrides[id];
+    kept.color = changes.color;
+    if (!changes.limits || changes.limits->acce.size() != model.objects[i].blueprint->command_size)
+      continue;
+    kept.limits = changes.limits;
+    set_limits(i, *changes.limits);
+  }
 }
 
 void State::carry(Index i, const Blueprint& blueprint, State& old, Index from) {
@@ -54,7 +88,10 @@ void State::carry(Index i, const Blueprint& blueprint, State& old, Index from) {
     extra(all())[k][i] = old.extra(old.all())[k][from];
   // What has just been fixed in place stands still.
   const bool halts = from < old.moving() && !blueprint.moves();
-  if (halts) at(Field::vx, i) = at(Field::vy, i) = 0;
+  if (halts) {
+    at(Field::vx, i) = 0;
+    at(Field::vy, i) = 0;
+  }
   for (std::size_t k = 0; k < std::min(blueprint.command_size, old.command_size_); ++k) {
     (*this)(CommandField::last_command, all())[k][i] =
         halts ? 0 : old(CommandField::last_command, old.all())[k][from];
@@ -64,9 +101,9 @@ void State::carry(Index i, const Blueprint& blueprint, State& old, Index from) {
 }
 
 void State::set_pose(Index i, Pose pose) {
-  at(Field::x, i) = at(Field::previous_x, i) = pose.x;
-  at(Field::y, i) = at(Field::previous_y, i) = pose.y;
-  at(Field::theta, i) = at(Field::previous_theta, i) = pose.theta;
+  for (const Field field : {Field::x, Field::previous_x}) at(field, i) = pose.x;
+  for (const Field field : {Field::y, Field::previous_y}) at(field, i) = pose.y;
+  for (const Field field : {Field::theta, Field::previous_theta}) at(field, i) = pose.theta;
   at(Field::cos, i) = std::cos(pose.theta);
   at(Field::sin, i) = std::sin(pose.theta);
 }
@@ -75,6 +112,15 @@ void State::set_goals(Index i, std::span<const Pose> goals) {
   const double none = std::nan("");
   set_goal(i, goals.empty() ? Pose{none, none, none} : goals.front());
   waypoints[i].assign(goals.rbegin(), goals.rend() - (goals.empty() ? 0 : 1));
+}
+
+void State::assign_goals(Index i, std::span<const Pose> goals) {
+  // With the same last goal, this is a detour, as to a charger, and no new trip.
+  const bool is_detour = !goals.empty() && goals.back().position() == last_goal(i);
+  set_goals(i, goals);
+  flags[i] &= static_cast<Flags>(~flag::arrived);
+  if (!is_detour) flags[i] &= static_cast<Flags>(~trip_end_flags);
+  if (i >= moving_) fixed_flags_are_stale = true;
 }
 
 void State::set_goal(Index i, Pose goal) {
@@ -110,7 +156,8 @@ Bodies State::bodies() {
           (*this)(CommandField::vel_min, all()),
           (*this)(CommandField::vel_max, all()),
           (*this)(CommandField::acce, all()),
-          of(Field::goal_threshold)};
+          of(Field::goal_threshold),
+          random_keys};
 }
 
 }  // namespace paddock::core

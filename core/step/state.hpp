@@ -1,8 +1,10 @@
 // All of a world's changing state but the plugins' channels. Copying it copies the world.
 #pragma once
 
-#include "geometry/collider.hpp"
+#include <map>
+
 #include "model/model.hpp"
+#include "paddock/simulation.hpp"
 
 namespace paddock::core {
 
@@ -14,11 +16,11 @@ inline constexpr Flags scoring_flags =
 inline constexpr Flags changing_flags = flag::arrived | flag::collided | flag::stopped |
                                         flag::ever_arrived | flag::ever_collided | scoring_flags;
 
-inline void count_robot(RobotCounts& tally, Flags flags) {
+inline void count_robot(RobotCounts& counts, Flags flags) {
   if ((flags & flag::robot) == 0) return;
-  ++tally.robots;
-  tally.arrived += (flags & flag::trip_arrived) != 0 ? 1 : 0;
-  tally.collided += (flags & flag::trip_collided) != 0 ? 1 : 0;
+  ++counts.robots;
+  counts.arrived += (flags & flag::trip_arrived) != 0 ? 1 : 0;
+  counts.collided += (flags & flag::trip_collided) != 0 ? 1 : 0;
 }
 
 /// Fields with one number for each object. Those before `goal_threshold` change as it runs.
@@ -38,7 +40,6 @@ enum class Field : std::uint8_t {
   previous_theta,  // when the step began
   goal_threshold,
   radius,
-  wheelbase,
   lowest_theta,
   count
 };
@@ -46,15 +47,30 @@ enum class Field : std::uint8_t {
 /// Fields with a number for each component of the command.
 enum class CommandField : std::uint8_t { last_command, command, vel_min, vel_max, acce, count };
 
+/// Writes the first components of object `i`.
+inline void put_column(Table<double> table, Index i, std::span<const double> values) {
+  for (std::size_t k = 0; k < values.size(); ++k) table[k][i] = values[k];
+}
+
 /// Consecutive objects.
 struct Range {
   std::size_t first = 0, size = 0;
+};
+
+/// What typed requests have changed about an object. The model still has what its keys say.
+struct Override {
+  std::optional<CommandLimits> limits;
+  std::optional<Color> color;
 };
 
 class State {
  public:
   /// Sizes the arrays for the model, and puts every object at its start.
   void start(const Model& model);
+  /// Sizes the arrays, and fills them with zeros.
+  void resize(std::size_t count, std::size_t extra_size, std::size_t command_size);
+  /// Makes every object a copy of object `from` of `other`.
+  void fill_with(State& other, Index from);
   /// Puts one object at its start.
   void start(Index i, const Object& object);
   /// Gives an object that was just started all that has happened to object `from` of `old`.
@@ -77,9 +93,14 @@ class State {
   }
   Table<double> extra(Range range) { return columns(fixed_fields, extra_size_, range); }
 
+  void set_limits(Index i, const CommandLimits& limits);
+  /// Takes on those that still suit an object of the model.
+  void keep_overrides(const std::map<ObjectId, Override>& earlier, const Model& model);
   void set_pose(Index i, Pose pose);
   /// The first becomes the goal, and the others wait their turn.
   void set_goals(Index i, std::span<const Pose> goals);
+  /// The same in mid-run, which begins a new trip.
+  void assign_goals(Index i, std::span<const Pose> goals);
   void set_goal(Index i, Pose goal);
   /// NaN if it has no goal.
   Vec2 last_goal(Index i);
@@ -93,8 +114,11 @@ class State {
   std::vector<Flags> flags;
   std::vector<std::uint64_t> random_keys;
   std::vector<std::vector<Pose>> waypoints;  // those after the goal, the next one last
-  std::vector<CollisionPair> touches;
+  std::vector<CollisionPair> collisions;
+  std::map<ObjectId, Override> overrides;
   RobotCounts removed;
+  /// The flags of objects that never move are left alone in a step, unless this is set.
+  bool fixed_flags_are_stale = true;
 
  private:
   static constexpr auto fixed_fields = static_cast<std::size_t>(Field::count);

@@ -10,8 +10,7 @@ void follow_trips(State& state, const Model& model, std::span<const Index> robot
     if ((flags & flag::stopped) != 0) flags |= flag::crashed;
     if ((flags & flag::arrived) == 0) continue;
     flags |= flag::trip_arrived;
-    const BehaviorKeys& goals = model.objects[i].blueprint->goals;
-    if (!goals.loop && !goals.wander) flags |= flag::finished;
+    if (model.objects[i].blueprint->renewal == GoalRenewal::none) flags |= flag::finished;
   }
 }
 

@@ -56,7 +56,7 @@ WorldFiles::~WorldFiles() {
   for (const Waiting& file : waiting_) static_cast<void>(std::remove(file.temporary.c_str()));
 }
 
-bool WorldFiles::has_input(std::string_view path) const { return is_among(path, inputs_); }
+bool WorldFiles::has_input(std::string_view path) const noexcept { return is_among(path, inputs_); }
 
 bool WorldFiles::is_protected(const std::string& path) const {
   return has_input(path) || is_among(path, tool_inputs_);
@@ -108,7 +108,10 @@ void WorldFiles::publish(const Waiting& file) {
 }
 
 void WorldFiles::publish_beside_earlier(const Waiting& file) {
-  if (!exists(file.path)) return rename_file(file.temporary, file.path);
+  if (!exists(file.path)) {
+    rename_file(file.temporary, file.path);
+    return;
+  }
   const std::string beside = detail::free_name_beside(file.path, "failed-");
   rename_file(file.temporary, beside);
   tell(file.path, "this file stays as it was, and that of the failed run is " + beside);

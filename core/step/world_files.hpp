@@ -22,7 +22,7 @@ class WorldFiles final : public Outputs {
 
   void add_inputs(std::set<std::string> paths) { inputs_.merge(paths); }
   const std::set<std::string>& inputs() const { return inputs_; }
-  bool has_input(std::string_view path) const;
+  bool has_input(std::string_view path) const noexcept override;
 
   /// Files that are delivered from now on wait, until the first step or `end`.
   void hold() { is_holding_ = true; }

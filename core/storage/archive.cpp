@@ -8,7 +8,7 @@ namespace paddock::core {
 namespace {
 
 constexpr std::string_view magic = "PADDOCK\x1A";
-constexpr std::uint32_t format_version = 2;
+constexpr std::uint32_t format_version = 3;
 
 std::uint32_t checksum(std::string_view bytes) {
   boost::crc_32_type crc;

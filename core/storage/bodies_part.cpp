@@ -1,3 +1,4 @@
+#include "base/limits.hpp"
 #include "storage/parts.hpp"
 
 namespace paddock::core {
@@ -32,14 +33,14 @@ void write_bodies(Writer& out, const Model& model, State& state) {
     for (const Field field : finite_fields) out.put(state.at(field, i));
     for (const Field field : other_fields) out.put(state.at(field, i));
     out.put(static_cast<std::uint8_t>(blueprint.state_size));
-    out.put(static_cast<std::uint8_t>(blueprint.command_size));
+    out.put(static_cast<std::uint16_t>(blueprint.command_size));
     for (std::size_t k = 3; k < blueprint.state_size; ++k) out.put(bodies.extra[k - 3][i]);
     for (std::size_t k = 0; k < blueprint.command_size; ++k) out.put(bodies.last_command[k][i]);
     out.put_list(std::span(state.waypoints[i]));
   }
-  out.put_count(state.touches.size());
-  for (const CollisionPair& touch : state.touches)
-    out.put(std::array{state.ids[touch.a], state.ids[touch.b]});
+  out.put_count(state.collisions.size());
+  for (const CollisionPair& pair : state.collisions)
+    out.put(std::array{state.ids[pair.a], state.ids[pair.b]});
 }
 
 void read_bodies(Reader in, std::uint32_t version, const Model& model, State& state) {
@@ -52,12 +53,17 @@ void read_bodies(Reader in, std::uint32_t version, const Model& model, State& st
     state.flags[i] |= static_cast<Flags>(in.get<Flags>() & changing_flags);
     if (version == 1) state.flags[i] = with_trip_flags(state.flags[i]);
     for (const Field field : finite_fields) {
-      const double most = field == Field::cos || field == Field::sin ? 1.001 : limit::travel;
-      if (!(std::abs(state.at(field, i) = in.get<double>()) <= most)) fail_damaged();
+      constexpr double most_for_unit = 1.001;  // a sine or a cosine, with room for rounding
+      const double most =
+          field == Field::cos || field == Field::sin ? most_for_unit : limit::travel;
+      state.at(field, i) = in.get<double>();
+      if (!(std::abs(state.at(field, i)) <= most)) fail_damaged();
     }
     for (const Field field : other_fields) state.at(field, i) = in.get<double>();
-    if (in.get<std::uint8_t>() != blueprint.state_size ||
-        in.get<std::uint8_t>() != blueprint.command_size) {
+    const std::size_t state_size = in.get<std::uint8_t>();
+    const std::size_t command_size =
+        version >= 3 ? in.get<std::uint16_t>() : in.get<std::uint8_t>();
+    if (state_size != blueprint.state_size || command_size != blueprint.command_size) {
       throw BadState(fmt::format("the kinematics of {} had other sizes when the state was saved",
                                  shown(model.objects[i].name)));
     }
@@ -70,9 +76,33 @@ void read_bodies(Reader in, std::uint32_t version, const Model& model, State& st
   for (const auto& [first, second] : in.get_list<std::array<ObjectId, 2>>()) {
     const Index a = model.index_of(first), b = model.index_of(second);
     if (std::max(a, b) == nobody || std::min(a, b) >= state.moving()) fail_damaged();
-    state.touches.push_back({std::min(a, b), std::max(a, b)});
+    state.collisions.push_back({std::min(a, b), std::max(a, b)});
   }
-  std::ranges::sort(state.touches);
+  std::ranges::sort(state.collisions);
+}
+
+void write_overrides(Writer& out, const State& state) {
+  for (const auto& [id, changes] : state.overrides) {
+    out.put(id);
+    // What has not been changed is an empty list.
+    const CommandLimits limits = changes.limits.value_or(CommandLimits{});
+    for (const std::vector<double>* list : {&limits.vel_min, &limits.vel_max, &limits.acce})
+      out.put_list(std::span(*list));
+    out.put_list(changes.color ? std::span(&*changes.color, 1) : std::span<const Color>());
+  }
+}
+
+void read_overrides(Reader in, const Model& model, State& state) {
+  std::map<ObjectId, Override> overrides;
+  while (!in.at_end()) {
+    Override& changes = overrides[in.get<ObjectId>()];
+    const CommandLimits limits{in.get_list<double>(), in.get_list<double>(), in.get_list<double>()};
+    const std::size_t size = limits.acce.size();
+    if (limits.vel_min.size() != size || limits.vel_max.size() != size) fail_damaged();
+    if (size > 0) changes.limits = limits;
+    for (const Color color : in.get_list<Color>()) changes.color = color;
+  }
+  state.keep_overrides(overrides, model);
 }
 
 }  // namespace paddock::core

@@ -1,3 +1,4 @@
+#include "base/limits.hpp"
 #include "config/yaml_writer.hpp"
 #include "model/editor.hpp"
 #include "storage/parts.hpp"
@@ -60,14 +61,20 @@ std::shared_ptr<const Figure> read_figure(Reader& in) {
     if (count > limit::shape_vertices || !std::ranges::all_of(part.points, is_near) ||
         !(part.radius >= 0 && part.radius <= limit::travel))
       fail_damaged();
-    const bool sound = part.form == Part::Form::disc ? count == 1
-                       : part.form == Part::Form::polygon
-                           ? count >= 3  // it may have no area
-                           : part.form == Part::Form::polyline && count >= 2;
+    const bool sound = (part.form == Part::Form::disc && count == 1) ||
+                       (part.form == Part::Form::polygon && count >= 3) ||  // it may have no area
+                       (part.form == Part::Form::polyline && count >= 2);
     if (!sound) fail_damaged();
   }
   if (parts.empty()) fail_damaged();
   return std::make_shared<Figure>(std::move(parts));
+}
+
+/// Before version 3, a shape had one such key, which was stored as a number.
+std::string read_shape_keys(Reader& in, std::uint32_t version) {
+  if (version >= 3) return std::string(in.get_text());
+  const auto number = in.get<double>();
+  return number != 0 ? fmt::format("{{wheelbase: {}}}", number) : "";
 }
 
 }  // namespace
@@ -85,9 +92,8 @@ void write_model(Writer& out, const Model& model, const Model& first) {
     const Object& object = model.objects[i];
     const Index before = first.index_of(object.id);
     const bool same = before != nobody && first.objects[before].blueprint == object.blueprint;
-    const Source source = object.is_map() ? Source::map
-                          : same          ? Source::as_loaded
-                                          : Source::described;
+    Source source = same ? Source::as_loaded : Source::described;
+    if (object.is_map()) source = Source::map;
     out.put(object.id);
     out.put(source);
     if (source != Source::described) continue;
@@ -95,14 +101,16 @@ void write_model(Writer& out, const Model& model, const Model& first) {
     out.put(object.random_key);
     blueprints.put(out, *object.blueprint, write_blueprint);
     figures.put(out, *object.figure, write_figure);
-    out.put(object.wheelbase);
+    const ShapeExtras* const extras = object.shape_extras.get();
+    out.put_text(extras != nullptr ? format_node(*extras->source, extras->document.get()) : "");
     out.put(object.color);
     out.put(object.start);
     out.put_list(std::span(object.goals));
   }
 }
 
-std::shared_ptr<const Model> read_model(Reader in, const std::shared_ptr<const Model>& first) {
+std::shared_ptr<const Model> read_model(Reader in, std::uint32_t version,
+                                        const std::shared_ptr<const Model>& first) {
   Editor editor(first, 0);
   if (const std::string_view settings = in.get_text(); !settings.empty())
     editor.read_settings(settings);
@@ -110,7 +118,8 @@ std::shared_ptr<const Model> read_model(Reader in, const std::shared_ptr<const M
   if (const Object* const made = editor.map()) map = *made;
   const auto next_id = in.get<std::uint32_t>();
   const auto next_group = in.get<std::int32_t>();
-  if (next_id >= nobody || next_id < first->next_id || next_group < 0 || next_group > 2'000'000'000)
+  constexpr std::int32_t most_groups = 2'000'000'000;  // leaves room to count on within an int
+  if (next_id >= nobody || next_id < first->next_id || next_group < 0 || next_group > most_groups)
     fail_damaged();
   editor.set_counts(next_id, next_group);
 
@@ -135,11 +144,12 @@ std::shared_ptr<const Model> read_model(Reader in, const std::shared_ptr<const M
                   .random_key = in.get<std::uint64_t>(),
                   .blueprint = get_numbered(in, blueprints, read_blueprint),
                   .figure = get_numbered(in, figures, read_figure),
-                  .wheelbase = in.get<double>(),
+                  .shape_extras = Editor::read_shape_extras(read_shape_keys(in, version)),
                   .color = in.get<Color>(),
                   .start = in.get<Pose>(),
                   .goals = in.get_list<Pose>()});
-    } else if (source == Source::map && map && !std::exchange(has_map, true)) {
+    } else if (source == Source::map && map && !has_map) {
+      has_map = true;
       if (id == map->id) continue;
       // The map was taken away and made again, under a later id.
       if (const Object* const stale = editor.find(map->id); stale != nullptr && stale->is_map())

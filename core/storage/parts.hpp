@@ -8,16 +8,17 @@
 
 namespace paddock::core {
 
-/// The seed of the run that saved the file.
-std::uint64_t seed_of(const Sections& file);
-
 /// How `model` differs from the one that was loaded.
 void write_model(Writer& out, const Model& model, const Model& first);
-std::shared_ptr<const Model> read_model(Reader in, const std::shared_ptr<const Model>& first);
+std::shared_ptr<const Model> read_model(Reader in, std::uint32_t version,
+                                        const std::shared_ptr<const Model>& first);
 
 void write_bodies(Writer& out, const Model& model, State& state);
 /// `state` has been started for `model`.
 void read_bodies(Reader in, std::uint32_t version, const Model& model, State& state);
+
+void write_overrides(Writer& out, const State& state);
+void read_overrides(Reader in, const Model& model, State& state);
 
 void write_files(Writer& out, const std::set<std::string>& paths);
 /// Throws unless each file is as it was.

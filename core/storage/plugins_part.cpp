@@ -1,3 +1,4 @@
+#include "base/limits.hpp"
 #include "storage/parts.hpp"
 
 namespace paddock::core {
@@ -17,12 +18,12 @@ using Label = std::pair<std::string_view, ObjectId>;
 /// The batches that hold state.
 std::map<Label, Batch*> label_batches(const Model& model, const BatchSet& batches) {
   std::map<Label, Batch*> labelled;
-  for (const PluginSpecPtr& use : model.uses) {
-    if (use->descriptor().external) continue;
-    Batch* const batch = batches[use];
+  for (const PluginSpecPtr& spec : model.specs) {
+    if (spec->descriptor().external) continue;
+    Batch* const batch = batches[spec];
     ObjectId first = nobody;
     for (const Index i : batch->members()) first = std::min(first, model.objects[i].id);
-    labelled[{use->purpose, first}] = batch;
+    labelled[{spec->purpose, first}] = batch;
   }
   return labelled;
 }
@@ -120,6 +121,10 @@ std::set<std::string_view> regrouped_behaviors(Reader in, const std::map<Label, 
 
 void write_plugins(Writer& out, const Model& model, const BatchSet& batches) {
   for (const auto& [label, batch] : label_batches(model, batches)) {
+    // A system that only a drawing key asks for may be gone when the run goes on.
+    const bool has_state = !batch->channels.empty() || !batch->helpers().empty() ||
+                           batch->plugin().descriptor().save != nullptr;
+    if (!has_state) continue;
     out.put_text(label.first);
     out.put(label.second);
     write_batch(out, *batch, model);
@@ -145,11 +150,11 @@ void read_plugins(Reader in, std::uint32_t version, const Model& model, const Ba
 }
 
 void write_externals(Writer& out, const Model& model, const BatchSet& batches) {
-  for (const PluginSpecPtr& use : model.settings->plugins) {
-    if (!is_external(use->descriptor()) || batches[use] == nullptr) continue;
-    const std::vector<std::byte> saved = batches[use]->save();
+  for (const PluginSpecPtr& spec : model.settings->plugins) {
+    if (!is_external(spec->descriptor()) || batches[spec] == nullptr) continue;
+    const std::vector<std::byte> saved = batches[spec]->save();
     if (saved.empty()) continue;
-    out.put_text(use->purpose);
+    out.put_text(spec->purpose);
     out.put_list(std::span(saved));
   }
 }
@@ -158,9 +163,9 @@ void read_externals(Reader in, const Model& model, const BatchSet& batches) {
   while (!in.at_end()) {
     const std::string_view purpose = in.get_text();
     const std::vector<std::byte> saved = in.get_list<std::byte>();
-    for (const PluginSpecPtr& use : model.settings->plugins) {
-      if (use->purpose == purpose && is_external(use->descriptor()) && batches[use] != nullptr)
-        batches[use]->plugin().call(&Descriptor::load, saved, "load");
+    for (const PluginSpecPtr& spec : model.settings->plugins) {
+      if (spec->purpose == purpose && is_external(spec->descriptor()) && batches[spec] != nullptr)
+        batches[spec]->plugin().call(&Descriptor::load, saved, "load");
     }
   }
 }

@@ -1,3 +1,4 @@
+#include "wheelbase.hpp"
 #include "wheeled.hpp"
 
 namespace {
@@ -10,6 +11,8 @@ struct Ackermann {
   Mode mode = Mode::steer;
   std::optional<double> wheelbase;
   WheelNoise noise;
+  const std::span<const Index>* cars = nullptr;
+  KeyRows<WheelbaseKey> shapes;
 
   static constexpr std::array params{
       param<&Ackermann::mode>("mode",
@@ -21,13 +24,17 @@ struct Ackermann {
           .above(0),
       include<&Ackermann::noise>()};
   static constexpr Layout layout{.state_size = 4, .command = {Axis::forward, Axis::steer}};
+  static constexpr bool batched_rollouts = true;
+
+  void build(Setup& setup) { cars = &setup.members(); }
+  void reset(World& world) { shapes.update(world, *cars); }
+  void objects_changed(World& world) { shapes.update(world, *cars); }
 
   void move(const Drive& drive) const {
     const std::span<double> steer = drive.extra[0];
     for (std::size_t i = 0; i < drive.size; ++i) {
       const auto [speed, steering] = noise.command(drive, i);
-      const double axles_apart =
-          wheelbase.value_or(drive.wheelbase[i] > 0 ? drive.wheelbase[i] : 1);
+      const double axles_apart = wheelbase.value_or(shapes[drive.row(i)].or_default());
       drive.x[i] += speed * drive.cos[i] * drive.dt;
       drive.y[i] += speed * drive.sin[i] * drive.dt;
       drive.theta[i] =

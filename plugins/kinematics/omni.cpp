@@ -32,7 +32,7 @@ struct Omni {
     for (std::size_t i = 0; i < drive.size; ++i) {
       std::array<double, axes> command{};
       for (std::size_t k = 0; k < axes; ++k) command[k] = drive.command[k][i];
-      if (noise) {
+      if (noise && !drive.is_rollout) {
         Random random = drive.random(i);
         for (std::size_t k = 0; k < axes; ++k)
           command[k] = random.normal(command[k], std::sqrt(alpha[k]));

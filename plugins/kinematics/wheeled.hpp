@@ -17,7 +17,7 @@ struct WheelNoise {
 
   std::array<double, 2> command(const paddock::Drive& drive, std::size_t i) const {
     const double u0 = drive.command[0][i], u1 = drive.command[1][i];
-    if (!noise) return {u0, u1};
+    if (!noise || drive.is_rollout) return {u0, u1};
     paddock::Random random = drive.random(i);
     return {random.normal(u0, std::sqrt(alpha[0] * u0 * u0 + alpha[1] * u1 * u1)),
             random.normal(u1, std::sqrt(alpha[2] * u0 * u0 + alpha[3] * u1 * u1))};

@@ -1,3 +1,5 @@
+publish_header(body_properties.hpp)
+
 builtin_plugin(physics_fleet fleet.cpp)
 builtin_plugin(physics_halting halting.cpp)
 

@@ -56,8 +56,7 @@ class BodyMotion {
     const paddock::Layout& layout = *world.object(i).layout;
     Twist twist{bodies.position(i), {bodies.vx[i], bodies.vy[i]}};
     for (std::size_t k = 0; k < layout.command_size(); ++k) {
-      if (layout.command[k] == paddock::Axis::turn_rate)
-        twist.turn_rate = bodies.last_command[k][i];
+      if (layout.axis(k) == paddock::Axis::turn_rate) twist.turn_rate = bodies.last_command[k][i];
     }
     const Move move = last_move(world, i);
     if (move.to.theta == move.from.theta) return twist;

@@ -1,6 +1,15 @@
 builtin_plugin(system_battery battery/battery.cpp battery/charging.cpp battery/docking.cpp)
 builtin_plugin(system_command_noise command_noise.cpp)
-builtin_plugin(system_fog fog.cpp)
+builtin_plugin(system_fog fog/fog.cpp)
+
+shared_code(plot_keys painter/plot_keys.cpp)
+builtin_plugin(system_painter
+  painter/object_painter.cpp painter/painter.cpp painter/sprites.cpp painter/trails.cpp)
+builtin_plugin(system_teleoperation teleoperation/pacer.cpp teleoperation/teleoperation.cpp)
+builtin_plugin(system_wander wander/wander.cpp)
+target_link_libraries(system_painter PRIVATE plot_keys fmt::fmt)
+target_link_libraries(system_teleoperation PRIVATE fmt::fmt)
+target_link_libraries(system_wander PRIVATE fmt::fmt)
 
 builtin_plugin(system_radio radio/radio.cpp)
 publish_header(radio/radio.hpp)

@@ -29,7 +29,7 @@ struct CommandNoise {
       if (!is_told_to_move) continue;
       Random random = world.random(i, "command_noise");
       for (std::size_t k = 0; k < layout.command_size(); ++k) {
-        const bool turns = layout.command[k] == Axis::turn_rate || layout.command[k] == Axis::steer;
+        const bool turns = layout.axis(k) == Axis::turn_rate || layout.axis(k) == Axis::steer;
         commands.command[k][i] += (turns ? sigma_omega : sigma_v) *
                                   std::clamp(random.normal(), -most_sigmas, most_sigmas);
       }

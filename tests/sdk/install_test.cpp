@@ -46,6 +46,8 @@ TEST_CASE("a moved install scaffolds, builds, checks and runs a plugin of each k
       CHECK_THAT(succeeds(run({prefix.sim, "--help"}, launch)), has("acme      first-try"));
       CHECK_THAT(succeeds(run({prefix.sim, "acme", "first-try", "--help"}, launch)),
                  has("--steps N"));
+    } else if (kind == "keys" || kind == "translator") {  // no world names these
+      CHECK_THAT(run({prefix.sim, "run", project / "world.yaml"}).err, has("unknown"));
     } else {
       CHECK_THAT(run({prefix.sim, "run", project / "world.yaml"}).err,
                  has("unknown") && has("acme.first-try"));

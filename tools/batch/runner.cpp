@@ -1,5 +1,7 @@
 #include "batch/runner.hpp"
 
+#include <paddock/outputs.hpp>
+
 #include "batch/gauge.hpp"
 #include "batch/overlaps.hpp"
 #include "run/loop.hpp"
@@ -46,7 +48,7 @@ void Runner::resolve(const Job& job, Outcome& outcome) const {
                                                   .headless = true,
                                                   .set = set,
                                                   .on_warning = keep});
-  if (world->has_input(sweep_.output)) {
+  if (world->service<Outputs>()->has_input(sweep_.output)) {
     throw Error(sweep_.output +
                 ": error: this file is not a database, and writing it would overwrite an input");
   }

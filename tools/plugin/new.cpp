@@ -31,7 +31,8 @@ Names names_for(Kind kind, std::string name) {
   for (const char letter : name + "_" + std::string(name_of(kind))) {
     const bool parts_words = std::string_view("._- ").find(letter) != std::string_view::npos;
     if (letter == '.' || letter == ' ') names.type.clear();
-    if (!parts_words && (!names.type.empty() || letter > '9'))
+    const bool is_digit = letter >= '0' && letter <= '9';  // a type's name can't begin with one
+    if (!parts_words && !(is_digit && names.type.empty()))
       names.type += starts_word && letter >= 'a' ? static_cast<char>(letter - 'a' + 'A') : letter;
     starts_word = parts_words;
     if (names.library.size() < name.size()) names.library += parts_words ? '_' : letter;
@@ -62,9 +63,10 @@ struct New {
   std::string name, dir;
 
   static constexpr std::array params{
-      param<&New::kind_name>(
-          "kind", "kinematics, behavior, sensor, map, planner, physics, system, renderer, tool")
-          .one_of("kinematics behavior sensor map planner physics system renderer tool")
+      param<&New::kind_name>("kind",
+                             "Such as behavior, sensor, kinematics, controller, planner or system")
+          .one_of("kinematics behavior controller sensor map planner physics system renderer keys "
+                  "translator tool")
           .positional()
           .required(),
       param<&New::name>("name",

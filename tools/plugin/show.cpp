@@ -28,7 +28,7 @@ struct Show {
       constexpr std::array axis_names{"", "forward", "leftward", "turn rate", "steer", "other"};
       std::vector<std::string_view> axes;
       for (std::size_t k = 0; k < plugin.layout.command_size(); ++k)
-        axes.emplace_back(axis_names.at(static_cast<std::size_t>(plugin.layout.command[k])));
+        axes.emplace_back(axis_names.at(static_cast<std::size_t>(plugin.layout.axis(k))));
       fmt::print("state: {} numbers; command: {}\n", plugin.layout.state_size,
                  fmt::join(axes, ", "));
     }

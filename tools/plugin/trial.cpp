@@ -52,13 +52,15 @@ robot:
   kinematics: {}
   {}
   sensors: [{{name: lidar2d, number: 24, range_max: 4}}{}]
+  {}
 obstacle: {{number: 12, distribution: {{name: random}}, shape: {{name: rectangle}}}}
 {}{}
 )",
       as(Kind::map, ", obstacle_map: {{name: {}}}"), as(Kind::physics, ", collision_mode: {}"),
       as(Kind::renderer, ", renderers: [{}]"), as(Kind::kinematics, "{}", kinematics),
       as(Kind::behavior, "behavior: {}", plugin.kind == Kind::kinematics ? "" : "behavior: dash"),
-      as(Kind::sensor, ", {}"), as(Kind::system, "plugins: [{}]"),
+      as(Kind::sensor, ", {}"), as(Kind::controller, "controllers: [{}]"),
+      as(Kind::system, "plugins: [{}]"),
       as(Kind::planner, "plugins: [{{name: check.paths, planner: {}}}]"));
 }
 

@@ -26,9 +26,9 @@ std::pair<bool, std::string> run_loop(Simulation& world, const std::optional<std
   if (watched) progress.hide();
   std::uint64_t done = 0;
   while (done < limit && interruption.signal() == 0) {
-    const Simulation::NextAction action = world.poll_controls(!steps && world.done(), intercept);
-    if (action == Simulation::NextAction::stop) return {steps || !world.done(), ""};
-    if (action == Simulation::NextAction::wait) continue;
+    const NextAction action = world.poll_controls(!steps && world.done(), intercept);
+    if (action == NextAction::stop) return {steps || !world.done(), ""};
+    if (action == NextAction::wait) continue;
     step();
     progress.update(++done);
   }

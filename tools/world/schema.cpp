@@ -76,9 +76,6 @@ Json properties_of(const Keys& keys, const std::string& prefix) {
                                                           : Json(key.default_value);
     }
     properties[key.param->name] = schema;
-    if (*key.param->old_name == '\0') continue;
-    schema["description"] = fmt::format("An old spelling of {}", key.param->name);
-    properties[key.param->old_name] = schema;
   }
   return properties;
 }
@@ -124,6 +121,7 @@ Json entry_schema(const Keys& keys) {
   type_of(entry, "kinematics") = link("kinematics");
   type_of(entry, "behavior") = type_of(entry, "group_behavior") = link("behavior");
   type_of(entry, "sensors") = one_or_list(link("sensor"));
+  type_of(entry, "controllers") = one_or_list(link("controller"));
   for (const auto& item : entry.items()) {
     if (item.key() == "number" || item.key() == "distribution" || item.key() == "enabled") continue;
     Json& choices = item.value()["anyOf"];
@@ -138,6 +136,7 @@ Json file_schema(Host& host) {
   type_of(file, "extends") = one_or_list(typed("string"));
   type_of(file, "robot") = type_of(file, "obstacle") = one_or_list(link("entry"));
   type_of(file, "plugins") = one_or_list(link("system"));
+  type_of(file, "world") = mapping(properties_of(tables["file"], "world."));
   Json& world = type_of(file, "world")["properties"];
   type_of(world, "collision_mode") = link("physics");
   type_of(world, "obstacle_map") = any_of({typed("string"), link("map")});
@@ -147,7 +146,7 @@ Json file_schema(Host& host) {
   type_of(shape, "parts")["items"] = link("shape");
   Json definitions{{"entry", entry_schema(tables["entry"])}, {"shape", mapping(shape)}};
   const std::vector<Installed> plugins = load_all(host);
-  for (std::uint8_t kind = 0; Kind{kind} != Kind::tool; ++kind) {
+  for (std::uint8_t kind = 0; Kind{kind} != Kind::keys; ++kind) {
     const std::string name(name_of(Kind{kind}));
     definitions[name] = kind_schema(host, Kind{kind}, plugins, tables[name]);
   }
@@ -169,6 +168,7 @@ void print_reference(Host& host) {
                                      {"shape", "A shape"},
                                      {"kinematics", "Beside a kinematics model's parameters"},
                                      {"behavior", "Beside a behavior's"},
+                                     {"controller", "Beside a controller's"},
                                      {"sensor", "Beside a sensor's"},
                                      {"system", "Beside a system's"},
                                      {"renderer", "Beside a renderer's"}}) {

@@ -20,7 +20,7 @@ void Parked::build(Setup& setup, bool needs_goal) {
   const Layout& layout = setup.layout();
   command_size_ = layout.command_size();
   for (std::size_t k = 0; k < command_size_; ++k) {
-    if (layout.command[k] != Axis::turn_rate && layout.command[k] != Axis::steer)
+    if (layout.axis(k) != Axis::turn_rate && layout.axis(k) != Axis::steer)
       travel_axes_.push_back(k);
   }
 }

@@ -106,6 +106,13 @@ class Navigate {
     }
   }
 
+  void path(const PathQuery& query) const {
+    const auto found = routes_.find(query.world.bodies().id[query.object]);
+    if (found == routes_.end() || query.world.bodies().is(query.object, flag::arrived)) return;
+    const Route& route = found->second;
+    for (std::size_t k = route.passed() + 1; k < route.poses.size(); ++k) query.add(route.poses[k]);
+  }
+
   void save(ByteSink sink) const {
     for (const auto& [id, route] : routes_) {
       const Header header{to_number(id), route.poses.size(), route};

@@ -2,16 +2,21 @@
 
 #include <fmt/core.h>
 
+#include <paddock/wheelbase.hpp>
+
 namespace ros {
 
 bool takes_twist(const ObjectInfo& object) {
-  return object.layout != nullptr && std::ranges::count(object.layout->command, Axis::other) == 0;
+  return object.layout != nullptr && object.layout->more_commands == 0 &&
+         std::ranges::count(object.layout->command, Axis::other) == 0;
 }
 
-std::vector<double> command_for(const ObjectInfo& object, Twist twist) {
-  const double wheelbase = object.wheelbase > 0 ? object.wheelbase : 1;
+std::vector<double> command_for(const World& world, Index robot, Twist twist) {
+  const ObjectInfo object = world.object(robot);
+  const double wheelbase = world.keys<WheelbaseKey>(robot).or_default();
   std::vector<double> command;
-  for (const Axis axis : std::span(object.layout->command).first(object.command_size)) {
+  for (std::size_t k = 0; k < object.command_size; ++k) {
+    const Axis axis = object.layout->axis(k);
     command.push_back(axis == Axis::forward     ? twist.linear.x
                       : axis == Axis::leftward  ? twist.linear.y
                       : axis == Axis::turn_rate ? twist.angular
@@ -89,7 +94,7 @@ void Commands::post(World& world) {
     if (!driver.twist || std::exchange(driver.is_posted, true)) continue;
     const bool is_late = world.clock().time - driver.heard_at >= keys_.timeout * (1 - 1e-9);
     world.post({Request::Kind::drive, id,
-                command_for(world.object(world.index_of(id)), is_late ? Twist() : *driver.twist)});
+                command_for(world, world.index_of(id), is_late ? Twist() : *driver.twist)});
   }
 }
 

@@ -61,6 +61,6 @@ class Commands {
 /// Whether a Twist can say all of this object's command.
 bool takes_twist(const ObjectInfo& object);
 /// As many numbers as the object's command has.
-std::vector<double> command_for(const ObjectInfo& object, Twist twist);
+std::vector<double> command_for(const World& world, Index robot, Twist twist);
 
 }  // namespace ros

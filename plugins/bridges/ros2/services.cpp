@@ -282,7 +282,7 @@ Services::When Services::set_entity(World& world, Reader& in, Writer& out) {
   if (sets_twist && (twist.linear != Vec2{} || twist.angular != 0)) {
     if (!takes_twist(object)) throw Refusal{unsupported, "this object's velocity is no Twist"};
     twist.linear = unrotate(twist.linear, direction(pose.theta));
-    command = command_for(object, twist);
+    command = command_for(world, world.index_of(id), twist);
   }
   if (sets_pose)
     or_refuse(invalid_pose, [&] {

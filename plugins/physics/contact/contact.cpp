@@ -108,13 +108,13 @@ class ContactPhysics {
     const std::span<double> drive = drive_[i].first(material.layout->command_size());
     double square = 0;
     for (std::size_t k = 0; k < drive.size(); ++k) {
-      if (is_translation(material.layout->command[k]))
+      if (is_translation(material.layout->axis(k)))
         square += (velocity[k][i] - drive[k]) * (velocity[k][i] - drive[k]);
     }
-    const double most = material.friction * motion.world().gravity() * dt,
+    const double most = material.friction * solver_.gravity * dt,
                  gripped = share * share * square > most * most ? most / std::sqrt(square) : share;
     for (std::size_t k = 0; k < drive.size(); ++k) {
-      velocity[k][i] = drive[k] += (is_translation(material.layout->command[k]) ? gripped : share) *
+      velocity[k][i] = drive[k] += (is_translation(material.layout->axis(k)) ? gripped : share) *
                                    (velocity[k][i] - drive[k]);
     }
   }
@@ -122,7 +122,7 @@ class ContactPhysics {
   void coast(Motion& motion, Index i) const {
     const Material& material = solver_.materials[i];
     const Table<double> velocity = motion.state().last_command;
-    const double loss = material.friction * motion.world().gravity() * motion.world().clock().dt;
+    const double loss = material.friction * solver_.gravity * motion.world().clock().dt;
     const double speed = length({velocity[0][i], velocity[1][i]}), spin = velocity[2][i];
     for (const std::size_t k : {0U, 1U})
       velocity[k][i] = speed > loss ? velocity[k][i] * (1 - loss / speed) : 0;
@@ -209,7 +209,7 @@ class ContactPhysics {
         continue;
       }
       for (std::size_t k = 0; k < state.last_command.count; ++k) {
-        const Axis axis = material.layout->command[k];
+        const Axis axis = material.layout->axis(k);
         state.last_command[k][i] += axis == Axis::forward     ? own.x
                                     : axis == Axis::leftward  ? own.y
                                     : axis == Axis::turn_rate ? body.turn / dt

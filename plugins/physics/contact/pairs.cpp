@@ -1,5 +1,7 @@
 #include "pairs.hpp"
 
+#include "../body_properties.hpp"
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -114,9 +116,11 @@ bool list_pairs(Solver& solver, const World& world, std::span<const double> marg
 void describe_bodies(Solver& solver, const World& world) {
   const Bodies& bodies = world.bodies();
   std::unordered_map<const Shape*, std::shared_ptr<const Hull>> hulls;
+  const std::vector<BodyProperties> properties = body_properties(world);
+  solver.gravity = world.keys<WorldPhysicsKeys>().gravity;
   solver.materials.assign(bodies.size, {});
   for (Index i = 0; i < bodies.size; ++i) {
-    const ObjectInfo object = world.object(i);
+    const BodyProperties& object = properties[i];
     const Shape& shape = world.geometry().shape(i);
     const bool moves = i < bodies.moving;
     Material& material = solver.materials[i] = {.centroid = shape.centroid,
@@ -136,7 +140,7 @@ void describe_bodies(Solver& solver, const World& world) {
     const double inertia = object.inertia.value_or(mass * material.hull->gyration);
     material.per_mass = 1 / mass;
     material.per_inertia = mass == infinity ? 0 : 1 / within_reason(inertia);
-    material.grip = object.friction > 0 ? object.friction * mass * world.gravity() : 0;
+    material.grip = object.friction > 0 ? object.friction * mass * solver.gravity : 0;
     material.passive = is_free_body(*object.layout) && material.per_mass > 0;
     material.driven = !material.passive;
   }

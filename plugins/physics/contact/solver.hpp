@@ -21,6 +21,7 @@ struct Pair {
 
 class Solver {
  public:
+  double gravity = 0;  // m/s^2
   std::vector<Material> materials;
   std::vector<Body> bodies;
   std::vector<Pair> pairs;

@@ -22,6 +22,7 @@ void Dynamics::follow(const World& world, Scene& scene, std::size_t contacts) {
 
 void Dynamics::find_joints(const World& world) {
   const mjModel& m = *model_;
+  const std::vector<BodyProperties> properties = body_properties(world);
   joints_.clear();
   object_of_body_.assign(1, nobody);
   Index count = 0;
@@ -38,7 +39,7 @@ void Dynamics::find_joints(const World& world) {
       continue;
     }
     if (is_root) {
-      const ObjectInfo object = world.object(i);
+      const BodyProperties& object = properties[i];
       Joints& joints = joints_.emplace_back(
           Joints{.body = body,
                  .first_position = static_cast<std::size_t>(m.jnt_qposadr[m.body_jntadr[body]]),
@@ -47,7 +48,7 @@ void Dynamics::find_joints(const World& world) {
         joints.actuator = std::exchange(actuator, actuator + 3);
         joints.grip = object.mass == infinity
                           ? infinity
-                          : object.friction * m.body_subtreemass[body] * world.gravity() /
+                          : object.friction * m.body_subtreemass[body] * object.gravity /
                                 m.actuator_gainprm[mjNGAIN * joints.actuator];
       }
     }

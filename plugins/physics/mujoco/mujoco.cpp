@@ -27,6 +27,7 @@ class Mujoco {
   }
 
   void objects_changed(World& world) {
+    properties_ = body_properties(world);
     contacts_ = std::max(contacts_, usual_contacts(world));
     revision_ = world.geometry().revision();
     dynamics_.follow(world, *scene_, contacts_);
@@ -102,7 +103,7 @@ class Mujoco {
   /// A drive wants to go as its kinematics model has just gone.
   void start(Motion& motion, Index i) {
     const Motion::State& state = motion.state();
-    const ObjectInfo object = motion.world().object(i);
+    const BodyProperties& object = properties_[i];
     const double dt = motion.world().clock().dt;
     Mover& mover = movers_[i];
     mover.inner = inner_[motion.world().bodies().id[i]];
@@ -125,7 +126,7 @@ class Mujoco {
   /// The stored command becomes what the body has really done.
   void finish(Motion& motion, Index i) {
     const Motion::State& state = motion.state();
-    const ObjectInfo object = motion.world().object(i);
+    const BodyProperties& object = properties_[i];
     const auto& [pose, velocity, wanted, inner] = movers_[i];
     state.x[i] = pose.x;
     state.y[i] = pose.y;
@@ -135,7 +136,7 @@ class Mujoco {
     inner_[motion.world().bodies().id[i]] = inner;
     const Vec2 own = unrotate(velocity.linear, direction(state.previous_theta[i]));
     for (std::size_t k = 0; k < object.command_size; ++k) {
-      const Axis axis = object.layout->command[k];
+      const Axis axis = object.layout->axis(k);
       double& command = state.last_command[k][i];
       if (axis == Axis::forward || axis == Axis::leftward)
         command = axis == Axis::forward ? own.x : own.y;
@@ -148,6 +149,7 @@ class Mujoco {
   Dynamics dynamics_;
   contact::Ledger ledger_;
   Channel<double> velocities_;
+  std::vector<BodyProperties> properties_;
   std::map<ObjectId, std::vector<double>> inner_;
   std::vector<Mover> movers_;
   std::size_t contacts_ = 0;

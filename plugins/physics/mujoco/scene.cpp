@@ -31,9 +31,9 @@ class Extruder {
       : world_(world), keys_(keys), timestep_(world.clock().dt / keys.substeps(world.clock().dt)) {}
 
   /// `file` is its own MJCF, or empty.
-  void add(Index i, Pose pose, const std::string& file) {
+  void add(Index i, const BodyProperties& object, Pose pose, const std::string& file) {
     const Bodies& bodies = world_.bodies();
-    object_ = world_.object(i);
+    object_ = object;
     const bool moves = i < bodies.moving;
     name_ = fmt::format("{}_{}", bodies.id[i], escape_xml(object_.name));
     height_ = keys_.height * (moves ? 1 : 1.5);
@@ -49,7 +49,7 @@ class Extruder {
     const contact::Hull hull(shape);
     if (moves) add_joints(pose, shape.centroid, hull.gyration);
     if (!file.empty()) {
-      const Graft graft(std::string(object_.model_file), file, fmt::format("{}/", bodies.id[i]));
+      const Graft graft(object_.model_file, file, fmt::format("{}/", bodies.id[i]));
       bodies_ += graft.body;
       sections_ += graft.sections;
     } else if (bodies.is(i, flag::map)) {
@@ -83,8 +83,8 @@ class Extruder {
 {}</actuator>
 {}</mujoco>
 )",
-        timestep_, -world_.gravity(), contacts, 3 * contacts + 100, classes, meshes_, middle.x,
-        middle.y, half.x, half.y, bodies_, actuators_, sections_);
+        timestep_, -world_.keys<WorldPhysicsKeys>().gravity, contacts, 3 * contacts + 100, classes,
+        meshes_, middle.x, middle.y, half.x, half.y, bodies_, actuators_, sections_);
   }
 
  private:
@@ -205,7 +205,7 @@ class Extruder {
   std::size_t geoms_ = 0;
 
   // Of the object that is being added.
-  ObjectInfo object_;
+  BodyProperties object_;
   std::string name_;
   double height_ = 0;
   bool has_feet_ = false, is_solid_ = true;
@@ -213,14 +213,15 @@ class Extruder {
 
 }  // namespace
 
-bool is_passive(const ObjectInfo& object) {
+bool is_passive(const BodyProperties& object) {
   return object.layout != nullptr && contact::is_free_body(*object.layout) &&
          object.mass < infinity;
 }
 
 std::size_t usual_contacts(const World& world) {
   std::size_t count = 30;
-  for (Index i = 0; i < world.bodies().moving; ++i) count += is_passive(world.object(i)) ? 6U : 2U;
+  const std::vector<BodyProperties> properties = body_properties(world);
+  for (Index i = 0; i < world.bodies().moving; ++i) count += is_passive(properties[i]) ? 6U : 2U;
   return count;
 }
 
@@ -231,7 +232,7 @@ const std::string& Scene::model_text(const std::string& path) {
 
 std::set<std::string> Scene::further_files(const World& world) {
   std::set<std::string> models, paths;
-  for (const Index i : world.in_id_order()) models.emplace(world.object(i).model_file);
+  for (const BodyProperties& object : body_properties(world)) models.insert(object.model_file);
   models.erase("");
   for (const std::string& model : models) paths.merge(files_read_by(model, model_text(model)));
   return paths;
@@ -246,12 +247,14 @@ std::string Scene::mjcf(const World& world, std::size_t contacts, bool in_place)
             most_contacts),
         "name");
   const Bodies& bodies = world.bodies();
+  const std::vector<BodyProperties> properties = body_properties(world);
   Extruder extruder(world, keys_);
   Vec2 aside = world.extent().high;
   for (Index i = 0; i < bodies.size; ++i) {
     aside.x += 10;
-    extruder.add(i, in_place || i >= bodies.moving ? bodies.pose(i) : Pose{aside.x, aside.y + 10},
-                 model_text(std::string(world.object(i).model_file)));
+    extruder.add(i, properties[i],
+                 in_place || i >= bodies.moving ? bodies.pose(i) : Pose{aside.x, aside.y + 10},
+                 model_text(properties[i].model_file));
   }
   return extruder.finish(contacts);
 }

@@ -5,6 +5,8 @@
 #include <paddock/sdk.hpp>
 #include <set>
 
+#include "../body_properties.hpp"
+
 namespace extruded {
 
 using namespace paddock;
@@ -48,7 +50,7 @@ class Scene {
 };
 
 /// Whether it is left to slide on the floor. If it moves and is not, actuators drive it.
-bool is_passive(const ObjectInfo& object);
+bool is_passive(const BodyProperties& object);
 /// Room for a scene's usual contacts.
 std::size_t usual_contacts(const World& world);
 

@@ -181,6 +181,7 @@ void Brush::draw(const Primitive& primitive) {
             {primitive.text, place, std::min(primitive.size * canvas_.point, 2000.0), style.fill});
       }
       return;
+    case Form::mesh: return;  // `draw_mesh` turns it into paths
     case Form::image:
       if (primitive.pixels.count * primitive.pixels.length == 0) return;
       return canvas_.image(primitive.pixels,

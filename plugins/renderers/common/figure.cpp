@@ -47,15 +47,16 @@ class Figure {
     canvas_.clip(to_pixel_.plot);
     if (camera.in_3d || camera.fills_canvas) draw_floor();
     brush_.weigh_fans(picture_.primitives);
-    std::vector<const Primitive*> raised, words;
+    std::vector<const Primitive*> raised, over_solids;
     for (const Primitive* primitive : picture_.primitives) {
       if (!camera.in_3d) draw_named(*primitive);
-      else if (primitive->form == Primitive::Form::text) words.push_back(primitive);
+      else if (primitive->form == Primitive::Form::text || primitive->form == Primitive::Form::mesh)
+        over_solids.push_back(primitive);
       else if (primitive->style.height > 0) raised.push_back(primitive);
       else draw_named(*primitive);
     }
     draw_raised(brush_, to_pixel_, raised, [&](const Primitive* primitive) { name(primitive); });
-    for (const Primitive* primitive : words) draw_named(*primitive);
+    for (const Primitive* primitive : over_solids) draw_named(*primitive);
     name(nullptr);
     canvas_.clip(std::nullopt);
     if (to_pixel_.with_axes && !camera.in_3d) draw_axes();
@@ -67,7 +68,8 @@ class Figure {
  private:
   void draw_named(const Primitive& primitive) {
     name(&primitive);
-    brush_.draw(primitive);
+    if (primitive.form == Primitive::Form::mesh) draw_mesh(brush_, to_pixel_, primitive);
+    else brush_.draw(primitive);
   }
 
   /// An object's body opens a group under its name, which also takes what follows it directly.

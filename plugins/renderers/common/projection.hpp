@@ -28,6 +28,10 @@ class Projection {
            unrotate({(pixel.x - middle_.x) / scale, (middle_.y - pixel.y) / (scale * slant_)},
                     heading_);
   }
+  /// Grows toward the viewer, in m.
+  double nearness(Vec2 place, double height) const {
+    return height * slant_ - facing(place - center_).y * rise_;
+  }
   /// A direction as the viewer has it: x to the right, and y away.
   Vec2 facing(Vec2 way) const { return rotate(way, heading_); }
 

@@ -64,6 +64,41 @@ void add_sides(std::vector<Side>& sides, Brush& brush, const Projection& to_pixe
 
 }  // namespace
 
+void draw_mesh(Brush& brush, const Projection& to_pixel, const Primitive& primitive) {
+  constexpr Vec3 to_light{-0.36, -0.48, 0.8};  // a unit vector
+  constexpr double deepest_shade = 0.6;
+  constexpr double seam_width = 0.8;  // pixels
+  struct Face {
+    double nearness;
+    std::array<Vec2, 3> corners;
+    Color color;
+  };
+  const Color fill = primitive.style.fill;
+  std::vector<Face> faces;
+  for (const std::array<std::uint32_t, 3>& triangle : primitive.mesh->triangles) {
+    std::array<Vec3, 3> corners;
+    Face face{};
+    for (std::size_t k = 0; k < corners.size(); ++k) {
+      const auto [x, y, z] = primitive.mesh->vertices[triangle[k]];
+      corners[k] = primitive.pose.to_world({x, y, z});
+      face.corners[k] = to_pixel({corners[k].x, corners[k].y}, corners[k].z);
+      face.nearness += to_pixel.nearness({corners[k].x, corners[k].y}, corners[k].z);
+    }
+    // Pixels count downward, so a face that looks at the viewer runs clockwise in them.
+    if (!(cross(face.corners[1] - face.corners[0], face.corners[2] - face.corners[0]) < 0))
+      continue;
+    const Vec3 normal = perpendicular(corners[1] - corners[0], corners[2] - corners[0]);
+    const double lighting =
+        (normal.x * to_light.x + normal.y * to_light.y + normal.z * to_light.z) /
+        std::hypot(normal.x, normal.y, normal.z);
+    face.color = mix(fill, {0, 0, 0, fill.a}, deepest_shade * (1 - lighting) / 2);
+    faces.push_back(face);
+  }
+  std::ranges::stable_sort(faces, {}, &Face::nearness);
+  for (const Face& face : faces)
+    brush.path(face.corners, true, {face.color, fill.a < 1 ? no_color : face.color, seam_width});
+}
+
 void draw_raised(Brush& brush, const Projection& to_pixel, std::span<const Primitive* const> raised,
                  FunctionRef<void(const Primitive*)> name) {
   std::vector<Side> sides;

@@ -9,4 +9,7 @@ namespace drawing {
 void draw_raised(Brush& brush, const Projection& to_pixel, std::span<const Primitive* const> raised,
                  FunctionRef<void(const Primitive*)> name);
 
+/// Its triangles from the furthest to the nearest, each shaded by how it faces the light.
+void draw_mesh(Brush& brush, const Projection& to_pixel, const Primitive& primitive);
+
 }  // namespace drawing

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <paddock/output_file.hpp>
 
+#include "../../systems/teleoperation/gui_keys.hpp"
 #include "cairo_canvas.hpp"
 #include "figure.hpp"
 
@@ -14,6 +15,11 @@ std::string_view status_of(const Picture::Entry& object) {
   return (object.flags & flag::collided) != 0  ? "collided"
          : (object.flags & flag::arrived) != 0 ? "arrived"
                                                : "running";
+}
+
+Viewer::Viewer(World& world)
+    : world_(world), zoom_factor_(world.keys<teleoperation::GuiSection>().gui.mouse.zoom_factor) {
+  camera_.fills_canvas = true;
 }
 
 void Viewer::offer(const Picture& picture) {
@@ -150,7 +156,7 @@ void Viewer::pointer_up(Vec2 pixel) {
 void Viewer::wheel(Vec2 pixel, double notches) {
   const std::optional<Projection> before = projection();
   if (!before) return;
-  camera_.zoom = std::clamp(camera_.zoom * std::pow(shown_->zoom_factor, notches), 1e-2, 2e3);
+  camera_.zoom = std::clamp(camera_.zoom * std::pow(zoom_factor_, notches), 1e-2, 2e3);
   // What is under the pointer stays there.
   camera_.pan = camera_.pan + before->floor_at(pixel) -
                 Projection(*shown_, camera_, canvas_size_, point_).floor_at(pixel);

@@ -19,7 +19,7 @@ inline constexpr std::string_view controls_help =
 
 class Viewer {
  public:
-  explicit Viewer(World& world) : world_(world) { camera_.fills_canvas = true; }
+  explicit Viewer(World& world);
 
   // For the stepping thread, which never waits for a view.
   bool ready() const { return wants_picture_.load(std::memory_order_relaxed); }
@@ -68,6 +68,7 @@ class Viewer {
   KeptPicture shown_;
   Camera camera_;
   Vec2 canvas_size_, pressed_at_, dragged_to_;
+  double zoom_factor_;  // for one notch of the wheel
   double point_ = 1;
   std::string held_button_, screenshot_note_;
   bool is_dragging_ = false;

@@ -86,7 +86,7 @@ class Vacuum final : public Room {
   }
 
   void respond(Response& response) {
-    const InputEvent& gesture = response.gesture;
+    const InputEvent& gesture = response.event;
     response.taken = gesture.kind == InputEvent::Kind::button ? press(response.world, gesture.name)
                      : gesture.kind == InputEvent::Kind::key_down
                          ? steer(gesture.name)

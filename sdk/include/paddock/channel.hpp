@@ -26,7 +26,8 @@ struct ChannelData {
   enum class Role : std::uint8_t {
     state,    ///< A row for each of the plugin's objects.
     reading,  ///< The same, and written to traces.
-    shared    ///< One row for them all.
+    shared,   ///< One row for them all.
+    target    ///< State that others may fill, with `World::write`.
   };
 
   std::string_view name;

@@ -1,11 +1,11 @@
-// What is drawn, and what a person does about it. `render` hooks add primitives to a frame;
-// renderers get the finished picture, and send gestures back.
+// What is drawn. The painter and `render` hooks add primitives to a frame, and renderers get the
+// finished picture.
 #pragma once
 
 #include <array>
 #include <optional>
 
-#include "paddock/basics.hpp"
+#include "paddock/space.hpp"
 
 namespace paddock {
 
@@ -58,7 +58,8 @@ struct Primitive {
                ///< one passes through the second point.
     text,      ///< `text` from the point on, in the fill colour and `size` points high.
     image,     ///< `pixels` between a lower-left and an upper-right point.
-    sprite     ///< The PNG file `text` on four corners, anticlockwise from its lower left.
+    sprite,    ///< The PNG file `text` on four corners, anticlockwise from its lower left.
+    mesh       ///< `mesh` at `pose`, in the fill colour. It has no `points`.
   };
 
   Form form = Form::polyline;
@@ -70,6 +71,23 @@ struct Primitive {
   Table<const std::uint32_t> pixels;  ///< Rows from the bottom up, as `to_pixel` gives.
   ObjectId object = nobody;           ///< The object that this belongs to...
   std::string_view part;  ///< ...and what of it this is, as a literal; empty for its body.
+  const SharedMesh* mesh = nullptr;
+  Pose3 pose;
+};
+
+/// How a picture is to be shown.
+struct View {
+  Box extent;
+  std::optional<Vec2> center;
+  std::optional<Camera3> camera;  ///< Where a 3D picture is taken from, if the world has a wish.
+  std::string_view name;          ///< The world's.
+  std::string_view status;        ///< As `Simulation::status` gives it.
+  std::string_view title;
+  std::array<int, 2> pixels{1000, 800};
+  double dpi = 100;
+  Color background{1, 1, 1, 1};
+  bool with_axes = true, tight = true, in_3d = false;
+  ObjectId selected = nobody;  ///< In the panel of a live renderer.
 };
 
 /// It copies all that it is given. paddock/overlay.hpp has short cuts.
@@ -78,10 +96,21 @@ class Frame {
   virtual void add(const Primitive& primitive) noexcept = 0;
   /// A line for the panel of a live renderer.
   virtual void add_note(std::string_view text) noexcept = 0;
-  /// A button there. Pressing it sends a gesture of this name.
+  /// A button there. Pressing it sends an input event of this name.
   virtual void add_button(std::string_view name, std::string_view label) noexcept = 0;
-  /// Whether the world wants this object's sensors drawn.
+  /// Whether a person watches it live, and so has a use for controls and marks of selection.
+  virtual bool is_live() const noexcept = 0;
+
+  /// The engine fills in the extent, the name and the status, and the painter the rest.
+  virtual const View& view() const noexcept = 0;
+  virtual void set_view(const View& view) noexcept = 0;
+
+  /// The painter says which objects' sensors are to be left out, and sensors ask.
+  virtual void hide_sensors(Index object) noexcept = 0;
   virtual bool shows_sensors(Index object) const noexcept = 0;
+  /// For the painter: enters an object in `Picture::objects`. Give them in the order of their ids.
+  virtual void list_object(ObjectId id, Flags flags, Color color,
+                           std::string_view name) noexcept = 0;
 
  protected:
   ~Frame() = default;
@@ -89,7 +118,7 @@ class Frame {
 
 /// A finished frame. All its text is UTF-8 without control characters. It lasts until `draw`
 /// returns, or while a `KeptPicture` holds it.
-class Picture {
+class Picture : public View {
  public:
   struct Button {
     std::string_view name, label;
@@ -107,19 +136,9 @@ class Picture {
   std::span<const Primitive* const> primitives;  ///< From the lowest layer up.
   std::span<const Entry> objects;                ///< In the order of their ids.
 
-  // How the world wants to be shown.
-  Box extent;
-  std::optional<Vec2> center;
-  std::string_view name, title;
-  std::array<int, 2> pixels{};
-  double dpi = 100, zoom_factor = 1.1;
-  Color background;
-  bool with_axes = true, tight = true, in_3d = false;
-
   // For the panel of a live renderer.
   std::span<const std::string_view> notes;
   std::span<const Button> buttons;
-  ObjectId selected = nobody;
 
  protected:
   friend class KeptPicture;
@@ -151,23 +170,6 @@ class KeptPicture {
 
  private:
   const Picture* picture_ = nullptr;
-};
-
-/// What a person did in a live renderer.
-struct InputEvent {
-  enum class Kind : std::uint8_t {
-    key_down,  ///< `name` is the character typed, or one of space, escape, f5, left, right, up and
-               ///< down; "alt+" comes before a digit.
-    key_up,
-    click,   ///< At `position`. `name` is left, middle or right.
-    button,  ///< `name` is the button's.
-    select,  ///< `object` was picked from the panel's list.
-    hover    ///< The pointer has moved to `position`.
-  };
-  Kind kind = Kind::key_down;
-  std::string_view name;
-  Vec2 position;
-  ObjectId object = nobody;
 };
 
 }  // namespace paddock

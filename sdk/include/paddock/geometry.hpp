@@ -137,13 +137,19 @@ class Geometry {
   /// The map's grid, which has no cells if there is none.
   virtual const Grid& grid() const noexcept = 0;
 
+  /// Visits the whole outline of the map: first the edges round its cells, with each straight run
+  /// as one, and then its lines, which are `two_sided`.
+  virtual void map_outline(FunctionRef<void(const Wall&)> visit) const noexcept = 0;
   /// Changes whenever something that never moves by itself has, so that what was worked out from
   /// the walls can be kept until then.
   virtual std::uint64_t revision() const noexcept = 0;
 
   bool is_free(const Shape& shape, Pose pose, Filter filter = {}) const {
     bool free = true;
-    overlaps(shape, pose, filter, [&](Index) { return free = false; });
+    overlaps(shape, pose, filter, [&](Index) {
+      free = false;
+      return false;
+    });
     return free;
   }
 

@@ -2,18 +2,24 @@
 //
 //   kind        must have                    may have
 //   kinematics  layout, move(Drive)          velocity(Drive), command_for(Steering)
-//   behavior    decide(Agents)
+//   behavior    decide(Agents)               path(PathQuery)
+//   controller  one of these two:            update(Control), control(Control)
 //   sensor      sense(Sensors)
 //   map         generate(MapCanvas)
-//   planner     plan(PlanQuery)
+//   planner     one of these two:            plan(PlanQuery), plan_fleet(FleetQuery)
 //   physics     resolve(Motion)              integrate(Motion)
-//   system                                   limit(Commands), bool ready()
+//   system                                   assign_goals(GoalAssignment), command(Commands),
+//                                            limit(Commands), bool ready(), paint(World, Frame),
+//                                            pace(Pacing)
 //   renderer    draw(Picture)                bool ready()
+//   keys        section                      see keys.hpp
+//   translator                               see tree.hpp
 //   tool        int run(Host)
 //
 // Objects that name one plugin with equal parameters form a batch, served by one instance. If
-// `move`, `decide` or `sense` is const, the engine may cut the batch into chunks and run them on
-// several threads at once. If it is not, it runs on the stepping thread, once a step.
+// `move`, `decide`, `sense` or a controller's hooks are const, the engine may cut the batch into
+// chunks and run them on several threads at once. If it is not, it runs on the stepping thread,
+// once a step.
 #pragma once
 
 #include <array>
@@ -35,14 +41,20 @@ enum class Axis : std::uint8_t {
 
 /// The sizes of a kinematics model's state and command.
 struct Layout {
-  std::size_t state_size = 3;  ///< x, y and theta, and what follows them.
-  std::array<Axis, 8> command{};
+  std::size_t state_size = 3;     ///< x, y and theta, and what follows them.
+  std::array<Axis, 8> command{};  ///< What the first components of a command mean.
   bool driven = true;  ///< If false, no behavior or limit applies and the command persists.
+  std::size_t more_commands = 0;  ///< Further components, such as an arm's joints; all `other`.
 
   constexpr std::size_t command_size() const {
     std::size_t size = 0;
     while (size < command.size() && command[size] != Axis::none) ++size;
-    return size;
+    return size + more_commands;
+  }
+  /// What component `k` means, whatever the command's length.
+  constexpr Axis axis(std::size_t k) const {
+    if (k < command.size() && command[k] != Axis::none) return command[k];
+    return k < command_size() ? Axis::other : Axis::none;
   }
 };
 
@@ -61,11 +73,15 @@ struct Chunk : Rows {
 /// from the new state. Without a `velocity` hook they are the distance covered over `dt`.
 struct Drive : Chunk {
   std::span<double> x, y, theta;
-  Table<double> extra;                ///< `extra[k][i]` is state k + 3.
-  std::span<const double> cos, sin;   ///< Of `theta` as it was when the call began.
-  std::span<const double> wheelbase;  ///< From the shape, or 0.
-  Table<const double> command;        ///< `command[k][i]`, within the object's limits.
+  Table<double> extra;               ///< `extra[k][i]` is state k + 3.
+  std::span<const double> cos, sin;  ///< Of `theta` as it was when the call began.
+  Table<const double> command;       ///< `command[k][i]`, within the object's limits.
   std::span<double> vx, vy;
+  /// The elements are then futures of one object that a behavior is trying out. Leave out noise.
+  bool is_rollout = false;
+
+  /// Element i's place among `Setup::members`.
+  std::size_t row(std::size_t i) const { return is_rollout ? first_row : first_row + i; }
 };
 
 struct Steering;
@@ -82,6 +98,8 @@ struct Agents : Chunk {
 
   void* kinematics;
   void (*command_for)(void* kinematics, const Steering&, Faults&) noexcept;
+  /// Empty, unless a behavior that hands its objects to this one has a path for each to follow.
+  std::span<const std::span<const Pose>> paths;
 
   /// Has the kinematics model fill `command` so as to reach these world velocities.
   void steer(std::span<const double> wanted_vx, std::span<const double> wanted_vy) const;
@@ -106,15 +124,41 @@ inline void Agents::steer(std::span<const double> wanted_vx,
   });
 }
 
+/// For a behavior's `path`, which adds the poses that an object has yet to pass, in their order.
+struct PathQuery {
+  const World& world;
+  Index object;
+  FunctionRef<void(Pose)> add;
+};
+
+/// For a controller. `update` runs once a step, after the behaviors, and may turn targets into
+/// commands. `control` runs before each sub-step of the physics, whose length is then `dt`; it sees
+/// the clipped commands, and drives actuators through a service of the physics.
+struct Control : Chunk {
+  std::span<const Index> objects;
+  const Bodies& bodies;
+  Table<double> command;    ///< `command[k][objects[i]]`
+  std::size_t substep = 0;  ///< Counted from 0 in each step.
+};
+
 /// For `sense`, which fills the sensor's channels. It also runs at load, after a reset or a
-/// refresh, and for objects that have just been added.
+/// refresh, and for objects that have just been added. With a `rate`, `dt` is the time since the
+/// reading before.
 struct Sensors : Chunk {
   std::span<const Index> carrier;
   const Bodies& bodies;
   const Geometry& geometry;
 };
 
-/// For a system's `limit`, which may change what behaviors and callers have commanded.
+/// For a system's `assign_goals`, which runs just before the behaviors decide.
+struct GoalAssignment {
+  World& world;
+  /// Replaces an object's goals at once, and so clears `flag::arrived`.
+  FunctionRef<void(Index, std::span<const Pose>)> set_goals;
+};
+
+/// For a system's `command`, which may replace what behaviors and callers have commanded, and then
+/// for `limit`, which may hold that back.
 struct Commands {
   World& world;
   Table<double> command;  ///< `command[k][index]` for every object that can move.
@@ -140,11 +184,29 @@ struct Verdict {
 /// For `measure`, which reports figures about the run so far.
 using Metrics = FunctionRef<void(std::string_view name, double value)>;
 
-/// For `respond`. Plugins get a gesture in their order, and the engine's own controls get it last.
+/// For `respond`. Plugins get an input event in their order, and the live controls get it last.
 struct Response {
+  enum class Restart : std::uint8_t { none, reset, reload };
+
   World& world;
-  const InputEvent& gesture;
-  bool taken = false;  ///< Set it to keep the gesture from the others.
+  const InputEvent& event;
+  bool is_replay = false;  ///< It comes from a recording, so it must not pause or end the run.
+  bool taken = false;      ///< Set it to keep the event from the others.
+  Restart restart = Restart::none;  ///< Set it to have the engine start the world again.
+};
+
+/// What the loop round a world is to do now.
+enum class NextAction : std::uint8_t { step, wait, stop };
+
+/// For `pace`, the hook that makes a system the live controls. It decides when steps are taken.
+struct Pacing {
+  const World& world;
+  bool is_over = false;        ///< The caller's run has come to its end.
+  bool is_held = false;        ///< A live system is not ready for the step.
+  bool has_had_input = false;  ///< Someone has used the controls, at any time.
+  NextAction action = NextAction::step;
+  double longest_wait = 0;  ///< s; with `wait`, the engine sleeps so long or until input comes.
+  bool draws = true;        ///< Whether live renderers get pictures.
 };
 
 /// For a map's `generate`.
@@ -174,18 +236,6 @@ class MapCanvas {
                                                 Faults& faults) noexcept = 0;
 };
 
-/// For a planner's `plan`, which adds the path from start to goal, or nothing if there is none.
-struct PlanQuery {
-  const World& world;
-  const Shape& shape;
-  Pose start, goal;  ///< The goal's theta is NaN if any will do.
-  Filter filter;
-  std::uint64_t seed;
-  FunctionRef<void(Pose)> add;
-  FunctionRef<void(Vec2, Vec2)>
-      show;  ///< If set, it takes the steps that were tried, for a picture.
-};
-
 /// For physics. `integrate` takes the place of a plain `drive()`. `resolve` follows it, and also
 /// runs where nothing has moved: after a reset, and with `step_mode: external`.
 class Motion {
@@ -209,6 +259,9 @@ class Motion {
                        std::span<const CollisionPair> also = {}) noexcept = 0;
   /// Moves every body by its kinematics model.
   virtual void drive() noexcept = 0;
+  /// For physics with `static constexpr bool has_substeps = true`: runs the controllers' `control`
+  /// before a sub-step of `dt` seconds. For other physics the engine does so, once a step.
+  virtual void control(std::size_t substep, double dt) noexcept = 0;
   /// In place of `collide`, for physics that has its own tests: just these pairs are colliding.
   virtual void report(std::span<const CollisionPair> pairs) noexcept = 0;
 

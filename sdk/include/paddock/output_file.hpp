@@ -76,7 +76,7 @@ inline void refuse_overwrite(const std::string& output, const std::string& input
 /// The same for all that the world was made from. A plugin gives the `key` that names the file.
 inline void refuse_overwrite(const std::string& output, const World& world,
                              const std::string& key = {}) {
-  if (world.has_input(output)) detail::refuse_output(output, detail::overwrites_input, key);
+  if (world.service<Outputs>()->has_input(output)) detail::refuse_output(output, detail::overwrites_input, key);
 }
 
 /// Throws if two outputs are one file. An empty path stands for no output.

@@ -18,6 +18,9 @@ class Outputs {
     bool waits_for_shutdown = false;
   };
 
+  /// Whether the world was made from this file: its own, one that it extends, a map and the like,
+  /// be it at the load or by a later request.
+  virtual bool has_input(std::string_view path) const noexcept = 0;
   /// Reserves a path until `release`. Gives why that can't be, or else nothing.
   virtual std::string_view claim(std::string_view path) noexcept = 0;
   virtual void release(std::string_view path) noexcept = 0;

@@ -23,7 +23,8 @@ namespace paddock {
 /// The path of a file that exists. The engine looks in the working folder, then in the world's.
 struct InputFile : std::string {};
 
-/// A part of the world file that is kept unread, to be handed back, as to `Setup::planner`.
+/// A part of the world file that is kept unread, to be handed back, as to `Setup::planner`, or
+/// to be read through paddock/tree.hpp.
 struct Setting {
   const void* node = nullptr;
 
@@ -66,12 +67,11 @@ struct Param {
   void* (*member)(void* object) noexcept = nullptr;
   const char* unit = "";
   const char* choices = "";
-  const char* old_name = "";
   double min = -1e9, max = 1e9;
   std::size_t min_items = 0, max_items = std::numeric_limits<std::size_t>::max();
   std::size_t min_inner = 0, max_inner = std::numeric_limits<std::size_t>::max();
-  bool excludes_min = false, takes_infinity = false, takes_nan = false, is_required = false,
-       is_positional = false;
+  bool excludes_min = false, takes_infinity = false, takes_nan = false, may_be_missing = false,
+       is_required = false, is_positional = false;
   char letter = 0;
 
  private:
@@ -94,6 +94,8 @@ struct Param {
   /// Lifts the default bounds to +-inf.
   constexpr Param or_infinite() const { return with(&Param::takes_infinity, true); }
   constexpr Param or_nan() const { return with(&Param::takes_nan, true); }
+  /// An `InputFile` that isn't found is then no error, and keeps the name as it was given.
+  constexpr Param or_missing() const { return with(&Param::may_be_missing, true); }
   /// How long the outermost list may be.
   constexpr Param items(std::size_t least, std::size_t most) const {
     return with(&Param::min_items, least).with(&Param::max_items, most);
@@ -105,8 +107,6 @@ struct Param {
   /// The words for an enum's values, in their order and parted by spaces.
   constexpr Param one_of(const char* words) const { return with(&Param::choices, words); }
   constexpr Param required() const { return with(&Param::is_required, true); }
-  /// An earlier spelling, which is still read, with a notice.
-  constexpr Param formerly(const char* text) const { return with(&Param::old_name, text); }
   /// For tools: given without its `--name`, or also as `-x`.
   constexpr Param positional() const { return with(&Param::is_positional, true); }
   constexpr Param short_option(char x) const { return with(&Param::letter, x); }

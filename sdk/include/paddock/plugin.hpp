@@ -2,8 +2,8 @@
 //
 //   PADDOCK_EXPORT(paddock::behavior<Cruise>("acme.cruise", "Drives straight on"))
 //
-// Beside its kind's own hooks (kinds.hpp), a plugin of any kind but tool may have these. All run
-// on the stepping thread: physics first, then kinematics, behaviors, sensors, systems (the
+// Beside its kind's own hooks (kinds.hpp), a plugin of any kind but keys, translator and tool may have these. All run
+// on the stepping thread: physics first, then kinematics, behaviors, controllers, sensors, systems (the
 // external ones last), renderers.
 //
 //   void build(Setup&)                   once, after the parameters are set
@@ -21,6 +21,10 @@
 //   static constexpr bool external = true   tied to a window, file or socket: clones leave it out
 //   static constexpr bool live = true    a renderer or a system through which the run is steered
 //
+// A kinematics model that has a `build` hook is given rollouts one at a time, as it may keep data by
+// row. With `static constexpr bool batched_rollouts = true` it says that it has no channels and uses
+// `Drive::row`.
+//
 // A renderer whose `ready` gives false misses that frame; it is always given the last of a run.
 // A live system's `ready` is asked by `Simulation::poll_controls`, which holds the step back while
 // it gives false; it should wait a few ms for what it lacks before it does so.
@@ -36,21 +40,36 @@ inline constexpr std::uint32_t abi_version = 2;
 enum class Kind : std::uint8_t {
   kinematics,
   behavior,
+  controller,
   sensor,
   map,
   planner,
   physics,
   system,
   renderer,
+  keys,
+  translator,
   tool
 };
 
-inline constexpr std::array<std::string_view, 9> kind_names{
-    "kinematics", "behavior", "sensor", "map", "planner", "physics", "system", "renderer", "tool"};
+inline constexpr std::array<std::string_view, 12> kind_names{
+    "kinematics", "behavior", "controller", "sensor", "map", "planner", "physics", "system", "renderer", "keys", "translator", "tool"};
 
 constexpr std::string_view name_of(Kind kind) { return kind_names[static_cast<std::size_t>(kind)]; }
 
+/// Where a world names no plugin, the engine looks for one that has such an alias.
+namespace alias {
+inline constexpr std::string_view for_kind = "default";
+inline constexpr std::string_view for_painting = "default_painter";  ///< A system with `paint`.
+inline constexpr std::string_view for_pacing = "default_controls";   ///< A system with `pace`.
+inline constexpr std::string_view for_any_name = "*";  ///< Serves the names that no other has.
+}  // namespace alias
+
 class Host;
+class KeyReading;
+struct Placement;
+struct Translation;
+struct ColorName;
 using ByteSink = FunctionRef<void(std::span<const std::byte>)>;
 
 template <class Argument>
@@ -72,6 +91,8 @@ struct Descriptor {
   std::string_view name, summary, aliases;
   std::span<const Param> params;
   Layout layout;
+  bool batched_rollouts = false, has_substeps = false;
+  Section section = Section::object;
 
   void* (*create)(Faults& faults) noexcept = nullptr;
   void (*destroy)(void* plugin) noexcept = nullptr;
@@ -81,23 +102,31 @@ struct Descriptor {
   Hook<Verdict> judge = nullptr;
   Hook<const Metrics> measure = nullptr;
   Hook<Response> respond = nullptr;
-  Hook<const Drawing> render = nullptr;
+  Hook<const Drawing> render = nullptr, paint = nullptr;
   Hook<const ByteSink> save = nullptr;
   Hook<const std::span<const std::byte>> load = nullptr;
   Hook<const Drive> move = nullptr, velocity = nullptr;
   Hook<const Steering> command_for = nullptr;
   Hook<const Agents> decide = nullptr;
+  Hook<const PathQuery> path = nullptr;
+  Hook<const Control> update = nullptr, control = nullptr;
   Hook<const Sensors> sense = nullptr;
   Hook<MapCanvas> generate = nullptr;
   Hook<const PlanQuery> plan = nullptr;
+  Hook<const FleetQuery> plan_fleet = nullptr;
   Hook<Motion> integrate = nullptr, resolve = nullptr;
-  Hook<const Commands> limit = nullptr;
+  Hook<const GoalAssignment> assign_goals = nullptr;
+  Hook<const Commands> command = nullptr, limit = nullptr;
+  Hook<Pacing> pace = nullptr;
   Hook<const Picture> draw = nullptr;
   Hook<bool> ready = nullptr;
+  Hook<KeyReading> apply = nullptr, finish = nullptr;
+  Hook<Placement> place = nullptr;
+  Hook<Translation> translate = nullptr;
+  Hook<ColorName> read_color = nullptr;
   Hook<Invocation> run = nullptr;
 
-  /// Further names, parted by commas. Where a world names no plugin, "default" is looked up; "*"
-  /// serves every name that no other plugin of its kind has.
+  /// Further names, parted by commas. Those in `paddock::alias` have a meaning to the engine.
   constexpr Descriptor also_named(std::string_view names) const {
     Descriptor renamed = *this;
     renamed.aliases = names;
@@ -225,6 +254,8 @@ constexpr Descriptor kinematics(std::string_view name, std::string_view summary)
   d.layout = T::layout;
   d.move = &detail::call<T, &T::move>;
   d.parallel = detail::is_const_hook<T, &T::move, Drive>;
+  d.batched_rollouts = d.build == nullptr;
+  if constexpr (requires { T::batched_rollouts; }) d.batched_rollouts = T::batched_rollouts;
   PADDOCK_OPTIONAL_HOOK(d, velocity);
   PADDOCK_OPTIONAL_HOOK(d, command_for);
   return d;
@@ -235,6 +266,21 @@ constexpr Descriptor behavior(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::behavior, name, summary);
   d.decide = &detail::call<T, &T::decide>;
   d.parallel = detail::is_const_hook<T, &T::decide, Agents>;
+  PADDOCK_OPTIONAL_HOOK(d, path);
+  return d;
+}
+
+template <class T>
+constexpr Descriptor controller(std::string_view name, std::string_view summary) {
+  Descriptor d = detail::describe<T>(Kind::controller, name, summary);
+  constexpr bool updates = requires { &T::update; };
+  constexpr bool controls = requires { &T::control; };
+  static_assert(updates || controls, "a controller needs the hook update or control");
+  PADDOCK_OPTIONAL_HOOK(d, update);
+  PADDOCK_OPTIONAL_HOOK(d, control);
+  d.parallel = true;
+  if constexpr (updates) d.parallel &= detail::is_const_hook<T, &T::update, Control>;
+  if constexpr (controls) d.parallel &= detail::is_const_hook<T, &T::control, Control>;
   return d;
 }
 
@@ -256,7 +302,10 @@ constexpr Descriptor map(std::string_view name, std::string_view summary) {
 template <class T>
 constexpr Descriptor planner(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::planner, name, summary);
-  d.plan = &detail::call<T, &T::plan>;
+  static_assert(requires { &T::plan; } || requires { &T::plan_fleet; },
+                "a planner needs the hook plan or plan_fleet");
+  PADDOCK_OPTIONAL_HOOK(d, plan);
+  PADDOCK_OPTIONAL_HOOK(d, plan_fleet);
   return d;
 }
 
@@ -264,6 +313,7 @@ template <class T>
 constexpr Descriptor physics(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::physics, name, summary);
   d.resolve = &detail::call<T, &T::resolve>;
+  if constexpr (requires { T::has_substeps; }) d.has_substeps = T::has_substeps;
   PADDOCK_OPTIONAL_HOOK(d, integrate);
   return d;
 }
@@ -272,7 +322,11 @@ template <class T>
 constexpr Descriptor system(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::system, name, summary);
   if constexpr (requires { T::live; }) d.live = T::live;
+  PADDOCK_OPTIONAL_HOOK(d, assign_goals);
+  PADDOCK_OPTIONAL_HOOK(d, command);
   PADDOCK_OPTIONAL_HOOK(d, limit);
+  PADDOCK_OPTIONAL_HOOK(d, paint);
+  PADDOCK_OPTIONAL_HOOK(d, pace);
   PADDOCK_OPTIONAL_HOOK(d, ready);
   return d;
 }
@@ -284,6 +338,25 @@ constexpr Descriptor renderer(std::string_view name, std::string_view summary) {
   d.external = true;
   if constexpr (requires { T::live; }) d.live = T::live;
   PADDOCK_OPTIONAL_HOOK(d, ready);
+  return d;
+}
+
+/// Its parameters become keys of `T::section`, in every world.
+template <class T>
+constexpr Descriptor keys(std::string_view name, std::string_view summary) {
+  Descriptor d = detail::describe<T>(Kind::keys, name, summary);
+  d.section = T::section;
+  PADDOCK_OPTIONAL_HOOK(d, apply);
+  PADDOCK_OPTIONAL_HOOK(d, finish);
+  PADDOCK_OPTIONAL_HOOK(d, place);
+  return d;
+}
+
+template <class T>
+constexpr Descriptor translator(std::string_view name, std::string_view summary) {
+  Descriptor d = detail::describe<T>(Kind::translator, name, summary);
+  PADDOCK_OPTIONAL_HOOK(d, translate);
+  PADDOCK_OPTIONAL_HOOK(d, read_color);
   return d;
 }
 

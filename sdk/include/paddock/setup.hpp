@@ -4,30 +4,9 @@
 #include <vector>
 
 #include "paddock/kinds.hpp"
-#include "paddock/params.hpp"
+#include "paddock/planning.hpp"
 
 namespace paddock {
-
-/// A planner plugin made for another plugin. Several threads may use it if its `plan` is const.
-class Planner {
- public:
-  /// The path from start to goal, or an empty one.
-  std::vector<Pose> plan(const Shape& shape, Pose start, Pose goal, Filter filter = {},
-                         std::uint64_t seed = 0, FunctionRef<void(Vec2, Vec2)> show = {}) const {
-    std::vector<Pose> path;
-    const auto add = [&](Pose pose) { path.push_back(pose); };
-    detail::checked([&](Faults& f) {
-      try_plan({world(), shape, start, goal, filter, seed, add, show}, f);
-    });
-    return path;
-  }
-
- protected:
-  ~Planner() = default;
-
-  virtual const World& world() const noexcept = 0;
-  virtual void try_plan(const PlanQuery& query, Faults& faults) const noexcept = 0;
-};
 
 /// A behavior plugin that another behavior hands its objects to, as with goals of its own making.
 class Delegate {
@@ -79,6 +58,8 @@ class Setup {
   virtual bool can_steer() const noexcept = 0;
   /// For a behavior: the group that it is the `group_behavior` of, or else -1.
   virtual int group() const noexcept = 0;
+  /// As `MapCanvas::add_input`: tells of a file that shapes the world, and that no key names.
+  virtual void add_input(std::string_view path) noexcept = 0;
   /// Tells the user, at the line of the parameter `key` if there is one.
   virtual void warn(std::string_view message, std::string_view key) noexcept = 0;
 
@@ -95,15 +76,20 @@ class Setup {
     return declare<T>(name, ChannelData::Role::reading, width, {&zero, 1});
   }
 
+  /// State that programs and other plugins may fill, with `World::write`.
+  template <class T>
+  Channel<T> target(std::string_view name, std::size_t width = 1, T initial = {}) {
+    return declare<T>(name, ChannelData::Role::target, width, {&initial, 1});
+  }
   /// A single row, `channel[0]`, for the whole batch.
   template <class T>
   Channel<T> shared(std::string_view name, std::span<const T> initial) {
     return declare<T>(name, ChannelData::Role::shared, initial.size(), initial);
   }
 
-  /// For each object, the first channel of that name among its sensors, its kinematics, its
-  /// behavior, the physics and the systems. A required input that is missing is an error at
-  /// load; for physics, systems and renderers, only if every object lacks it.
+  /// For each object, the first channel of that name among its sensors, its controllers, its
+  /// kinematics, its behavior, the physics and the systems. A required input that is missing is an
+  /// error at load; for physics, systems and renderers, only if every object lacks it.
   template <class T>
   Input<T> input(std::string_view name, Need need = Need::required) {
     return Input<T>(
@@ -131,6 +117,14 @@ class Setup {
     return *detail::checked([&](Faults& faults) { return try_map(setting, faults); });
   }
 
+  /// For a behavior: its objects' kinematics model, to try out commands with.
+  const KinematicsModel& kinematics() {
+    return *detail::checked([&](Faults& faults) { return try_kinematics(faults); });
+  }
+  /// A lasting copy of a mesh. Frames share it, so drawing it costs the same whatever its size.
+  const SharedMesh& mesh(const TriangleMesh& triangles) {
+    return *detail::checked([&](Faults& faults) { return try_mesh(triangles, faults); });
+  }
   /// A parameter that was kept unread, as YAML.
   virtual std::string_view text_of(Setting setting) noexcept = 0;
   /// The same as JSON, with `Infinity` and `NaN` for those numbers.
@@ -163,12 +157,10 @@ class Setup {
   virtual const Planner* try_planner(Setting setting, Faults& faults) noexcept = 0;
   virtual const Delegate* try_behavior(Setting setting, Faults& faults) noexcept = 0;
   virtual const Grid* try_map(Setting setting, Faults& faults) noexcept = 0;
+  virtual const KinematicsModel* try_kinematics(Faults& faults) noexcept = 0;
+  virtual const SharedMesh* try_mesh(const TriangleMesh& triangles, Faults& faults) noexcept = 0;
   virtual void* const* need_service(std::string_view name, Need need) noexcept = 0;
   virtual void try_offer(std::string_view name, void* service, Faults& faults) noexcept = 0;
-
- public:
-  /// As `MapCanvas::add_input`: tells of a file that shapes the world, and that no key names.
-  virtual void add_input(std::string_view path) noexcept = 0;
 
  private:
   template <class T>

@@ -2,164 +2,139 @@
 #pragma once
 
 #include <atomic>
-#include <compare>
 #include <exception>
+#include <new>
+#include <vector>
 
-#include "paddock/channel.hpp"
-#include "paddock/error.hpp"
 #include "paddock/frame.hpp"
 #include "paddock/geometry.hpp"
 #include "paddock/random.hpp"
+#include "paddock/services.hpp"
 
 namespace paddock {
-
-struct Clock {
-  std::uint64_t step = 0;  ///< Steps finished since the load or the last reset.
-  double time = 0, dt = 0;
-  std::uint64_t seed = 0;
-};
-
-/// Every object's state, as one array for each field. The objects that can move come first.
-struct Bodies {
-  std::size_t size = 0, moving = 0;
-  std::span<const ObjectId> id;
-  std::span<const Flags> flags;
-  std::span<const double> x, y, theta;
-  std::span<const double> cos, sin;  ///< Of `theta`.
-  std::span<const double> vx, vy;    ///< In the world frame.
-  std::span<const double> radius;    ///< Of the smallest circle that encloses the shape.
-  std::span<const double> goal_x, goal_y, goal_theta;  ///< NaN where not given.
-  Table<const double> extra;         ///< `extra[k][i]` is state k + 3, such as a steering angle.
-  Table<const double> last_command;  ///< `last_command[k][i]`, as the limits have clipped it.
-  Table<const double> vel_min, vel_max, acce;
-  std::span<const double> goal_threshold;
-
-  Vec2 position(Index i) const { return {x[i], y[i]}; }
-  Vec2 heading(Index i) const { return {cos[i], sin[i]}; }
-  Pose pose(Index i) const { return {x[i], y[i], theta[i]}; }
-  bool is(Index i, Flags any) const { return (flags[i] & any) != 0; }
-};
-
-/// Two objects that collide.
-struct CollisionPair {
-  Index a, b;  ///< a < b, so `a` can move.
-
-  auto operator<=>(const CollisionPair&) const = default;
-};
-
-struct Layout;
-
-/// What only a `set` request changes about an object.
-struct ObjectInfo {
-  std::string_view name;
-  std::string_view kinematics;  ///< Empty if it has none.
-  int group = 0;
-  std::size_t state_size = 3, command_size = 2, sensor_count = 0;
-  double mass = infinity, friction = 0, restitution = 0;
-  std::optional<double> inertia;  ///< If the world gives one.
-  double wheelbase = 0;
-  double drive_lag = 0;            ///< s
-  const Layout* layout = nullptr;  ///< Null without kinematics.
-  Color color;
-  std::string_view model_file;  ///< For physics that has a format of its own; perhaps empty.
-};
-
-/// One sensor of one object.
-struct SensorInfo {
-  std::string_view type;
-  bool listed = true;  ///< False if a key of the object, and not its `sensors`, asked for it.
-  std::span<const ChannelData* const> channels;
-  std::size_t row = 0;
-
-  /// Its values in the channel of this name and type; none if it has no such channel.
-  template <class T>
-  std::span<const T> values(std::string_view name) const {
-    for (const ChannelData* channel : channels) {
-      if (channel->name == name && channel->scalar == scalar_of<T>())
-        return Channel<T>(channel)[channel->role == ChannelData::Role::shared ? 0 : row];
-    }
-    return {};
-  }
-};
-
-/// Something that happened in the last step.
-struct Event {
-  /// A literal. The engine's are "waypoint", "arrival", "collision", "spawn", "removal",
-  /// "teleport" and "left_world".
-  std::string_view kind;
-  ObjectId object = nobody, other = nobody;
-  double value = 0;
-};
-
-/// A change for the next step boundary. Requests are carried out in the order of their posting.
-struct Request {
-  enum class Kind : std::uint8_t {
-    drive,      ///< `values` is the object's command for one step, in place of its behavior's.
-    teleport,   ///< `values` is the new state: x, y, theta and perhaps more.
-    set_goals,  ///< `values` holds x, y and theta (or NaN) for each waypoint; none clears the goal.
-    spawn,      ///< `text` is YAML with `robot` or `obstacle` sections, as in a world file.
-    remove,
-    /// `text` is a YAML mapping from dotted paths to values, as "{behavior.loop: true}". They are
-    /// the object's keys, unless they begin with `world.`, `gui.` or `plugins.`.
-    set,
-    set_last_command  ///< `values` takes the place of the object's last command.
-  };
-  Kind kind = Kind::drive;
-  ObjectId object = nobody;
-  std::span<const double> values;
-  std::string_view text;
-};
 
 /// Spans and views from here last until the step ends, unless a call says otherwise.
 class World {
  public:
-  virtual const Clock& clock() const noexcept = 0;
-  virtual Box extent() const noexcept = 0;
-  virtual double gravity() const noexcept = 0;  ///< m/s^2
-  virtual const Bodies& bodies() const noexcept = 0;
-  virtual const Geometry& geometry() const noexcept = 0;
-  virtual ObjectInfo object(Index index) const noexcept = 0;
-  virtual SensorInfo sensor(Index index, std::size_t slot) const noexcept = 0;
-  /// The first channel of this name among those of the physics and the systems, or null.
-  virtual const ChannelData* channel(std::string_view name) const noexcept = 0;
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
 
+  const Clock& clock() const { return *parts_.clock; }
+  Box extent() const { return *parts_.extent; }
+  const Bodies& bodies() const { return *parts_.bodies; }
+  const Geometry& geometry() const { return *parts_.geometry; }
+
+  // Objects.
+
+  ObjectInfo object(Index index) const { return parts_.objects->object(index); }
   /// Every object's index, in the order of their ids.
-  virtual std::span<const Index> in_id_order() const noexcept = 0;
+  std::span<const Index> in_id_order() const { return parts_.objects->in_id_order(); }
   /// Each gives `nobody` if there is no such object.
-  virtual Index index_of(ObjectId id) const noexcept = 0;
-  virtual Index find(std::string_view name) const noexcept = 0;
-  /// Whether the world was made from this file: its own, one that it extends, a map and the like,
-  /// be it at the load or by a later request.
-  virtual bool has_input(std::string_view path) const noexcept = 0;
+  Index index_of(ObjectId id) const { return parts_.objects->index_of(id); }
+  Index find(std::string_view name) const { return parts_.objects->find(name); }
+  /// Is never 0, and changes whenever objects come or go, or any keys are set.
+  std::uint64_t revision() const { return parts_.objects->revision(); }
 
-  /// Those after the present goal, with the next one last.
-  virtual std::span<const Pose> waypoints(Index index) const noexcept = 0;
-  /// In order. In a heap, a body is listed with at most 16 that move.
-  virtual std::span<const CollisionPair> collisions() const noexcept = 0;
-
-  virtual std::span<const Event> events() const noexcept = 0;
-  /// On the stepping thread only.
-  virtual void emit(const Event& event) noexcept = 0;
-
-  /// Passes on what a person did; any thread may call this. `Simulation::poll_controls` deals with
-  /// it.
-  virtual void send(const InputEvent& gesture) noexcept = 0;
-
-  /// This step's stream for an object, or for the world if `index` is `nobody`.
-  Random random(Index index, std::string_view purpose) const {
-    return Random(derive_key(random_key(index), purpose));
+  /// Reads the keys that the table of `T` names from `T::section` of the world or of an object, and
+  /// passes over the others. This takes microseconds; `KeyRows` in paddock/keys.hpp keeps them.
+  template <class T>
+  T keys(Index index = nobody) const {
+    T values;
+    detail::checked([&](Faults& f) { parts_.keys->read(T::section, index, T::params, &values, f); });
+    return values;
+  }
+  /// Equal for objects that have this section from one place, so that it need be read only once.
+  const void* source_of_keys(Section section, Index index) const {
+    return parts_.keys->source(section, index);
   }
 
-  /// Copies a request into the queue; any thread may call this. It throws, and queues nothing, if
-  /// the object is unknown or the request doesn't suit it. A spawn gives the id of its first
-  /// object, which later requests may use at once.
+  // Channels.
+
+  SensorInfo sensor(Index index, std::size_t slot) const {
+    return parts_.channels->sensor(index, slot);
+  }
+  /// The first channel of this name among those of the physics and the systems, or null.
+  const ChannelData* channel(std::string_view name) const { return parts_.channels->channel(name); }
+
+  // Routes.
+
+  /// Those after the present goal, with the next one last.
+  std::span<const Pose> waypoints(Index index) const { return parts_.routes->waypoints(index); }
+  /// The present goal and the waypoints, in the order in which they are visited.
+  std::vector<Pose> goals(Index index) const {
+    const Bodies& b = bodies();
+    if (std::isnan(b.goal_x[index])) return {};
+    std::vector<Pose> all{{b.goal_x[index], b.goal_y[index], b.goal_theta[index]}};
+    const std::span<const Pose> later = waypoints(index);
+    all.insert(all.end(), later.rbegin(), later.rend());
+    return all;
+  }
+  /// The way that the object's behavior means to go, if that has a `path` hook. Don't ask while
+  /// behaviors decide, as they change it then.
+  std::vector<Pose> path(Index index) const {
+    std::vector<Pose> poses;
+    const auto add = [&](Pose pose) { poses.push_back(pose); };
+    detail::checked([&](Faults& faults) { parts_.routes->path(index, add, faults); });
+    return poses;
+  }
+
+  // What has happened in the last step.
+
+  /// In order. In a heap, a body is listed with at most 16 that move.
+  std::span<const CollisionPair> collisions() const { return parts_.events->collisions(); }
+  std::span<const Event> events() const { return parts_.events->events(); }
+  /// On the stepping thread only.
+  void emit(const Event& event) { parts_.events->emit(event); }
+
+  // Changes. Any thread may ask for them.
+
+  /// Copies a request into the queue. It throws, and queues nothing, if the object is unknown or
+  /// the request doesn't suit it. A spawn gives the id of its first object, which later requests
+  /// may use at once.
   ObjectId post(const Request& request) {
-    return detail::checked([&](Faults& faults) { return try_post(request, faults); });
+    return detail::checked([&](Faults& faults) { return parts_.edits->post(request, faults); });
   }
   /// Throws what `post` would, but queues nothing, and lets a spawn use names that are taken.
   void check(const Request& request) const {
-    detail::checked([&](Faults& faults) { try_check(request, faults); });
+    detail::checked([&](Faults& faults) { parts_.edits->check(request, faults); });
   }
+  void set_pose(ObjectId id, Pose pose) {
+    post({Request::Kind::teleport, id, std::array{pose.x, pose.y, pose.theta}});
+  }
+  void set_goals(ObjectId id, std::span<const Pose> goals) {
+    std::vector<double> values;
+    for (const Pose& goal : goals) values.insert(values.end(), {goal.x, goal.y, goal.theta});
+    post({Request::Kind::set_goals, id, values});
+  }
+  /// Each has a number for every component of the object's command.
+  void set_limits(ObjectId id, std::span<const double> vel_min, std::span<const double> vel_max,
+                  std::span<const double> acce) {
+    if (vel_min.size() != vel_max.size() || acce.size() != vel_max.size())
+      throw Error("vel_min, vel_max and acce must be equally long");
+    std::vector<double> values(vel_min.begin(), vel_min.end());
+    values.insert(values.end(), vel_max.begin(), vel_max.end());
+    values.insert(values.end(), acce.begin(), acce.end());
+    post({Request::Kind::set_limits, id, values});
+  }
+  void set_color(ObjectId id, Color color) {
+    post({Request::Kind::set_color, id, std::array<double, 4>{color.r, color.g, color.b, color.a}});
+  }
+  /// Fills the object's row of a channel that a plugin has declared with `Setup::target`.
+  void write(ObjectId id, std::string_view channel, std::span<const double> values) {
+    post({Request::Kind::write, id, values, channel});
+  }
+  /// Passes on what a person did. `Simulation::poll_controls` deals with it.
+  void send(const InputEvent& event) { parts_.inbox->send(event); }
+
+  // Tools for a hook.
+
+  /// This step's stream for an object, or for the world if `index` is `nobody`.
+  Random random(Index index, std::string_view purpose) const {
+    const std::uint64_t object_key = index == nobody ? 0 : bodies().random_key[index];
+    return Random(derive_key(derive_key(clock().random_key, object_key), purpose));
+  }
+
+  int threads() const { return parts_.threads->count(); }
 
   /// Calls `body(begin, end)` on parts of [0, count), in parallel where that pays. `grain` is the
   /// number of items that are worth a thread: about 20 microseconds of work.
@@ -167,7 +142,7 @@ class World {
   void parallel_for(std::size_t count, std::size_t grain, const Body& body) const {
     std::exception_ptr error;
     std::atomic<bool> failed = false;
-    run_parallel(count, grain, [&](std::size_t begin, std::size_t end) noexcept {
+    parts_.threads->run(count, grain, [&](std::size_t begin, std::size_t end) noexcept {
       try {
         body(begin, end);
       } catch (...) {
@@ -181,7 +156,7 @@ class World {
   template <class T>
   std::span<T> scratch(std::size_t count) const {
     static_assert(std::is_trivially_copyable_v<T> && alignof(T) <= 64);
-    void* memory = allocate_scratch(count * sizeof(T));
+    void* memory = parts_.threads->allocate_scratch(count * sizeof(T));
     if (memory == nullptr) throw std::bad_alloc();
     return {static_cast<T*>(memory), count};
   }
@@ -189,19 +164,30 @@ class World {
   /// A service that a plugin offers through `Setup::offer`, or null. `T::service_name` names it.
   template <class T>
   T* service() const {
-    return static_cast<T*>(find_service(T::service_name));
+    return static_cast<T*>(parts_.directory->find(T::service_name));
   }
 
  protected:
+  struct Parts {
+    const Clock* clock = nullptr;
+    const Box* extent = nullptr;
+    const Bodies* bodies = nullptr;
+    const Geometry* geometry = nullptr;
+    const service::Objects* objects = nullptr;
+    const service::Keys* keys = nullptr;
+    const service::Channels* channels = nullptr;
+    const service::Routes* routes = nullptr;
+    service::Events* events = nullptr;
+    service::Edits* edits = nullptr;
+    service::Inbox* inbox = nullptr;
+    const service::Threads* threads = nullptr;
+    const service::Directory* directory = nullptr;
+  };
+
+  World() = default;
   ~World() = default;
 
-  virtual std::uint64_t random_key(Index index) const noexcept = 0;
-  virtual ObjectId try_post(const Request& request, Faults& faults) noexcept = 0;
-  virtual void try_check(const Request& request, Faults& faults) const noexcept = 0;
-  virtual void run_parallel(std::size_t count, std::size_t grain,
-                            FunctionRef<void(std::size_t, std::size_t)> body) const noexcept = 0;
-  virtual void* allocate_scratch(std::size_t bytes) const noexcept = 0;
-  virtual void* find_service(std::string_view name) const noexcept = 0;
+  Parts parts_;
 };
 
 }  // namespace paddock

@@ -57,7 +57,7 @@ Array<std::uint8_t> pixels(Handle& handle) {
 /// named.
 nb::tuple attend(Handle& handle, const std::vector<std::string>& names) {
   std::vector<std::tuple<std::string, double, double>> kept;
-  const Simulation::NextAction action = handle.get([&](Simulation& world) {
+  const NextAction action = handle.get([&](Simulation& world) {
     return world.poll_controls(false, [&](const InputEvent& gesture) {
       const bool is_kept = gesture.kind == InputEvent::Kind::click ||
                            gesture.kind == InputEvent::Kind::hover ||

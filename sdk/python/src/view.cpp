@@ -2,6 +2,7 @@
 
 #include <paddock/contacts.hpp>
 #include <paddock/text.hpp>
+#include <paddock/wheelbase.hpp>
 
 namespace paddock::python {
 namespace {
@@ -134,7 +135,7 @@ nb::dict info(View& view, std::int64_t id) {
   }
   std::vector<int> axes;
   for (std::size_t k = 0; object.layout != nullptr && k < object.layout->command_size(); ++k)
-    axes.push_back(static_cast<int>(object.layout->command[k]));
+    axes.push_back(static_cast<int>(object.layout->axis(k)));
   nb::dict facts;
   facts["name"] = object.name;
   facts["kinematics"] = object.kinematics;
@@ -143,7 +144,7 @@ nb::dict info(View& view, std::int64_t id) {
   facts["group"] = object.group;
   facts["state_size"] = object.state_size;
   facts["command_size"] = object.command_size;
-  facts["wheelbase"] = object.wheelbase;
+  facts["wheelbase"] = world.keys<WheelbaseKey>(i).wheelbase;
   facts["color"] = to_pixel(object.color) & 0xFF'FFFF;
   facts["sensors"] = sensors;
   facts["parts"] = parts;

@@ -1,3 +1,5 @@
+#include <paddock/body_properties.hpp>
+
 #include "support/worlds.hpp"
 
 namespace test {
@@ -37,7 +39,7 @@ robot:
     CHECK(goal_of(*world, name) == Vec2{5, 6});
     CHECK(world->bodies().radius[i] == std::array{0.1, 0.2, 0.3}[k]);
     CHECK(has_flag(*world, name, flag::unobstructed) == (k == 1));
-    CHECK(world->object(i).mass == (k == 0 ? 1 : 2));
+    CHECK(body_properties(*world)[i].mass == (k == 0 ? 1 : 2));
     CHECK(world->object(i).sensor_count == std::array<std::size_t, 3>{1, 0, 2}[k]);
   }
 }

@@ -18,10 +18,15 @@ Outcome run_world(const TempDir& folder, const std::string& text) {
 
 TEST_CASE("a library that can't be loaded says why, and stops only worlds that use it") {
   const std::string sound = read(fixture("needy"));
-  std::string other_abi = sound;
-  other_abi[other_abi.find(std::string("\1\0\0\0Paddock", 11))] = 99;
+  const auto with_abi = [&](char version) {
+    std::string bytes = sound;
+    bytes.at(bytes.find(std::string("\2\0\0\0Paddock", 11))) = version;
+    return bytes;
+  };
   for (const auto& [bytes, cause] : std::vector<std::pair<std::string, std::string>>{
-           {other_abi, "built for plugin ABI 99, and this Paddock has ABI 1; rebuild it"},
+           {with_abi(1),
+            "built for Paddock 1.0 (plugin ABI 1), and this Paddock has ABI 2; rebuild it"},
+           {with_abi(99), "built for another Paddock (plugin ABI 99)"},
            {sound.substr(0, sound.size() / 2), "truncated; copy or build it again"},
            {sound.substr(0, 100), "truncated; copy or build it again"},
            {std::string(500, 'x'), "not a 64-bit ELF library; rebuild it"},

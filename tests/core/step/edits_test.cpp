@@ -1,4 +1,6 @@
 // Adding, removing and changing things in a running world.
+#include <paddock/body_properties.hpp>
+
 #include "support/worlds.hpp"
 
 namespace test {
@@ -134,7 +136,8 @@ TEST_CASE("a change of the world's keys keeps its systems, through a state too")
   }
   restored->restore(world->save());
   for (Simulation* run : {world.get(), restored.get()}) {
-    CHECK((run->gravity() == 2 && run->channel("explored") != nullptr && !run->done()));
+    CHECK((run->keys<WorldPhysicsKeys>().gravity == 2 && run->channel("explored") != nullptr &&
+           !run->done()));
     set(*run, nobody, "{world.fog_map: false}");
     run->step();
     CHECK((run->channel("explored") == nullptr && run->done()));

@@ -62,7 +62,7 @@ TEST_CASE("the sample of format version 1 opens whole") {
 
 TEST_CASE("a state of each version opens, though a log and batches counted otherwise in 1") {
   const fs::path folder = source_dir / "tests/core/storage";
-  const std::string state = folder / GENERATE("v1_logged.state", "v2.state");
+  const std::string state = folder / GENERATE("v1_logged.state", "v2.state", "v3.state");
   const WorldPtr world =
       make_host()->load({.path = (folder / "v1_logged.yaml").string(), .state_path = state});
   CHECK(world->clock().step == 20);
@@ -87,7 +87,7 @@ TEST_CASE("a state that is damaged, newer or another world's is refused") {
   CHECK_THAT(refusal(state.substr(0, 10)), has("damaged"));
   CHECK_THAT(refusal(state.substr(0, state.size() - 1)), has("checksum"));
   CHECK_THAT(refusal(std::string(state).replace(500, 1, "\xA5")), has("checksum"));
-  CHECK_THAT(refusal(std::string(state).replace(8, 1, "\3")), has("format version 3"));
+  CHECK_THAT(refusal(std::string(state).replace(8, 1, "\4")), has("format version 4"));
   CHECK_THAT(refusal(state, {"--set", "world.width=21"}), has("another world"));
   CHECK_THAT(refusal(state, {"--seed", "8"}), has("seed 7, not 8"));
   succeeds(sim({"run", sample_world, "--steps", "1", "--load-state", sample_state, "--set",

@@ -1,3 +1,5 @@
+#include <paddock/outputs.hpp>
+
 #include "support/json.hpp"
 #include "support/worlds.hpp"
 
@@ -147,7 +149,7 @@ TEST_CASE("a mesh's side files are inputs of the world if they shape it") {
       "bufferViews": [{"buffer": 0, "byteLength": 36}],
       "buffers": [{"uri": "my wall.bin", "byteLength": 36}]})");
   const std::string buffer = write_triangle(1);
-  CHECK(load_map(keys)->has_input(buffer));
+  CHECK(load_map(keys)->service<Outputs>()->has_input(buffer));
   const std::uint64_t narrow = load_map(keys)->fingerprint();
   write_triangle(2);
   CHECK(load_map(keys)->fingerprint() != narrow);

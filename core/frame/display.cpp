@@ -1,0 +1,162 @@
+#include "frame/display.hpp"
+
+#include <filesystem>
+
+namespace paddock::core {
+namespace {
+
+bool is_live(const Batch* batch) { return batch->plugin().descriptor().live; }
+
+}  // namespace
+
+bool Display::is_watched() const noexcept {
+  const BatchSet& batches = live_.batches;
+  return std::ranges::any_of(batches.renderers, is_live) || !live_guests_.empty() ||
+         !batches.live_systems.empty();
+}
+
+View Display::plain_view() const {
+  return {.extent = live_.extent, .name = live_.model->settings->name, .status = results_.status()};
+}
+
+const Picture& Display::paint(bool for_live_view) {
+  const Instance& painter = live_.system_with(&Descriptor::paint, alias::for_painting);
+  const Instance* const controls =
+      for_live_view ? &live_.system_with(&Descriptor::pace, alias::for_pacing) : nullptr;
+  const auto spare =
+      std::ranges::find_if(frames_, [](const FrameStore& frame) { return !frame.is_kept(); });
+  FrameStore& frame = spare != frames_.end() ? *spare : frames_.emplace_back();
+
+  View view = plain_view();
+  const std::string file_name = std::filesystem::path(live_.model->origin->path()).stem();
+  if (view.name.empty()) view.name = file_name;
+  frame.begin(view, for_live_view);
+  const Clock& clock = live_.state.clock;
+  frame.step = clock.step;
+  frame.time = clock.time;
+  frame.interval = static_cast<double>(live_.model->settings->steps_between_frames) * clock.dt;
+
+  const Descriptor::Drawing drawing{live_.view, frame};
+  painter.call(&Descriptor::paint, drawing, "paint");
+  // The controls' notes and buttons come first on the panel.
+  if (controls != nullptr) controls->call(&Descriptor::render, drawing, "render");
+  if (for_live_view && !message.empty()) frame.add_note(message);
+  for (const Batch* batch : live_.batches.all) {
+    if (&batch->plugin() != controls) batch->plugin().call(&Descriptor::render, drawing, "render");
+  }
+  for (const auto& [name, overlay] : overlays_) frame.include(overlay);
+  frame.finish();
+  return frame;
+}
+
+bool Display::is_ready(const Batch& renderer) const {
+  bool ready = !is_live(&renderer) || draws_live_views;
+  if (ready) renderer.plugin().call(&Descriptor::ready, ready, "ready");
+  return ready;
+}
+
+bool Display::is_behind(const Batch& renderer) const {
+  return std::ranges::find(up_to_date_, &renderer) == up_to_date_.end();
+}
+
+void Display::draw(const Batch& renderer, const Picture*& picture) {
+  constexpr int rest_factor =
+      30;  // a run with no time to spare gives a thirtieth to its live views
+  if (picture == nullptr) {
+    const Steady::time_point began = Steady::now();
+    picture = &paint(is_watched());
+    rested_at_ = began + rest_factor * (Steady::now() - began);
+  }
+  up_to_date_.push_back(&renderer);
+  renderer.plugin().call(&Descriptor::draw, *picture, "draw");
+}
+
+void Display::draw_change() {
+  up_to_date_.clear();
+  if (live_.state.clock.step % live_.model->settings->steps_between_frames != 0) return;
+  const Picture* picture = nullptr;
+  for (const Batch* renderer : live_.batches.renderers) {
+    if (!is_ready(*renderer)) continue;
+    const bool must_rest = is_live(renderer) && picture == nullptr && Steady::now() < rested_at_;
+    if (!must_rest) draw(*renderer, picture);
+  }
+}
+
+void Display::update_live_views() {
+  const Picture* picture = nullptr;
+  const auto update = [&](const Batch* renderer) {
+    if (is_live(renderer) && is_behind(*renderer) && is_ready(*renderer)) draw(*renderer, picture);
+  };
+  std::ranges::for_each(live_.batches.renderers, update);
+  std::ranges::for_each(live_guests_, update);
+}
+
+void Display::invalidate_live_views() { std::erase_if(up_to_date_, is_live); }
+
+void Display::draw_last_frame() {
+  const Picture* picture = nullptr;
+  for (const Batch* renderer : live_.batches.renderers) {
+    if (is_behind(*renderer)) draw(*renderer, picture);
+  }
+}
+
+const Picture* Display::picture(Faults& faults) noexcept {
+  return detail::guard(faults, [&] { return &paint(false); });
+}
+
+void Display::overlay(std::string_view name, FunctionRef<void(Frame&)> paint_overlay,
+                      Faults& faults) noexcept {
+  detail::guard(faults, [&] {
+    up_to_date_.clear();
+    overlays_.erase(std::string(name));
+    if (!paint_overlay) return;
+    const auto overlay = std::make_shared<FrameStore>();
+    overlay->begin(plain_view(), false);
+    paint_overlay(*overlay);
+    overlay->finish();
+    overlays_.emplace(name, overlay);
+  });
+}
+
+Batch& Display::open_guest(std::string_view setting) {
+  if (const auto known = guests_.find(setting); known != guests_.end()) return known->second;
+  const PluginSpecPtr spec = live_.read_spec(Kind::renderer, setting);
+  const auto place =
+      guests_.try_emplace(std::string(setting), live_.batches.context, spec, nullptr).first;
+  Batch& guest = place->second;
+  try {
+    guest.build();
+    guest.plugin().call(&Descriptor::reset, live_.view, "reset");
+  } catch (...) {
+    guests_.erase(place);
+    throw;
+  }
+  if (is_live(&guest)) live_guests_.push_back(&guest);
+  return guest;
+}
+
+void Display::show(std::string_view setting, const Picture* picture, Faults& faults) noexcept {
+  detail::guard(faults, [&] {
+    const Batch& guest = open_guest(setting);
+    if (is_live(&guest) && !is_ready(guest)) return;
+    guest.plugin().call(&Descriptor::draw, picture != nullptr ? *picture : paint(is_live(&guest)),
+                        "draw");
+  });
+}
+
+void Display::close(std::string_view setting, Faults& faults) noexcept {
+  const auto place = guests_.find(setting);
+  if (place == guests_.end()) return;
+  const Batch* const guest = &place->second;
+  detail::guard(faults,
+                [&] { guest->plugin().call(&Descriptor::shutdown, live_.view, "shutdown"); });
+  std::erase(live_guests_, guest);
+  std::erase(up_to_date_, guest);
+  guests_.erase(place);
+}
+
+void Display::close_guests(Faults& faults) noexcept {
+  while (!guests_.empty()) close(std::string(guests_.begin()->first), faults);
+}
+
+}  // namespace paddock::core

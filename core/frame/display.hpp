@@ -1,0 +1,60 @@
+// Has the plugins fill a frame, and hands it to the renderers. None of this is state.
+#pragma once
+
+#include <chrono>
+
+#include "frame/frame_store.hpp"
+#include "step/live_world.hpp"
+
+namespace paddock::core {
+
+class Display final : public service::Display {
+ public:
+  Display(LiveWorld& live, const service::Results& results) : live_(live), results_(results) {}
+
+  /// After a step, a reset or a restore. It draws if this is a step that has a frame.
+  void show_change() {
+    if (!live_.batches.renderers.empty() || !live_guests_.empty()) draw_change();
+  }
+  /// While a run waits: for the live renderers that have not seen the world as it stands.
+  void update_live_views();
+  /// Something has changed that only the live renderers show.
+  void invalidate_live_views();
+  /// For every renderer that has not seen the world as it stands, whether it is ready or not.
+  void draw_last_frame();
+  void close_guests(Faults& faults) noexcept;
+
+  const Picture* picture(Faults& faults) noexcept override;
+  void overlay(std::string_view name, FunctionRef<void(Frame&)> paint_overlay,
+               Faults& faults) noexcept override;
+  void show(std::string_view setting, const Picture* picture, Faults& faults) noexcept override;
+  void close(std::string_view setting, Faults& faults) noexcept override;
+  bool is_watched() const noexcept override;
+
+  bool draws_live_views = true;
+  std::string message;  // for the panel of the live renderers
+
+ private:
+  using Steady = std::chrono::steady_clock;
+
+  const Picture& paint(bool is_live);
+  View plain_view() const;
+  void draw_change();
+  bool is_ready(const Batch& renderer) const;
+  bool is_behind(const Batch& renderer) const;
+  /// `picture` is made if it is still null.
+  void draw(const Batch& renderer, const Picture*& picture);
+  Batch& open_guest(std::string_view setting);
+
+  LiveWorld& live_;
+  const service::Results& results_;
+  std::list<FrameStore> frames_;  // one for each picture that is kept, and one to draw on
+  std::map<std::string, std::shared_ptr<const FrameStore>, std::less<>> overlays_;
+  std::vector<const Batch*> up_to_date_;  // the renderers that have seen the world as it stands
+  Steady::time_point rested_at_;
+  std::map<std::string, Batch, std::less<>>
+      guests_;  // the program's own renderers, by their settings
+  std::vector<const Batch*> live_guests_;
+};
+
+}  // namespace paddock::core

@@ -1,0 +1,246 @@
+#include "simulation.hpp"
+
+#include "model/loader.hpp"
+#include "model/placement.hpp"
+
+namespace paddock::core {
+namespace {
+
+State state_at_start(const Model& model) {
+  State state;
+  state.start(model);
+  return state;
+}
+
+}  // namespace
+
+LoadedWorld::LoadedWorld(std::shared_ptr<const Model> loaded, int threads, bool strict,
+                         BatchSet::Externals externals)
+    : live_(*this, std::move(loaded), threads, strict, externals) {
+  parts_ = {.clock = &live_.state.clock,
+            .extent = &live_.extent,
+            .bodies = &live_.bodies,
+            .geometry = &*live_.scene,
+            .objects = &objects_,
+            .keys = &keys_,
+            .channels = &channels_,
+            .routes = &routes_,
+            .events = &events_,
+            .edits = &edits_,
+            .inbox = &controls_.inbox,
+            .threads = &threads_,
+            .directory = &directory_};
+  own_parts_ = {.stepping = this,
+                .results = &results_,
+                .storage = &storage_,
+                .factory = this,
+                .display = &display_,
+                .controls = &controls_};
+}
+
+LoadedWorld::~LoadedWorld() {
+  if (std::uncaught_exceptions() > 0) live_.is_half_changed = true;
+  detail::Fault unheard;
+  LoadedWorld::shutdown(unheard);
+  // Plugins go before the services and the frames that they point to.
+  planners_.clear();
+  live_.batches.clear();
+}
+
+std::unique_ptr<LoadedWorld> LoadedWorld::start(Model model, const LoadOptions& options) {
+  const BatchSet::Externals externals{.systems = !options.headless,
+                                      .renderers = !options.headless || !options.renderers.empty()};
+  std::unique_ptr<LoadedWorld> world(new LoadedWorld(
+      std::make_shared<const Model>(std::move(model)), options.threads, options.strict, externals));
+  world->load(options);
+  return world;
+}
+
+void LoadedWorld::load(const LoadOptions& options) {
+  const std::shared_ptr<const Model> model = live_.loaded_model;
+  BatchSet& batches = live_.batches;
+  live_.files.hold();
+  live_.queue.restart(model, 0);
+  batches.is_loading = true;
+  live_.adopt(model, state_at_start(*model));
+  batches.is_loading = false;
+  loaded_static_scene_ = live_.scene->static_scene();
+  live_.loaded_plugin_inputs = batches.context.plugin_inputs;
+
+  const ChannelData* const passing = channel(passing_channel);
+  const auto passing_roles =
+      static_cast<Flags>(passing != nullptr ? Channel<std::int32_t>(passing)[0][0] : 0);
+  warn_of_heaps(*model, passing_roles, batches.context.diagnostics);
+  batches.context.diagnostics.throw_if_failed();
+  batches.context.diagnostics.flush(options.on_warning);
+
+  stepper_.begin_episode();
+  if (!options.state.empty()) storage_.read_state(options.state);
+  display_.show_change();
+  live_.files.stop_holding();
+  phase_ = Phase::running;
+}
+
+void LoadedWorld::copy(const LoadedWorld& original) {
+  const LiveWorld& source = original.live_;
+  loaded_static_scene_ = original.loaded_static_scene_;
+  live_.loaded_plugin_inputs = source.loaded_plugin_inputs;
+  live_.files.add_inputs(source.files.inputs());
+  live_.queue.restart(source.model, source.state.episode);
+  live_.adopt(source.model, source.state, source.scene->static_scene());
+  BatchSet::call(live_.batches.all, &Descriptor::reset, *this, "reset");
+  for (const PluginSpecPtr& spec : source.model->specs) {
+    if (Batch* const batch = live_.batches[spec]) batch->copy_state(*source.batches[spec]);
+  }
+  live_.events = source.events;
+  live_.state.fixed_flags_are_stale = source.state.fixed_flags_are_stale;
+  edits_.copy_waiting(original.edits_);
+  phase_ = Phase::running;
+}
+
+void LoadedWorld::step(std::uint64_t count, std::span<double> seconds, Faults& faults) noexcept {
+  detail::guard(faults, [&] {
+    if (phase_ == Phase::shut_down) throw Error("error: the world has been shut down");
+    live_.check_whole();
+    for (; count > 0; --count) {
+      if (seconds.empty()) stepper_.step();
+      else stepper_.step_timed(seconds);
+      live_.is_half_changed = true;  // a film that lacks a frame must not pass for whole
+      display_.show_change();
+      live_.files.note_step();
+      live_.is_half_changed = false;
+    }
+  });
+}
+
+void LoadedWorld::refresh(bool with_readings, Faults& faults) noexcept {
+  detail::guard(faults, [&] {
+    live_.check_whole();
+    edits_.apply_early();
+    if (with_readings) stepper_.refresh();
+  });
+}
+
+void LoadedWorld::reset(const ResetOptions& options, Faults& faults) noexcept {
+  detail::guard(faults, [&] { restart(options); });
+}
+
+void LoadedWorld::restart(const ResetOptions& options) {
+  const std::shared_ptr<const Model> model = options.keep_edits ? live_.model : live_.loaded_model;
+  const std::uint64_t episode = options.episode.value_or(live_.state.episode + 1);
+  const bool is_as_loaded = live_.model == live_.loaded_model && !live_.is_half_changed;
+  std::map<ObjectId, Override> overrides;
+  if (options.keep_edits) overrides = live_.state.overrides;
+
+  live_.is_half_changed = true;
+  live_.queue.restart(model, episode);
+  live_.events.clear();
+  if (is_as_loaded) {
+    live_.state.start(*model);
+    if (live_.scene->static_scene() == loaded_static_scene_) live_.scene->update();
+    else live_.make_scene(loaded_static_scene_);
+  } else {
+    live_.adopt(model, state_at_start(*model));
+  }
+  if (model == live_.loaded_model) loaded_static_scene_ = live_.scene->static_scene();
+  live_.state.episode = episode;
+  live_.state.keep_overrides(overrides, *model);
+  for (Batch* batch : live_.batches.all) batch->restart_channels();
+  stepper_.begin_episode();
+  mover_.resolve();
+  stepper_.update_flags(live_.state.size());
+  display_.show_change();
+  live_.is_half_changed = false;
+}
+
+void LoadedWorld::reload(std::uint64_t seed, Faults& faults) noexcept {
+  detail::guard(faults, [&] {
+    // The trial throws before anything is lost.
+    const auto trial =
+        start(reload_model(*live_.model->origin, seed), {.headless = true, .on_warning = discard});
+    const std::shared_ptr<const Model> model = trial->live_.model;
+    live_.is_half_changed = true;
+    // Plugins are built again, as their files may have changed. Renderers and the controls go on,
+    // as do recorders and bridges that can follow a reset.
+    const auto stays = [](const PluginSpecPtr& spec) {
+      const Descriptor& plugin = spec->descriptor();
+      return plugin.kind == Kind::renderer || plugin.pace != nullptr ||
+             (is_external(plugin) && plugin.reset != nullptr);
+    };
+    Model staying;
+    std::ranges::copy_if(model->specs, std::back_inserter(staying.specs), stays);
+    live_.batches.retire(staying);
+    live_.batches.context.plugin_inputs.clear();
+    live_.loaded_model = model;
+    live_.loaded_plugin_inputs = trial->live_.loaded_plugin_inputs;
+    live_.files.add_inputs(live_.loaded_plugin_inputs);
+    restart({.episode = 0});
+  });
+}
+
+void LoadedWorld::shutdown(Faults& faults) noexcept {
+  if (phase_ != Phase::running) return;
+  phase_ = Phase::shut_down;
+  const bool has_failed = live_.is_half_changed;
+  live_.files.hold();
+  detail::Fault fault;
+  if (!has_failed) detail::guard(fault, [&] { display_.draw_last_frame(); });
+  display_.close_guests(fault);
+  // One plugin's failure must not keep the others from closing their files.
+  const std::vector<Batch*>& all = live_.batches.all;
+  for (auto batch = all.rbegin(); batch != all.rend(); ++batch) {
+    if (has_failed && (*batch)->kind() == Kind::renderer) continue;
+    detail::guard(fault,
+                  [&] { (*batch)->plugin().call(&Descriptor::shutdown, *this, "shutdown"); });
+  }
+  detail::guard(faults, [&] {
+    live_.files.end(has_failed || fault.failed);
+    fault.rethrow();
+  });
+}
+
+Simulation* LoadedWorld::clone(Faults& faults) const noexcept {
+  return detail::guard(faults, [&] {
+    live_.check_whole();
+    std::unique_ptr<LoadedWorld> world(new LoadedWorld(live_.loaded_model, threads(), false, {}));
+    world->copy(*this);
+    return world.release();
+  });
+}
+
+Simulation* LoadedWorld::with_seed(std::uint64_t seed, Faults& faults) const noexcept {
+  return detail::guard(faults, [&] {
+    return start(reseed_model(*live_.model->origin, seed),
+                 {.threads = threads(), .headless = true, .on_warning = discard})
+        .release();
+  });
+}
+
+const Planner* LoadedWorld::planner(std::string_view setting, Faults& faults) noexcept {
+  return detail::guard(faults, [&] {
+    Batch& batch = planners_.emplace_back(live_.batches.context,
+                                          live_.read_spec(Kind::planner, setting), nullptr);
+    batch.build();
+    batch.plugin().call(&Descriptor::reset, *this, "reset");
+    return &batch.as_planner();
+  });
+}
+
+const Fan* LoadedWorld::fan(std::size_t count, double angle, double range,
+                            Faults& faults) noexcept {
+  return detail::guard(faults, [&] { return &add_fan(fans_, count, angle, range); });
+}
+
+std::vector<std::size_t> LoadedWorld::channel_bytes() const {
+  std::vector<std::size_t> bytes(live_.model->next_id);
+  for (const Batch* batch : live_.batches.all) {
+    for (const ChannelStore& channel : batch->channels) {
+      if (channel.view.role == ChannelData::Role::shared) continue;
+      for (const Index i : batch->members())
+        bytes[to_number(live_.bodies.id[i])] += channel.row_bytes();
+    }
+  }
+  return bytes;
+}
+
+}  // namespace paddock::core

@@ -1,0 +1,65 @@
+// Puts the parts of a running world together, and sees to its life: load, reset, clone and end.
+#pragma once
+
+#include "frame/controls.hpp"
+#include "step/results.hpp"
+#include "step/stepper.hpp"
+#include "step/world_services.hpp"
+#include "storage/state_file.hpp"
+
+namespace paddock::core {
+
+class LoadedWorld final : public Simulation, private service::Stepping, private service::Factory {
+ public:
+  /// Builds the plugins and reads the sensors.
+  static std::unique_ptr<LoadedWorld> start(Model model, const LoadOptions& options);
+  ~LoadedWorld() override;
+
+  /// What each object has in the channels of all plugins, by id.
+  std::vector<std::size_t> channel_bytes() const;
+
+ private:
+  enum class Phase : std::uint8_t { starting, running, shut_down };
+
+  LoadedWorld(std::shared_ptr<const Model> loaded, int threads, bool strict,
+              BatchSet::Externals externals);
+
+  void load(const LoadOptions& options);
+  void copy(const LoadedWorld& original);
+  void restart(const ResetOptions& options);
+
+  void step(std::uint64_t count, std::span<double> seconds, Faults& faults) noexcept override;
+  void refresh(bool with_readings, Faults& faults) noexcept override;
+  void reset(const ResetOptions& options, Faults& faults) noexcept override;
+  void reload(std::uint64_t seed, Faults& faults) noexcept override;
+  void shutdown(Faults& faults) noexcept override;
+  Simulation* clone(Faults& faults) const noexcept override;
+  Simulation* with_seed(std::uint64_t seed, Faults& faults) const noexcept override;
+  const Planner* planner(std::string_view setting, Faults& faults) noexcept override;
+  const Fan* fan(std::size_t count, double angle, double range, Faults& faults) noexcept override;
+
+  Phase phase_ = Phase::starting;
+  LiveWorld live_;
+  std::shared_ptr<const StaticScene> loaded_static_scene_;
+  Mover mover_{live_};
+  Edits edits_{live_, mover_};
+  Stepper stepper_{live_, edits_, mover_};
+  Results results_{live_};
+  Display display_{live_, results_};
+  Controls controls_{live_, edits_, display_, *this};
+  Storage storage_{live_, [this] { display_.show_change(); }};
+
+  ObjectService objects_{live_};
+  KeyService keys_{live_};
+  ChannelService channels_{live_};
+  RouteService routes_{live_};
+  EventService events_{live_};
+  ThreadService threads_{live_.threads};
+  ServiceDirectory directory_{live_};
+
+  // The program's own, which are no part of the state.
+  std::list<Fan> fans_;
+  std::list<Batch> planners_;
+};
+
+}  // namespace paddock::core

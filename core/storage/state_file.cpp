@@ -1,0 +1,132 @@
+#include "storage/state_file.hpp"
+
+#include "config/yaml_writer.hpp"
+#include "storage/fingerprint.hpp"
+#include "storage/parts.hpp"
+
+namespace paddock::core {
+namespace {
+
+void write_requests(Writer& out, const RequestList& requests) {
+  requests.for_each([&](const Request& request) {
+    out.put(request.kind);
+    out.put(request.object);
+    out.put_list(request.values);
+    out.put_text(request.text);
+  });
+}
+
+void post_requests(Reader in, RequestQueue& queue) {
+  while (!in.at_end()) {
+    const auto kind = in.get<Request::Kind>();
+    const auto object = in.get<ObjectId>();
+    const std::vector<double> values = in.get_list<double>();
+    queue.post({kind, object, values, in.get_text()});
+  }
+}
+
+}  // namespace
+
+std::uint64_t seed_of_state(std::string_view bytes) {
+  return Sections(bytes)["world"].get<std::uint64_t>();
+}
+
+std::set<std::string> Storage::later_inputs() const {
+  std::set<std::string> paths = inputs_of(*live_.model);
+  const std::set<std::string>& told = live_.batches.context.plugin_inputs;
+  paths.insert(told.begin(), told.end());
+  for (const std::string& path : inputs_of(*live_.loaded_model)) paths.erase(path);
+  for (const std::string& path : live_.loaded_plugin_inputs) paths.erase(path);
+  return paths;
+}
+
+void Storage::save(TextSink sink, Faults& faults) const noexcept {
+  detail::guard(faults, [&] {
+    live_.check_whole();
+    const Model& model = *live_.model;
+    std::map<std::string_view, Writer> sections;
+    sections["world"].put(live_.state.clock.seed);
+    sections["world"].put(core::fingerprint(*live_.loaded_model, live_.loaded_plugin_inputs));
+    sections["world"].put(static_cast<std::uint8_t>(live_.state.fixed_flags_are_stale));
+    write_files(sections["files"], later_inputs());
+    write_model(sections["model"], model, *live_.loaded_model);
+    write_bodies(sections["bodies"], model, live_.state);
+    write_overrides(sections["overrides"], live_.state);
+    write_plugins(sections["plugins"], model, live_.batches);
+    write_externals(sections["externals"], model, live_.batches);
+    write_requests(sections["requests"], live_.queue.waiting());
+    sink(pack_sections(sections));
+  });
+}
+
+void Storage::read_state(std::string_view bytes) {
+  const Sections file(bytes);
+  Reader world = file["world"];
+  const std::uint64_t own_seed = live_.state.clock.seed;
+  if (const auto seed = world.get<std::uint64_t>(); seed != own_seed)
+    throw BadState(fmt::format("the state is from a run with seed {}, not {}", seed, own_seed));
+  if (!is_fingerprint_of(world.get<std::uint64_t>(), *live_.loaded_model,
+                         live_.loaded_plugin_inputs))
+    throw BadState(
+        "the state is from another world; give the same file and the same --set options");
+  if (file.version() >= 2) check_files(file["files"]);
+  const bool fixed_flags_were_stale = world.get<std::uint8_t>() != 0;
+  std::shared_ptr<const Model> model =
+      read_model(file["model"], file.version(), live_.loaded_model);
+  State state;
+  state.start(*model);
+  read_bodies(file["bodies"], file.version(), *model, state);
+  if (file.version() >= 3) read_overrides(file["overrides"], *model, state);
+  const Reader plugins = file["plugins"], requests = file["requests"];
+  const Reader externals = file.version() >= 2 ? file["externals"] : Reader({});
+
+  live_.is_half_changed = true;
+  live_.files.note_restore();
+  live_.queue.restart(model, state.episode);
+  live_.events.clear();
+  live_.adopt(std::move(model), std::move(state));
+  live_.key_random_streams(live_.state.clock.step);
+  for (Batch* batch : live_.batches.all) batch->restart_channels();
+  BatchSet::call(live_.batches.all, &Descriptor::reset, live_.view, "reset");
+  read_plugins(plugins, file.version(), *live_.model, live_.batches);
+  read_externals(externals, *live_.model, live_.batches);
+  live_.state.fixed_flags_are_stale = fixed_flags_were_stale;
+  live_.queue.restart(live_.model,
+                      live_.state.episode);  // the saved run has had what `reset` hooks post
+  post_requests(requests, live_.queue);
+  live_.is_half_changed = false;
+}
+
+void Storage::restore(std::string_view state, Faults& faults) noexcept {
+  detail::guard(faults, [&] {
+    read_state(state);
+    after_restore_();
+  });
+}
+
+std::uint64_t Storage::fingerprint(Faults& faults) const noexcept {
+  return detail::guard(
+      faults, [&] { return core::fingerprint(*live_.loaded_model, live_.loaded_plugin_inputs); });
+}
+
+bool Storage::has_fingerprint(std::uint64_t stored, Faults& faults) const noexcept {
+  return detail::guard(faults, [&] {
+    return is_fingerprint_of(stored, *live_.loaded_model, live_.loaded_plugin_inputs);
+  });
+}
+
+void Storage::resolved(TextSink sink, Faults& faults) const noexcept {
+  const Origin& origin = *live_.model->origin;
+  detail::guard(faults, [&] { sink(format_file(*origin.root, *origin.document)); });
+}
+
+void Storage::keys_of(Index index, TextSink sink, Faults& faults) const noexcept {
+  const Model& model = *live_.model;
+  detail::guard(faults, [&] {
+    const Node* const keys =
+        index == nobody ? model.settings->source : model.objects.at(index).blueprint->source;
+    sink(keys != nullptr ? format_json(*keys) : "{}");
+  });
+}
+
+}  // namespace paddock::core

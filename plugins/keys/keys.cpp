@@ -1,0 +1,29 @@
+// The keys that the built-in plugins add to a world file. Every run loads them, so they share one
+// small library, and each table stays in the folder of the plugin that it serves.
+#include <paddock/sdk.hpp>
+
+#include "../kinematics/wheelbase.hpp"
+#include "../physics/body_properties.hpp"
+#include "../sensors/fov_keys.hpp"
+#include "../systems/fog/fog_keys.hpp"
+#include "../systems/painter/plot_keys.hpp"
+#include "../systems/teleoperation/gui_keys.hpp"
+#include "../systems/wander/wander_keys.hpp"
+
+using paddock::keys;
+
+PADDOCK_EXPORT(
+    keys<paddock::BodyKeys>("body_keys", "An object's mass, friction and the like"),
+    keys<teleoperation::ControlModeKey>("control_mode_keys", "Whether a robot is driven by hand"),
+    keys<paddock::DriveLagKey>("drive_lag_keys",
+                               "How slowly a drive follows its command, under contact"),
+    keys<FogKeys>("fog_keys", "The world's fog"),
+    keys<SectorKeys>("fov_keys", "An object's field of view"),
+    keys<teleoperation::GuiSection>("gui_keys",
+                                    "The keyboard, the mouse and the speed of a watched run"),
+    keys<painting::ObjectLooks>("object_plot_keys", "How an object is drawn"),
+    keys<WanderKeys>("wander_keys", "Random goals, with any behavior"),
+    keys<paddock::WheelbaseKey>("wheelbase_keys", "The wheelbase of a car's shape"),
+    keys<paddock::WorldPhysicsKeys>("world_physics_keys",
+                                    "Gravity, and the defaults of friction and the like"),
+    keys<painting::WorldLooks>("world_plot_keys", "How the world is drawn"))

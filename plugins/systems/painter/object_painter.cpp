@@ -1,0 +1,224 @@
+#include "object_painter.hpp"
+
+#include <paddock/overlay.hpp>
+
+#include "../../sensors/fov_keys.hpp"
+#include "sprites.hpp"
+
+namespace painting {
+namespace {
+
+using Form = Primitive::Form;
+
+constexpr double obstacle_layer = 1, robot_layer = 3;
+
+float as_float(double value) { return static_cast<float>(value); }
+
+/// Matplotlib has a sign and a word for each of its four styles.
+Style::Dash dash_of(LineStyle style) {
+  return static_cast<Style::Dash>(static_cast<int>(style) % 4);
+}
+
+/// In m, for the 3D view: furniture, a small robot, or a vehicle.
+double usual_height(bool is_fixed, double radius) {
+  constexpr double largest_small_robot = 0.6;  // m of radius
+  if (is_fixed) return 0.8;
+  return radius < largest_small_robot ? 0.3 : 1;
+}
+
+Box bounds_of(const Shape& shape) {
+  Box box{shape.parts[0].points[0], shape.parts[0].points[0]};
+  for (const Part& part : shape.parts) {
+    const Vec2 reach{part.radius, part.radius};
+    for (const Vec2 point : part.points)
+      box = box.including(point - reach).including(point + reach);
+  }
+  return box;
+}
+
+}  // namespace
+
+float height_of(double metres, const WorldLooks& world) {
+  return as_float(metres * world.depth / WorldLooks::usual_depth);
+}
+
+ObjectPainter::ObjectPainter(Frame& frame, const World& world, const WorldLooks& world_looks,
+                             const ObjectLooks& looks, Index i, std::vector<Vec2>& points)
+    : frame_(frame),
+      world_(world),
+      bodies_(world.bodies()),
+      world_plot_(world_looks.plot),
+      looks_(looks),
+      plot_(looks.plot),
+      object_(world.object(i)),
+      shape_(world.geometry().shape(i)),
+      i_(i),
+      points_(points),
+      color_(plot_.obj_color.value_or(object_.color)),
+      height_(height_of(usual_height(bodies_.is(i, flag::fixed), shape_.radius), world_looks)) {}
+
+void ObjectPainter::body(const Sprite& sprite) {
+  const Color color = with_opacity(color_, plot_.obj_alpha);
+  const Style style{.fill = color,
+                    .line = color,
+                    .line_width = as_float(plot_.obj_linewidth),
+                    .layer = as_float(plot_.obj_zorder.value_or(
+                        bodies_.is(i_, flag::robot) ? robot_layer : obstacle_layer)),
+                    .height = height_,
+                    .solid = true,
+                    .dash = dash_of(plot_.obj_linestyle)};
+  const bool is_box = shape_.parts.size() == 1 && shape_.parts[0].points.size() == 4 &&
+                      shape_.parts[0].form == Part::Form::polygon;
+  // The default sprite must not hide a shape that it doesn't fit.
+  if (sprite.form != Sprite::Form::none && (is_box || !looks_.description.empty())) {
+    draw_sprite(frame_, sprite, bounds_of(shape_), bodies_.pose(i_),
+                {.style = style, .object = bodies_.id[i_]});
+  } else {
+    outline(shape_, bodies_.position(i_), bodies_.heading(i_), style, "");
+  }
+}
+
+void ObjectPainter::arrow() {
+  const auto turns = [](Axis axis) { return axis == Axis::turn_rate || axis == Axis::steer; };
+  const bool can_turn = i_ < bodies_.moving && object_.layout->driven &&
+                        std::ranges::any_of(object_.layout->command, turns);
+  if (!plot_.show_arrow.value_or(can_turn)) return;
+  const Color color =
+      with_opacity(plot_.arrow_color.value_or(world_plot_.ink(Ink::arrow)), plot_.arrow_alpha);
+  constexpr double edge_darkening = 0.45, head_share = 0.2;
+  constexpr float edge_width = 0.4F;  // pt
+  const Vec2 from = bodies_.position(i_);
+  add(Form::polygon,
+      {.fill = color,
+       .line = mix(color, {0, 0, 0, color.a}, edge_darkening),
+       .line_width = edge_width,
+       .layer = as_float(plot_.arrow_zorder),
+       .height = height_},
+      overlay::arrow_outline(from, from + plot_.arrow_length * bodies_.heading(i_),
+                             head_share * plot_.arrow_width),
+      "arrow");
+}
+
+void ObjectPainter::goals() {
+  if (std::isnan(bodies_.goal_x[i_]) ||
+      !(plot_.show_goal || plot_.show_goals || plot_.show_goal_text))
+    return;
+  const Vec2 goal{bodies_.goal_x[i_], bodies_.goal_y[i_]};
+  if (plot_.show_goal_text) label(goal, "G " + std::string(object_.name), 0, "goal label");
+  if (!plot_.show_goal && !plot_.show_goals) return;
+  points_ = {goal};
+  if (plot_.show_goals) {
+    for (const Pose& waypoint : world_.waypoints(i_)) points_.push_back(waypoint.position());
+  }
+  const Box box = bounds_of(shape_);
+  add(Form::discs,
+      {.fill = with_opacity(plot_.goal_color.value_or(color_), plot_.goal_alpha),
+       .layer = as_float(plot_.goal_zorder)},
+      points_, "goal", (box.high.y - box.low.y) / 2);
+}
+
+void ObjectPainter::name() {
+  if (plot_.show_text)
+    label(bodies_.position(i_) + rotate(shape_.center, bodies_.heading(i_)), object_.name, height_,
+          "label");
+}
+
+void ObjectPainter::past(const Track& track) {
+  const Box box = bounds_of(shape_);
+  if (plot_.show_trajectory) {
+    points_.clear();
+    for (const Pose& pose : track.path.last(static_cast<std::size_t>(plot_.keep_traj_length)))
+      points_.push_back(pose.position());
+    points_.push_back(bodies_.position(i_));
+    add(Form::polyline,
+        {.line = with_opacity(plot_.traj_color.value_or(color_), plot_.traj_alpha),
+         .line_width = as_float(plot_.traj_width.value_or(box.high.y - box.low.y)),
+         .layer = as_float(plot_.traj_zorder),
+         .width_in_metres = true,
+         .dash = dash_of(plot_.traj_style)},
+        points_, "trajectory");
+  }
+  if (plot_.show_trail) trail(track);
+}
+
+void ObjectPainter::trail(const Track& track) {
+  const Box box = bounds_of(shape_);
+  const std::array corners = box.corners();
+  const Part circle{Part::Form::disc, {&shape_.center, 1}, shape_.radius},
+      rectangle{Part::Form::polygon, corners};
+  Shape shape = shape_;
+  if (plot_.trail_type == ObjectPlot::TrailType::circle) shape = {{&circle, 1}};
+  if (plot_.trail_type == ObjectPlot::TrailType::rectangle) shape = {{&rectangle, 1}};
+  const Style style{
+      .fill = plot_.trail_fill ? with_opacity(plot_.trail_color.value_or(color_), plot_.trail_alpha)
+                               : no_color,
+      .line = with_opacity(plot_.trail_edgecolor.value_or(color_), plot_.trail_alpha),
+      .line_width = as_float(plot_.trail_linewidth),
+      .layer = as_float(plot_.trail_zorder)};
+  for (const Pose& pose : track.trail.last(static_cast<std::size_t>(plot_.keep_trail_length)))
+    outline(shape, pose.position(), direction(pose.theta), style, "trail");
+}
+
+void ObjectPainter::field_of_view() {
+  if (!plot_.show_fov) return;
+  // The object's own keys go before what its first sensor covers.
+  const auto own = world_.keys<SectorKeys>(i_);
+  std::optional<double> angle = own.fov, reach = own.fov_radius;
+  for (std::size_t slot = 0; slot < object_.sensor_count; ++slot) {
+    const auto stated = world_.sensor(i_, slot).values<double>(view::channel);
+    if (stated.size() < view::size) continue;
+    angle = angle.value_or(stated[view::angle]);
+    reach = reach.value_or(stated[view::range_max]);
+  }
+  if (!angle || !reach) return;
+  constexpr int pieces = 64;
+  constexpr double rounding = 0.01;  // rad; files write a full turn with two decimals
+  const Vec2 apex = bodies_.position(i_);
+  points_.assign(*angle < 2 * pi - rounding ? 1 : 0, apex);
+  for (int k = 0; k <= pieces; ++k)
+    points_.push_back(
+        apex + *reach * direction(bodies_.theta[i_] + std::min(*angle, 2 * pi) *
+                                                          (static_cast<double>(k) / pieces - 0.5)));
+  add(Form::polygon,
+      {.fill = with_opacity(plot_.fov_color.value_or(world_plot_.ink(Ink::fov)), plot_.fov_alpha),
+       .line = with_opacity(plot_.fov_edge_color.value_or(world_plot_.ink(Ink::fov_edge)),
+                            plot_.fov_alpha),
+       .layer = as_float(plot_.fov_zorder)},
+      points_, "field of view");
+}
+
+void ObjectPainter::add(Form form, const Style& style, std::span<const Vec2> points,
+                        std::string_view part, double size, std::string_view text) {
+  frame_.add({.form = form,
+              .style = style,
+              .points = points,
+              .size = size,
+              .text = text,
+              .object = bodies_.id[i_],
+              .part = part});
+}
+
+void ObjectPainter::outline(const Shape& shape, Vec2 position, Vec2 heading, Style style,
+                            std::string_view part_name) {
+  constexpr std::array forms{Form::discs, Form::polygon, Form::polyline};
+  for (const Part& part : shape.parts) {
+    points_.clear();
+    for (const Vec2 point : part.points) points_.push_back(position + rotate(point, heading));
+    if (part.form == Part::Form::polyline)
+      style.line_width *= 1.5F;  // the line is all there is of it
+    add(forms.at(static_cast<std::size_t>(part.form)), style, points_, part_name, part.radius);
+  }
+}
+
+void ObjectPainter::label(Vec2 place, std::string_view text, float height, std::string_view part) {
+  constexpr double gap = 0.1;  // m from the body
+  const auto [dx, dy] =
+      plot_.text_position.value_or(std::array{-shape_.radius - gap, shape_.radius + gap});
+  add(Form::text,
+      {.fill = with_opacity(plot_.text_color.value_or(world_plot_.foreground()), plot_.text_alpha),
+       .layer = as_float(plot_.text_zorder),
+       .height = height},
+      std::array{place + Vec2{dx, dy}}, part, plot_.text_size, text);
+}
+
+}  // namespace painting

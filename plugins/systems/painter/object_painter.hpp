@@ -1,0 +1,48 @@
+// Draws one object as its `plot` keys say.
+#pragma once
+
+#include "trails.hpp"
+
+namespace painting {
+
+/// `metres` is the height in a world of the default depth.
+float height_of(double metres, const WorldLooks& world);
+
+class ObjectPainter {
+ public:
+  /// `points` is memory to work in.
+  ObjectPainter(Frame& frame, const World& world, const WorldLooks& world_looks,
+                const ObjectLooks& looks, Index i, std::vector<Vec2>& points);
+
+  // Marks on the floor.
+  void past(const Track& track);
+  void field_of_view();
+  void goals();
+
+  void body(const Sprite& sprite);
+  void arrow();
+  void name();
+
+ private:
+  void add(Primitive::Form form, const Style& style, std::span<const Vec2> points,
+           std::string_view part, double size = 0, std::string_view text = {});
+  void outline(const Shape& shape, Vec2 position, Vec2 heading, Style style,
+               std::string_view part_name);
+  void label(Vec2 place, std::string_view text, float height, std::string_view part);
+  void trail(const Track& track);
+
+  Frame& frame_;
+  const World& world_;
+  const Bodies& bodies_;
+  const WorldPlot& world_plot_;
+  const ObjectLooks& looks_;
+  const ObjectPlot& plot_;
+  const ObjectInfo object_;
+  const Shape& shape_;
+  Index i_;
+  std::vector<Vec2>& points_;
+  Color color_;
+  float height_;
+};
+
+}  // namespace painting

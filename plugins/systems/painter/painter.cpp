@@ -1,0 +1,164 @@
+// Draws what every world has: the map, and each object as its `plot` keys say.
+#include <fmt/core.h>
+
+#include "object_painter.hpp"
+
+namespace painting {
+namespace {
+
+/// Joins the edges round a grid's cells into closed rings, parted by `pen_up`.
+std::vector<Vec2> trace_rings(std::vector<Wall> edges) {
+  const auto start_of = [](const Wall& edge) { return std::pair(edge.a.x, edge.a.y); };
+  std::ranges::stable_sort(edges, {}, start_of);
+  std::vector<bool> used(edges.size());
+  std::vector<Vec2> rings;
+  for (std::size_t first = 0; first < edges.size(); ++first) {
+    if (used[first]) continue;
+    if (!rings.empty()) rings.push_back(pen_up);
+    for (std::size_t k = first; !used[k];) {
+      used[k] = true;
+      rings.push_back(edges[k].a);
+      const Vec2 end = edges[k].b;
+      k = static_cast<std::size_t>(
+          std::ranges::lower_bound(edges, std::pair(end.x, end.y), {}, start_of) - edges.begin());
+      if (used[k] && k + 1 < edges.size() && edges[k + 1].a == end)
+        ++k;  // two cells meet at a corner
+    }
+  }
+  return rings;
+}
+
+class Painter {
+ public:
+  void build(Setup& setup) { objects_ = &setup.members(); }
+
+  void paint(const World& world, Frame& frame) {
+    if (revision_ != world.revision()) read_keys(world);
+    paint_map(world, frame);
+    paint_objects(world, frame);
+    frame.set_view(view_of(world, frame.view()));
+  }
+
+ private:
+  void read_keys(const World& world) {
+    world_looks_ = world.keys<WorldLooks>();
+    looks_.update(world, *objects_);
+    sprites_.clear();
+    map_ = nobody;
+    for (const Index i : *objects_) {
+      if (world.bodies().is(i, flag::map)) map_ = i;
+      if (sprites_.contains(&looks_[i])) continue;
+      sprites_[&looks_[i]] =
+          choose_sprite(looks_[i].description, world.bodies().flags[i], world.object(i).layout);
+    }
+    revision_ = world.revision();
+  }
+
+  void trace_map(const Geometry& geometry) {
+    std::vector<Wall> round_cells;
+    map_lines_.clear();
+    geometry.map_outline([&](const Wall& edge) {
+      if (edge.two_sided) map_lines_.insert(map_lines_.end(), {edge.a, edge.b});
+      else round_cells.push_back(edge);
+    });
+    map_rings_ = trace_rings(std::move(round_cells));
+    map_revision_ = geometry.revision();
+  }
+
+  void paint_map(const World& world, Frame& frame) {
+    constexpr float just_over_obstacles = 1.01F;
+    if (map_ == nobody) return;
+    if (map_revision_ != world.geometry().revision()) trace_map(world.geometry());
+    const ObjectId id = world.bodies().id[map_];
+    const Color color = world_looks_.obstacle_color();
+    Style style{.fill = color,
+                .layer = just_over_obstacles,
+                .height = height_of(1, world_looks_),
+                .solid = true};
+    frame.add(
+        {.form = Primitive::Form::polygon, .style = style, .points = map_rings_, .object = id});
+    style.line = color;
+    style.line_width = 2;
+    frame.add(
+        {.form = Primitive::Form::segments, .style = style, .points = map_lines_, .object = id});
+  }
+
+  void paint_objects(const World& world, Frame& frame) {
+    const Bodies& bodies = world.bodies();
+    const Trails* const trails = world.service<Trails>();
+    // Within a layer, every body covers every mark on the floor.
+    for (const Index i : world.in_id_order()) {
+      if (i == map_) continue;
+      ObjectPainter painter(frame, world, world_looks_, looks_[i], i, points_);
+      if (const Track* const track = trails != nullptr ? trails->find(bodies.id[i]) : nullptr)
+        painter.past(*track);
+      painter.field_of_view();
+      painter.goals();
+    }
+    for (const Index i : world.in_id_order()) {
+      const ObjectPlot& plot = looks_[i].plot;
+      const ObjectInfo object = world.object(i);
+      frame.list_object(bodies.id[i], bodies.flags[i], plot.obj_color.value_or(object.color),
+                        object.name);
+      if (i == map_) continue;
+      if (!plot.show_sensor) frame.hide_sensors(i);
+      ObjectPainter painter(frame, world, world_looks_, looks_[i], i, points_);
+      painter.body(sprites_.at(&looks_[i]));
+      painter.arrow();
+      painter.name();
+    }
+  }
+
+  View view_of(const World& world, View view) {
+    const WorldPlot& plot = world_looks_.plot;
+    title_ = plot.title.empty() ? time_and_status(world.clock(), view.status) : plot.title;
+    if (plot.show_title) view.title = title_;
+    view.pixels = plot.figure_pixels;
+    view.background = plot.background;
+    view.with_axes = !plot.no_axis;
+    view.tight = plot.tight;
+    view.in_3d = plot.view == WorldPlot::Projection::solid;
+    if (const Node* const saved = node_of(plot.saved_figure)) {
+      if (const Node* const dpi = saved->find("dpi")) view.dpi = dpi->number().value_or(view.dpi);
+    }
+    if (const Node* const viewpoint = node_of(plot.viewpoint))
+      view.center = place_of(world, *viewpoint);
+    return view;
+  }
+
+  static std::string time_and_status(const Clock& clock, std::string_view status) {
+    const int decimals = clock.dt < 0.1 ? 2 : 1;
+    const std::string time = fmt::format("{:.{}f} s", clock.time, decimals);
+    return status.empty() || status == "None" ? time : fmt::format("{}  ·  {}", time, status);
+  }
+
+  /// Of `[x, y]`, or of the object with that name.
+  static std::optional<Vec2> place_of(const World& world, const Node& viewpoint) {
+    if (viewpoint.size() == 2 && viewpoint.is_list_of_numbers())
+      return Vec2{viewpoint.items[0]->number().value_or(0),
+                  viewpoint.items[1]->number().value_or(0)};
+    const Index followed = world.find(viewpoint.text);
+    if (followed == nobody) return std::nullopt;
+    return world.bodies().position(followed);
+  }
+
+  const std::span<const Index>* objects_ = nullptr;
+  std::uint64_t revision_ = 0;
+  WorldLooks world_looks_;
+  KeyRows<ObjectLooks> looks_;
+  std::unordered_map<const ObjectLooks*, Sprite> sprites_;
+  Index map_ = nobody;
+  std::optional<std::uint64_t> map_revision_;
+  std::vector<Vec2> map_rings_, map_lines_, points_;
+  std::string title_;
+};
+
+}  // namespace
+}  // namespace painting
+
+PADDOCK_EXPORT(paddock::system<painting::Painter>(
+                   "painter", "Draws the map and the objects; it starts with the first picture")
+                   .also_named(paddock::alias::for_painting),
+               paddock::system<painting::Trails>(
+                   "trails",
+                   "Remembers where objects have been, for show_trajectory and show_trail"))

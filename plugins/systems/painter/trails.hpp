@@ -1,0 +1,49 @@
+// Where objects have been, for those that leave a trajectory or a trail. It is no part of the
+// state.
+#pragma once
+
+#include <paddock/sdk.hpp>
+#include <unordered_map>
+
+#include "plot_keys.hpp"
+
+namespace painting {
+
+/// Poses at every `stride`-th chance. A long run doubles the stride, so memory stays bounded.
+struct Samples {
+  std::vector<Pose> poses;
+  std::uint64_t stride = 1, chances = 0;
+
+  /// With `keep` of 0 all is kept, but thinned to `most`.
+  void add(Pose pose, std::size_t keep, std::size_t most);
+  std::span<const Pose> last(std::size_t keep) const {
+    return std::span(poses).last(keep == 0 ? poses.size() : std::min(keep, poses.size()));
+  }
+};
+
+struct Track {
+  Samples path, trail;  // in `path`, a NaN stands for a teleport
+};
+
+/// The system, and its service to the painter in the same library.
+class Trails {
+ public:
+  static constexpr std::string_view service_name = "paddock.trails";
+
+  void build(Setup& setup);
+  void reset(World& world);
+  void objects_changed(World& world);
+  void post_step(World& world);
+
+  const Track* find(ObjectId id) const;
+
+ private:
+  void record(const World& world);
+
+  const std::span<const Index>* objects_ = nullptr;
+  KeyRows<ObjectLooks> looks_;
+  std::vector<Index> followed_;
+  std::unordered_map<ObjectId, Track> tracks_;
+};
+
+}  // namespace painting

@@ -1,0 +1,34 @@
+// When the steps of a watched run are taken.
+#pragma once
+
+#include <chrono>
+#include <paddock/sdk.hpp>
+
+namespace teleoperation {
+
+using namespace paddock;
+
+class Pacer {
+ public:
+  Pacer() = default;
+  /// A `speed` of 1 is real time.
+  Pacer(double speed, bool is_paused) : speed_(speed), is_paused_(is_paused) {}
+
+  /// Carries out pause, step, slower, faster, drawing or quit, and passes over other commands.
+  void obey(std::string_view command);
+  void pace(Pacing& pacing);
+
+  bool is_paused() const { return is_paused_; }
+  /// Such as "Running, step 12, speed 2x".
+  std::string describe(std::uint64_t step) const;
+
+ private:
+  using Steady = std::chrono::steady_clock;
+
+  double speed_ = 1;
+  bool is_paused_ = false, is_drawing_ = true, is_quitting_ = false, is_over_ = false;
+  int single_steps_ = 0;
+  Steady::time_point due_{};
+};
+
+}  // namespace teleoperation
