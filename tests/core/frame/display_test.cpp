@@ -1,0 +1,118 @@
+// The painter and the live controls are plugins, and a frame carries what they give it.
+#include "support/files.hpp"
+#include "support/process.hpp"
+#include "support/worlds.hpp"
+
+namespace test {
+namespace {
+
+const std::string stranger = build_dir / "tests/stranger";
+
+std::unique_ptr<Host> host_with_stranger() {
+  return make_host(std::array<std::string_view, 1>{stranger});
+}
+
+const std::string two_objects =
+    "robot: {kinematics: diff, behavior: dash, badge: 2}\nobstacle: {state: [7, 3]}\n";
+
+TEST_CASE("a third party's painter takes the place of the built-in one, with keys of its own") {
+  const auto host = host_with_stranger();
+  const WorldPtr world = load(*host, two_objects + "plugins: [acme.badges]");
+  const KeptPicture picture = world->picture();
+  REQUIRE(picture->primitives.size() == 2);
+  CHECK(picture->title == "Badges");
+  CHECK(picture->primitives[0]->size == 2);
+  CHECK(picture->primitives[1]->size == 0.5);
+  CHECK(picture->primitives[1]->points[0] == Vec2{7, 3});
+
+  const TempDir folder;
+  const std::string file = folder.write("w.yaml", two_objects);
+  const auto drawn = [&](const std::string& plugins) {
+    succeeds(sim({"render", file, "-o", folder / "a.svg", "--steps", "2", "--strict",
+                  "--plugin-path", stranger, "--set", "plugins=" + plugins}));
+    return read(folder / "a.svg");
+  };
+  CHECK_THAT(drawn("[acme.badges]"), has("#ff00ff") && has("Badges") && !has("#009e73"));
+  CHECK_THAT(drawn("[]"), has("#009e73") && !has("#ff00ff"));
+}
+
+TEST_CASE("a third party's keys are checked and listed as the engine's own are") {
+  const auto host = host_with_stranger();
+  CHECK_THROWS_WITH(load(*host, "robot:\n  badge: -1"), has("w.yaml:2:10") && has("above 0"));
+  CHECK_THROWS_WITH(load(*host, "robot: {bagde: 1}", {.strict = true}),
+                    has("did you mean 'badge'?"));
+  CHECK_THAT(succeeds(sim({"world", "schema", "--plugin-path", stranger})), has("\"badge\""));
+  CHECK_THAT(warnings_of("robot: {badge: 1}"), has("unknown key 'badge'"));
+}
+
+TEST_CASE("a third party's controls pace a watched run, and take its input") {
+  const auto host = host_with_stranger();
+  const WorldPtr world = load(*host, two_objects + "plugins: [acme.impatient]");
+  while (world->poll_controls(false) == NextAction::step) world->step();
+  CHECK(world->clock().step == 3);
+  world->send({InputEvent::Kind::key_down, "w"});
+  CHECK(world->poll_controls(false) == NextAction::wait);
+  CHECK(world->clock().step == 0);
+}
+
+TEST_CASE("a driving key neither makes a new model nor outlasts a reset") {
+  const WorldPtr world = load("robot: {name: r, kinematics: diff, state: [1, 1, 0]}");
+  const std::uint64_t revision = world->revision();
+  for (const char* key : {"x", "w"}) world->apply_input({InputEvent::Kind::key_down, key});
+  world->step(5);
+  world->apply_input({InputEvent::Kind::key_up, "w"});
+  world->step(5);
+  CHECK(pose_of(*world, "r").x == near(1.5));
+  CHECK(world->revision() == revision);
+  world->apply_input({InputEvent::Kind::key_down, "w"});
+  world->reset();
+  world->step(5);
+  CHECK(pose_of(*world, "r").x == 1);
+}
+
+/// Shows a triangle, turned a quarter about z and raised, from a camera of its own.
+struct Sail {
+  const SharedMesh* mesh = nullptr;
+
+  void build(Setup& setup) {
+    const std::vector<std::array<float, 3>> vertices{{0, 0, 0}, {4, 0, 0}, {0, 2, 0}};
+    const std::vector<std::array<std::uint32_t, 3>> triangles{{0, 1, 2}};
+    mesh = &setup.mesh({vertices, triangles});
+  }
+  void render(const World&, Frame& frame) const {
+    const Pose3 pose{{5, 5, 1}, {std::sqrt(0.5), 0, 0, std::sqrt(0.5)}};
+    frame.add({.form = Primitive::Form::mesh,
+               .style = {.fill = rgb(0xFF0000)},
+               .mesh = mesh,
+               .pose = pose});
+    View view = frame.view();
+    view.camera = Camera3{{0, 0, 9}, {5, 5, 0}};
+    frame.set_view(view);
+  }
+};
+
+TEST_CASE("a frame carries a mesh, its pose and a camera, for longer than their plugin lasts") {
+  const auto host = host_with({system<Sail>("sail", "Shows a triangle")});
+  const WorldPtr world = load(*host, "plugins: [sail]");
+  const TempDir folder;
+  const std::string renderer = "{name: image, file: " + folder / "a.svg" + "}";
+  const KeptPicture picture = world->picture();
+  world->post({.kind = Request::Kind::set, .text = "{plugins: []}"});
+  world->step();
+
+  REQUIRE(picture->primitives.size() == 1);
+  const Primitive& sail = *picture->primitives[0];
+  const auto [x, y, z] = sail.mesh->vertices[1];
+  const Vec3 tip = sail.pose.to_world({x, y, z});
+  CHECK(tip.x == near(5));
+  CHECK(tip.y == near(9));
+  CHECK(tip.z == near(1));
+  CHECK(picture->camera.value_or(Camera3{}).position.z == 9);
+  world->show(renderer, &*picture);
+  world->shutdown();
+  CHECK_THAT(read(folder / "a.svg"),
+             has("#f00000"));  // 6% darker, as it faces up and not the light
+}
+
+}  // namespace
+}  // namespace test
