@@ -106,7 +106,8 @@ TEST_CASE("a name stays text in the trace") {
 }
 
 TEST_CASE(
-    "--json prints one line of ASCII, with decimal times and whole numbers as they are typed") {
+    "the option --json prints one line of ASCII, with decimal times and whole numbers as they are "
+    "typed") {
   const TempDir dir;
   const std::string world = dir.write("w.yaml", R"(
 robot: {name: "a\"\e[2J\u009b\u202eé", kinematics: diff}
