@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from . import _values as v
+from . import values as v
 from ._plugins import Plugin, registered
-from ._values import Floats, Ids
 from ._view import WorldView
+from .values import Floats, Ids
 
 # The keys that the engine reads beside those of each kind of plugin.
 _ENGINE_KEYS = {

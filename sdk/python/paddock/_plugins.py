@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from . import _core
-from ._values import AXES
+from .values import AXES
 
 Code = TypeVar("Code", bound=Callable[..., Any])
 

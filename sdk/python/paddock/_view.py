@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from . import _values as v
-from ._values import Floats, Ids
+from . import values as v
+from .values import Floats, Ids
 
 Key = int | str
 Keys = Iterable[Key] | None

@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from . import _values as v
-from ._marks import MARKERS, POLYLINE, TEXT, Mark, places, rgba
+from . import values as v
 from ._plugins import host
 from ._view import Key, WorldView
+from .drawing import MARKERS, POLYLINE, TEXT, Mark, places, rgba
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 

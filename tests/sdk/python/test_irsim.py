@@ -9,8 +9,8 @@ import pytest
 import shapely
 
 import paddock
+from paddock import _history as history
 from paddock import irsim
-from paddock.irsim.env import history
 from paddock.irsim.lib import path_planners as planners
 from paddock.irsim.lib import register_behavior_class, register_group_behavior
 

@@ -6,7 +6,7 @@ import shapely
 
 import paddock
 from paddock import irsim, rl
-from paddock._values import to_yaml
+from paddock.values import to_yaml
 
 OMNI = {"kinematics": "omni", "shape": {"radius": 0.2}, "state": [-5, -5, 0]}
 

@@ -10,9 +10,9 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from .._core import Error
-from .._values import checked_seed
 from .._view import Key
 from .._world import Source, World
+from ..values import checked_seed
 from ._task import Bools, Task, checked_render_mode, refuse_options
 
 Array = NDArray[Any]

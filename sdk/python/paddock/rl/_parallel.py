@@ -11,9 +11,9 @@ from gymnasium.utils import seeding
 from numpy.typing import ArrayLike, NDArray
 
 from .._core import Error
-from .._values import checked_seed
 from .._view import Key
 from .._world import Source, World
+from ..values import checked_seed
 from ._task import Step, Task, checked_render_mode
 
 if TYPE_CHECKING:

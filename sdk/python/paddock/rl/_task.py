@@ -11,10 +11,10 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
-from .. import _values as v
-from .._values import Floats, Ids
+from .. import values as v
 from .._view import Key
 from .._world import Source, World, load
+from ..values import Floats, Ids
 
 Bools = NDArray[np.bool_]
 

@@ -13,16 +13,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ... import _core
-from ... import _values as v
+from ... import values as v
+from ..._history import History
 from ..._plugins import host
-from ..._values import Floats
+from ...values import Floats
+from ..gui.display import Display, script_folder
 from ..lib.behavior.behavior_registry import stepping
 from ..world.map import Map
 from ..world.object_base import ObjectBase
 from ..world.records import Contact, ObjectInfo, ObstacleInfo
-from .display import Display, script_folder
 from .env_plot import EnvPlot
-from .history import History
 
 
 def _find(world_name: str | None) -> str:

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ... import _core
-from ... import _values as v
-from ..._marks import MARKERS, Mark, places, rgba
-from ..._values import Floats
+from ... import values as v
+from ...drawing import MARKERS, Mark, places, rgba
+from ...values import Floats
+from ..gui.display import Display, arrow_marks, line_marks, rows_of
 from ..world.object_base import ObjectBase
-from .display import Display, arrow_marks, line_marks, rows_of
 
 
 class EnvPlot(ABC):

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ... import _values as v
-from ..._marks import SEGMENTS, Mark, rgba
+from ... import values as v
+from ...drawing import SEGMENTS, Mark, rgba
 from ..world.map import Map
 from ..world.object_base import ObjectBase
 

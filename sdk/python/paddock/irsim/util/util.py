@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..._values import Floats
+from ...values import Floats
 
 
 def WrapToPi(rad: float, positive: bool = False) -> float:

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ... import _core
-from ..._values import Floats
+from ...values import Floats
 
 if TYPE_CHECKING:
     from ..env.env_base import EnvBase

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ... import _core
-from ... import _values as v
-from ..._marks import TEXT, Mark, rgba
-from ..._values import Floats
+from ... import values as v
+from ...drawing import TEXT, Mark, rgba
+from ...values import Floats
 from ..util.util import WrapToPi, get_transform, relative_position
 from .outline import Inequalities, Outline, cells_as_shapely
 from .records import ContactReport, ContactState, ObjectInfo, ObstacleInfo

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._values import Floats
+from ...values import Floats
 from ..util.util import get_transform
 
 Inequalities = tuple[Floats | None, Floats | None, str | None, bool | None]

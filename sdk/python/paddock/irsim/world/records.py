@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ..._values import Floats
+from ...values import Floats
 
 if TYPE_CHECKING:
     from .object_base import ObjectBase

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ... import _core
-from ..._marks import SEGMENTS, Mark, Rgba, rgba
-from ..._values import Floats
+from ...drawing import SEGMENTS, Mark, Rgba, rgba
+from ...values import Floats
 from ..util.util import get_transform
 
 if TYPE_CHECKING:

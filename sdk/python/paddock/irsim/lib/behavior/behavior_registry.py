@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .... import _adapters, _core
-from .... import _values as v
+from .... import values as v
 from ...._plugins import Code, host
 
 if TYPE_CHECKING:

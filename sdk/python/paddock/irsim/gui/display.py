@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from ... import _core
-from ... import _values as v
-from ..._marks import DASHES, MARKERS, POLYLINE, SEGMENTS, Mark, places, rgba
+from ... import values as v
 from ..._world import write_pictures
+from ...drawing import DASHES, MARKERS, POLYLINE, SEGMENTS, Mark, places, rgba
 
 LINE_KEYS = ("color", "c", "alpha", "linestyle", "ls", "linewidth", "lw", "marker", "markersize")
 

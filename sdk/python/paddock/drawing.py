@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
-from . import _values as v
+from . import values as v
 from ._core import Error
 from ._plugins import host
 

@@ -5,7 +5,7 @@ from tempfile import SpooledTemporaryFile
 
 import numpy as np
 
-from ..._values import Floats
+from .values import Floats
 
 BATCH_BYTES = 2**20
 MEMORY_BYTES = 10**8
