@@ -1,20 +1,41 @@
 """A fast 2D multi-robot simulator. Begin with `load`.
 
-`paddock.irsim` has IR-SIM's API, and `paddock.rl` environments for learning.
+`paddock.irsim` has IR-SIM's API, and `paddock.rl` environments for learning. Both are built on the
+names here and on the modules `drawing`, `navigation` and `values`, as another layer could be.
 """
 
 from ._core import Error
-from ._plugins import add_plugin_path, behavior, fleet_behavior, kinematics, map_generator, sensor
+from ._fallback import BehaviorCall
+from ._history import History
+from ._plugins import (
+    add_plugin_path,
+    behavior,
+    fleet_behavior,
+    kinematics,
+    map_generator,
+    plugin_names,
+    sensor,
+)
 from ._plugins import host as _host
-from ._view import Event, Object, WorldView
-from ._world import Frame, World, WorldWarning, load
+from ._records import Contact, Contacts, Event, Flag, Object, ObjectInfo, Part, Plan
+from ._view import WorldView
+from ._world import World, WorldWarning, load
+from .drawing import Frame
 
 __version__: str = _host().version()
 __all__ = [
+    "BehaviorCall",
+    "Contact",
+    "Contacts",
     "Error",
     "Event",
+    "Flag",
     "Frame",
+    "History",
     "Object",
+    "ObjectInfo",
+    "Part",
+    "Plan",
     "World",
     "WorldView",
     "WorldWarning",
@@ -24,5 +45,6 @@ __all__ = [
     "kinematics",
     "load",
     "map_generator",
+    "plugin_names",
     "sensor",
 ]

@@ -3,17 +3,17 @@
 import inspect
 import json
 import pickle
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
-from . import values as v
+from . import _core, _fallback
+from ._core import Error
 from ._plugins import Plugin, registered
+from ._records import Flag
 from ._view import WorldView
-from .values import Floats, Ids
+from .values import Floats, Ids, as_floats, as_vector, lower_keys
 
 # The keys that the engine reads beside those of each kind of plugin.
 _ENGINE_KEYS = {
@@ -22,24 +22,22 @@ _ENGINE_KEYS = {
     "sensor": {"name", "type"},
     "map": {"name"},
 }
-_SUPPLIED = {"rng", "world"}
-
-# Makes the adapter of a behavior whose name nothing here has, from its keys and its group.
-fallback: Callable[[dict[str, Any], int], Any] | None = None
+_SUPPLIED = {"rng", "world"}  # the parameters that an adapter fills in
+_WHOLE_BATCH = -1  # in place of an id, for an instance that serves all of a plugin's objects
 
 
-def make(kind: str, keys_json: str, group: int) -> Any:
+def make(kind: str, keys_json: str, group: int | None) -> "Adapter | FallbackAdapter | str":
     """An adapter, or a text that says what is wrong with the keys."""
     keys = json.loads(keys_json)
-    keys = keys if isinstance(keys, dict) else {"name": keys}
-    spelt = v.lower_keys(keys)
-    name = str(spelt.get("name", spelt.get("type")))
+    if not isinstance(keys, dict):
+        keys = {"name": keys}
+    lowered = lower_keys(keys)
+    name = str(lowered.get("name", lowered.get("type")))
     plugin = registered.get((kind, name.lower()))
     if plugin is None:
-        assert fallback is not None
-        return fallback(keys, group)
+        return FallbackAdapter(name, keys, group)
     parameters = inspect.signature(plugin.code).parameters.values()
-    own = {
+    declared = {
         p.name: p
         for p in parameters
         if p.name not in _SUPPLIED
@@ -49,17 +47,27 @@ def make(kind: str, keys_json: str, group: int) -> Any:
     given = {
         key: value
         for key, value in keys.items()
-        if key in own or key.lower() not in _ENGINE_KEYS[kind]
+        if key in declared or key.lower() not in _ENGINE_KEYS[kind]
     }
-    unknown = given.keys() - own.keys()
+    unknown = given.keys() - declared.keys()
     if unknown and not any(p.kind == p.VAR_KEYWORD for p in parameters):
-        return f"unknown key {min(unknown)!r}; its keys are: {', '.join(own) or 'none'}"
-    if missing := [key for key, p in own.items() if p.default is p.empty and key not in given]:
+        return f"unknown key {min(unknown)!r}; its keys are: {', '.join(declared) or 'none'}"
+    missing = [key for key, p in declared.items() if p.default is p.empty and key not in given]
+    if missing:
         return f"it needs the key {missing[0]!r}"
     adapter = Adapter(name, plugin, given)
     if "world" in adapter.wanted and kind in ("kinematics", "map"):
         return f"a {kind} plugin can't be given the 'world'"
     return adapter
+
+
+def _checked_result(name: str, result: Any, shape: tuple[int, ...], finite: bool = True) -> Floats:
+    table = as_floats(result, f"the result of {name!r}")
+    if table.shape != shape and (*table.shape, 1) != shape:
+        raise Error(f"{name!r} gave an array of the shape {table.shape}, not {shape}")
+    if finite and not np.isfinite(table).all():
+        raise Error(f"{name!r} gave a number that is not finite")
+    return table.reshape(shape)
 
 
 class Adapter:
@@ -70,7 +78,7 @@ class Adapter:
         called = plugin.code.__call__ if self.is_class else plugin.code  # type: ignore[operator]
         parameters = inspect.signature(called).parameters.values()
         self.wanted = {p.name for p in parameters if p.kind == p.KEYWORD_ONLY} & _SUPPLIED
-        self.instances: dict[int, Any] = {}  # by object, or one under -1
+        self.instances: dict[int, Any] = {}  # by the object's id
 
     def reset(self) -> None:
         self.instances = {}
@@ -81,59 +89,82 @@ class Adapter:
 
     def load(self, saved: bytes) -> None:
         self.instances = {}
-        for key, state in (pickle.loads(saved) if saved else {}).items():
+        states = pickle.loads(saved) if saved else {}
+        for key, state in states.items():
             self.instances[key] = object.__new__(self.plugin.code)  # type: ignore[arg-type]
             vars(self.instances[key]).update(state)
 
-    def supplies(self, seed: int, world: WorldView | None = None) -> dict[str, Any]:
+    def _supplied(self, seed: int, world: WorldView | None = None) -> dict[str, Any]:
         return {key: np.random.default_rng(seed) if key == "rng" else world for key in self.wanted}
 
-    def call(self, owner: int, supplies: dict[str, Any], *arguments: Any) -> Any:
+    def _call(self, owner: int, supplied: dict[str, Any], *arguments: Any) -> Any:
         if not self.is_class:
-            return self.plugin.code(*arguments, **supplies, **self.keys)
+            return self.plugin.code(*arguments, **supplied, **self.keys)
         if owner not in self.instances:
             self.instances[owner] = self.plugin.code(**self.keys)
-        return self.instances[owner](*arguments, **supplies)
+        return self.instances[owner](*arguments, **supplied)
 
-    def table(self, result: Any, shape: tuple[int, ...], finite: bool = True) -> Floats:
-        table = v.floats(result, f"the result of {self.name!r}")
-        if table.shape != shape and (*table.shape, 1) != shape:
-            raise _core.Error(
-                f"{self.name!r} gave an array of the shape {table.shape}, not {shape}"
-            )
-        if finite and not np.isfinite(table).all():
-            raise _core.Error(f"{self.name!r} gave a number that is not finite")
-        return table.reshape(shape)
-
-    def decide(self, view: _core.View, ids: Ids, ignored_roles: int, seed: int) -> Floats:
+    def decide(
+        self, view: _core.View, ids: Ids, command_size: int, ignored_roles: int, seed: int
+    ) -> Floats:
         world = WorldView(view)
-        supplies, shape = self.supplies(seed, world), world.velocities(ids).shape
-        if self.plugin.form == "fleet_behavior":
-            return self.table(self.call(-1, supplies, world, ids), shape)
-        own = ids.tolist()
-        self.instances = {id: self.instances[id] for id in own if id in self.instances}
-        near = {id: world.neighbors(id, self.plugin.reach) for id in own}
-        objects = {id: world.object(id) for id in set(own).union(*near.values())}
-        is_seen = {True: not ignored_roles & v.ROBOT, False: not ignored_roles & v.OBSTACLE}
+        supplied = self._supplied(seed, world)
+        shape = (len(ids), command_size)
+        if self.plugin.decorator == "fleet_behavior":
+            return _checked_result(self.name, self._call(_WHOLE_BATCH, supplied, world, ids), shape)
+        members = ids.tolist()
+        self.instances = {id: self.instances[id] for id in members if id in self.instances}
+        near = {id: world.neighbors(id, self.plugin.reach) for id in members}
+        objects = {id: world.object(id) for id in set(members).union(*near.values())}
+        seen = {id for id in objects if not world.has_flag(id, ignored_roles)}
         commands = []
-        for id in own:
-            others = [objects[other] for other in near[id] if is_seen[objects[other].is_robot]]
-            command = self.call(id, supplies, objects[id], others)
-            commands.append(v.vector(command, f"the command of {self.name!r}", shape[1]))
-        return self.table(commands, shape)
+        for id in members:
+            neighbors = [objects[other] for other in near[id] if other in seen]
+            command = self._call(id, supplied, objects[id], neighbors)
+            commands.append(as_vector(command, f"the command of {self.name!r}", command_size))
+        return _checked_result(self.name, commands, shape)
 
     def move(self, states: Floats, commands: Floats, dt: float, seed: int) -> Floats:
-        return self.table(self.call(-1, self.supplies(seed), states, commands, dt), states.shape)
+        moved = self._call(_WHOLE_BATCH, self._supplied(seed), states, commands, dt)
+        return _checked_result(self.name, moved, states.shape)
 
     def sense(self, view: _core.View, ids: Ids, seed: int) -> list[Floats]:
         world = WorldView(view)
-        results = self.call(-1, self.supplies(seed, world), world, ids)
+        results = self._call(_WHOLE_BATCH, self._supplied(seed, world), world, ids)
         if not isinstance(results, dict) or results.keys() != self.plugin.channels.keys():
-            raise _core.Error(f"{self.name!r} must give a dict of {list(self.plugin.channels)}")
-        return [self.table(results[key], (len(ids), width), False) for key, width in self.channels]
+            raise Error(f"{self.name!r} must give a dict of {list(self.plugin.channels)}")
+        return [
+            _checked_result(self.name, results[channel], (len(ids), width), finite=False)
+            for channel, width in self.channels
+        ]
 
     def generate(self, extent: tuple[float, ...], seed: int) -> NDArray[np.uint8]:
-        cells = np.asarray(self.call(-1, self.supplies(seed), extent))
+        cells = np.asarray(self._call(_WHOLE_BATCH, self._supplied(seed), extent))
         if cells.ndim != 2:
-            raise _core.Error(f"{self.name!r} must give rows and columns, not {cells.shape}")
+            raise Error(f"{self.name!r} must give rows and columns, not {cells.shape}")
         return np.ascontiguousarray(cells != 0, np.uint8)
+
+
+class FallbackAdapter:
+    """For a behavior that no plugin has. Any state that it has is with the world's fallback."""
+
+    def __init__(self, name: str, keys: dict[str, Any], group: int | None) -> None:
+        self.name, self.keys, self.group = name, keys, group
+
+    def reset(self) -> None: ...
+
+    def load(self, saved: bytes) -> None: ...
+
+    def save(self) -> bytes:
+        return b""
+
+    def decide(
+        self, view: _core.View, ids: Ids, command_size: int, ignored_roles: int, seed: int
+    ) -> Floats:
+        owner = _fallback.owners.get(view.address())
+        if owner is None or owner._fallback_behavior is None:
+            raise Error(f"there is no behavior {self.name!r}, and this copy has no fallback")
+        call = _fallback.BehaviorCall(
+            self.name, self.keys, WorldView(view), ids, self.group, Flag(ignored_roles)
+        )
+        return _checked_result(self.name, owner._fallback_behavior(call), (len(ids), command_size))

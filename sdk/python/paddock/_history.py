@@ -1,43 +1,50 @@
+"""Recording where objects have been."""
+
+import math
 import os
 import weakref
-from array import array
 from tempfile import SpooledTemporaryFile
 
 import numpy as np
 
+from ._world import World
 from .values import Floats
 
-BATCH_BYTES = 2**20
-MEMORY_BYTES = 10**8
+BATCH_BYTES = 2**20  # gathered before each write, which costs more than a small world's step
+MEMORY_BYTES = 10**8  # beyond which the records move to a file
+_NUMBER_BYTES = 8
 
 
 class History:
-    """The states of what can move, after each step. A long one moves to a temporary file."""
+    """The states of a world's movable objects. A long history moves to a temporary file."""
 
-    def __init__(self) -> None:
+    def __init__(self, world: World) -> None:
+        self._append_states = world._core.append_states
         self._file = SpooledTemporaryFile(MEMORY_BYTES)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
-        self._sizes = array("Q")
         self._pending = bytearray()
 
-    def add(self, snapshot: bytes) -> None:
-        self._sizes.append(len(snapshot))
-        self._pending += snapshot
-        if len(self._pending) >= BATCH_BYTES:
+    def record(self) -> None:
+        """Adds the states as they are now."""
+        if self._append_states(self._pending) >= BATCH_BYTES:
             self._flush()
+
+    def states(self, id: int) -> list[Floats]:
+        """One for each record that has this object, as long as the world's longest state."""
+        self._flush()
+        end = self._file.tell()
+        self._file.seek(0)
+        states = []
+        while self._file.tell() < end:
+            rows, columns = self._read(2).astype(int).tolist()
+            table = self._read(rows, columns)  # the ids, and then a row for each part of a state
+            states += [table[1:, k].copy() for k in np.flatnonzero(table[0] == id)]
+        return states
 
     def _flush(self) -> None:
         self._file.seek(0, os.SEEK_END)
         self._file.write(self._pending)
         self._pending.clear()
 
-    def of(self, id: int, size: int) -> list[Floats]:
-        self._flush()
-        self._file.seek(0)
-        states = []
-        for length in self._sizes:
-            numbers = np.frombuffer(self._file.read(length))
-            if numbers[0] > 0:
-                table = numbers[1:].reshape(-1, int(numbers[0]))
-                states += [table[1 : size + 1, [k]] for k in np.flatnonzero(table[0] == id)]
-        return states
+    def _read(self, *shape: int) -> Floats:
+        return np.frombuffer(self._file.read(math.prod(shape) * _NUMBER_BYTES)).reshape(shape)

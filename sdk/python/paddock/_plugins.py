@@ -12,17 +12,22 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from . import _core
-from .values import AXES
+from ._core import Error
+from ._records import AXES
 
 Code = TypeVar("Code", bound=Callable[..., Any])
+
+_POSE_SIZE = 3  # x, y and theta, with which every state begins
+_LONGEST_STATE = 64  # the engine's limit
+_MEANINGFUL_AXES = 8  # as many as paddock::Layout::command holds
 
 
 @dataclass(frozen=True)
 class Plugin:
-    form: str  # the decorator's name
+    decorator: str
     code: Callable[..., Any]
     reach: float = 0
-    state_size: int = 3
+    state_size: int = _POSE_SIZE
     axes: list[int] = field(default_factory=list)
     channels: dict[str, int] = field(default_factory=dict)
 
@@ -32,17 +37,22 @@ _folders: list[str] = []
 _hosts: dict[bool, _core.Host] = {}
 
 
-def host(with_any_behavior: bool = False) -> _core.Host:
-    """IR-SIM's scripts load a world first, and register its behaviors afterwards."""
-    if with_any_behavior not in _hosts:
+def host(with_fallback: bool = False) -> _core.Host:
+    """It has the plugins that are registered now. `with_fallback`, it takes any behavior's name."""
+    if with_fallback not in _hosts:
         plugins = [
-            (kind, name, "In Python", p.state_size, p.axes)
-            for (kind, name), p in registered.items()
+            (kind, name, "In Python", plugin.state_size, plugin.axes)
+            for (kind, name), plugin in registered.items()
         ]
-        if with_any_behavior:
-            plugins.append(("behavior", "*", "Any behavior of an IR-SIM script", 3, []))
-        _hosts[with_any_behavior] = _core.Host(_folders, plugins)
-    return _hosts[with_any_behavior]
+        if with_fallback:
+            plugins.append(("behavior", "*", "The world's fallback", _POSE_SIZE, []))
+        _hosts[with_fallback] = _core.Host(_folders, plugins)
+    return _hosts[with_fallback]
+
+
+def plugin_names(kind: str) -> list[str]:
+    """The plugins of one kind, such as "behavior", be they compiled or registered in Python."""
+    return [name for own_kind, name in host().plugins() if own_kind == kind]
 
 
 def add_plugin_path(path: str | os.PathLike[str]) -> None:
@@ -52,15 +62,15 @@ def add_plugin_path(path: str | os.PathLike[str]) -> None:
     _hosts.clear()
 
 
-def _register(kind: str, name: str, form: str, **details: Any) -> Callable[[Code], Code]:
+def _register(kind: str, name: str, decorator: str, **details: Any) -> Callable[[Code], Code]:
     if not isinstance(name, str) or not name or any(sign in name for sign in ",/*"):
-        raise _core.Error(f'a plugin needs a name without , / or *, as in @{form}("acme.thing")')
+        raise Error(f'a plugin needs a name without , / or *, as in @{decorator}("acme.thing")')
     key = (kind, name.lower())
     if key not in registered and key in host().plugins():
-        raise _core.Error(f"there is already a compiled {kind} plugin named {name!r}")
+        raise Error(f"there is already a compiled {kind} plugin named {name!r}")
 
     def register(code: Code) -> Code:
-        registered[key] = Plugin(form, code, **details)  # a notebook's cell may be run again
+        registered[key] = Plugin(decorator, code, **details)  # a notebook's cell may be run again
         _hosts.clear()
         return code
 
@@ -71,7 +81,7 @@ def behavior(name: str, *, reach: float = 3) -> Callable[[Code], Code]:
     """`f(robot, neighbors)` gives one robot's command. Both are `Object`s; the neighbours are those
     within `reach` metres. A class has an instance for each robot."""
     if not reach >= 0:
-        raise _core.Error(f"a behavior's reach is at least 0, not {reach}")
+        raise Error(f"a behavior's reach is at least 0, not {reach}")
     return _register("behavior", name, "behavior", reach=reach)
 
 
@@ -85,10 +95,12 @@ def kinematics(
 ) -> Callable[[Code], Code]:
     """`f(states, commands, dt)` gives the next states, a row for each object. `command` tells
     behaviors what each component means: forward, leftward, turn_rate, steer or other."""
-    if not 1 <= len(command) <= 8 or not set(command) <= set(AXES[1:]):
-        raise _core.Error(f"a command has 1 to 8 components, each one of {', '.join(AXES[1:])}")
-    if not 3 <= state_size <= 64:
-        raise _core.Error("a state has 3 to 64 numbers")
+    if not command or not set(command) <= set(AXES[1:]):
+        raise Error(f"a command has components, each one of {', '.join(AXES[1:])}")
+    if set(command[_MEANINGFUL_AXES:]) - {"other"}:
+        raise Error(f"after the first {_MEANINGFUL_AXES}, a command's components are all 'other'")
+    if not _POSE_SIZE <= state_size <= _LONGEST_STATE:
+        raise Error(f"a state has {_POSE_SIZE} to {_LONGEST_STATE} numbers")
     axes = [AXES.index(axis) for axis in command]
     return _register("kinematics", name, "kinematics", state_size=state_size, axes=axes)
 
@@ -97,7 +109,7 @@ def sensor(name: str, *, channels: Mapping[str, int]) -> Callable[[Code], Code]:
     """`f(world, ids)` maps each of the `channels` to an array, with a row of that width for each
     of the objects that carry this sensor."""
     if not channels or min(channels.values()) < 1:
-        raise _core.Error("a sensor has one channel or more, each at least one number wide")
+        raise Error("a sensor has one channel or more, each at least one number wide")
     return _register("sensor", name, "sensor", channels=dict(channels))
 
 

@@ -1,55 +1,53 @@
 """Reading a world, and changing it."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from . import values as v
-from .values import Floats, Ids
+from ._core import Request
+from ._records import AXES, Contact, Contacts, Event, Flag, Object, ObjectInfo, Part
+from .drawing import rgba
+from .values import Bools, Floats, Ids, Key, as_pose, as_vector, to_yaml
 
-Key = int | str
 Keys = Iterable[Key] | None
+Field = Literal[
+    "state",
+    "goal",
+    "last_command",
+    "world_velocity",
+    "vel_min",
+    "vel_max",
+    "acce",
+    "radius",
+    "goal_threshold",
+]
 
 
-class Event(NamedTuple):
-    kind: str
-    object: int | None
-    other: int | None
-    value: float
-
-
-class Object(NamedTuple):
-    """A robot or an obstacle as it was when it was looked up."""
-
-    id: int
-    name: str
-    is_robot: bool
-    radius: float
-    state: Floats
-    goal: Floats
-    velocity: Floats
-    world_velocity: Floats
+def _goal_numbers(goals: ArrayLike | None) -> list[float]:
+    """One goal or a list of them, as x, y and theta end to end."""
+    if goals is None:
+        return []
+    items = list(goals)  # type: ignore[arg-type]
+    if items and np.size(items[0]) == 1:
+        return as_pose(goals, "a goal")
+    return [number for item in items for number in as_pose(item, "a goal")]
 
 
 class WorldView:
     """A world as a plugin sees it.
 
-    Objects are given by id or by name. Methods that give an array have a row for each of `objects`,
-    by default for each robot. Every array is a copy.
+    Objects are given by id or by name. Methods that take `objects` give a row for each, by default
+    for each robot. Every array is a copy.
     """
 
     def __init__(self, core: _core.View) -> None:
         self._view = core
 
     def id_of(self, key: Key) -> int:
-        if isinstance(key, str):
-            return self._view.find(key)
-        if not isinstance(key, (int, np.integer)) or abs(key) >= 2**63:
-            raise _core.Error(f"an object is given by its id or its name, not as {key!r}")
-        return int(key)
+        return self._view.id_of(key)
 
     def _ids(self, objects: Keys) -> Ids:
         if objects is None:
@@ -59,30 +57,37 @@ class WorldView:
         keys = [objects] if isinstance(objects, (str, int, np.integer)) else objects
         return np.array([self.id_of(key) for key in keys], np.int64)
 
+    # The world as a whole
+
     @property
     def robots(self) -> Ids:
-        return self._view.ids(v.ROBOT)
+        return self._view.ids(Flag.ROBOT)
 
     @property
     def obstacles(self) -> Ids:
         """The map is one of them."""
-        return self._view.ids(v.OBSTACLE)
+        return self._view.ids(Flag.OBSTACLE)
+
+    @property
+    def objects(self) -> Ids:
+        """The robots and the obstacles, in the order of their ids."""
+        return self._view.ids(Flag.ROBOT | Flag.OBSTACLE)
 
     @property
     def steps(self) -> int:
-        return self._view.clock()[0]
+        return self._view.steps()
 
     @property
     def time(self) -> float:
-        return self._view.clock()[1]
+        return self._view.time()
 
     @property
     def step_time(self) -> float:
-        return self._view.clock()[2]
+        return self._view.step_time()
 
     @property
     def seed(self) -> int:
-        return self._view.clock()[3]
+        return self._view.seed()
 
     @property
     def extent(self) -> tuple[float, float, float, float]:
@@ -93,35 +98,45 @@ class WorldView:
         """The map, with row 0 at the bottom; not zero where occupied."""
         return self._view.grid()
 
+    def events(self) -> list[Event]:
+        """What happened in the last step, or through changes since then."""
+        return [Event(*event) for event in self._view.events()]
+
+    def collisions(self) -> list[tuple[int, int]]:
+        """The pairs of objects that collide. Two static objects are never a pair."""
+        return self._view.collisions()
+
+    # Many objects
+
     def states(self, objects: Keys = None) -> Floats:
         """x, y, theta and whatever else the kinematics has."""
-        return self._view.read("state", self._ids(objects))
+        return self._view.rows("state", self._ids(objects))
 
     def goals(self, objects: Keys = None) -> Floats:
         """x, y and theta; NaN where not given."""
-        return self._view.read("goal", self._ids(objects))
+        return self._view.rows("goal", self._ids(objects))
 
     def velocities(self, objects: Keys = None) -> Floats:
         """The last commands, after their limits."""
-        return self._view.read("velocity", self._ids(objects))
+        return self._view.rows("last_command", self._ids(objects))
 
     def world_velocities(self, objects: Keys = None) -> Floats:
-        return self._view.read("world_velocity", self._ids(objects))
+        return self._view.rows("world_velocity", self._ids(objects))
 
     def limits(self, objects: Keys = None) -> tuple[Floats, Floats]:
         """The least and the greatest commands."""
         ids = self._ids(objects)
-        return self._view.read("vel_min", ids), self._view.read("vel_max", ids)
+        return self._view.rows("vel_min", ids), self._view.rows("vel_max", ids)
 
-    def arrived(self, objects: Keys = None) -> NDArray[np.bool_]:
-        return (self._view.flags(self._ids(objects)) & v.ARRIVED).astype(np.bool_)
+    def arrived(self, objects: Keys = None) -> Bools:
+        return self._view.have_flag(self._ids(objects), Flag.ARRIVED)
 
-    def collided(self, objects: Keys = None) -> NDArray[np.bool_]:
-        return (self._view.flags(self._ids(objects)) & v.COLLIDED).astype(np.bool_)
+    def collided(self, objects: Keys = None) -> Bools:
+        return self._view.have_flag(self._ids(objects), Flag.COLLIDED)
 
     def clearances(self, objects: Keys = None, limit: float = 10) -> Floats:
         """The gap to the nearest other object, up to `limit`."""
-        return self._view.clearance(self._ids(objects), limit)
+        return self._view.clearances(self._ids(objects), limit)
 
     def readings(self, channel: str, objects: Keys = None, slot: int | None = None) -> NDArray[Any]:
         """A channel of the sensor in `slot`, or else of the first sensor or system that has it."""
@@ -130,41 +145,118 @@ class WorldView:
     def scans(self, objects: Keys = None) -> NDArray[np.float32]:
         return self.readings("ranges", objects)
 
-    def events(self) -> list[Event]:
-        """What happened in the last step, or through changes since then."""
-        return [Event(*event) for event in self._view.events()]
+    # One object
 
     def object(self, key: Key) -> Object:
         id = self.id_of(key)
-        info = self._view.info(id)
-        radius, state, goal, velocity, world_velocity = (
+        radius, state, goal, last_command, world_velocity = (
             self._view.column(field, id)[:, 0]
-            for field in ("radius", "state", "goal", "velocity", "world_velocity")
+            for field in ("radius", "state", "goal", "last_command", "world_velocity")
         )
-        is_robot = bool(info["flags"] & v.ROBOT)
-        return Object(id, info["name"], is_robot, radius[0], state, goal, velocity, world_velocity)
+        name = self._view.name(id)
+        is_robot = self.has_flag(id, Flag.ROBOT)
+        return Object(id, name, is_robot, radius[0], state, goal, last_command, world_velocity)
+
+    def info(self, key: Key) -> ObjectInfo:
+        """Its name, kinematics, shape, colour and sensors."""
+        info = self._view.info(key)
+        info["kinematics"] = info["kinematics"] or None
+        info["axes"] = tuple(AXES[axis] for axis in info["axes"])
+        info["color"] = f"#{info['color']:06X}"
+        info["parts"] = [Part(*part) for part in info["parts"]]
+        return ObjectInfo(**info)
+
+    def column(self, field: Field, key: Key) -> Floats:
+        """One field, in the shape (n, 1). This is the quickest way to read a single object."""
+        return self._view.column(field, key)
+
+    def has_flag(self, key: Key, flags: int) -> bool:
+        """Whether it has any of these `Flag`s."""
+        return self._view.has_flag(key, flags)
+
+    def reading(self, channel: str, key: Key, slot: int | None = None) -> Floats | None:
+        """Its row of `readings`, as float64; None if it has no such channel."""
+        return self._view.reading(channel, key, slot)
+
+    def waypoints(self, key: Key) -> Floats:
+        """A row of x, y and theta for each goal after its present one."""
+        return self._view.waypoints(key)
+
+    def path(self, key: Key) -> Floats:
+        """A row of x, y and theta for each pose that its behavior still means to pass. There are
+        none if the behavior plans no path."""
+        return self._view.path(key)
+
+    def contacts(self, key: Key) -> Contacts:
+        """What presses on it. Only physics that pushes, such as `contact`, reports any."""
+        points, contact_time, air_time, started, ended = self._view.contacts(key)
+        return Contacts(
+            [Contact(*point) for point in points], contact_time, air_time, started, ended
+        )
+
+    # Geometry
 
     def neighbors(self, key: Key, distance: float) -> list[int]:
         """The objects, the map apart, that reach within `distance` of this one's position."""
-        return self._view.neighbors(self.id_of(key), distance)
+        return self._view.neighbors(key, distance)
+
+    def overlaps(self, key: Key, pose: ArrayLike | None = None) -> list[int]:
+        """The other objects that this one overlaps, or would overlap at `pose`."""
+        place = self.column("state", key) if pose is None else pose
+        return self._view.overlaps(key, as_pose(place, "a pose", 0))
+
+    def overlaps_disc(self, center: ArrayLike, radius: float) -> list[int]:
+        """The objects that a disc overlaps."""
+        return self._view.overlaps_disc(as_pose(center, "a centre")[:2], radius)
+
+    # Changes that only write numbers
 
     def teleport(self, key: Key, state: ArrayLike) -> None:
-        self._view.post(v.TELEPORT, self.id_of(key), v.vector(state, "a state").tolist(), "")
+        self._view.post(Request.teleport, key, as_vector(state, "a state").tolist())
 
     def set_goal(self, key: Key, goal: ArrayLike | None) -> None:
         """Takes one goal, a list of waypoints or None."""
-        self._view.post(v.SET_GOALS, self.id_of(key), v.goal_list(goal), "")
+        self._view.post(Request.set_goals, key, _goal_numbers(goal))
+
+    def set_last_command(self, key: Key, command: ArrayLike) -> None:
+        """As if it had been driven so in the last step; `acce` limits the next command from it."""
+        self._view.post(Request.set_last_command, key, as_vector(command, "a command").tolist())
+
+    def set_limits(
+        self,
+        key: Key,
+        vel_min: ArrayLike | None = None,
+        vel_max: ArrayLike | None = None,
+        acce: ArrayLike | None = None,
+    ) -> None:
+        """Each has a number for every component of a command. What is not given stays."""
+        numbers: list[float] = []
+        for field, given in (("vel_min", vel_min), ("vel_max", vel_max), ("acce", acce)):
+            present = self._view.column(field, key)
+            numbers += as_vector(present if given is None else given, field, len(present)).tolist()
+        self._view.post(Request.set_limits, key, numbers)
+
+    def set_color(self, key: Key, color: Any) -> None:
+        """Takes a colour as a world file gives it."""
+        self._view.post(Request.set_color, key, rgba(color))
+
+    def write(self, channel: str, key: Key, values: ArrayLike) -> None:
+        """Fills its row of a channel that a plugin has declared as a target."""
+        numbers = as_vector(values, f"the channel {channel!r}").tolist()
+        self._view.post(Request.write, key, numbers, channel)
+
+    # Changes that take time in proportion to the world's size
 
     def add_robot(self, **keys: Any) -> int:
         """Takes the keys of an entry in a world file, and gives the first new id."""
-        return self._view.post(v.SPAWN, None, (), v.to_yaml({"robot": keys}))
+        return self._view.post(Request.spawn, None, text=to_yaml({"robot": keys}))
 
     def add_obstacle(self, **keys: Any) -> int:
-        return self._view.post(v.SPAWN, None, (), v.to_yaml({"obstacle": keys}))
+        return self._view.post(Request.spawn, None, text=to_yaml({"obstacle": keys}))
 
     def remove(self, key: Key) -> None:
-        self._view.post(v.REMOVE, self.id_of(key), (), "")
+        self._view.post(Request.remove, key)
 
     def set(self, changes: Mapping[str, Any], key: Key | None = None) -> None:
         """Sets keys by their dotted paths: an object's, or else the world's."""
-        self._view.post(v.SET, None if key is None else self.id_of(key), (), v.to_yaml(changes))
+        self._view.post(Request.set, key, text=to_yaml(changes))

@@ -2,53 +2,61 @@
 
 import json
 import os
-import struct
 import warnings
-import zlib
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _core
-from . import values as v
+from . import _core, _fallback
+from ._core import Error
+from ._fallback import FallbackBehavior
 from ._plugins import host
-from ._view import Key, WorldView
-from .drawing import MARKERS, POLYLINE, TEXT, Mark, places, rgba
+from ._records import Flag, Plan
+from ._view import WorldView
+from .drawing import Dash, Form, Frame, InputEvent, Picture, Primitive, as_points, rgba
+from .values import (
+    Floats,
+    Key,
+    Source,
+    as_floats,
+    as_pose,
+    as_vector,
+    checked_seed,
+    lower_keys,
+    to_yaml,
+)
 
-Source = str | os.PathLike[str] | Mapping[str, Any]
+Setting = str | Mapping[str, Any]  # a plugin's name, or its keys with the name
+
+_INK = "#D55E00"  # the vermilion of the Okabe-Ito palette
+_MARKER_RADIUS, _TEXT_HEIGHT = 2, 10  # in points
+_NO_OBSTACLE_TO_A_PLAN = Flag.UNOBSTRUCTED | Flag.MOBILE
 
 
 class WorldWarning(UserWarning):
     """A warning or a notice about a world file."""
 
 
-class Frame(np.ndarray[Any, np.dtype[np.uint8]]):
-    """Rows of RGB pixels from the top down, which a notebook shows as a picture."""
-
-    def _repr_png_(self) -> bytes | None:
-        if self.ndim != 3 or self.shape[2] != 3 or self.dtype != np.uint8:
-            return None
-
-        def chunk(body: bytes) -> bytes:
-            return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
-
-        head = struct.pack(">IIBBBBB", self.shape[1], self.shape[0], 8, 2, 0, 0, 0)
-        rows = zlib.compress(b"".join(b"\0" + row.tobytes() for row in self))
-        return b"\x89PNG\r\n\x1a\n" + b"".join(
-            map(chunk, (b"IHDR" + head, b"IDAT" + rows, b"IEND"))
-        )
-
-
 class World(WorldView):
     """A running world, from `load`. A change takes effect at once; one that is refused raises
     `Error` and leaves no trace. One thread at a time may use a world."""
 
-    def __init__(self, core: _core.World, grid: NDArray[np.uint8] | None = None) -> None:
+    def __init__(
+        self,
+        core: _core.World,
+        grid: NDArray[np.uint8] | None = None,
+        fallback_behavior: FallbackBehavior | None = None,
+    ) -> None:
         super().__init__(core)
         self._core = core
         self._grid = grid
+        self._fallback_behavior = fallback_behavior
+        if fallback_behavior is not None:
+            _fallback.owners[core.address()] = self
+
+    # Running
 
     def step(
         self, actions: ArrayLike | Mapping[Key, ArrayLike] | None = None, steps: int = 1
@@ -56,30 +64,47 @@ class World(WorldView):
         """Runs `steps` steps without the GIL. `actions` has a row for each robot, or maps some
         objects to their commands; it takes the place of their behaviors."""
         if steps < 0:
-            raise _core.Error(f"a world can't take {steps} steps")
+            raise Error(f"a world can't take {steps} steps")
         if actions is None:
-            return self._core.step(steps, None, None)
-        if isinstance(actions, Mapping):
-            ids = self._ids(actions.keys())
-            sizes = [len(self._core.column("velocity", id)) for id in ids.tolist()]
-            commands = [
-                v.vector(command, f"the action of {key!r}", size)
-                for (key, command), size in zip(actions.items(), sizes, strict=True)
-            ]
-            return self._core.step(steps, ids, np.concatenate([np.empty(0), *commands]))
-        ids = self.robots
-        table, shape = v.floats(actions, "actions"), self.velocities(ids).shape
-        if table.shape != shape and (1, *table.shape) != shape:
-            raise _core.Error(f"these robots take actions of the shape {shape}, not {table.shape}")
-        self._core.step(steps, ids, table.reshape(shape))
+            self._core.step(steps)
+        elif isinstance(actions, Mapping):
+            core = self._core
+            ids, commands = [], [np.empty(0)]
+            for key, command in actions.items():
+                ids.append(core.id_of(key))
+                what = f"the action of {core.name(key)!r}"
+                commands.append(as_vector(command, what, core.command_size(key)))
+            core.step(steps, np.array(ids, np.int64), np.concatenate(commands))
+        else:
+            robots = self.robots
+            table = as_floats(actions, "actions")
+            shape = self.velocities(robots).shape
+            if table.shape != shape and (1, *table.shape) != shape:
+                raise Error(f"these robots take actions of the shape {shape}, not {table.shape}")
+            self._core.step(steps, robots, table.reshape(shape))
 
-    def reset(self, episode: int | None = None) -> None:
-        """Returns to the world as loaded. `episode` decides the noise; by default it counts up."""
-        self._core.reset(None if episode is None else v.checked_seed(episode), False)
+    def step_one(self, key: Key, command: ArrayLike) -> None:
+        """The same as `step({key: command})`, but much quicker for an array of float64."""
+        if not self._core.step_one(key, command):
+            self.step({key: command})
+
+    def reset(self, episode: int | None = None, *, keep_edits: bool = False) -> None:
+        """Returns to the world as loaded. `episode` decides the noise; by default it counts up.
+        With `keep_edits`, objects stay added or removed, and keep the keys, limits and colours that
+        were set."""
+        self._core.reset(None if episode is None else checked_seed(episode), keep_edits)
+
+    def reload(self, seed: int) -> None:
+        """Reads the world's file again, with this seed. Its renderers stay open."""
+        self._core.reload(checked_seed(seed))
+
+    def refresh(self) -> None:
+        """Works out the flags and the sensors' readings again, without a step."""
+        self._core.refresh()
 
     def clone(self) -> "World":
         """A copy that goes on exactly as this one would, without its renderers."""
-        return World(self._core.clone(), self._grid)
+        return World(self._core.clone(), self._grid, self._fallback_behavior)
 
     def save(self) -> bytes:
         """The state, in the format of `sim run --save-state`."""
@@ -92,9 +117,16 @@ class World(WorldView):
         """Completes the files of the world's renderers and recorders, and frees it."""
         self._core.close()
 
+    # Reading
+
     @property
     def done(self) -> bool:
         return self._core.done()
+
+    @property
+    def status(self) -> str:
+        """As `sim run` reports it: Running, Arrived or Collision."""
+        return self._core.status()
 
     def hash(self) -> int:
         """Of all state and readings."""
@@ -103,52 +135,126 @@ class World(WorldView):
     def metrics(self) -> dict[str, float]:
         return self._core.metrics()
 
+    def settings(self, key: Key | None = None) -> dict[str, Any]:
+        """The keys that an object was given, but for its name, shape, state and goal; or else the
+        file's sections, but for its objects. The outermost keys are in lower case."""
+        return lower_keys(json.loads(self._core.settings(key)))
+
+    # Planning
+
     def plan(
         self,
         robot: Key | None = None,
-        planner: str | Mapping[str, Any] = "default",
+        planner: Setting = "default",
         *,
         start: ArrayLike | None = None,
         goal: ArrayLike | None = None,
         seed: int | None = None,
-    ) -> v.Floats | None:
+    ) -> Floats | None:
         """Rows of x, y and theta from start to goal, round what never moves; None without a path.
         By default it takes the first robot, with its pose and its goal."""
         if robot is None and len(self.robots) == 0:
-            raise _core.Error("the world has no robot to plan for")
-        own = self.object(self.robots[0] if robot is None else robot)
+            raise Error("the world has no robot to plan for")
+        body = self.object(self.robots[0] if robot is None else robot)
         path, _ = self._core.plan(
-            v.to_yaml(planner),
-            own.id,
-            None,
-            v.pose(own.state if start is None else start, "the start", own.state[2]),
-            v.pose(own.goal if goal is None else goal, "the goal"),
-            v.UNOBSTRUCTED | v.MOBILE,
-            self.seed if seed is None else v.checked_seed(seed),
-            False,
+            to_yaml(planner),
+            id=body.id,
+            radius=0,
+            start=as_pose(body.state if start is None else start, "the start", body.state[2]),
+            goal=as_pose(body.goal if goal is None else goal, "the goal"),
+            skip=_NO_OBSTACLE_TO_A_PLAN,
+            seed=self.seed if seed is None else checked_seed(seed),
+            with_search=False,
         )
         return path if len(path) else None
+
+    def plan_for_disc(
+        self,
+        radius: float,
+        start: ArrayLike,
+        goal: ArrayLike,
+        planner: Setting = "default",
+        *,
+        skip: Flag = _NO_OBSTACLE_TO_A_PLAN,
+        seed: int | None = None,
+        with_search: bool = False,
+    ) -> Plan:
+        """Plans for a disc that is not in the world, round all objects that have none of the flags
+        `skip`. The result has the planner's search only `with_search`."""
+        path, search = self._core.plan(
+            to_yaml(planner),
+            id=None,
+            radius=radius,
+            start=as_pose(start, "the start", 0),
+            goal=as_pose(goal, "the goal"),
+            skip=skip,
+            seed=self.seed if seed is None else checked_seed(seed),
+            with_search=with_search,
+        )
+        return Plan(path if len(path) else None, search)
+
+    # Drawing
+
+    def draw(self, name: str, primitives: Iterable[Primitive]) -> None:
+        """Draws on every later frame, in place of what had this name."""
+        self._core.overlay(name, [_checked_primitive(primitive) for primitive in primitives])
+
+    def draw_path(self, name: str, points: ArrayLike, color: Any = _INK) -> None:
+        """Draws on every later frame, in place of what had this name."""
+        self.draw(name, [Primitive(Form.POLYLINE, as_points(points), line=rgba(color))])
+
+    def draw_points(self, name: str, points: ArrayLike, color: Any = _INK) -> None:
+        markers = Primitive(Form.MARKERS, as_points(points), rgba(color), size=_MARKER_RADIUS)
+        self.draw(name, [markers])
+
+    def draw_text(self, name: str, place: ArrayLike, text: str, color: Any = "black") -> None:
+        point = as_vector(place, "a place", 2)
+        self.draw(name, [Primitive(Form.TEXT, point, rgba(color), size=_TEXT_HEIGHT, text=text)])
+
+    def erase(self, name: str) -> None:
+        self.draw(name, [])
+
+    # Pictures and windows
 
     def frame(self) -> Frame:
         return self._core.pixels().view(Frame)
 
+    def picture(self) -> Picture:
+        """Keeps the world's look for `show` or `save_film`, without turning it into pixels."""
+        return self._core.picture()
+
     def save_picture(self, path: str | os.PathLike[str]) -> None:
         """As .png, .svg or .pdf."""
-        write_pictures(self._core, path, [None])
+        self.save_film(path, [self.picture()])
 
-    def draw_path(self, name: str, points: ArrayLike, color: Any = "#D55E00") -> None:
-        """Draws on every later frame, in place of what had this name."""
-        self._core.overlay(name, [Mark(POLYLINE, places(points), line=rgba(color))])
+    def save_film(
+        self, path: str | os.PathLike[str], pictures: Iterable[Picture], **keys: Any
+    ) -> None:
+        """As .gif or .mp4. `keys` are those of the `image` renderer, such as `fps`."""
+        renderer = {"name": "image", "file": path, **keys}
+        try:
+            for picture in pictures:
+                self.show(renderer, picture)
+        finally:
+            self.close_renderer(renderer)
 
-    def draw_points(self, name: str, points: ArrayLike, color: Any = "#D55E00") -> None:
-        self._core.overlay(name, [Mark(MARKERS, places(points), fill=rgba(color), size=2)])
+    def show(self, renderer: Setting = "window", picture: Picture | None = None) -> None:
+        """Hands a picture, by default of the world as it stands, to a renderer. That is made on
+        first use, and lasts until `close_renderer` gets the same setting."""
+        self._core.show(to_yaml(renderer), picture)
 
-    def draw_text(self, name: str, place: ArrayLike, text: str, color: Any = "black") -> None:
-        point = v.vector(place, "a place", 2)
-        self._core.overlay(name, [Mark(TEXT, point, fill=rgba(color), size=10, text=text)])
+    def close_renderer(self, renderer: Setting = "window") -> None:
+        self._core.close_renderer(to_yaml(renderer))
 
-    def erase(self, name: str) -> None:
-        self._core.overlay(name, [])
+    def poll_controls(
+        self, intercept: Sequence[str] = ()
+    ) -> tuple[Literal["step", "wait", "stop"], list[InputEvent]]:
+        """Carries out what a person did in a window, and says what the caller's loop is to do next.
+        The pointer's events, and the keys and buttons named in `intercept`, are given instead."""
+        action, events = self._core.poll_controls(intercept)
+        return action, [InputEvent(*event) for event in events]
+
+    # Python's protocols
 
     def __enter__(self) -> "World":
         return self
@@ -163,36 +269,51 @@ class World(WorldView):
         return self.clone()
 
     def __reduce__(self) -> tuple[Callable[..., "World"], tuple[Any, ...]]:
-        return _unpickle, (self._core.resolved(), self.seed, self._grid, self.save())
+        text = self._core.resolved()
+        return _unpickle, (text, self.seed, self._grid, self.save(), self._fallback_behavior)
 
     def _repr_png_(self) -> bytes | None:
         return self.frame()._repr_png_()
 
 
-def write_pictures(
-    core: _core.World,
-    path: str | os.PathLike[str],
-    pictures: list[_core.Picture | None],
-    **keys: Any,
-) -> None:
-    """None stands for the world as it is."""
-    setting = v.to_yaml({"name": "image", "file": path, **keys})
-    try:
-        for picture in pictures:
-            core.show(setting, picture)
-    finally:
-        core.close_renderer(setting)
+def _checked_primitive(primitive: Primitive) -> tuple[Any, ...]:
+    form, given, *style = primitive
+    points = as_floats(given, "a primitive's points")
+    if points.size > 0 and points.shape[-1] != 2:
+        raise Error(f"points have x and y along their last axis, not the shape {points.shape}")
+    count = points.size // 2
+    if form == Form.TEXT and count != 1:
+        raise Error(f"a text has one point, not {count}")
+    if form == Form.SEGMENTS and count % 2 != 0:
+        raise Error(f"segments have two points each, not {count} in all")
+    if form not in tuple(Form) or primitive.dash not in tuple(Dash):
+        raise Error("a primitive's form is a Form, and its dash a Dash")
+    return (form, points, *style)
 
 
-def _unpickle(text: str, seed: int, grid: NDArray[np.uint8] | None, state: bytes) -> World:
-    core, _ = host().load("(pickled world)", text or "{}", seed, 1, False, True, [], grid)
+def _unpickle(
+    text: str,
+    seed: int,
+    grid: NDArray[np.uint8] | None,
+    state: bytes,
+    fallback_behavior: FallbackBehavior | None = None,
+) -> World:
+    core, _ = host(with_fallback=fallback_behavior is not None).load(
+        "(pickled world)",
+        text or "{}",
+        seed=seed,
+        threads=1,
+        strict=False,
+        headless=True,
+        set=[],
+        grid=grid,
+    )
     core.restore(state)
-    return World(core, grid)
+    return World(core, grid, fallback_behavior)
 
 
-def _names_a_map(core: _core.World) -> bool:
-    settings = v.lower_keys(json.loads(core.keys(None))).get("world")
-    return bool(v.lower_keys(settings or {}).get("obstacle_map"))
+def _names_a_map(world: World) -> bool:
+    return bool(lower_keys(world.settings().get("world") or {}).get("obstacle_map"))
 
 
 def load(
@@ -204,26 +325,43 @@ def load(
     grid: ArrayLike | None = None,
     strict: bool = False,
     headless: bool = False,
+    name: str = "(mapping)",
+    on_warning: Callable[[str], object] | None = None,
+    fallback_behavior: FallbackBehavior | None = None,
 ) -> World:
-    """Loads a world file, or a mapping with the same keys.
+    """Loads a world file, or a mapping with the same keys, which messages then call `name`.
 
     `threads` may be 0 for one on each core. `set` overrides keys by their dotted paths. `grid` is
     a map for a world that names none, laid out as `World.grid` gives it. `strict` makes warnings
-    errors, and `headless` leaves out the world's logs, bags, renderers and bridges.
+    errors, and `headless` leaves out the world's logs, bags, renderers and bridges. `on_warning`
+    gets each warning, in place of a `WorldWarning`.
+
+    With a `fallback_behavior`, the world may name behaviors that no plugin has. In each step that
+    function gets a `BehaviorCall` for each of them, and gives a row of commands for each object.
     """
     cells = None if grid is None else np.ascontiguousarray(np.asarray(grid) != 0, np.uint8)
     if cells is not None and (cells.ndim != 2 or cells.size == 0):
-        raise _core.Error(f"a grid has rows and columns, not the shape {cells.shape}")
+        raise Error(f"a grid has rows and columns, not the shape {cells.shape}")
     if isinstance(source, Mapping):
-        path, text = "(mapping)", v.to_yaml(source)
+        path, text = name, to_yaml(source)
     else:
         path, text = os.fspath(source), ""
-    changes = [f"{key}={v.to_yaml(value)}" for key, value in (set or {}).items()]
-    core, said = host().load(
-        path, text, v.checked_seed(seed), threads, strict, headless, changes, cells
+    core, messages = host(with_fallback=fallback_behavior is not None).load(
+        path,
+        text,
+        seed=checked_seed(seed),
+        threads=threads,
+        strict=strict,
+        headless=headless,
+        set=[f"{key}={to_yaml(value)}" for key, value in (set or {}).items()],
+        grid=cells,
     )
-    if cells is not None and _names_a_map(core):
-        raise _core.Error(f"{path} has an 'obstacle_map' of its own, so it can't take a grid")
-    for warning in said:
-        warnings.warn(warning, WorldWarning, stacklevel=2)
-    return World(core, cells)
+    world = World(core, cells, fallback_behavior)
+    if cells is not None and _names_a_map(world):
+        raise Error(f"{path} has an 'obstacle_map' of its own, so it can't take a grid")
+    for message in messages:
+        if on_warning is None:
+            warnings.warn(message, WorldWarning, stacklevel=2)
+        else:
+            on_warning(message)
+    return world

@@ -1,45 +1,108 @@
-"""What an overlay is made of."""
+"""What `World.draw` takes, and what a world's pictures and windows give."""
 
+import struct
+import zlib
+from enum import IntEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from . import values as v
-from ._core import Error
+from ._core import Error, Picture
 from ._plugins import host
+from .values import Floats, as_floats, to_yaml
 
-Rgba = tuple[float, float, float, float]
-CLEAR = (0.0, 0.0, 0.0, 0.0)
-# paddock::Primitive::Form
-MARKERS, POLYGON, POLYLINE, SEGMENTS, TEXT = 1, 2, 3, 4, 6
-DASHES = ("-", "--", "-.", ":")
+__all__ = [
+    "Dash",
+    "Form",
+    "Frame",
+    "InputEvent",
+    "Picture",
+    "Primitive",
+    "Rgba",
+    "as_points",
+    "rgba",
+]
+
+Rgba = tuple[float, float, float, float]  # each from 0 to 1
+_CLEAR = (0.0, 0.0, 0.0, 0.0)
 
 
-class Mark(NamedTuple):
-    form: int
-    points: v.Floats
-    fill: Rgba = CLEAR
-    line: Rgba = CLEAR
-    width: float = 1.5
-    dash: int = 0
+class Form(IntEnum):
+    """What is drawn with a primitive's points. The numbers are those of the C++ SDK."""
+
+    DISCS = 0  # one of the radius `size`, in m, round each
+    MARKERS = 1  # the same, with `size` in points of 1/72 inch
+    POLYGON = 2
+    POLYLINE = 3
+    SEGMENTS = 4  # one between each pair
+    TEXT = 6  # from the only one on, in the fill colour and `size` points high
+
+
+class Dash(IntEnum):
+    """The pattern of a line. The numbers are those of the C++ SDK."""
+
+    SOLID = 0
+    DASHED = 1
+    DASH_DOT = 2
+    DOTTED = 3
+
+
+class Primitive(NamedTuple):
+    """One thing to draw, in world coordinates."""
+
+    form: Form
+    points: ArrayLike  # with x and y along the last axis
+    fill: Rgba = _CLEAR
+    line: Rgba = _CLEAR
+    width: float = 1.5  # of the line, in points
+    dash: Dash = Dash.SOLID
     size: float = 0
     text: str = ""
 
 
+class InputEvent(NamedTuple):
+    """What a person did in a window."""
+
+    name: str  # a key's or a button's; left, middle or right for a click; empty for a movement
+    x: float
+    y: float
+
+
+class Frame(np.ndarray[Any, np.dtype[np.uint8]]):
+    """Rows of RGB pixels from the top down, which a notebook shows as a picture."""
+
+    def _repr_png_(self) -> bytes | None:
+        if self.ndim != 3 or self.shape[2] != 3 or self.dtype != np.uint8:
+            return None
+        height, width, _ = self.shape
+        bit_depth, truecolor, no_filter = 8, 2, b"\0"
+        # The three zeros choose PNG's only compression and filter methods, and no interlacing.
+        header = struct.pack(">IIBBBBB", width, height, bit_depth, truecolor, 0, 0, 0)
+        rows = zlib.compress(b"".join(no_filter + row.tobytes() for row in self))
+        chunks = _png_chunk(b"IHDR", header) + _png_chunk(b"IDAT", rows) + _png_chunk(b"IEND", b"")
+        return b"\x89PNG\r\n\x1a\n" + chunks
+
+
+def _png_chunk(kind: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
 @lru_cache(maxsize=256)
-def _color(yaml: str) -> Rgba:
+def _parse_color(yaml: str) -> Rgba:
     return host().color(yaml)
 
 
 def rgba(color: Any, opacity: float = 1) -> Rgba:
-    red, green, blue, own = _color(v.to_yaml(color))
-    return red, green, blue, own * opacity
+    """From a colour as a world file gives it. Its own opacity is multiplied by this one."""
+    red, green, blue, own_opacity = _parse_color(to_yaml(color))
+    return red, green, blue, own_opacity * opacity
 
 
-def places(points: ArrayLike) -> v.Floats:
-    """x and y from the rows of a table."""
-    table = v.floats(points, "points")
+def as_points(points: ArrayLike) -> Floats:
+    """A copy of x and y from the rows of a table."""
+    table = as_floats(points, "points")
     if table.size == 0:
         return table.reshape(0, 2)
     if table.ndim != 2 or table.shape[1] < 2:

@@ -1,4 +1,4 @@
-"""The SDK's constants, and Python's values as the engine takes them."""
+"""Python's values as the engine takes them. Each check raises `Error`, which speaks of `what`."""
 
 import json
 import math
@@ -11,19 +11,29 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._core import Error
 
+__all__ = [
+    "Bools",
+    "Floats",
+    "Ids",
+    "Key",
+    "Source",
+    "as_floats",
+    "as_pose",
+    "as_vector",
+    "checked_seed",
+    "lower_keys",
+    "to_yaml",
+]
+
+Bools = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Ids = NDArray[np.int64]
-
-# paddock::flag
-ROBOT, OBSTACLE, MAP, FIXED, UNOBSTRUCTED, MOBILE = (1 << bit for bit in range(6))
-ARRIVED, COLLIDED, STOPPED = (1 << bit for bit in range(8, 11))
-# paddock::Request::Kind
-DRIVE, TELEPORT, SET_GOALS, SPAWN, REMOVE, SET, SET_VELOCITY = range(7)
-# paddock::Axis
-AXES = ("none", "forward", "leftward", "turn_rate", "steer", "other")
+Key = int | str  # an object's id, or its name
+Source = str | os.PathLike[str] | Mapping[str, Any]  # a world's file, or its keys
 
 
 def to_yaml(value: Any) -> str:
+    """Numbers, texts, paths, arrays, lists and mappings, on one line."""
     if isinstance(value, (np.ndarray, np.generic)):
         value = value.tolist()
     if isinstance(value, Mapping):
@@ -44,40 +54,33 @@ def lower_keys(keys: Mapping[str, Any]) -> dict[str, Any]:
     return {key.lower(): value for key, value in keys.items()}
 
 
-def floats(values: ArrayLike, what: str) -> Floats:
+def as_floats(values: ArrayLike, what: str) -> Floats:
+    """A contiguous array of any shape."""
     try:
         return np.ascontiguousarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise Error(f"{what} must be numbers: {error}") from None
 
 
-def vector(values: ArrayLike, what: str, size: int | None = None) -> Floats:
-    """From a list, a flat array, a row or a column."""
-    array = floats(values, what)
+def as_vector(values: ArrayLike, what: str, size: int | None = None) -> Floats:
+    """A flat array, from a list, a flat array, a row or a column."""
+    array = as_floats(values, what)
     if array.ndim > 2 or array.size not in array.shape or size not in (None, array.size):
         count = "a list of" if size is None else size
         raise Error(f"{what} takes {count} numbers, not an array of the shape {array.shape}")
     return array if array.ndim == 1 else array.ravel()
 
 
-def pose(values: ArrayLike, what: str, theta: float = math.nan) -> list[float]:
-    numbers: list[float] = vector(values, what).tolist()
+def as_pose(values: ArrayLike, what: str, theta: float = math.nan) -> list[float]:
+    """x, y and theta, from a point, a pose or a longer state. A point gets this `theta`."""
+    numbers: list[float] = as_vector(values, what).tolist()
     if len(numbers) < 2:
         raise Error(f"{what} needs x and y")
     return [*numbers, theta][:3]
 
 
-def goal_list(goals: ArrayLike | None) -> list[float]:
-    """One goal or a list of them, as x, y and theta end to end."""
-    if goals is None:
-        return []
-    items = list(goals)  # type: ignore[arg-type]
-    if items and np.size(items[0]) == 1:
-        return pose(goals, "a goal")
-    return [number for item in items for number in pose(item, "a goal")]
-
-
 def checked_seed(seed: int) -> int:
+    """A plain int that a world takes as its seed."""
     if not isinstance(seed, (int, np.integer)) or not 0 <= seed < 2**64:
         raise Error(f"a seed is a whole number from 0 to 2**64 - 1, not {seed!r}")
     return int(seed)

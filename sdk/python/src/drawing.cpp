@@ -6,93 +6,107 @@
 namespace paddock::python {
 namespace {
 
-struct Still {
+/// A picture that Python owns, with the world whose memory it is in.
+struct OwnedPicture {
   std::shared_ptr<Simulation> world;
   KeptPicture picture;  // after `world`, so that it goes first
 };
 
 using Rgba = std::array<float, 4>;
-/// Form, points, fill, line, line width, dash, size and text.
-using Mark = std::tuple<int, Given<double>, Rgba, Rgba, float, int, double, std::string>;
+/// The fields of Python's `Primitive`.
+using PrimitiveFields =
+    std::tuple<int, InputArray<double>, Rgba, Rgba, float, int, double, std::string>;
 
-void overlay(Handle& handle, std::string_view name, const std::vector<Mark>& marks) {
-  Simulation& world = handle.world(View::Fresh::any);
-  if (marks.empty()) return world.overlay(name);
+Color to_color(const Rgba& rgba) { return {rgba[0], rgba[1], rgba[2], rgba[3]}; }
+
+void add_primitive(Frame& frame, const PrimitiveFields& fields) {
+  const auto& [form, coordinates, fill, line, width, dash, size, text] = fields;
+  std::vector<Vec2> points;
+  for (std::size_t k = 0; k + 1 < coordinates.size(); k += 2)
+    points.push_back({coordinates.data()[k], coordinates.data()[k + 1]});
+  const Style style{.fill = to_color(fill),
+                    .line = to_color(line),
+                    .line_width = width,
+                    .dash = static_cast<Style::Dash>(dash)};
+  frame.add({static_cast<Primitive::Form>(form), style, points, size, text});
+}
+
+void overlay(OwnedWorld& owner, std::string_view name,
+             const std::vector<PrimitiveFields>& primitives) {
+  Simulation& world = owner.world(UpToDate::nothing);
+  if (primitives.empty()) {
+    world.overlay(name);
+    return;
+  }
   world.overlay(name, [&](Frame& frame) {
-    const auto color = [](const Rgba& c) { return Color{c[0], c[1], c[2], c[3]}; };
-    for (const auto& [form, given, fill, line, width, dash, size, text] : marks) {
-      std::vector<Vec2> points;
-      for (std::size_t k = 0; k + 1 < given.size(); k += 2)
-        points.push_back({given.data()[k], given.data()[k + 1]});
-      frame.add({static_cast<Primitive::Form>(form),
-                 {.fill = color(fill),
-                  .line = color(line),
-                  .line_width = width,
-                  .dash = static_cast<Style::Dash>(dash)},
-                 points,
-                 size,
-                 text});
-    }
+    for (const PrimitiveFields& primitive : primitives) add_primitive(frame, primitive);
   });
 }
 
-Array<std::uint8_t> pixels(Handle& handle) {
+Array<std::uint8_t> pixels(OwnedWorld& owner) {
+  constexpr std::array shifts{16, 8, 0};  // of red, green and blue in 0xAARRGGBB
   std::vector<std::uint8_t> bytes;
   Table<const std::uint32_t> rows;
-  handle.run([&](Simulation& world) {
+  owner.run([&](Simulation& world) {
     world.show("memory");
     rows = world.service<PixelBuffer>()->pixels();
-    bytes.resize(3 * rows.count * rows.length);
-    for (std::size_t y = 0, at = 0; y < rows.count; ++y) {
-      for (const std::uint32_t pixel : rows[y]) {
-        for (const int shift : {16, 8, 0}) bytes[at++] = static_cast<std::uint8_t>(pixel >> shift);
+    const std::size_t row_bytes = rows.length * shifts.size();
+    bytes.resize(rows.count * row_bytes);
+    for (std::size_t y = 0; y < rows.count; ++y) {
+      const std::span<const std::uint32_t> row = rows[y];
+      std::uint8_t* const out = bytes.data() + y * row_bytes;
+      for (std::size_t x = 0; x < row.size(); ++x) {
+        for (std::size_t k = 0; k < shifts.size(); ++k)
+          out[x * shifts.size() + k] = static_cast<std::uint8_t>(row[x] >> shifts[k]);
       }
     }
     world.close("memory");
   });
-  return copy_array<std::uint8_t>(bytes, {rows.count, rows.length, 3});
+  return copy_array<std::uint8_t>(bytes, {rows.count, rows.length, shifts.size()});
 }
 
-/// Gives the action, and the gestures that it kept from the world: all of the pointer's, and those
-/// named.
-nb::tuple attend(Handle& handle, const std::vector<std::string>& names) {
-  std::vector<std::tuple<std::string, double, double>> kept;
-  const NextAction action = handle.get([&](Simulation& world) {
-    return world.poll_controls(false, [&](const InputEvent& gesture) {
-      const bool is_kept = gesture.kind == InputEvent::Kind::click ||
-                           gesture.kind == InputEvent::Kind::hover ||
-                           (gesture.kind != InputEvent::Kind::key_up &&
-                            std::ranges::find(names, gesture.name) != names.end());
-      if (is_kept) kept.emplace_back(gesture.name, gesture.position.x, gesture.position.y);
-      return is_kept;
-    });
-  });
-  return nb::make_tuple(std::array{"step", "wait", "stop"}.at(static_cast<std::size_t>(action)),
-                        kept);
+OwnedPicture picture(OwnedWorld& owner) {
+  return {owner.share(), owner.get([](Simulation& world) { return world.picture(); })};
+}
+
+void show(OwnedWorld& owner, std::string_view setting, const OwnedPicture* given) {
+  const Picture* const picture = given != nullptr ? &*given->picture : nullptr;
+  owner.run([&](Simulation& world) { world.show(setting, picture); });
+}
+
+void close_renderer(OwnedWorld& owner, std::string_view setting) {
+  owner.run([&](Simulation& world) { world.close(setting); }, UpToDate::nothing);
+}
+
+/// Gives the next action, and the events that it kept from the world: all of the pointer's, and
+/// the presses of the keys and buttons with these names.
+nb::tuple poll_controls(OwnedWorld& owner, const std::vector<std::string>& names) {
+  constexpr std::array action_names{"step", "wait", "stop"};  // as in NextAction
+  std::vector<std::tuple<std::string, double, double>> intercepted;
+  const auto intercept = [&](const InputEvent& event) {
+    using enum InputEvent::Kind;
+    const bool is_pointer = event.kind == click || event.kind == hover;
+    const bool is_named = std::ranges::find(names, event.name) != names.end();
+    if (!is_pointer && (!is_named || event.kind == key_up)) return false;
+    intercepted.emplace_back(event.name, event.position.x, event.position.y);
+    return true;
+  };
+  const auto action =
+      owner.get([&](Simulation& world) { return world.poll_controls(false, intercept); });
+  return nb::make_tuple(action_names.at(static_cast<std::size_t>(action)), intercepted);
 }
 
 }  // namespace
 
-void bind_drawing(nb::module_& module, nb::class_<Handle, View>& world) {
-  const nb::class_<Still> still(module, "Picture");
+void bind_drawing(nb::module_& module, nb::class_<OwnedWorld, WorldView>& world) {
+  using namespace nb::literals;
+  const nb::class_<OwnedPicture> picture_class(module, "Picture", "How a world looked once.");
   world.def("overlay", overlay)
       .def("pixels", pixels)
-      .def("attend", attend)
-      .def("picture",
-           [](Handle& self) {
-             return Still{self.share(), self.get([](Simulation& w) { return w.picture(); })};
-           })
-      .def(
-          "show",
-          [](Handle& self, std::string_view setting, const Still* picture) {
-            self.run([&](Simulation& w) {
-              w.show(setting, picture != nullptr ? &*picture->picture : nullptr);
-            });
-          },
-          nb::arg("setting"), nb::arg("picture").none())
-      .def("close_renderer", [](Handle& self, std::string_view setting) {
-        self.run([&](Simulation& w) { w.close(setting); }, View::Fresh::any);
-      });
+      .def("picture", picture)
+      .def("show", show, "setting"_a, "picture"_a.none())
+      .def("close_renderer", close_renderer)
+      .def("poll_controls", poll_controls);
 }
 
 }  // namespace paddock::python

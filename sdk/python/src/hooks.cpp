@@ -1,6 +1,7 @@
 // Plugins whose hooks call an adapter of paddock/_adapters.py, which has checked what they return.
 #include <set>
 
+#include "exceptions.hpp"
 #include "view.hpp"
 
 namespace paddock::python {
@@ -14,7 +15,7 @@ bool try_python(const Call& call) {
     call();
     return true;
   } catch (const nb::python_error&) {
-    if (!raised) raised = std::current_exception();
+    if (!plugin_exception) plugin_exception = std::current_exception();
     return false;
   }
 }
@@ -25,16 +26,18 @@ void call_python(const Call& call) {
 }
 
 /// A view for the length of one call. Posting to a world is safe from any hook.
-class Loan {
+class BorrowedView {
  public:
-  explicit Loan(const World& world) : view(nb::cast(View(const_cast<World*>(&world)))) {}
-  ~Loan() { nb::inst_ptr<View>(view)->expire(); }
+  explicit BorrowedView(const World& world)
+      : view(nb::cast(WorldView(const_cast<World*>(&world)))) {}
+  BorrowedView(const BorrowedView&) = delete;
+  ~BorrowedView() { nb::inst_ptr<WorldView>(view)->expire(); }
 
   const nb::object view;
 };
 
-Given<double> table_of(nb::handle array, std::size_t rows, std::size_t width) {
-  auto table = nb::cast<Given<double>>(array);
+InputArray<double> checked_table(nb::handle array, std::size_t rows, std::size_t width) {
+  auto table = nb::cast<InputArray<double>>(array);
   if (table.size() != rows * width) throw Error("its result has the wrong size");
   return table;
 }
@@ -54,7 +57,7 @@ struct Adapter {
   }
 
   /// It gets a text in place of an adapter if the keys are wrong.
-  void make(Kind kind, std::string_view json, int group = -1) {
+  void make(Kind kind, std::string_view json, std::optional<int> group = {}) {
     std::string problem;
     call_python([&] {
       adapter = nb::module_::import_("paddock._adapters").attr("make")(name_of(kind), json, group);
@@ -79,50 +82,54 @@ struct Adapter {
 
 // No hook of these is const, so each runs on the stepping thread.
 struct Behavior : Adapter {
-  void build(Setup& setup) { make(Kind::behavior, setup.json_of(keys), setup.group()); }
+  void build(Setup& setup) {
+    std::optional<int> group;  // only a `group_behavior` has one
+    if (setup.group() >= 0) group = setup.group();
+    make(Kind::behavior, setup.json_of(keys), group);
+  }
 
   void decide(const Agents& agents) {
     call_python([&] {
-      const Loan loan(agents.world);
+      const BorrowedView borrowed(agents.world);
       const auto ids = copy_array<std::int64_t>(
           agents.world.bodies().id.subspan(agents.first_index, agents.size), {agents.size});
-      const auto commands = nb::cast<Given<double>>(
-          adapter.attr("decide")(loan.view, ids, agents.ignored_roles, agents.step_key));
-      if (commands.ndim() != 2 || commands.shape(0) != agents.size ||
-          commands.shape(1) > agents.command.count)
-        throw Error("its result has the wrong size");
-      for (std::size_t at = 0; at < commands.size(); ++at)
-        agents.command[at % commands.shape(1)][at / commands.shape(1)] = commands.data()[at];
+      const std::size_t size = agents.world.object(agents.first_index).command_size;
+      const InputArray<double> commands = checked_table(
+          adapter.attr("decide")(borrowed.view, ids, size, agents.ignored_roles, agents.step_key),
+          agents.size, size);
+      for (std::size_t i = 0; i < agents.size; ++i) {
+        for (std::size_t k = 0; k < size; ++k) agents.command[k][i] = commands.data()[i * size + k];
+      }
     });
   }
 };
 
 struct Kinematics : Adapter {
-  static constexpr Layout layout{.command = {Axis::other}};
-  Layout own;
+  static constexpr Layout layout{.command = {Axis::other}};  // `describe` puts in the real one
+  std::size_t state_size = 0, command_size = 0;
 
   void build(Setup& setup) {
-    own = setup.layout();
+    state_size = setup.layout().state_size;
+    command_size = setup.layout().command_size();
     make(Kind::kinematics, setup.json_of(keys));
   }
 
   void move(const Drive& drive) {
-    const std::size_t size = own.state_size, width = own.command_size();
-    const auto state_at = [&](std::size_t at) -> double& {
-      const std::size_t k = at % size;
-      return (k == 0   ? drive.x
-              : k == 1 ? drive.y
-              : k == 2 ? drive.theta
-                       : drive.extra[k - 3])[at / size];
-    };
+    std::vector<std::span<double>> state{drive.x, drive.y, drive.theta};
+    for (std::size_t k = pose_size; k < state_size; ++k)
+      state.push_back(drive.extra[k - pose_size]);
     try_python([&] {
-      Array<double> state({drive.size, size}), command = Array<double>({drive.size, width});
-      for (std::size_t at = 0; at < state.size(); ++at) state.data()[at] = state_at(at);
-      for (std::size_t at = 0; at < command.size(); ++at)
-        command.data()[at] = drive.command[at % width][at / width];
-      const Given<double> next = table_of(
-          adapter.attr("move")(state, command, drive.dt, drive.step_key), drive.size, size);
-      for (std::size_t at = 0; at < next.size(); ++at) state_at(at) = next.data()[at];
+      const Array<double> states({drive.size, state_size});
+      const Array<double> commands({drive.size, command_size});
+      for (std::size_t i = 0; i < drive.size; ++i) {
+        for (std::size_t k = 0; k < state_size; ++k) states.row(i)[k] = state[k][i];
+        for (std::size_t k = 0; k < command_size; ++k) commands.row(i)[k] = drive.command[k][i];
+      }
+      const InputArray<double> next = checked_table(
+          adapter.attr("move")(states, commands, drive.dt, drive.step_key), drive.size, state_size);
+      for (std::size_t i = 0; i < drive.size; ++i) {
+        for (std::size_t k = 0; k < state_size; ++k) state[k][i] = next.data()[i * state_size + k];
+      }
     });
   }
 };
@@ -141,14 +148,14 @@ struct Sensor : Adapter {
 
   void sense(const Sensors& sensors) {
     try_python([&] {
-      const Loan loan(sensors.world);
-      Array<std::int64_t> ids = Array<std::int64_t>({sensors.size});
+      const BorrowedView borrowed(sensors.world);
+      const Array<std::int64_t> ids({sensors.size});
       for (std::size_t i = 0; i < sensors.size; ++i)
-        ids.data()[i] = to_number(sensors.bodies.id[sensors.carrier[i]]);
-      const nb::object results = adapter.attr("sense")(loan.view, ids, sensors.step_key);
+        ids.values()[i] = to_number(sensors.bodies.id[sensors.carrier[i]]);
+      const nb::object results = adapter.attr("sense")(borrowed.view, ids, sensors.step_key);
       for (std::size_t k = 0; k < channels.size(); ++k) {
         const Table<double> rows = channels[k].of(sensors);
-        std::ranges::copy(span_of(table_of(results[k], rows.count, rows.length)), rows.data);
+        std::ranges::copy(span_of(checked_table(results[k], rows.count, rows.length)), rows.data);
       }
     });
   }
@@ -159,7 +166,7 @@ struct Map : Adapter {
     make(Kind::map, canvas.json_of(keys));
     call_python([&] {
       const auto [low, high] = canvas.extent();
-      const auto cells = nb::cast<Given<std::uint8_t>>(
+      const auto cells = nb::cast<InputArray<std::uint8_t>>(
           adapter.attr("generate")(std::tuple(low.x, low.y, high.x, high.y), canvas.seed()));
       std::ranges::copy(span_of(cells), canvas.make_grid(cells.shape(1), cells.shape(0)).begin());
     });
@@ -167,7 +174,7 @@ struct Map : Adapter {
 };
 
 /// Descriptors only point at their texts.
-std::string_view keep(const std::string& text) {
+std::string_view intern(const std::string& text) {
   static std::set<std::string> texts;  // the GIL guards it
   return *texts.insert(text).first;
 }
@@ -176,14 +183,16 @@ std::string_view keep(const std::string& text) {
 
 Descriptor describe(const Registration& plugin) {
   const auto& [kind, given_name, given_summary, state_size, axes] = plugin;
-  const std::string_view name = keep(given_name), summary = keep(given_summary);
+  const std::string_view name = intern(given_name), summary = intern(given_summary);
   if (kind == "behavior") return behavior<Behavior>(name, summary);
   if (kind == "sensor") return sensor<Sensor>(name, summary);
   if (kind == "map") return map<Map>(name, summary);
   Descriptor model = kinematics<Kinematics>(name, summary);
   model.layout.state_size = state_size;
-  for (std::size_t k = 0; k < axes.size(); ++k)
-    model.layout.command.at(k) = static_cast<Axis>(axes[k]);
+  const std::size_t with_meaning = std::min(axes.size(), model.layout.command.size());
+  for (std::size_t k = 0; k < with_meaning; ++k)
+    model.layout.command[k] = static_cast<Axis>(axes[k]);
+  model.layout.more_commands = axes.size() - with_meaning;
   return model;
 }
 

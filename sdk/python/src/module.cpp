@@ -1,4 +1,5 @@
 // The extension module paddock._core, whose interface is in paddock/_core.pyi.
+#include <paddock/engine.hpp>
 #include <paddock/text.hpp>
 
 #include "world.hpp"
@@ -6,17 +7,18 @@
 namespace paddock::python {
 namespace {
 
-struct Loader {
+/// A host that Python owns, with the plugins that Python had registered when it was made.
+struct OwnedHost {
   std::unique_ptr<Host> host;
 
-  Loader(const std::vector<std::string_view>& folders, const std::vector<Registration>& plugins)
+  OwnedHost(const std::vector<std::string_view>& folders, const std::vector<Registration>& plugins)
       : host(make_host(folders)) {
     for (const Registration& plugin : plugins) host->add(describe(plugin));
   }
 
   nb::tuple load(std::string_view path, std::string_view text, std::uint64_t seed, int threads,
                  bool strict, bool headless, const std::vector<std::string_view>& set,
-                 const std::optional<Given<std::uint8_t>>& grid) const {
+                 const std::optional<InputArray<std::uint8_t>>& grid) const {
     std::vector<std::string> warnings;
     const auto warn = [&](std::string_view warning) { warnings.push_back(printable(warning)); };
     LoadOptions options{.path = path,
@@ -30,16 +32,16 @@ struct Loader {
     if (grid && grid->ndim() == 2)
       options.grid = {{}, grid->shape(1), grid->shape(0), span_of(*grid)};
     std::unique_ptr<Simulation> world;
-    relaying_errors([&] {
+    with_plugin_exceptions([&] {
       const nb::gil_scoped_release unlocked;
       world = host->load(options);
     });
-    return nb::make_tuple(Handle(std::move(world)), warnings);
+    return nb::make_tuple(OwnedWorld(std::move(world)), warnings);
   }
 };
 
 /// A message may quote bytes of a file that are not UTF-8.
-void translate(const std::exception_ptr& thrown, void* type) {
+void translate_error(const std::exception_ptr& thrown, void* type) {
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
@@ -60,22 +62,22 @@ NB_MODULE(_core, module) {
   PyObject* const error = PyErr_NewExceptionWithDoc(
       "paddock.Error", "Bad input, or a plugin's failure.", PyExc_ValueError, nullptr);
   module.attr("Error") = nb::handle(error);
-  nb::register_exception_translator(translate, error);
+  nb::register_exception_translator(translate_error, error);
 
   bind_view(module);
   bind_world(module);
-  bind_arena(module);
-  nb::class_<Loader>(module, "Host")
+  bind_navigation_batch(module);
+  nb::class_<OwnedHost>(module, "Host")
       .def(nb::init<const std::vector<std::string_view>&, const std::vector<Registration>&>())
-      .def("load", &Loader::load, "path"_a, "text"_a, "seed"_a, "threads"_a, "strict"_a,
+      .def("load", &OwnedHost::load, "path"_a, "text"_a, "seed"_a, "threads"_a, "strict"_a,
            "headless"_a, "set"_a, "grid"_a.none())
-      .def("version", [](const Loader& self) { return self.host->version(); })
+      .def("version", [](const OwnedHost& self) { return self.host->version(); })
       .def("color",
-           [](const Loader& self, std::string_view yaml) {
+           [](const OwnedHost& self, std::string_view yaml) {
              const paddock::Color color = self.host->color(yaml);
              return std::tuple(color.r, color.g, color.b, color.a);
            })
-      .def("plugins", [](const Loader& self) {
+      .def("plugins", [](const OwnedHost& self) {
         std::vector<std::tuple<std::string_view, std::string>> found;
         self.host->plugins(
             [&](const paddock::PluginInfo& plugin) {

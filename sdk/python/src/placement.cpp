@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
+#include "disc.hpp"
+
 namespace paddock::python {
 namespace {
 
+/// For one agent. If all fail, there is next to no room.
 constexpr int most_tries = 100'000;
 
 double turning_radius(const World& world, ObjectId id) {
@@ -56,20 +59,20 @@ Placement::Placement(const World& layout, const PlacementRules& rules)
 }
 
 void Placement::apply(Simulation& world, Random random) const {
-  std::vector<Spot> starts, goals;
+  std::vector<Footprint> starts, goals;
   for (std::size_t agent = 0; agent < rules_->agents.size(); ++agent) {
     draw(world, agent, random, starts, goals);
     const ObjectId id = rules_->agents[agent];
     const Vec2 start = starts.back().center, goal = goals.back().center;
-    world.post(
-        {Request::Kind::teleport, id, std::array{start.x, start.y, random.uniform(-pi, pi)}});
+    const double heading = random.uniform(-pi, pi);
+    world.set_pose(id, {start.x, start.y, heading});
     world.post({Request::Kind::set_goals, id,
                 std::array{goal.x, goal.y, final_goal_heading(world, world.index_of(id))}});
   }
   world.refresh();
 }
 
-bool Placement::stays(const World& world, Index i) const {
+bool Placement::never_moves(const World& world, Index i) const {
   return world.bodies().is(i, flag::fixed) ||
          std::ranges::binary_search(rules_->parked, world.bodies().id[i]);
 }
@@ -89,38 +92,41 @@ std::vector<Wall> Placement::walls_of(const World& layout, double margin) const 
 }
 
 void Placement::draw(const World& world, std::size_t agent, Random& random,
-                     std::vector<Spot>& starts, std::vector<Spot>& goals) const {
+                     std::vector<Footprint>& starts, std::vector<Footprint>& goals) const {
   const Regions& regions = regions_[regions_of_agent_[agent]];
   const ObjectId id = rules_->agents[agent];
   const Index self = world.index_of(id);
   const double reach = std::max(turning_radius(world, id) + rules_->clearance, regions.radius());
-  const Vec2 origin, low = world.extent().low + Vec2{reach, reach},
-                     high = world.extent().high - Vec2{reach, reach};
-  const Part disc{.points = {&origin, 1}, .radius = reach};
-  const Shape probe{{&disc, 1}, {}, reach};
+  const Vec2 low = world.extent().low + Vec2{reach, reach};
+  const Vec2 high = world.extent().high - Vec2{reach, reach};
+  const Disc disc(reach);
+  const Shape& probe = disc.shape();
 
   const auto is_inside = [&](Vec2 at) {
     return at.x >= low.x && at.y >= low.y && at.x <= high.x && at.y <= high.y;
   };
-  const auto is_apart = [&](Vec2 at, std::span<const Spot> taken) {
-    return std::ranges::all_of(
-        taken, [&](const Spot& spot) { return length(spot.center - at) >= reach + spot.radius; });
+  const auto is_apart = [&](Vec2 at, std::span<const Footprint> taken) {
+    return std::ranges::all_of(taken, [&](const Footprint& other) {
+      return length(other.center - at) >= reach + other.radius;
+    });
   };
   const auto stays_free = [&](Vec2 at) {
     bool is_free = true;
     const Flags skip =
         rules_->parked.empty() ? flag::unobstructed | flag::mobile : flag::unobstructed;
     world.geometry().overlaps(probe, {at.x, at.y}, {self, skip}, [&](Index other) {
-      is_free = !stays(world, other);
+      is_free = !never_moves(world, other);
       return is_free;
     });
     return is_free;
   };
 
-  const double least = std::max(rules_->least_distance, 2 * world.bodies().goal_threshold[self]),
-               most = std::min(rules_->most_distance, length(high - low));
+  // An agent must not start so near its goal that it has all but arrived.
+  const double least = std::max(rules_->least_distance, 2 * world.bodies().goal_threshold[self]);
+  const double most = std::min(rules_->most_distance, length(high - low));
   for (int tries = 0; tries < most_tries && least <= most; ++tries) {
     const Vec2 start{random.uniform(low.x, high.x), random.uniform(low.y, high.y)};
+    // Goals are then spread evenly over the ring round the start.
     const double distance = std::sqrt(random.uniform(least * least, most * most));
     const Vec2 goal = start + distance * direction(random.uniform(-pi, pi));
     if (is_inside(start) && is_inside(goal) && regions.joins(start, goal) &&

@@ -24,16 +24,16 @@ class Placement {
   void apply(Simulation& world, Random random) const;
 
  private:
-  struct Spot {
+  struct Footprint {
     Vec2 center;
     double radius = 0;
   };
 
-  bool stays(const World& world, Index i) const;
+  bool never_moves(const World& world, Index i) const;
   std::vector<Wall> walls_of(const World& layout, double margin) const;
   /// Adds a start and a goal, apart from those so far.
-  void draw(const World& world, std::size_t agent, Random& random, std::vector<Spot>& starts,
-            std::vector<Spot>& goals) const;
+  void draw(const World& world, std::size_t agent, Random& random, std::vector<Footprint>& starts,
+            std::vector<Footprint>& goals) const;
 
   const PlacementRules* rules_;
   std::vector<Regions> regions_;

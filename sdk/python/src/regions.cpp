@@ -6,7 +6,10 @@
 namespace paddock::python {
 namespace {
 
-constexpr double rows_per_radius = 4, most_rows = 8192;
+/// Closer rows find narrower gaps: at this spacing, those about 15% wider than the disc.
+constexpr double rows_per_radius = 4;
+/// Bounds the time and the memory for a world that is huge beside the disc.
+constexpr double most_rows = 8192;
 
 /// The least and the greatest x at which the line at `y` comes within `reach` of the wall. If it
 /// never does, the first is the greater.
@@ -43,8 +46,8 @@ Regions::Regions(std::span<const Wall> walls, Box box, double radius)
   std::vector<std::vector<Stretch>> blocked(rows_);
   for (const Wall& wall : walls) {
     const double reach = wall.radius + radius_;
-    const std::size_t first = nearest_row(std::min(wall.a.y, wall.b.y) - reach),
-                      last = nearest_row(std::max(wall.a.y, wall.b.y) + reach);
+    const std::size_t first = nearest_row(std::min(wall.a.y, wall.b.y) - reach);
+    const std::size_t last = nearest_row(std::max(wall.a.y, wall.b.y) + reach);
     for (std::size_t row = first; row <= last; ++row) {
       const auto [left, right] = crossing(wall, reach, y_of(row));
       if (left <= right && left < box.high.x) blocked[row].push_back({left, right});
@@ -56,7 +59,8 @@ Regions::Regions(std::span<const Wall> walls, Box box, double radius)
 }
 
 bool Regions::joins(Vec2 from, Vec2 to) const {
-  const Stretch *const first = find(from), *const second = find(to);
+  const Stretch* const first = find(from);
+  const Stretch* const second = find(to);
   return first != nullptr && second != nullptr && first->region == second->region;
 }
 

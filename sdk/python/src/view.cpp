@@ -1,114 +1,49 @@
-#include "view.hpp"
-
-#include <paddock/contacts.hpp>
+// A view's look-ups, its questions about the whole world and its geometry, and its requests.
 #include <paddock/text.hpp>
-#include <paddock/wheelbase.hpp>
+
+#include "disc.hpp"
+#include "view.hpp"
 
 namespace paddock::python {
 namespace {
 
-using Fresh = View::Fresh;
-using Point = std::array<double, 2>;
+/// In m. It is beyond any world, and its square still fits the geometry's floats.
+constexpr double farthest = 1e9;
 
-constexpr Vec2 origin;
-
-/// The arrays that make up a field, as far as this object has them.
-std::vector<std::span<const double>> columns_of(const World& world, std::string_view field,
-                                                Index i) {
-  const Bodies& b = world.bodies();
-  if (field == "goal") return {b.goal_x, b.goal_y, b.goal_theta};
-  if (field == "world_velocity") return {b.vx, b.vy};
-  if (field == "radius") return {b.radius};
-  if (field == "goal_threshold") return {b.goal_threshold};
-  std::vector<std::span<const double>> columns;
-  if (field == "state") {
-    columns = {b.x, b.y, b.theta};
-    for (std::size_t k = 3; k < world.object(i).state_size; ++k) columns.push_back(b.extra[k - 3]);
-    return columns;
-  }
-  const Table<const double>* const table = field == "velocity"  ? &b.last_command
-                                           : field == "vel_min" ? &b.vel_min
-                                           : field == "vel_max" ? &b.vel_max
-                                           : field == "acce"    ? &b.acce
-                                                                : nullptr;
-  if (table == nullptr) throw Error("objects have no field " + quote(field));
-  for (std::size_t k = 0; k < world.object(i).command_size; ++k) columns.push_back((*table)[k]);
-  return columns;
+[[noreturn]] void throw_unknown_id(const std::string& id) {
+  throw Error("there is no object with the id " + id);
 }
 
-/// A row for each object, as wide as the widest needs.
-Array<double> read(View& view, std::string_view field, const Ids& ids) {
+ObjectId checked_id(std::int64_t number) {
+  if (number < 0 || number >= nobody) throw_unknown_id(std::to_string(number));
+  return static_cast<ObjectId>(number);
+}
+
+/// From any kind of integer.
+ObjectId checked_id(nb::handle key) {
+  const Py_ssize_t number = PyNumber_AsSsize_t(key.ptr(), PyExc_OverflowError);
+  if (number == -1 && PyErr_Occurred() != nullptr) {
+    PyErr_Clear();
+    throw Error(std::string("an object is given by its id or its name, not as ") +
+                nb::repr(key).c_str());
+  }
+  return checked_id(static_cast<std::int64_t>(number));
+}
+
+/// An id is not looked up, as it may be that of an object whose spawn is still in the queue.
+ObjectId id_of(WorldView& view, nb::handle key) {
+  if (!nb::isinstance<nb::str>(key)) return checked_id(key);
   const World& world = view.world();
-  std::vector<Index> indices;
-  Index widest = nobody;
-  std::size_t width = 0;
-  for (const std::int64_t id : span_of(ids)) {
-    const ObjectInfo info = world.object(indices.emplace_back(index_of(world, id)));
-    if (const std::size_t own = field == "state" ? info.state_size : info.command_size;
-        own > width) {
-      width = own;
-      widest = indices.back();
-    }
-  }
-  if (widest == nobody) return Array<double>({0, field == "state" || field == "goal" ? 3U : 2U});
-  const auto columns = columns_of(world, field, widest);
-  Array<double> array({indices.size(), columns.size()});
-  for (double* out = array.data(); const Index i : indices) {
-    for (const std::span<const double> column : columns) *out++ = column[i];
-  }
-  return array;
+  return world.bodies().id[index_of(world, key)];
 }
 
-Array<double> column(View& view, std::string_view field, std::int64_t id) {
-  const World& world = view.world();
-  const Index i = index_of(world, id);
-  const auto columns = columns_of(world, field, i);
-  Array<double> array({columns.size(), 1});
-  for (std::size_t k = 0; k < columns.size(); ++k) array.data()[k] = columns[k][i];
-  return array;
+ObjectId post(WorldView& view, Request::Kind kind, nb::handle key,
+              const std::vector<double>& values, std::string_view text) {
+  const ObjectId id = key.is_none() ? ObjectId(nobody) : id_of(view, key);
+  return view.post({kind, id, values, text});
 }
 
-Reading need_reading(const World& world, std::int64_t id, std::string_view name,
-                     std::optional<std::size_t> slot) {
-  const Index i = index_of(world, id);
-  const Reading reading = find_reading(world, i, name, slot);
-  if (reading.channel == nullptr)
-    throw Error(quote(world.object(i).name) + " has no sensor with the channel " + quote(name));
-  return reading;
-}
-
-nb::object readings(View& view, std::string_view name, const Ids& ids,
-                    std::optional<std::size_t> slot) {
-  const World& world = view.world(Fresh::readings);
-  if (ids.size() == 0) return Array<float>({0, 0});
-  const Reading first = need_reading(world, ids.data()[0], name, slot);
-  nb::object result;
-  first.channel->visit_row(first.row, [&]<class T>(std::span<const T> sample) {
-    Array<T> array({ids.size(), sample.size()});
-    for (T* out = array.data(); const std::int64_t id : span_of(ids)) {
-      const Reading own = need_reading(world, id, name, slot);
-      if (own.channel->width != sample.size() || own.channel->scalar != first.channel->scalar)
-        throw Error("these objects' " + quote(name) +
-                    " differ in size; ask for those that are alike");
-      out = std::ranges::copy(Channel<T>(own.channel)[own.row], out).out;
-    }
-    result = array;
-  });
-  return result;
-}
-
-std::optional<Array<double>> reading(View& view, std::string_view name, std::int64_t id,
-                                     std::size_t slot) {
-  const World& world = view.world(Fresh::readings);
-  const Reading found = find_reading(world, index_of(world, id), name, slot);
-  std::optional<Array<double>> array;
-  if (found.channel != nullptr)
-    found.channel->visit_row(found.row,
-                             [&](auto row) { array = copy_array<double>(row, {row.size()}); });
-  return array;
-}
-
-Array<std::int64_t> ids_with(View& view, Flags role) {
+Array<std::int64_t> ids_with(WorldView& view, Flags role) {
   const World& world = view.world();
   std::vector<ObjectId> ids;
   for (const Index i : world.in_id_order()) {
@@ -117,209 +52,148 @@ Array<std::int64_t> ids_with(View& view, Flags role) {
   return copy_array<std::int64_t>(ids, {ids.size()});
 }
 
-nb::dict info(View& view, std::int64_t id) {
-  const World& world = view.world();
-  const Index i = index_of(world, id);
-  const ObjectInfo object = world.object(i);
-  nb::list sensors, parts;
-  for (std::size_t slot = 0; slot < object.sensor_count; ++slot) {
-    if (world.sensor(i, slot).listed) sensors.append(world.sensor(i, slot).type);
-  }
-  const Shape& shape = world.geometry().shape(i);
-  for (const Part& part : shape.parts) {
-    std::vector<Point> points;
-    for (const Vec2 point : part.points) points.push_back({point.x, point.y});
-    parts.append(nb::make_tuple(
-        std::array{"disc", "polygon", "polyline"}.at(static_cast<std::size_t>(part.form)), points,
-        part.radius));
-  }
-  std::vector<int> axes;
-  for (std::size_t k = 0; object.layout != nullptr && k < object.layout->command_size(); ++k)
-    axes.push_back(static_cast<int>(object.layout->axis(k)));
-  nb::dict facts;
-  facts["name"] = object.name;
-  facts["kinematics"] = object.kinematics;
-  facts["axes"] = axes;
-  facts["flags"] = world.bodies().flags[i];
-  facts["group"] = object.group;
-  facts["state_size"] = object.state_size;
-  facts["command_size"] = object.command_size;
-  facts["wheelbase"] = world.keys<WheelbaseKey>(i).wheelbase;
-  facts["color"] = to_pixel(object.color) & 0xFF'FFFF;
-  facts["sensors"] = sensors;
-  facts["parts"] = parts;
-  facts["centroid"] = Point{shape.centroid.x, shape.centroid.y};
-  return facts;
+nb::list events(WorldView& view) {
+  const auto id_or_none = [](ObjectId id) {
+    return id == nobody ? std::nullopt : std::optional(id);
+  };
+  nb::list events;
+  for (const Event& event : view.world(UpToDate::readings).events())
+    events.append(
+        nb::make_tuple(event.kind, id_or_none(event.object), id_or_none(event.other), event.value));
+  return events;
 }
 
-nb::tuple contacts(View& view, std::int64_t id) {
-  const World& world = view.world();
-  const Index i = index_of(world, id);
-  const Contacts* const service = world.service<Contacts>();
-  if (service == nullptr) return nb::make_tuple(nb::list(), 0.0, 0.0, false, false);
-  nb::list touches;
-  for (const Contact& c : service->of(world.bodies().id[i]))
-    touches.append(nb::make_tuple(c.other, Point{c.point.x, c.point.y},
-                                  Point{c.normal.x, c.normal.y}, c.depth, c.force));
-  const ContactTimes times = service->times(i);
-  return nb::make_tuple(touches, times.in_contact, times.in_air, times.started, times.ended);
+nb::list collisions(WorldView& view) {
+  const World& world = view.world(UpToDate::readings);
+  nb::list pairs;
+  for (const auto& [a, b] : world.collisions())
+    pairs.append(nb::make_tuple(world.bodies().id[a], world.bodies().id[b]));
+  return pairs;
 }
 
-void need_finite(std::span<const double> numbers) {
-  if (!std::ranges::all_of(numbers, [](double number) { return std::abs(number) <= 1e9; }))
+Array<std::uint8_t> grid(WorldView& view) {
+  const Grid& grid = view.world().geometry().grid();
+  return copy_array<std::uint8_t>(grid.cells, {grid.rows, grid.columns});
+}
+
+nb::tuple extent(WorldView& view) {
+  const Box box = view.world().extent();
+  return nb::make_tuple(box.low.x, box.low.y, box.high.x, box.high.y);
+}
+
+void check_in_range(std::initializer_list<double> numbers) {
+  if (!std::ranges::all_of(numbers, [](double number) { return std::abs(number) <= farthest; }))
     throw Error("a place or a distance is not finite, or is too far away");
 }
 
-void bind_geometry(nb::class_<View>& view) {
-  view.def("neighbors",
-           [](View& self, std::int64_t id, double distance) {
-             const World& world = self.world();
-             const Index i = index_of(world, id);
-             std::vector<ObjectId> found;
-             world.geometry().neighbors(
-                 world.bodies().position(i), std::fmin(distance, 1e9), {i},
-                 [&](Index other) { found.push_back(world.bodies().id[other]); });
-             std::ranges::sort(found);
-             return found;
-           })
-      .def(
-          "overlaps",
-          [](View& self, std::optional<std::int64_t> id, std::array<double, 3> pose,
-             double radius) {
-            const World& world = self.world();
-            need_finite(std::array{pose[0], pose[1], pose[2], radius});
-            const Part disc{.points = {&origin, 1}, .radius = radius};
-            const Index i = id ? index_of(world, *id) : nobody;
-            std::vector<ObjectId> found;
-            world.geometry().overlaps(
-                id ? world.geometry().shape(i) : Shape{{&disc, 1}, {}, radius},
-                {pose[0], pose[1], pose[2]}, {i}, [&](Index other) {
-                  found.push_back(world.bodies().id[other]);
-                  return true;
-                });
-            return found;
-          },
-          nb::arg("id").none(), nb::arg("pose"), nb::arg("radius"))
-      .def("clearance",
-           [](View& self, const Ids& ids, double limit) {
-             const World& world = self.world();
-             need_finite({&limit, 1});
-             Array<double> gaps({ids.size()});
-             for (double* out = gaps.data(); const std::int64_t id : span_of(ids)) {
-               const Index i = index_of(world, id);
-               *out++ = std::min(limit, world.geometry()
-                                            .clearance(world.geometry().shape(i),
-                                                       world.bodies().pose(i), limit, {i})
-                                            .distance);
-             }
-             return gaps;
-           })
-      .def("grid",
-           [](View& self) {
-             const Grid& grid = self.world().geometry().grid();
-             return copy_array<std::uint8_t>(grid.cells, {grid.rows, grid.columns});
-           })
-      .def("extent", [](View& self) {
-        const Box box = self.world().extent();
-        return std::tuple(box.low.x, box.low.y, box.high.x, box.high.y);
-      });
+std::vector<ObjectId> neighbors(WorldView& view, nb::handle key, double distance) {
+  const World& world = view.world();
+  const Index i = index_of(world, key);
+  std::vector<ObjectId> found;
+  world.geometry().neighbors(world.bodies().position(i), std::fmin(distance, farthest), {i},
+                             [&](Index other) { found.push_back(world.bodies().id[other]); });
+  std::ranges::sort(found);
+  return found;
+}
+
+std::vector<ObjectId> find_overlaps(const World& world, const Shape& shape, Pose pose, Index self) {
+  check_in_range({pose.x, pose.y, pose.theta});
+  std::vector<ObjectId> found;
+  world.geometry().overlaps(shape, pose, {self}, [&](Index other) {
+    found.push_back(world.bodies().id[other]);
+    return true;
+  });
+  std::ranges::sort(found);
+  return found;
+}
+
+std::vector<ObjectId> overlaps(WorldView& view, nb::handle key, std::array<double, 3> pose) {
+  const World& world = view.world();
+  const Index i = index_of(world, key);
+  return find_overlaps(world, world.geometry().shape(i), {pose[0], pose[1], pose[2]}, i);
+}
+
+std::vector<ObjectId> overlaps_disc(WorldView& view, std::array<double, 2> center, double radius) {
+  check_in_range({radius});
+  if (radius < 0) throw Error("a radius is at least 0");
+  return find_overlaps(view.world(), Disc(radius).shape(), {center[0], center[1]}, nobody);
+}
+
+Array<double> clearances(WorldView& view, const Ids& ids, double limit) {
+  const World& world = view.world();
+  const Geometry& geometry = world.geometry();
+  check_in_range({limit});
+  Array<double> gaps({ids.size()});
+  for (std::size_t k = 0; k < ids.size(); ++k) {
+    const Index i = index_of(world, ids.data()[k]);
+    const auto nearest = geometry.clearance(geometry.shape(i), world.bodies().pose(i), limit, {i});
+    gaps.values()[k] = std::min(limit, nearest.distance);
+  }
+  return gaps;
+}
+
+const Clock& clock_of(WorldView& view) { return view.world(UpToDate::nothing).clock(); }
+
+/// Equal for all views of one world.
+std::uintptr_t address(WorldView& view) {
+  return reinterpret_cast<std::uintptr_t>(&view.world(UpToDate::nothing));
 }
 
 }  // namespace
 
-World& View::world(Fresh) {
+World& WorldView::world(UpToDate) {
   if (world_ == nullptr) throw Error("this view of a world lasted only for the plugin's call");
   return *world_;
 }
 
-Index index_of(const World& world, std::int64_t id) {
-  const Index i = id >= 0 && id < nobody ? world.index_of(static_cast<ObjectId>(id)) : nobody;
-  if (i == nobody) throw Error("there is no object with the id " + std::to_string(id));
+Index index_of(const World& world, ObjectId id) {
+  const Index i = world.index_of(id);
+  if (i == nobody) throw_unknown_id(std::to_string(to_number(id)));
   return i;
 }
 
-Reading find_reading(const World& world, Index index, std::string_view name,
-                     std::optional<std::size_t> slot) {
-  const std::size_t count = world.object(index).sensor_count;
-  for (std::size_t k = slot.value_or(0); k < count && k <= slot.value_or(count); ++k) {
-    const SensorInfo sensor = world.sensor(index, k);
-    for (const ChannelData* channel : sensor.channels) {
-      if (channel->name == name)
-        return {channel, channel->role == ChannelData::Role::shared ? 0 : sensor.row};
-    }
-  }
-  const ChannelData* const channel = slot ? nullptr : world.channel(name);
-  return {channel, channel == nullptr || channel->role == ChannelData::Role::shared ? 0 : index};
+Index index_of(const World& world, std::int64_t id) { return index_of(world, checked_id(id)); }
+
+Index index_of(const World& world, nb::handle key) {
+  if (!nb::isinstance<nb::str>(key)) return index_of(world, checked_id(key));
+  const auto name = nb::cast<std::string_view>(key);
+  const Index i = world.find(name);
+  if (i == nobody) throw Error("there is no object named " + quote(name));
+  return i;
 }
 
 void bind_view(nb::module_& module) {
-  nb::class_<View> view(module, "View");
-  bind_geometry(view);
-  view.def("read", read)
-      .def("column", column)
-      .def("readings", readings, nb::arg("name"), nb::arg("ids"), nb::arg("slot").none())
-      .def("reading", reading)
+  using namespace nb::literals;
+  using enum Request::Kind;
+  nb::enum_<Request::Kind>(module, "Request")
+      .value("teleport", teleport)
+      .value("set_goals", set_goals)
+      .value("set_last_command", set_last_command)
+      .value("set_limits", set_limits)
+      .value("set_color", set_color)
+      .value("write", write)
+      .value("spawn", spawn)
+      .value("remove", remove)
+      .value("set", set);
+
+  nb::class_<WorldView> view(module, "View");
+  bind_objects(view);
+  view.def("address", address)
+      .def("id_of", id_of, "key"_a.none())
       .def("ids", ids_with)
-      .def("info", info)
-      .def("contacts", contacts)
-      .def("flags",
-           [](View& self, const Ids& ids) {
-             const World& world = self.world(Fresh::readings);
-             Array<Flags> flags({ids.size()});
-             for (Flags* out = flags.data(); const std::int64_t id : span_of(ids))
-               *out++ = world.bodies().flags[index_of(world, id)];
-             return flags;
-           })
-      .def("find",
-           [](View& self, std::string_view name) {
-             const World& world = self.world();
-             const Index i = world.find(name);
-             if (i == nobody) throw Error("there is no object named " + quote(name));
-             return world.bodies().id[i];
-           })
-      .def("clock",
-           [](View& self) {
-             const Clock& clock = self.world(Fresh::any).clock();
-             return std::tuple(clock.step, clock.time, clock.dt, clock.seed);
-           })
-      .def("waypoints",
-           [](View& self, std::int64_t id) {
-             const World& world = self.world();
-             std::vector<std::array<double, 3>> poses;
-             for (const Pose& pose : world.waypoints(index_of(world, id)))
-               poses.push_back({pose.x, pose.y, pose.theta});
-             std::ranges::reverse(poses);
-             return poses;
-           })
-      .def("touches",
-           [](View& self) {
-             const World& world = self.world(Fresh::readings);
-             std::vector<std::array<ObjectId, 2>> pairs;
-             for (const auto& [a, b] : world.collisions())
-               pairs.push_back({world.bodies().id[a], world.bodies().id[b]});
-             return pairs;
-           })
-      .def("events",
-           [](View& self) {
-             const auto id = [](ObjectId object) {
-               return object == nobody ? std::nullopt : std::optional(object);
-             };
-             nb::list events;
-             for (const Event& event : self.world(Fresh::readings).events())
-               events.append(
-                   nb::make_tuple(event.kind, id(event.object), id(event.other), event.value));
-             return events;
-           })
-      .def(
-          "post",
-          [](View& self, int kind, std::optional<std::int64_t> id,
-             const std::vector<double>& values, std::string_view text) {
-            if (id && (*id < 0 || *id >= nobody))
-              throw Error("there is no object with the id " + std::to_string(*id));
-            return self.post({static_cast<Request::Kind>(kind),
-                              static_cast<ObjectId>(id.value_or(Index{nobody})), values, text});
-          },
-          nb::arg("kind"), nb::arg("id").none(), nb::arg("values"), nb::arg("text"));
+      .def("steps", [](WorldView& self) { return clock_of(self).step; })
+      .def("time", [](WorldView& self) { return clock_of(self).time; })
+      .def("step_time", [](WorldView& self) { return clock_of(self).dt; })
+      .def("seed", [](WorldView& self) { return clock_of(self).seed; })
+      .def("events", events)
+      .def("collisions", collisions)
+      .def("grid", grid)
+      .def("extent", extent)
+      .def("neighbors", neighbors)
+      .def("overlaps", overlaps)
+      .def("overlaps_disc", overlaps_disc)
+      .def("clearances", clearances)
+      .def("post", post, "kind"_a, "key"_a.none(), "values"_a = nb::tuple(), "text"_a = "");
 }
 
 }  // namespace paddock::python

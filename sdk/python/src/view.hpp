@@ -1,28 +1,32 @@
 #pragma once
 
-#include "common.hpp"
+#include <paddock/world.hpp>
+
+#include "module.hpp"
 
 namespace paddock::python {
 
+/// What must reflect the requests that have been posted. Each includes those before it.
+enum class UpToDate : std::uint8_t { nothing, objects, readings };
+
 /// What Python can read of a world, and post to it. All that it gives are copies.
-class View {
+class WorldView {
  public:
-  /// How much of what was posted a caller needs carried out.
-  enum class Fresh : std::uint8_t { any, objects, readings };
+  explicit WorldView(World* world = nullptr) : world_(world) {}
+  virtual ~WorldView() = default;
 
-  explicit View(World* world = nullptr) : world_(world) {}
-  virtual ~View() = default;
-
-  virtual World& world(Fresh fresh = Fresh::objects);
-  virtual ObjectId post(const Request& request) { return world(Fresh::any).post(request); }
+  virtual World& world(UpToDate needed = UpToDate::objects);
+  virtual ObjectId post(const Request& request) { return world(UpToDate::nothing).post(request); }
   void expire() { world_ = nullptr; }
 
  private:
   World* world_;
 };
 
-/// Throws if there is no such object.
+/// Each throws if there is no such object. A `key` is an id or a name.
+Index index_of(const World& world, ObjectId id);
 Index index_of(const World& world, std::int64_t id);
+Index index_of(const World& world, nb::handle key);
 
 /// An object's row of a sensor's channel.
 struct Reading {

@@ -1,34 +1,48 @@
 #pragma once
 
 #include <map>
+#include <paddock/host.hpp>
 #include <thread>
 
+#include "exceptions.hpp"
 #include "view.hpp"
 
 namespace paddock::python {
 
-/// A world that Python owns. What was posted is carried out before anyone can tell that it wasn't.
-class Handle final : public View {
+/// Marks something as in use by this thread, for as long as it lives. The GIL guards the mark.
+class ThreadClaim {
  public:
-  explicit Handle(std::unique_ptr<Simulation> world) : world_(std::move(world)) {}
+  explicit ThreadClaim(std::thread::id& user) : user_(user) { user = std::this_thread::get_id(); }
+  ThreadClaim(const ThreadClaim&) = delete;
+  ~ThreadClaim() { user_ = {}; }
 
-  Simulation& world(Fresh fresh = Fresh::objects) override;
+ private:
+  std::thread::id& user_;
+};
+
+/// A world that Python owns. What was posted is carried out before anyone can tell that it wasn't.
+class OwnedWorld final : public WorldView {
+ public:
+  explicit OwnedWorld(std::unique_ptr<Simulation> world) : world_(std::move(world)) {}
+
+  Simulation& world(UpToDate needed = UpToDate::objects) override;
   ObjectId post(const Request& request) override;
 
   /// Calls `call(simulation)` without the GIL. Until it returns, other threads are refused, and
   /// plugins on this one may only read and post.
   template <class Call>
-  void run(const Call& call, Fresh fresh = Fresh::readings) {
-    if (busy_on_ == std::this_thread::get_id())
+  void run(const Call& call, UpToDate needed = UpToDate::readings) {
+    if (user_ == std::this_thread::get_id())
       throw Error("a plugin can't do this to its world in the middle of a step");
-    Simulation& simulation = world(fresh);
-    const Busy busy(busy_on_);
-    relaying_errors([&] {
+    Simulation& simulation = world(needed);
+    const ThreadClaim claim(user_);
+    with_plugin_exceptions([&] {
       const nb::gil_scoped_release unlocked;
       call(simulation);
     });
   }
 
+  /// The same, for a call that has a result.
   template <class Call>
   auto get(const Call& call) {
     decltype(call(*world_)) result{};
@@ -36,34 +50,25 @@ class Handle final : public View {
     return result;
   }
 
-  /// For a call that drops what was posted.
+  /// The same, for a call that carries out or drops what was posted, and makes new readings.
   template <class Call>
-  void replace(const Call& call) {
-    run(call, Fresh::any);
-    fresh_ = Fresh::readings;
+  void renew(const Call& call) {
+    run(call, UpToDate::nothing);
+    up_to_date_ = UpToDate::readings;
   }
 
+  std::unique_ptr<Simulation> clone();
   void close();
-  /// For a picture, which must not outlive the world.
+  /// For what must not outlive the world.
   std::shared_ptr<Simulation> share() const { return world_; }
-
-  std::map<std::string, const Planner*> planners;
+  /// Made from this YAML on first use. Call it inside `run`.
+  const Planner& planner(const std::string& setting);
 
  private:
-  class Busy {
-   public:
-    explicit Busy(std::thread::id& owner) : owner_(owner) { owner = std::this_thread::get_id(); }
-    ~Busy() { owner_ = {}; }
-
-   private:
-    std::thread::id& owner_;
-  };
-
   std::shared_ptr<Simulation> world_;
-  std::thread::id busy_on_;  // the GIL guards it
-  Fresh fresh_ = Fresh::readings;
+  std::thread::id user_;
+  UpToDate up_to_date_ = UpToDate::readings;
+  std::map<std::string, const Planner*> planners_;
 };
-
-void bind_drawing(nb::module_& module, nb::class_<Handle, View>& world);
 
 }  // namespace paddock::python

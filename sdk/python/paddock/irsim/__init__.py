@@ -20,9 +20,10 @@ def make(
     return EnvBase(world_name, projection=projection, step_mode=step_mode, **options)
 
 
-def _stand_in() -> None:
-    if sys.modules.setdefault("irsim", sys.modules[__name__]) is not sys.modules[__name__]:
+def _register_as_irsim() -> None:
+    if "irsim" in sys.modules:
         return  # the real one is in use
+    sys.modules["irsim"] = sys.modules[__name__]
     for module in pkgutil.walk_packages(__path__, f"{__name__}."):
         if not module.name.endswith("__main__"):
             sys.modules[module.name.removeprefix("paddock.")] = importlib.import_module(module.name)
@@ -31,4 +32,4 @@ def _stand_in() -> None:
         sys.modules[f"irsim.lib.path_planners.{name}"] = planners
 
 
-_stand_in()
+_register_as_irsim()

@@ -6,12 +6,9 @@ import sys
 
 if __name__ == "__main__":
     if len(sys.argv) < 2 or not os.path.isfile(sys.argv[1]):
-        missing = (
-            f"there is no file {sys.argv[1]}\n"
-            if sys.argv[1:] not in ([], ["-h"], ["--help"])
-            else ""
-        )
-        print(f"{missing}Usage: python -m paddock.irsim SCRIPT.py [ARGS]", file=sys.stderr)
+        if sys.argv[1:] not in ([], ["-h"], ["--help"]):
+            print(f"there is no file {sys.argv[1]}", file=sys.stderr)
+        print("Usage: python -m paddock.irsim SCRIPT.py [ARGS]", file=sys.stderr)
         sys.exit(2)
     del sys.argv[0]
     sys.path[0] = os.path.dirname(os.path.abspath(sys.argv[0]))

@@ -9,11 +9,10 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from .._core import Error
-from .._view import Key
-from .._world import Source, World
-from ..values import checked_seed
-from ._task import Bools, Task, checked_render_mode, refuse_options
+from paddock import Error, World
+from paddock.values import Bools, Key, Source, checked_seed
+
+from ._task import Task, checked_render_mode, refuse_options
 
 Array = NDArray[Any]
 Info = dict[str, Any]
@@ -45,11 +44,14 @@ class NavigationEnv(gymnasium.Env[Array, ArrayLike]):
         refuse_options(options, "reset")
         super().reset(seed=None if seed is None else checked_seed(seed))
         self._task.seed([0], [seed])
-        return self._task.observe(self._task.begin(self._task.everyone))[0], {}
+        step = self._task.begin(self._task.all_worlds)
+        return self._task.observe(step)[0], {}
 
     def step(self, action: ArrayLike) -> tuple[Array, float, bool, bool, Info]:
         task = self._task
-        step = task.advance(task.everyone, task.checked(action, ()), np.zeros(1, np.bool_))
+        step = task.advance(
+            task.all_worlds, task.checked_actions(action, ()), np.zeros(1, np.bool_)
+        )
         info = {key: bool(flags[0]) for key, flags in task.outcome(step).items()}
         reward = float(task.reward(step)[0])
         return task.observe(step)[0], reward, bool(step.terminated[0]), info["timed_out"], info
@@ -84,7 +86,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
             if options.get("max_steps", max_episode_steps) != max_episode_steps:
                 raise Error("'max_episode_steps' and 'max_steps' are one option; give just one")
             options["max_steps"] = max_episode_steps
-        self._task = task = Task(world, num_envs, _agent(robot), **options)
+        task = Task(world, num_envs, _agent(robot), **options)
+        self._task = task
         self.num_envs = num_envs
         self.metadata = {
             **NavigationEnv.metadata,
@@ -96,7 +99,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
         self.action_space = batch_space(task.action_space, num_envs)
         self.observation_space = batch_space(task.observation_space, num_envs)
         self._ended: Bools = np.zeros(num_envs, np.bool_)
-        self._last: Array | None = None
+        self._last: Array | None = None  # the observations
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
@@ -106,8 +109,10 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
         refuse_options(options, "reset", ["reset_mask"])
         task = self._task
         seeds: Sequence[int | None]
-        if seed is None or isinstance(seed, (int, np.integer)):
-            seeds = [None if seed is None else int(seed) + k for k in range(self.num_envs)]
+        if seed is None:
+            seeds = [None] * self.num_envs
+        elif isinstance(seed, (int, np.integer)):
+            seeds = [int(seed) + k for k in range(self.num_envs)]
         elif len(seed) == self.num_envs:
             seeds = seed
         else:
@@ -115,34 +120,38 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
         mask = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs)), np.bool_)
         if mask.shape != self._ended.shape or (self._last is None and not mask.all()):
             raise Error("'reset_mask' has a flag for each world, and the first reset takes all")
-        worlds = task.everyone[mask]
+        worlds = task.all_worlds[mask]
         task.seed(worlds.tolist(), [seeds[k] for k in worlds])
-        super().reset(seed=next((checked_seed(own) for own in seeds if own is not None), None))
+        first_seed = next((checked_seed(given) for given in seeds if given is not None), None)
+        super().reset(seed=first_seed)
         seen = task.observe(task.begin(worlds))
         if self._last is not None and not mask.all():
-            fresh, seen = seen, self._last.copy()
-            seen[mask] = fresh
+            merged = self._last.copy()
+            merged[mask] = seen
+            seen = merged
         self._ended[mask] = False
         self._last = seen
         return seen, {}
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, Info]:
         task = self._task
-        commands = task.checked(actions, (self.num_envs,))
+        commands = task.checked_actions(actions, (self.num_envs,))
         restart = self._ended & (self._mode == AutoresetMode.NEXT_STEP)
-        step = task.advance(task.everyone, commands, restart)
+        step = task.advance(task.all_worlds, commands, restart)
         outcome = task.outcome(step)
         terminated, truncated = step.terminated, outcome["timed_out"].copy()
         self._ended = terminated | truncated
-        seen, reward = task.observe(step), task.reward(step)
+        seen = task.observe(step)
+        reward = task.reward(step)
         info: Info = {**outcome, **{f"_{key}": ~restart for key in outcome}}
         if self._mode == AutoresetMode.SAME_STEP and self._ended.any():
-            worlds = task.everyone[self._ended]
+            worlds = task.all_worlds[self._ended]
             info["final_obs"] = np.full(self.num_envs, None, object)
             for world in worlds:
                 info["final_obs"][world] = seen[world].copy()
             info["final_info"] = {key: info[key] for name in outcome for key in (name, f"_{name}")}
-            info["_final_obs"] = info["_final_info"] = self._ended.copy()
+            info["_final_obs"] = self._ended.copy()
+            info["_final_info"] = info["_final_obs"]
             seen[worlds] = task.observe(task.begin(worlds))
         self._last = seen
         return seen, reward, terminated, truncated, info
@@ -172,19 +181,19 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
 class SubEnv(gymnasium.Env[Array, ArrayLike]):
     """One world of a `VectorEnv`, with attributes of its own. It steps and closes with them all."""
 
-    def __init__(self, whole: VectorEnv, index: int) -> None:
-        self._whole, self._index = whole, index
-        self.render_mode = whole.render_mode
-        self.metadata = {key: whole.metadata[key] for key in NavigationEnv.metadata}
-        self.action_space = whole.single_action_space
-        self.observation_space = whole.single_observation_space
+    def __init__(self, vector: VectorEnv, index: int) -> None:
+        self._vector, self._index = vector, index
+        self.render_mode = vector.render_mode
+        self.metadata = {key: vector.metadata[key] for key in NavigationEnv.metadata}
+        self.action_space = vector.single_action_space
+        self.observation_space = vector.single_observation_space
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
         refuse_options(options, "reset")
         super().reset(seed=None if seed is None else checked_seed(seed))
-        mask = np.arange(self._whole.num_envs) == self._index
+        mask = np.arange(self._vector.num_envs) == self._index
         seeds = [seed if is_own else None for is_own in mask]
-        seen, info = self._whole.reset(seed=seeds, options={"reset_mask": mask})
+        seen, info = self._vector.reset(seed=seeds, options={"reset_mask": mask})
         return seen[self._index], info
 
     def step(self, action: ArrayLike) -> tuple[Array, float, bool, bool, Info]:
@@ -192,10 +201,10 @@ class SubEnv(gymnasium.Env[Array, ArrayLike]):
 
     def world(self) -> World:
         """A copy of the world as it stands."""
-        return self._whole.world(self._index)
+        return self._vector.world(self._index)
 
     def render(self) -> Any:
-        return self._whole._task.render(checked_render_mode(self.render_mode), self._index)
+        return self._vector._task.render(checked_render_mode(self.render_mode), self._index)
 
     def close(self) -> None:
         raise Error("the worlds of a vector environment close together")

@@ -10,10 +10,9 @@ from gymnasium import spaces
 from gymnasium.utils import seeding
 from numpy.typing import ArrayLike, NDArray
 
-from .._core import Error
-from .._view import Key
-from .._world import Source, World
-from ..values import checked_seed
+from paddock import Error, World
+from paddock.values import Key, Source, checked_seed
+
 from ._task import Step, Task, checked_render_mode
 
 if TYPE_CHECKING:
@@ -46,7 +45,8 @@ class ParallelEnv(Base):
     ) -> None:
         self.render_mode = checked_render_mode(render_mode)
         agents = slice(None) if robots is None else robots
-        self._task = task = Task(world, 1, agents, **{"threads": 1, **options})
+        task = Task(world, 1, agents, **{"threads": 1, **options})
+        self._task = task
         self.metadata = {**self.metadata, "render_fps": 1 / task.step_time}
         self.np_random, self.np_random_seed = seeding.np_random()
         self.possible_agents = list(task.names)
@@ -90,7 +90,7 @@ class ParallelEnv(Base):
         if seed is not None:
             self.np_random, self.np_random_seed = seeding.np_random(checked_seed(seed))
         self._task.seed([0], [seed])
-        self._step = self._task.begin(self._task.everyone)
+        self._step = self._task.begin(self._task.all_worlds)
         self.agents = list(self.possible_agents)
         return self._by_agent(self._task.observe(self._step)), {name: {} for name in self.agents}
 
@@ -98,22 +98,21 @@ class ParallelEnv(Base):
         self, actions: Mapping[str, ArrayLike]
     ) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         task = self._task
-        if unknown := actions.keys() - self._rows.keys():
+        unknown = actions.keys() - self._rows.keys()
+        if unknown:
             raise Error(f"there is no agent {unknown.pop()!r}")
-        commands = task.checked(
-            np.zeros((len(self._rows), *task.action_space.shape)), (len(self._rows),)
-        )
+        task.check_running()
+        commands = np.zeros((len(self._rows), *task.action_space.shape))
         for name in self.agents:
             if name not in actions:
                 raise Error(f"the agent {name!r} has no action")
-            commands[self._rows[name]] = task.checked(actions[name], ())
-        self._step = step = task.advance(task.everyone, commands, np.zeros(1, np.bool_))
+            commands[self._rows[name]] = task.checked_actions(actions[name], ())
+        step = task.advance(task.all_worlds, commands, np.zeros(1, np.bool_))
+        self._step = step
         outcome = {key: self._by_agent(flags.tolist()) for key, flags in task.outcome(step).items()}
         infos = {name: {key: flags[name] for key, flags in outcome.items()} for name in self.agents}
-        seen, rewards = (
-            self._by_agent(task.observe(step)),
-            self._by_agent(task.reward(step).tolist()),
-        )
+        seen = self._by_agent(task.observe(step))
+        rewards = self._by_agent(task.reward(step).tolist())
         terminated = self._by_agent(step.terminated.tolist())
         self.agents = [name for name in self.agents if not any(infos[name].values())]
         return seen, rewards, terminated, outcome["timed_out"], infos

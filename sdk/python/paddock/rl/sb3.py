@@ -8,7 +8,8 @@ from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 from stable_baselines3.common import vec_env
 
-from .._world import Source
+from paddock.values import Source
+
 from ._envs import SubEnv, VectorEnv
 from ._task import refuse_options
 
@@ -29,8 +30,8 @@ class VecEnv(vec_env.VecEnv):  # type: ignore[misc,unused-ignore]
     def reset(self) -> NDArray[Any]:
         options = self._options
         self._reset_options()
-        for own in options:
-            refuse_options(own, "reset")
+        for world_options in options:
+            refuse_options(world_options, "reset")
         seen, _ = self.env.reset(seed=self._seeds)
         for env, seed in zip(self.envs, self._seeds, strict=True):
             if seed is not None:

@@ -1,35 +1,42 @@
 """IR-SIM's environment: loading, stepping, looking up and editing."""
 
 import importlib
-import json
 import logging
 import secrets
 import sys
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ... import _core
-from ... import values as v
-from ..._history import History
-from ..._plugins import host
-from ...values import Floats
+from paddock import Error, History, World, load
+from paddock.values import Floats, as_vector, checked_seed
+
 from ..gui.display import Display, script_folder
-from ..lib.behavior.behavior_registry import stepping
+from ..lib.behavior.custom import CustomBehaviors
 from ..world.map import Map
 from ..world.object_base import ObjectBase
 from ..world.records import Contact, ObjectInfo, ObstacleInfo
+from ..world.scene import Scene
 from .env_plot import EnvPlot
+
+_SEED_BITS = 53  # so that a seed is exact as a float, as in JSON
+_EDIT_STREAM = 1  # keeps the draws after a load apart from those of the load, which have its seed
+_TIME_DECIMALS = 12  # so that three steps of 0.1 s are 0.3 s, as scripts expect
+_FULL_SCREEN = (1920, 1080)  # pixels
+# IR-SIM's defaults for placing obstacles.
+_RANGE_LOW, _RANGE_HIGH = (0, 0, -3.14), (10, 10, 3.14)
+_PLACEMENT_TRIES = 100
 
 
 def _find(world_name: str | None) -> str:
+    """In the working directory, or else beside the script."""
     name = Path(Path(sys.argv[0]).stem + ".yaml" if world_name is None else world_name)
-    return str(
-        script_folder() / name if not name.exists() and (script_folder() / name).exists() else name
-    )
+    beside_script = script_folder() / name
+    return str(beside_script if not name.exists() and beside_script.exists() else name)
 
 
 def _logger(level: str, file: str | None) -> logging.Logger:
@@ -43,7 +50,6 @@ def _logger(level: str, file: str | None) -> logging.Logger:
 
 class EnvBase(EnvPlot):
     _seed: int | None  # for the next load
-    _random: np.random.Generator
     _status: str | None  # in place of the engine's
 
     def __init__(
@@ -63,61 +69,74 @@ class EnvBase(EnvPlot):
         self.display, self.disable_all_plot = display, disable_all_plot
         self.save_ani, self.ani_kwargs = save_ani, ani_kwargs or {}
         self.logger = _logger(log_level, log_file)
-        changes = {"gui.speed": np.inf, "world.step_mode": step_mode, "world.plot.view": projection}
-        self._changes = [
-            f"{key}={v.to_yaml(value)}" for key, value in changes.items() if value is not None
-        ]
-        self._window = "{name: window, size: [1920, 1080]}" if full else "window"
+        self._scene = Scene(self.logger)
+        self._behaviors = CustomBehaviors(self._scene)
+        overrides = {
+            "gui.speed": np.inf,
+            "world.step_mode": step_mode,
+            "world.plot.view": projection,
+        }
+        self._overrides = {key: value for key, value in overrides.items() if value is not None}
+        self._window = {"name": "window", "size": _FULL_SCREEN} if full else {"name": "window"}
         self.set_random_seed(seed)
         self._load(world_name)
 
+    def _warn(self, message: str) -> None:
+        self.logger.warning("%s", message)
+
     def _load(self, world_name: str | None) -> None:
         path = _find(world_name)
-        core, said = self._open(path, self._next_seed())
-        for warning in said:
-            self.logger.warning("%s", warning)
+        world = self._open(path, self._next_seed())
+        self._scene.world, self._scene.path = world, path
         previous = vars(self).get("_display")
-        self._core, self._path = core, path
-        self._display = Display(
-            core, self.logger, not self.disable_all_plot, self._window if self.display else None
-        )
+        window = self._window if self.display else None
+        self._display = Display(world, self.logger, not self.disable_all_plot, window)
         if previous is not None:
             previous.close()
             self._display.film = previous.film
-        self._take_stock()
+        self._start_afresh()
 
-    def _open(self, path: str, seed: int) -> tuple[_core.World, list[str]]:
-        def load(changes: list[str]) -> tuple[_core.World, list[str]]:
-            return host(True).load(path, "", seed, 1, False, False, changes, None)
+    def _open(self, path: str, seed: int) -> World:
+        def load_with(overrides: dict[str, Any]) -> World:
+            return load(
+                path,
+                seed=seed,
+                set=overrides,
+                on_warning=self._warn,
+                fallback_behavior=self._behaviors,
+            )
 
         try:
-            return load(self._changes)
-        except _core.Error as error:
+            return load_with(self._overrides)
+        except Error as error:
             # IR-SIM's scripts count on this. `sim run` refuses such a world.
             unknown = [line for line in str(error).splitlines() if "unknown physics plugin" in line]
             if not unknown:
                 raise
-        core, said = load([*self._changes, "world.collision_mode=unobstructed"])
+        world = load_with({**self._overrides, "world.collision_mode": "unobstructed"})
         warning = unknown[0].replace(": error: ", ": warning: ")
-        return core, [*said, f"{warning}; as in IR-SIM, nothing stops at a collision"]
+        self._warn(f"{warning}; as in IR-SIM, nothing stops at a collision")
+        return world
 
-    def _take_stock(self) -> None:
-        core = self._core
-        roles = dict.fromkeys(core.ids(v.ROBOT).tolist(), "robot")
-        self._objects = {
-            id: ObjectBase(self, core, id, roles.get(id, "obstacle"))
-            for id in core.ids(v.ROBOT | v.OBSTACLE).tolist()
-        }
-        self._behaviors: dict[tuple[bool, int], Any] = {}
-        self._history = History()
-        self._settings = json.loads(core.keys(None)).get("world") or {}
-        self._plot_keys, self._figure_keys = {}, {}
+    def _start_afresh(self) -> None:
+        """Drops all that is known of the world before a load."""
+        scene = self._scene
+        world = scene.world
+        scene.objects = {id: ObjectBase(scene, world, id) for id in world.objects.tolist()}
+        scene.history = History(world)
+        self._robots = [obj for obj in scene.objects.values() if obj.role == "robot"]
+        self._behaviors.clear()
+        self._settings = world.settings().get("world") or {}
+        self._plot_keys, self._dpi = {}, None
         self._is_paused, self._status = False, None
-        self._robots = [obj for obj in self._objects.values() if obj.role == "robot"]
+
+    def _draw_seed(self) -> int:
+        return int(self._scene.random.integers(2**_SEED_BITS))
 
     def _next_seed(self) -> int:
-        seed, self._seed = self._seed, None
-        return int(self._random.integers(2**53)) if seed is None else seed
+        seed = self._draw_seed() if self._seed is None else self._seed
+        self._seed = None
+        return seed
 
     # Running
 
@@ -125,84 +144,72 @@ class EnvBase(EnvPlot):
         """An action lasts for this step. Objects that get none follow their behaviors."""
         if self._is_paused:
             return
-        core, token = self._core, stepping.set(self)
-        try:
-            if action is None:
-                core.step(1, None, None)
-            elif not (
-                type(action) is np.ndarray
-                and type(action_id) is int
-                and core.step_one(action_id, action)
-            ):
-                core.step(1, *self._commands(action, action_id))
-        finally:
-            stepping.reset(token)
-        self._status = None
-        self._history.add(core.snapshot())
-        if self._display.pointer:
-            self._display.pointer = {
-                key: at for key, at in self._display.pointer.items() if not key
-            }
-
-    def _commands(self, action: Any, action_id: Any) -> tuple[v.Ids, Floats]:
-        pairs: Iterable[tuple[ObjectBase, Any]]
-        has_many_ids = isinstance(action_id, (list, tuple, range, np.ndarray))
-        if isinstance(action, Mapping):
-            pairs = [(self._needed(key), own) for key, own in action.items()]
-        elif not isinstance(action, (list, tuple)) or (
-            action and all(np.isscalar(item) for item in action)
-        ):
-            pairs = [
-                (self._needed(key), action) for key in (action_id if has_many_ids else [action_id])
-            ]
+        scene = self._scene
+        if action is None:
+            scene.world.step()
+        elif type(action) is np.ndarray and type(action_id) is int:
+            scene.world.step_one(action_id, action)
         else:
-            if has_many_ids:
-                targets = [self._needed(key) for key in action_id]
-            else:
-                first = self._needed(action_id).id
-                targets = [obj for obj in self._objects.values() if obj.id >= first][: len(action)]
-            if len(targets) != len(action):
-                raise _core.Error(f"there are {len(action)} actions for {len(targets)} objects")
-            pairs = zip(targets, action, strict=True)
-        given = [(obj, own) for obj, own in pairs if own is not None]
-        commands = [v.vector(own, f"the action of {obj.name!r}", obj.vel_dim) for obj, own in given]
-        return np.array([obj.id for obj, _ in given], np.int64), np.concatenate(
-            [np.empty(0), *commands]
+            pairs = self._pair_actions(action, action_id)
+            scene.world.step({obj.id: command for obj, command in pairs if command is not None})
+        self._status = None
+        scene.history.record()
+        if self._display.pointer:
+            self._display.forget_clicks()
+
+    def _pair_actions(self, action: Any, action_id: Any) -> list[tuple[ObjectBase, Any]]:
+        if isinstance(action, Mapping):
+            return [(self._needed(key), command) for key, command in action.items()]
+        has_many_ids = isinstance(action_id, (list, tuple, range, np.ndarray))
+        targets = [self._needed(key) for key in (action_id if has_many_ids else [action_id])]
+        is_one_command = not isinstance(action, (list, tuple)) or (
+            len(action) > 0 and all(np.isscalar(item) for item in action)
         )
+        if is_one_command:
+            return [(obj, action) for obj in targets]
+        if not has_many_ids:  # the actions are for that object and the ones after it
+            first = targets[0].id
+            following = (obj for id, obj in self._scene.objects.items() if id >= first)
+            targets = list(islice(following, len(action)))
+        if len(targets) != len(action):
+            raise Error(f"there are {len(action)} actions for {len(targets)} objects")
+        return list(zip(targets, action, strict=True))
 
     def done(self, mode: str = "all") -> bool:
         if mode not in ("all", "any"):
-            raise _core.Error(f"the mode is 'all' or 'any', not {mode!r}")
-        return self._core.done() or (
-            mode == "any" and any(robot.done() for robot in self.robot_list)
-        )
+            raise Error(f"the mode is 'all' or 'any', not {mode!r}")
+        if self._scene.world.done:
+            return True
+        return mode == "any" and any(robot.done() for robot in self._robots)
 
     def refresh(self) -> None:
-        self._core.refresh()
+        self._scene.world.refresh()
 
     def reset(self, random: bool = False) -> None:
         """What was added or deleted stays so. With `random`, the file is drawn from afresh."""
         if random:
-            return self.reload()
-        self._core.reset(None, True)
-        for obj in self._objects.values():
-            for kind, values in obj._at_reset.items():
-                obj._post(kind, values, False)
-        self._history = History()
+            self.reload()
+            return
+        scene = self._scene
+        scene.world.reset(keep_edits=True)
+        for obj in scene.objects.values():
+            obj._repeat_edits()
+        scene.history = History(scene.world)
         self._display.erase()
         self._is_paused, self._status = False, "Reset"
 
     def reload(self, world_name: str | None = None) -> None:
         if world_name is not None:
-            return self._load(world_name)
-        self._core.reload(self._next_seed())
+            self._load(world_name)
+            return
+        self._scene.world.reload(self._next_seed())
         self._display.erase()
-        self._take_stock()
+        self._start_afresh()
 
     def set_random_seed(self, seed: int | None = None, reload: bool = False) -> None:
         """The next load has this seed's layout."""
-        self._seed = seed = secrets.randbits(53) if seed is None else v.checked_seed(seed)
-        self._random = np.random.default_rng([seed, 1])
+        self._seed = secrets.randbits(_SEED_BITS) if seed is None else checked_seed(seed)
+        self._scene.random = np.random.default_rng([self._seed, _EDIT_STREAM])
         if reload:
             self.reload()
 
@@ -219,11 +226,11 @@ class EnvBase(EnvPlot):
 
     @property
     def time(self) -> float:
-        return round(self._core.clock()[1], 12)
+        return round(self._scene.world.time, _TIME_DECIMALS)
 
     @property
     def step_time(self) -> float:
-        return self._core.clock()[2]
+        return self._scene.world.step_time
 
     @property
     def step_mode(self) -> str:
@@ -232,15 +239,17 @@ class EnvBase(EnvPlot):
     @property
     def status(self) -> str:
         """Of the robots as they stand. The engine's own status is of how their trips ended."""
-        if self._status or self._core.clock()[0] == 0:
-            return self._status or self._core.status()
+        if self._status is not None:
+            return self._status
+        if self._scene.world.steps == 0:
+            return self._scene.world.status
         if self._robots and all(robot.arrive for robot in self._robots):
             return "Arrived"
         return "Collision" if any(robot.collision for robot in self._robots) else "Running"
 
     @property
     def objects(self) -> list[ObjectBase]:
-        return list(self._objects.values())
+        return list(self._scene.objects.values())
 
     @property
     def names(self) -> list[str]:
@@ -283,16 +292,18 @@ class EnvBase(EnvPlot):
         return self._robot(0)
 
     def _needed(self, key: Any) -> ObjectBase:
-        found = self.get_object_by_name(key) if isinstance(key, str) else self._objects.get(key)
+        found = (
+            self.get_object_by_name(key) if isinstance(key, str) else self._scene.objects.get(key)
+        )
         if found is None:
-            raise _core.Error(f"there is no object with the id or name {key!r}")
+            raise Error(f"there is no object with the id or name {key!r}")
         return found
 
     def get_object_by_id(self, target_id: int) -> ObjectBase | None:
-        return self._objects.get(target_id)
+        return self._scene.objects.get(target_id)
 
     def get_object_by_name(self, name: str) -> ObjectBase | None:
-        return next((obj for obj in self._objects.values() if obj.name == name), None)
+        return next((obj for obj in self._scene.objects.values() if obj.name == name), None)
 
     def get_group_by_name(self, group_name: str) -> list[ObjectBase]:
         return [obj for obj in self.objects if obj.group_name == group_name]
@@ -319,10 +330,10 @@ class EnvBase(EnvPlot):
         return self._robot(id).get_lidar_offset()
 
     def get_map(self, resolution: float = 0.1) -> Map:
-        return Map(self, resolution)
+        return Map(self._scene, self._display, resolution)
 
     @property
-    def contacts(self) -> list[Contact]:
+    def contacts(self) -> list[Contact[ObjectBase]]:
         return [
             Contact(obj, report.other, report.point, report.normal, report.depth, report.force)
             for obj in self.objects
@@ -333,24 +344,23 @@ class EnvBase(EnvPlot):
     # Editing
 
     def _create(self, role: str, keys: dict[str, Any]) -> ObjectBase:
-        text = v.to_yaml({role: keys})
-        core, said = host(True).load(
-            f"create_{role}", text, int(self._random.integers(2**53)), 1, False, True, [], None
+        world = load(
+            {role: keys},
+            seed=self._draw_seed(),
+            headless=True,
+            name=f"create_{role}",
+            on_warning=self._warn,
+            fallback_behavior=self._behaviors,
         )
-        for warning in said:
-            self.logger.warning("%s", warning)
-        if len(core.ids(v.ROBOT | v.OBSTACLE)) != 1:
-            raise _core.Error(f"create_{role} makes one object")
-        obj = ObjectBase(self, core, 0, role)
-        obj.id, obj._entry = (
-            -1,
-            {key: value for key, value in keys.items() if key != "distribution"},
-        )
-        if isinstance(shape := keys.get("shape"), Mapping) and shape.get("random_shape"):
-            _, points, radius = obj._outline.parts[0]
-            name = obj.shape if radius or obj.shape == "linestring" else "polygon"
-            drawn = {"radius": radius, "center": points[:, 0]} if radius else {"vertices": points.T}
-            obj._entry["shape"] = {"name": name, **drawn}
+        if len(world.objects) != 1:
+            raise Error(f"create_{role} makes one object")
+        obj = ObjectBase(self._scene, world, 0)
+        obj.id = -1
+        # What was drawn at random must not be drawn again when it is added.
+        obj._entry = {key: value for key, value in keys.items() if key != "distribution"}
+        shape = keys.get("shape")
+        if isinstance(shape, Mapping) and shape.get("random_shape"):
+            obj._entry["shape"] = obj._outline.as_keys()
         return obj
 
     def create_robot(self, **keys: Any) -> ObjectBase:
@@ -367,35 +377,30 @@ class EnvBase(EnvPlot):
         objs = list(objs)
         entries = [obj._entry for obj in objs if obj._entry is not None]
         if len(entries) != len(set(objs)) or len(entries) != len(objs):
-            raise _core.Error("an object is added once, after create_robot or create_obstacle")
+            raise Error("an object is added once, after create_robot or create_obstacle")
         names = [entry["name"] for entry in entries if "name" in entry]
-        if names and (
-            taken := {n for n in names if names.count(n) > 1} | set(names) & set(self.names)
-        ):
-            raise _core.Error(f"there is already an object named {taken.pop()!r}")
-        for obj, entry in zip(objs, entries, strict=True):
-            now = {**entry, **obj._keys, "state": obj.state[:, 0]}
-            goals, velocity = obj._goals, obj.velocity
-            obj._bind(self._core, self._core.post(v.SPAWN, None, (), v.to_yaml({obj.role: now})))
-            obj._env, obj._entry, self._objects[obj.id] = self, None, obj
+        if names:
+            taken = {name for name in names if names.count(name) > 1}
+            taken |= set(names) & set(self.names)
+            if taken:
+                raise Error(f"there is already an object named {taken.pop()!r}")
+        for obj in objs:
+            obj._join(self._scene)
             if obj.role == "robot":
                 self._robots.append(obj)
-            obj.set_goal(goals, init=True)
-            obj.set_velocity(velocity)
-            obj._first_goal = obj.goal
 
     def delete_object(self, target_id: int) -> None:
         self.delete_objects([target_id])
 
     def delete_objects(self, target_ids: Iterable[int]) -> None:
-        doomed = {self._needed(id) for id in target_ids}
-        if any(obj.shape == "map" for obj in doomed):  # this also keeps their names readable
-            raise _core.Error("the map can't be deleted")
-        for obj in doomed:
-            self._core.post(v.REMOVE, obj.id, (), "")
-            self._behaviors.pop((False, obj.id), None)
-            del self._objects[obj.id]
-        self._robots = [robot for robot in self._robots if robot not in doomed]
+        deleted = {self._needed(id) for id in target_ids}
+        if any(obj.shape == "map" for obj in deleted):  # this also keeps their names readable
+            raise Error("the map can't be deleted")
+        for obj in deleted:
+            self._scene.world.remove(obj.id)
+            self._behaviors.remove(obj.id)
+            del self._scene.objects[obj.id]
+        self._robots = [robot for robot in self._robots if robot not in deleted]
 
     def random_obstacle_position(
         self,
@@ -404,27 +409,25 @@ class EnvBase(EnvPlot):
         ids: Iterable[int] | None = None,
         non_overlapping: bool = False,
     ) -> None:
-        low = v.vector((0, 0, -3.14) if range_low is None else range_low, "range_low", 3)
-        high = v.vector((10, 10, 3.14) if range_high is None else range_high, "range_high", 3)
-        chosen = None if ids is None else set(ids)
-        loose = {
-            o.id
-            for o in self.obstacle_list
-            if o.shape != "map" and (chosen is None or o.id in chosen)
-        }
-        for id in (chosen or set()) - loose:
-            self.logger.warning("the id %s is not that of an obstacle that can be placed", id)
-        for id in sorted(loose):
-            for _ in range(100):
-                state = self._random.uniform(low, high).tolist()
-                if not non_overlapping or loose.issuperset(self._core.overlaps(id, state, 0)):
+        low = as_vector(_RANGE_LOW if range_low is None else range_low, "range_low", 3)
+        high = as_vector(_RANGE_HIGH if range_high is None else range_high, "range_high", 3)
+        scene = self._scene
+        unplaced = {obj.id for obj in self.obstacle_list if obj.shape != "map"}
+        if ids is not None:
+            chosen = set(ids)
+            for id in chosen - unplaced:
+                self._warn(f"the id {id} is not that of an obstacle that can be placed")
+            unplaced = {id for id in unplaced if id in chosen}
+        for id in sorted(unplaced):
+            obstacle = scene.objects[id]
+            for _ in range(_PLACEMENT_TRIES):
+                state = scene.random.uniform(low, high).tolist()
+                if not non_overlapping or unplaced.issuperset(scene.world.overlaps(id, state)):
                     break
             else:
-                self.logger.warning(
-                    "%s: no free place was found in 100 tries", self._objects[id].name
-                )
-            self._objects[id].set_state(state, init=True)
-            loose.remove(id)
+                self._warn(f"{obstacle.name}: no free place was found in {_PLACEMENT_TRIES} tries")
+            obstacle.set_state(state, init=True)
+            unplaced.remove(id)
 
     def random_polygon_shape(
         self,
@@ -444,5 +447,4 @@ class EnvBase(EnvPlot):
             "num_vertices_range": num_vertices_range,
         }
         for obj in [obj for obj in self.obstacle_list if obj.shape == "polygon"]:
-            corners = self.create_obstacle(shape=shape)._outline.parts[0][1].T
-            obj._set({"shape": {"name": "polygon", "vertices": corners}})
+            obj._set_keys({"shape": self.create_obstacle(shape=shape)._outline.as_keys()})

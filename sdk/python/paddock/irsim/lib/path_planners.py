@@ -6,10 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ... import values as v
-from ...drawing import SEGMENTS, Mark, rgba
+from paddock import Flag
+from paddock.drawing import Form, Primitive, rgba
+from paddock.values import Floats, as_pose
+
 from ..world.map import Map
 from ..world.object_base import ObjectBase
+
+_NO_OBSTACLE = Flag.ROBOT | Flag.UNOBSTRUCTED  # IR-SIM also plans round obstacles that can move
+_SEARCH_COLOR, _SEARCH_OPACITY, _SEARCH_WIDTH = "#56B4E9", 0.7, 0.6  # sky blue; in points
+_SEED_LIMIT = 2**63  # the most that NumPy draws by default
 
 
 @dataclass
@@ -21,62 +27,72 @@ class Node:
 
 
 class _Planner:
+    """One that searches a grid has the `spacing` of its cells, and the others grow a tree."""
+
     def __init__(
         self, env_map: Map, keys: dict[str, Any], radius: float = 0, spacing: float | None = None
     ) -> None:
         self._map, self._radius, self._spacing = env_map, radius, spacing
-        self._setting = v.to_yaml({key: value for key, value in keys.items() if value is not None})
+        self._keys = {key: value for key, value in keys.items() if value is not None}
         self.end = Node(0, 0, np.inf)
         self.node_list: list[Node] = []
 
     def planning(
         self, start_pose: ArrayLike, goal_pose: ArrayLike, show_animation: bool = True
-    ) -> v.Floats | None:
+    ) -> Floats | None:
         """Points as columns, from the goal to the start; None if there is no path."""
-        start, goal = (
-            v.pose(start_pose, "the start", 0),
-            [*v.pose(goal_pose, "the goal")[:2], np.nan],
-        )
-        seed = int(self._map._random.integers(2**63))
-        skip = v.ROBOT | v.UNOBSTRUCTED
-        with_search = show_animation or self._spacing is None
-        poses, tried = self._map._core.plan(
-            self._setting, None, self._radius, start, goal, skip, seed, with_search
+        start = as_pose(start_pose, "the start", 0)
+        goal = as_pose(goal_pose, "the goal")[:2]
+        poses, search = self._map._simulation.plan_for_disc(
+            self._radius,
+            start,
+            goal,
+            self._keys,
+            skip=_NO_OBSTACLE,
+            seed=int(self._map._random.integers(_SEED_LIMIT)),
+            with_search=show_animation or self._spacing is None,
         )
         if show_animation:
-            self._map._display.keep(
-                "search", [Mark(SEGMENTS, tried, line=rgba("#56B4E9", 0.7), width=0.6)]
-            )
+            color = rgba(_SEARCH_COLOR, _SEARCH_OPACITY)
+            steps = Primitive(Form.SEGMENTS, search, line=color, width=_SEARCH_WIDTH)
+            self._map._display.draw("search", [steps])
         if self._spacing is None:
-            self.node_list = _tree(start, tried)
-        points = poses[:, :2]
-        along = np.concatenate([[0], np.hypot(*np.diff(points, axis=0).T).cumsum()])
-        self.end = Node(goal[0], goal[1], float(along[-1]) if len(points) else np.inf)
-        if len(points) == 0:
+            self.node_list = _tree(start, search)
+        if poses is None:
+            self.end = Node(goal[0], goal[1], np.inf)
             return None
-        if self._spacing is not None:  # scripts expect a point for each cell, and not only corners
-            pieces = np.maximum(
-                np.abs(np.diff(points, axis=0)).max(axis=1) / self._spacing, 1
-            ).round()
-            stops = [
-                np.linspace(a, b, int(n), endpoint=False)
-                for a, b, n in zip(points, points[1:], pieces, strict=False)
-            ]
-            points = np.concatenate([*stops, points[-1:]])
+        points = poses[:, :2]
+        length = sum(np.hypot(*np.diff(points, axis=0).T).tolist())
+        self.end = Node(goal[0], goal[1], float(length))
+        if self._spacing is not None:
+            points = _point_for_each_cell(points, self._spacing)
         return points[::-1].T.copy()
 
 
-def _tree(start: list[float], edges: v.Floats) -> list[Node]:
-    nodes = {(start[0], start[1]): Node(start[0], start[1])}
+def _point_for_each_cell(corners: Floats, spacing: float) -> Floats:
+    """Scripts expect that of a path on a grid, and not only its corners."""
+    cells = np.abs(np.diff(corners, axis=0)).max(axis=1) / spacing
+    counts = np.maximum(cells, 1).round()
+    legs = [
+        np.linspace(a, b, int(count), endpoint=False)
+        for a, b, count in zip(corners, corners[1:], counts, strict=False)
+    ]
+    return np.concatenate([*legs, corners[-1:]])
+
+
+def _tree(start: list[float], edges: Floats) -> list[Node]:
+    """Breadth first, from the start."""
     children: dict[tuple[float, ...], list[list[float]]] = {}
     for parent, child in edges.tolist():
         children.setdefault(tuple(parent), []).append(child)
-    for node in (found := list(nodes.values())):
+    nodes = [Node(start[0], start[1])]
+    visited = {(start[0], start[1])}
+    for node in nodes:  # which grows meanwhile
         for x, y in children.get((node.x, node.y), []):
-            if (x, y) not in nodes:
-                nodes[x, y] = Node(x, y, node.cost + float(np.hypot(x - node.x, y - node.y)), node)
-                found.append(nodes[x, y])
-    return found
+            if (x, y) not in visited:
+                visited.add((x, y))
+                nodes.append(Node(x, y, node.cost + float(np.hypot(x - node.x, y - node.y)), node))
+    return nodes
 
 
 class AStarPlanner(_Planner):

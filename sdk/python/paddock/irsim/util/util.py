@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...values import Floats
+from paddock.values import Floats
 
 
 def WrapToPi(rad: float, positive: bool = False) -> float:

@@ -1,12 +1,11 @@
 """The records that objects give about themselves."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Generic
 
-from ...values import Floats
+from paddock.values import Floats
 
-if TYPE_CHECKING:
-    from .object_base import ObjectBase
+from .scene import Member
 
 
 @dataclass
@@ -41,13 +40,13 @@ class ObjectInfo(_Convex):
 class ObstacleInfo(_Convex):
     center: Floats
     vertex: Floats | None
-    velocity: Floats
+    velocity: Floats  # the last command
     radius: float
 
 
 @dataclass
-class ContactReport:
-    other: "ObjectBase"
+class ContactReport(Generic[Member]):
+    other: Member
     point: Floats
     normal: Floats  # toward the object that reports it
     depth: float
@@ -55,21 +54,21 @@ class ContactReport:
 
 
 @dataclass
-class ContactState:
+class ContactState(Generic[Member]):
     in_contact: bool
-    partners: "list[ObjectBase]"
+    partners: list[Member]
     force: Floats
     contact_time: float
     air_time: float
     started: bool
     ended: bool
-    reports: list[ContactReport]
+    reports: list[ContactReport[Member]]
 
 
 @dataclass
-class Contact:
-    a: "ObjectBase"
-    b: "ObjectBase"
+class Contact(Generic[Member]):
+    a: Member
+    b: Member
     point: Floats
     normal: Floats  # toward `a`
     depth: float

@@ -2,40 +2,54 @@
 
 import math
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ... import _core
-from ...drawing import SEGMENTS, Mark, Rgba, rgba
-from ...values import Floats
+from paddock import Error, World
+from paddock.drawing import Form, Primitive, Rgba, rgba
+from paddock.values import Floats
+
 from ..util.util import get_transform
 
-if TYPE_CHECKING:
-    from .object_base import ObjectBase
+_SCAN_TIME = 0.1  # s, IR-SIM's default
+_MISS_MARGIN = 0.02  # m; IR-SIM takes a range this near to `range_max` as a miss
+_BEAM_STYLE = {"color": "#CC3311", "alpha": 0.3}  # as the engine draws a beam
+_BEAM_WIDTH = 0.7  # in points
+
+
+class Carrier(Protocol):
+    """What a sensor needs of its object, which may later be added to another world."""
+
+    _simulation: World
+    _key: int
+
+    @property
+    def state(self) -> Floats: ...
+
+    def _take_over_drawing(self, plot_key: str) -> None: ...
 
 
 class Sensor:
-    def __init__(
-        self, carrier: "ObjectBase", slot: int, sensor_type: str, keys: dict[str, Any]
-    ) -> None:
+    def __init__(self, carrier: Carrier, slot: int, sensor_type: str, keys: dict[str, Any]) -> None:
         self._carrier, self._slot, self._keys = carrier, slot, keys
         self.sensor_type = sensor_type
 
-    def _optional(self, channel: str) -> Floats | None:
-        return self._carrier._core.reading(channel, self._carrier._key, self._slot)
+    def _has(self, channel: str) -> bool:
+        carrier = self._carrier
+        return carrier._simulation.reading(channel, carrier._key, self._slot) is not None
 
     def read(self, channel: str) -> Floats:
-        if (values := self._optional(channel)) is None:
-            raise _core.Error(f"the sensor {self.sensor_type!r} has no channel {channel!r}")
+        carrier = self._carrier
+        values = carrier._simulation.reading(channel, carrier._key, self._slot)
+        if values is None:
+            raise Error(f"the sensor {self.sensor_type!r} has no channel {channel!r}")
         return values
 
 
 class Lidar2D(Sensor):
-    def __init__(
-        self, carrier: "ObjectBase", slot: int, sensor_type: str, keys: dict[str, Any]
-    ) -> None:
+    def __init__(self, carrier: Carrier, slot: int, sensor_type: str, keys: dict[str, Any]) -> None:
         super().__init__(carrier, slot, sensor_type, keys)
         self.angle_list = self.read("angles")
         self.angle_range, self.range_min, self.range_max, *offset = self.read("view").tolist()
@@ -43,10 +57,10 @@ class Lidar2D(Sensor):
         self.number = len(self.angle_list)
         self.angle_min, self.angle_max = float(self.angle_list[0]), float(self.angle_list[-1])
         self.angle_inc = self.angle_range / max(self.number - 1, 1)
-        self.scan_time = keys.get("scan_time", 0.1)
+        self.scan_time = keys.get("scan_time", _SCAN_TIME)
         self.time_inc = self.angle_range / math.tau * self.scan_time / self.number
-        self._is_fmcw = self._optional("radial_velocity") is not None
-        self._has_velocity = self._optional("velocity_x") is not None
+        self._is_fmcw = self._has("radial_velocity")
+        self._has_velocity = self._has("velocity_x")
         self._constants = {
             "angle_min": self.angle_min,
             "angle_max": self.angle_max,
@@ -72,10 +86,8 @@ class Lidar2D(Sensor):
         scan: dict[str, Any] = self._constants.copy()
         scan["ranges"] = self.read("ranges")
         if self._is_fmcw:
-            scan["radial_velocity"], scan["valid"] = (
-                self.read("radial_velocity"),
-                self.read("valid") != 0,
-            )
+            scan["radial_velocity"] = self.read("radial_velocity")
+            scan["valid"] = self.read("valid") != 0
         else:
             scan["velocity"] = self.velocity
         return scan
@@ -85,7 +97,7 @@ class Lidar2D(Sensor):
 
     def get_points(self) -> Floats | None:
         """What it hits, as columns in its own frame."""
-        hits = self.range_data < self.range_max - 0.02
+        hits = self.range_data < self.range_max - _MISS_MARGIN
         return self._ends()[:, hits] if hits.any() else None
 
     def get_offset(self) -> list[float]:
@@ -93,7 +105,7 @@ class Lidar2D(Sensor):
 
     @cached_property
     def _colors(self) -> list[Rgba]:
-        style = {"color": "#CC3311", "alpha": 0.3, **self._keys, **(self._keys.get("plot") or {})}
+        style = {**_BEAM_STYLE, **self._keys, **(self._keys.get("plot") or {})}
         return [rgba(style["color"], style["alpha"])] * self.number
 
     def set_laser_color(
@@ -102,17 +114,16 @@ class Lidar2D(Sensor):
         for index in np.ravel(laser_indices).astype(int).tolist():
             if 0 <= index < self.number:
                 self._colors[index] = rgba(laser_color, alpha)
-        self._carrier._draw_itself("show_sensor")
+        self._carrier._take_over_drawing("show_sensor")
 
-    def _marks(self) -> list[Mark]:
-        (shift, turn), (mount, mount_turn) = (
-            get_transform(self._carrier.state),
-            get_transform(self.offset),
-        )
+    def _primitives(self) -> list[Primitive]:
+        shift, turn = get_transform(self._carrier.state)
+        mount, mount_turn = get_transform(self.offset)
         origin = turn @ mount + shift
         ends = (turn @ mount_turn @ self._ends() + origin).T
         beams = np.stack([np.broadcast_to(origin.T, ends.shape), ends], axis=1)
-        return [
-            Mark(SEGMENTS, beams[[own == color for own in self._colors]], line=color, width=0.7)
-            for color in dict.fromkeys(self._colors)
-        ]
+        primitives = []
+        for color in dict.fromkeys(self._colors):
+            alike = beams[[beam_color == color for beam_color in self._colors]]
+            primitives.append(Primitive(Form.SEGMENTS, alike, line=color, width=_BEAM_WIDTH))
+        return primitives

@@ -1,0 +1,180 @@
+"""Many copies of a world, in which some robots are to reach their goals.
+
+This is the part of `paddock.rl` that runs in the engine. It has no rewards and needs no Gymnasium.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._core import Error
+from ._records import Flag
+from ._world import World, load
+from .values import Bools, Floats, Key, as_floats
+
+__all__ = ["AgentArrays", "NavigationBatch", "RandomStarts"]
+
+_TRIAL_STEPS = 10  # in which a behavior that needs no goal is expected to get moving
+
+
+class RandomStarts(NamedTuple):
+    """Bounds on the start and the goal that each episode draws, in m."""
+
+    clearance: float = 0.1  # round each
+    goal_distance: tuple[float, float] = (1, math.inf)  # in a straight line
+
+
+class AgentArrays(NamedTuple):
+    """Each has a row for each agent of each world."""
+
+    observation: NDArray[np.float32]
+    state: Floats
+    goal: Floats
+    last_command: Floats
+    arrived: Bools
+    collided: Bools
+
+
+class NavigationBatch:
+    """`count` worlds, which are copies of the `layouts` in turn. The `agents` must be alike.
+
+    An observation has the first lidar's `beams` ranges; the goal's distance, and the cosine and
+    sine of its bearing; and the last command. If it `observes_heading`, the cosine and sine of the
+    turn to the goal's heading follow. It lies between `low` and `high`.
+    """
+
+    def __init__(
+        self,
+        layouts: Sequence[World],
+        count: int,
+        agents: Iterable[Key],
+        *,
+        random_starts: RandomStarts | None = None,
+        threads: int = 1,
+    ) -> None:
+        if count < 1 or not layouts:
+            raise Error("a batch needs a world and a layout")
+        first = layouts[0]
+        self.count = count
+        self.agents = [first.id_of(key) for key in agents]
+        _check_agents(first, self.agents)
+        modes = [str(first.settings(id).get("arrive_mode")).lower() for id in self.agents]
+        self.observes_heading = "state" in modes
+        self.beams, lidar_range = _first_lidar(first, self.agents)
+
+        least, most = first.limits(self.agents)
+        x0, y0, x1, y1 = first.extent
+        farthest = 2 * np.hypot(x1 - x0, y1 - y0)  # a robot may leave the world
+        turn = np.ones(2 if self.observes_heading else 0)
+        self.low = np.array([*[0] * self.beams, 0, -1, -1, *least[0], *-turn], np.float32)
+        self.high = np.array(
+            [*[lidar_range] * self.beams, farthest, 1, 1, *most[0], *turn], np.float32
+        )
+        self._core = _core.NavigationBatch(
+            [layout._core for layout in layouts],
+            pool=load({}, threads=threads)._core,
+            count=count,
+            agents=self.agents,
+            random_starts=_placement_rules(first, self.agents, random_starts),
+            observes_heading=self.observes_heading,
+            low=self.low.tolist(),
+            high=self.high.tolist(),
+        )
+
+    def advance(self, worlds: ArrayLike, commands: ArrayLike, episodes: ArrayLike) -> AgentArrays:
+        """Steps the `worlds`, which are in rising order, with a command for each of their agents.
+        A world whose entry in `episodes` is not 0 begins that episode instead; the number decides
+        its layout, starts, goals and noise."""
+        table = as_floats(commands, "commands")
+        arrays = self._core.advance(
+            np.asarray(worlds, np.int64), table, np.asarray(episodes, np.uint64)
+        )
+        return AgentArrays(*arrays)
+
+    def copy_from(self, source: int) -> None:
+        """Makes every world a copy of this one."""
+        self._core.copy_from(self._checked_index(source))
+
+    def world(self, index: int) -> World:
+        """A copy of one world as it stands."""
+        return World(self._core.clone(self._checked_index(index)))
+
+    def _checked_index(self, index: int) -> int:
+        if not 0 <= index < self.count:
+            raise Error(f"there is no world {index} among {self.count}")
+        return index
+
+
+def _check_agents(world: World, agents: list[int]) -> None:
+    if not agents or any(world.has_flag(id, Flag.STATIC) for id in agents):
+        raise Error("the task needs robots that have kinematics and are not static")
+    if len(set(agents)) < len(agents):
+        raise Error("a robot is named twice")
+    least, most = world.limits(agents)
+    sizes = {(info.state_size, info.command_size) for info in map(world.info, agents)}
+    if len(sizes) > 1 or (least != least[0]).any() or (most != most[0]).any():
+        raise Error("the agents must have the same kinematics and limits")
+
+
+def _first_lidar(world: World, agents: list[int]) -> tuple[int, float]:
+    """Its number of beams, and its range."""
+    for slot in range(len(world.info(agents[0]).sensors)):
+        if world.reading("ranges", agents[0], slot) is None:
+            continue
+        beams = world.scans(agents).shape[1]
+        view = world.reading("view", agents[0], slot)
+        if view is None:
+            return beams, math.inf
+        _angle, _range_min, range_max, *_offset = view
+        return beams, range_max
+    return 0, math.inf
+
+
+def _placement_rules(
+    world: World, agents: list[int], starts: RandomStarts | None
+) -> tuple[float, float, float, list[int]] | None:
+    if starts is None:
+        return None
+    least, most = starts.goal_distance
+    if not (starts.clearance >= 0 and 0 <= least <= most):
+        raise Error("'clearance' is at least 0, and 'goal_distance' a range from 0 up")
+    return starts.clearance, least, most, _parked(world, agents)
+
+
+def _parked(world: World, agents: list[int]) -> list[int]:
+    """The other objects that could move, but won't; in the order of their ids."""
+    without_behavior, with_behavior = [], []
+    for id in np.setdiff1d(world.objects, agents).tolist():
+        if world.has_flag(id, Flag.STATIC):
+            continue
+        keys = world.settings(id)
+        if keys.get("behavior") or keys.get("group_behavior"):
+            with_behavior.append(id)
+        else:
+            without_behavior.append(id)
+    return sorted(without_behavior + _left_standing(world, with_behavior))
+
+
+def _left_standing(world: World, ids: list[int]) -> list[int]:
+    """Those that have nowhere to go, or no speed, and that their behaviors leave standing."""
+    candidates = []
+    for id in ids:
+        to_goal = world.goals([id])[0, :2] - world.states([id])[0, :2]
+        is_off_goal = np.hypot(*to_goal) > world.column("goal_threshold", id).item()
+        if not is_off_goal or not np.any(world.limits([id])):
+            candidates.append(id)
+    if not candidates:
+        return []
+    # Some behaviors need no goal, and only a trial tells which.
+    trial = world.clone()
+    trial.step(steps=_TRIAL_STEPS)
+    remaining = trial.objects
+    return [
+        id
+        for id in candidates
+        if id in remaining and np.array_equal(trial.states([id]), world.states([id]))
+    ]
