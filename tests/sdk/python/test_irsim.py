@@ -158,6 +158,20 @@ def test_added_and_deleted_objects_stay_so_through_a_reset(make):
     assert env.names == ["a", "b", "obstacle_2"]
 
 
+def test_limits_that_a_script_sets_outlast_adding_and_a_reset(make):
+    env = make()
+    late = env.create_robot(kinematics={"name": "diff"}, state=[1, 8, 0])
+    late.vel_max = [0.25, 1]
+    env.add_object(late)
+    env.robot.vel_max = np.array([[0.5], [1]])
+    env.robot.goal_threshold = 0.3
+    env.obstacle_list[0].vel_min = [-3, -3]
+    for _ in range(2):
+        env.step({late.id: [1, 0]})
+        assert (env.robot.velocity[0, 0], late.velocity[0, 0]) == (0.5, 0.25)
+        env.reset()
+
+
 def test_random_edits(make):
     env = make(
         "robot: {state: [5, 5, 0], goal: [[1, 1], [2, 2]]}\n"
@@ -254,6 +268,9 @@ def test_custom_behaviors_may_be_registered_after_the_load(make):
         [0, 1],
         [0, -1],
     ]
+    env.reload()
+    env.step()
+    assert env.robot.velocity[0, 0] == 0.1
     with pytest.raises(ValueError, match="already"):
         register_group_behavior("omni", "part")(part)
 

@@ -1,5 +1,8 @@
+import os
 import pickle
+import subprocess
 import traceback
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -85,6 +88,42 @@ def test_kinematics_sensors_and_maps_work_together():
     world.step([1], steps=20)
     assert world.states()[0] == pytest.approx([3, 1, 0, 2])
     assert world.readings("gap")[0, 0] == pytest.approx(4.5)
+
+
+def test_a_command_may_be_long():
+    joints = 20
+
+    @paddock.kinematics("test.arm", command=["other"] * joints, state_size=3 + joints)
+    def arm(states, commands, dt):
+        states[:, 3:] += commands * dt
+        return states
+
+    rates = np.linspace(-1, 1, joints)
+    paddock.behavior("test.wave")(lambda robot, neighbors: rates)
+    world = paddock.load({"robot": {"kinematics": "test.arm", "behavior": "test.wave"}})
+    world.step()
+    world.step([rates])
+    world.step_one(0, rates)
+    world.set_limits(0, vel_min=np.zeros(joints))
+    world.step_one(0, rates)
+    assert world.states()[0, 3:] == pytest.approx(0.3 * rates + 0.1 * rates.clip(0))
+    assert world.info(0).axes == ("other",) * joints
+    with pytest.raises(paddock.Error, match="after the first 8"):
+        paddock.kinematics("test.late", command=["other"] * 8 + ["forward"])
+
+
+def test_a_compiled_plugin_s_target_is_written(tmp_path):
+    here = Path(__file__).resolve().parent
+    compiler = [os.environ.get("CXX", "c++"), "-std=c++20", "-shared", "-fPIC"]
+    source = ["-I", here.parents[2] / "sdk/include", here / "throttle.cpp"]
+    subprocess.run([*compiler, *source, "-o", tmp_path / "throttle.so"], check=True)
+    paddock.add_plugin_path(tmp_path)
+    world = paddock.load({"robot": {**ROBOTS, "behavior": "test.throttle"}})
+    world.write("speed", 1, 0.5)
+    with pytest.raises(paddock.Error, match="takes 1 numbers"):
+        world.write("speed", 0, [1, 2])
+    world.step(steps=10)
+    assert world.states()[:, 0] == pytest.approx([1, 3.5])
 
 
 @pytest.mark.parametrize("kind", ["behavior", "kinematics", "sensors"])

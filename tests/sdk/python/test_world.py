@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import shapely
 
 import paddock
 
@@ -56,6 +57,39 @@ def test_actions_scans_and_events_follow_the_closed_form():
     assert world.collided().tolist() == [True, False]
 
 
+def test_limits_are_set_one_by_one_and_last_until_a_reset():
+    world = pair()
+    world.set_limits("a", vel_max=[0.5, 1])
+    world.set_limits("a", acce=[2, math.inf])
+    speeds = []
+    for _ in range(4):
+        world.step([[1, 0], [1, 0]])
+        speeds.append(world.velocities()[:, 0].tolist())
+    assert np.array(speeds) == pytest.approx(np.array([[0.2, 1], [0.4, 1], [0.5, 1], [0.5, 1]]))
+    assert pickle.loads(pickle.dumps(world)).limits()[1].tolist() == [[0.5, 1], [1, 1]]
+    world.reset()
+    assert world.limits()[1].tolist() == [[1, 1], [1, 1]]
+
+
+def test_a_colour_that_is_set_looks_as_one_in_the_file():
+    world = paddock.load({"robot": ROBOT})
+    before = world.frame()
+    world.set_color(0, "#123456")
+    assert world.info(0).color == "#123456"
+    assert (world.frame() == paddock.load({"robot": {**ROBOT, "color": "#123456"}}).frame()).all()
+    assert (world.frame() != before).any()
+
+
+def test_the_path_that_a_behavior_follows_leads_round_the_obstacle():
+    robots = [{**ROBOT, "behavior": "navigate"}, {**ROBOT, "state": [1, 8, 0], "goal": [2, 8]}]
+    world = paddock.load({"robot": robots, "obstacle": {"state": [6, 1, 0]}})
+    world.step()
+    path = world.path(0)
+    assert path[-1, :2] == pytest.approx([9, 1])
+    assert shapely.LineString([(1, 1), *path[:, :2]]).distance(shapely.Point(6, 1)) >= 1.2
+    assert world.path(1).shape == (0, 3)
+
+
 def test_clones_saves_and_pickles_go_on_alike(worlds):
     for world in (
         paddock.load(worlds / "warehouse.yaml", seed=5),
@@ -98,6 +132,11 @@ def test_arrays_outlast_whatever_happens_to_the_world():
         (lambda w: w.teleport("c", [0, 0, 0]), 'named "c"'),
         (lambda w: w.teleport(-1, [0, 0, 0]), "id -1"),
         (lambda w: w.set_goal("a", [math.inf, 0]), "not finite"),
+        (lambda w: w.set_limits("a", vel_max=[1, 1, 1]), "takes 2 numbers"),
+        (lambda w: w.set_limits("a", vel_min=[2, 0]), "vel_min of 2"),
+        (lambda w: w.set_limits(2, vel_max=[2, 2]), "no limits"),
+        (lambda w: w.set_color("a", "reed"), "reed"),
+        (lambda w: w.write("ranges", "a", [1, 2, 3]), "ranges"),
         (lambda w: w.add_robot(kinematics="dif"), "diff"),
         (lambda w: w.restore(b"rubbish"), "state"),
         (lambda w: w.readings("echoes"), "no sensor"),
@@ -174,5 +213,8 @@ def test_the_stub_has_the_module_s_names():
     for node in stub.body:
         if isinstance(node, ast.ClassDef):
             stated = {item.name for item in node.body if isinstance(item, ast.FunctionDef)}
+            for item in node.body:
+                if isinstance(item, ast.Assign):
+                    stated.add(item.targets[0].id)
             real = vars(getattr(paddock._core, node.name))
             assert stated - {"__init__"} == {name for name in real if not name.startswith("_")}
