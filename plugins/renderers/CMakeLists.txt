@@ -13,10 +13,10 @@ if(NOT CAIRO_FOUND)
   return()
 endif()
 
-# Turns a picture into strokes, and input into gestures.
+# Turns a picture into strokes, and keys and the pointer into events.
 shared_code(drawing
-  common/brush.cpp common/cairo_canvas.cpp common/figure.cpp common/raster.cpp common/solids.cpp
-  common/viewer.cpp)
+  common/cairo_canvas.cpp common/figure.cpp common/primitive_drawer.cpp common/raster.cpp
+  common/solids.cpp common/viewer.cpp)
 target_link_libraries(drawing PUBLIC PkgConfig::CAIRO fmt::fmt Threads::Threads)
 
 builtin_plugin(renderer_terminal terminal/keyboard.cpp terminal/screen.cpp terminal/terminal.cpp)

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "brush.hpp"
 #include "cairo_canvas.hpp"
+#include "primitive_drawer.hpp"
 
 namespace drawing {
 namespace {

@@ -1,7 +1,7 @@
 // The 3D view: what has a height, over a floor that has been drawn already.
 #pragma once
 
-#include "brush.hpp"
+#include "primitive_drawer.hpp"
 
 namespace drawing {
 

@@ -1,4 +1,4 @@
-#include "brush.hpp"
+#include "primitive_drawer.hpp"
 
 #include <algorithm>
 
