@@ -16,19 +16,22 @@ void check(cairo_status_t status) {
 
 Surface make_surface(Table<const std::uint32_t> pixels) {
   // Cairo's images end at 32,767 pixels a side, so a larger one is thinned out.
-  const std::size_t across = pixels.length / 32'000 + 1, up = pixels.count / 32'000 + 1;
+  constexpr std::size_t longest_side = 32'000;
+  const std::size_t across = pixels.length / longest_side + 1, up = pixels.count / longest_side + 1;
   const std::size_t width = pixels.length / across, height = pixels.count / up;
   Surface surface(cairo_image_surface_create(CAIRO_FORMAT_ARGB32, static_cast<int>(width),
                                              static_cast<int>(height)));
   check(cairo_surface_status(surface.get()));
-  auto* out = reinterpret_cast<std::uint32_t*>(cairo_image_surface_get_data(surface.get()));
-  for (std::size_t row = height; row-- > 0;) {
+  auto* const out = reinterpret_cast<std::uint32_t*>(cairo_image_surface_get_data(surface.get()));
+  for (std::size_t y = 0; y < height; ++y) {
+    const std::size_t row = height - 1 - y;  // Cairo's count from the top
     for (std::size_t column = 0; column < width; ++column) {
       const std::uint32_t pixel = pixels[row * up][column * across], opacity = pixel >> 24;
       const auto premultiplied = [&](int shift) {
         return ((pixel >> shift & 255) * opacity + 127) / 255 << shift;
       };
-      *out++ = opacity << 24 | premultiplied(16) | premultiplied(8) | premultiplied(0);
+      out[y * width + column] =
+          opacity << 24 | premultiplied(16) | premultiplied(8) | premultiplied(0);
     }
   }
   cairo_surface_mark_dirty(surface.get());
@@ -103,7 +106,8 @@ void CairoCanvas::disc(Vec2 center, double radius, const Pen& pen) {
 void CairoCanvas::text(const Label& label) {
   const std::string words(label.text);
   cairo_save(cairo_);
-  cairo_set_font_size(cairo_, std::max(label.size, 0.5));
+  constexpr double least_size = 0.5;  // pixels, as Cairo fails on a size of 0
+  cairo_set_font_size(cairo_, std::max(label.size, least_size));
   cairo_text_extents_t extents{};
   if (label.anchor != 0) cairo_text_extents(cairo_, words.c_str(), &extents);
   cairo_translate(cairo_, label.place.x, label.place.y);
@@ -122,7 +126,8 @@ void CairoCanvas::paint(cairo_surface_t* source, const Parallelogram& place, cai
   const double area = std::abs(cross(place.across, place.up));
   const Vec2 top_left = place.corner + place.up;
   // Cairo stays failed for good after a matrix that it can't invert.
-  if (!(area > 0.01 && area < 1e14 && length(top_left) < 1e7)) return;
+  constexpr double least_area = 0.01, furthest = 1e7;  // in pixels
+  if (!(area > least_area && area < furthest * furthest && length(top_left) < furthest)) return;
   const cairo_matrix_t matrix{place.across.x / width,
                               place.across.y / width,
                               -place.up.x / height,

@@ -7,6 +7,16 @@ namespace drawing {
 
 using namespace paddock;
 
+inline constexpr double points_per_inch = 72;
+inline constexpr double nominal_dpi = 100;  // at which a picture's `pixels` is its size
+inline constexpr double seam_width =
+    0.8;  // pixels, of an outline that closes the gap to a neighbour
+
+/// Unlike `std::clamp`, it turns NaN into `least`.
+inline double clamp_or_least(double value, double least, double most) {
+  return std::fmin(std::fmax(value, least), most);
+}
+
 struct Pen {
   Color fill = no_color, line = no_color;
   double width = 1;
@@ -17,16 +27,19 @@ struct Pen {
   /// The lengths of its dashes and gaps, which have round ends.
   std::vector<double> dashes() const {
     const double unit = std::max(width, 1.0);
+    const double dot = 0, short_dash = 3 * unit, long_dash = 5 * unit, gap = 2.5 * unit;
     switch (dash) {
-      case Style::Dash::dashed: return {3 * unit, 2.5 * unit};
-      case Style::Dash::dash_dot: return {5 * unit, 2.5 * unit, 0, 2.5 * unit};
-      case Style::Dash::dotted: return {0, 2.5 * unit};
+      case Style::Dash::dashed: return {short_dash, gap};
+      case Style::Dash::dash_dot: return {long_dash, gap, dot, gap};
+      case Style::Dash::dotted: return {dot, gap};
       default: return {};
     }
   }
 };
 
 struct Label {
+  static constexpr double centered = 0.5, right_aligned = 1;  // anchors
+
   std::string_view text;
   Vec2 place;  // on the baseline
   double size = 10;
@@ -58,8 +71,8 @@ class Canvas {
   virtual void group(std::string_view) {}
 
   Vec2 size;
-  double point = 100.0 / 72;  // pixels in a typographic point
-  double finest = 1.5;        // pixels; beams that end closer together are thinned out
+  double point = nominal_dpi / points_per_inch;  // pixels in a typographic point
+  double finest = 1.5;  // pixels; beams that end closer together are thinned out
 };
 
 }  // namespace drawing

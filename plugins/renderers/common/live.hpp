@@ -25,11 +25,12 @@ class LiveRenderer {
   }
 
  protected:
-  /// Makes a `View` on the new thread, and calls its `turn()` until the world shuts down. What its
-  /// constructor throws is thrown here.
+  /// Makes a `View` on the new thread, and calls its `update()` until the world shuts down. What
+  /// its constructor throws is thrown here.
   template <class View, class... Arguments>
   void start(World& world, Arguments... arguments) {
-    Viewer& viewer = *(viewer_ = std::make_unique<Viewer>(world));
+    viewer_ = std::make_unique<Viewer>(world);
+    Viewer& viewer = *viewer_;
     std::promise<void> opening;
     std::future<void> opened = opening.get_future();
     thread_ = std::jthread(
@@ -39,8 +40,8 @@ class LiveRenderer {
             View view(viewer, stop, arguments...);
             is_open = true;
             opening.set_value();
-            while (!stop.stop_requested()) view.turn();
-            view.turn();  // for the last picture
+            while (!stop.stop_requested()) view.update();
+            view.update();  // for the last picture
           } catch (const std::exception& error) {
             if (is_open) viewer.fail(error);
             else opening.set_exception(std::current_exception());

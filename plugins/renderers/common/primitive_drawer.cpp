@@ -45,37 +45,42 @@ std::optional<std::array<Vec2, 2>> clip_segment(Vec2 a, Vec2 b, Box box) {
   return std::array{a + enter * way, a + leave * way};
 }
 
-bool Brush::is_seen(Box box, double margin) const {
+bool PrimitiveDrawer::is_seen(Box box, double margin) const {
   const Box& plot = to_pixel_.plot;
   return box.high.x + margin >= plot.low.x && box.low.x - margin <= plot.high.x &&
          box.high.y + margin >= plot.low.y && box.low.y - margin <= plot.high.y;
 }
 
-std::span<const Vec2> Brush::project(std::span<const Vec2> points, double height) {
+std::span<const Vec2> PrimitiveDrawer::project(std::span<const Vec2> points, double height) {
   pixels_.clear();
   for (const Vec2 point : points) pixels_.push_back(to_pixel_(point, height));
   return pixels_;
 }
 
-std::span<const Vec2> Brush::ring(Vec2 center, double radius) {
-  const int corners =
-      static_cast<int>(std::fmin(std::fmax(7 * std::sqrt(radius * to_pixel_.scale), 8), 720));
+std::span<const Vec2> PrimitiveDrawer::ring(Vec2 center, double radius) {
+  // With this many for the root of its pixels, a side strays a tenth of a pixel from the circle.
+  constexpr double corners_per_root = 7, fewest = 8, most = 720;
+  const double wanted = corners_per_root * std::sqrt(radius * to_pixel_.scale);
+  const int corners = static_cast<int>(clamp_or_least(wanted, fewest, most));
   ring_.clear();
   for (int k = 0; k < corners; ++k)
     ring_.push_back(center + radius * direction(2 * pi * k / corners));
   return ring_;
 }
 
-void Brush::path(std::span<const Vec2> points, bool closed, const Pen& pen) {
+void PrimitiveDrawer::path(std::span<const Vec2> points, bool closed, const Pen& pen) {
   Box box{{infinity, infinity}, {-infinity, -infinity}};
-  bool tame = true;
+  bool is_in_reach = true;
   for (const Vec2 point : points) {
     if (std::isnan(point.x)) continue;
-    tame = tame && std::abs(point.x) <= far && std::abs(point.y) <= far;
+    is_in_reach = is_in_reach && std::abs(point.x) <= far && std::abs(point.y) <= far;
     box = box.including(point);
   }
   if (!is_seen(box, pen.width)) return;
-  if (tame) return canvas_.path(points, closed, pen);
+  if (is_in_reach) {
+    canvas_.path(points, closed, pen);
+    return;
+  }
   std::vector<Vec2> kept;
   for (auto begin = points.begin(); begin != points.end();) {
     const auto end = std::find_if_not(begin, points.end(), is_finite);
@@ -86,7 +91,7 @@ void Brush::path(std::span<const Vec2> points, bool closed, const Pen& pen) {
   canvas_.path(kept, closed, pen);
 }
 
-void Brush::draw_discs(const Primitive& primitive, const Pen& pen) {
+void PrimitiveDrawer::draw_discs(const Primitive& primitive, const Pen& pen) {
   const bool on_floor = primitive.form == Form::discs;
   const double radius = primitive.size * (on_floor ? to_pixel_.scale : canvas_.point);
   for (const Vec2 center : primitive.points) {
@@ -100,46 +105,51 @@ void Brush::draw_discs(const Primitive& primitive, const Pen& pen) {
   }
 }
 
-void Brush::draw_segments(const Pen& pen) {
+void PrimitiveDrawer::draw_segments(const Pen& pen) {
   const Vec2 margin{pen.width, pen.width};
   std::size_t kept = 0;
   for (std::size_t k = 0; k + 1 < pixels_.size(); k += 2) {
     if (const auto ends =
             clip_segment(pixels_[k], pixels_[k + 1],
                          {to_pixel_.plot.low - margin, to_pixel_.plot.high + margin})) {
-      pixels_[kept++] = (*ends)[0];
-      pixels_[kept++] = (*ends)[1];
+      pixels_[kept] = (*ends)[0];
+      pixels_[kept + 1] = (*ends)[1];
+      kept += 2;
     }
   }
   if (kept > 0 && pen.strokes()) canvas_.segments(std::span(pixels_).first(kept), pen);
 }
 
-std::size_t Brush::stride_of(const Primitive& fan) const {
+std::size_t PrimitiveDrawer::stride_of(const Primitive& fan) const {
   if (fan.ranges.empty()) return 0;
   const Vec2 start = to_pixel_(fan.points[0], fan.style.height);
   const double reach = std::ranges::max(fan.ranges) * to_pixel_.scale;
   if (!is_seen({start, start}, reach)) return 0;
-  return static_cast<std::size_t>(
-      thinning_ * std::fmin(std::fmax(canvas_.finest / std::abs(fan.size * reach), 1), 64));
+  constexpr double longest_stride = 64;
+  const double spacing = std::abs(fan.size * reach);  // pixels, between the ends of two beams
+  return static_cast<std::size_t>(thinning_ *
+                                  clamp_or_least(canvas_.finest / spacing, 1, longest_stride));
 }
 
-void Brush::weigh_fans(std::span<const Primitive* const> primitives) {
+void PrimitiveDrawer::balance_fans(std::span<const Primitive* const> primitives) {
   constexpr double most_cover = 0.25;  // of the plot, were all the ink spread evenly
+  constexpr double most_fading = 5, most_thinning = 8;  // beams get paler first, and then fewer
   const Vec2 room = to_pixel_.plot.size();
-  double ink = 0;  // in pixels
+  const double longest_counted = length(room) / 4;  // pixels; the rest is likely out of view
+  double ink = 0;                                   // in pixels
   for (const Primitive* fan : primitives) {
     const std::size_t stride = fan->form == Form::fan ? stride_of(*fan) : 0;
     for (std::size_t k = 0; stride > 0 && k < fan->ranges.size(); k += stride) {
-      ink += std::fmin(fan->ranges[k] * to_pixel_.scale, length(room) / 4) * fan->style.line.a *
+      ink += std::fmin(fan->ranges[k] * to_pixel_.scale, longest_counted) * fan->style.line.a *
              fan->style.line_width * canvas_.point;
     }
   }
   const double excess = std::fmax(ink / (most_cover * room.x * room.y), 1);
-  thinning_ = std::clamp(std::floor(excess / 5), 1.0, 8.0);
+  thinning_ = std::clamp(std::floor(excess / most_fading), 1.0, most_thinning);
   fading_ = thinning_ / excess;
 }
 
-void Brush::draw_fan(const Primitive& primitive, Pen pen) {
+void PrimitiveDrawer::draw_fan(const Primitive& primitive, Pen pen) {
   const std::size_t stride = stride_of(primitive);
   if (stride == 0) return;
   pen.line = with_opacity(pen.line, fading_);
@@ -147,46 +157,54 @@ void Brush::draw_fan(const Primitive& primitive, Pen pen) {
   const Vec2 turn = direction(static_cast<double>(stride) * primitive.size);
   Vec2 way = 1 / length(primitive.points[1] - origin) * (primitive.points[1] - origin);
   pixels_.clear();
-  for (std::size_t k = 0; k < primitive.ranges.size(); k += stride, way = rotate(way, turn)) {
+  for (std::size_t k = 0; k < primitive.ranges.size(); k += stride) {
     pixels_.push_back(start);
     pixels_.push_back(to_pixel_(origin + primitive.ranges[k] * way, primitive.style.height));
+    way = rotate(way, turn);
   }
   draw_segments(pen);
 }
 
-void Brush::draw(const Primitive& primitive) {
+void PrimitiveDrawer::draw(const Primitive& primitive) {
   const Style& style = primitive.style;
   const double width = style.line_width * (style.width_in_metres ? to_pixel_.scale : canvas_.point);
-  const Pen pen{style.fill, style.line, std::fmin(std::fmax(width, 0), far), style.dash};
+  const Pen pen{style.fill, style.line, clamp_or_least(width, 0, far), style.dash};
   const auto at = [&](Vec2 point) { return to_pixel_(point, style.height); };
   const std::span<const Vec2> points = primitive.points;
   switch (primitive.form) {
     case Form::discs:
-    case Form::markers: return draw_discs(primitive, pen);
-    case Form::fan: return draw_fan(primitive, pen);
-    case Form::segments: project(points, style.height); return draw_segments(pen);
+    case Form::markers: draw_discs(primitive, pen); break;
+    case Form::fan: draw_fan(primitive, pen); break;
+    case Form::segments:
+      project(points, style.height);
+      draw_segments(pen);
+      break;
     case Form::polyline:
-      return path(project(points, style.height), false, {no_color, pen.line, pen.width, pen.dash});
-    case Form::sprite:
-      if (canvas_.sprite(
-              std::string(primitive.text),
-              {at(points[0]), at(points[1]) - at(points[0]), at(points[3]) - at(points[0])},
-              style.fill.a))
-        return;
-      [[fallthrough]];
-    case Form::polygon: return path(project(points, style.height), true, pen);
-    case Form::text:
-      if (const Vec2 place = at(points[0]); primitive.size > 0 && is_seen({place, place}, 2000)) {
+      path(project(points, style.height), false, {no_color, pen.line, pen.width, pen.dash});
+      break;
+    case Form::sprite: {
+      const Parallelogram place{at(points[0]), at(points[1]) - at(points[0]),
+                                at(points[3]) - at(points[0])};
+      const bool is_drawn = canvas_.sprite(std::string(primitive.text), place, style.fill.a);
+      if (!is_drawn) path(project(points, style.height), true, pen);
+      break;
+    }
+    case Form::polygon: path(project(points, style.height), true, pen); break;
+    case Form::text: {
+      constexpr double largest = 2000;  // pixels: of its letters, and of its reach into the view
+      const Vec2 place = at(points[0]);
+      if (primitive.size > 0 && is_seen({place, place}, largest))
         canvas_.text(
-            {primitive.text, place, std::min(primitive.size * canvas_.point, 2000.0), style.fill});
-      }
-      return;
-    case Form::mesh: return;  // `draw_mesh` turns it into paths
+            {primitive.text, place, std::min(primitive.size * canvas_.point, largest), style.fill});
+      break;
+    }
+    case Form::mesh: break;  // `draw_mesh` turns it into paths
     case Form::image:
-      if (primitive.pixels.count * primitive.pixels.length == 0) return;
-      return canvas_.image(primitive.pixels,
-                           {at(points[0]), at({points[1].x, points[0].y}) - at(points[0]),
-                            at({points[0].x, points[1].y}) - at(points[0])});
+      if (primitive.pixels.count * primitive.pixels.length == 0) break;
+      canvas_.image(primitive.pixels,
+                    {at(points[0]), at({points[1].x, points[0].y}) - at(points[0]),
+                     at({points[0].x, points[1].y}) - at(points[0])});
+      break;
   }
 }
 

@@ -5,12 +5,13 @@
 
 namespace drawing {
 
-class Brush {
+class PrimitiveDrawer {
  public:
-  Brush(Canvas& canvas, const Projection& projection) : canvas_(canvas), to_pixel_(projection) {}
+  PrimitiveDrawer(Canvas& canvas, const Projection& projection)
+      : canvas_(canvas), to_pixel_(projection) {}
 
   /// Makes beams paler and fewer where so many overlap that they would hide all else.
-  void weigh_fans(std::span<const Primitive* const> primitives);
+  void balance_fans(std::span<const Primitive* const> primitives);
   void draw(const Primitive& primitive);
   /// In pixels. It leaves out what can't be seen, and cuts what reaches too far for the canvas.
   void path(std::span<const Vec2> points, bool closed, const Pen& pen);

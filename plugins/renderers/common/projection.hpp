@@ -50,23 +50,29 @@ inline Projection::Projection(const Picture& picture, const Camera& camera, Vec2
     : in_3d(camera.in_3d),
       with_axes(picture.with_axes && !camera.bare),
       with_title(!picture.title.empty() && !camera.bare) {
-  const double edge = camera.bare     ? 0
-                      : picture.tight ? 8 * point
-                                      : 0.07 * std::min(canvas_size.x, canvas_size.y);
+  // The room round the plot, in typographic points.
+  constexpr double tight_margin = 8, title_room = 20, title_gap = 8;
+  constexpr double axes_left = 38, axes_right = 6, axes_bottom = 28;
+  constexpr double loose_margin = 0.07;  // of the canvas's shorter side
+  constexpr double headroom = 0.1;       // of the world's diagonal, for what stands on it in 3D
+  const double margin =
+      picture.tight ? tight_margin * point : loose_margin * std::min(canvas_size.x, canvas_size.y);
+  const double edge = camera.bare ? 0 : margin;
   const double axes = with_axes ? point : 0;
-  plot = {{edge + 38 * axes, edge + (with_title ? 20 * point : 0)},
-          canvas_size - Vec2{edge + 6 * axes, edge + 28 * axes}};
+  plot = {{edge + axes_left * axes, edge + (with_title ? title_room * point : 0)},
+          canvas_size - Vec2{edge + axes_right * axes, edge + axes_bottom * axes}};
   if (plot.high.x - plot.low.x < canvas_size.x / 2 ||
       plot.high.y - plot.low.y < canvas_size.y / 2) {
     plot = {{}, canvas_size};  // too small for words
-    with_axes = with_title = false;
+    with_axes = false;
+    with_title = false;
   }
   Vec2 shown = picture.extent.size();
   if (in_3d) {
     heading_ = direction(camera.azimuth);
     slant_ = std::sin(camera.elevation);
     rise_ = std::cos(camera.elevation);
-    shown = length(shown) * Vec2{1, slant_ + 0.1 * rise_};  // it fits from every side
+    shown = length(shown) * Vec2{1, slant_ + headroom * rise_};  // it fits from every side
   }
   const Vec2 room = plot.size();
   scale = std::min(room.x / shown.x, room.y / shown.y);
@@ -74,7 +80,7 @@ inline Projection::Projection(const Picture& picture, const Camera& camera, Vec2
   title_place = {middle_.x, plot.low.y};
   if (in_3d) plot = {{}, canvas_size};
   else if (!camera.fills_canvas) plot = {middle_ - scale / 2 * shown, middle_ + scale / 2 * shown};
-  title_place.y = std::max(title_place.y, plot.low.y) - 8 * point;
+  title_place.y = std::max(title_place.y, plot.low.y) - title_gap * point;
   scale *= camera.zoom;
   center_ = picture.center.value_or(0.5 * (picture.extent.low + picture.extent.high)) + camera.pan;
 }

@@ -19,9 +19,10 @@ struct Side {
 
 /// Black would show no shading.
 Color surface_of(Color color) {
-  return std::max({color.r, color.g, color.b}) < 0.2F
-             ? mix(color, {0.66F, 0.69F, 0.73F, color.a}, 0.85)
-             : color;
+  constexpr float darkest = 0.2F;
+  constexpr double share_of_grey = 0.85;
+  const Color grey{0.66F, 0.69F, 0.73F, color.a};
+  return std::max({color.r, color.g, color.b}) < darkest ? mix(color, grey, share_of_grey) : color;
 }
 
 void add_side(std::vector<Side>& sides, const Projection& to_pixel, Vec2 a, Vec2 b,
@@ -30,9 +31,13 @@ void add_side(std::vector<Side>& sides, const Projection& to_pixel, Vec2 a, Vec2
   if (two_faced && way.x < 0) way = -1 * way;
   if (!(way.x > 0)) return;  // it faces away
   const Color surface = surface_of(two_faced ? style.line : style.fill);
-  const Color color = mix(surface, {0, 0, 0, surface.a}, 0.32 + 0.16 * way.y / length(way));
+  constexpr double front_shade = 0.32, shade_swing = 0.16;  // as it turns to either side
+  const double shade = front_shade + shade_swing * way.y / length(way);
+  const Color color = mix(surface, {0, 0, 0, surface.a}, shade);
   // A long side is near in one place and far in another.
-  const int pieces = static_cast<int>(std::clamp(std::abs(way.y) * to_pixel.scale / 8, 1.0, 256.0));
+  constexpr double piece_depth = 8, most_pieces = 256;  // the depth is in pixels
+  const double depth = std::abs(way.y) * to_pixel.scale;
+  const int pieces = static_cast<int>(std::clamp(depth / piece_depth, 1.0, most_pieces));
   for (int k = 0; k < pieces; ++k) {
     const Vec2 from = a + static_cast<double>(k) / pieces * (b - a),
                to = a + static_cast<double>(k + 1) / pieces * (b - a);
@@ -40,34 +45,37 @@ void add_side(std::vector<Side>& sides, const Projection& to_pixel, Vec2 a, Vec2
   }
 }
 
-void add_sides(std::vector<Side>& sides, Brush& brush, const Projection& to_pixel,
+void add_sides(std::vector<Side>& sides, PrimitiveDrawer& drawer, const Projection& to_pixel,
                const Primitive& primitive) {
   const auto add_rings = [&](std::span<const Vec2> points) {
-    for (std::size_t first = 0, k = 0; k < points.size(); ++k) {
-      if (std::isnan(points[k].x)) first = k + 1;
-      else
-        add_side(sides, to_pixel, points[k],
-                 points[k + 1 < points.size() && !std::isnan(points[k + 1].x) ? k + 1 : first],
-                 primitive.style, false);
+    std::size_t first = 0;  // of this ring
+    for (std::size_t k = 0; k < points.size(); ++k) {
+      if (std::isnan(points[k].x)) {
+        first = k + 1;
+        continue;
+      }
+      const bool closes_ring = k + 1 == points.size() || std::isnan(points[k + 1].x);
+      add_side(sides, to_pixel, points[k], points[closes_ring ? first : k + 1], primitive.style,
+               false);
     }
   };
   const std::span<const Vec2> points = primitive.points;
   if (primitive.form == Form::polygon || primitive.form == Form::sprite) {
     add_rings(points);
   } else if (primitive.form == Form::discs) {
-    for (const Vec2 center : points) add_rings(brush.ring(center, primitive.size));
+    for (const Vec2 center : points) add_rings(drawer.ring(center, primitive.size));
   } else if (primitive.form == Form::polyline || primitive.form == Form::segments) {
-    for (std::size_t k = 0; k + 1 < points.size(); k += primitive.form == Form::segments ? 2 : 1)
+    const std::size_t stride = primitive.form == Form::segments ? 2 : 1;
+    for (std::size_t k = 0; k + 1 < points.size(); k += stride)
       add_side(sides, to_pixel, points[k], points[k + 1], primitive.style, true);
   }
 }
 
 }  // namespace
 
-void draw_mesh(Brush& brush, const Projection& to_pixel, const Primitive& primitive) {
+void draw_mesh(PrimitiveDrawer& drawer, const Projection& to_pixel, const Primitive& primitive) {
   constexpr Vec3 to_light{-0.36, -0.48, 0.8};  // a unit vector
   constexpr double deepest_shade = 0.6;
-  constexpr double seam_width = 0.8;  // pixels
   struct Face {
     double nearness;
     std::array<Vec2, 3> corners;
@@ -96,16 +104,17 @@ void draw_mesh(Brush& brush, const Projection& to_pixel, const Primitive& primit
   }
   std::ranges::stable_sort(faces, {}, &Face::nearness);
   for (const Face& face : faces)
-    brush.path(face.corners, true, {face.color, fill.a < 1 ? no_color : face.color, seam_width});
+    drawer.path(face.corners, true, {face.color, fill.a < 1 ? no_color : face.color, seam_width});
 }
 
-void draw_raised(Brush& brush, const Projection& to_pixel, std::span<const Primitive* const> raised,
+void draw_raised(PrimitiveDrawer& drawer, const Projection& to_pixel,
+                 std::span<const Primitive* const> raised,
                  FunctionRef<void(const Primitive*)> name) {
   std::vector<Side> sides;
   std::set<float> heights;
   for (const Primitive* primitive : raised) {
     heights.insert(primitive->style.height);
-    if (primitive->style.solid) add_sides(sides, brush, to_pixel, *primitive);
+    if (primitive->style.solid) add_sides(sides, drawer, to_pixel, *primitive);
   }
   std::ranges::stable_sort(sides, std::greater(), &Side::distance);
 
@@ -120,9 +129,9 @@ void draw_raised(Brush& brush, const Projection& to_pixel, std::span<const Primi
       if (side.height <= bottom) continue;
       const float end = std::min(side.height, top);
       // The outline covers the seams that smoothing leaves between neighbours.
-      brush.path(std::array{to_pixel(side.a, bottom), to_pixel(side.b, bottom),
-                            to_pixel(side.b, end), to_pixel(side.a, end)},
-                 true, {side.color, side.color.a < 1 ? no_color : side.color, 0.8});
+      drawer.path(std::array{to_pixel(side.a, bottom), to_pixel(side.b, bottom),
+                             to_pixel(side.b, end), to_pixel(side.a, end)},
+                  true, {side.color, side.color.a < 1 ? no_color : side.color, seam_width});
     }
     for (const Primitive* primitive : raised) {
       if (primitive->style.height <= bottom || primitive->style.height > top) continue;
@@ -132,7 +141,7 @@ void draw_raised(Brush& brush, const Projection& to_pixel, std::span<const Primi
         cap.style.line = surface_of(cap.style.line);
       }
       name(primitive);
-      brush.draw(cap);
+      drawer.draw(cap);
     }
     bottom = top;
   }

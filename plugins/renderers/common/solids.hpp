@@ -6,10 +6,11 @@
 namespace drawing {
 
 /// `name` is called before each primitive's top is drawn.
-void draw_raised(Brush& brush, const Projection& to_pixel, std::span<const Primitive* const> raised,
+void draw_raised(PrimitiveDrawer& drawer, const Projection& to_pixel,
+                 std::span<const Primitive* const> raised,
                  FunctionRef<void(const Primitive*)> name);
 
 /// Its triangles from the furthest to the nearest, each shaded by how it faces the light.
-void draw_mesh(Brush& brush, const Projection& to_pixel, const Primitive& primitive);
+void draw_mesh(PrimitiveDrawer& drawer, const Projection& to_pixel, const Primitive& primitive);
 
 }  // namespace drawing

@@ -12,9 +12,8 @@
 namespace drawing {
 
 std::string_view status_of(const Picture::Entry& object) {
-  return (object.flags & flag::collided) != 0  ? "collided"
-         : (object.flags & flag::arrived) != 0 ? "arrived"
-                                               : "running";
+  if ((object.flags & flag::collided) != 0) return "collided";
+  return (object.flags & flag::arrived) != 0 ? "arrived" : "running";
 }
 
 Viewer::Viewer(World& world)
@@ -90,7 +89,8 @@ std::string Viewer::save_screenshot() const try {
     path = fmt::format("paddock-{}.png", k);
   Camera camera = camera_;
   camera.bare = false;
-  const Vec2 size = camera_.bare ? Vec2{1000, 800} : canvas_size_;  // a terminal has too few pixels
+  constexpr Vec2 usual_size{1000, 800};
+  const Vec2 size = camera_.bare ? usual_size : canvas_size_;  // a terminal has too few pixels
   Raster raster(static_cast<int>(size.x), static_cast<int>(size.y));
   draw_figure(raster, *shown_, camera);
   OutputFile(path).commit(encode_png(raster.surface()));
@@ -107,16 +107,22 @@ void Viewer::press(std::string_view button) {
   } else if (button == "screenshot") {
     if (projection()) screenshot_note_ = save_screenshot();
   } else {
-    return world_.send({InputEvent::Kind::button, button});
+    world_.send({InputEvent::Kind::button, button});
+    return;
   }
   redraw();
 }
 
 void Viewer::key(std::string_view name, bool down) {
-  if (name == "p" || name == "f" || name == "v") {
-    if (down) press(name == "p" ? "view" : name == "f" ? "fit" : "screenshot");
-  } else if (name == "[" || name == "]") {
-    if (down) wheel(0.5 * canvas_size_, name == "]" ? 3 : -3);
+  constexpr double notches_per_key = 3;
+  for (const auto& [shortcut, button] :
+       {std::pair("p", "view"), {"f", "fit"}, {"v", "screenshot"}}) {
+    if (name != shortcut) continue;
+    if (down) press(button);
+    return;
+  }
+  if (name == "[" || name == "]") {
+    if (down) wheel(0.5 * canvas_size_, name == "]" ? notches_per_key : -notches_per_key);
   } else {
     world_.send({down ? InputEvent::Kind::key_down : InputEvent::Kind::key_up, name});
   }
@@ -124,20 +130,26 @@ void Viewer::key(std::string_view name, bool down) {
 
 void Viewer::pointer_down(std::string_view button, Vec2 pixel) {
   held_button_ = button;
-  pressed_at_ = dragged_to_ = pixel;
+  pressed_at_ = pixel;
+  dragged_to_ = pixel;
   is_dragging_ = false;
 }
 
 void Viewer::pointer_move(Vec2 pixel) {
+  constexpr double click_tolerance = 3;                        // points
+  constexpr double turn_per_width = 4, least_elevation = 0.1;  // rad
   const std::optional<Projection> to_pixel = projection();
-  is_dragging_ =
-      !held_button_.empty() && (is_dragging_ || length(pixel - pressed_at_) > 3 * point_);
+  is_dragging_ = !held_button_.empty() &&
+                 (is_dragging_ || length(pixel - pressed_at_) > click_tolerance * point_);
   if (!to_pixel) return;
-  if (!is_dragging_) return world_.send({InputEvent::Kind::hover, "", to_pixel->floor_at(pixel)});
+  if (!is_dragging_) {
+    world_.send({InputEvent::Kind::hover, "", to_pixel->floor_at(pixel)});
+    return;
+  }
   if (camera_.in_3d && held_button_ == "left") {
-    const Vec2 turn = 4 / canvas_size_.x * (pixel - dragged_to_);
+    const Vec2 turn = turn_per_width / canvas_size_.x * (pixel - dragged_to_);
     camera_.azimuth += turn.x;
-    camera_.elevation = std::clamp(camera_.elevation + turn.y, 0.1, pi / 2);
+    camera_.elevation = std::clamp(camera_.elevation + turn.y, least_elevation, pi / 2);
   } else {
     camera_.pan = camera_.pan + to_pixel->floor_at(dragged_to_) - to_pixel->floor_at(pixel);
   }
@@ -156,7 +168,9 @@ void Viewer::pointer_up(Vec2 pixel) {
 void Viewer::wheel(Vec2 pixel, double notches) {
   const std::optional<Projection> before = projection();
   if (!before) return;
-  camera_.zoom = std::clamp(camera_.zoom * std::pow(zoom_factor_, notches), 1e-2, 2e3);
+  constexpr double least_zoom = 0.01, greatest_zoom = 2000;
+  camera_.zoom =
+      std::clamp(camera_.zoom * std::pow(zoom_factor_, notches), least_zoom, greatest_zoom);
   // What is under the pointer stays there.
   camera_.pan = camera_.pan + before->floor_at(pixel) -
                 Projection(*shown_, camera_, canvas_size_, point_).floor_at(pixel);

@@ -29,7 +29,6 @@ class Plotter {
           .between(5, 90)};
 
   static Vec2 size_of(const Picture& picture) {
-    constexpr double nominal_dpi = 100;  // at which `pixels` is the size
     const auto side = [&](std::size_t k) {
       return std::max(std::round(picture.pixels[k] * picture.dpi / nominal_dpi), 1.0);
     };

@@ -35,7 +35,8 @@ std::string to_base64(std::string_view bytes) {
 
 std::string_view anchor_of(const Label& label) {
   if (label.anchor == 0) return "";
-  return label.anchor == 1 ? R"( text-anchor="end")" : R"( text-anchor="middle")";
+  return label.anchor == Label::right_aligned ? R"( text-anchor="end")"
+                                              : R"( text-anchor="middle")";
 }
 
 /// An image on the unit square.

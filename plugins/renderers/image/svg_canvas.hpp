@@ -7,8 +7,6 @@
 
 namespace drawing {
 
-inline constexpr double points_per_inch = 72;
-
 class SvgCanvas final : public Canvas {
  public:
   SvgCanvas(Vec2 pixels, double dpi);

@@ -38,7 +38,7 @@ class TerminalView {
     viewer.camera().bare = true;
   }
 
-  void turn() {
+  void update() {
     const auto began = std::chrono::steady_clock::now();
     const bool changed = viewer_.refresh(picture_wait);
     keyboard_.feed(screen_.read());

@@ -81,7 +81,7 @@ class WebView {
   }
 
   /// It takes a new picture only once a page has fetched the last, so an unwatched run draws none.
-  void turn() {
+  void update() {
     std::this_thread::sleep_for(poll_interval);
     const std::scoped_lock lock(mutex_);
     if (!is_fetched_ || !viewer_.refresh(0ms)) return;

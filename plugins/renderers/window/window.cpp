@@ -77,7 +77,7 @@ class WindowView {
         renderer_(owned(SDL_CreateRenderer(window_.get(), -1, 0), SDL_DestroyRenderer)),
         panel_(renderer_.get()) {}
 
-  void turn() {
+  void update() {
     const auto began = std::chrono::steady_clock::now();
     bool changed = viewer_.refresh(picture_wait);
     int width = 0, height = 0;
