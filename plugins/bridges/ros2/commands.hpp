@@ -38,23 +38,24 @@ class Commands {
 
   /// The topic of a robot that lock-step is waiting for, or nothing.
   std::string_view awaited() const;
-  bool has_heard_all() const;
+  bool has_received_all() const;
 
  private:
-  struct Driver {
+  struct Subscription {
     std::string topic;
-    int plain = -1, stamped = -1;
+    int plain = unopened, stamped = unopened;
     std::optional<Twist> twist;
-    double heard_at = 0;
+    double received_at = 0;  // s of simulated time
     bool is_fresh = false, is_posted = false;
     std::uint64_t dropped = 0;
   };
 
-  void read(const World& world, Driver& driver, bool is_stamped, std::string_view message) const;
+  void read(const World& world, Subscription& subscription, bool is_stamped,
+            std::string_view message) const;
 
   CommandKeys keys_;
   Node& node_;
-  std::map<ObjectId, Driver> drivers_;
+  std::map<ObjectId, Subscription> subscriptions_;
   std::map<int, ObjectId> by_handle_;
 };
 

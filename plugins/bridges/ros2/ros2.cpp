@@ -101,7 +101,7 @@ class Bridge {
 
   void pre_step(World& world) const { session_->reporter.pre_step(world); }
 
-  /// It listens here too, for a program that steps without `attend`.
+  /// It listens here too, for a program that steps without `poll_controls`.
   void post_step(World& world) {
     session_->reporter.post_step(world);
     session_->commands.count_step();
@@ -144,7 +144,7 @@ class Bridge {
     const Steady::time_point now = Steady::now();
     if (now < published_at_ + repeat_interval) return;
     const bool has_new_peers = session_->node.take_new_peers();
-    if (!command.lock_step || !session_->commands.has_heard_all() || has_new_peers)
+    if (!command.lock_step || !session_->commands.has_received_all() || has_new_peers)
       publish_at_rest();
     if (now < next_notice_ || !session_->services.may_step()) return;
     fmt::print(stderr, "ros2: waiting for {}: a Twist, or a TwistStamped with the time {:.9g}\n",

@@ -106,6 +106,9 @@ class Flood {
   std::size_t reached_ = 0;
 };
 
+/// Whether every tile can be reached.
+inline bool is_connected(const Plan& plan) { return Flood().fill(plan, 0) == plan.size(); }
+
 /// What the system `vacuum` tells the behaviors.
 class Room {
  public:

@@ -108,8 +108,7 @@ struct Tiles {
                     "walls." + std::to_string(line));
       plan.set_pattern(tile, plan.patterns[tile] | static_cast<unsigned>(pattern));
     }
-    if (Flood().fill(plan, 0) != plan.size())
-      throw Error("these walls shut some tiles off", "walls");
+    if (!is_connected(plan)) throw Error("these walls shut some tiles off", "walls");
   }
 };
 

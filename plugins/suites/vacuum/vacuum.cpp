@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <paddock/text.hpp>
-#include <utility>
 
 #include "tour.hpp"
 
@@ -32,20 +31,20 @@ class Vacuum final : public Room {
     std::array<std::int32_t, size> score{};
     score[is_ai_on] = ai ? 1 : 0;
     score[is_failing] = failures ? 1 : 0;
-    score[key] = -1;
+    score[key] = no_key;
     score_ = setup.shared<std::int32_t>("vacuum", score);
     mode_ = setup.input<std::int32_t>(mode_channel, Setup::Need::optional);
     setup.offer<Room>(*this);
   }
 
   void reset(World& world) {
-    survey(world);
+    read_room(world);
     scatter(world);
   }
 
   void objects_changed(World& world) {
     const std::vector<std::uint8_t> before = plan_.patterns;
-    survey(world);
+    read_room(world);
     if (plan_.patterns != before) begin_round(world);
   }
 
@@ -55,9 +54,10 @@ class Vacuum final : public Room {
   }
 
   void limit(const Commands& commands) const {
-    const std::int32_t side = std::exchange(score_[0][key], -1);
+    const std::int32_t side = score_[0][key];
+    score_[0][key] = no_key;
     if (score_[0][is_ai_on] != 0) return;
-    const Vec2 way = side < 0 ? Vec2{} : ways[static_cast<std::size_t>(side) % 4];
+    const Vec2 way = side < 0 ? Vec2{} : ways[static_cast<std::size_t>(side) % side_count];
     commands.command[0][robot_] = way.x;
     commands.command[1][robot_] = way.y;
   }
@@ -65,7 +65,8 @@ class Vacuum final : public Room {
   void post_step(World& world) const {
     const Tile tile = tile_of(world);
     const ObjectId id = world.bodies().id[robot_];
-    if (std::exchange(trash_[0][tile], 0) != 0) world.emit({"trash_taken", id});
+    if (trash_[0][tile] != 0) world.emit({"trash_taken", id});
+    trash_[0][tile] = 0;
     if (tile == left_) return;
     ++score_[0][moves];
     if (score_[0][is_failing] == 0 || world.random(nobody, "vacuum").uniform() >= failure_chance)
@@ -86,12 +87,15 @@ class Vacuum final : public Room {
   }
 
   void respond(Response& response) {
-    const InputEvent& gesture = response.event;
-    response.taken = gesture.kind == InputEvent::Kind::button ? press(response.world, gesture.name)
-                     : gesture.kind == InputEvent::Kind::key_down
-                         ? steer(gesture.name)
-                         : gesture.kind == InputEvent::Kind::click;
-    if (gesture.kind == InputEvent::Kind::click) click(response.world, gesture);
+    const InputEvent& event = response.event;
+    if (event.kind == InputEvent::Kind::button) {
+      response.taken = press(response.world, event.name);
+    } else if (event.kind == InputEvent::Kind::key_down) {
+      response.taken = steer(event.name);
+    } else if (event.kind == InputEvent::Kind::click) {
+      click(response.world, event);
+      response.taken = true;
+    }
   }
 
   void render(const World&, Frame& frame) {
@@ -99,12 +103,14 @@ class Vacuum final : public Room {
     for (Tile tile = 0; tile < plan_.size(); ++tile) {
       const Vec2 center = plan_.center_of(tile), corner = center + Vec2{0.5, 0.5};
       if (trash_[0][tile] != 0) heaps.push_back(center);
-      joints.insert(joints.end(), {corner, corner - ways[0], corner, corner - ways[1]});
+      joints.insert(joints.end(), {corner, corner - ways[east], corner, corner - ways[north]});
     }
+    constexpr Color faint_grey{0.5F, 0.5F, 0.5F, 0.2F}, brown = rgb(0xB5772E);
+    constexpr double heap_radius = 0.18;  // m
     frame.add({Primitive::Form::segments,
-               {.line = {0.5F, 0.5F, 0.5F, 0.2F}, .line_width = 0.5F, .layer = 0.2F},
+               {.line = faint_grey, .line_width = 0.5F, .layer = 0.2F},
                joints});
-    frame.add({Primitive::Form::discs, {.fill = rgb(0xB5772E), .layer = 0.5F}, heaps, 0.18});
+    frame.add({Primitive::Form::discs, {.fill = brown, .layer = 0.5F}, heaps, heap_radius});
     frame.add_note(
         fmt::format("Moves {}, tour {}, trash {}", score_[0][moves], tour_length(), heaps.size()));
     const auto state = [&](Item item) { return score_[0][item] != 0 ? "on" : "off"; };
@@ -117,7 +123,9 @@ class Vacuum final : public Room {
   }
 
  private:
+  /// The numbers in `score_`. State files keep them in this order.
   enum Item : std::uint8_t { moves, start, changes, draws, is_ai_on, is_failing, key, size };
+  static constexpr std::int32_t no_key = -1;
 
   std::ptrdiff_t piles() const { return std::ranges::count(trash(), 1); }
 
@@ -134,7 +142,7 @@ class Vacuum final : public Room {
                : Mode{modes[static_cast<std::size_t>(own[0]) % modes.size()].name, own[1]};
   }
 
-  void survey(const World& world) {
+  void read_room(const World& world) {
     plan_ = Plan(world);
     revision_ = world.geometry().revision();
     if (plan_.size() != trash().size()) throw Error("a room keeps its size while it runs", "name");
@@ -145,20 +153,21 @@ class Vacuum final : public Room {
     if (robots.size() != 1)
       throw Error("it needs exactly one robot whose kinematics is tile_step", "name");
     robot_ = robots[0];
-    if (length(plan_.center_of(tile_of(world)) - world.bodies().position(robot_)) > 1e-6)
+    if (length(plan_.center_of(tile_of(world)) - world.bodies().position(robot_)) > rounding)
       throw Error("the robot must start in the middle of a tile, as at [0.5, 0.5, 0]", "name");
   }
 
-  std::uint64_t draw_key(const World& world) const {
-    return derive_key(derive_key(world.clock().seed, "vacuum"),
-                      static_cast<std::uint64_t>(score_[0][draws]++));
+  std::uint64_t next_random_key(const World& world) const {
+    const auto number = static_cast<std::uint64_t>(score_[0][draws]);
+    ++score_[0][draws];
+    return derive_key(derive_key(world.clock().seed, "vacuum"), number);
   }
 
   void scatter(const World& world) const {
     std::ranges::fill(trash_[0], 1);
     std::vector<Tile> tiles = stops_of(plan_, tile_of(world), trash());
     std::ranges::fill(trash_[0], 0);
-    Random random(draw_key(world));
+    Random random(next_random_key(world));
     const auto count =
         static_cast<std::size_t>(std::lround(share * static_cast<double>(plan_.size())));
     if (count >= Distances::most_stops) throw Error("a room has at most 10000 piles", "trash");
@@ -194,7 +203,7 @@ class Vacuum final : public Room {
                                                    "right", "up", "left", "down"};
     const auto place = std::ranges::find(keys, lower_case(name)) - keys.begin();
     if (place == std::ssize(keys)) return false;
-    score_[0][key] = static_cast<std::int32_t>(place % 4);
+    score_[0][key] = static_cast<std::int32_t>(place % side_count);
     score_[0][is_ai_on] = 0;
     return true;
   }
@@ -208,7 +217,8 @@ class Vacuum final : public Room {
     if (name == "ai" || name == "failures") {
       score_[0][name == "ai" ? is_ai_on : is_failing] ^= 1;
     } else if (name == "equal" || name == "weighted") {
-      set_walls(world, fmt::format("chances: {}, seed: {}", name, draw_key(world) >> 32));
+      const auto seed = static_cast<std::uint32_t>(next_random_key(world) >> 32);  // the upper half
+      set_walls(world, fmt::format("chances: {}, seed: {}", name, seed));
     } else if (name == "trash") {
       scatter(world);
     } else if (name == "mode") {
@@ -223,26 +233,34 @@ class Vacuum final : public Room {
     return true;
   }
 
-  void click(World& world, const InputEvent& gesture) const {
-    const Tile tile = plan_.tile_at(gesture.position);
+  /// The next pattern that neither opens the border nor shuts a tile off, if there is one.
+  Plan with_next_pattern(Tile tile, bool is_forward) const {
+    const unsigned before = plan_.patterns[tile];
+    for (unsigned k = 1; k < pattern_count; ++k) {
+      const unsigned pattern = (is_forward ? before + k : before - k) % pattern_count;
+      Plan next = plan_;
+      next.set_pattern(tile, pattern);
+      if (next.patterns[tile] == pattern && is_connected(next)) return next;
+    }
+    return plan_;
+  }
+
+  void click(World& world, const InputEvent& event) const {
+    constexpr double wall_zone = 0.3;  // m from a tile's middle, beyond which a click is on a wall
+    const Tile tile = plan_.tile_at(event.position);
     if (tile == no_tile) return;
-    const Vec2 off_center = gesture.position - plan_.center_of(tile);
-    const unsigned side = side_toward(off_center), before = plan_.patterns[tile];
-    const bool is_on_wall = dot(off_center, ways[side]) > 0.3 && !plan_.is_open(tile, side);
-    if (gesture.name == "middle" && !is_on_wall) {
+    const Vec2 off_center = event.position - plan_.center_of(tile);
+    const unsigned side = side_toward(off_center);
+    const bool is_on_wall = dot(off_center, ways[side]) > wall_zone && !plan_.is_open(tile, side);
+    if (event.name == "middle" && !is_on_wall) {
       if (tile != tile_of(world)) trash_[0][tile] ^= 1;
-      return begin_round(world);
+      begin_round(world);
+      return;
     }
     Plan next = plan_;
-    // Patterns that would open the border or shut a tile off are passed over.
-    for (unsigned k = 1; k < 16 && gesture.name != "middle"; ++k) {
-      const unsigned pattern = (gesture.name == "left" ? before + k : before - k) % 16;
-      next.set_pattern(tile, pattern);
-      if (next.patterns[tile] == pattern && Flood().fill(next, 0) == next.size()) break;
-      next.set_pattern(tile, before);
-    }
-    if (gesture.name == "middle") next.set_pattern(tile, 0);
-    if (Flood().fill(next, 0) == next.size())
+    if (event.name == "middle") next.set_pattern(tile, 0);
+    else next = with_next_pattern(tile, event.name == "left");
+    if (is_connected(next))
       set_walls(world, fmt::format("walls: ['{}']", fmt::join(next.text(), "', '")));
   }
 
