@@ -15,9 +15,9 @@ add_executable(sim
   bench/frame.cpp bench/step.cpp
   map/commands.cpp map/read.cpp map/write.cpp
   plan/path.cpp plan/scenarios.cpp plan/path_query.cpp
-  plugin/check.cpp plugin/list.cpp plugin/new.cpp plugin/rules.cpp plugin/show.cpp plugin/trial.cpp
-  run/actions.cpp run/csv.cpp run/recording.cpp run/render.cpp run/run.cpp
-  run/trace.cpp
+  plugin/check.cpp plugin/list.cpp plugin/new.cpp plugin/rules.cpp plugin/show.cpp
+  plugin/test_run.cpp
+  run/actions.cpp run/csv.cpp run/recording.cpp run/render.cpp run/run.cpp run/trace.cpp
   world/check.cpp world/import.cpp world/schema.cpp world/show.cpp)
 add_executable(paddock::sim ALIAS sim)
 target_link_libraries(sim PRIVATE
@@ -34,11 +34,11 @@ find_package(SQLite3 3.36)
 find_package(yaml-cpp CONFIG REQUIRED)
 if(SQLite3_FOUND)
   builtin_plugin(tool_batch
-    batch/chart.cpp batch/file_lock.cpp batch/worker_pool.cpp batch/database.cpp batch/summary.cpp
-    batch/gauge.cpp batch/gnuplot.cpp
-    batch/launch.cpp batch/library.cpp batch/overlaps.cpp batch/plan.cpp batch/plot.cpp
+    batch/chart.cpp batch/database.cpp batch/file_lock.cpp batch/gnuplot.cpp batch/launch.cpp
+    batch/library.cpp batch/metrics_collector.cpp batch/overlaps.cpp batch/plan.cpp batch/plot.cpp
     batch/report.cpp batch/rerun.cpp batch/results.cpp batch/runner.cpp batch/salvage.cpp
-    batch/schema.cpp batch/statistics.cpp batch/sweep.cpp batch/worker.cpp)
+    batch/schema.cpp batch/statistics.cpp batch/summary.cpp batch/sweep.cpp batch/worker.cpp
+    batch/worker_pool.cpp)
   target_link_libraries(tool_batch PRIVATE running Boost::headers SQLite::SQLite3
     $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 else()

@@ -8,7 +8,7 @@
 namespace paddock::tools {
 
 /// A world that needs no other YAML file, and the fingerprint that it must have.
-struct Resolved {
+struct ResolvedWorld {
   std::string yaml;
   std::uint64_t fingerprint = 0;
 };
@@ -17,7 +17,7 @@ struct Job {
   std::int64_t run = 0;  // 0 asks for the world of `set` to be resolved
   std::int64_t setting = 0, seed = 0;
   std::vector<std::string> set;
-  Resolved world;                      // empty if this worker's last job had the same
+  ResolvedWorld world;                 // empty if this worker's last job had the same
   std::uint64_t kept_fingerprint = 0;  // what the results hold for a world that is to be resolved
 
   void fields(auto& archive) {
@@ -39,7 +39,7 @@ struct Outcome {
   std::vector<Metric> metrics;
   std::string error;
   bool is_fatal = false;  // the error is the sweep's, and not this run's
-  Resolved world;
+  ResolvedWorld world;
   bool has_kept_fingerprint = false;
   std::vector<std::string> warnings;
 

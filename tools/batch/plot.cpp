@@ -1,7 +1,7 @@
 // Arranges a sweep's means as a chart.
 #include <fmt/format.h>
 
-#include "batch/gauge.hpp"
+#include "batch/metrics_collector.hpp"
 #include "batch/summary.hpp"
 
 namespace paddock::tools {
@@ -17,7 +17,7 @@ std::size_t index_in(std::vector<std::string>& names, const std::string& name) {
 }
 
 std::string title_of(const std::string& metric) {
-  const std::string_view unit = Gauge::unit_of(metric);
+  const std::string_view unit = MetricsCollector::unit_of(metric);
   return unit.empty() ? metric : fmt::format("{} ({})", metric, unit);
 }
 

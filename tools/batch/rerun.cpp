@@ -15,7 +15,7 @@ int Rerun::run(Host& host) const {
       "SELECT setting, seed, coalesce(runs.steps, sweep.steps), hash, version FROM runs, sweep "
       "WHERE run = ?");
   if (!row.with(number).next()) database.fail(fmt::format("there is no run {}", number));
-  const Resolved kept = world_of(database, row.integer(0));
+  const ResolvedWorld kept = world_of(database, row.integer(0));
   const auto seed = static_cast<std::uint64_t>(row.integer(1));
   std::optional<std::int64_t> steps;
   if (!row.is_null(2)) steps = row.integer(2);

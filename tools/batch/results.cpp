@@ -1,6 +1,6 @@
 #include "batch/results.hpp"
 
-#include "batch/gauge.hpp"
+#include "batch/metrics_collector.hpp"
 #include "common/json.hpp"
 
 namespace paddock::tools {
@@ -53,7 +53,8 @@ void Results::create() {
   if (sweep_.steps) insert.bind(*sweep_.steps);
   insert.next();
   for (const Plan::Factor& factor : plan_.factors()) add_column("setting", factor.key);
-  for (const std::string_view name : Gauge::names) add_column("metric", std::string(name));
+  for (const std::string_view name : MetricsCollector::names)
+    add_column("metric", std::string(name));
 }
 
 void Results::check_same_sweep() const {

@@ -20,7 +20,7 @@ class Results {
   std::optional<std::uint64_t> fingerprint_of(std::int64_t setting) const;
   /// Keeps the world that has been resolved for a setting, or throws if its rows are another's.
   void put_world(const Outcome& resolved);
-  Resolved world(std::int64_t setting) const { return world_of(database_, setting); }
+  ResolvedWorld world(std::int64_t setting) const { return world_of(database_, setting); }
 
   /// With `--retry`, a run that has failed doesn't count.
   bool has(std::int64_t run);

@@ -2,7 +2,7 @@
 
 #include <paddock/outputs.hpp>
 
-#include "batch/gauge.hpp"
+#include "batch/metrics_collector.hpp"
 #include "batch/overlaps.hpp"
 #include "run/loop.hpp"
 
@@ -56,7 +56,7 @@ void Runner::resolve(const Job& job, Outcome& outcome) const {
   world.reset();
 
   const auto resolve_with = [&](std::span<const std::string_view> assignments) {
-    beat();
+    send_heartbeat();
     try {
       const LoadOptions options{.path = sweep_.path,
                                 .seed = seed,
@@ -70,7 +70,7 @@ void Runner::resolve(const Job& job, Outcome& outcome) const {
   };
   refuse_overlaps(set, sweep_.set.size(), outcome.world.yaml, resolve_with);
 
-  beat();
+  send_heartbeat();
   world = load(outcome.world.yaml, job);
   outcome.world.fingerprint = world->fingerprint();
   outcome.has_kept_fingerprint =
@@ -92,17 +92,17 @@ void Runner::run(const Job& job, Outcome& outcome) {
                 ": error: a file that the world names has changed, or differs between machines");
   }
   Simulation& world = *last_;
-  Gauge gauge(world);
+  MetricsCollector collector(world);
   const Steady::time_point began = Steady::now();
   for (const std::int64_t steps = sweep_.steps.value_or(default_step_limit);
        outcome.steps < steps && (sweep_.steps || !world.done()); ++outcome.steps) {
-    beat();
+    send_heartbeat();
     world.step();
-    gauge.observe(world);
+    collector.observe(world);
   }
   outcome.stepping_seconds = seconds_since(began);
   outcome.hash = world.hash();
-  outcome.metrics = gauge.read(world);
+  outcome.metrics = collector.read(world);
   world.shutdown();
 }
 

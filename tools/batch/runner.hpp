@@ -10,9 +10,9 @@ namespace paddock::tools {
 
 class Runner {
  public:
-  /// It raises `pulse` at each step, to show that it is alive.
-  Runner(Host& host, const Sweep& sweep, std::atomic<std::uint64_t>& pulse)
-      : host_(host), sweep_(sweep), pulse_(pulse) {}
+  /// It raises `heartbeat` at each step, to show that it is alive.
+  Runner(Host& host, const Sweep& sweep, std::atomic<std::uint64_t>& heartbeat)
+      : host_(host), sweep_(sweep), heartbeat_(heartbeat) {}
 
   /// Whatever is thrown becomes the outcome's error.
   Outcome perform(const Job& job);
@@ -21,14 +21,14 @@ class Runner {
   void resolve(const Job& job, Outcome& outcome) const;
   void run(const Job& job, Outcome& outcome);
   std::unique_ptr<Simulation> load(const std::string& yaml, const Job& job) const;
-  void beat() const {
-    pulse_.store(pulse_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  void send_heartbeat() const {
+    heartbeat_.store(heartbeat_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   }
 
   Host& host_;
   const Sweep& sweep_;
-  std::atomic<std::uint64_t>& pulse_;
-  Resolved resolved_;
+  std::atomic<std::uint64_t>& heartbeat_;
+  ResolvedWorld resolved_;
   std::unique_ptr<Simulation> last_;  // of the same setting; the next run is made from it
 };
 

@@ -42,7 +42,7 @@ std::vector<Column> columns_of(const Database& database, std::string_view role) 
   return columns;
 }
 
-Resolved world_of(const Database& database, std::int64_t setting) {
+ResolvedWorld world_of(const Database& database, std::int64_t setting) {
   Statement query = database.prepare("SELECT yaml, fingerprint FROM worlds WHERE setting = ?");
   if (!query.with(setting).next() || query.text(0).empty())
     database.fail(fmt::format("the world of setting {} is missing", setting));

@@ -34,7 +34,7 @@ void check_results(const Database& database);
 
 /// `role` is "setting" or "metric".
 std::vector<Column> columns_of(const Database& database, std::string_view role);
-Resolved world_of(const Database& database, std::int64_t setting);
+ResolvedWorld world_of(const Database& database, std::int64_t setting);
 
 /// Tells intact rows of `runs` from damaged ones.
 class RowCheck {

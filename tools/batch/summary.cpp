@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "batch/gauge.hpp"
+#include "batch/metrics_collector.hpp"
 #include "batch/schema.hpp"
 
 namespace paddock::tools {
@@ -16,7 +16,8 @@ struct Range {
     extremes.next();
     const bool is_non_negative = extremes.number(0) >= 0;
     const bool is_share = is_non_negative && extremes.number(1) <= 1;
-    const bool is_from_plugin = std::ranges::find(Gauge::names, metric) == Gauge::names.end();
+    const bool is_from_plugin =
+        std::ranges::find(MetricsCollector::names, metric) == MetricsCollector::names.end();
     is_rate = is_share && (metric.ends_with("_rate") || metric == "verdict");
     if (is_non_negative) least = 0;
     if (is_share && is_from_plugin) most = 1;

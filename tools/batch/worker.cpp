@@ -14,7 +14,7 @@
 namespace paddock::tools {
 namespace {
 
-using Pulse = std::atomic<std::uint64_t>;
+using Heartbeat = std::atomic<std::uint64_t>;
 
 constexpr std::size_t largest_message_bytes = std::size_t{1} << 31;  // a larger size is damage
 
@@ -37,9 +37,9 @@ class Supervisor {
  public:
   Supervisor(Host& host, const Sweep& sweep) : host_(host), sweep_(sweep) {
     void* const page =
-        mmap(nullptr, sizeof(Pulse), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, sizeof(Heartbeat), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (page == MAP_FAILED) fail_to_start();
-    pulse_ = new (page) Pulse(0);
+    heartbeat_ = new (page) Heartbeat(0);
   }
 
   std::string answer(Job job) {
@@ -66,21 +66,21 @@ class Supervisor {
 
  private:
   void serve(int socket) const {
-    Runner runner(host_, sweep_, *pulse_);
+    Runner runner(host_, sweep_, *heartbeat_);
     for (std::string job; receive_message(socket, job);)
       send_message(socket, encode(runner.perform(decode<Job>(job))));
   }
 
-  /// False if its pulse stops. Short waits are counted, so a job that is suspended doesn't time
+  /// False if its heartbeat stops. Short waits are counted, so a job that is suspended doesn't time
   /// out.
   bool await_runner() const {
     constexpr int wait_ms = 50;
     pollfd runner{runner_->socket(), POLLIN, 0};
-    std::uint64_t last_seen = *pulse_;
+    std::uint64_t last_seen = *heartbeat_;
     double silent_seconds = 0;
     while (silent_seconds < sweep_.timeout) {
       if (poll(&runner, 1, wait_ms) > 0) return true;
-      const std::uint64_t now = *pulse_;
+      const std::uint64_t now = *heartbeat_;
       if (now != last_seen) silent_seconds = 0;
       last_seen = now;
       silent_seconds += wait_ms / 1000.0;
@@ -97,8 +97,8 @@ class Supervisor {
 
   Host& host_;
   const Sweep& sweep_;
-  Pulse* pulse_;
-  Resolved world_;
+  Heartbeat* heartbeat_;
+  ResolvedWorld world_;
   std::optional<ChildProcess> runner_;
 };
 

@@ -9,7 +9,7 @@
 
 #include "common/builtin.hpp"
 #include "plugin/rules.hpp"
-#include "plugin/trial.hpp"
+#include "plugin/test_run.hpp"
 
 namespace paddock::tools {
 namespace {
@@ -63,12 +63,13 @@ struct CheckLibrary {
     if (names.empty()) throw Error(fmt::format("{}: error: {}", path, problem));
 
     int status = 0;
-    for (const std::string& name : names) status = std::max(status, check_apart(*host, name));
+    for (const std::string& name : names)
+      status = std::max(status, check_in_subprocess(*host, name));
     return status;
   }
 
   /// In a process of its own, so that a crash or a hang is just a finding.
-  int check_apart(Host& host, const std::string& name) const {
+  int check_in_subprocess(Host& host, const std::string& name) const {
     static_cast<void>(std::fflush(stdout));
     const pid_t child = fork();
     if (child == 0) {

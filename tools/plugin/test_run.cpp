@@ -1,4 +1,4 @@
-#include "plugin/trial.hpp"
+#include "plugin/test_run.hpp"
 
 #include <fmt/core.h>
 
@@ -12,12 +12,12 @@ namespace {
 constexpr std::uint64_t steps = 25;
 
 /// Keeps what a planner finds where the hash sees it.
-struct PathTaker {
+struct PlannerCaller {
   Setting setting;
   const Planner* planner = nullptr;
   Channel<double> sum;
 
-  static constexpr std::array params{param<&PathTaker::setting>("planner", "The planner")};
+  static constexpr std::array params{param<&PlannerCaller::setting>("planner", "The planner")};
 
   void build(Setup& setup) {
     planner = &setup.planner(setting);
@@ -86,9 +86,9 @@ bool reads_only_nan(const World& world, std::string_view type) {
   return values > 0 && nans == values;
 }
 
-class Trial {
+class TestRun {
  public:
-  Trial(Host& host, const Descriptor& plugin, const std::string& world)
+  TestRun(Host& host, const Descriptor& plugin, const std::string& world)
       : host_(host), plugin_(plugin) {
     if (!world.empty() && lower_case(host.load({.path = world, .headless = true})->resolved())
                                   .find(lower_case(plugin.name)) != std::string::npos) {
@@ -101,7 +101,7 @@ class Trial {
                                 quote(key.name)));
       }
     }
-    host.add(system<PathTaker>("check.paths", "Calls a planner"));
+    host.add(system<PlannerCaller>("check.paths", "Calls a planner"));
     std::string first_error;
     for (const std::string_view kinematics : {"diff", "omni", "omni_angular", "acker"}) {
       try {
@@ -198,7 +198,7 @@ class Trial {
 
 std::string try_plugin(Host& host, const Descriptor& plugin, const std::string& world) {
   return plugin.kind == Kind::tool ? "a tool is described, and not run"
-                                   : Trial(host, plugin, world).run();
+                                   : TestRun(host, plugin, world).run();
 }
 
 }  // namespace paddock::tools

@@ -8,7 +8,7 @@
 
 namespace paddock::tools {
 
-class Gauge {
+class MetricsCollector {
  public:
   static constexpr std::array<std::string_view, 7> names{
       "arrival_rate", "collision_rate",  "collisions", "time_to_goal",
@@ -20,7 +20,7 @@ class Gauge {
     return metric == "path_length" || metric == "least_clearance" ? "m" : "";
   }
 
-  explicit Gauge(const World& world) { observe(world); }
+  explicit MetricsCollector(const World& world) { observe(world); }
 
   /// After each step.
   void observe(const World& world);
@@ -31,7 +31,7 @@ class Gauge {
   struct Track {
     Vec2 position, heading;
     const Shape* shape = nullptr;  // null until it has been seen
-    bool has_jumped = false, has_arrived = false;
+    bool was_teleported = false, has_arrived = false;
     std::optional<std::uint64_t> last_step;  // of its trip, once that has ended
   };
 
@@ -45,9 +45,10 @@ class Gauge {
   Track& track(ObjectId id);
 
   std::vector<Track> tracks_;  // by id
-  double collisions_ = 0, arrivals_ = 0, arrival_times_ = 0, distance_ = 0, least_ = infinity;
-  double slack_ = 0;  // m by which every gap is known to be above `least_`
-  std::uint64_t revision_ = 0;
+  double collisions_ = 0, arrivals_ = 0, arrival_time_sum_ = 0, path_length_sum_ = 0,
+         least_clearance_ = infinity;
+  double clearance_margin_ = 0;  // m by which every gap is known to be above `least_clearance_`
+  std::uint64_t geometry_revision_ = 0;
 };
 
 }  // namespace paddock::tools

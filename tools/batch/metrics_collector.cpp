@@ -1,44 +1,45 @@
-#include "batch/gauge.hpp"
+#include "batch/metrics_collector.hpp"
 
 #include <algorithm>
 
 namespace paddock::tools {
 
-Gauge::Track& Gauge::track(ObjectId id) {
+MetricsCollector::Track& MetricsCollector::track(ObjectId id) {
   const std::size_t number = to_number(id);
   if (number >= tracks_.size()) tracks_.resize(number + 1);
   return tracks_[number];
 }
 
-void Gauge::observe(const World& world) {
+void MetricsCollector::observe(const World& world) {
   count_events(world);
   const double furthest = follow_bodies(world);
-  if (least_ == 0) return;
-  slack_ -= 2 * furthest;
-  const bool has_new_walls = std::exchange(revision_, world.geometry().revision()) != revision_;
-  if (!(slack_ > 0) || has_new_walls) find_clearance(world, std::fmin(20 * furthest, 2));
+  if (least_clearance_ == 0) return;
+  clearance_margin_ -= 2 * furthest;
+  const bool has_new_walls =
+      std::exchange(geometry_revision_, world.geometry().revision()) != geometry_revision_;
+  if (!(clearance_margin_ > 0) || has_new_walls) find_clearance(world, std::fmin(20 * furthest, 2));
 }
 
-bool Gauge::follow_trip(const World& world, Index i) {
+bool MetricsCollector::follow_trip(const World& world, Index i) {
   const Bodies& bodies = world.bodies();
   if (i == nobody || !bodies.is(i, flag::robot)) return false;
   Track& own = track(bodies.id[i]);
   if (!own.has_arrived && bodies.is(i, flag::trip_arrived)) {
     own.has_arrived = true;
     arrivals_ += 1;
-    arrival_times_ += world.clock().time;
+    arrival_time_sum_ += world.clock().time;
   }
   const std::uint64_t step = world.clock().step;
   if (bodies.is(i, flag::finished | flag::crashed)) {
     if (!own.last_step) own.last_step = step;
   } else if (own.last_step) {
     own.last_step.reset();
-    slack_ = 0;  // its gaps weren't measured between its trips
+    clearance_margin_ = 0;  // its gaps weren't measured between its trips
   }
   return own.last_step.value_or(step) == step;
 }
 
-void Gauge::count_events(const World& world) {
+void MetricsCollector::count_events(const World& world) {
   for (const Event& event : world.events()) {
     if (event.kind == "collision") {
       const bool counts_for_one = follow_trip(world, world.index_of(event.object));
@@ -47,37 +48,37 @@ void Gauge::count_events(const World& world) {
     } else if (event.kind == "arrival") {
       follow_trip(world, world.index_of(event.object));  // it may be a robot that can't move
     } else if (event.kind == "teleport") {
-      track(event.object).has_jumped = true;
+      track(event.object).was_teleported = true;
     }
   }
 }
 
-double Gauge::follow_bodies(const World& world) {
+double MetricsCollector::follow_bodies(const World& world) {
   const Bodies& bodies = world.bodies();
   double furthest = 0;
   for (Index i = 0; i < bodies.moving; ++i) {
     const bool is_on_trip = follow_trip(world, i);
     Track& own = track(bodies.id[i]);
     const Shape& shape = world.geometry().shape(i);
-    const double way = length(bodies.position(i) - own.position);
+    const double distance = length(bodies.position(i) - own.position);
     const Vec2 turn = bodies.heading(i) - own.heading;
     const double lever = std::abs(shape.center.x) + std::abs(shape.center.y) + shape.radius;
     furthest = std::max(furthest, own.shape != &shape
                                       ? infinity
-                                      : way + lever * (std::abs(turn.x) + std::abs(turn.y)));
-    if (own.shape != nullptr && !own.has_jumped && is_on_trip) distance_ += way;
+                                      : distance + lever * (std::abs(turn.x) + std::abs(turn.y)));
+    if (own.shape != nullptr && !own.was_teleported && is_on_trip) path_length_sum_ += distance;
     own = {bodies.position(i), bodies.heading(i), &shape, false, own.has_arrived, own.last_step};
   }
   return furthest;
 }
 
-void Gauge::find_clearance(const World& world, double margin) {
+void MetricsCollector::find_clearance(const World& world, double margin) {
   const Bodies& bodies = world.bodies();
   const ChannelData* const passing = world.channel(passing_channel);
   const auto passed =
       static_cast<Flags>(passing != nullptr ? *static_cast<const std::int32_t*>(passing->data) : 0);
   const auto skip = static_cast<Flags>(flag::unobstructed | (passed & flag::robot));
-  double nearest = least_ + margin;
+  double nearest = least_clearance_ + margin;
   for (Index i = 0; i < bodies.size && nearest > 0; ++i) {
     if (!follow_trip(world, i) || bodies.is(i, flag::unobstructed)) continue;
     const Geometry& geometry = world.geometry();
@@ -85,23 +86,24 @@ void Gauge::find_clearance(const World& world, double margin) {
         nearest,
         geometry.clearance(geometry.shape(i), bodies.pose(i), nearest, {i, skip}).distance);
   }
-  least_ = std::min(least_, nearest);
-  slack_ = nearest - least_;
+  least_clearance_ = std::min(least_clearance_, nearest);
+  clearance_margin_ = nearest - least_clearance_;
 }
 
-std::vector<Metric> Gauge::read(const Simulation& world) const {
-  const RobotCounts tally = world.robot_counts();
-  const auto robots = static_cast<double>(tally.robots);
+std::vector<Metric> MetricsCollector::read(const Simulation& world) const {
+  const RobotCounts counts = world.robot_counts();
+  const auto robots = static_cast<double>(counts.robots);
   double verdict = std::nan("");
   world.checks(
       [&](const Check& check) { verdict = check.result == Check::Result::passed && verdict != 0; });
-  const std::array<double, names.size()> values{static_cast<double>(tally.arrived) / robots,
-                                                static_cast<double>(tally.collided) / robots,
-                                                collisions_,
-                                                arrival_times_ / arrivals_,
-                                                distance_ / robots,
-                                                least_ < infinity ? least_ : std::nan(""),
-                                                verdict};
+  const std::array<double, names.size()> values{
+      static_cast<double>(counts.arrived) / robots,
+      static_cast<double>(counts.collided) / robots,
+      collisions_,
+      arrival_time_sum_ / arrivals_,
+      path_length_sum_ / robots,
+      least_clearance_ < infinity ? least_clearance_ : std::nan(""),
+      verdict};
   std::vector<Metric> metrics;
   for (std::size_t k = 0; k < names.size(); ++k)
     metrics.push_back({std::string(names[k]), values[k]});
