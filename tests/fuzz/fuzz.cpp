@@ -22,7 +22,8 @@ std::unique_ptr<Simulation> load(LoadOptions options) {
 }
 
 void exercise(Simulation& world) {
-  if (world.bodies().size > 300) return;
+  constexpr Index most_objects = 300;  // more would slow the fuzzer down
+  if (world.bodies().size > most_objects) return;
   world.step(3);
   world.picture();
   world.done();
@@ -64,14 +65,14 @@ extern "C" [[gnu::visibility("default")]] std::size_t LLVMFuzzerCustomMutator(st
   constexpr std::array hard{"0",  "-1",  "1",   "2",    "1e-300", "1e-9", "0.001",
                             "70", "1e4", "1e8", "-1e8", "1e9",    "inf",  "nan"};
   paddock::Random random(seed);
-  if (size < 8 || random.bits() % 2 == 0) return LLVMFuzzerMutate(bytes, size, most);
+  if (size < sizeof(double) || random.bits() % 2 == 0) return LLVMFuzzerMutate(bytes, size, most);
   std::string text(reinterpret_cast<const char*>(bytes), size);
   const char* const number = hard[random.bits() % hard.size()];
-  const std::size_t place = random.bits() % (size - 7),
-                    start = text.find_first_of("0123456789", place);
+  const std::size_t place = random.bits() % (size - sizeof(double) + 1);
+  const std::size_t start = text.find_first_of("0123456789", place);
   if (text.find('\0') != std::string::npos) {
     const double value = std::strtod(number, nullptr);
-    text.replace(place, 8, reinterpret_cast<const char*>(&value), 8);
+    text.replace(place, sizeof value, reinterpret_cast<const char*>(&value), sizeof value);
   } else if (start != std::string::npos) {
     text.replace(start, text.find_first_not_of("0123456789.", start) - start, number);
   }

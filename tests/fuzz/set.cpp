@@ -1,4 +1,5 @@
 // Each line as a --set; and the whole as what a running world is asked to set or spawn.
+#include "common/replace.hpp"
 #include "fuzz.hpp"
 
 void fuzz::try_input(std::string_view input) {
@@ -8,9 +9,7 @@ obstacle: {name: b, state: [4, 1]}
 plugins: [radio])";
   allowing_errors([&] { exercise(*load({.text = text, .set = split(input, '\n')})); });
   static const std::unique_ptr<Simulation> first = load({.text = text});
-  std::string mapping(input);
-  for (std::size_t at = 0; (at = mapping.find('=', at)) != std::string::npos;)
-    mapping.replace(at, 1, ": ");
+  const std::string mapping = tools::replace_all(std::string(input), "=", ": ");
   for (const Request::Kind kind : {Request::Kind::set, Request::Kind::spawn}) {
     allowing_errors([&] {
       first->check({.kind = kind, .object = ObjectId{0}, .text = mapping});

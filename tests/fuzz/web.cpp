@@ -9,6 +9,9 @@ namespace {
 
 using namespace fuzz;
 
+constexpr std::size_t token_size = 32;
+constexpr Index most_objects = 20;  // clicks may spawn them without end
+
 struct Page {
   std::unique_ptr<Simulation> world;
   std::uint16_t port = 0;
@@ -17,13 +20,15 @@ struct Page {
   /// The address is known only from what the renderer prints.
   Page() {
     const std::string log = as_file("");
-    std::FILE* const usual = std::exchange(stderr, std::fopen(log.c_str(), "we"));
+    std::FILE* const usual = stderr;
+    stderr = std::fopen(log.c_str(), "we");
     world = host().load(
         {.text = "world: {renderers: [web]}\ngui: {speed: inf}\nrobot: {kinematics: diff}"});
-    static_cast<void>(std::fclose(std::exchange(stderr, usual)));
+    static_cast<void>(std::fclose(stderr));
+    stderr = usual;
     const std::string address = read_file(log, 1000);
     port = static_cast<std::uint16_t>(std::stoi(address.substr(address.rfind(':') + 1)));
-    token = address.substr(address.find('=') + 1, 32);
+    token = address.substr(address.find('=') + 1, token_size);
   }
 };
 
@@ -46,8 +51,10 @@ void fuzz::try_input(std::string_view input) {
   for (std::array<char, 1 << 14> answer{}; recv(client, answer.data(), answer.size(), 0) > 0;) {
   }
   close(client);
-  page.world->poll_controls(
-      false, [](const InputEvent& gesture) { return page.world->apply_input(gesture), true; });
+  page.world->poll_controls(false, [](const InputEvent& gesture) {
+    page.world->apply_input(gesture);
+    return true;
+  });
   page.world->step();
-  if (page.world->bodies().size > 20) page.world->reset();
+  if (page.world->bodies().size > most_objects) page.world->reset();
 }

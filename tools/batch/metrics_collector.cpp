@@ -14,10 +14,13 @@ void MetricsCollector::observe(const World& world) {
   count_events(world);
   const double furthest = follow_bodies(world);
   if (least_clearance_ == 0) return;
-  clearance_margin_ -= 2 * furthest;
-  const bool has_new_walls =
-      std::exchange(geometry_revision_, world.geometry().revision()) != geometry_revision_;
-  if (!(clearance_margin_ > 0) || has_new_walls) find_clearance(world, std::fmin(20 * furthest, 2));
+  clearance_margin_ -= 2 * furthest;  // two outlines may have moved towards each other
+  const bool has_new_walls = geometry_revision_ != world.geometry().revision();
+  geometry_revision_ = world.geometry().revision();
+  if (clearance_margin_ > 0 && !has_new_walls) return;
+  // A wider search costs more now, and spares those of the next steps.
+  constexpr double steps_ahead = 10, widest_margin = 2;  // m
+  find_clearance(world, std::fmin(2 * steps_ahead * furthest, widest_margin));
 }
 
 bool MetricsCollector::follow_trip(const World& world, Index i) {
@@ -63,11 +66,14 @@ double MetricsCollector::follow_bodies(const World& world) {
     const double distance = length(bodies.position(i) - own.position);
     const Vec2 turn = bodies.heading(i) - own.heading;
     const double lever = std::abs(shape.center.x) + std::abs(shape.center.y) + shape.radius;
-    furthest = std::max(furthest, own.shape != &shape
-                                      ? infinity
-                                      : distance + lever * (std::abs(turn.x) + std::abs(turn.y)));
+    const double swing = lever * (std::abs(turn.x) + std::abs(turn.y));  // at most, of any point
+    const bool has_new_shape = own.shape != &shape;
+    furthest = std::max(furthest, has_new_shape ? infinity : distance + swing);
     if (own.shape != nullptr && !own.was_teleported && is_on_trip) path_length_sum_ += distance;
-    own = {bodies.position(i), bodies.heading(i), &shape, false, own.has_arrived, own.last_step};
+    own.position = bodies.position(i);
+    own.heading = bodies.heading(i);
+    own.shape = &shape;
+    own.was_teleported = false;
   }
   return furthest;
 }
@@ -93,9 +99,11 @@ void MetricsCollector::find_clearance(const World& world, double margin) {
 std::vector<Metric> MetricsCollector::read(const Simulation& world) const {
   const RobotCounts counts = world.robot_counts();
   const auto robots = static_cast<double>(counts.robots);
-  double verdict = std::nan("");
-  world.checks(
-      [&](const Check& check) { verdict = check.result == Check::Result::passed && verdict != 0; });
+  double verdict = std::nan("");  // it stays so in a world without checks
+  world.checks([&](const Check& check) {
+    if (check.result != Check::Result::passed) verdict = 0;
+    else if (std::isnan(verdict)) verdict = 1;
+  });
   const std::array<double, names.size()> values{
       static_cast<double>(counts.arrived) / robots,
       static_cast<double>(counts.collided) / robots,

@@ -41,6 +41,7 @@ class MetricsCollector {
   void count_events(const World& world);
   /// Gives the furthest that any outline has moved, in m.
   double follow_bodies(const World& world);
+  /// Looks for gaps of up to `margin` m more than the least so far.
   void find_clearance(const World& world, double margin);
   Track& track(ObjectId id);
 

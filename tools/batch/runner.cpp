@@ -85,20 +85,24 @@ void Runner::run(const Job& job, Outcome& outcome) {
   }
   if (last_) {
     last_ = last_->with_seed(static_cast<std::uint64_t>(job.seed));
-  } else if (last_ = load(resolved_.yaml, job); last_->fingerprint() != resolved_.fingerprint) {
-    last_.reset();
-    outcome.is_fatal = true;
-    throw Error(sweep_.path +
-                ": error: a file that the world names has changed, or differs between machines");
+  } else {
+    std::unique_ptr<Simulation> loaded = load(resolved_.yaml, job);
+    if (loaded->fingerprint() != resolved_.fingerprint) {
+      outcome.is_fatal = true;
+      throw Error(sweep_.path +
+                  ": error: a file that the world names has changed, or differs between machines");
+    }
+    last_ = std::move(loaded);
   }
   Simulation& world = *last_;
   MetricsCollector collector(world);
   const Steady::time_point began = Steady::now();
-  for (const std::int64_t steps = sweep_.steps.value_or(default_step_limit);
-       outcome.steps < steps && (sweep_.steps || !world.done()); ++outcome.steps) {
+  const std::int64_t limit = sweep_.steps.value_or(default_step_limit);
+  while (outcome.steps < limit && (sweep_.steps || !world.done())) {
     send_heartbeat();
     world.step();
     collector.observe(world);
+    ++outcome.steps;
   }
   outcome.stepping_seconds = seconds_since(began);
   outcome.hash = world.hash();

@@ -8,13 +8,12 @@
 #include <paddock/engine.hpp>
 
 #include "common/builtin.hpp"
+#include "common/exit_status.hpp"
 #include "plugin/rules.hpp"
 #include "plugin/test_run.hpp"
 
 namespace paddock::tools {
 namespace {
-
-constexpr int failed = 1, unusable = 2;
 
 /// A host with `library`, and all that `usual` has.
 std::unique_ptr<Host> host_with(const Host& usual, const std::string& library) {
@@ -62,7 +61,7 @@ struct CheckLibrary {
         });
     if (names.empty()) throw Error(fmt::format("{}: error: {}", path, problem));
 
-    int status = 0;
+    int status = exit_status::success;
     for (const std::string& name : names)
       status = std::max(status, check_in_subprocess(*host, name));
     return status;
@@ -81,13 +80,13 @@ struct CheckLibrary {
     int outcome = 0;
     if (child < 0 || waitpid(child, &outcome, 0) != child)
       throw Error("cannot start a process: " + std::generic_category().message(errno));
-    if (WIFEXITED(outcome)) return std::min(WEXITSTATUS(outcome), unusable);
+    if (WIFEXITED(outcome)) return std::min(WEXITSTATUS(outcome), exit_status::bad_input);
     fmt::print("{}: failed: {}\n", name,
                WTERMSIG(outcome) == SIGALRM
                    ? fmt::format("it hangs, or needs more than --timeout {}", timeout)
                    : fmt::format("it crashed ({}); build it with -fsanitize=address to see where",
                                  strsignal(WTERMSIG(outcome))));
-    return failed;
+    return exit_status::check_failed;
   }
 
   int check(Host& host, const std::string& name) const {
@@ -96,11 +95,14 @@ struct CheckLibrary {
       plugin = &host.plugin(name);
       check_descriptor(host, *plugin);
       fmt::print("{}: ok; {}\n", name, try_plugin(host, *plugin, world));
-      return 0;
+      return exit_status::success;
     } catch (const std::exception& error) {
-      if (plugin == nullptr) fmt::print(stderr, "{}: error: {}\n", path, error.what());
-      else fmt::print("{}: failed: {}\n", name, error.what());
-      return plugin == nullptr ? unusable : failed;
+      if (plugin == nullptr) {
+        fmt::print(stderr, "{}: error: {}\n", path, error.what());
+        return exit_status::bad_input;
+      }
+      fmt::print("{}: failed: {}\n", name, error.what());
+      return exit_status::check_failed;
     }
   }
 };

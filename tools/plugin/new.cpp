@@ -17,27 +17,37 @@ struct Names {
   std::string plugin, library, type;  // "acme.night_owl", "acme_night_owl" and "NightOwlBehavior"
 };
 
+bool parts_words(char letter) {
+  return std::string_view("._- ").find(letter) != std::string_view::npos;
+}
+
+/// "NightOwl" for "night_owl". A type's name can't begin with a digit.
+std::string type_name(std::string_view words) {
+  std::string name;
+  bool starts_word = true;
+  for (const char letter : words) {
+    const bool is_digit = letter >= '0' && letter <= '9';
+    const bool is_small = letter >= 'a' && letter <= 'z';
+    if (!parts_words(letter) && !(is_digit && name.empty()))
+      name += starts_word && is_small ? static_cast<char>(letter - 'a' + 'A') : letter;
+    starts_word = parts_words(letter);
+  }
+  return name;
+}
+
 Names names_for(Kind kind, std::string name) {
   if (kind == Kind::tool) {
-    if (name.find_first_of(". ") == std::string::npos)
-      name += " run";  // the top level is Paddock's
+    // The top level is Paddock's, so a lone word names a group.
+    if (name.find_first_of(". ") == std::string::npos) name += " run";
     name[name.find_first_of(". ")] = ' ';
   }
   if (const std::string_view problem = name_problem(kind, name); !problem.empty())
     throw Error(fmt::format("{} can't be a plugin's name: {}", quote(name), problem));
 
-  Names names{name};
-  bool starts_word = true;
-  for (const char letter : name + "_" + std::string(name_of(kind))) {
-    const bool parts_words = std::string_view("._- ").find(letter) != std::string_view::npos;
-    if (letter == '.' || letter == ' ') names.type.clear();
-    const bool is_digit = letter >= '0' && letter <= '9';  // a type's name can't begin with one
-    if (!parts_words && !(is_digit && names.type.empty()))
-      names.type += starts_word && letter >= 'a' ? static_cast<char>(letter - 'a' + 'A') : letter;
-    starts_word = parts_words;
-    if (names.library.size() < name.size()) names.library += parts_words ? '_' : letter;
-  }
-  return names;
+  std::string library = name;
+  std::ranges::replace_if(library, parts_words, '_');
+  const std::string last_part = name.substr(name.find_last_of(". ") + 1);
+  return {name, library, type_name(last_part + "_" + std::string(name_of(kind)))};
 }
 
 /// The templates compile as they are, so their placeholders are ordinary names.
@@ -51,8 +61,13 @@ std::string fill(std::string_view text, const Names& names) {
   while (!text.empty()) {
     const auto* const word =
         std::ranges::find_if(words, [&](const auto& pair) { return text.starts_with(pair.first); });
-    filled += word != words.end() ? word->second : text.substr(0, 1);
-    text.remove_prefix(word != words.end() ? word->first.size() : 1);
+    if (word == words.end()) {
+      filled += text.front();
+      text.remove_prefix(1);
+    } else {
+      filled += word->second;
+      text.remove_prefix(word->first.size());
+    }
   }
   return filled;
 }

@@ -10,6 +10,8 @@
 namespace paddock::tools {
 namespace {
 
+constexpr std::size_t longest_summary = 85;  // so that a line of help fits into 100 columns
+
 bool is_word(std::string_view word, std::string_view marks) {
   return !word.empty() && std::ranges::all_of(word, [&](char letter) {
     return (lower(letter) >= 'a' && lower(letter) <= 'z') || (letter >= '0' && letter <= '9') ||
@@ -62,16 +64,18 @@ void check_descriptor(Host& host, const Descriptor& plugin) {
   std::vector<std::string> problems;
   if (const std::string_view problem = name_problem(plugin.kind, plugin.name); !problem.empty())
     problems.push_back(fmt::format("its name won't do: {}", problem));
-  if (plugin.summary.empty() || plugin.summary.size() > 85 ||
+  if (plugin.summary.empty() || plugin.summary.size() > longest_summary ||
       plugin.summary.find('\n') != std::string_view::npos) {
-    problems.emplace_back("its summary must be one line of 1 to 85 characters");
+    problems.push_back(
+        fmt::format("its summary must be one line of 1 to {} characters", longest_summary));
   }
   if ((plugin.save == nullptr) != (plugin.load == nullptr))
     problems.emplace_back("it needs both of the hooks save and load, or neither");
   std::set<std::string> seen;
   for (const Key& key : keys_of(host, plugin)) {
     std::string problem = key_problem(key);
-    if (!seen.insert(lower_case(key.name)).second) problem = "it comes twice";
+    const bool is_new = seen.insert(lower_case(key.name)).second;
+    if (!is_new) problem = "it comes twice";
     if (plugin.kind == Kind::tool ? key.name == "help" || key.name == "plugin_path"
                                   : key.name == "name" || key.name == "enabled")
       problem = "that key is Paddock's own";

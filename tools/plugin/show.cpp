@@ -34,9 +34,9 @@ struct Show {
     }
     fmt::print("{}", plugin.params.empty() ? "\nIt has no parameters.\n" : "\n");
     for (const Key& key : keys_of(host, plugin)) {
-      const std::string initial = key.param->is_required      ? "; required"
-                                  : key.default_value.empty() ? ""
-                                                              : "; default " + key.default_value;
+      std::string initial;
+      if (key.param->is_required) initial = "; required";
+      else if (!key.default_value.empty()) initial = "; default " + key.default_value;
       fmt::print("  {}: {}{}\n      {}\n", key.name, key.takes(), initial, key.param->help);
     }
     return 0;

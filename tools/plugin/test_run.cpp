@@ -9,7 +9,9 @@
 namespace paddock::tools {
 namespace {
 
-constexpr std::uint64_t steps = 25;
+constexpr std::uint64_t steps = 25;  // between two looks at the hash
+constexpr std::uint64_t steps_per_plan = 10, steps_per_command = 5;
+constexpr int several_threads = 4;
 
 /// Keeps what a planner finds where the hash sees it.
 struct PlannerCaller {
@@ -25,13 +27,14 @@ struct PlannerCaller {
   }
 
   void post_step(World& world) const {
-    if (world.clock().step % 10 != 0) return;
+    if (world.clock().step % steps_per_plan != 0) return;
     const Bodies& bodies = world.bodies();
     const Index i = world.in_id_order()[world.clock().step % bodies.moving];
     const Pose goal{bodies.goal_x[i], bodies.goal_y[i], 0};
     for (const Pose& pose : planner->plan(world.geometry().shape(i), bodies.pose(i), goal,
                                           {.skip = flag::robot}, world.clock().step)) {
       if (!std::isfinite(pose.x + pose.y)) throw Error("a point of the path is not finite");
+      // Unequal weights, so that a change of order or of any coordinate shows.
       sum[0][0] = sum[0][0] / 2 + pose.x + 2 * pose.y + 3 * pose.theta;
     }
   }
@@ -70,7 +73,9 @@ bool reads_only_nan(const World& world, std::string_view type) {
   std::size_t values = 0, nans = 0;
   const auto count = [&](auto row) {
     values += row.size();
-    for (const auto value : row) nans += std::isnan(value) ? 1U : 0U;
+    for (const auto value : row) {
+      if (std::isnan(value)) ++nans;
+    }
   };
   for (Index i = 0; i < world.bodies().size; ++i) {
     for (std::size_t slot = 0; slot < world.object(i).sensor_count; ++slot) {
@@ -128,7 +133,7 @@ class TestRun {
       world->shutdown();
       if (plugin_.kind != Kind::renderer)
         return "runs, resets; it is external, so clones leave it out";
-      require(advance(*load(1, true)) == halfway,
+      require(advance(*load(/*threads=*/1, /*headless=*/true)) == halfway,
               "the run is another with it than without it; a renderer must change nothing");
       return "runs, resets, changes nothing";
     }
@@ -137,7 +142,7 @@ class TestRun {
     require(
         advance(*load()) == halfway,
         "two runs with one seed differ; draw from random(i), and use no clock, address or global");
-    require(advance(*load(4)) == halfway,
+    require(advance(*load(several_threads)) == halfway,
             "it gives other results on several threads; a const hook gets chunks, so find rows "
             "with channel.of(chunk) and write only to them");
 
@@ -173,16 +178,20 @@ class TestRun {
                        .on_warning = discard});
   }
 
+  /// A made-up world has no behavior for an unknown kinematics model.
+  static void post_random_commands(Simulation& world) {
+    for (Index i = 0; i < world.bodies().moving; ++i) {
+      Random random(derive_key(world.clock().step / steps_per_command, i));
+      std::vector<double> command(world.object(i).command_size);
+      for (double& value : command) value = random.uniform(-1, 1);
+      world.post({Request::Kind::drive, world.bodies().id[i], command});
+    }
+  }
+
   /// Gives the hash after some more steps.
   std::uint64_t advance(Simulation& world) const {
     for (std::uint64_t step = 0; step < steps; ++step) {
-      for (Index i = 0;
-           i < world.bodies().moving && plugin_.kind == Kind::kinematics && !text_.empty(); ++i) {
-        Random random(derive_key(world.clock().step / 5, i));
-        std::vector<double> command(world.object(i).command_size);
-        for (double& value : command) value = random.uniform(-1, 1);
-        world.post({Request::Kind::drive, world.bodies().id[i], command});
-      }
+      if (plugin_.kind == Kind::kinematics && !text_.empty()) post_random_commands(world);
       world.step();
     }
     const std::span<const std::uint8_t> cells = world.geometry().grid().cells;

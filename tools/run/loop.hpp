@@ -12,16 +12,21 @@ namespace paddock::tools {
 
 inline constexpr std::int64_t default_step_limit = 10'000;
 
+struct LoopEnd {
+  /// By a count of steps, by the person who watches, or by a signal.
+  bool was_cut_short = false;
+  std::string remark;  // for standard error
+};
+
 /// Calls `step()` exactly `steps` times or else until the world is done, but at most `limit` times
-/// unless a person is watching. That person, or a signal, may end it sooner. Returns whether the
-/// run was cut short in one of these three ways, and a remark for standard error.
+/// unless a person is watching. That person, or a signal, may end it sooner.
 template <class Step>
-std::pair<bool, std::string> run_loop(Simulation& world, const std::optional<std::int64_t>& steps,
-                                      std::uint64_t limit, const Interruption& interruption,
-                                      const Step& step,
-                                      FunctionRef<bool(const InputEvent&)> intercept = {}) {
+LoopEnd run_loop(Simulation& world, const std::optional<std::int64_t>& steps, std::uint64_t limit,
+                 const Interruption& interruption, const Step& step,
+                 FunctionRef<bool(const InputEvent&)> intercept = {}) {
   const bool watched = world.is_watched();
-  if (steps || watched) limit = steps ? static_cast<std::uint64_t>(*steps) : UINT64_MAX;
+  if (steps) limit = static_cast<std::uint64_t>(*steps);
+  else if (watched) limit = UINT64_MAX;
   Progress progress(limit, steps.has_value());
   if (watched) progress.hide();
   std::uint64_t done = 0;
@@ -30,7 +35,8 @@ std::pair<bool, std::string> run_loop(Simulation& world, const std::optional<std
     if (action == NextAction::stop) return {steps || !world.done(), ""};
     if (action == NextAction::wait) continue;
     step();
-    progress.update(++done);
+    ++done;
+    progress.update(done);
   }
   if (interruption.signal() != 0) return {true, fmt::format("interrupted after {} steps\n", done)};
   if (steps || world.done()) return {steps.has_value(), ""};

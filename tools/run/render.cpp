@@ -55,7 +55,7 @@ struct Render {
     const std::unique_ptr<Simulation> world =
         options.load(host, path, {.threads = threads, .renderers = renderers});
     const std::string remark =
-        run_loop(*world, steps, step_limit, interruption, [&] { world->step(); }).second;
+        run_loop(*world, steps, step_limit, interruption, [&] { world->step(); }).remark;
     world->shutdown();
     fmt::print(stderr, "{}", remark);
     fmt::print("{}\n", output);

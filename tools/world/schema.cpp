@@ -20,7 +20,8 @@ Json list_of(const Json& item) { return {{"type", "array"}, {"items", item}}; }
 Json any_of(std::vector<Json> choices) { return {{"anyOf", std::move(choices)}}; }
 Json one_or_list(const Json& item) { return any_of({item, list_of(item)}); }
 Json mapping(Json properties) {
-  const bool takes_any_key = properties.erase("*") > 0;
+  const bool takes_any_key = properties.contains("*");
+  properties.erase("*");
   return {{"type", "object"}, {"properties", properties}, {"additionalProperties", takes_any_key}};
 }
 
@@ -54,12 +55,15 @@ Json value_schema(const Keys& keys, const Key& key, const ParamType& type, bool 
     case Form::table: return mapping(properties_of(keys, key.name + "."));
     case Form::list: break;
   }
-  Json list = list_of(value_schema(keys, key, *type.item, false));
-  const std::size_t least = outermost ? param.min_items : param.min_inner,
-                    most = outermost ? param.max_items : param.max_inner;
-  if (type.size != 0 || least != 0) list["minItems"] = type.size != 0 ? type.size : least;
-  if (type.size != 0 || most != Param{}.max_items)
-    list["maxItems"] = type.size != 0 ? type.size : most;
+  Json list = list_of(value_schema(keys, key, *type.item, /*outermost=*/false));
+  std::size_t least = outermost ? param.min_items : param.min_inner;
+  std::size_t most = outermost ? param.max_items : param.max_inner;
+  if (type.size != 0) {
+    least = type.size;
+    most = type.size;
+  }
+  if (least != 0) list["minItems"] = least;
+  if (most != Param{}.max_items) list["maxItems"] = most;
   return list;
 }
 
@@ -69,7 +73,8 @@ Json properties_of(const Keys& keys, const std::string& prefix) {
   for (const Key& key : keys) {
     if (!key.name.starts_with(prefix) || key.name.find('.', prefix.size()) != std::string::npos)
       continue;
-    Json schema = any_of({value_schema(keys, key, *key.param->type, true), typed("null")});
+    Json schema =
+        any_of({value_schema(keys, key, *key.param->type, /*outermost=*/true), typed("null")});
     schema["description"] = fmt::format("{} ({})", key.param->help, key.takes());
     if (!key.default_value.empty()) {
       schema["default"] = Json::accept(key.default_value) ? Json::parse(key.default_value)
@@ -113,13 +118,14 @@ Json kind_schema(Host& host, Kind kind, std::span<const Installed> plugins,
 
 Json entry_schema(const Keys& keys) {
   Json entry = properties_of(keys);
-  const Json numbers = list_of(number_schema({}, false));
+  const Json numbers = list_of(number_schema({}, /*whole=*/false));
   type_of(entry, "name") = {{"type", {"string", "number"}}};
   type_of(entry, "shape") = link("shape");
   type_of(entry, "state") = numbers;
   type_of(entry, "goal") = one_or_list(numbers);
   type_of(entry, "kinematics") = link("kinematics");
-  type_of(entry, "behavior") = type_of(entry, "group_behavior") = link("behavior");
+  type_of(entry, "behavior") = link("behavior");
+  type_of(entry, "group_behavior") = link("behavior");
   type_of(entry, "sensors") = one_or_list(link("sensor"));
   type_of(entry, "controllers") = one_or_list(link("controller"));
   for (const auto& item : entry.items()) {
@@ -134,7 +140,8 @@ Json file_schema(Host& host) {
   auto tables = engine_keys(host);
   Json file = properties_of(tables["file"]);
   type_of(file, "extends") = one_or_list(typed("string"));
-  type_of(file, "robot") = type_of(file, "obstacle") = one_or_list(link("entry"));
+  type_of(file, "robot") = one_or_list(link("entry"));
+  type_of(file, "obstacle") = one_or_list(link("entry"));
   type_of(file, "plugins") = one_or_list(link("system"));
   type_of(file, "world") = mapping(properties_of(tables["file"], "world."));
   Json& world = type_of(file, "world")["properties"];
