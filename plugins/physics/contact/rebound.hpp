@@ -1,3 +1,4 @@
+// The velocities that bodies are left with once they have been parted.
 #pragma once
 
 #include "solver.hpp"

@@ -1,4 +1,4 @@
-#include "engine.hpp"
+#include "compiler.hpp"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -14,7 +14,10 @@ namespace {
 
 using paddock::Error;
 
-std::mutex compiler;  // it keeps its last model in a global
+std::mutex compiler_mutex;  // the compiler keeps its last model in a global
+
+constexpr std::size_t message_size = 1000;  // bytes for an error's text
+constexpr std::size_t most_rewritten_bytes = std::size_t{1} << 30;
 
 /// MuJoCo reads and writes only files.
 struct MemoryFile {
@@ -25,12 +28,12 @@ struct MemoryFile {
 };
 
 /// MuJoCo reads and writes numbers by the locales of both C and C++.
-class PlainNumbers {
+class ClassicLocale {
  public:
-  PlainNumbers() {
+  ClassicLocale() {
     if (streams_ != std::locale::classic()) std::locale::global(std::locale::classic());
   }
-  ~PlainNumbers() {
+  ~ClassicLocale() {
     if (streams_ != std::locale::classic()) {
       std::locale::global(streams_);
       static_cast<void>(std::setlocale(LC_ALL, process_.c_str()));
@@ -51,7 +54,7 @@ ModelPtr load(const std::string& path, const std::string& what) {
     mju_user_error = [](const char* message) {
       throw Error(std::string("MuJoCo failed: ") + message, "name");
     };
-  std::array<char, 1000> problem{};
+  std::array<char, message_size> problem{};
   mjModel* const model = mj_loadXML(path.c_str(), nullptr, problem.data(), problem.size());
   if (model == nullptr)
     throw Error(
@@ -64,27 +67,29 @@ ModelPtr load(const std::string& path, const std::string& what) {
 
 ModelPtr compile(const std::string& mjcf) {
   static std::map<std::string, std::weak_ptr<const mjModel>> in_use;
-  const std::scoped_lock lock(compiler);
+  const std::scoped_lock lock(compiler_mutex);
   std::erase_if(in_use, [](const auto& entry) { return entry.second.expired(); });
   ModelPtr model = in_use[mjcf].lock();
   if (model) return model;
-  const PlainNumbers plain;
+  const ClassicLocale plain;
   const MemoryFile file;
-  if (write(file.descriptor, mjcf.data(), mjcf.size()) != std::ssize(mjcf)) throw std::bad_alloc();
-  in_use[mjcf] = model = load(file.path, "the scene");
+  const ssize_t written = write(file.descriptor, mjcf.data(), mjcf.size());
+  if (written != std::ssize(mjcf)) throw std::bad_alloc();  // the file is in memory
+  model = load(file.path, "the scene");
+  in_use[mjcf] = model;
   return model;
 }
 
 std::string normalized(const std::string& path) {
-  const std::scoped_lock lock(compiler);
-  const PlainNumbers plain;
+  const std::scoped_lock lock(compiler_mutex);
+  const ClassicLocale plain;
   const ModelPtr model = load(path, path);
   const MemoryFile file;
-  std::array<char, 1000> problem{};
+  std::array<char, message_size> problem{};
   mj_saveLastXML(file.path.c_str(), model.get(), problem.data(), problem.size());
   if (problem[0] != '\0')
     throw Error("MuJoCo can't rewrite " + path + ": " + problem.data(), "name");
-  return paddock::read_file(file.path, std::size_t{1} << 30);
+  return paddock::read_file(file.path, most_rewritten_bytes);
 }
 
 }  // namespace extruded
