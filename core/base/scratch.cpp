@@ -23,7 +23,8 @@ ScratchScope::~ScratchScope() { in_use_ = in_use_before_; }
 
 void* ScratchScope::allocate(std::size_t bytes) noexcept try {
   if (buffers_in_use == buffers.size()) buffers.emplace_back();
-  std::vector<CacheLine>& buffer = buffers[buffers_in_use++];
+  std::vector<CacheLine>& buffer = buffers[buffers_in_use];
+  ++buffers_in_use;
   const std::size_t lines = bytes / sizeof(CacheLine) + 1;
   if (buffer.size() < lines) buffer.resize(lines);
   return buffer.data();

@@ -13,8 +13,7 @@ namespace {
 using Form = ParamType::Form;
 
 void resize(const ParamType& type, void* value, std::size_t count) {
-  const bool resized = type.resize(value, count);
-  if (!resized) throw std::bad_alloc();
+  if (!type.resize(value, count)) throw std::bad_alloc();
 }
 
 void set_text(const ParamType& type, void* value, std::string_view text) {
@@ -35,10 +34,10 @@ std::string hint_for(const Node& node) {
     return "; " + commas->advice;
   const Node& first = node.is_list() && node.size() > 0 ? *node.items[0] : node;
   if (first.text.find_first_not_of("0123456789+-.,; ") != std::string_view::npos) return {};
-  if (first.text.find(';') != std::string_view::npos) return "; part a list's items with commas";
-  if (first.text.find(',') != std::string_view::npos)
-    return "; write a decimal point, or brackets round a list";
-  return {};
+  return first.text.find(';') != std::string_view::npos ? "; part a list's items with commas"
+         : first.text.find(',') != std::string_view::npos
+             ? "; write a decimal point, or brackets round a list"
+             : "";
 }
 
 /// From `[r, g, b]` or `[r, g, b, opacity]`.
@@ -58,8 +57,8 @@ std::optional<Color> parse_channels(const Node& list) {
 void flatten(Target target, std::vector<Slot>& slots) {
   for (const Param& param : target.params) {
     void* const value = param.type != nullptr ? param.member(target.object) : nullptr;
-    const bool is_included_table = *param.name == '\0' && value != nullptr;
-    if (is_included_table) flatten({{param.type->rows, param.type->size}, value}, slots);
+    if (*param.name == '\0' && value != nullptr)
+      flatten({{param.type->rows, param.type->size}, value}, slots);
     else slots.push_back({&param, value});
   }
 }
@@ -92,7 +91,6 @@ bool Binder::bind(const Node& mapping, std::span<const Target> targets, std::str
   for (const Target& target : targets) flatten(target, slots);
 
   std::vector<const Node*> given(slots.size());
-  // A parameter named "*" takes the whole mapping, and then no key is unknown.
   const auto all_keys =
       std::ranges::find_if(slots, [](const Slot& s) { return *s.param->name == '*'; });
   if (all_keys != slots.end()) *static_cast<Setting*>(all_keys->value) = {&mapping};
@@ -102,10 +100,7 @@ bool Binder::bind(const Node& mapping, std::span<const Target> targets, std::str
         slots, [&](const Slot& s) { return equal_ignoring_case(key.text, s.param->name); });
     if (slot == slots.end()) {
       if (is_filling_) continue;
-      // `{radius: 0,5}` is read as a radius of 0, and a key 5 with no value.
-      const bool is_decimal_part =
-          i > 0 && key.number() && mapping.value(i).is_null() && mapping.value(i - 1).number();
-      if (is_decimal_part)
+      if (i > 0 && key.number() && mapping.value(i).is_null() && mapping.value(i - 1).number())
         diagnostics_.error(
             key.location,
             "this number has no key; write a decimal point in place of the comma before it");
@@ -201,23 +196,17 @@ bool Binder::read_color(const Node& node, const Param& param, Color& color) {
 bool Binder::read_number(const Node& node, const Param& param, const ParamType& type, void* value) {
   const bool whole = type.form == Form::integer;
   const double number = node.number().value_or(std::nan(""));
-  const bool is_32_bits = type.size == sizeof(std::int32_t);
-  constexpr double largest_exact = 0x1p53;  // a double holds every whole number up to here
-  const double largest = is_32_bits ? std::numeric_limits<std::int32_t>::max() : largest_exact;
-  const bool is_allowed =
-      within_bounds(param, number) || (param.takes_nan && node.number() && std::isnan(number));
-  const bool fits_type = !whole || (number == std::floor(number) && std::abs(number) <= largest);
-  if (!is_allowed || !fits_type) {
-    // The default bounds are told only to someone whose number is huge.
-    constexpr double huge = 1e9;
-    const std::string bounds = describe_bounds(param, std::abs(number) > huge);
+  const double largest = type.size == 4 ? 0x1p31 - 1 : 0x1p53;
+  if (!(within_bounds(param, number) || (param.takes_nan && node.number() && std::isnan(number))) ||
+      (whole && (number != std::floor(number) || std::abs(number) > largest))) {
+    const std::string bounds = describe_bounds(param, std::abs(number) > 1e9);
     return mismatch(
         node, param,
         (whole ? "a whole number" : "a number") + std::string(bounds.empty() ? "" : " ") + bounds);
   }
   if (!whole) {
     *static_cast<double*>(value) = number;
-  } else if (is_32_bits) {
+  } else if (type.size == 4) {
     *static_cast<std::int32_t*>(value) = static_cast<std::int32_t>(number);
   } else {
     const auto integer = static_cast<std::int64_t>(number);
@@ -265,8 +254,8 @@ std::string Binder::find_file(const Node& node) {
   const char* const holder =
       node.location.line != 0 ? node.location.source : context_.world_path.c_str();
   const fs::path beside = fs::path(holder).parent_path() / given;
-  const bool here = fs::is_regular_file(given, ignored);
-  const bool there = fs::is_regular_file(beside, ignored);
+  const bool here = fs::is_regular_file(given, ignored),
+             there = fs::is_regular_file(beside, ignored);
   if (!here && !there) return find_shipped_file(node);
   const bool is_another = here && !fs::equivalent(given, beside, ignored);
   if (is_another && there) {
@@ -316,8 +305,7 @@ bool Binder::read_list(const Node& node, const Param& param, const ParamType& ty
   resize(type, value, node.size());
   bool good = true;
   for (std::size_t i = 0; i < node.size(); ++i) {
-    const bool is_read = read(*node.items[i], param, *type.item, type.at(value, i), false);
-    good = good && is_read;
+    good = read(*node.items[i], param, *type.item, type.at(value, i), false) && good;
   }
   return good;
 }

@@ -29,8 +29,7 @@ std::string format_value(const Param& param, const ParamType& type, void* value)
   switch (type.form) {
     case Form::boolean: return load<bool>(value) ? "true" : "false";
     case Form::integer:
-      return std::to_string(type.size == sizeof(std::int32_t) ? load<std::int32_t>(value)
-                                                              : load<std::int64_t>(value));
+      return std::to_string(type.size == 4 ? load<std::int32_t>(value) : load<std::int64_t>(value));
     case Form::number: return fmt::format("{}", load<double>(value));
     case Form::choice: return std::string(split(param.choices, ' ').at(load<unsigned>(value)));
     case Form::text:
@@ -55,10 +54,7 @@ std::string plural(const Param& param, const ParamType& type) {
     case Form::integer: return "whole numbers";
     case Form::number: return "numbers";
     case Form::table: return "mappings";
-    case Form::list: {
-      constexpr std::string_view singular = "a list";
-      return "lists" + describe_type(param, type, false).substr(singular.size());
-    }
+    case Form::list: return "lists" + describe_type(param, type, false).substr(6);
     case Form::optional: return plural(param, *type.item);
     case Form::text: return "texts";
     default: return "values";
@@ -70,8 +66,8 @@ std::string plural(const Param& param, const ParamType& type) {
 std::string describe_bounds(const Param& param, bool with_defaults) {
   const Param unbounded;
   const bool all = with_defaults && !param.takes_infinity;
-  const bool has_min = all || param.min != unbounded.min;
-  const bool has_max = all || param.max != unbounded.max;
+  const bool has_min = all || param.min != unbounded.min,
+             has_max = all || param.max != unbounded.max;
   std::string text;
   if (has_min && param.excludes_min) {
     text = fmt::format("above {}", param.min) +
@@ -151,8 +147,7 @@ void describe_params(Target target, FunctionRef<void(const ParamInfo&)> visit,
     if (!nested) continue;
     void* item = value;
     for (const ParamType* type = param->type; type != inner; type = type->item) {
-      const bool resized = type->resize(item, 1);
-      if (!resized) throw std::bad_alloc();
+      if (!type->resize(item, 1)) throw std::bad_alloc();
       item = type->at(item, 0);
     }
     describe_params({{inner->rows, inner->size}, item}, visit, name + ".");

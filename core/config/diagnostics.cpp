@@ -10,14 +10,11 @@ std::string to_string(Location location) {
 }
 
 std::string shown(std::string_view text) {
-  constexpr std::size_t most_bytes = 200;
-  const auto continues_character = [](char byte) { return (byte & 0xC0) == 0x80; };  // in UTF-8
-  std::size_t size = std::min(text.size(), most_bytes);
-  while (size > 0 && size < text.size() && continues_character(text[size])) --size;
+  std::size_t size = std::min<std::size_t>(text.size(), 200);
+  while (size > 0 && size < text.size() && (text[size] & 0xC0) == 0x80) --size;  // whole characters
   std::string quoted =
       printable(quote(std::string(text.substr(0, size)) + (size < text.size() ? "..." : "")));
-  quoted.front() = '\'';
-  quoted.back() = '\'';
+  quoted.front() = quoted.back() = '\'';
   return quoted;
 }
 
@@ -61,13 +58,12 @@ void Diagnostics::add(Location location, std::string_view level, std::string_vie
   Entry entry{location.source, location.line, location.column,
               printable_lines(fmt::format("{}: {}: {}", to_string(location), level, message))};
   if (entries_.contains(entry)) return;
-  const std::size_t kept_alike = is_error ? kept_errors_ : entries_.size() - kept_errors_;
-  if (kept_alike == quota) {
+  if ((is_error ? kept_errors_ : entries_.size() - kept_errors_) == quota) {
     ++dropped_;
     return;
   }
   entries_.insert(std::move(entry));
-  if (is_error) ++kept_errors_;
+  kept_errors_ += is_error ? 1 : 0;
 }
 
 std::vector<std::string> Diagnostics::lines() const {

@@ -20,8 +20,7 @@ const Node& Document::add(const Node& node) {
 
 const Node& Document::copy(const Node& node, const Document& owner) {
   Location location = node.location;
-  const auto own_source = sources_.emplace(location.source).first;
-  location.source = own_source->c_str();
+  location.source = sources_.emplace(location.source).first->c_str();
   if (const auto file = owner.files.find(&node); file != owner.files.end())
     return scalar(file->second, location, true);
   if (node.is_scalar()) return scalar(node.text, location, node.quoted);

@@ -14,8 +14,7 @@ bool is_one_of(char letter, std::string_view letters) {
 
 std::optional<std::size_t> find_false_space(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
-    constexpr std::uint8_t least_lead_byte = 0xC0;  // of a character of several bytes
-    if (static_cast<std::uint8_t>(text[at]) < least_lead_byte) continue;
+    if (static_cast<std::uint8_t>(text[at]) < 0xC0) continue;  // not the start of such a character
     const detail::Character character(text.substr(at));
     if (!character.is_invisible()) continue;
     const std::size_t end = at + character.bytes.size();
@@ -29,10 +28,7 @@ std::optional<std::size_t> find_false_space(std::string_view text) {
 
 std::string describe_false_space(std::string_view text) {
   const auto code = static_cast<std::uint32_t>(detail::Character(text).code.value_or(0));
-  constexpr std::uint32_t no_break_space = 0xA0, figure_space = 0x2007,
-                          narrow_no_break_space = 0x202F;
-  const bool is_no_break =
-      code == no_break_space || code == figure_space || code == narrow_no_break_space;
+  const bool is_no_break = code == 0xA0 || code == 0x2007 || code == 0x202F;
   return fmt::format("{} (U+{:04X}) stands here, which YAML takes for a letter; use a plain space",
                      is_no_break ? "a no-break space" : "an invisible character", code);
 }
@@ -72,9 +68,9 @@ void LineCheck::check(std::string_view line) {
       else if (!open_quote_) open_quote_ = {line_, i};
     } else if (letter == '[' || letter == '{') {
       // Brackets in plain text count too, so this is only a guard on the scanner's memory.
-      constexpr std::size_t most_depth = 100 * limit::nesting;
       ++depth_;
-      if (depth_ > most_depth) fail_at(locate({line_, i}), "brackets are nested too deeply");
+      if (depth_ > 100 * limit::nesting)
+        fail_at(locate({line_, i}), "brackets are nested too deeply");
     } else if ((letter == ']' || letter == '}') && depth_ > 0) {
       --depth_;
     }

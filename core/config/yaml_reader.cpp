@@ -19,16 +19,12 @@ namespace {
 // Appended to the text. If it turns up inside a value, a quote was left open.
 constexpr std::string_view end_comment = "#\x7F";
 
-/// A byte's leading ones tell what it is: none for ASCII, one to continue a character, and
-/// otherwise the length of the character that it begins.
 bool is_utf8(std::string_view text) {
-  constexpr int longest_character = 4;  // bytes
   int awaited = 0;
   for (const char letter : text) {
     const int ones = std::countl_one(static_cast<std::uint8_t>(letter));
-    const bool continues = ones == 1;
-    if (continues != (awaited > 0) || ones > longest_character) return false;
-    awaited = continues ? awaited - 1 : std::max(ones - 1, 0);
+    if ((ones == 1) != (awaited > 0) || ones > 4) return false;
+    awaited = ones == 1 ? awaited - 1 : std::max(ones - 1, 0);
   }
   return awaited == 0;
 }
@@ -105,11 +101,11 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnMapEnd() override { end(Node::Form::mapping); }
 
  private:
-  struct Subtree {
+  struct Built {
     const Node* node = nullptr;
     std::size_t values = 1, height = 0;  // with aliases expanded
   };
-  struct OpenCollection {
+  struct Open {
     Location location;
     YAML::anchor_t anchor;
     std::size_t first_item, values_before, height;
@@ -141,7 +137,7 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   void end(Node::Form form) {
-    const OpenCollection open = open_.back();
+    const Open open = open_.back();
     open_.pop_back();
     std::span<const Node* const> items = std::span(items_).subspan(open.first_item);
     if (form == Node::Form::mapping) items = merge(items);
@@ -150,25 +146,25 @@ class TreeBuilder final : public YAML::EventHandler {
     finish({&node, values_ - open.values_before + 1, open.height + 1}, open.anchor);
   }
 
-  void finish(Subtree subtree, YAML::anchor_t anchor) {
-    count(1, 0, subtree.node->location);
+  void finish(Built built, YAML::anchor_t anchor) {
+    count(1, 0, built.node->location);
     if (anchor != YAML::NullAnchor) {
-      Node anchored = *subtree.node;
+      Node anchored = *built.node;
       anchored.anchored = true;
-      subtree.node = &document_.add(anchored);
-      anchors_[anchor] = subtree;
+      built.node = &document_.add(anchored);
+      anchors_[anchor] = built;
     }
-    attach(subtree);
+    attach(built);
   }
 
-  void attach(const Subtree& subtree) {
+  void attach(const Built& built) {
     if (!open_.empty()) {
-      items_.push_back(subtree.node);
-      open_.back().height = std::max(open_.back().height, subtree.height);
-    } else if (!subtree.node->is_null()) {
+      items_.push_back(built.node);
+      open_.back().height = std::max(open_.back().height, built.height);
+    } else if (!built.node->is_null()) {
       if (root_ != nullptr)
-        fail_at(subtree.node->location, "a second YAML document starts here; a file holds one");
-      root_ = subtree.node;
+        fail_at(built.node->location, "a second YAML document starts here; a file holds one");
+      root_ = built.node;
     }
   }
 
@@ -178,8 +174,8 @@ class TreeBuilder final : public YAML::EventHandler {
     merged_.clear();
     std::unordered_map<std::string_view, std::size_t> places;
     const auto put = [&](const Node* key, const Node* value) {
-      const auto [place, is_new] = places.try_emplace(key->text, merged_.size());
-      if (is_new) merged_.resize(merged_.size() + 2);
+      const auto [place, fresh] = places.try_emplace(key->text, merged_.size());
+      if (fresh) merged_.resize(merged_.size() + 2);
       merged_[place->second] = key;
       merged_[place->second + 1] = value;
     };
@@ -206,12 +202,12 @@ class TreeBuilder final : public YAML::EventHandler {
   LineCheck& lines_;
   Location origin_;
   const Node* root_ = nullptr;
-  std::vector<OpenCollection> open_;
+  std::vector<Open> open_;
   std::vector<const Node*> items_, merged_;
-  std::unordered_map<YAML::anchor_t, Subtree> anchors_;
+  std::unordered_map<YAML::anchor_t, Built> anchors_;
   std::size_t values_ = 0;
   int document_start_ = -1;
-  int scalar_end_ = -2;  // in the text, of the last one; at first, too early for any to follow it
+  int scalar_end_ = -2;        // in the text, of the last one
   bool follows_text_ = false;  // the last value was a quoted or a block scalar
 };
 
@@ -228,8 +224,8 @@ const Node& Document::parse(std::string_view bytes, std::string_view source, boo
   TreeBuilder builder(*this, lines, origin);
   try {
     YAML::Parser parser(stream);
-    bool has_more = true;
-    while (has_more) has_more = parser.HandleNextDocument(builder);
+    while (parser.HandleNextDocument(builder)) {
+    }
   } catch (const YAML::Exception& error) {
     lines.explain_error_at(line_of(error.mark));
     Location location = builder.at(error.mark);

@@ -17,13 +17,13 @@ bool needs_no_quotes(std::string_view text) {
 /// Writes what follows a key's colon or an item's dash, up to the end of its last line.
 void write_block(std::string& out, const Node& node, const Document& document, std::size_t indent,
                  bool after_dash) {
-  constexpr std::size_t width = 100, indent_step = 2;  // columns
+  constexpr std::size_t width = 100;
   const std::string line = format_node(node, &document);
   const std::size_t column = out.size() - (out.rfind('\n') + 1);
   const bool flat =
       std::ranges::none_of(node.items, [](const Node* item) { return item->is_mapping(); });
   if (node.items.empty() || node.is_list_of_numbers() ||
-      (indent > indent_step && flat && column + line.size() < width)) {
+      (indent > 2 && flat && column + line.size() < width)) {
     out += (out.empty() ? "" : " ") + line + '\n';
     return;
   }
@@ -31,8 +31,8 @@ void write_block(std::string& out, const Node& node, const Document& document, s
   for (std::size_t i = 0; i < node.size(); ++i) {
     out.append(after_dash && i == 0 ? 1 : indent, ' ');
     out += node.is_list() ? "-" : format_node(node.key(i)) + ':';
-    write_block(out, node.is_list() ? *node.items[i] : node.value(i), document,
-                indent + indent_step, node.is_list());
+    write_block(out, node.is_list() ? *node.items[i] : node.value(i), document, indent + 2,
+                node.is_list());
   }
 }
 

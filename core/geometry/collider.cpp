@@ -26,8 +26,8 @@ void sort_unique(std::vector<T>& items) {
 bool stay_in_touch(const Sweep& a, const Sweep& b, double from, double travel) {
   if (!touches(a.at(1), b.at(1))) return false;
   constexpr double samples_per_radius = 16;
-  const double smaller_radius = std::min(a.start.shape->radius, b.start.shape->radius);
-  const double stride = smaller_radius / samples_per_radius;  // m
+  const double stride =
+      std::min(a.start.shape->radius, b.start.shape->radius) / samples_per_radius;  // m
   const double needed = std::ceil(travel * (1 - from) / stride);
   constexpr double most_samples = 4096;  // bodies that need more are taken to part
   for (int k = 1; k < std::min(needed, most_samples); ++k) {

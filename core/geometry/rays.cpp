@@ -364,8 +364,9 @@ class Scanner {
   }
 
   HWY_NOINLINE void cast_edges() {
-    constexpr float slack_per_metre = 4e-7F;        // a few units in a float's last place
-    constexpr float doubtful_square_ratio = 1e-6F;  // one end is 1000 times nearer
+    constexpr float slack_per_metre = 4e-7F;  // a few units in a float's last place
+    constexpr float doubtful_square_ratio =
+        1e-6F;  // one end is a thousand times nearer than the other
     Workspace& w = work_;
     const std::uint32_t edges = std::exchange(edges_, 0);
     for (std::uint32_t i = 0; i < edges; i += lanes) {

@@ -24,7 +24,7 @@ struct OwnDiagnostics {
 /// Ways to look things up in the base model. Each is made when it is first needed.
 struct Editor::BaseIndex {
   std::unordered_map<std::string_view, ObjectId> names;
-  std::set<std::pair<int, ObjectId>> members;                // of groups
+  std::set<std::pair<int, ObjectId>> members;                 // of groups
   std::map<std::string_view, PluginSpecPtr, KeyOrder> specs;  // by key
   int name_searches = 0;
 };
@@ -40,8 +40,7 @@ struct Editor::Change : OwnDiagnostics, Reading {
 
   const Node& parse_mapping(std::string_view text, std::string_view source, bool is_new) const {
     const Node& node = document->parse(text, source, !is_new);
-    if (!node.is_mapping())
-      fail_at(node.location, "this takes a mapping, not " + describe(node));
+    if (!node.is_mapping()) fail_at(node.location, "this takes a mapping, not " + describe(node));
     return node;
   }
 
@@ -176,7 +175,8 @@ const Object* Editor::map() const {
 ObjectId Editor::spawn(std::string_view text, bool with_free_names) {
   Change reading(*this);
   const Node& given = reading.parse_mapping(text, "spawn", true);
-  const Node& root = reading.translate(drop_disabled(*reading.document, given, reading.diagnostics), Section::file);
+  const Node& root = reading.translate(drop_disabled(*reading.document, given, reading.diagnostics),
+                                       Section::file);
   std::set<int> joined;
   for (std::size_t i = 0; i < root.size(); ++i) {
     if (const std::string key = lower_case(root.key(i).text); key != "robot" && key != "obstacle") {
@@ -195,10 +195,10 @@ ObjectId Editor::spawn(std::string_view text, bool with_free_names) {
   }
 
   int next_group = next_group_;
-  Unplaced made{EntryReader(reading, reading.blueprints, settings_->extent)
-                    .read_sections(root, next_group),
-                {},
-                NumpyRandom(derive_key(derive_key(base_->origin->seed, episode_), next_id_))};
+  Unplaced made{
+      EntryReader(reading, reading.blueprints, settings_->extent).read_sections(root, next_group),
+      {},
+      NumpyRandom(derive_key(derive_key(base_->origin->seed, episode_), next_id_))};
   if (reading.diagnostics.error_count() == 0)
     check_totals(made.entries, object_count_, reading.diagnostics);
   reading.diagnostics.throw_if_failed();
@@ -211,7 +211,8 @@ ObjectId Editor::spawn(std::string_view text, bool with_free_names) {
   for (std::uint32_t number = next_id_; Object & object : made.objects) {
     object.id = ObjectId{number};
     ++number;
-    object.random_key = object.name.empty() ? derive_key(3, to_number(object.id)) : derive_key(0, object.name);
+    object.random_key = object.name.empty() ? derive_key(spawned_stream, to_number(object.id))
+                                            : derive_key(named_stream, object.name);
     if (object.name.empty()) object.name = default_name(object);
   }
   check_names(made.objects, with_free_names, root.location);
@@ -279,8 +280,8 @@ void Editor::set_object(Change& reading, const Object& object, const Node& chang
   if (const Node* const given = keys->find("shape")) shape.emplace(*given, reading);
   if (keeps_group_behavior) reading.know_group_of(old);
   Object edited = object;
-  edited.blueprint = std::make_shared<Blueprint>(reading.blueprints.read(
-      without_key(document, *keys, "shape"), old.role(), old.group));
+  edited.blueprint = std::make_shared<Blueprint>(
+      reading.blueprints.read(without_key(document, *keys, "shape"), old.role(), old.group));
   reading.diagnostics.throw_if_failed();
 
   if (const std::vector<Color>& colors = edited.blueprint->colors;
@@ -367,9 +368,11 @@ std::shared_ptr<const Blueprint> Editor::read_blueprint(std::string_view keys,
   Document& document = *reading.document;
   const Node& behavior = document.parse(group_behavior, "a saved group");
   const Node& offer = document.collection(
-      Node::Form::mapping, std::array{&document.scalar("group_behavior", behavior.location), &behavior},
+      Node::Form::mapping,
+      std::array{&document.scalar("group_behavior", behavior.location), &behavior},
       behavior.location);
-  reading.blueprints.know_group(group, reading.translate(offer, Section::object).find("group_behavior"));
+  reading.blueprints.know_group(group,
+                                reading.translate(offer, Section::object).find("group_behavior"));
   const Node& saved = reading.parse_mapping(keys, "a saved object", false);
   auto blueprint = std::make_shared<const Blueprint>(
       reading.blueprints.read(reading.translate(saved, Section::object), role, group));
@@ -381,7 +384,8 @@ std::shared_ptr<const Blueprint> Editor::read_blueprint(std::string_view keys,
 std::shared_ptr<const ShapeExtras> Editor::read_shape_extras(std::string_view text) {
   if (text.empty()) return nullptr;
   const auto document = std::make_shared<Document>();
-  return std::make_shared<ShapeExtras>(ShapeExtras{document, &document->parse(text, "a saved shape")});
+  return std::make_shared<ShapeExtras>(
+      ShapeExtras{document, &document->parse(text, "a saved shape")});
 }
 
 void Editor::read_settings(std::string_view text) {

@@ -46,7 +46,8 @@ CheckedWorld::CheckedWorld(const std::shared_ptr<Registry>& registry, const Load
   // The map comes before the entries, as their defaults follow from the extent that it may give.
   read_map(options.grid);
   BlueprintReader blueprints(reading_);
-  entries_ = EntryReader(reading_, blueprints, settings_.settings.extent).read_sections(root_, next_group_);
+  entries_ = EntryReader(reading_, blueprints, settings_.settings.extent)
+                 .read_sections(root_, next_group_);
   if (diagnostics.error_count() == 0) check_totals(entries_, 0, diagnostics);
   diagnostics.throw_if_failed();
 }
@@ -108,7 +109,8 @@ void CheckedWorld::read_map(const Grid& grid) {
   origin_.cells.assign(grid.cells.begin(), grid.cells.end());
   origin_.grid = {grid.extent, grid.columns, grid.rows};
   try {
-    if (reading_.diagnostics.error_count() == 0) map_ = make_map(settings_.settings, origin_, 0, reading_.diagnostics);
+    if (reading_.diagnostics.error_count() == 0)
+      map_ = make_map(settings_.settings, origin_, 0, reading_.diagnostics);
   } catch (const LocatedError& error) {
     reading_.diagnostics.error(error.location(), error.message);
   }
@@ -163,8 +165,8 @@ void CheckedWorld::name_objects(std::span<Object> objects) const {
     for (std::size_t k = 0; k < entry.number; ++k) {
       const Node* const name = entry.names[k];
       if (name != nullptr && !given.emplace(name->text, name->location).second) {
-        reading_.diagnostics.error(name->location,
-                           fmt::format("more than one object is named {}", shown(name->text)));
+        reading_.diagnostics.error(
+            name->location, fmt::format("more than one object is named {}", shown(name->text)));
       }
     }
   }
@@ -179,13 +181,15 @@ void CheckedWorld::name_objects(std::span<Object> objects) const {
     // Noise follows a given name, or else the place within the role, so that adding a robot
     // changes no other object's.
     if (!object.is_map())
-      object.random_key =
-          object.name.empty() ? derive_key(robot ? 1 : 2, place) : derive_key(0, object.name);
+      object.random_key = object.name.empty()
+                              ? derive_key(robot ? robot_stream : obstacle_stream, place)
+                              : derive_key(named_stream, object.name);
     if (!object.name.empty()) continue;
     object.name = default_name(object);
     if (const auto taken = given.find(object.name); taken != given.end()) {
-      reading_.diagnostics.error(taken->second, fmt::format("{} is also the default name of object {}",
-                                                    shown(object.name), object.id));
+      reading_.diagnostics.error(
+          taken->second,
+          fmt::format("{} is also the default name of object {}", shown(object.name), object.id));
     }
   }
 }

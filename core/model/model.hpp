@@ -90,6 +90,10 @@ struct ShapeExtras {
   const Node* source = nullptr;
 };
 
+/// These keep the ways of making an object's `random_key` apart.
+inline constexpr std::uint64_t named_stream = 0, robot_stream = 1, obstacle_stream = 2,
+                               spawned_stream = 3;
+
 struct Object {
   ObjectId id{};
   std::string name;

@@ -13,7 +13,7 @@ template <class T>
 class PointGrid {
  public:
   /// Searches are quickest if they reach about one `cell` far.
-  explicit PointGrid(double cell) : cell_(std::max(cell, 1e-6)) {}
+  explicit PointGrid(double cell) : cell_(std::max(cell, least_cell)) {}
 
   void add(Vec2 point, T item) { cells_[key(point, 0, 0)].push_back(item); }
 
@@ -36,11 +36,14 @@ class PointGrid {
   }
 
  private:
+  static constexpr double least_cell = 1e-6;  // m
+
   std::uint64_t key(Vec2 point, int i, int j) const {
+    constexpr std::uint64_t spreader = 0x9E37'79B9'7F4A'7C15;  // 2^64 over the golden ratio
     const auto place = [&](double coordinate, int step) {
       return static_cast<std::uint64_t>(std::llround(coordinate / cell_) + step);
     };
-    return place(point.x, i) * 0x9E37'79B9'7F4A'7C15 + place(point.y, j);
+    return place(point.x, i) * spreader + place(point.y, j);
   }
 
   double cell_;
@@ -99,9 +102,9 @@ std::vector<Pose> scatter(const Entry& entry, NumpyRandom& random, Diagnostics& 
 }
 
 /// The objects that are already where they will stay.
-class Settled {
+class FixedObjects {
  public:
-  explicit Settled(std::span<const Object* const> objects)
+  explicit FixedObjects(std::span<const Object* const> objects)
       : flags_(objects.size(), flag::fixed), fields_(4 * objects.size()) {
     const Table<double> fields{fields_.data(), 4, objects.size(), objects.size()};
     std::vector<const Figure*> figures;
@@ -136,10 +139,10 @@ class Settled {
   std::optional<Scene> scene_;
 };
 
-/// Finds room for one object after another, among the settled ones and each other.
+/// Finds room for one object after another, among the fixed ones and each other.
 class Packer {
  public:
-  explicit Packer(const Settled& settled) : settled_(settled) {}
+  explicit Packer(const FixedObjects& fixed) : fixed_(fixed) {}
 
   void block(const Figure& figure, Pose pose) {
     const Shape& shape = figure.shape();
@@ -153,9 +156,10 @@ class Packer {
     constexpr int tries = 20'000;
     for (int k = 0; k < tries; ++k) {
       const Placed body = place(figure, pose.position(), direction(pose.theta));
-      if (spacing.allows(body.position) && !touches_packed(body) && !settled_.touches(body)) {
+      if (spacing.allows(body.position) && !touches_packed(body) && !fixed_.touches(body)) {
         spacing.add(body.position);
-        return block(figure, pose);
+        block(figure, pose);
+        return;
       }
       pose = draw_pose(entry.distribution.range_low, entry.distribution.range_high, random);
     }
@@ -176,7 +180,7 @@ class Packer {
     });
   }
 
-  const Settled& settled_;
+  const FixedObjects& fixed_;
   std::map<double, PointGrid<Placed>> packed_;  // by the power of two just above their radii
 };
 
@@ -193,14 +197,16 @@ void check_totals(std::span<const Entry> entries, std::size_t existing_objects,
     }
     for (const auto& blueprint : entry.blueprints.items)
       longest_command = std::max(longest_command, blueprint->command_size);
-    for (const auto& [total, most, what] : {std::tuple(objects, limit::objects, "objects"),
-                                            {edges, limit::edges, "edges"},
-                                            {waypoints, limit::waypoints, "goals and waypoints"},
- {objects * longest_command, limit::command_values, "numbers in commands"}}) {
-      if (total > most)
-        return diagnostics.error(
-            entry.location,
-            fmt::format("with this entry the world has more than the limit of {} {}", most, what));
+    for (const auto& [total, most, what] :
+         {std::tuple(objects, limit::objects, "objects"),
+          {edges, limit::edges, "edges"},
+          {waypoints, limit::waypoints, "goals and waypoints"},
+          {objects * longest_command, limit::command_values, "numbers in commands"}}) {
+      if (total <= most) continue;
+      diagnostics.error(
+          entry.location,
+          fmt::format("with this entry the world has more than the limit of {} {}", most, what));
+      return;
     }
   }
 }
@@ -239,9 +245,12 @@ void make_objects(const Entry& entry, NumpyRandom& random, std::vector<Object>& 
       if (!entry.goals[k].empty()) object.goals = {goals[k]};
     }
     const auto uniform = [&](double low, double high) { return random.uniform(low, high); };
-    const auto set_goals = [&](std::span<const Pose> own) { object.goals.assign(own.begin(), own.end()); };
+    const auto set_goals = [&](std::span<const Pose> own) {
+      object.goals.assign(own.begin(), own.end());
+    };
     Placement placement{uniform, set_goals};
-    for (const auto& placer : blueprint.placers) placer->call(&Descriptor::place, placement, "place");
+    for (const auto& placer : blueprint.placers)
+      placer->call(&Descriptor::place, placement, "place");
   }
 }
 
@@ -267,8 +276,8 @@ void clear_overlaps(std::span<const Drawn> drawn, std::span<const Object> others
   if (unplaced.empty()) return;
   for (const Object& other : others) staying.push_back(&other);
 
-  const Settled settled(staying);
-  Packer starts(settled), goals(settled);
+  const FixedObjects fixed(staying);
+  Packer starts(fixed), goals(fixed);
   for (const auto& [entry, own, random] : unplaced) {
     Spacing spacing(entry.distribution.min_distance);
     for (Object& object : own) {
@@ -280,7 +289,8 @@ void clear_overlaps(std::span<const Drawn> drawn, std::span<const Object> others
   for (const auto& [entry, own, random] : unplaced) {
     Spacing spacing(entry.distribution.min_distance);
     for (Object& object : own) {
-      if (!object.blueprint->moves() || object.blueprint->renewal == GoalRenewal::by_plugin || object.goals.empty())
+      if (!object.blueprint->moves() || object.blueprint->renewal == GoalRenewal::by_plugin ||
+          object.goals.empty())
         continue;
       goals.pack(entry, random, spacing, *object.figure, object.goals[0], "goals");
     }

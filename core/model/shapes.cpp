@@ -108,8 +108,7 @@ ShapeRecipe::ShapeRecipe(const Node& node, Reading& reading) {
   const auto is_random = [](const PartRecipe& part) {
     return part.circle.random_shape || part.outline.random_shape;
   };
-  if (reading.diagnostics.error_count() != errors || std::ranges::any_of(parts_, is_random))
-    return;
+  if (reading.diagnostics.error_count() != errors || std::ranges::any_of(parts_, is_random)) return;
   NumpyRandom unused(0);
   fixed_ = make(unused);
   most_edges_ = fixed_->outline().edges.size() + fixed_->outline().pieces.size();
@@ -134,8 +133,9 @@ void ShapeRecipe::read(const Node& node, Reading& reading, bool is_part) {
   const Node* const name = node.is_mapping() ? node.find("name") : &node;
   if (name != nullptr && !binder.read(*name, ShapeKeys::params[0], part.shape.name)) return;
   if (is_part && part.shape.name >= Name::linestring) {
-    return diagnostics.error(node.locate("name"),
-                             "a compound's part must be a circle, a rectangle or a polygon");
+    diagnostics.error(node.locate("name"),
+                      "a compound's part must be a circle, a rectangle or a polygon");
+    return;
   }
 
   CompoundKeys compound;

@@ -84,7 +84,7 @@ class CapsuleTree {
     if (node.count <= leaf_size) return;
     const std::span<std::uint32_t> own = std::span(order_).subspan(node.first, node.count);
     const std::uint32_t half = node.count / 2;
-    const auto split_along = [&](Vec2 way) {
+    const auto halve = [&](Vec2 way) {
       std::ranges::nth_element(own, own.begin() + half, {},
                                [&](std::uint32_t k) { return dot(items[k].middle(), way); });
       spare.clear();
@@ -97,12 +97,10 @@ class CapsuleTree {
       for (const auto& [a, b, radius] : halves) sum += radius * (2 * length(b - a) + pi * radius);
       return sum;
     };
-    const Vec2 along = node.capsule.b - node.capsule.a;
-    const Vec2 across{-along.y, along.x};
-    // Each try reorders the items, so the better one has to be the last.
-    const std::array<Capsule, 2> halves_across = split_along(across);
-    std::array<Capsule, 2> halves = split_along(along);
-    if (area(halves_across) < area(halves)) halves = split_along(across);
+    const Vec2 along = node.capsule.b - node.capsule.a, across{-along.y, along.x};
+    const double area_across = area(halve(across));
+    std::array<Capsule, 2> halves = halve(along);
+    if (area_across < area(halves)) halves = halve(across);
     nodes_[index].children = nodes_.size();
     nodes_.push_back({halves[0], node.first, half});
     nodes_.push_back({halves[1], node.first + half, node.count - half});

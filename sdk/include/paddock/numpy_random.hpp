@@ -21,10 +21,8 @@ class NumpyRandom : public detail::Distributions<NumpyRandom> {
 
   std::uint64_t bits() {
     advance();
-    // The XSL RR output: the two halves folded together, and rotated by the top six bits.
-    constexpr int rotation_shift = 128 - 6;
-    const auto folded = static_cast<std::uint64_t>((state_ >> 64) ^ state_);
-    return std::rotr(folded, static_cast<int>(state_ >> rotation_shift));
+    return std::rotr(static_cast<std::uint64_t>((state_ >> 64) ^ state_),
+                     static_cast<int>(state_ >> 122));
   }
 
   /// In [low, high), which must hold between 1 and 2^32 - 1 values (Lemire's method).
@@ -57,11 +55,7 @@ class NumpyRandom : public detail::Distributions<NumpyRandom> {
     return (Wide{high} << 64) | low;
   }
 
-  /// SeedSequence with a pool of four words. The constants are NumPy's, under its names.
   static std::array<std::uint64_t, 4> expand(std::uint64_t seed) {
-    constexpr std::uint32_t init_a = 0x43B0'D7E5, mult_a = 0x931E'8875;
-    constexpr std::uint32_t init_b = 0x8B51'F9DD, mult_b = 0x58F3'8DED;
-    constexpr std::uint32_t mix_mult_l = 0xCA01'F9DD, mix_mult_r = 0x4973'F715;
     const auto hash = [](std::uint32_t value, std::uint32_t& key, std::uint32_t multiplier) {
       value ^= key;
       key *= multiplier;
@@ -70,36 +64,30 @@ class NumpyRandom : public detail::Distributions<NumpyRandom> {
     };
     std::array<std::uint32_t, 4> pool{static_cast<std::uint32_t>(seed),
                                       static_cast<std::uint32_t>(seed >> 32), 0, 0};
-    std::uint32_t key = init_a;
-    for (std::uint32_t& word : pool) word = hash(word, key, mult_a);
+    std::uint32_t key = 0x43B0'D7E5;
+    for (std::uint32_t& word : pool) word = hash(word, key, 0x931E'8875);
     for (std::size_t from = 0; from < 4; ++from) {
       for (std::size_t to = 0; to < 4; ++to) {
         if (from == to) continue;
-        const std::uint32_t hashed = hash(pool[from], key, mult_a);
-        pool[to] = mix_mult_l * pool[to] - mix_mult_r * hashed;
+        pool[to] = 0xCA01'F9DD * pool[to] - 0x4973'F715 * hash(pool[from], key, 0x931E'8875);
         pool[to] ^= pool[to] >> 16;
       }
     }
     std::array<std::uint64_t, 4> words{};
-    key = init_b;
+    key = 0x8B51'F9DD;
     for (std::size_t i = 0; i < 8; ++i) {
-      const std::uint64_t hashed = hash(pool[i % 4], key, mult_b);
-      words[i / 2] |= hashed << (i % 2 * 32);
+      words[i / 2] |= std::uint64_t{hash(pool[i % 4], key, 0x58F3'8DED)} << (i % 2 * 32);
     }
     return words;
   }
 
   void advance() {
-    constexpr Wide multiplier = join(0x2360'ED05'1FC6'5DA4, 0x4385'DF64'9FCC'F645);  // PCG64's
-    state_ = state_ * multiplier + increment_;
+    state_ = state_ * join(0x2360'ED05'1FC6'5DA4, 0x4385'DF64'9FCC'F645) + increment_;
   }
 
   // Small integers take half a draw each, and the spare half waits through other draws.
   std::uint32_t half() {
-    if (has_spare_) {
-      has_spare_ = false;
-      return spare_;
-    }
+    if (std::exchange(has_spare_, false)) return spare_;
     const std::uint64_t both = bits();
     spare_ = static_cast<std::uint32_t>(both >> 32);
     has_spare_ = true;

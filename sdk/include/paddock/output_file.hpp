@@ -76,7 +76,8 @@ inline void refuse_overwrite(const std::string& output, const std::string& input
 /// The same for all that the world was made from. A plugin gives the `key` that names the file.
 inline void refuse_overwrite(const std::string& output, const World& world,
                              const std::string& key = {}) {
-  if (world.service<Outputs>()->has_input(output)) detail::refuse_output(output, detail::overwrites_input, key);
+  if (world.service<Outputs>()->has_input(output))
+    detail::refuse_output(output, detail::overwrites_input, key);
 }
 
 /// Throws if two outputs are one file. An empty path stands for no output.
@@ -160,7 +161,10 @@ class OutputFile {
   /// write leaves all their earlier versions.
   void finish(std::string_view bytes = {}) {
     write(bytes);
-    if (file_ != nullptr && std::fclose(std::exchange(file_, nullptr)) != 0) fail(errno);
+    if (file_ == nullptr) return;
+    const bool is_whole = std::fclose(file_) == 0;
+    file_ = nullptr;
+    if (!is_whole) fail(errno);
   }
 
   /// Finishes the file, and gives it its name.

@@ -27,20 +27,16 @@ inline void box(Frame& frame, Box area, Color color = ink) {
 
 /// `head` is half the width of the head, in m.
 inline std::array<Vec2, 7> arrow_outline(Vec2 from, Vec2 to, double head) {
-  constexpr double shaft_length = 0.7;  // of the whole arrow's
-  constexpr double shaft_width = 0.3;   // of the head's
-  const Vec2 way = to - from;
-  const Vec2 neck = from + shaft_length * way;
-  const Vec2 side = (length(way) > 0 ? head / length(way) : 0) * Vec2{-way.y, way.x};
-  const Vec2 shaft = shaft_width * side;
+  const Vec2 way = to - from, neck = from + 0.7 * way;
+  const Vec2 side = (length(way) > 0 ? head / length(way) : 0) * Vec2{-way.y, way.x},
+             shaft = 0.3 * side;
   return {from - shaft, neck - shaft, neck - side, to, neck + side, neck + shaft, from + shaft};
 }
 
 inline void arrow(Frame& frame, Vec2 from, Vec2 to, Color color = ink) {
-  constexpr double head_share = 0.15;  // half of the head's width, over the arrow's length
   frame.add({Primitive::Form::polygon,
              {.fill = color},
-             arrow_outline(from, to, head_share * length(to - from))});
+             arrow_outline(from, to, 0.15 * length(to - from))});
 }
 
 /// `size` is in points.
@@ -53,15 +49,13 @@ inline void text(Frame& frame, Vec2 place, std::string_view words, Color color =
 /// `high`, and NaN is clear.
 inline void heat_map(Frame& frame, Box area, Table<const double> values, double low, double high,
                      double opacity = 0.7) {
-  // Five stops of the viridis colour map.
   constexpr std::array scale{rgb(0x440154), rgb(0x3B528B), rgb(0x21918C), rgb(0x5EC962),
                              rgb(0xFDE725)};
-  constexpr std::size_t intervals = scale.size() - 1;
   std::vector<std::uint32_t> pixels;
   for (std::size_t j = 0; j < values.count; ++j) {
     for (const double value : values[j]) {
-      const double place = intervals * std::fmin(std::fmax((value - low) / (high - low), 0), 1);
-      const std::size_t k = std::min(static_cast<std::size_t>(place), intervals - 1);
+      const double place = 4 * std::fmin(std::fmax((value - low) / (high - low), 0), 1);
+      const std::size_t k = std::min<std::size_t>(static_cast<std::size_t>(place), 3);
       const Color color = mix(scale[k], scale[k + 1], place - static_cast<double>(k));
       pixels.push_back(std::isnan(value) ? 0 : to_pixel(with_opacity(color, opacity)));
     }

@@ -53,27 +53,19 @@ HWY_INLINE V polynomial(D d, V x, const std::array<double, N>& c) {
 /// e^x for x up to 700, within 1e-15 of its value; below -700 it is as good as 0.
 template <class D, class V>
 HWY_INLINE V exp(D d, V x) {
-  constexpr double least_exponent = -700;
-  constexpr double log2_e = 1.4426950408889634;
-  // ln 2 in two parts. The first has so few bits that its multiples are exact.
-  constexpr double ln2_high = 0x1.62e42feep-1, ln2_low = 1.9082149292705877e-10;
-  constexpr int mantissa_bits = 52;
-
-  // e^x is 2^n e^rest. Adding `shifter` rounds to a whole number, which is then in the low bits.
-  x = hn::Max(x, hn::Set(d, least_exponent));
-  const V shifter = hn::Set(d, 0x1.8p52);
-  const V shifted = x * hn::Set(d, log2_e) + shifter;
-  const V n = shifted - shifter;
-  const V rest = (x - n * hn::Set(d, ln2_high)) - n * hn::Set(d, ln2_low);
+  x = hn::Max(x, hn::Set(d, -700.0));
+  // Adding this rounds to a whole number, which is then in the low bits.
+  const V shifter = hn::Set(d, 0x1.8p52), shifted = x * hn::Set(d, 1.4426950408889634) + shifter,
+          n = shifted - shifter;
+  const V rest = (x - n * hn::Set(d, 0x1.62e42feep-1)) - n * hn::Set(d, 1.9082149292705877e-10);
   constexpr auto taylor = [] {
     std::array<double, 14> c{1};
     for (std::size_t k = 1; k < c.size(); ++k) c[k] = c[k - 1] / static_cast<double>(k);
     return c;
   }();
-  // Adding n to the exponent's bits multiplies by 2^n.
   const hn::RebindToUnsigned<D> bits;
   return hn::BitCast(d, hn::BitCast(bits, polynomial(d, rest, taylor)) +
-                            hn::ShiftLeft<mantissa_bits>(hn::BitCast(bits, shifted)));
+                            hn::ShiftLeft<52>(hn::BitCast(bits, shifted)));
 }
 
 /// Within 3e-16 for angles up to a million radians.
@@ -83,18 +75,17 @@ HWY_INLINE void sin_cos(D d, V angle, V& sin, V& cos) {
   constexpr auto series = [](int n) {
     std::array<double, 8> terms{};
     double factorial = n == 2 ? 2 : 6;
-    for (std::size_t k = 0; k < terms.size(); ++k) {
+    for (std::size_t k = 0; k < terms.size(); ++k, n += 2) {
       terms[k] = (k % 2 == 0 ? -1 : 1) / factorial;
       factorial *= (n + 1) * (n + 2);
-      n += 2;
     }
     return terms;
   };
   constexpr std::array<double, 8> sin_terms = series(3), cos_terms = series(2);
-  // pi/2 in two parts. The first has so few bits that its multiples are exact.
-  constexpr double half_pi_high = 0x1.921fb544p0, half_pi_low = 0x1.0b4611a626331p-34;
+  // The first part of pi/2 has so few bits that its multiples are exact.
   const V quarters = hn::Round(angle * hn::Set(d, 2 / pi));
-  const V x = angle - quarters * hn::Set(d, half_pi_high) - quarters * hn::Set(d, half_pi_low);
+  const V x =
+      angle - quarters * hn::Set(d, 0x1.921fb544p0) - quarters * hn::Set(d, 0x1.0b4611a626331p-34);
   const V square = x * x;
   const V s = x + x * square * polynomial(d, square, sin_terms);
   const V c = hn::Set(d, 1.0) + square * polynomial(d, square, cos_terms);
@@ -109,7 +100,6 @@ HWY_INLINE void sin_cos(D d, V angle, V& sin, V& cos) {
 /// Within 1e-15, and exact along the axes and diagonals.
 template <class D, class V>
 HWY_INLINE V atan2(D d, V y, V x) {
-  // -1/3, +1/5, ...: the arctangent's series from its second term on.
   constexpr std::array<double, 10> terms = [] {
     std::array<double, 10> series{};
     for (std::size_t k = 0; k < series.size(); ++k) {
@@ -117,20 +107,16 @@ HWY_INLINE V atan2(D d, V y, V x) {
     }
     return series;
   }();
-  constexpr double least_divisor = 1e-300;  // stands in for 0, so that 0 / 0 gives 0
-  constexpr double tan_pi_8 = 0.41421356237309503;
-  constexpr double tan_pi_16 = 0.1989, tan_3_pi_16 = 0.6682;  // these need not be exact
   const V small = hn::Min(hn::Abs(x), hn::Abs(y));
-  const V large = hn::Max(hn::Max(hn::Abs(x), hn::Abs(y)), hn::Set(d, least_divisor));
+  const V large = hn::Max(hn::Max(hn::Abs(x), hn::Abs(y)), hn::Set(d, 1e-300));
   // Measure from the nearest of 0, pi/8 and pi/4, where the series converges fast.
-  const auto past_first = small > large * hn::Set(d, tan_pi_16);
-  const auto past_second = small > large * hn::Set(d, tan_3_pi_16);
+  const auto past_first = small > large * hn::Set(d, 0.1989);
+  const auto past_second = small > large * hn::Set(d, 0.6682);
   const V base = hn::IfThenElse(past_second, hn::Set(d, pi / 4),
                                 hn::IfThenElseZero(past_first, hn::Set(d, pi / 8)));
   const V slope = hn::IfThenElse(past_second, hn::Set(d, 1.0),
-                                 hn::IfThenElseZero(past_first, hn::Set(d, tan_pi_8)));
-  const V z = (small - slope * large) / (large + slope * small);
-  const V square = z * z;
+                                 hn::IfThenElseZero(past_first, hn::Set(d, 0.41421356237309503)));
+  const V z = (small - slope * large) / (large + slope * small), square = z * z;
   V angle = base + (z + z * square * polynomial(d, square, terms));
   angle = hn::IfThenElse(hn::Abs(y) > hn::Abs(x), hn::Set(d, pi / 2) - angle, angle);
   angle = hn::IfThenElse(x < hn::Zero(d), hn::Set(d, pi) - angle, angle);
