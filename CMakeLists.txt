@@ -3,6 +3,7 @@ project(paddock VERSION 2.0.0 LANGUAGES CXX DESCRIPTION "A plugin-architected 2D
 
 option(PADDOCK_BUILD_TESTS "Build the tests" ON)
 option(PADDOCK_FUZZ "Link the fuzz targets; the preset fuzz has the flags for it" OFF)
+option(PADDOCK_MERGE_SOURCES "Compile the sources of a folder as one, for a quicker cold build" ON)
 option(PADDOCK_PYTHON "Build the Python module, for Python_EXECUTABLE" OFF)
 option(PADDOCK_WERROR "Make warnings errors, as the presets do" OFF)
 
@@ -43,6 +44,7 @@ add_library(paddock_highway INTERFACE)
 target_link_libraries(paddock_highway INTERFACE hwy::hwy)
 target_compile_definitions(paddock_highway INTERFACE HWY_DISABLED_TARGETS=HWY_SSSE3)
 
+include(sdk/cmake/merge-sources.cmake)
 include(sdk/cmake/precompiled-headers.cmake)
 add_subdirectory(sdk)
 add_subdirectory(core)

@@ -25,6 +25,7 @@ add_library(paddock_core SHARED
   frame/controls.cpp frame/display.cpp frame/frame_store.cpp)
 add_library(paddock::core ALIAS paddock_core)
 set_target_properties(paddock_core PROPERTIES OUTPUT_NAME paddock SOVERSION 2 EXPORT_NAME core)
+merge_sources(paddock_core)
 use_header_set(paddock_core common_headers)
 target_include_directories(paddock_core PRIVATE .)
 target_compile_definitions(paddock_core PRIVATE

@@ -22,6 +22,7 @@ add_executable(sim
 add_executable(paddock::sim ALIAS sim)
 target_link_libraries(sim PRIVATE
   paddock::core running Boost::program_options ${LIBCSV} PNG::PNG)
+merge_sources(sim)
 use_header_set(sim json_headers)
 paddock_embed(sim templates "${PROJECT_SOURCE_DIR}/sdk/template")
 

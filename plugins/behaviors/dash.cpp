@@ -38,12 +38,10 @@ void dash(const Agents& agents, Axis second, Axis third, double angle_tolerance)
     };
     // Without a goal these are NaN, and every comparison below is false.
     const auto dx = load(agents.goal_x) - load(agents.x), dy = load(agents.goal_y) - load(agents.y);
-    const auto distance = hn::Sqrt(dx * dx + dy * dy);
-    const auto threshold = load(agents.goal_threshold);
+    const auto distance = hn::Sqrt(dx * dx + dy * dy), threshold = load(agents.goal_threshold);
     const auto theta = load(agents.theta), cos = load(agents.cos), sin = load(agents.sin);
     const auto tolerance = hn::Set(d, angle_tolerance), dt = hn::Set(d, agents.dt);
-    constexpr double least_divisor = 1e-300;  // stands in for 0, so that 0 / 0 gives 0
-    const auto scale = hn::Set(d, 1.0) / hn::Max(distance, hn::Set(d, least_divisor));
+    const auto scale = hn::Set(d, 1.0) / hn::Max(distance, hn::Set(d, 1e-300));
     const auto ahead = (dx * cos + dy * sin) * scale;
     const auto heading_error = [&]() HWY_ATTR {
       return wrap_angle(d, wrap_angle(d, atan2(d, dy, dx)) - theta);
@@ -62,8 +60,7 @@ void dash(const Agents& agents, Axis second, Axis third, double angle_tolerance)
       return;
     }
     const auto away = distance >= threshold;
-    const auto error = heading_error();
-    const auto most = load(agents.vel_max[1]);
+    const auto error = heading_error(), most = load(agents.vel_max[1]);
     const auto turning = hn::And(away, hn::Abs(error) >= tolerance);
     if (second == Axis::turn_rate) {
       command(0, away, load(agents.vel_max[0]) * ahead);
@@ -109,13 +106,12 @@ struct Dash {
   }
 
   void decide(const Agents& agents) const {
-    if (knows_axes) {
-      HWY_DYNAMIC_DISPATCH(dash)(agents, layout.command[1], layout.command[2], angle_tolerance);
-      return;
-    }
+    if (knows_axes)
+      return HWY_DYNAMIC_DISPATCH(dash)(agents, layout.command[1], layout.command[2],
+                                        angle_tolerance);
     // The model's limits aren't speeds here, so ask for 1 m/s, easing off over the last metre.
-    const std::span<double> vx = agents.world.scratch<double>(agents.size);
-    const std::span<double> vy = agents.world.scratch<double>(agents.size);
+    const std::span<double> vx = agents.world.scratch<double>(agents.size),
+                            vy = agents.world.scratch<double>(agents.size);
     for (std::size_t i = 0; i < agents.size; ++i) {
       const Vec2 way{agents.goal_x[i] - agents.x[i], agents.goal_y[i] - agents.y[i]};
       const Vec2 wanted =

@@ -43,7 +43,7 @@ struct Ackermann {
     }
   }
 
-  void velocity(const Drive& drive) const { set_rolling_velocity(drive); }
+  void velocity(const Drive& drive) const { roll(drive); }
 
   /// Points the front wheels at the velocity. A car can't turn on the spot, so it keeps its speed.
   void command_for(const Steering& steering) const {
@@ -51,8 +51,10 @@ struct Ackermann {
     const Agents& agents = steering.agents;
     for (std::size_t i = 0; i < agents.size; ++i) {
       const Vec2 wanted = steering.in_body_frame(i);
-      const double bearing = wanted == Vec2{} ? 0 : std::atan2(wanted.y, wanted.x);
-      const double angle = std::fmin(std::fmax(bearing, -sharpest), sharpest);
+      const double angle =
+          wanted == Vec2{}
+              ? 0
+              : std::fmin(std::fmax(std::atan2(wanted.y, wanted.x), -sharpest), sharpest);
       agents.command[0][i] = length(wanted);
       agents.command[1][i] = mode == Mode::steer ? angle : (angle - agents.extra[0][i]) / agents.dt;
     }

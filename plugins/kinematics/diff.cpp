@@ -19,7 +19,7 @@ struct Diff {
     }
   }
 
-  void velocity(const Drive& drive) const { set_rolling_velocity(drive); }
+  void velocity(const Drive& drive) const { roll(drive); }
 
   void command_for(const Steering& steering) const { face_and_drive(steering); }
 };

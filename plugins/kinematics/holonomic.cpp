@@ -1,4 +1,3 @@
-// Models that move in any direction, and whose commands are not in the body frame.
 #include <algorithm>
 #include <paddock/sdk.hpp>
 
@@ -12,9 +11,9 @@ void put_within_limits(const Agents& agents, std::size_t i,
                        const std::array<double, Size>& command) {
   double scale = 1;
   for (std::size_t k = 0; k < Size; ++k) {
-    if (command[k] == 0) continue;
-    const double limit = command[k] > 0 ? agents.vel_max[k][i] : agents.vel_min[k][i];
-    scale = std::min(scale, limit / command[k]);
+    if (command[k] != 0)
+      scale =
+          std::min(scale, (command[k] > 0 ? agents.vel_max : agents.vel_min)[k][i] / command[k]);
   }
   for (std::size_t k = 0; k < Size; ++k) agents.command[k][i] = std::max(scale, 0.0) * command[k];
 }
@@ -23,12 +22,11 @@ struct Holonomic {
   static constexpr Layout layout{.command = {Axis::other, Axis::other}};
 
   static void move(const Drive& drive) {
-    constexpr double least_speed = 1e-9;  // m/s; at rest it keeps its heading
     for (std::size_t i = 0; i < drive.size; ++i) {
       const Vec2 velocity{drive.command[0][i], drive.command[1][i]};
       drive.x[i] += velocity.x * drive.dt;
       drive.y[i] += velocity.y * drive.dt;
-      if (length(velocity) > least_speed) drive.theta[i] = std::atan2(velocity.y, velocity.x);
+      if (length(velocity) > 1e-9) drive.theta[i] = std::atan2(velocity.y, velocity.x);
     }
   }
 

@@ -45,8 +45,8 @@ struct Boat {
   void move(const Drive& drive) const {
     const double ahead = share_of(drive.dt, tau_v), aside = share_of(drive.dt, tau_slip);
     for (std::size_t i = 0; i < drive.size; ++i) {
-      const Vec2 heading{drive.cos[i], drive.sin[i]};
-      const Vec2 own = unrotate({drive.extra[0][i], drive.extra[1][i]}, heading);
+      const Vec2 heading{drive.cos[i], drive.sin[i]},
+          own = unrotate({drive.extra[0][i], drive.extra[1][i]}, heading);
       const Vec2 next =
           rotate({own.x + ahead * (drive.command[0][i] - own.x), own.y - aside * own.y}, heading);
       drive.extra[0][i] = next.x;

@@ -10,7 +10,7 @@ struct Omni {
   static constexpr std::size_t axes = Turns ? 3 : 2;
 
   bool noise = false;
-  std::vector<double> alpha = std::vector<double>(axes, 0.03);  // IR-SIM's default
+  std::vector<double> alpha = std::vector<double>(axes, 0.03);
 
   // Files often carry the four values of a differential drive's `alpha` over.
   static constexpr std::array params{

@@ -25,7 +25,7 @@ struct WheelNoise {
 };
 
 /// The world velocity of a body that rolls along its heading.
-inline void set_rolling_velocity(const paddock::Drive& drive) {
+inline void roll(const paddock::Drive& drive) {
   for (std::size_t i = 0; i < drive.size; ++i) {
     drive.vx[i] = drive.command[0][i] * drive.cos[i];
     drive.vy[i] = drive.command[0][i] * drive.sin[i];

@@ -3,11 +3,11 @@ publish_header(body_properties.hpp)
 builtin_plugin(physics_fleet fleet.cpp)
 builtin_plugin(physics_halting halting.cpp)
 
-shared_code(rigid_bodies common/contact_recorder.cpp common/convex_split.cpp common/hull.cpp)
+shared_code(rigid_bodies common/hull.cpp common/ledger.cpp)
 
 builtin_plugin(physics_contact
-  contact/contact.cpp contact/convex.cpp contact/heaps.cpp contact/hold_back.cpp
-  contact/islands.cpp contact/measure.cpp contact/pairs.cpp contact/rebound.cpp contact/solver.cpp)
+  contact/contact.cpp contact/heaps.cpp contact/hold_back.cpp contact/measure.cpp contact/meet.cpp
+  contact/pairs.cpp contact/rebound.cpp contact/solver.cpp)
 target_link_libraries(physics_contact PRIVATE rigid_bodies)
 
 # Later versions size their buffers in another way.
@@ -17,8 +17,7 @@ find_path(MUJOCO_HEADERS mujoco/mujoco.h)
 find_package(tinyxml2 CONFIG QUIET)
 if(MUJOCO AND MUJOCO_HEADERS AND tinyxml2_FOUND)
   builtin_plugin(physics_mujoco
-    mujoco/attached_model.cpp mujoco/compiler.cpp mujoco/dynamics.cpp mujoco/mujoco.cpp
-    mujoco/scene.cpp)
+    mujoco/dynamics.cpp mujoco/engine.cpp mujoco/graft.cpp mujoco/mujoco.cpp mujoco/scene.cpp)
   target_link_libraries(physics_mujoco PRIVATE rigid_bodies fmt::fmt ${MUJOCO} tinyxml2::tinyxml2)
   target_include_directories(physics_mujoco SYSTEM PRIVATE "${MUJOCO_HEADERS}")
 else()

@@ -1,6 +1,7 @@
 // Whatever hits an obstacle stops. What robots do to each other is a matter of policy.
 #include <algorithm>
 #include <paddock/sdk.hpp>
+#include <utility>
 
 namespace {
 
@@ -38,15 +39,13 @@ class Fleet {
       motion.moved();
       find_pairs(motion.world());
     }
-    // This is also called at load and after edits, when nothing may be moved.
-    if (has_stepped_ && policy == Policy::resolve && !pairs_.empty()) push_apart(motion);
-    has_stepped_ = false;
+    if (std::exchange(has_stepped_, false) && policy == Policy::resolve && !pairs_.empty())
+      push_apart(motion);
     motion.collide(flag::robot | flag::obstacle, policy == Policy::stop ? 0 : flag::robot, pairs_);
   }
 
  private:
   void find_pairs(const World& world) {
-    constexpr int most_partners = 16;  // a heap would have n squared pairs
     const Bodies& bodies = world.bodies();
     for (Index i = 0; i < bodies.moving; ++i) {
       if (!bodies.is(i, flag::robot) || bodies.is(i, flag::unobstructed)) continue;
@@ -54,13 +53,11 @@ class Fleet {
       padded_.assign(shape.parts.begin(), shape.parts.end());
       for (Part& part : padded_) part.radius += margin;
       int partners = 0;
-      const auto add_pair = [&](Index other) {
-        pairs_.push_back({std::min(i, other), std::max(i, other)});
-        ++partners;
-        return partners < most_partners;
-      };
       world.geometry().overlaps({padded_, shape.center, shape.radius + margin}, bodies.pose(i),
-                                {i, flag::unobstructed | flag::obstacle}, add_pair);
+                                {i, flag::unobstructed | flag::obstacle}, [&](Index other) {
+                                  pairs_.push_back({std::min(i, other), std::max(i, other)});
+                                  return ++partners < 16;  // a heap would have n squared pairs
+                                });
     }
     std::sort(pairs_.begin(), pairs_.end());
     pairs_.erase(std::unique(pairs_.begin(), pairs_.end()), pairs_.end());
@@ -77,9 +74,8 @@ class Fleet {
     };
     const auto yields = [&](Index i) { return i < bodies.moving && !bodies.is(i, flag::stopped); };
     for (const auto& [a, b] : pairs_) {
-      const Vec2 way = center(b) - center(a);
-      // Two on one spot part in a direction that differs from pair to pair.
-      const Vec2 unit = length(way) > 0 ? 1 / length(way) * way : direction(a + b);
+      const Vec2 way = center(b) - center(a),
+                 unit = length(way) > 0 ? 1 / length(way) * way : direction(a + b);
       const double overlap = bodies.radius[a] + bodies.radius[b] + margin - length(way);
       const Vec2 share = overlap / (yields(a) && yields(b) ? 2 : 1) * unit;
       if (yields(a)) shifts[a] = shifts[a] - share;

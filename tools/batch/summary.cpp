@@ -9,8 +9,8 @@ namespace paddock::tools {
 namespace {
 
 /// The values that a metric can have, as far as its name and all runs tell.
-struct Range {
-  Range(const Database& database, const std::string& metric) {
+struct ValueRange {
+  ValueRange(const Database& database, const std::string& metric) {
     Statement extremes =
         database.prepare(fmt::format("SELECT min({0}), max({0}) FROM runs", sql_name(metric)));
     extremes.next();
@@ -65,7 +65,7 @@ Summary::Summary(const Database& database, std::span<const std::string> wanted) 
 
   const std::vector<std::vector<Sample>> samples = read_runs(database);
   for (std::size_t metric = 0; metric < metrics.size(); ++metric) {
-    const Range range(database, metrics[metric]);
+    const ValueRange range(database, metrics[metric]);
     for (std::size_t k = 0; k < settings.size(); ++k)
       settings[k].estimates.push_back(range.estimate(samples[k][metric]));
   }

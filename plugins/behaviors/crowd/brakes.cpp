@@ -6,8 +6,8 @@ namespace crowd {
 namespace {
 
 constexpr double margin = 0.002;  // m that it stops short by, so that rounding makes no touch
-// The most room that is left for a mover of another batch to stop in, in m.
-constexpr double most_room_needed = 3;
+constexpr double most_room_needed =
+    3;  // m; caps the room left for another batch's mover to stop in
 
 bool is_disc(const World& world, Index object) {
   const std::span<const Part> parts = world.geometry().shape(object).parts;
@@ -227,7 +227,8 @@ class Brakes::Step {
     const double lag =
         Lag::is_possible(layout) && layout.command[1] == Axis::turn_rate ? longest_lag : 0;
     // Its own brakes keep its stopping distance within half of the gap.
-    const double braking_time = rate > 0 ? length(velocity) / (2 * rate) : 0;  // s
+    const double braking_time =
+        rate > 0 ? length(velocity) / (2 * rate) : 0;  // s at its full speed
     return std::min(2 * closing * (lag + braking_time), most_room_needed);
   }
 

@@ -10,14 +10,6 @@ namespace {
 
 constexpr Flags only_fixed = flag::unobstructed | flag::mobile;
 
-/// The share of its speed for a robot that turns on the spot, by the cosine of its target's
-/// bearing. It turns until the target is within about 32°, and is at full speed from 13°.
-double speed_share_at(double cos_bearing) {
-  constexpr double slope = 8, offset = 6.8;  // a line through 0 at cos 32°, and 1 at cos 13°
-  constexpr double least_share = 1e-3;  // a velocity of zero would have no direction to turn to
-  return std::clamp(slope * cos_bearing - offset, least_share, 1.0);
-}
-
 class Navigate {
  public:
   Setting planner_choice, avoid;
@@ -68,11 +60,9 @@ class Navigate {
 
   void decide(const Agents& agents) {
     const World& world = agents.world;
-    // Each robot's target, and how near to it counts as there.
-    constexpr double on_the_way_threshold = 1e-3;  // m, so that it never stops short
-    const std::span<double> x = world.scratch<double>(agents.size);
-    const std::span<double> y = world.scratch<double>(agents.size);
-    const std::span<double> threshold = world.scratch<double>(agents.size);
+    const std::span<double> x = world.scratch<double>(agents.size),
+                            y = world.scratch<double>(agents.size),
+                            threshold = world.scratch<double>(agents.size);
     const std::span<std::uint8_t> backward = world.scratch<std::uint8_t>(agents.size);
     for (std::size_t i = 0; i < agents.size; ++i) {
       Route& route = routes_[world.bodies().id[agents.first_index + i]];
@@ -81,18 +71,17 @@ class Navigate {
           world.bodies().is(agents.first_index + static_cast<Index>(i), flag::stopped);
       const bool is_away = !has_crashed && length(goal - position) >= agents.goal_threshold[i];
       if (!is_away) route.advanced_at = world.clock().time;
-      const Vec2 target = is_away ? target_of(agents, i, route).value_or(position) : position;
-      x[i] = target.x;
-      y[i] = target.y;
-      threshold[i] = target == goal ? agents.goal_threshold[i] : on_the_way_threshold;
+      const Vec2 aim = is_away ? aim_of(agents, i, route).value_or(position) : position;
+      x[i] = aim.x;
+      y[i] = aim.y;
+      threshold[i] = aim == goal ? agents.goal_threshold[i] : 1e-3;
       backward[i] =
           is_away && is_car() && !route.poses.empty() && route.is_backward(route.passed()) ? 1 : 0;
     }
     if (avoider_ == nullptr) {
       brakes_.observe(agents);
       steer(agents, x, y, backward);
-      brakes_.apply(agents, x, y, {.has_path = true, .movers = true});
-      return;
+      return brakes_.apply(agents, x, y, {.has_path = true, .movers = true});
     }
     Agents guided = agents;
     guided.goal_x = x;
@@ -133,27 +122,24 @@ class Navigate {
   }
 
   void load(std::span<const std::byte> bytes) {
-    const auto damaged = [] { return Error("its saved paths are damaged", "."); };
     routes_.clear();
-    while (!bytes.empty()) {
-      Header header{};
-      if (bytes.size() < sizeof header) throw damaged();
-      std::memcpy(static_cast<void*>(&header), bytes.data(), sizeof header);
-      bytes = bytes.subspan(sizeof header);
-      const double legs = std::max(static_cast<double>(header.count), 1.0);
-      const bool is_on_path = header.progress.leg >= 0 && header.progress.leg < legs;
-      if (header.count > bytes.size() / sizeof(Pose) || !is_on_path) throw damaged();
-
-      Route& route = routes_[static_cast<ObjectId>(header.id)];
-      route = {header.progress, std::vector<Pose>(header.count)};
-      const std::span<std::byte> poses = std::as_writable_bytes(std::span(route.poses));
-      std::ranges::copy(bytes.first(poses.size()), poses.begin());
-      bytes = bytes.subspan(poses.size());
+    for (Header header{}; !bytes.empty();
+         bytes = bytes.subspan(sizeof header + header.count * sizeof(Pose))) {
+      std::memcpy(static_cast<void*>(&header), bytes.data(), std::min(sizeof header, bytes.size()));
+      if (bytes.size() < sizeof header ||
+          header.count > (bytes.size() - sizeof header) / sizeof(Pose) ||
+          !(header.progress.leg >= 0 &&
+            header.progress.leg < std::max(static_cast<double>(header.count), 1.0)))
+        throw Error("its saved paths are damaged", ".");
+      Route& route = routes_[static_cast<ObjectId>(header.id)] = {header.progress,
+                                                                  std::vector<Pose>(header.count)};
+      if (header.count > 0)
+        std::memcpy(static_cast<void*>(route.poses.data()), &bytes[sizeof header],
+                    header.count * sizeof(Pose));
     }
   }
 
  private:
-  /// What is saved before each route's poses.
   struct Header {
     std::uint64_t id, count;
     Progress progress;
@@ -188,11 +174,11 @@ class Navigate {
     }
   }
 
-  /// With `avoid`, `target_roles` is that behavior's. A group sees the role of its own members.
+  /// With `avoid`, `target_roles` is that behavior's. A group heeds the role of its own members.
   Filter filter_for(const Agents& agents, Index self, Flags skip) const {
-    const bool sees_all_roles =
+    const bool heeds_all =
         avoider_ != nullptr || (is_group_ && agents.world.bodies().is(self, agents.ignored_roles));
-    return {self, static_cast<Flags>(skip | (sees_all_roles ? 0 : agents.ignored_roles))};
+    return {self, static_cast<Flags>(skip | (heeds_all ? 0 : agents.ignored_roles))};
   }
 
   /// Keeps the old path if it finds none round what can move.
@@ -201,14 +187,13 @@ class Navigate {
     const World& world = agents.world;
     const Shape& shape = world.geometry().shape(self);
     const Filter filter = filter_for(agents, self, round_movers ? flag::unobstructed : only_fixed);
-    const Pose start = world.bodies().pose(self);
-    const Pose goal{agents.goal_x[i], agents.goal_y[i],
+    const Pose start = world.bodies().pose(self),
+               goal{agents.goal_x[i], agents.goal_y[i],
                     is_car() ? agents.goal_theta[i] : std::nan("")};
     const std::uint64_t seed = agents.random(i).bits();
     std::vector<Pose> poses;
     // Where an end is too near a wall for the whole margin, a part of it may still do.
-    constexpr std::array margin_shares{1.0, 0.4, 0.0};
-    for (const double share : margin_shares) {
+    for (const double share : {1.0, 0.4, 0.0}) {
       std::vector<Part> parts(shape.parts.begin(), shape.parts.end());
       for (Part& part : parts) part.radius += share * margin;
       poses = planner_->plan({parts, shape.center, shape.radius + share * margin, shape.centroid},
@@ -216,22 +201,18 @@ class Navigate {
       if (!poses.empty() || margin == 0) break;
     }
     route.goal = goal.position();
-    route.planned_at = world.clock().time;
-    route.advanced_at = route.planned_at;
+    route.planned_at = route.advanced_at = world.clock().time;
     if (poses.empty() && round_movers) return;
     route.poses = std::move(poses);
     route.leg = 0;
   }
 
   /// Nothing while it has to wait.
-  std::optional<Vec2> target_of(const Agents& agents, std::size_t i, Route& route) const {
+  std::optional<Vec2> aim_of(const Agents& agents, std::size_t i, Route& route) const {
     const Index self = agents.first_index + static_cast<Index>(i);
     const Geometry& geometry = agents.world.geometry();
-    constexpr double default_lookahead = 0.4;  // m beyond its radius
-    constexpr double corner_share = 0.125;     // of the lookahead; a corner this near is passed
-    constexpr double replan_interval = 1;      // s, while its way is blocked
-    const double now = agents.world.clock().time;
-    const double reach = lookahead.value_or(agents.radius[i] + default_lookahead);
+    const double now = agents.world.clock().time,
+                 reach = lookahead.value_or(agents.radius[i] + 0.4);
     const Vec2 position{agents.x[i], agents.y[i]};
     if (length(position - route.advanced_from) > reach) {
       route.advanced_from = position;
@@ -252,43 +233,36 @@ class Navigate {
       return (skip == only_fixed || geometry.is_free(shape, from, filter)) &&
              geometry.sweep(shape, from, {to.x, to.y, from.theta}, filter).object == nobody;
     };
-    const Vec2 foot = route.follow(position, corner_share * reach);
+    const Vec2 foot = route.follow(position, reach / 8);
     bool is_walled_off = true;
-    // Where the straight way would cut a corner, it aims less far ahead.
     for (const double share : {1.0, 0.5, 0.25}) {
-      const Vec2 target = route.ahead(foot, share * reach, is_car());
-      if (!is_clear(target, only_fixed)) continue;
-      if (avoider_ != nullptr || is_clear(target, flag::unobstructed)) return target;
+      const Vec2 aim = route.ahead(foot, share * reach, is_car());
+      if (!is_clear(aim, only_fixed)) continue;
+      if (avoider_ != nullptr || is_clear(aim, flag::unobstructed)) return aim;
       is_walled_off = false;
       break;
     }
-    if (now - route.planned_at >= replan_interval) plan(agents, i, route, !is_walled_off);
+    if (now - route.planned_at >= 1) plan(agents, i, route, !is_walled_off);
     return std::nullopt;
   }
 
-  /// Turns the targets into world velocities, and those into commands where the brakes take these.
+  /// Turns the aims into world velocities, and those into commands where the brakes take these.
   void steer(const Agents& agents, std::span<double> vx, std::span<double> vy,
              std::span<const std::uint8_t> backward) const {
-    // It slows so as to take this long to its target. A model of another kind may lag, and gets
-    // more.
-    constexpr double drive_approach_time = 0.2, other_approach_time = 0.7;  // s
-    constexpr double default_speed = 1;                                     // m/s
-    const bool drives_forward = layout_.command[0] == Axis::forward;
-    const double approach_time =
-        std::max(agents.dt, drives_forward ? drive_approach_time : other_approach_time);
     for (std::size_t i = 0; i < agents.size; ++i) {
       const Vec2 heading{agents.cos[i], agents.sin[i]};
       Vec2 way = unrotate({vx[i] - agents.x[i], vy[i] - agents.y[i]}, heading);
-      const double distance = length(way);
-      const double top_speed =
-          speed.value_or(drives_forward ? agents.vel_max[0][i] : default_speed);
-      double own_speed = std::min(top_speed, distance / approach_time);
+      const double distance = length(way),
+                   top = speed.value_or(layout_.command[0] == Axis::forward ? agents.vel_max[0][i]
+                                                                            : 1);
+      double pace = std::min(
+          top, distance / std::max(agents.dt, layout_.command[0] == Axis::forward ? 0.2 : 0.7));
       // What turns on the spot does so before it drives, or it would swing wide.
       if (layout_.command[1] == Axis::turn_rate && distance > 0)
-        own_speed *= speed_share_at(way.x / distance);
-      // It steers as for the mirrored point, and then reverses.
-      if (backward[i] != 0) way.x = -way.x;
-      way = distance > 0 ? rotate(own_speed / distance * way, heading) : Vec2{};
+        pace *= std::clamp(8 * way.x / distance - 6.8, 1e-3, 1.0);
+      if (backward[i] != 0)
+        way.x = -way.x;  // it steers as for the mirrored point, and then reverses
+      way = distance > 0 ? rotate(pace / distance * way, heading) : Vec2{};
       vx[i] = way.x;
       vy[i] = way.y;
     }

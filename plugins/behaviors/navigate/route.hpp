@@ -25,24 +25,21 @@ struct Route : Progress {
 
   /// Only a path with headings that a car can follow has such legs.
   bool is_backward(std::size_t k) const {
-    constexpr double cos_backward = -0.95;  // both headings are within 18° of straight back
-    if (k + 1 >= poses.size()) return false;
     const Vec2 way = segment(k).b - segment(k).a;
-    const double at_start = dot(direction(poses[k].theta), way);
-    const double at_end = dot(direction(poses[k + 1].theta), way);
-    return std::max(at_start, at_end) < cos_backward * length(way);
+    return k + 1 < poses.size() &&
+           std::max(dot(direction(poses[k].theta), way), dot(direction(poses[k + 1].theta), way)) <
+               -0.95 * length(way);
   }
 
   /// Passes the legs that the robot has left behind, and gives its nearest point on the path.
   Vec2 follow(Vec2 position, double tolerance) {
-    for (std::size_t k = passed(); k + 2 < poses.size(); ++k) {
+    for (std::size_t k = passed(); k + 2 < poses.size(); leg = static_cast<double>(++k)) {
       const Vec2 foot = segment(k).nearest_to(position);
       const bool turns_back = is_backward(k) != is_backward(k + 1);
-      const bool is_at_end = length(foot - segment(k).b) <= tolerance;
-      const bool is_next_as_near =
-          length(segment(k + 1).nearest_to(position) - position) <= length(foot - position);
-      if (!is_at_end && (turns_back || !is_next_as_near)) break;
-      leg = static_cast<double>(k + 1);
+      if (length(foot - segment(k).b) > tolerance &&
+          (turns_back ||
+           length(segment(k + 1).nearest_to(position) - position) > length(foot - position)))
+        break;
     }
     return segment(passed()).nearest_to(position);
   }
@@ -50,13 +47,12 @@ struct Route : Progress {
   /// The point `distance` further along from `foot`. With `in_one_gear`, a point past a change of
   /// gear lies straight on from there.
   Vec2 ahead(Vec2 foot, double distance, bool in_one_gear) const {
-    for (std::size_t k = passed(); k + 1 < poses.size(); ++k) {
+    for (std::size_t k = passed(); k + 1 < poses.size(); foot = segment(k++).b) {
       if (in_one_gear && is_backward(k) != is_backward(passed()))
         return foot + (is_backward(k) ? distance : -distance) * direction(poses[k].theta);
       const Vec2 way = segment(k).b - foot;
       if (length(way) >= distance) return foot + distance / length(way) * way;
       distance -= length(way);
-      foot = segment(k).b;
     }
     return foot;
   }

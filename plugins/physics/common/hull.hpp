@@ -19,8 +19,7 @@ struct Hull {
   explicit Hull(const Shape& shape);
 
   std::vector<Span> pieces;
-  std::vector<Vec2> points;
-  std::vector<Vec2> normals;                // outward, of the edge from each point
+  std::vector<Vec2> points, normals;
   std::optional<detail::CapsuleTree> tree;  // of the pieces, if they are many
   double reach = 0;                         // m from the centroid to the furthest point
   double thickness = infinity;              // m; half the width of its narrowest part
@@ -28,12 +27,13 @@ struct Hull {
 
  private:
   void add(std::span<const Vec2> corners, double radius);
-  void add_polygon(std::span<const Vec2> corners, const Shape& shape);
   void add_line(std::span<const Vec2> corners, double shape_radius);
 };
 
 /// A capsule round a convex piece.
 Capsule enclose(std::span<const Vec2> corners, double radius);
+
+bool is_convex(std::span<const Vec2> polygon);
 
 /// Whether its command is a world velocity and a spin, as with the default model of an undriven
 /// body.

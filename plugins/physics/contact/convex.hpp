@@ -11,40 +11,34 @@ struct Piece {
   double radius = 0;
 };
 
-inline constexpr double least_length = 1e-12;  // m; anything shorter has no direction
-
-/// Where two pieces touch, or come nearest.
-struct Manifold {
+struct Meeting {
   double gap = infinity;  // m; negative where they overlap, and never above the true gap
   Vec2 normal, point;     // from the first toward the second, and halfway through the overlap
 };
 
 /// Only `gap` is set if that is above `limit`.
-Manifold collide(const Piece& first, const Piece& second, double limit);
+Meeting meet(const Piece& first, const Piece& second, double limit);
 
 inline Vec2 next_of(const Piece& piece, std::size_t k) {
   return piece.points[k + 1 < piece.points.size() ? k + 1 : 0];
 }
 
-inline Manifold collide_with_disc(const Piece& first, Vec2 center, double radius, double limit) {
+inline Meeting meet_disc(const Piece& first, Vec2 center, double radius, double limit) {
   Vec2 nearest = first.points[0], normal{1, 0};
   double distance = 0;
   if (first.points.size() > 1) {
     std::size_t face = 0;
     distance = -infinity;
     for (std::size_t k = 0; k < first.points.size(); ++k) {
-      const double own = dot(center - first.points[k], first.normals[k]);
-      if (own > distance) {
-        distance = own;
-        face = k;
-      }
+      if (const double own = dot(center - first.points[k], first.normals[k]); own > distance)
+        distance = own, face = k;
     }
     if (distance - radius > limit) return {distance - radius};
     normal = first.normals[face];
     const bool inside = distance <= 0 && first.points.size() > 2;
     nearest = inside ? center : Wall{first.points[face], next_of(first, face)}.nearest_to(center);
   }
-  if (const double apart = length(center - nearest); apart > least_length) {
+  if (const double apart = length(center - nearest); apart > 1e-12) {
     distance = apart;
     normal = 1 / apart * (center - nearest);
   }

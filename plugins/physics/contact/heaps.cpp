@@ -6,8 +6,8 @@ namespace contact {
 namespace {
 
 constexpr std::size_t heap_depth = 8;  // bodies over one centroid
-constexpr std::size_t partners = 8;    // that each body of a heap is parted from in a step
-constexpr double golden_angle = 2.399963229728653;  // rad; its multiples never line up
+constexpr std::size_t partners = 8;
+constexpr double golden_angle = 2.399963229728653;  // rad
 
 /// Visits the other bodies that cover a body's centroid, until `visit` returns false.
 void visit_covering(const Solver& solver, const World& world, Index i,
@@ -21,7 +21,7 @@ void visit_covering(const Solver& solver, const World& world, Index i,
 bool mark_heaps(Solver& solver, const World& world) {
   bool any = false;
   for (Index i = 0; i < world.bodies().moving; ++i) {
-    if (!solver.defs[i].takes_part) continue;
+    if (!solver.materials[i].takes_part) continue;
     std::size_t depth = 0;
     visit_covering(solver, world, i, [&](Index) {
       ++depth;
@@ -30,8 +30,7 @@ bool mark_heaps(Solver& solver, const World& world) {
     if (depth < heap_depth) continue;
     // Bodies on exactly one spot would all be parted along one line.
     Body& body = solver.bodies[i];
-    body.center =
-        body.center + resting_gap * direction(golden_angle * to_number(world.bodies().id[i]));
+    body.center = body.center + resting_gap * direction(golden_angle * to_number(world.bodies().id[i]));
     body.is_in_heap = true;
     any = true;
   }
@@ -46,7 +45,8 @@ void pair_within_heaps(Solver& solver, const World& world, std::span<const doubl
   for (std::size_t k = 0; k < heaped.size(); ++k) {
     const Index a = heaped[k];
     for (const Index b : heaped.subspan(k + 1, std::min(partners, heaped.size() - k - 1))) {
-      const double most = solver.defs[a].reach + solver.defs[b].reach + margins[a] + margins[b];
+      const double most =
+          solver.materials[a].reach + solver.materials[b].reach + margins[a] + margins[b];
       if (length(solver.bodies[a].center - solver.bodies[b].center) <= most)
         solver.pairs.push_back({a, b});
     }

@@ -1,5 +1,5 @@
-// The solver's last resort: bodies that it could not part go back to where they came from.
 #include <algorithm>
+#include <utility>
 
 #include "solver.hpp"
 
@@ -30,26 +30,23 @@ bool Solver::has_worsened(Pair& pair) {
   if (std::ranges::any_of(std::span(walls).subspan(pair.first_wall, pair.wall_count), is_crossed))
     return true;
   measure(pair);
-  if (pair.manifold.gap >= -deep_overlap) return false;
+  if (pair.meeting.gap >= -deep_overlap) return false;
   // What began deeper may still work its way out.
   const auto pose_of = [&](Index i) {
     return Pose{bodies[i].center.x, bodies[i].center.y, bodies[i].theta};
   };
   const Pose a = pose_of(pair.a), b = pose_of(pair.b);
   Pair before = pair;
-  before.measured_at = Pair::never;
+  before.measured_at = -1;
   for (const Index i : {pair.a, pair.b}) go_to(i, bodies[i].start);
   measure(before);
   go_to(pair.a, a);
   go_to(pair.b, b);
-  return pair.manifold.gap < before.manifold.gap - resting_gap;
+  return pair.meeting.gap < before.meeting.gap - resting_gap;
 }
 
 void Solver::hold_back(std::span<const std::uint32_t> island) {
-  // A body that goes back may now be in another's way.
-  bool again = true;
-  while (again) {
-    again = false;
+  for (bool again = true; std::exchange(again, false);) {
     for (const std::uint32_t k : island) {
       Pair& pair = pairs[k];
       const auto is_free = [&](Index i) { return !is_anchor(i) && !bodies[i].is_held; };
@@ -58,8 +55,7 @@ void Solver::hold_back(std::span<const std::uint32_t> island) {
       for (const Index i : {pair.a, pair.b}) {
         if (!is_free(i)) continue;
         go_to(i, bodies[i].start);
-        bodies[i].is_held = true;
-        again = true;
+        bodies[i].is_held = again = true;
       }
     }
   }

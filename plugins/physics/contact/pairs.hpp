@@ -1,11 +1,10 @@
-// The broad phase: it takes the world's bodies into the solver, and lists which may meet.
 #pragma once
 
 #include "solver.hpp"
 
 namespace contact {
 
-/// Fills the solver's body definitions, and places what never moves.
+/// Fills the solver's materials, and places what never moves.
 void describe_bodies(Solver& solver, const World& world);
 
 /// Lists the pairs that may meet if each moving body strays up to its margin, in m, from where the

@@ -6,19 +6,19 @@
 namespace contact {
 namespace {
 
-void apply_restitution(const Solver& solver, const Pair& pair, std::span<Velocity> velocities) {
+void restitute(const Solver& solver, const Pair& pair, std::span<Velocity> velocities) {
   const double restitution =
-      (solver.defs[pair.a].restitution + solver.defs[pair.b].restitution) / 2;
-  if (restitution == 0 || !pair.touches()) return;
-  const Vec2 normal = pair.manifold.normal;
+      (solver.materials[pair.a].restitution + solver.materials[pair.b].restitution) / 2;
+  if (restitution == 0 || !pair.collisions()) return;
+  const Vec2 normal = pair.meeting.normal;
   struct Side {
     Index i;
     double sign, lever;
     bool is_free;
   };
   const auto side = [&](Index i, double sign, bool gave_way) {
-    return Side{i, sign, cross(pair.manifold.point - solver.bodies[i].center, normal),
-                gave_way && solver.defs[i].passive};
+    return Side{i, sign, cross(pair.meeting.point - solver.bodies[i].center, normal),
+                gave_way && solver.materials[i].passive};
   };
   const std::array sides{side(pair.a, -1, pair.a_gave_way), side(pair.b, 1, pair.b_gave_way)};
   double approach = 0, parting = 0, weight = 0;
@@ -27,15 +27,15 @@ void apply_restitution(const Solver& solver, const Pair& pair, std::span<Velocit
     approach -= sign * (dot(solver.bodies[i].velocity, normal) + lever * solver.bodies[i].spin);
     parting += sign * (dot(velocities[i].linear, normal) + lever * velocities[i].spin);
     if (is_free)
-      weight += solver.defs[i].inverse_mass + solver.defs[i].inverse_inertia * lever * lever;
+      weight += solver.materials[i].per_mass + solver.materials[i].per_inertia * lever * lever;
   }
   if (weight == 0 || approach <= 0 || parting >= restitution * approach) return;
   const double impulse = (restitution * approach - parting) / weight;
   for (const auto& [i, sign, lever, is_free] : sides) {
     if (!is_free) continue;
     velocities[i].linear =
-        velocities[i].linear + sign * impulse * solver.defs[i].inverse_mass * normal;
-    velocities[i].spin += sign * impulse * solver.defs[i].inverse_inertia * lever;
+        velocities[i].linear + sign * impulse * solver.materials[i].per_mass * normal;
+    velocities[i].spin += sign * impulse * solver.materials[i].per_inertia * lever;
   }
 }
 
@@ -43,8 +43,7 @@ void apply_restitution(const Solver& solver, const Pair& pair, std::span<Velocit
 struct Cluster {
   Index root;
   bool is_driven, is_anchored;
-  double mass;           // kg
-  double before, after;  // twice the kinetic energy, without the pushes and with them
+  double mass, before, after;  // kg, and twice the energy
   Vec2 momentum;
   double top_speed;  // m/s that a push can give
 };
@@ -55,11 +54,12 @@ void rebound(const Solver& solver, std::span<Velocity> velocities, const World& 
   const std::span<Cluster> clusters = world.scratch<Cluster>(velocities.size());
   for (Index i = 0; i < clusters.size(); ++i) clusters[i] = {i};
   const auto cluster_of = [&](Index i) -> Cluster& {
-    return clusters[find_root(i, [&](Index k) -> Index& { return clusters[k].root; })];
+    while (clusters[i].root != i) i = clusters[i].root = clusters[clusters[i].root].root;
+    return clusters[i];
   };
   for (const Pair& pair : solver.pairs) {
     if (pair.impulse == 0) continue;
-    apply_restitution(solver, pair, velocities);
+    restitute(solver, pair, velocities);
     if (pair.b < clusters.size()) cluster_of(pair.b).root = cluster_of(pair.a).root;
   }
   for (const Pair& pair : solver.pairs) {
@@ -71,20 +71,21 @@ void rebound(const Solver& solver, std::span<Velocity> velocities, const World& 
     return solver.bodies[i].shift != Vec2{} || solver.bodies[i].turn != 0;
   };
   for (Index i = 0; i < clusters.size(); ++i) {
-    const BodyDef& def = solver.defs[i];
+    const Material& material = solver.materials[i];
     Cluster& cluster = cluster_of(i);
-    cluster.is_driven = cluster.is_driven || !def.passive;
-    // What is driven may hit with its rim, and a bounce gives twice the speed of the blow.
-    const double rim_speed = def.passive ? 0 : std::abs(solver.bodies[i].spin) * def.reach;
-    const double speed = length(solver.bodies[i].velocity) + rim_speed;
-    cluster.top_speed = std::max(cluster.top_speed, def.passive ? speed : 2 * speed);
-    if (!def.passive || !was_pushed(i)) continue;
+    cluster.is_driven = cluster.is_driven || !material.passive;
+    cluster.top_speed =
+        std::max(cluster.top_speed,
+                 (material.passive ? 1 : 2) *
+                     (length(solver.bodies[i].velocity) +
+                      std::abs(solver.bodies[i].spin) * (material.passive ? 0 : material.reach)));
+    if (!material.passive || !was_pushed(i)) continue;
     const auto energy = [&](Vec2 linear, double spin) {
-      return dot(linear, linear) / def.inverse_mass +
-             (def.inverse_inertia > 0 ? spin * spin / def.inverse_inertia : 0);
+      return dot(linear, linear) / material.per_mass +
+             (material.per_inertia > 0 ? spin * spin / material.per_inertia : 0);
     };
-    cluster.mass += 1 / def.inverse_mass;
-    cluster.momentum = cluster.momentum + 1 / def.inverse_mass * velocities[i].linear;
+    cluster.mass += 1 / material.per_mass;
+    cluster.momentum = cluster.momentum + 1 / material.per_mass * velocities[i].linear;
     cluster.before += energy(solver.bodies[i].velocity, solver.bodies[i].spin);
     cluster.after += energy(velocities[i].linear, velocities[i].spin);
   }
@@ -93,15 +94,14 @@ void rebound(const Solver& solver, std::span<Velocity> velocities, const World& 
     if (!was_pushed(i)) continue;
     if (cluster.is_driven) {
       // What is squeezed out of a heap must not shoot off.
-      const double speed = length(velocities[i].linear);
-      const double top_spin =
-          std::max(cluster.top_speed / solver.defs[i].reach, std::abs(solver.bodies[i].spin));
+      const double speed = length(velocities[i].linear),
+                   top_spin = std::max(cluster.top_speed / solver.materials[i].reach,
+                                       std::abs(solver.bodies[i].spin));
       if (speed > cluster.top_speed)
         velocities[i].linear = cluster.top_speed / speed * velocities[i].linear;
       velocities[i].spin = std::clamp(velocities[i].spin, -top_spin, top_spin);
     }
     if (cluster.is_driven || cluster.after <= cluster.before) continue;
-    // It keeps the cluster's momentum, and scales down all motion beside that.
     const Vec2 drift = cluster.is_anchored ? Vec2{} : 1 / cluster.mass * cluster.momentum;
     const double kept = cluster.mass * dot(drift, drift);
     const double share =

@@ -1,4 +1,3 @@
-// The velocities that bodies are left with once they have been parted.
 #pragma once
 
 #include "solver.hpp"

@@ -5,48 +5,32 @@
 
 namespace contact {
 
-inline constexpr double resting_gap = 1e-6;   // m that a push leaves between two bodies
-inline constexpr double touching_gap = 1e-5;  // m within which they are in contact
-inline constexpr double deep_overlap = 2e-3;  // m beyond which they count as stuck
+inline constexpr double resting_gap = 1e-6, touching_gap = 1e-5, deep_overlap = 2e-3;  // m
 
 /// Two bodies that may meet. `a` can move.
 struct Pair {
-  static constexpr double never = -1;
-
   Index a, b;
   std::uint32_t first_wall = 0, wall_count = 0;  // of `b`, if it has no hull
-  Manifold manifold;
-  double measured_at = never;     // the sum of their travels then
+  Meeting meeting;
+  double measured_at = -1;        // the sum of their travels then
   double depth = 0, impulse = 0;  // the greatest overlap, and the sum of the pushes in kg m
   bool a_gave_way = false, b_gave_way = false;
 
-  bool touches() const { return manifold.gap <= touching_gap; }
+  bool collisions() const { return meeting.gap <= touching_gap; }
 };
-
-/// The root of `i` in a union-find forest, where `parent_of(i)` is a reference to i's parent. It
-/// halves the path on its way.
-template <class ParentOf>
-Index find_root(Index i, const ParentOf& parent_of) {
-  while (parent_of(i) != i) {
-    const Index grandparent = parent_of(parent_of(i));
-    parent_of(i) = grandparent;
-    i = grandparent;
-  }
-  return i;
-}
 
 class Solver {
  public:
   double gravity = 0;  // m/s^2
-  std::vector<BodyDef> defs;
+  std::vector<Material> materials;
   std::vector<Body> bodies;
   std::vector<Pair> pairs;
   std::vector<Wall> walls;
   /// By body, a disc that has been found to hold no wall.
-  std::vector<std::pair<Vec2, double>> wall_free_discs;
+  std::vector<std::pair<Vec2, double>> clearings;
   bool has_heaps = false;
 
-  /// Call it once `defs` is filled.
+  /// Call it once the materials are there.
   void make_room();
   /// Sorts the pairs into islands, which share no body that can move.
   void find_islands(std::size_t moving);
@@ -61,16 +45,16 @@ class Solver {
 
  private:
   /// How a body answers a push.
-  struct Response {
+  struct Yield {
     Vec2 way;  // for each unit of the push
-    double inverse_mass = 0, inverse_inertia = 0, lever = 0;
+    double per_mass = 0, per_inertia = 0, lever = 0;
 
     double weight(Vec2 push) const {
-      return inverse_mass * dot(way, push) + inverse_inertia * lever * lever;
+      return per_mass * dot(way, push) + per_inertia * lever * lever;
     }
   };
 
-  bool is_anchor(Index i) const { return defs[i].inverse_mass == 0; }
+  bool is_anchor(Index i) const { return materials[i].per_mass == 0; }
   void move(Index i, Vec2 shift, double turn);
   void settle(std::span<std::uint32_t> island);
   /// Whatever the crush or the speed, no overlap grows deep and no centroid crosses a wall: the
@@ -79,33 +63,29 @@ class Solver {
   bool has_worsened(Pair& pair);
   void go_to(Index i, Pose pose);
   /// The pairs that a moving body is in.
-  std::span<const std::uint32_t> pairs_of(Index i) const {
-    return std::span(body_pairs_).subspan(bodies[i].first_pair, bodies[i].pair_count);
+  std::span<const std::uint32_t> links_of(Index i) const {
+    return std::span(links_).subspan(bodies[i].first_link, bodies[i].link_count);
   }
   void place_points(Index i, std::size_t first, std::size_t count);
   Piece piece_of(Index i, std::size_t k);
   Capsule circle_of(Index i) const;
-  void measure_with_disc(Pair& pair, Index disc, Index other) const;
+  bool measure_with_disc(Pair& pair, Index disc, Index other) const;
   /// Inline, as most calls find that the bodies have moved too little to matter.
   void measure(Pair& pair) {
     const double moved = bodies[pair.a].travel + bodies[pair.b].travel - pair.measured_at;
-    if (pair.measured_at < 0 || (moved != 0 && pair.manifold.gap - moved <= touching_gap))
+    if (pair.measured_at < 0 || (moved != 0 && pair.meeting.gap - moved <= touching_gap))
       measure_anew(pair);
   }
   void measure_anew(Pair& pair);
-  void list_pairs_by_body();
   void rank_pairs(std::span<std::uint32_t> island);
   bool correct(Pair& pair, int pass, std::uint64_t& visits);
-  Response response_to(Index i, Vec2 push, Vec2 point) const;
+  Yield yield(Index i, Vec2 push, Vec2 point) const;
   void block(Index i, Vec2 normal, Index by);
   double load_ahead(Index i, Vec2 push, double enough, std::uint64_t visit, int depth = 0);
 
   std::size_t moving_ = 0;
-  std::vector<Vec2> points_, normals_;        // of all hulls, placed in the world
-  std::vector<std::uint32_t> order_;          // the pairs' numbers, island by island
-  std::vector<std::uint32_t> island_starts_;  // in `order_`, and its end
-  std::vector<std::uint32_t> body_pairs_;     // the pairs' numbers, body by body
-  std::vector<std::uint32_t> roots_, ends_;   // only for `find_islands`
+  std::vector<Vec2> points_, normals_;
+  std::vector<std::uint32_t> order_, island_starts_, links_, roots_, ends_;
 };
 
 }  // namespace contact

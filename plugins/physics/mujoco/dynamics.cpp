@@ -7,12 +7,9 @@ namespace {
 
 constexpr double deep_overlap = 0.02;  // m; MuJoCo's soft contacts always overlap a little
 
-constexpr int actuators_per_body = 3;        // x, y and theta
-constexpr double least_level_normal = 1e-6;  // a contact with less is one from above or below
-
 }  // namespace
 
-void Dynamics::recompile_if_changed(const World& world, Scene& scene, std::size_t contacts) {
+void Dynamics::follow(const World& world, Scene& scene, std::size_t contacts) {
   if (std::string mjcf = scene.mjcf(world, contacts, false); mjcf != mjcf_) {
     data_.reset();
     mjcf_.clear();
@@ -32,8 +29,7 @@ void Dynamics::find_joints(const World& world) {
   int actuator = 0;
   for (int body = 1; body < m.nbody; ++body) {
     const bool is_root = m.body_parentid[body] == 0;
-    if (is_root) ++count;
-    const Index i = count - 1;
+    const Index i = is_root ? count++ : count - 1;
     object_of_body_.push_back(i);
     if (i >= world.bodies().moving) {
       if (m.body_jntnum[body] > 0)
@@ -49,8 +45,7 @@ void Dynamics::find_joints(const World& world) {
                  .first_position = static_cast<std::size_t>(m.jnt_qposadr[m.body_jntadr[body]]),
                  .first_speed = static_cast<std::size_t>(m.body_dofadr[body])});
       if (!is_passive(object)) {
-        joints.actuator = actuator;
-        actuator += actuators_per_body;
+        joints.actuator = std::exchange(actuator, actuator + 3);
         joints.grip = object.mass == infinity
                           ? infinity
                           : object.friction * m.body_subtreemass[body] * object.gravity /
@@ -58,20 +53,18 @@ void Dynamics::find_joints(const World& world) {
       }
     }
     for (int joint = m.body_jntadr[body]; joint < m.body_jntadr[body] + m.body_jntnum[body];
-         ++joint) {
-      constexpr std::size_t quaternion_size = 4;
-      joints_.back().positions += m.jnt_type[joint] == mjJNT_BALL ? quaternion_size : 1;
-    }
+         ++joint)
+      joints_.back().positions += m.jnt_type[joint] == mjJNT_BALL ? 4U : 1U;
     joints_.back().speeds += static_cast<std::size_t>(m.body_dofnum[body]);
   }
 }
 
-void Dynamics::write_state(const Joints& joints, const MovingBody& mover) const {
-  double* const position = data_->qpos + joints.first_position;
-  double* const speed = data_->qvel + joints.first_speed;
-  if (mover.joint_state.size() == joints.positions + joints.speeds) {
-    std::copy_n(mover.joint_state.data(), joints.positions, position);
-    std::copy_n(mover.joint_state.data() + joints.positions, joints.speeds, speed);
+void Dynamics::put(const Joints& joints, const Mover& mover) const {
+  double *const position = data_->qpos + joints.first_position, *const speed = data_->qvel +
+                                                                               joints.first_speed;
+  if (mover.inner.size() == joints.positions + joints.speeds) {
+    std::copy_n(mover.inner.data(), joints.positions, position);
+    std::copy_n(mover.inner.data() + joints.positions, joints.speeds, speed);
   } else {
     std::copy_n(model_->qpos0 + joints.first_position, joints.positions, position);
     std::fill_n(speed, joints.speeds, 0);
@@ -84,17 +77,18 @@ void Dynamics::write_state(const Joints& joints, const MovingBody& mover) const 
   speed[joints.turn()] = mover.velocity.spin;
 }
 
-void Dynamics::read_state(const Joints& joints, MovingBody& mover) const {
-  const double* const position = data_->qpos + joints.first_position;
-  const double* const speed = data_->qvel + joints.first_speed;
+void Dynamics::take(const Joints& joints, Mover& mover) const {
+  const double *const position = data_->qpos + joints.first_position, *const speed =
+                                                                          data_->qvel +
+                                                                          joints.first_speed;
   mover.pose = {position[0], position[1], wrap_angle(position[joints.turn()])};
   mover.velocity = {{speed[0], speed[1]}, speed[joints.turn()]};
-  mover.joint_state.assign(position, position + joints.positions);
-  mover.joint_state.insert(mover.joint_state.end(), speed, speed + joints.speeds);
+  mover.inner.assign(position, position + joints.positions);
+  mover.inner.insert(mover.inner.end(), speed, speed + joints.speeds);
 }
 
 /// A force range on each axis would let a robot push harder along a diagonal.
-void Dynamics::set_controls(const Joints& joints, Velocity wanted) const {
+void Dynamics::steer(const Joints& joints, Velocity wanted) const {
   if (joints.actuator < 0) return;
   const Vec2 velocity{data_->qvel[joints.first_speed], data_->qvel[joints.first_speed + 1]};
   const Vec2 lead = wanted.linear - velocity;
@@ -103,18 +97,18 @@ void Dynamics::set_controls(const Joints& joints, Velocity wanted) const {
   std::ranges::copy(std::array{target.x, target.y, wanted.spin}, data_->ctrl + joints.actuator);
 }
 
-bool Dynamics::step(const World& world, int substeps, std::span<MovingBody> movers) {
+bool Dynamics::step(const World& world, int substeps, std::span<Mover> movers) {
   mjData& d = *data_;
-  contacts_by_pair_.clear();
-  pair_contacts_.clear();
+  met_.clear();
+  presses_.clear();
   stuck_.clear();
   if (movers.empty()) return true;
   std::fill_n(d.qacc_warmstart, model_->nv, 0);
   std::fill_n(d.act, model_->na, 0);
   std::fill_n(d.warning, mjNWARNING, mjWarningStat{});
-  for (std::size_t i = 0; i < movers.size(); ++i) write_state(joints_[i], movers[i]);
+  for (std::size_t i = 0; i < movers.size(); ++i) put(joints_[i], movers[i]);
   for (int k = 1; k <= substeps; ++k) {
-    for (std::size_t i = 0; i < movers.size(); ++i) set_controls(joints_[i], movers[i].wanted);
+    for (std::size_t i = 0; i < movers.size(); ++i) steer(joints_[i], movers[i].wanted);
     mj_step(model_.get(), &d);
     if (d.warning[mjWARN_CONTACTFULL].number + d.warning[mjWARN_CNSTRFULL].number > 0) return false;
     for (int kind = 0; kind < mjNWARNING; ++kind) {
@@ -126,30 +120,30 @@ bool Dynamics::step(const World& world, int substeps, std::span<MovingBody> move
     }
     note_contacts(1.0 / substeps, k == substeps);
   }
-  for (std::size_t i = 0; i < movers.size(); ++i) read_state(joints_[i], movers[i]);
-  for (const auto& [pair, noted] : contacts_by_pair_) pair_contacts_.push_back(noted);
+  for (std::size_t i = 0; i < movers.size(); ++i) take(joints_[i], movers[i]);
+  for (const auto& [pair, press] : met_) presses_.push_back(press);
   return true;
 }
 
 void Dynamics::note_contacts(double share, bool is_last) {
-  const auto object_of = [&](int geom) {
-    return object_of_body_[static_cast<std::size_t>(model_->geom_bodyid[geom])];
-  };
   for (int k = 0; k < data_->ncon; ++k) {
     const mjContact& contact = data_->contact[k];
-    const Index first = object_of(contact.geom1), second = object_of(contact.geom2);
+    const Index first =
+                    object_of_body_[static_cast<std::size_t>(model_->geom_bodyid[contact.geom1])],
+                second =
+                    object_of_body_[static_cast<std::size_t>(model_->geom_bodyid[contact.geom2])];
     const Vec2 normal{contact.frame[0], contact.frame[1]};
     if (first == nobody || second == nobody || first == second || contact.efc_address < 0) continue;
     const CollisionPair pair{std::min(first, second), std::max(first, second)};
     if (is_last && contact.dist < -deep_overlap) stuck_.push_back(pair);
-    if (length(normal) < least_level_normal) continue;
-    contact::PairContact& noted = contacts_by_pair_[pair];
-    noted = {pair.a,
+    if (length(normal) < 1e-6) continue;
+    contact::Press& press = met_[pair];
+    press = {pair.a,
              pair.b,
              {contact.pos[0], contact.pos[1]},
              (first < second ? 1 : -1) / length(normal) * normal,
-             std::max(noted.depth, -contact.dist),
-             noted.force + share * length(normal) * data_->efc_force[contact.efc_address]};
+             std::max(press.depth, -contact.dist),
+             press.force + share * length(normal) * data_->efc_force[contact.efc_address]};
   }
 }
 

@@ -1,8 +1,8 @@
 // Stepping a compiled scene.
 #pragma once
 
-#include "../common/contact_recorder.hpp"
-#include "compiler.hpp"
+#include "../common/ledger.hpp"
+#include "engine.hpp"
 #include "scene.hpp"
 
 namespace extruded {
@@ -13,24 +13,24 @@ struct Velocity {
   double spin = 0;
 };
 
-struct MovingBody {
+struct Mover {
   Pose pose;
   Velocity velocity;
-  Velocity wanted;                  // if it is driven
-  std::vector<double> joint_state;  // positions and then speeds of its other joints
+  Velocity wanted;            // if it is driven
+  std::vector<double> inner;  // positions and then speeds of its other joints
 };
 
 /// It keeps nothing from one step to the next, so a clone or a restored state goes the same way.
 class Dynamics {
  public:
   /// Compiles the scene, unless that is as it was.
-  void recompile_if_changed(const World& world, Scene& scene, std::size_t contacts);
+  void follow(const World& world, Scene& scene, std::size_t contacts);
 
   /// Gives false, and leaves the movers as they were, if there was no room for the contacts.
-  bool step(const World& world, int substeps, std::span<MovingBody> movers);
+  bool step(const World& world, int substeps, std::span<Mover> movers);
 
   /// Of the last step, with their mean forces.
-  std::span<const contact::PairContact> pair_contacts() const { return pair_contacts_; }
+  std::span<const contact::Press> presses() const { return presses_; }
   /// The pairs that ended it deep in each other.
   std::span<const CollisionPair> stuck() const { return stuck_; }
 
@@ -41,14 +41,13 @@ class Dynamics {
     int actuator = -1;  // the first of three
     double grip = 0;    // the most by which a drive's target may lead its velocity, in m/s
 
-    /// The place of theta among its joints. A passive body has z before it.
     std::size_t turn() const { return actuator < 0 ? 3 : 2; }
   };
 
   void find_joints(const World& world);
-  void write_state(const Joints& joints, const MovingBody& mover) const;
-  void read_state(const Joints& joints, MovingBody& mover) const;
-  void set_controls(const Joints& joints, Velocity wanted) const;
+  void put(const Joints& joints, const Mover& mover) const;
+  void take(const Joints& joints, Mover& mover) const;
+  void steer(const Joints& joints, Velocity wanted) const;
   void note_contacts(double share, bool is_last);
 
   std::string mjcf_;
@@ -56,8 +55,8 @@ class Dynamics {
   std::unique_ptr<mjData, void (*)(mjData*)> data_{nullptr, mj_deleteData};
   std::vector<Joints> joints_;
   std::vector<Index> object_of_body_;
-  std::map<CollisionPair, contact::PairContact> contacts_by_pair_;
-  std::vector<contact::PairContact> pair_contacts_;
+  std::map<CollisionPair, contact::Press> met_;
+  std::vector<contact::Press> presses_;
   std::vector<CollisionPair> stuck_;
 };
 

@@ -4,7 +4,7 @@
 #include <paddock/output_file.hpp>
 #include <paddock/world_options.hpp>
 
-#include "compiler.hpp"
+#include "engine.hpp"
 #include "scene.hpp"
 
 namespace extruded {

@@ -1,4 +1,3 @@
-// Physics by MuJoCo: it hands over the bodies' state before each step, and takes it back after.
 #include <cstring>
 
 #include "dynamics.hpp"
@@ -17,13 +16,13 @@ class Mujoco {
     scene_ = std::make_unique<Scene>(keys);
     for (const std::string& path : scene_->further_files(setup.world())) setup.add_input(path);
     velocities_ = setup.state<double>("mujoco_velocity", slots, std::nan(""));
-    recorder_.build(setup);
+    ledger_.build(setup);
     setup.offer(keys);  // to the export
   }
 
   void reset(World& world) {
-    recorder_.clear();
-    joint_states_.clear();
+    ledger_.clear();
+    inner_.clear();
     objects_changed(world);
   }
 
@@ -31,44 +30,40 @@ class Mujoco {
     properties_ = body_properties(world);
     contacts_ = std::max(contacts_, usual_contacts(world));
     revision_ = world.geometry().revision();
-    dynamics_.recompile_if_changed(world, *scene_, contacts_);
-    std::erase_if(joint_states_, [&](const auto& entry) {
+    dynamics_.follow(world, *scene_, contacts_);
+    std::erase_if(inner_, [&](const auto& entry) {
       return world.index_of(entry.first) >= world.bodies().moving;
     });
   }
 
   /// As doubles: the count of movers; each one's id, count and numbers; and then the contacts.
   void save(ByteSink sink) const {
-    std::vector<double> numbers{static_cast<double>(joint_states_.size())};
-    for (const auto& [id, joint_state] : joint_states_) {
-      numbers.insert(numbers.end(),
-                     {static_cast<double>(id), static_cast<double>(joint_state.size())});
-      numbers.insert(numbers.end(), joint_state.begin(), joint_state.end());
+    std::vector<double> numbers{static_cast<double>(inner_.size())};
+    for (const auto& [id, inner] : inner_) {
+      numbers.insert(numbers.end(), {static_cast<double>(id), static_cast<double>(inner.size())});
+      numbers.insert(numbers.end(), inner.begin(), inner.end());
     }
     sink(std::as_bytes(std::span(numbers)));
-    recorder_.save(sink);
+    ledger_.save(sink);
   }
 
   void load(std::span<const std::byte> bytes) {
-    const auto read_number = [&] {
+    const auto next = [&] {
       double number = 0;
       if (bytes.size() < sizeof number) throw Error("its saved state is cut short");
       std::memcpy(&number, bytes.data(), sizeof number);
       bytes = bytes.subspan(sizeof number);
       return number;
     };
-    const auto read_count = [&] {
-      return static_cast<std::uint32_t>(std::fmin(std::fmax(read_number(), 0), Index{nobody}));
+    const auto whole = [&] {
+      return static_cast<std::uint32_t>(std::fmin(std::fmax(next(), 0), Index{nobody}));
     };
-    joint_states_.clear();
-    const std::uint32_t movers = read_count();
-    for (std::uint32_t mover = 0; mover < movers; ++mover) {
-      const ObjectId id{read_count()};
-      const std::uint32_t count = read_count();
-      std::vector<double>& joint_state = joint_states_[id];
-      for (std::uint32_t k = 0; k < count; ++k) joint_state.push_back(read_number());
+    inner_.clear();
+    for (std::uint32_t movers = whole(); movers > 0; --movers) {
+      std::vector<double>& inner = inner_[ObjectId{whole()}];
+      for (std::uint32_t count = whole(); count > 0; --count) inner.push_back(next());
     }
-    recorder_.load(bytes);
+    ledger_.load(bytes);
   }
 
   void integrate(Motion& motion) {
@@ -78,32 +73,29 @@ class Mujoco {
     for (Index i = 0; i < movers_.size(); ++i) movers_[i].pose = world.bodies().pose(i);
     motion.drive();
     for (Index i = 0; i < movers_.size(); ++i) start(motion, i);
-    while (true) {
-      const bool had_room = dynamics_.step(world, keys.substeps(world.clock().dt), movers_);
-      if (had_room) break;
+    while (!dynamics_.step(world, keys.substeps(world.clock().dt), movers_)) {
       contacts_ += contacts_ / 2;
       objects_changed(world);
     }
     for (Index i = 0; i < movers_.size(); ++i) finish(motion, i);
     motion.moved();
-    recorder_.record(dynamics_.pair_contacts(), world);
+    ledger_.record(dynamics_.presses(), world);
     has_stepped_ = true;
   }
 
   void resolve(Motion& motion) {
-    if (has_stepped_) motion.report(dynamics_.stuck());
+    if (std::exchange(has_stepped_, false)) motion.report(dynamics_.stuck());
     else motion.collide(0);
-    has_stepped_ = false;
   }
 
  private:
   enum Slot : std::uint8_t { actual = 0, lagging = 3, slots = 6 };  // each x, y and spin
 
-  Velocity stored(Index i, Slot slot) const {
+  Velocity kept(Index i, Slot slot) const {
     const std::span<const double> own = velocities_[i].subspan(slot);
     return {{own[0], own[1]}, own[2]};
   }
-  void store(Index i, Slot slot, Velocity velocity) const {
+  void keep(Index i, Slot slot, Velocity velocity) const {
     std::ranges::copy(std::array{velocity.linear.x, velocity.linear.y, velocity.spin},
                       velocities_[i].begin() + slot);
   }
@@ -113,41 +105,41 @@ class Mujoco {
     const Motion::State& state = motion.state();
     const BodyProperties& object = properties_[i];
     const double dt = motion.world().clock().dt;
-    MovingBody& mover = movers_[i];
-    mover.joint_state = joint_states_[motion.world().bodies().id[i]];
+    Mover& mover = movers_[i];
+    mover.inner = inner_[motion.world().bodies().id[i]];
     if (is_passive(object)) {
       mover.velocity = {{state.last_command[0][i], state.last_command[1][i]},
                         state.last_command[2][i]};
       return;
     }
     if (std::isnan(velocities_[i][0])) std::ranges::fill(velocities_[i], 0);
-    const Velocity last = stored(i, lagging);
+    const Velocity last = kept(i, lagging);
     const double share = object.drive_lag > dt ? dt / object.drive_lag : 1;
     const Vec2 wanted = 1 / dt * (Vec2{state.x[i], state.y[i]} - mover.pose.position());
-    mover.velocity = stored(i, actual);
+    mover.velocity = kept(i, actual);
     mover.wanted = {
         last.linear + share * (wanted - last.linear),
         last.spin + share * (wrap_angle(state.theta[i] - mover.pose.theta) / dt - last.spin)};
-    store(i, lagging, mover.wanted);
+    keep(i, lagging, mover.wanted);
   }
 
   /// The stored command becomes what the body has really done.
   void finish(Motion& motion, Index i) {
     const Motion::State& state = motion.state();
     const BodyProperties& object = properties_[i];
-    const auto& [pose, velocity, wanted, joint_state] = movers_[i];
+    const auto& [pose, velocity, wanted, inner] = movers_[i];
     state.x[i] = pose.x;
     state.y[i] = pose.y;
     state.theta[i] = pose.theta;
-    store(i, actual, velocity);
-    if (is_passive(object)) store(i, lagging, {});
-    joint_states_[motion.world().bodies().id[i]] = joint_state;
+    keep(i, actual, velocity);
+    if (is_passive(object)) keep(i, lagging, {});
+    inner_[motion.world().bodies().id[i]] = inner;
     const Vec2 own = unrotate(velocity.linear, direction(state.previous_theta[i]));
     for (std::size_t k = 0; k < object.command_size; ++k) {
       const Axis axis = object.layout->axis(k);
       double& command = state.last_command[k][i];
-      if (axis == Axis::forward) command = own.x;
-      else if (axis == Axis::leftward) command = own.y;
+      if (axis == Axis::forward || axis == Axis::leftward)
+        command = axis == Axis::forward ? own.x : own.y;
       else if (axis == Axis::turn_rate) command = velocity.spin;
       else if (is_passive(object)) command = k == 0 ? velocity.linear.x : velocity.linear.y;
     }
@@ -155,12 +147,12 @@ class Mujoco {
 
   std::unique_ptr<Scene> scene_;
   Dynamics dynamics_;
-  contact::ContactRecorder recorder_;
+  contact::Ledger ledger_;
   Channel<double> velocities_;
   std::vector<BodyProperties> properties_;
-  std::map<ObjectId, std::vector<double>> joint_states_;
-  std::vector<MovingBody> movers_;
-  std::size_t contacts_ = 0;  // that the model has room for
+  std::map<ObjectId, std::vector<double>> inner_;
+  std::vector<Mover> movers_;
+  std::size_t contacts_ = 0;
   std::uint64_t revision_ = 0;
   bool has_stepped_ = false;
 };

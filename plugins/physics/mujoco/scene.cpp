@@ -5,17 +5,14 @@
 #include <paddock/text.hpp>
 
 #include "../common/hull.hpp"
-#include "attached_model.hpp"
-#include "compiler.hpp"
+#include "engine.hpp"
+#include "graft.hpp"
 
 namespace extruded {
 namespace {
 
-constexpr double line_width = 0.004;       // m
-constexpr double immovable = 1e6;          // kg, in place of infinity
-constexpr double least_inertia = 1e-9;     // kg, or kg m²; MuJoCo refuses none
-constexpr double static_height = 1.5;      // of a moving body's, so that nothing rides over a wall
-constexpr double wheel_clearance = 0.001;  // m
+constexpr double line_width = 0.004;  // m
+constexpr double immovable = 1e6;     // kg
 constexpr std::size_t most_contacts = 3000, most_geoms = 200'000;
 
 // The bits of contype and conaffinity: 1 is for users' geoms, 2 for feet, and 4 for sides. Only
@@ -28,23 +25,6 @@ constexpr std::string_view classes = R"(<default>
 </default>
 )";
 
-/// Of a spring that gives back this share of a body's speed.
-double damping_ratio(double restitution) {
-  // Even critical damping gives back an eighth of the speed, so a dead contact gets more.
-  constexpr double dead = 4;
-  constexpr double least = 0.02;  // with less, a contact would never come to rest
-  const double lost = -std::log(restitution);
-  return lost == infinity ? dead : std::max(lost / std::hypot(pi, lost), least);
-}
-
-bool is_rectangle(std::span<const Vec2> points) {
-  constexpr double tolerance = 1e-9;  // m² and m
-  if (points.size() != 4) return false;
-  const Vec2 along = points[1] - points[0], across = points[3] - points[0];
-  return std::abs(dot(along, across)) < tolerance &&
-         length(points[1] + across - points[2]) < tolerance;
-}
-
 class Extruder {
  public:
   Extruder(const World& world, const SceneKeys& keys)
@@ -56,22 +36,22 @@ class Extruder {
     object_ = object;
     const bool moves = i < bodies.moving;
     name_ = fmt::format("{}_{}", bodies.id[i], escape_xml(object_.name));
-    height_ = keys_.height * (moves ? 1 : static_height);
+    height_ = keys_.height * (moves ? 1 : 1.5);
     has_feet_ = moves && is_passive(object_);
     is_solid_ = !bodies.is(i, flag::unobstructed);
     // The wheels of a file's own model must not drag on the floor, as the actuators do their work.
-    bodies_ += fmt::format(
-        R"(<body name="{}" pos="{} {} {}" euler="0 0 {}"{}>)"
-        "\n",
-        name_, pose.x, pose.y, file.empty() || has_feet_ ? 0 : wheel_clearance, pose.theta,
-        file.empty() ? "" : fmt::format(R"( childclass="{}/main")", bodies.id[i]));
+    bodies_ +=
+        fmt::format(R"(<body name="{}" pos="{} {} {}" euler="0 0 {}"{}>)"
+                    "\n",
+                    name_, pose.x, pose.y, file.empty() || has_feet_ ? 0 : 0.001, pose.theta,
+                    file.empty() ? "" : fmt::format(R"( childclass="{}/main")", bodies.id[i]));
     const Shape& shape = world_.geometry().shape(i);
     const contact::Hull hull(shape);
     if (moves) add_joints(pose, shape.centroid, hull.gyration);
     if (!file.empty()) {
-      const AttachedModel attached(object_.model_file, file, fmt::format("{}/", bodies.id[i]));
-      bodies_ += attached.body;
-      sections_ += attached.sections;
+      const Graft graft(object_.model_file, file, fmt::format("{}/", bodies.id[i]));
+      bodies_ += graft.body;
+      sections_ += graft.sections;
     } else if (bodies.is(i, flag::map)) {
       add_map(i);
     } else {
@@ -88,8 +68,6 @@ class Extruder {
   std::string finish(std::size_t contacts) const {
     const Box extent = world_.extent();
     const Vec2 middle = 0.5 * (extent.low + extent.high), half = extent.high - middle;
-    // A contact takes three constraint rows, and the spare ones are for users' joints and tendons.
-    constexpr std::size_t rows_per_contact = 3, spare_rows = 100;
     return fmt::format(
         R"(<mujoco model="paddock">
 <compiler angle="radian" autolimits="true" strippath="false"/>
@@ -105,17 +83,16 @@ class Extruder {
 {}</actuator>
 {}</mujoco>
 )",
-        timestep_, -world_.keys<WorldPhysicsKeys>().gravity, contacts,
-        rows_per_contact * contacts + spare_rows, classes, meshes_, middle.x, middle.y, half.x,
-        half.y, bodies_, actuators_, sections_);
+        timestep_, -world_.keys<WorldPhysicsKeys>().gravity, contacts, 3 * contacts + 100, classes,
+        meshes_, middle.x, middle.y, half.x, half.y, bodies_, actuators_, sections_);
   }
 
  private:
   /// Each joint's position is the world's coordinate.
   void add_joints(Pose pose, Vec2 centroid, double gyration) {
-    const double mass = std::clamp(object_.mass, least_inertia, immovable);
-    const double inertia = std::clamp(object_.inertia.value_or(mass * gyration), least_inertia,
-                                      immovable * (1 + gyration));
+    const double mass = std::clamp(object_.mass, 1e-9, immovable);
+    const double inertia =
+        std::clamp(object_.inertia.value_or(mass * gyration), 1e-9, immovable * (1 + gyration));
     bodies_ += fmt::format(R"(<inertial pos="{} {} {}" mass="{}" diaginertia="{} {} {}"/>)"
                            "\n",
                            centroid.x, centroid.y, height_ / 2, mass, inertia, inertia, inertia);
@@ -125,11 +102,11 @@ class Extruder {
           fmt::format(R"(<joint name="{}/{}" class="side" type="{}" axis="{} {} {}" ref="{}"/>)"
                       "\n",
                       name_, axis, type, way.x, way.y, way == Vec2{} ? 1 : 0, start);
-      constexpr double stable_gain = 0.9;  // of the load over the time step; at 1 it would ring
+      // The stiffest gain that is stable.
       if (!has_feet_)
         actuators_ += fmt::format(R"(<velocity name="{0}/{1}" joint="{0}/{1}" kv="{2}"/>)"
                                   "\n",
-                                  name_, axis, stable_gain * load / timestep_);
+                                  name_, axis, 0.9 * load / timestep_);
     };
     add_joint("x", "slide", unrotate({1, 0}, direction(pose.theta)), pose.x, mass);
     add_joint("y", "slide", unrotate({0, 1}, direction(pose.theta)), pose.y, mass);
@@ -138,18 +115,20 @@ class Extruder {
   }
 
   void add_geom(std::string_view role, const std::string& form, bool is_shown) {
-    ++geoms_;
-    if (geoms_ > most_geoms)
+    if (++geoms_ > most_geoms)
       throw Error(fmt::format("the scene has more than the limit of {} geoms", most_geoms), "name");
     // A spring that is as stiff as the time step allows, and damped to give the restitution.
-    constexpr double stiffest = 2.5;  // time steps in its time constant; MuJoCo needs 2 at least
-    const double damping = role == "foot" ? 1 : damping_ratio(object_.restitution);
+    // Even critical damping gives back an eighth of the speed, so a dead one gets more.
+    const double lost = -std::log(object_.restitution);
+    const double damping = role == "foot"     ? 1
+                           : lost == infinity ? 4
+                                              : std::max(lost / std::hypot(pi, lost), 0.02);
     const Color color = object_.color;
     bodies_ +=
         fmt::format(R"(<geom class="{}" {} friction="{} 0 0" solref="{} {}" rgba="{} {} {} 1"{}/>)"
                     "\n",
-                    role, form, object_.friction, stiffest * timestep_ / std::min(damping, 1.0),
-                    damping, color.r, color.g, color.b, is_shown ? "" : R"( group="3")");
+                    role, form, object_.friction, 2.5 * timestep_ / std::min(damping, 1.0), damping,
+                    color.r, color.g, color.b, is_shown ? "" : R"( group="3")");
   }
 
   /// Its side and its foot, of which one is shown.
@@ -173,22 +152,17 @@ class Extruder {
       // MuJoCo meets a capsule exactly, and a cylinder only by iteration.
       const std::string place = fmt::format(R"(pos="{} {} {}" size="{} {}")", points[0].x,
                                             points[0].y, height_ / 2, radius, height_ / 2);
-      add_geoms(R"(type="capsule" )" + place, R"(type="cylinder" )" + place);
-      return;
+      return add_geoms(R"(type="capsule" )" + place, R"(type="cylinder" )" + place);
     }
     const Vec2 along = points[1] - points[0];
     const double angle = std::atan2(along.y, along.x);
-    if (points.size() == 2) {
-      add_box(points[0] + 0.5 * along, {length(along) / 2, line_width / 2}, angle);
-    } else if (is_rectangle(points)) {
-      const Vec2 across = points.back() - points[0];
-      add_box(points[0] + 0.5 * (along + across), {length(along) / 2, length(across) / 2}, angle);
-    } else {
-      add_mesh(points);
-    }
-  }
-
-  void add_mesh(std::span<const Vec2> points) {
+    if (points.size() == 2)
+      return add_box(points[0] + 0.5 * along, {length(along) / 2, line_width / 2}, angle);
+    if (const Vec2 across = points.back() - points[0];
+        points.size() == 4 && std::abs(dot(along, across)) < 1e-9 &&
+        length(points[1] + across - points[2]) < 1e-9)
+      return add_box(points[0] + 0.5 * (along + across), {length(along) / 2, length(across) / 2},
+                     angle);
     meshes_ += fmt::format(R"(<mesh name="{}" vertex=")", geoms_);
     for (const Vec2 point : points)
       meshes_ += fmt::format("{0} {1} 0 {0} {1} {2} ", point.x, point.y, height_);
@@ -197,7 +171,6 @@ class Extruder {
     add_geoms(mesh, mesh);
   }
 
-  /// Covers the occupied cells with boxes, each as wide and then as high as it can be.
   void add_map(Index map) {
     const Grid& grid = world_.geometry().grid();
     const Vec2 cell = grid.cell_size();
@@ -220,8 +193,7 @@ class Extruder {
               half, 0);
     }
     const Box extent = world_.extent();
-    const double everywhere = 10 * length(extent.size());  // m; walls may lie outside the world
-    world_.geometry().walls(extent.low, everywhere, {}, [&](const Wall& wall) {
+    world_.geometry().walls(extent.low, 10 * length(extent.size()), {}, [&](const Wall& wall) {
       if (wall.object == map && wall.two_sided) add_piece(std::array{wall.a, wall.b}, 0);
     });
   }
@@ -247,12 +219,9 @@ bool is_passive(const BodyProperties& object) {
 }
 
 std::size_t usual_contacts(const World& world) {
-  // A passive body also stands on the floor.
-  constexpr std::size_t spare = 30, per_passive_body = 6, per_driven_body = 2;
-  std::size_t count = spare;
+  std::size_t count = 30;
   const std::vector<BodyProperties> properties = body_properties(world);
-  for (Index i = 0; i < world.bodies().moving; ++i)
-    count += is_passive(properties[i]) ? per_passive_body : per_driven_body;
+  for (Index i = 0; i < world.bodies().moving; ++i) count += is_passive(properties[i]) ? 6U : 2U;
   return count;
 }
 
@@ -280,12 +249,11 @@ std::string Scene::mjcf(const World& world, std::size_t contacts, bool in_place)
   const Bodies& bodies = world.bodies();
   const std::vector<BodyProperties> properties = body_properties(world);
   Extruder extruder(world, keys_);
-  constexpr double spacing = 10;  // m, of bodies that stand apart
   Vec2 aside = world.extent().high;
   for (Index i = 0; i < bodies.size; ++i) {
-    aside.x += spacing;
+    aside.x += 10;
     extruder.add(i, properties[i],
-                 in_place || i >= bodies.moving ? bodies.pose(i) : Pose{aside.x, aside.y + spacing},
+                 in_place || i >= bodies.moving ? bodies.pose(i) : Pose{aside.x, aside.y + 10},
                  model_text(properties[i].model_file));
   }
   return extruder.finish(contacts);

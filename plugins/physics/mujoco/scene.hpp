@@ -25,9 +25,7 @@ struct SceneKeys {
           .between(0.01, 100)};
 
   int substeps(double dt) const {
-    constexpr double rounding = 1e-9;  // so that an exact multiple takes no extra step
-    constexpr double most = 1e6;
-    return static_cast<int>(std::fmin(std::fmax(std::ceil(dt / timestep - rounding), 1), most));
+    return static_cast<int>(std::fmin(std::fmax(std::ceil(dt / timestep - 1e-9), 1), 1e6));
   }
 };
 

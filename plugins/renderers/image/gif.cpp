@@ -17,11 +17,11 @@ constexpr std::uint32_t no_pixel = 0xFFFF'FFFF;           // unlike any colour
 constexpr double ticks_per_second = 100;
 
 /// Viewers slow down a GIF that is faster, so frames are left out to keep its time right.
-constexpr double greatest_fps = 50;
+constexpr double greatest_gif_fps = 50;
 
 std::uint64_t stride_for(double fps) {
   constexpr double rounding = 1e-9;
-  return static_cast<std::uint64_t>(std::ceil(fps / greatest_fps - rounding));
+  return static_cast<std::uint64_t>(std::ceil(fps / greatest_gif_fps - rounding));
 }
 
 std::uint32_t color_at(Pixels frame, std::size_t x, std::size_t y) {

@@ -6,15 +6,15 @@
 namespace coverage {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-Json figures_of(std::span<const std::uint32_t> counts, std::uint32_t target_k) {
+OrderedJson figures_of(std::span<const std::uint32_t> counts, std::uint32_t target_k) {
   const auto mean = [&](const auto& value) {
     double sum = 0;
     for (const std::uint32_t count : counts) sum += value(count);
     return counts.empty() ? 0 : sum / static_cast<double>(counts.size());
   };
-  Json figures{{"n_points", counts.size()}};
+  OrderedJson figures{{"n_points", counts.size()}};
   for (const auto& [key, k] : {std::pair("fraction_covered", target_k),
                                {"fraction_covered_k1", 1U},
                                {"fraction_covered_k2", 2U},
@@ -26,8 +26,8 @@ Json figures_of(std::span<const std::uint32_t> counts, std::uint32_t target_k) {
   return figures;
 }
 
-Json named(const std::string& name, const Json& figures) {
-  Json row{{"name", name}};
+OrderedJson named(const std::string& name, const OrderedJson& figures) {
+  OrderedJson row{{"name", name}};
   row.update(figures);
   return row;
 }
@@ -80,11 +80,11 @@ std::vector<Gap> find_gaps(const Counts& cover) {
 }
 
 /// The largest gaps.
-Json uncovered_of(const Counts& cover) {
+OrderedJson uncovered_of(const Counts& cover) {
   constexpr std::size_t most_listed = 10;
   std::vector<Gap> gaps = find_gaps(cover);
   std::ranges::stable_sort(gaps, std::greater(), &Gap::size);
-  Json list = Json::array();
+  OrderedJson list = OrderedJson::array();
   for (const Gap& gap : std::span(gaps).first(std::min(gaps.size(), most_listed))) {
     const Vec2 middle = 1 / static_cast<double>(gap.size) * gap.sum;
     list.push_back({{"centroid", {middle.x, middle.y}},
@@ -100,13 +100,14 @@ Json uncovered_of(const Counts& cover) {
 std::string Counts::report(std::string_view world, std::span<const Region> regions) const {
   const std::span<const std::uint32_t> all = counts, area = all.first(survey.cells.size()),
                                        objects = all.subspan(area.size());
-  Json placements = Json::array(), contributions = Json::array(), per_region = Json::array();
+  OrderedJson placements = OrderedJson::array(), contributions = OrderedJson::array(),
+              per_region = OrderedJson::array();
   for (std::size_t k = 0; k < sensors.size(); ++k) {
     const PlacedSensor& sensor = sensors[k];
     placements.push_back({{"type", sensor.type},
                           {"pos", {sensor.placed.x, sensor.placed.y, 0}},
                           {"rpy", {0, 0, sensor.placed.theta}},
-                          {"config", Json::parse(sensor.config)},
+                          {"config", OrderedJson::parse(sensor.config)},
                           {"label", sensor.label}});
     // The range is the sensor's own claim, so it stands beside what was counted with it.
     contributions.push_back(
@@ -119,13 +120,14 @@ std::string Counts::report(std::string_view world, std::span<const Region> regio
          {"range_max", sensor.range_max},
          {"cost", sensor.cost}});
   }
-  std::vector<Json> per_object;
+  std::vector<OrderedJson> per_object;
   for (const Survey::Surface& surface : survey.surfaces)
     per_object.push_back(
         named(surface.name, figures_of(all.subspan(surface.first, surface.count), target.k)));
-  std::stable_sort(per_object.begin(), per_object.end(), [](const Json& a, const Json& b) {
-    return a["fraction_covered"] < b["fraction_covered"];
-  });
+  std::stable_sort(per_object.begin(), per_object.end(),
+                   [](const OrderedJson& a, const OrderedJson& b) {
+                     return a["fraction_covered"] < b["fraction_covered"];
+                   });
   for (const Region& region : regions) {
     std::vector<std::uint32_t> inside;
     for (std::size_t k = 0; k < (area.empty() ? all : area).size(); ++k) {
@@ -133,17 +135,17 @@ std::string Counts::report(std::string_view world, std::span<const Region> regio
     }
     per_region.push_back(named(region.name, figures_of(inside, target.k)));
   }
-  return Json{{"world", printable(world)},
-              {"target", {{"k", target.k}, {"frac", target.fraction}}},
-              {"target_met", meets_target()},
-              {"placements", placements},
-              {"achieved", figures_of(area.empty() ? objects : area, target.k)},
-              {"achieved_objects", figures_of(objects, target.k)},
-              {"per_object", per_object},
-              {"per_region", per_region},
-              {"per_sensor_contribution", contributions},
-              {"uncovered_regions", uncovered_of(*this)}}
-             .dump(1, ' ', true, Json::error_handler_t::replace) +
+  return OrderedJson{{"world", printable(world)},
+                     {"target", {{"k", target.k}, {"frac", target.fraction}}},
+                     {"target_met", meets_target()},
+                     {"placements", placements},
+                     {"achieved", figures_of(area.empty() ? objects : area, target.k)},
+                     {"achieved_objects", figures_of(objects, target.k)},
+                     {"per_object", per_object},
+                     {"per_region", per_region},
+                     {"per_sensor_contribution", contributions},
+                     {"uncovered_regions", uncovered_of(*this)}}
+             .dump(1, ' ', true, OrderedJson::error_handler_t::replace) +
          '\n';
 }
 

@@ -24,13 +24,11 @@ class Fog {
     extent_ = setup.world().extent();
     const Vec2 size = extent_.size();
     const Grid& map = setup.world().geometry().grid();
-    constexpr double default_side = 0.1;  // m
-    constexpr double most_cells = 1 << 28;
-    const double side = resolution.value_or(
-        map.columns > 0 ? size.x / static_cast<double>(map.columns) : default_side);
-    const double columns = std::max(std::nearbyint(size.x / side), 1.0);
-    const double rows = std::max(std::nearbyint(size.y / side), 1.0);
-    if (columns * rows > most_cells)
+    const double side =
+        resolution.value_or(map.columns > 0 ? size.x / static_cast<double>(map.columns) : 0.1);
+    const double columns = std::max(std::nearbyint(size.x / side), 1.0),
+                 rows = std::max(std::nearbyint(size.y / side), 1.0);
+    if (columns * rows > 1 << 28)
       throw Error("the fog would have more than 2^28 cells; give a larger resolution",
                   "resolution");
     columns_ = static_cast<std::size_t>(columns);
@@ -46,10 +44,8 @@ class Fog {
     tile_columns_ = (columns_ + tile - 1) / tile;
     std::vector<std::uint8_t> unseen(tile_columns_ * ((rows_ + tile - 1) / tile));
     for (std::size_t k = 0; k < unseen.size(); ++k) {
-      // The last tiles of each row and column may be cut short.
-      const std::size_t width = std::min(tile, columns_ - k % tile_columns_ * tile);
-      const std::size_t height = std::min(tile, rows_ - k / tile_columns_ * tile);
-      unseen[k] = static_cast<std::uint8_t>(width * height);
+      unseen[k] = static_cast<std::uint8_t>(std::min(tile, columns_ - k % tile_columns_ * tile) *
+                                            std::min(tile, rows_ - k / tile_columns_ * tile));
     }
     unseen_ = setup.shared<std::uint8_t>("unexplored_in_tiles", unseen);
     ranges_ = setup.input<float>("ranges", Setup::Need::optional);
@@ -112,11 +108,9 @@ class Fog {
       if (!is_seen(column, row)) reveal(column, row);
       return 1;
     }
-    // The whole tile has been seen, so the beam may skip to its edge.
-    constexpr double rounding_margin = 1e-6;  // of a cell
     const auto to_edge = [](double place, std::uint32_t cell, double strides) {
       const double within = place - (cell - cell % std::uint32_t{tile});
-      return ((strides > 0 ? tile - within : within) - rounding_margin) * std::abs(strides);
+      return ((strides > 0 ? tile - within : within) - 1e-6) * std::abs(strides);
     };
     const double room = std::min(to_edge(x, column, per_cell.x), to_edge(y, row, per_cell.y));
     return 1 + static_cast<std::int64_t>(std::max(room, 0.0));
@@ -128,23 +122,18 @@ class Fog {
                         rotate({mount[view::mount_x], mount[view::mount_y]}, bodies.heading(i));
     const double spacing = std::min(cell_.x, cell_.y) / 2;
     // Only points this near to the sensor, and no nearer, can lie in the world.
-    const double to_middle = length(origin - 0.5 * (extent_.low + extent_.high));
-    const double half = length(extent_.size()) / 2;
+    const double to_middle = length(origin - 0.5 * (extent_.low + extent_.high)),
+                 half = length(extent_.size()) / 2;
     const auto first = static_cast<std::int64_t>(std::max(to_middle - half, 0.0) / spacing);
     for (std::size_t k = 0; k < ranges_[i].size(); ++k) {
       const Vec2 way = direction(bodies.theta[i] + mount[view::mount_theta] + angles_[i][k]);
       const double range = std::min<double>(ranges_[i][k], to_middle + half);
       const auto strides = [&](double cell, double share) {
-        constexpr double most = 1e12;  // in place of infinity, for a beam along an axis
-        return std::clamp(cell / (spacing * share), -most, most);
+        return std::clamp(cell / (spacing * share), -1e12, 1e12);
       };
       const Vec2 per_cell{strides(cell_.x, way.x), strides(cell_.y, way.y)};
-      std::int64_t n = first;
-      while (static_cast<double>(n) * spacing < range) {
-        const std::int64_t skipped =
-            reveal_point(origin + static_cast<double>(n) * spacing * way, per_cell);
-        n += skipped;
-      }
+      for (std::int64_t n = first; static_cast<double>(n) * spacing < range;)
+        n += reveal_point(origin + static_cast<double>(n) * spacing * way, per_cell);
       reveal_point(origin + std::max(range, 0.0) * way, per_cell);
     }
   }
@@ -157,17 +146,15 @@ class Fog {
     };
     const Vec2 from = apex - extent_.low;
     const double least_cosine = std::cos(std::min(angle / 2, pi));
-    const std::size_t first_row = place(from.y - reach, cell_.y, rows_);
-    const std::size_t last_row = place(from.y + reach, cell_.y, rows_);
-    const std::size_t first_column = place(from.x - reach, cell_.x, columns_);
-    const std::size_t last_column = place(from.x + reach, cell_.x, columns_);
-    for (std::size_t row = first_row; row <= last_row; ++row) {
-      for (std::size_t column = first_column; column <= last_column; ++column) {
-        if (unseen_around(column, row) == 0) column |= tile - 1;  // on to the tile's last column
+    for (std::size_t row = place(from.y - reach, cell_.y, rows_);
+         row <= place(from.y + reach, cell_.y, rows_); ++row) {
+      for (std::size_t column = place(from.x - reach, cell_.x, columns_);
+           column <= place(from.x + reach, cell_.x, columns_); ++column) {
+        if (unseen_around(column, row) == 0) column |= tile - 1;
         if (column >= columns_ || is_seen(column, row)) continue;
-        const Vec2 center{(static_cast<double>(column) + 0.5) * cell_.x,
-                          (static_cast<double>(row) + 0.5) * cell_.y};
-        const Vec2 way = center - from;
+        const Vec2 way = Vec2{(static_cast<double>(column) + 0.5) * cell_.x,
+                              (static_cast<double>(row) + 0.5) * cell_.y} -
+                         from;
         if (length(way) <= reach &&
             (angle >= 2 * pi || dot(way, heading) >= least_cosine * length(way)))
           reveal(column, row);
@@ -178,9 +165,8 @@ class Fog {
   Box extent_;
   Vec2 cell_;
   std::size_t columns_ = 0, rows_ = 0, tile_columns_ = 0;
-  Channel<std::uint8_t> seen_;    // 1 for each cell that has been
-  Channel<std::uint8_t> unseen_;  // how many cells of each tile have not
-  Channel<std::int64_t> count_;   // of seen cells
+  Channel<std::uint8_t> seen_, unseen_;
+  Channel<std::int64_t> count_;
   Channel<double> share_;
   Input<float> ranges_;
   Input<double> angles_, view_, sector_;

@@ -114,13 +114,13 @@ std::size_t append_states(OwnedWorld& owner, nb::handle bytes) {
 nb::tuple plan(OwnedWorld& owner, const std::string& setting, std::optional<std::int64_t> id,
                double radius, std::array<double, 3> start, std::array<double, 3> goal, Flags skip,
                std::uint64_t seed, bool with_search) {
-  constexpr double farthest = 1e8;  // m; the engine's limit on any coordinate
+  constexpr double farthest_pose = 1e8;  // m; the engine's limit on any coordinate
   const double goal_heading = std::isnan(goal[2]) ? 0 : goal[2];
   for (const double number : {start[0], start[1], start[2], goal[0], goal[1], goal_heading}) {
-    if (!(std::abs(number) <= farthest))
+    if (!(std::abs(number) <= farthest_pose))
       throw Error("the start or the goal is not finite, or is too far away");
   }
-  if (!(radius >= 0 && radius <= farthest)) throw Error("a radius is finite and at least 0");
+  if (!(radius >= 0 && radius <= farthest_pose)) throw Error("a radius is finite and at least 0");
 
   const Index self = id ? index_of(owner.world(), *id) : nobody;
   std::vector<Pose> path;

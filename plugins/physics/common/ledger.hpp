@@ -9,18 +9,17 @@ namespace contact {
 using namespace paddock;
 
 /// Two objects that touch. The normal points from `a` to `b`.
-struct PairContact {
+struct Press {
   Index a, b;
   Vec2 point, normal;
-  double depth = 0;  // m
-  double force = 0;  // N
+  double depth = 0, force = 0;
 };
 
-class ContactRecorder final : public Contacts {
+class Ledger final : public Contacts {
  public:
   void build(Setup& setup);
   void clear();
-  void record(std::span<const PairContact> pair_contacts, const World& world);
+  void record(std::span<const Press> presses, const World& world);
   void save(ByteSink sink) const;
   void load(std::span<const std::byte> bytes);
 
@@ -31,7 +30,7 @@ class ContactRecorder final : public Contacts {
   enum Slot : std::uint8_t { in_contact, in_air, started, ended, slots };
 
   Channel<double> times_;
-  std::vector<ObjectId> owners_;  // of each contact, in order
+  std::vector<ObjectId> owners_;  // in order
   std::vector<Contact> contacts_;
 };
 

@@ -1,4 +1,4 @@
-#include "compiler.hpp"
+#include "engine.hpp"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -14,10 +14,7 @@ namespace {
 
 using paddock::Error;
 
-std::mutex compiler_mutex;  // the compiler keeps its last model in a global
-
-constexpr std::size_t message_size = 1000;  // bytes for an error's text
-constexpr std::size_t most_rewritten_bytes = std::size_t{1} << 30;
+std::mutex compiler_mutex;  // it keeps its last model in a global
 
 /// MuJoCo reads and writes only files.
 struct MemoryFile {
@@ -28,12 +25,12 @@ struct MemoryFile {
 };
 
 /// MuJoCo reads and writes numbers by the locales of both C and C++.
-class ClassicLocale {
+class PlainNumbers {
  public:
-  ClassicLocale() {
+  PlainNumbers() {
     if (streams_ != std::locale::classic()) std::locale::global(std::locale::classic());
   }
-  ~ClassicLocale() {
+  ~PlainNumbers() {
     if (streams_ != std::locale::classic()) {
       std::locale::global(streams_);
       static_cast<void>(std::setlocale(LC_ALL, process_.c_str()));
@@ -54,7 +51,7 @@ ModelPtr load(const std::string& path, const std::string& what) {
     mju_user_error = [](const char* message) {
       throw Error(std::string("MuJoCo failed: ") + message, "name");
     };
-  std::array<char, message_size> problem{};
+  std::array<char, 1000> problem{};
   mjModel* const model = mj_loadXML(path.c_str(), nullptr, problem.data(), problem.size());
   if (model == nullptr)
     throw Error(
@@ -71,25 +68,23 @@ ModelPtr compile(const std::string& mjcf) {
   std::erase_if(in_use, [](const auto& entry) { return entry.second.expired(); });
   ModelPtr model = in_use[mjcf].lock();
   if (model) return model;
-  const ClassicLocale plain;
+  const PlainNumbers plain;
   const MemoryFile file;
-  const ssize_t written = write(file.descriptor, mjcf.data(), mjcf.size());
-  if (written != std::ssize(mjcf)) throw std::bad_alloc();  // the file is in memory
-  model = load(file.path, "the scene");
-  in_use[mjcf] = model;
+  if (write(file.descriptor, mjcf.data(), mjcf.size()) != std::ssize(mjcf)) throw std::bad_alloc();
+  in_use[mjcf] = model = load(file.path, "the scene");
   return model;
 }
 
 std::string normalized(const std::string& path) {
   const std::scoped_lock lock(compiler_mutex);
-  const ClassicLocale plain;
+  const PlainNumbers plain;
   const ModelPtr model = load(path, path);
   const MemoryFile file;
-  std::array<char, message_size> problem{};
+  std::array<char, 1000> problem{};
   mj_saveLastXML(file.path.c_str(), model.get(), problem.data(), problem.size());
   if (problem[0] != '\0')
     throw Error("MuJoCo can't rewrite " + path + ": " + problem.data(), "name");
-  return paddock::read_file(file.path, most_rewritten_bytes);
+  return paddock::read_file(file.path, std::size_t{1} << 30);
 }
 
 }  // namespace extruded

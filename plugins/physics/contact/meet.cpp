@@ -1,4 +1,3 @@
-// The separating axis test, with the contact point found by clipping.
 #include <algorithm>
 
 #include "convex.hpp"
@@ -34,7 +33,7 @@ Face best_face_of_many(const Piece& owner, const Piece& other) {
 
 /// The face of `owner` that `other` lies furthest outside of.
 Face best_face(const Piece& owner, const Piece& other) {
-  constexpr std::size_t few = 64;  // corners; up to here, trying all pairs is faster
+  constexpr std::size_t few = 64;
   if (std::min(owner.points.size(), other.points.size()) > few) [[unlikely]]
     return best_face_of_many(owner, other);
   Face best;
@@ -48,9 +47,9 @@ Face best_face(const Piece& owner, const Piece& other) {
 }
 
 /// Cuts the edge of `other` that faces `face` to the width of that face.
-Manifold clip_to_face(const Piece& owner, Face face, const Piece& other) {
-  const Vec2 normal = owner.normals[face.index], base = owner.points[face.index];
-  const Vec2 along{-normal.y, normal.x};
+Meeting meet_face(const Piece& owner, Face face, const Piece& other) {
+  const Vec2 normal = owner.normals[face.index], base = owner.points[face.index],
+             along{-normal.y, normal.x};
   const auto facing = static_cast<std::size_t>(
       std::ranges::min_element(other.normals, {}, [&](Vec2 own) { return dot(own, normal); }) -
       other.normals.begin());
@@ -59,8 +58,8 @@ Manifold clip_to_face(const Piece& owner, Face face, const Piece& other) {
     return Vec2{dot(point - base, along), dot(point - base, normal)};
   };
   const Vec2 p = local(other.points[facing]), q = local(next_of(other, facing));
-  const double width = local(next_of(owner, face.index)).x;
-  const double slope = std::abs(q.x - p.x) > least_length ? (q.y - p.y) / (q.x - p.x) : 0;
+  const double width = local(next_of(owner, face.index)).x,
+               slope = std::abs(q.x - p.x) > 1e-12 ? (q.y - p.y) / (q.x - p.x) : 0;
   const auto cut = [&](Vec2 end) {
     const double x = std::min(std::max(end.x, 0.0), width);
     return Vec2{x, end.y + slope * (x - end.x)};
@@ -69,32 +68,30 @@ Manifold clip_to_face(const Piece& owner, Face face, const Piece& other) {
   if (shallow.y < deep.y) std::swap(deep, shallow);
   // The point moves smoothly from a corner to the middle of the shared stretch as the faces become
   // parallel; a jump would set a box rocking.
-  constexpr double touching = 1e-5;  // m
+  constexpr double touching = 1e-5;
   const double ratio =
-      std::clamp((touching - shallow.y) / std::max(touching - deep.y, least_length), 0.0, 1.0);
+      std::clamp((touching - shallow.y) / std::max(touching - deep.y, 1e-12), 0.0, 1.0);
   const double x = deep.x + ratio / (1 + ratio) * (shallow.x - deep.x);
   return {face.gap, normal, base + x * along + face.gap / 2 * normal};
 }
 
-Manifold flipped(const Manifold& manifold) {
-  return {manifold.gap, -1 * manifold.normal, manifold.point};
+Meeting flipped(const Meeting& meeting) {
+  return {meeting.gap, -1 * meeting.normal, meeting.point};
 }
 
 }  // namespace
 
-Manifold collide(const Piece& first, const Piece& second, double limit) {
-  if (second.points.size() == 1)
-    return collide_with_disc(first, second.points[0], second.radius, limit);
+Meeting meet(const Piece& first, const Piece& second, double limit) {
+  if (second.points.size() == 1) return meet_disc(first, second.points[0], second.radius, limit);
   if (first.points.size() == 1)
-    return flipped(collide_with_disc(second, first.points[0], first.radius, limit));
+    return flipped(meet_disc(second, first.points[0], first.radius, limit));
   const Face own = best_face(first, second);
   if (own.gap > limit) return {own.gap};
   const Face other = best_face(second, first);
   if (other.gap > limit) return {other.gap};
   // Two segments in one line have no face between them.
-  constexpr double parallel_sine = 1e-9;
-  const bool are_segments = first.points.size() == 2 && second.points.size() == 2;
-  if (are_segments && std::abs(cross(first.normals[0], second.normals[0])) < parallel_sine) {
+  if (first.points.size() + second.points.size() == 4 &&
+      std::abs(cross(first.normals[0], second.normals[0])) < 1e-9) {
     const Vec2 along{-first.normals[0].y, first.normals[0].x};
     const auto [low, high] = std::minmax({dot(second.points[0] - first.points[0], along),
                                           dot(second.points[1] - first.points[0], along)});
@@ -102,9 +99,8 @@ Manifold collide(const Piece& first, const Piece& second, double limit) {
         apart > limit)
       return {apart};
   }
-  constexpr double tie_tolerance = 1e-9;  // m, so that rounding doesn't switch between two faces
-  if (other.gap > own.gap + tie_tolerance) return flipped(clip_to_face(second, other, first));
-  return clip_to_face(first, own, second);
+  return other.gap > own.gap + 1e-9 ? flipped(meet_face(second, other, first))
+                                    : meet_face(first, own, second);
 }
 
 }  // namespace contact

@@ -1,4 +1,4 @@
-#include "attached_model.hpp"
+#include "graft.hpp"
 
 #include <tinyxml2.h>
 
@@ -58,8 +58,7 @@ void add_includes(const std::filesystem::path& file, const std::filesystem::path
   for_each_element(document.RootElement(), [&](const XMLElement& element) {
     if (std::string_view(element.Name()) != "include") return;
     const std::filesystem::path included = folder / attribute(&element, "file");
-    const bool is_new = paths.insert(included.lexically_normal()).second;
-    if (is_new) add_includes(included, folder, paths);
+    if (paths.insert(included.lexically_normal()).second) add_includes(included, folder, paths);
   });
 }
 
@@ -82,15 +81,13 @@ struct Renaming {
       if (is_among(own->Name(), naming_attributes) && std::string_view(own->Value()) != "world")
         element.SetAttribute(own->Name(), (prefix + own->Value()).c_str());
     }
-    XMLElement* child = element.FirstChildElement();
-    while (child != nullptr) {
-      XMLElement* const next = child->NextSiblingElement();
-      // The scene has its own floor and light, and gives each object its joints.
-      const bool is_unwanted = is_among(attribute(child, "type"), "free plane") ||
-                               is_among(child->Name(), "freejoint light");
-      if (is_unwanted && !is_default) element.DeleteChild(child);
+    for (XMLElement *child = element.FirstChildElement(), *next = nullptr; child != nullptr;
+         child = next) {
+      next = child->NextSiblingElement();
+      if (!is_default && (is_among(attribute(child, "type"), "free plane") ||
+                          is_among(child->Name(), "freejoint light")))
+        element.DeleteChild(child);
       else apply(*child, is_default);
-      child = next;
     }
   }
 };
@@ -103,8 +100,7 @@ std::string text_of(const XMLElement& element) {
 
 }  // namespace
 
-AttachedModel::AttachedModel(const std::string& path, const std::string& normalized,
-                             const std::string& prefix) {
+Graft::Graft(const std::string& path, const std::string& normalized, const std::string& prefix) {
   tinyxml2::XMLDocument document;
   if (document.Parse(normalized.c_str()) != tinyxml2::XML_SUCCESS)
     throw paddock::Error(path + ": " + document.ErrorStr(), "name");
@@ -119,9 +115,8 @@ AttachedModel::AttachedModel(const std::string& path, const std::string& normali
     renaming.apply(*section, tag == "default");
     if (tag == "default") sections += "<default>\n" + text_of(*section) + "</default>\n";
     if (is_among(tag, "asset contact equality tendon actuator")) sections += text_of(*section);
-    if (tag != "worldbody") continue;
-    for (const XMLElement* part = section->FirstChildElement(); part != nullptr;
-         part = part->NextSiblingElement())
+    for (const XMLElement* part = section->FirstChildElement();
+         tag == "worldbody" && part != nullptr; part = part->NextSiblingElement())
       body += text_of(*part);
   }
 }
@@ -130,8 +125,7 @@ std::set<std::string> files_read_by(const std::string& path, const std::string& 
   std::set<std::string> paths;
   add_includes(path, std::filesystem::absolute(path).parent_path(), paths);
   tinyxml2::XMLDocument document;
-  if (document.Parse(normalized.c_str()) != tinyxml2::XML_SUCCESS)
-    return paths;  // AttachedModel says why
+  if (document.Parse(normalized.c_str()) != tinyxml2::XML_SUCCESS) return paths;  // Graft says why
   const AssetFolders folders(path, *document.RootElement());
   for_each_element(document.RootElement(), [&](const XMLElement& element) {
     for (const auto* own = element.FirstAttribute(); own != nullptr; own = own->Next()) {

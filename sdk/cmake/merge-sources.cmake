@@ -1,0 +1,42 @@
+# merge_sources(TARGET) compiles the target's sources of each folder as one file, so that they parse
+# their headers and instantiate their templates once. Names in their unnamed namespaces must
+# therefore differ. CMake's own unity build would write absolute paths, which keep another checkout
+# from using ccache.
+function(merge_sources target)
+  if(NOT PADDOCK_MERGE_SOURCES)
+    return()
+  endif()
+  get_target_property(sources ${target} SOURCES)
+  set(kept "")
+  set(folders "")
+  foreach(source IN LISTS sources)
+    file(STRINGS "${source}" includes_itself REGEX "HWY_TARGET_INCLUDE" LIMIT_COUNT 1)
+    if(includes_itself)  # a Highway kernel, once for each instruction set
+      list(APPEND kept "${source}")
+      continue()
+    endif()
+    get_filename_component(folder "${source}" DIRECTORY)
+    string(MAKE_C_IDENTIFIER "${target}/${folder}" folder)
+    list(APPEND folders ${folder})
+    list(APPEND in_${folder} "${source}")
+  endforeach()
+
+  list(REMOVE_DUPLICATES folders)
+  foreach(folder IN LISTS folders)
+    list(LENGTH in_${folder} count)
+    if(count EQUAL 1)
+      list(APPEND kept ${in_${folder}})
+      continue()
+    endif()
+    set(includes "")
+    foreach(source IN LISTS in_${folder})
+      file(RELATIVE_PATH path "${CMAKE_CURRENT_BINARY_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
+      string(APPEND includes "#include \"${path}\"\n")
+    endforeach()
+    file(CONFIGURE OUTPUT "${folder}.cpp" CONTENT "${includes}")
+    list(APPEND kept "${CMAKE_CURRENT_BINARY_DIR}/${folder}.cpp")
+  endforeach()
+  set_target_properties(${target} PROPERTIES SOURCES "${kept}")
+  # GCC takes an included source for a header, where a member of an unnamed type would be a mistake.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
