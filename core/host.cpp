@@ -188,7 +188,8 @@ class Engine final : public Host {
       Diagnostics diagnostics;
       const Node& root = document.parse(read_file(std::string(path), limit::file_bytes), path);
       if (!root.is_mapping())
-        diagnostics.error(root.location, "the file must hold a mapping, not " + core::describe(root));
+        diagnostics.error(root.location,
+                          "the file must hold a mapping, not " + core::describe(root));
       else
         Binder(diagnostics, registry_->reading_context(std::string(path)))
             .bind(root, {Target(params, keys)}, "this file");

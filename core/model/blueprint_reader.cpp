@@ -3,7 +3,8 @@
 namespace paddock::core {
 
 Blueprint BlueprintReader::read(const Node& given, Flags role, int default_group) {
-  const Node& mapping = reading_.document->collection(Node::Form::mapping, given.items, given.location);
+  const Node& mapping =
+      reading_.document->collection(Node::Form::mapping, given.items, given.location);
   ObjectKeys keys;
   SectionKeys object_keys(reading_.keys, Section::object, &mapping, mapping.location);
   reading_.binder.bind(mapping, object_keys.targets({keys}), "this entry");
@@ -16,7 +17,8 @@ Blueprint BlueprintReader::read(const Node& given, Flags role, int default_group
                       .goal_threshold = keys.goal_threshold,
                       .heading_counts = keys.arrive_mode == ObjectKeys::ArriveMode::state,
                       .lowest_theta = keys.angle_range[0]};
-  SectionKeys kinematics_keys(reading_.keys, Section::kinematics, node_of(keys.kinematics), mapping.location);
+  SectionKeys kinematics_keys(reading_.keys, Section::kinematics, node_of(keys.kinematics),
+                              mapping.location);
   const Layout* const layout = read_kinematics(keys, kinematics_keys, effects, blueprint);
   if (layout == nullptr) effects.flags |= flag::fixed;
   constexpr Layout standing{.command = {Axis::other, Axis::other}, .driven = false};
@@ -32,7 +34,8 @@ Blueprint BlueprintReader::read(const Node& given, Flags role, int default_group
     sections.push_back(with_goals.added_keys.get());
   }
   blueprint.flags = effects.flags;
-  choose_behavior(own, offered, layout != nullptr && blueprint.moves() && layout->driven, blueprint);
+  choose_behavior(own, offered, layout != nullptr && blueprint.moves() && layout->driven,
+                  blueprint);
 
   read_controllers(node_of(keys.controllers), blueprint);
   const Node* const sensors = node_of(keys.sensors);
@@ -66,8 +69,8 @@ const Layout* BlueprintReader::read_kinematics(const ObjectKeys& keys, SectionKe
                                                KeyEffects& effects, Blueprint& blueprint) {
   const Node* const settings = node_of(keys.kinematics);
   const Node* const name = settings != nullptr ? plugin_name(*settings) : nullptr;
-  const bool names_model =
-      name != nullptr ? !equal_ignoring_case(name->text, "static") : settings != nullptr && settings->is_list();
+  const bool names_model = name != nullptr ? !equal_ignoring_case(name->text, "static")
+                                           : settings != nullptr && settings->is_list();
   std::optional<PluginReader::Checked> plugin;
   if (names_model) {
     plugin = reading_.plugins.read(Kind::kinematics, *settings, added_keys.targets({}));
@@ -110,7 +113,8 @@ void BlueprintReader::size_commands(const ObjectKeys& keys, const Layout& layout
   };
   blueprint.first_command = fitted(keys.velocity, 0, "velocity");
   if (!layout.driven) {
-    blueprint.limits = {fitted({}, -infinity, ""), fitted({}, infinity, ""), fitted({}, infinity, "")};
+    blueprint.limits = {fitted({}, -infinity, ""), fitted({}, infinity, ""),
+                        fitted({}, infinity, "")};
     return;
   }
   blueprint.limits = {fitted(keys.vel_min, -1, "vel_min"), fitted(keys.vel_max, 1, "vel_max"),
@@ -135,7 +139,8 @@ BlueprintReader::Behavior BlueprintReader::read_behavior(const Node* settings) {
   if (plugin_name(*settings) == nullptr && settings->is_mapping()) {
     // These are only goals to renew, for an object that a program drives.
     NameKey name_key;
-    reading_.binder.bind(*settings, behavior.added_keys->targets({name_key, behavior.keys}), "this behavior");
+    reading_.binder.bind(*settings, behavior.added_keys->targets({name_key, behavior.keys}),
+                         "this behavior");
   } else {
     behavior.plugin = reading_.plugins.read(Kind::behavior, *settings,
                                             behavior.added_keys->targets({behavior.keys}));
@@ -173,8 +178,8 @@ void BlueprintReader::choose_behavior(const Behavior& own, const Behavior& offer
 std::span<const Node* const> BlueprintReader::limited_list(const Node* const& list,
                                                            std::string_view what) {
   if (as_list(list).size() <= limit::sensors_per_object) return as_list(list);
-  reading_.diagnostics.error(
-      list->location, fmt::format("an object may have up to {} {}", limit::sensors_per_object, what));
+  reading_.diagnostics.error(list->location, fmt::format("an object may have up to {} {}",
+                                                         limit::sensors_per_object, what));
   return {};
 }
 

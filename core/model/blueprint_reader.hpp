@@ -25,8 +25,8 @@ class BlueprintReader {
     std::shared_ptr<SectionKeys> added_keys;
   };
 
-  const Layout* read_kinematics(const ObjectKeys& keys, SectionKeys& added_keys, KeyEffects& effects,
-                                Blueprint& blueprint);
+  const Layout* read_kinematics(const ObjectKeys& keys, SectionKeys& added_keys,
+                                KeyEffects& effects, Blueprint& blueprint);
   void size_commands(const ObjectKeys& keys, const Layout& layout, Blueprint& blueprint);
   Behavior read_behavior(const Node* settings);
   void choose_behavior(const Behavior& own, const Behavior& offered, bool driven,

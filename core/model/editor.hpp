@@ -81,7 +81,7 @@ class Editor {
   std::size_t object_count_;
   // Of the objects that have been put. One may have gone again since.
   std::unordered_map<std::string, ObjectId> new_names_;
-  std::set<std::pair<int, ObjectId>> new_members_;                // of groups
+  std::set<std::pair<int, ObjectId>> new_members_;                 // of groups
   std::map<std::string_view, PluginSpecPtr, KeyOrder> new_specs_;  // by key
   std::vector<Unplaced> unplaced_;
   Findings findings_;

@@ -28,7 +28,8 @@ std::span<const Node* const> per_object(const Node* const& value, const Param* p
   const ParamType* type = param->type;
   if (type == nullptr) return {&value, 1};  // a retired key
   if (type->form == Form::optional) type = type->item;
-  return per_object(value, type->form == Form::list || type->form == Form::color || type->form == Form::setting);
+  return per_object(
+      value, type->form == Form::list || type->form == Form::color || type->form == Form::setting);
 }
 
 template <class T, class Read>
@@ -80,8 +81,7 @@ Entry EntryReader::read(const Node& node, Flags role, int default_group) {
               .distribution_location = node.locate("distribution"),
               .role = role};
   if (!node.is_mapping()) {
-    diagnostics.error(node.location,
-                      "an entry must be a mapping of keys, not " + describe(node));
+    diagnostics.error(node.location, "an entry must be a mapping of keys, not " + describe(node));
     return entry;
   }
   std::vector<const Node*> entry_items, object_items;
@@ -124,10 +124,9 @@ void EntryReader::report_surplus(const Node& node, const Entry& entry) {
     const std::string key = lower_case(node.key(i).text);
     const Node* const& value = node.items[2 * i + 1];
     const bool is_pose = key == "state" || key == "goal";
-    const std::span<const Node* const> items =
-        is_pose || key == "shape" || key == "name"
-            ? per_object(value, is_pose)
-            : per_object(value, find_object_key(key));
+    const std::span<const Node* const> items = is_pose || key == "shape" || key == "name"
+                                                   ? per_object(value, is_pose)
+                                                   : per_object(value, find_object_key(key));
     if (items.size() > entry.number) {
       diagnostics.notice(
           value->location,
@@ -160,8 +159,7 @@ void EntryReader::read_blueprints(const Node& mapping, int default_group, Entry&
   std::vector<std::span<const Node* const>> values;
   std::size_t distinct = 1;
   for (std::size_t i = 0; i < mapping.size(); ++i) {
-    values.push_back(
-        per_object(mapping.items[2 * i + 1], find_object_key(mapping.key(i).text)));
+    values.push_back(per_object(mapping.items[2 * i + 1], find_object_key(mapping.key(i).text)));
     distinct = std::max(distinct, std::min(values.back().size(), entry.number));
   }
   std::vector<const Node*> items(mapping.items.begin(), mapping.items.end());

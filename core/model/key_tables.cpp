@@ -7,10 +7,14 @@ namespace paddock::core {
 
 void describe_key_tables(Registry& registry,
                          FunctionRef<void(std::string_view, const ParamInfo&)> visit) {
-  const auto describe_table = [&](std::string_view table, Target keys, const std::string& prefix = {}) {
-    describe_params(keys, [&](const ParamInfo& info) { visit(table, info); }, prefix);
+  const auto describe_table = [&](std::string_view table, Target keys,
+                                  const std::string& prefix = {}) {
+    describe_params(
+        keys, [&](const ParamInfo& info) { visit(table, info); }, prefix);
   };
-  const auto own = [&](std::string_view table, auto... keys) { (describe_table(table, keys), ...); };
+  const auto own = [&](std::string_view table, auto... keys) {
+    (describe_table(table, keys), ...);
+  };
   const auto added = [&](std::string_view table, Section section, const std::string& prefix = {}) {
     const Node nowhere{.location = {"sim"}};
     for (const Plugin* plugin : registry.get_all(Kind::keys)) {
@@ -26,7 +30,8 @@ void describe_key_tables(Registry& registry,
   added("file", Section::file);
   own("entry", EntryKeys{}, ObjectKeys{}, EnabledKey{});
   added("entry", Section::object);
-  own("shape", ShapeKeys{}, CircleKeys{}, RectangleKeys{}, VertexKeys{}, CompoundKeys{}, PartKeys{});
+  own("shape", ShapeKeys{}, CircleKeys{}, RectangleKeys{}, VertexKeys{}, CompoundKeys{},
+      PartKeys{});
   added("shape", Section::shape);
   added(name_of(Kind::kinematics), Section::kinematics);
   own(name_of(Kind::behavior), BehaviorKeys{});

@@ -127,9 +127,14 @@ struct ObjectKeys {
       param<&K::group>("group", "The group's number; by default each entry is a group")
           .between(0, 1e9),
       param<&K::group_name>("group_name", "The group's name"),
-      param<&K::velocity>("velocity", "The command before the first step").items(1, limit::command_size),
-      param<&K::vel_min>("vel_min", "Least command; by default all -1").or_infinite().items(1, limit::command_size),
-      param<&K::vel_max>("vel_max", "Greatest command; by default all 1").or_infinite().items(1, limit::command_size),
+      param<&K::velocity>("velocity", "The command before the first step")
+          .items(1, limit::command_size),
+      param<&K::vel_min>("vel_min", "Least command; by default all -1")
+          .or_infinite()
+          .items(1, limit::command_size),
+      param<&K::vel_max>("vel_max", "Greatest command; by default all 1")
+          .or_infinite()
+          .items(1, limit::command_size),
       param<&K::acce>("acce", "Greatest change of the command in a second")
           .at_least(0)
           .or_infinite()
@@ -144,7 +149,8 @@ struct ObjectKeys {
           .between(-1000, 1000),
       param<&K::state_dim>("state_dim", "Size of the state; by default the model's")
           .between(2, limit::state_size),
-      param<&K::vel_dim>("vel_dim", "Size of the command; by default the model's").between(1, limit::command_size),
+      param<&K::vel_dim>("vel_dim", "Size of the command; by default the model's")
+          .between(1, limit::command_size),
       param<&K::is_static>("static", "Never moves, even with kinematics")};
 };
 
@@ -161,7 +167,9 @@ struct SensorKeys {
 
   static constexpr std::array params{
       param<&SensorKeys::type>("type", "Another way to give the name"),
-      param<&SensorKeys::rate>("rate", "Readings in a second; by default one in every step").in("Hz").above(0)};
+      param<&SensorKeys::rate>("rate", "Readings in a second; by default one in every step")
+          .in("Hz")
+          .above(0)};
 };
 
 struct SystemKeys {

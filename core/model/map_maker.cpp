@@ -131,14 +131,12 @@ std::optional<Object> make_map(Settings& settings, const Origin& origin, int gro
   }
   try {
     const auto map = std::make_shared<Figure>(canvas.grid, std::move(canvas.cells), canvas.walls);
-    if (map->outline().edges.empty() && low == settings.extent.low &&
-        high == settings.extent.high)
+    if (map->outline().edges.empty() && low == settings.extent.low && high == settings.extent.high)
       return std::nullopt;
     const Blueprint blueprint{.flags = flag::obstacle | flag::map | flag::fixed, .group = group};
-    return Object{
-        .blueprint = std::make_shared<Blueprint>(blueprint),
-        .figure = map,
-        .color = settings.map_color};
+    return Object{.blueprint = std::make_shared<Blueprint>(blueprint),
+                  .figure = map,
+                  .color = settings.map_color};
   } catch (const Error& error) {
     throw LocatedError(location, error.what());
   }

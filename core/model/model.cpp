@@ -55,7 +55,8 @@ void Model::arrange(std::vector<Object> by_id) {
 
 Index Model::index_of(ObjectId id) const {
   const std::uint32_t number = to_number(id);
-  if (number < in_id_order.size() && objects[in_id_order[number]].id == id) return in_id_order[number];
+  if (number < in_id_order.size() && objects[in_id_order[number]].id == id)
+    return in_id_order[number];
   const auto found =
       std::ranges::lower_bound(in_id_order, id, {}, [&](Index i) { return objects[i].id; });
   return found != in_id_order.end() && objects[*found].id == id ? *found : nobody;

@@ -35,8 +35,7 @@ std::optional<PluginReader::Checked> PluginReader::read(Kind kind, const Node& s
     // A plugin's own key wins over the engine's of the same name.
     std::vector<Target> targets{name_key, trial.params()};
     targets.insert(targets.end(), common.begin(), common.end());
-    if (!binder_.bind(settings, targets, trial.choice().plugin->title()))
-      return std::nullopt;
+    if (!binder_.bind(settings, targets, trial.choice().plugin->title())) return std::nullopt;
     return Checked{trial.choice(), format_values(trial.params())};
   } catch (const LocatedError& error) {
     binder_.diagnostics().error(error.location(), error.message);
@@ -46,7 +45,8 @@ std::optional<PluginReader::Checked> PluginReader::read(Kind kind, const Node& s
   return std::nullopt;
 }
 
-PluginSpecPtr PluginReader::share(const Checked& checked, std::string_view role, PluginSpec details) {
+PluginSpecPtr PluginReader::share(const Checked& checked, std::string_view role,
+                                  PluginSpec details) {
   details.choice = checked.choice;
   details.purpose = checked.choice.plugin->title() + details.purpose;
   details.key = fmt::format("{} {} {}", details.purpose, role, checked.values);

@@ -28,7 +28,8 @@ class PluginReader {
   const std::shared_ptr<const Document>& document() const { return document_; }
 
   /// Finds the plugin, by default the kind's "default", and checks its parameters. `common` takes
-  /// the keys that are the engine's own, or `keys` plugins'. Gives nothing after reporting an error.
+  /// the keys that are the engine's own, or `keys` plugins'. Gives nothing after reporting an
+  /// error.
   std::optional<Checked> read(Kind kind, const Node& settings, std::span<const Target> common = {});
 
   /// The spec of a plugin that has been read. Specs that differ in `role` never share a batch.

@@ -26,7 +26,8 @@ SettingsReader::SettingsReader(const Node& root, Reading& reading)
   settings.first_status = world.status;
   settings.extent = {corner, corner + Vec2{world.width, world.height}};
   settings.step_time = world.step_time;
-  settings.steps_between_frames = static_cast<std::uint64_t>(std::clamp(steps_in_sample, 1.0, 1e18));
+  settings.steps_between_frames =
+      static_cast<std::uint64_t>(std::clamp(steps_in_sample, 1.0, 1e18));
   settings.moves_objects = world.step_mode == WorldKeys::StepMode::internal;
   settings.map_stride = static_cast<std::size_t>(world.mdownsample);
   if (!effects_.colors.empty()) settings.map_color = effects_.colors.front();
@@ -56,7 +57,8 @@ void SettingsReader::read_systems(const Node* list) {
         keys.id.empty() ? std::string(plugin->choice.plugin->descriptor.name) : keys.id;
     if (!ids.insert(id).second) {
       reading_.diagnostics.error(
-          system->locate("id"), fmt::format("{} comes twice; give each an 'id' of its own", shown(id)));
+          system->locate("id"),
+          fmt::format("{} comes twice; give each an 'id' of its own", shown(id)));
     }
     settings.plugins.push_back(
         reading_.plugins.share(*plugin, "", {.purpose = keys.id.empty() ? "" : " as " + id}));

@@ -12,9 +12,8 @@ struct ShapeKeys {
 
   Name name = Name::circle;
 
-  static constexpr std::array params{
-      param<&ShapeKeys::name>("name", "The kind of shape")
-          .one_of("circle rectangle polygon linestring compound")};
+  static constexpr std::array params{param<&ShapeKeys::name>("name", "The kind of shape")
+                                         .one_of("circle rectangle polygon linestring compound")};
 };
 
 struct CircleKeys {

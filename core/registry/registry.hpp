@@ -35,7 +35,8 @@ class Registry {
 
   /// The own name of the plugin that a name or an alias finds, or nothing. It loads no library.
   std::string_view find_name(Kind kind, std::string_view name);
-  /// Loads every plugin of a kind that serves all worlds, and gives them in the order of their names.
+  /// Loads every plugin of a kind that serves all worlds, and gives them in the order of their
+  /// names.
   std::vector<const Plugin*> get_all(Kind kind);
   /// For reading a file at `path`, with the colours that the translators know.
   ReadingContext reading_context(std::string path);

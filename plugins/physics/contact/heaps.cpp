@@ -30,7 +30,8 @@ bool mark_heaps(Solver& solver, const World& world) {
     if (depth < heap_depth) continue;
     // Bodies on exactly one spot would all be parted along one line.
     Body& body = solver.bodies[i];
-    body.center = body.center + resting_gap * direction(golden_angle * to_number(world.bodies().id[i]));
+    body.center =
+        body.center + resting_gap * direction(golden_angle * to_number(world.bodies().id[i]));
     body.is_in_heap = true;
     any = true;
   }

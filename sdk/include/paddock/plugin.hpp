@@ -2,9 +2,9 @@
 //
 //   PADDOCK_EXPORT(paddock::behavior<Cruise>("acme.cruise", "Drives straight on"))
 //
-// Beside its kind's own hooks (kinds.hpp), a plugin of any kind but keys, translator and tool may have these. All run
-// on the stepping thread: physics first, then kinematics, behaviors, controllers, sensors, systems (the
-// external ones last), renderers.
+// Beside its kind's own hooks (kinds.hpp), a plugin of any kind but keys, translator and tool may
+// have these. All run on the stepping thread: physics first, then kinematics, behaviors,
+// controllers, sensors, systems (the external ones last), renderers.
 //
 //   void build(Setup&)                   once, after the parameters are set
 //   void reset(World&)                   after every plugin is built, and on each reset
@@ -21,9 +21,9 @@
 //   static constexpr bool external = true   tied to a window, file or socket: clones leave it out
 //   static constexpr bool live = true    a renderer or a system through which the run is steered
 //
-// A kinematics model that has a `build` hook is given rollouts one at a time, as it may keep data by
-// row. With `static constexpr bool batched_rollouts = true` it says that it has no channels and uses
-// `Drive::row`.
+// A kinematics model that has a `build` hook is given rollouts one at a time, as it may keep data
+// by row. With `static constexpr bool batched_rollouts = true` it says that it has no channels and
+// uses `Drive::row`.
 //
 // A renderer whose `ready` gives false misses that frame; it is always given the last of a run.
 // A live system's `ready` is asked by `Simulation::poll_controls`, which holds the step back while
@@ -53,7 +53,8 @@ enum class Kind : std::uint8_t {
 };
 
 inline constexpr std::array<std::string_view, 12> kind_names{
-    "kinematics", "behavior", "controller", "sensor", "map", "planner", "physics", "system", "renderer", "keys", "translator", "tool"};
+    "kinematics", "behavior", "controller", "sensor", "map",        "planner",
+    "physics",    "system",   "renderer",   "keys",   "translator", "tool"};
 
 constexpr std::string_view name_of(Kind kind) { return kind_names[static_cast<std::size_t>(kind)]; }
 
@@ -302,8 +303,9 @@ constexpr Descriptor map(std::string_view name, std::string_view summary) {
 template <class T>
 constexpr Descriptor planner(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::planner, name, summary);
-  static_assert(requires { &T::plan; } || requires { &T::plan_fleet; },
-                "a planner needs the hook plan or plan_fleet");
+  static_assert(
+      requires { &T::plan; } || requires { &T::plan_fleet; },
+      "a planner needs the hook plan or plan_fleet");
   PADDOCK_OPTIONAL_HOOK(d, plan);
   PADDOCK_OPTIONAL_HOOK(d, plan_fleet);
   return d;

@@ -46,7 +46,6 @@ struct Node {
   std::optional<double> number() const;
   std::optional<bool> boolean() const;
   bool is_list_of_numbers() const;
-
 };
 
 /// The node that a parameter has kept unread, or null.
@@ -127,7 +126,7 @@ struct Translation {
 /// For `read_color`. The engine itself reads only lists of numbers.
 struct ColorName {
   const Node& node;
-  std::optional<Color> color;    ///< Set it if the text is a colour.
+  std::optional<Color> color;     ///< Set it if the text is a colour.
   std::string_view nearest_name;  ///< Otherwise, a lasting name that it may be a slip for.
 };
 

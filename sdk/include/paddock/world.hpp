@@ -40,7 +40,8 @@ class World {
   template <class T>
   T keys(Index index = nobody) const {
     T values;
-    detail::checked([&](Faults& f) { parts_.keys->read(T::section, index, T::params, &values, f); });
+    detail::checked(
+        [&](Faults& f) { parts_.keys->read(T::section, index, T::params, &values, f); });
     return values;
   }
   /// Equal for objects that have this section from one place, so that it need be read only once.

@@ -158,7 +158,9 @@ obstacle: {kinematics: diff, behavior: count})")
 TEST_CASE("a posted request takes effect at the next step") {
   const WorldPtr world =
       load("robot: {kinematics: diff, sensors: [{number: 1}]}\nobstacle: {state: [9, 1, 0]}");
-  std::thread([&] { world->post({Request::Kind::teleport, ObjectId{1}, std::array{5.0, 1.0, 0.0}}); }).join();
+  std::thread([&] {
+    world->post({Request::Kind::teleport, ObjectId{1}, std::array{5.0, 1.0, 0.0}});
+  }).join();
   world->post({Request::Kind::set_goals, ObjectId{0}, std::array{1.1, 1.0, 0.0}});
   drive(*world, "robot_0", {1, 0});
   CHECK(pose_of(*world, "obstacle_1").x == 9);
@@ -174,7 +176,8 @@ TEST_CASE("a posted request takes effect at the next step") {
 
   CHECK_THROWS_WITH(drive(*world, "robot_0", {1}), has("takes a command of 2 numbers"));
   CHECK_THROWS_WITH(drive(*world, "robot_0", {1, infinity}), has("not finite"));
-  CHECK_THROWS_WITH(world->post({Request::Kind::drive, ObjectId{7}}), has("no object with the id 7"));
+  CHECK_THROWS_WITH(world->post({Request::Kind::drive, ObjectId{7}}),
+                    has("no object with the id 7"));
 }
 
 struct Sulky {

@@ -43,8 +43,8 @@ TEST_CASE("passing beside the start, backward or across its course, is no lap") 
         "world: {step_time: 1}\nplugins: [laps]\nrobot: {kinematics: diff, state: [10, 10, 0], "
         "shape: {radius: 0.1}, goal: [], vel_min: [2, 0], vel_max: [2, 0]}");
     world->step(3);
-    world->post(
-        {Request::Kind::teleport, ObjectId{0}, std::array{from.x, from.y, std::atan2(stride.y, stride.x)}});
+    world->post({Request::Kind::teleport, ObjectId{0},
+                 std::array{from.x, from.y, std::atan2(stride.y, stride.x)}});
     world->step(3);
     return figures_of(*world).at("laps");
   };
