@@ -53,6 +53,9 @@ void Runner::resolve(const Job& job, Outcome& outcome) const {
                 ": error: this file is not a database, and writing it would overwrite an input");
   }
   outcome.world.yaml = world->resolved();
+  // The resolved world has today's spellings, and 1.0's fingerprints were of the file's own.
+  const bool file_has_fingerprint =
+      job.kept_fingerprint != 0 && world->has_fingerprint(job.kept_fingerprint);
   world.reset();
 
   const auto resolve_with = [&](std::span<const std::string_view> assignments) {
@@ -74,7 +77,7 @@ void Runner::resolve(const Job& job, Outcome& outcome) const {
   world = load(outcome.world.yaml, job);
   outcome.world.fingerprint = world->fingerprint();
   outcome.has_kept_fingerprint =
-      outcome.world.fingerprint == job.kept_fingerprint ||
+      outcome.world.fingerprint == job.kept_fingerprint || file_has_fingerprint ||
       (job.kept_fingerprint != 0 && world->has_fingerprint(job.kept_fingerprint));
 }
 
