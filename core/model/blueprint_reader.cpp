@@ -28,6 +28,12 @@ Blueprint BlueprintReader::read(const Node& given, Flags role, int default_group
   const Behavior offered = read_behavior(node_of(keys.group_behavior));
   const Behavior& with_goals = keys.behavior ? own : offered;
   if (with_goals.keys.loop) blueprint.renewal = GoalRenewal::loop;
+  if (with_goals.plugin)
+    blueprint.behavior_params = with_goals.plugin->choice.plugin->descriptor.params;
+  if (keys.behavior && offered.added_keys) {
+    KeyEffects unused;  // the offered behavior's keys are only checked
+    offered.added_keys->apply(unused);
+  }
   std::vector<SectionKeys*> sections{&object_keys, &kinematics_keys};
   if (with_goals.added_keys) {
     with_goals.added_keys->apply(effects);

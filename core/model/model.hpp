@@ -60,6 +60,7 @@ struct Blueprint {
   GoalRenewal renewal = GoalRenewal::none;
   double lowest_theta = -pi;
   PluginSpecPtr kinematics, behavior;
+  std::span<const Param> behavior_params;  // of the plugin that `behavior_source` names
   std::vector<PluginSpecPtr> controllers, sensors;
   std::vector<PluginSpecPtr> systems;                    // that its keys ask the world to have
   std::vector<Color> colors{Color{}};                    // which its objects take in turn

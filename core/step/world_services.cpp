@@ -48,12 +48,30 @@ std::pair<const Node*, const Document*> KeyService::find(Section section, Index 
   return {object.shape_extras->source, object.shape_extras->document.get()};
 }
 
+std::span<const Param> KeyService::claimed_keys(Section section, Index index) const {
+  if (section != Section::kinematics && section != Section::behavior) return {};
+  const Blueprint& blueprint = *live_.model->objects[index].blueprint;
+  if (section == Section::behavior) return blueprint.behavior_params;
+  return blueprint.kinematics ? blueprint.kinematics->descriptor().params
+                              : std::span<const Param>();
+}
+
 void KeyService::read(Section section, Index index, std::span<const Param> params, void* keys,
                       Faults& faults) const noexcept {
   detail::guard(faults, [&] {
     const auto [node, document] = find(section, index);
-    if (node != nullptr)
-      Binder::fill({params, keys}, *node, document, live_.model->origin->context);
+    if (node == nullptr || !node->is_mapping()) return;
+    // As at the load, a plugin's own key wins over an added one of the same name.
+    const std::span<const Param> claimed = claimed_keys(section, index);
+    std::vector<const Node*> items;
+    items.reserve(node->items.size());
+    for (std::size_t k = 0; k < node->size(); ++k) {
+      if (find_param(claimed, node->key(k).text) == nullptr)
+        items.insert(items.end(), {&node->key(k), &node->value(k)});
+    }
+    Binder::fill({params, keys},
+                 {.form = Node::Form::mapping, .location = node->location, .items = items},
+                 document, live_.model->origin->context);
   });
 }
 

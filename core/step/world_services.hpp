@@ -33,6 +33,8 @@ class KeyService final : public service::Keys {
   }
 
  private:
+  /// The keys that the plugin which a section names has for itself.
+  std::span<const Param> claimed_keys(Section section, Index index) const;
   /// The section, which may be null, and what holds it.
   std::pair<const Node*, const Document*> find(Section section, Index index) const;
 

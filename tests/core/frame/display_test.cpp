@@ -45,6 +45,31 @@ TEST_CASE("a third party's keys are checked and listed as the engine's own are")
   CHECK_THAT(warnings_of("robot: {badge: 1}"), has("unknown key 'badge'"));
 }
 
+struct Sluggish {
+  std::array<double, 2> tau{};
+  static constexpr std::array params{param<&Sluggish::tau>("tau", "Its own, and no drive lag")};
+  static constexpr Layout layout{.command = {Axis::forward, Axis::turn_rate}};
+  static void move(const Drive& drive) { drive.x[0] += drive.command[0][0] * drive.dt; }
+};
+
+TEST_CASE("a plugin's own key wins over an added one of the same name") {
+  const auto host = host_with({kinematics<Sluggish>("sluggish", "Has a tau")});
+  const auto x_with = [&](const std::string& keys) {
+    const WorldPtr world =
+        load(*host,
+             "world: {collision_mode: contact}\nrobot: {name: r, behavior: dash, "
+             "goal: [9, 1], kinematics: {name: sluggish" +
+                 keys + "}}");
+    world->step(10);
+    return pose_of(*world, "r").x;
+  };
+  CHECK(x_with(", tau: [2, 1]") == x_with(""));
+  CHECK(x_with("") > 1.5);
+  CHECK_THAT(error_of("robot: {kinematics: diff, behavior: dash, "
+                      "group_behavior: {wander: true, range_low: [11, 0, 0]}}"),
+             has("lower bound 11"));
+}
+
 TEST_CASE("a third party's controls pace a watched run, and take its input") {
   const auto host = host_with_stranger();
   const WorldPtr world = load(*host, two_objects + "plugins: [acme.impatient]");
