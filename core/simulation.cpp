@@ -92,6 +92,14 @@ void LoadedWorld::copy(const LoadedWorld& original) {
   for (const PluginSpecPtr& spec : source.model->specs) {
     if (Batch* const batch = live_.batches[spec]) batch->copy_state(*source.batches[spec]);
   }
+  // A robot that a person drives goes on with its command.
+  for (const PluginSpecPtr& spec : source.batches.on_demand()) {
+    if (spec->descriptor().save == nullptr || is_external(spec->descriptor())) continue;
+    Batch* batch = live_.batches.find(*spec);
+    if (batch == nullptr) batch = &live_.batches.add_on_demand(spec, *live_.model);
+    live_.batches.keep_for_good(*batch);
+    batch->copy_state(*source.batches.find(*spec));
+  }
   live_.events = source.events;
   live_.state.fixed_flags_are_stale = source.state.fixed_flags_are_stale;
   edits_.copy_waiting(original.edits_);

@@ -30,6 +30,11 @@ inline bool is_external(const Descriptor& plugin) {
   return plugin.external && (plugin.kind == Kind::system || plugin.kind == Kind::renderer);
 }
 
+/// The painter or the live controls. A run has one hash and one state file with them or without.
+inline bool is_for_viewing(const Descriptor& plugin) {
+  return plugin.paint != nullptr || plugin.pace != nullptr;
+}
+
 /// Orders the keys of specs. A scenario's may be megabytes long, so a spec's own is not read.
 struct KeyOrder {
   bool operator()(std::string_view a, std::string_view b) const {

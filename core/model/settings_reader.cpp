@@ -69,10 +69,14 @@ void SettingsReader::add_asked_systems() {
   for (const auto& [kind, asked] : effects_.plugins) {
     if (kind != Kind::system) continue;
     const auto plugin = reading_.plugins.read(kind, *asked);
-    const auto is_same = [&](const PluginSpecPtr& spec) {
-      return plugin && spec->choice.plugin == plugin->choice.plugin;
+    if (!plugin) continue;
+    // A world has one set of live controls, and those that it lists go first.
+    const Plugin* const wanted = plugin->choice.plugin;
+    const auto takes_its_place = [&](const PluginSpecPtr& spec) {
+      return spec->choice.plugin == wanted ||
+             (wanted->descriptor.pace != nullptr && spec->descriptor().pace != nullptr);
     };
-    if (plugin && std::ranges::none_of(settings.plugins, is_same))
+    if (std::ranges::none_of(settings.plugins, takes_its_place))
       settings.plugins.push_back(reading_.plugins.share(*plugin, ""));
   }
 }

@@ -69,6 +69,7 @@ class Batch final : public Setup {
   bool is_delegate() const { return owner_ != nullptr; }
   const PluginSpec& spec() const { return *spec_; }
 
+  const PluginSpecPtr& shared_spec() const { return spec_; }
   const Instance& plugin() const { return plugin_; }
   Kind kind() const { return plugin_.descriptor().kind; }
   const Batch* kinematics() const { return kinematics_; }

@@ -110,6 +110,16 @@ Batch& BatchSet::add_on_demand(const PluginSpecPtr& spec, const Model& model) {
   return added;
 }
 
+void BatchSet::keep_for_good(const Batch& batch) {
+  if (std::ranges::find(on_demand_, batch.shared_spec()) == on_demand_.end())
+    on_demand_.push_back(batch.shared_spec());
+}
+
+Batch* BatchSet::find(const PluginSpec& spec) const {
+  const auto found = by_key_.find(spec.key);
+  return found == by_key_.end() ? nullptr : found->second.get();
+}
+
 void BatchSet::clear() {
   clear_lists();
   by_key_.clear();

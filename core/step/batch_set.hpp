@@ -28,6 +28,11 @@ class BatchSet {
 
   /// Starts a system that the model doesn't name. It stays for the rest of the world's life.
   Batch& add_on_demand(const PluginSpecPtr& spec, const Model& model);
+  /// The same for one that is there already.
+  void keep_for_good(const Batch& batch);
+  std::span<const PluginSpecPtr> on_demand() const { return on_demand_; }
+  /// Null if there is no batch with this spec's key.
+  Batch* find(const PluginSpec& spec) const;
   /// Drops every batch, without its `shutdown` hook.
   void clear();
   /// Visits the plugins that may have a channel for this object, in the order in which they count.

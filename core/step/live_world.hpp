@@ -27,10 +27,13 @@ class LiveWorld {
   /// For a plugin of the program's own, which is no part of the state.
   PluginSpecPtr read_spec(Kind kind, std::string_view setting) const;
   /// The first system that has this hook. If there is none, the one with this alias is started.
+  /// Controls that are in use stay, whatever becomes of the keys that asked for them.
   template <class Argument>
   const Instance& system_with(Hook<Argument> Descriptor::*hook, std::string_view alias) {
     for (const Batch* batch : batches.all) {
-      if (batch->plugin().descriptor().*hook != nullptr) return batch->plugin();
+      if (batch->plugin().descriptor().*hook == nullptr) continue;
+      if (batch->plugin().descriptor().pace != nullptr) batches.keep_for_good(*batch);
+      return batch->plugin();
     }
     const PluginSpecPtr spec = read_spec(Kind::system, alias);
     if (spec->descriptor().*hook == nullptr)

@@ -55,7 +55,8 @@ std::uint64_t Results::hash(Faults& faults) const noexcept {
     for (const std::vector<Pose>& waypoints : live_.state.waypoints)
       hasher.add(std::span(waypoints));
     for (const Batch* batch : live_.batches.all) {
-      if (batch->plugin().descriptor().external) continue;
+      const Descriptor& plugin = batch->plugin().descriptor();
+      if (plugin.external || is_for_viewing(plugin)) continue;
       for (const ChannelStore& channel : batch->channels) hasher.add(std::span(channel.bytes));
       if (const std::vector<std::byte> saved = batch->save(); !saved.empty())
         hasher.add(std::span(saved));

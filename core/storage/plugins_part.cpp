@@ -19,7 +19,7 @@ using Label = std::pair<std::string_view, ObjectId>;
 std::map<Label, Batch*> label_batches(const Model& model, const BatchSet& batches) {
   std::map<Label, Batch*> labelled;
   for (const PluginSpecPtr& spec : model.specs) {
-    if (spec->descriptor().external) continue;
+    if (spec->descriptor().external || is_for_viewing(spec->descriptor())) continue;
     Batch* const batch = batches[spec];
     ObjectId first = nobody;
     for (const Index i : batch->members()) first = std::min(first, model.objects[i].id);

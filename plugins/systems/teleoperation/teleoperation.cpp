@@ -1,6 +1,8 @@
 // The controls of a watched run: key bindings, selection, clicks, and driving by hand.
 #include <fmt/core.h>
 
+#include <cstring>
+
 #include "../painter/plot_keys.hpp"
 #include "gui_keys.hpp"
 #include "pacer.hpp"
@@ -43,8 +45,6 @@ struct HandDriving {
   bool is_on = false;
   ObjectId robot{};
   std::array<double, 3> command{};
-
-  bool operator==(const HandDriving&) const = default;
 };
 
 HandDriving driving_by_keys(const World& world) {
@@ -68,14 +68,24 @@ class Teleoperation {
     driving_ = by_keys_;
   }
 
-  /// The person's choice lasts until the world's keys say something new.
+  /// Each part of the person's choice lasts until the world's key for it says something new.
   void objects_changed(World& world) {
     if (revision_ == world.revision()) return;
     revision_ = world.revision();
     accent_ = world.keys<painting::WorldLooks>().plot.ink(painting::Ink::accent);
     const HandDriving by_keys = driving_by_keys(world);
-    if (by_keys != by_keys_) driving_ = by_keys;
+    if (by_keys.is_on != by_keys_.is_on) driving_.is_on = by_keys.is_on;
+    if (by_keys.robot != by_keys_.robot) driving_.robot = by_keys.robot;
+    for (std::size_t k = 0; k < driving_.command.size(); ++k) {
+      if (by_keys.command[k] != by_keys_.command[k]) driving_.command[k] = by_keys.command[k];
+    }
     by_keys_ = by_keys;
+  }
+
+  /// For clones.
+  void save(ByteSink sink) const { sink(std::as_bytes(std::span(&driving_, 1))); }
+  void load(std::span<const std::byte> bytes) {
+    if (bytes.size() == sizeof driving_) std::memcpy(&driving_, bytes.data(), sizeof driving_);
   }
 
   void command(const Commands& commands) const {

@@ -72,12 +72,32 @@ TEST_CASE("a plugin's own key wins over an added one of the same name") {
 
 TEST_CASE("a third party's controls pace a watched run, and take its input") {
   const auto host = host_with_stranger();
-  const WorldPtr world = load(*host, two_objects + "plugins: [acme.impatient]");
+  const std::string mode = GENERATE("auto", "keyboard");
+  const WorldPtr world =
+      load(*host, two_objects + "plugins: [acme.impatient]\nworld: {control_mode: " + mode + "}");
   while (world->poll_controls(false) == NextAction::step) world->step();
   CHECK(world->clock().step == 3);
   world->send({InputEvent::Kind::key_down, "w"});
   CHECK(world->poll_controls(false) == NextAction::wait);
   CHECK(world->clock().step == 0);
+  world->step();
+  CHECK(world->bodies().last_command[1][0] > 0);  // no built-in controls hold it still
+}
+
+TEST_CASE("the controls keep the selection when the keyboard mode ends, and a clone drives on") {
+  const WorldPtr world = load(
+      "world: {control_mode: keyboard}\nrobot: {number: 2, name: [a, b], kinematics: diff, "
+      "state: [[1, 1, 0], [1, 5, 0]]}");
+  world->apply_input({InputEvent::Kind::key_down, "2"});
+  world->post({.kind = Request::Kind::set, .text = "{world.control_mode: auto}"});
+  world->step();
+  for (const char* key : {"x", "w"}) world->apply_input({InputEvent::Kind::key_down, key});
+  const WorldPtr copy = world->clone();
+  world->step(10);
+  copy->step(10);
+  CHECK(pose_of(*world, "a").x == 1);
+  CHECK(pose_of(*world, "b").x == near(2));
+  CHECK(copy->hash() == world->hash());
 }
 
 TEST_CASE("a driving key neither makes a new model nor outlasts a reset") {
