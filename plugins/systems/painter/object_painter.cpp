@@ -125,9 +125,10 @@ void ObjectPainter::name() {
 
 void ObjectPainter::past(const Track& track) {
   const Box box = bounds_of(shape_);
-  if (plot_.show_trajectory) {
+  if (plot_.history.show_trajectory) {
     points_.clear();
-    for (const Pose& pose : track.path.last(static_cast<std::size_t>(plot_.keep_traj_length)))
+    for (const Pose& pose :
+         track.path.last(static_cast<std::size_t>(plot_.history.keep_traj_length)))
       points_.push_back(pose.position());
     points_.push_back(bodies_.position(i_));
     add(Form::polyline,
@@ -138,7 +139,7 @@ void ObjectPainter::past(const Track& track) {
          .dash = dash_of(plot_.traj_style)},
         points_, "trajectory");
   }
-  if (plot_.show_trail) trail(track);
+  if (plot_.history.show_trail) trail(track);
 }
 
 void ObjectPainter::trail(const Track& track) {
@@ -155,7 +156,8 @@ void ObjectPainter::trail(const Track& track) {
       .line = with_opacity(plot_.trail_edgecolor.value_or(color_), plot_.trail_alpha),
       .line_width = as_float(plot_.trail_linewidth),
       .layer = as_float(plot_.trail_zorder)};
-  for (const Pose& pose : track.trail.last(static_cast<std::size_t>(plot_.keep_trail_length)))
+  for (const Pose& pose :
+       track.trail.last(static_cast<std::size_t>(plot_.history.keep_trail_length)))
     outline(shape, pose.position(), direction(pose.theta), style, "trail");
 }
 

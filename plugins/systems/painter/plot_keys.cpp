@@ -107,7 +107,7 @@ void ObjectLooks::finish(KeyReading& reading) const {
   const Sprite sprite = choose_sprite(description, reading.flags(), reading.layout());
   if (!sprite.problem.empty())
     reading.messages().warning(reading.source().locate("description"), sprite.problem);
-  if (plot.show_trajectory || plot.show_trail) reading.add_plugin(Kind::system, "trails", "plot");
+  if (plot.history.is_on()) reading.add_plugin(Kind::system, "trails", "plot");
 }
 
 }  // namespace painting

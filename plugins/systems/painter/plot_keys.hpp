@@ -10,6 +10,23 @@ using namespace paddock;
 enum class LineStyle { dash, two_dashes, dash_dot, colon, solid, dashed, dashdot, dotted };
 inline constexpr const char* line_styles = "- -- -. : solid dashed dashdot dotted";
 
+/// The keys that say which of an object's past poses are remembered.
+struct HistoryKeys {
+  bool show_trajectory = false, show_trail = false;
+  int keep_traj_length = 0, trail_freq = 2, keep_trail_length = 0;
+
+  bool is_on() const { return show_trajectory || show_trail; }
+
+  using P = HistoryKeys;
+  static constexpr std::array params{
+      param<&P::show_trajectory>("show_trajectory", "Draw the path taken"),
+      param<&P::keep_traj_length>("keep_traj_length", "Points of the path to keep; 0 for all")
+          .at_least(0),
+      param<&P::show_trail>("show_trail", "Leave outlines behind"),
+      param<&P::trail_freq>("trail_freq", "Steps between outlines").at_least(1),
+      param<&P::keep_trail_length>("keep_trail_length", "Outlines to keep; 0 for all").at_least(0)};
+};
+
 struct ObjectPlot {
   std::optional<Color> obj_color, goal_color, traj_color, trail_color, trail_edgecolor;
   std::optional<Color> text_color, arrow_color, fov_color, fov_edge_color;
@@ -24,11 +41,10 @@ struct ObjectPlot {
   enum class TrailType { circle, rectangle, polygon, linestring, compound };
   std::optional<TrailType> trail_type;
   LineStyle obj_linestyle = LineStyle::dash, traj_style = LineStyle::dash;
-  int keep_traj_length = 0, trail_freq = 2, keep_trail_length = 0;
+  HistoryKeys history;
   std::optional<bool> show_arrow;
   bool show_goal = false, show_goals = false, show_text = false, show_goal_text = false;
-  bool show_trajectory = false, show_trail = false, trail_fill = false, show_sensor = true,
-       show_fov = false;
+  bool trail_fill = false, show_sensor = true, show_fov = false;
 
   using P = ObjectPlot;
   static constexpr std::array params{
@@ -55,7 +71,7 @@ struct ObjectPlot {
       param<&P::arrow_width>("arrow_width", "Width of the arrow").in("m").at_least(0),
       param<&P::arrow_alpha>("arrow_alpha", "Opacity of the arrow").between(0, 1),
       param<&P::arrow_zorder>("arrow_zorder", "Layer of the arrow"),
-      param<&P::show_trajectory>("show_trajectory", "Draw the path taken"),
+      include<&P::history>(),
       param<&P::traj_color>("traj_color", "Colour of the path"),
       param<&P::traj_style>("traj_style", "Style of the path").one_of(line_styles),
       param<&P::traj_width>("traj_width", "Width of the path; by default the body's")
@@ -63,10 +79,6 @@ struct ObjectPlot {
           .at_least(0),
       param<&P::traj_alpha>("traj_alpha", "Opacity of the path").between(0, 1),
       param<&P::traj_zorder>("traj_zorder", "Layer of the path"),
-      param<&P::keep_traj_length>("keep_traj_length", "Points of the path to keep; 0 for all")
-          .at_least(0),
-      param<&P::show_trail>("show_trail", "Leave outlines behind"),
-      param<&P::trail_freq>("trail_freq", "Steps between outlines").at_least(1),
       param<&P::trail_type>("trail_type",
                             "A circle or a rectangle round the body; else its own shape")
           .one_of("circle rectangle polygon linestring compound"),
@@ -76,7 +88,6 @@ struct ObjectPlot {
       param<&P::trail_linewidth>("trail_linewidth", "Width of their edge").in("pt").at_least(0),
       param<&P::trail_alpha>("trail_alpha", "Opacity of the outlines").between(0, 1),
       param<&P::trail_zorder>("trail_zorder", "Layer of the outlines"),
-      param<&P::keep_trail_length>("keep_trail_length", "Outlines to keep; 0 for all").at_least(0),
       param<&P::show_sensor>("show_sensor", "Draw the sensors"),
       param<&P::show_fov>("show_fov", "Draw the field of view"),
       param<&P::fov_color>("fov_color", "Colour of the field of view"),

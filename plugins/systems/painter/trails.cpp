@@ -36,7 +36,7 @@ void Trails::objects_changed(World& world) {
   looks_.update(world, *objects_);
   followed_.clear();
   for (Index i = 0; i < world.bodies().moving; ++i) {
-    if (looks_[i].plot.show_trajectory || looks_[i].plot.show_trail) followed_.push_back(i);
+    if (looks_[i].plot.is_on()) followed_.push_back(i);
   }
   std::erase_if(tracks_, [&](const auto& track) { return world.index_of(track.first) == nobody; });
 }
@@ -53,7 +53,7 @@ void Trails::post_step(World& world) {
 void Trails::record(const World& world) {
   constexpr std::size_t most_points = 8192, most_outlines = 1024;
   for (const Index i : followed_) {
-    const ObjectPlot& plot = looks_[i].plot;
+    const HistoryKeys& plot = looks_[i].plot;
     const Pose pose = world.bodies().pose(i);
     Track& track = tracks_[world.bodies().id[i]];
     if (plot.show_trajectory)

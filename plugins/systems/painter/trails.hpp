@@ -38,10 +38,17 @@ class Trails {
   const Track* find(ObjectId id) const;
 
  private:
+  /// Only a part of `plot`, as a headless world reads this again after each edit.
+  struct Keys {
+    static constexpr Section section = Section::object;
+    HistoryKeys plot;
+    static constexpr std::array params{param<&Keys::plot>("plot", "How the object is drawn")};
+  };
+
   void record(const World& world);
 
   const std::span<const Index>* objects_ = nullptr;
-  KeyRows<ObjectLooks> looks_;
+  KeyRows<Keys> looks_;
   std::vector<Index> followed_;
   std::unordered_map<ObjectId, Track> tracks_;
 };
