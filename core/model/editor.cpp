@@ -11,6 +11,10 @@
 namespace paddock::core {
 namespace {
 
+bool holds_objects(const Node& key) {
+  return equal_ignoring_case(key.text, "robot") || equal_ignoring_case(key.text, "obstacle");
+}
+
 bool starts_with_key(std::string_view path, std::string_view key) {
   return equal_ignoring_case(path.substr(0, path.find('.')), key);
 }
@@ -177,12 +181,16 @@ ObjectId Editor::spawn(std::string_view text, bool with_free_names) {
   const Node& given = reading.parse_mapping(text, "spawn", true);
   const Node& root = reading.translate(drop_disabled(*reading.document, given, reading.diagnostics),
                                        Section::file);
+  for (std::size_t i = 0; i < root.size(); ++i) {
+    if (holds_objects(root.key(i))) continue;
+    // A translator may have moved the key that the user wrote.
+    std::size_t written = 0;
+    while (written + 1 < given.size() && holds_objects(given.key(written))) ++written;
+    fail_at(root.location, fmt::format("this takes the sections 'robot' and 'obstacle', not {}",
+                                       shown(lower_case(given.key(written).text))));
+  }
   std::set<int> joined;
   for (std::size_t i = 0; i < root.size(); ++i) {
-    if (const std::string key = lower_case(root.key(i).text); key != "robot" && key != "obstacle") {
-      fail_at(root.location,
-              fmt::format("this takes the sections 'robot' and 'obstacle', not {}", shown(key)));
-    }
     for (const Node* entry : as_list(root.items[2 * i + 1])) {
       for (const Node* const groups = entry->find("group"); const Node* group : as_list(groups)) {
         if (const double number = group->number().value_or(-1); number >= 0 && number < next_group_)
