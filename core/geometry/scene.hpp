@@ -30,7 +30,7 @@ class Scene final : public Geometry, public Approaches {
   /// edges. Returns false to end the search.
   using Visitor = FunctionRef<bool(Index, const Placed&)>;
 
-  /// `bodies` and the figures must outlive the scene. The static_scene is made if none is given.
+  /// `bodies` and the figures must outlive the scene. The static scene is made if none is given.
   Scene(const Bodies& bodies, std::vector<const Figure*> figures,
         std::shared_ptr<const StaticScene> static_scene);
 

@@ -6,8 +6,7 @@
 namespace crowd {
 namespace {
 
-constexpr std::size_t spare = 16;          // entries that `Geometry::gather` needs beyond its count
-constexpr std::size_t most_overlaps = 64;  // see `gather`
+constexpr std::size_t most_overlaps = 64;    // see `gather`
 constexpr std::size_t first_capacity = 256;  // the lists grow when a search finds more
 
 }  // namespace
@@ -56,7 +55,7 @@ void Surroundings::gather(std::size_t agent, double distance, Flags skip) {
   if (count < most_overlaps) {
     const Vec2 position{agents_->x[agent], agents_->y[agent]};
     count = geometry_->gather(position, distance, filter, found_, squares_);
-    if (count + spare > found_.size()) {
+    if (count + Geometry::gather_spare > found_.size()) {
       found_.resize(2 * count);
       squares_.resize(2 * count);
       count = geometry_->gather(position, distance, filter, found_, squares_);

@@ -174,7 +174,8 @@ class Navigate {
     }
   }
 
-  /// With `avoid`, `target_roles` is that behavior's. A group heeds the role of its own members.
+  /// With `avoid`, `target_roles` is that behavior's. A group reacts to the role of its own
+  /// members.
   Filter filter_for(const Agents& agents, Index self, Flags skip) const {
     const bool heeds_all =
         avoider_ != nullptr || (is_group_ && agents.world.bodies().is(self, agents.ignored_roles));

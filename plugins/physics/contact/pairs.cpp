@@ -77,8 +77,9 @@ bool list_pairs(Solver& solver, const World& world, std::span<const double> marg
   const bool has_walls =
       std::ranges::any_of(std::span(solver.materials).subspan(bodies.moving),
                           [](const Material& material) { return !material.hull; });
-  std::span<Index> found = world.scratch<Index>(256);
-  std::span<float> squares = world.scratch<float>(256);
+  constexpr std::size_t usual_room = 256;  // neighbours
+  std::span<Index> found = world.scratch<Index>(usual_room);
+  std::span<float> squares = world.scratch<float>(usual_room);
   for (Index i = 0; i < bodies.moving; ++i) {
     if (!solver.materials[i].takes_part) continue;
     const Body& body = solver.bodies[i];
@@ -90,7 +91,7 @@ bool list_pairs(Solver& solver, const World& world, std::span<const double> marg
     };
     std::size_t count = gather();
     if (count > most_near) return false;
-    while (count + 16 > found.size()) {
+    while (count + Geometry::gather_spare > found.size()) {
       found = world.scratch<Index>(2 * count);
       squares = world.scratch<float>(2 * count);
       count = gather();

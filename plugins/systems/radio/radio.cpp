@@ -81,10 +81,9 @@ class RadioSystem final : public Radio {
     thread_local std::vector<Index> near;  // a stack, as `visit` may call this again
     thread_local std::vector<float> squares;
     const std::size_t first = near.size();
-    constexpr std::size_t spare = 16;  // entries that `Geometry::gather` needs beyond its count
     const auto gather = [&](std::size_t expected) {
-      near.resize(first + expected + spare);
-      squares.resize(expected + spare);
+      near.resize(first + expected + Geometry::gather_spare);
+      squares.resize(expected + Geometry::gather_spare);
       return world_->geometry().gather(at, comm_radius + off_center_, {robot, flag::obstacle},
                                        std::span(near).subspan(first), squares);
     };

@@ -188,16 +188,19 @@ std::optional<Color> look_up(std::span<const Named> table, std::string_view name
   return std::nullopt;
 }
 
+/// From rgb, rgba, rrggbb or rrggbbaa.
 std::optional<Color> parse_hex(std::string_view digits) {
+  constexpr std::size_t channels = 4;
+  const bool has_single_digits = digits.size() <= channels;
   std::string full;
-  for (const char digit : digits) full.append(digits.size() <= 4 ? 2 : 1, digit);
-  if (full.size() == 6) full += "FF";
+  for (const char digit : digits) full.append(has_single_digits ? 2 : 1, digit);
+  if (full.size() == 2 * (channels - 1)) full += "FF";  // opaque
   std::uint32_t rgba = 0;
   const char* const end = full.data() + full.size();
-  if (full.size() != 8 || std::from_chars(full.data(), end, rgba, 16).ptr != end)
+  if (full.size() != 2 * channels || std::from_chars(full.data(), end, rgba, 16).ptr != end)
     return std::nullopt;
   Color color = rgb(rgba >> 8);
-  color.a = static_cast<float>(rgba & 255) / 255;
+  color.a = static_cast<float>(rgba & 0xFF) / 0xFF;
   return color;
 }
 
@@ -205,8 +208,9 @@ std::optional<Color> parse_color(const Node& node) {
   const std::string_view text = node.text;
   if (text.starts_with('#')) return parse_hex(text.substr(1));
   if (equal_ignoring_case(text, "none")) return Color{0, 0, 0, 0};
-  if (equal_ignoring_case(text.substr(0, 4), "tab:")) {
-    return look_up(tableau, text.ends_with("grey") ? "gray" : text.substr(4));
+  constexpr std::string_view tableau_prefix = "tab:";
+  if (equal_ignoring_case(text.substr(0, tableau_prefix.size()), tableau_prefix)) {
+    return look_up(tableau, text.ends_with("grey") ? "gray" : text.substr(tableau_prefix.size()));
   }
   if (text.size() >= 2 && lower(text[0]) == 'c' &&
       text.find_first_not_of("0123456789", 1) == std::string_view::npos) {

@@ -95,6 +95,9 @@ struct Grid {
 /// Queries on the world as it stands. Any thread may ask while a hook runs.
 class Geometry {
  public:
+  /// The entries that `gather` needs beyond those that it finds: one vector of floats.
+  static constexpr std::size_t gather_spare = 16;
+
   /// Casts one fan from each viewpoint. `ranges[v][k]` becomes the distance at which ray k first
   /// crosses an outline, or the fan's range if it crosses none; from inside a body that is the way
   /// out. Unless it is empty, `hits` gets the object crossed, or `nobody`.
@@ -115,7 +118,8 @@ class Geometry {
 
   /// The same in bulk, several times as fast, and perhaps with some that are a hair further. It
   /// fills `found`, and `squares` with the squared distances to their circles' centres. If the
-  /// count that it returns is not at least 16 below the spans' size, ask again with more room.
+  /// count that it returns is not at least `gather_spare` below the spans' size, ask again with
+  /// more room.
   virtual std::size_t gather(Vec2 point, double distance, Filter filter, std::span<Index> found,
                              std::span<float> squares) const noexcept = 0;
 

@@ -155,7 +155,9 @@ inline std::optional<double> parse_magnitude(std::string_view text) {
 
 inline const Node* Node::find(std::string_view name) const {
   if (!is_mapping()) return nullptr;
-  for (std::size_t i = size(); i-- > 0;) {
+  // Of two equal keys, the last counts.
+  for (std::size_t end = size(); end > 0; --end) {
+    const std::size_t i = end - 1;
     if (equal_ignoring_case(key(i).text, name)) return value(i).is_null() ? nullptr : &value(i);
   }
   return nullptr;
