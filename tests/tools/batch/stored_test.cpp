@@ -139,6 +139,14 @@ TEST_CASE("a sweep of schema version 1 goes on without mixing two ways to measur
   CHECK((read(bench.file) == finished));
 }
 
+TEST_CASE("a sweep of schema version 1 knows its world when that has an old spelling") {
+  const SweepFolder bench;
+  fs::copy_file(kept / "v1_spellings.db", bench.file);
+  fs::copy_file(kept / "v1_spellings.yaml", bench.world, fs::copy_options::overwrite_existing);
+  CHECK_THAT(succeeds(run(bench.sweep({"--seeds", "1..2", "--steps", "20"}))),
+             has("2 of 2 runs, 0 failed; 0 new"));
+}
+
 TEST_CASE("of a cut file of schema version 1, which has no checksums, only whole rows are saved") {
   const SweepFolder bench;
   const std::string original = bench.folder.write("v1.db", read(kept / "v1.db"));
