@@ -14,6 +14,9 @@ struct Vec3 {
   friend constexpr bool operator==(Vec3, Vec3) = default;
 };
 
+// These have names of their own, so that `dot({1, 0}, way)` still means two dimensions.
+constexpr double dot3(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+inline double length3(Vec3 a) { return std::sqrt(dot3(a, a)); }
 /// The cross product.
 constexpr Vec3 perpendicular(Vec3 a, Vec3 b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
@@ -22,6 +25,20 @@ constexpr Vec3 perpendicular(Vec3 a, Vec3 b) {
 /// A rotation, of unit length.
 struct Quaternion {
   double w = 1, x = 0, y = 0, z = 0;
+
+  constexpr Quaternion inverse() const { return {w, -x, -y, -z}; }
+  constexpr Vec3 turn(Vec3 vector) const {
+    const Vec3 axis{x, y, z};
+    const Vec3 twice = 2 * perpendicular(axis, vector);
+    return vector + w * twice + perpendicular(axis, twice);
+  }
+  /// Turns by `b` first.
+  friend constexpr Quaternion operator*(Quaternion a, Quaternion b) {
+    return {a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,
+            a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+            a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+            a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w};
+  }
 };
 
 struct Pose3 {
@@ -29,10 +46,13 @@ struct Pose3 {
   Quaternion rotation;
 
   /// Where a point of the body's own frame lies in the world.
-  constexpr Vec3 to_world(Vec3 point) const {
-    const Vec3 axis{rotation.x, rotation.y, rotation.z};
-    const Vec3 twice = 2 * perpendicular(axis, point);
-    return position + point + rotation.w * twice + perpendicular(axis, twice);
+  constexpr Vec3 to_world(Vec3 point) const { return position + rotation.turn(point); }
+  constexpr Pose3 inverse() const {
+    return {rotation.inverse().turn(-1 * position), rotation.inverse()};
+  }
+  /// The pose of a frame that lies at `inner` within the frame `outer`.
+  friend constexpr Pose3 operator*(const Pose3& outer, const Pose3& inner) {
+    return {outer.to_world(inner.position), outer.rotation * inner.rotation};
   }
 };
 
@@ -47,6 +67,27 @@ class SharedMesh : public TriangleMesh {
  protected:
   SharedMesh() = default;
   ~SharedMesh() = default;
+};
+
+/// A primitive or a mesh of a scene or of a robot.
+struct Solid {
+  enum class Form : std::uint8_t { box, sphere, cylinder, capsule, ellipsoid, mesh };
+
+  Form form = Form::box;
+  Pose3 pose;
+  /// m. A sphere's radius is x. A cylinder or a capsule lies along z, has the radius x, and z is
+  /// half the distance between the centres of its ends.
+  Vec3 half_size;
+  TriangleMesh mesh;  ///< It need not be convex.
+  bool collides = true, is_visible = true;
+  Color color;
+  std::string_view name;
+};
+
+/// What a map has in three dimensions.
+struct Scenery {
+  std::span<const Solid> solids;
+  double ground = 0;  ///< m; the height of the surface that robots stand on.
 };
 
 /// A pinhole camera, upright and looking at `target`.
