@@ -14,7 +14,7 @@ add_library(paddock_core SHARED
   geometry/simple_polygon.cpp
   model/blueprint_reader.cpp model/editor.cpp model/entry.cpp model/extensions.cpp
   model/key_tables.cpp model/loader.cpp model/map_maker.cpp model/merge.cpp model/model.cpp
-  model/placement.cpp model/plugin_reader.cpp model/settings_reader.cpp model/shapes.cpp
+  model/placement.cpp model/plugin_reader.cpp model/reading.cpp model/settings_reader.cpp model/shapes.cpp
   model/source.cpp
   step/batch.cpp step/batch_set.cpp step/channel_transfer.cpp step/edits.cpp step/goals.cpp
   step/kernels.cpp step/live_world.cpp step/mover.cpp step/request_queue.cpp step/results.cpp

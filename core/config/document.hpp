@@ -29,6 +29,8 @@ class Document {
   std::unordered_map<const Node*, std::string> files;
   /// The YAML files that were parsed into it.
   std::vector<std::string> parsed_files;
+  /// The items that `enabled: false` has taken out, each after the place of its list.
+  std::vector<std::pair<Location, const Node*>> disabled;
   /// Another document, some of whose nodes this one uses.
   std::shared_ptr<const Document> base;
 

@@ -32,6 +32,8 @@ class Figure {
   /// The furthest that turning by one radian moves its outline, in m; 0 for a centred disc.
   double lever() const { return lever_; }
 
+  std::shared_ptr<const Scenery> scenery;  // of a map that has a third dimension
+
  private:
   void cut_into_pieces();
 

@@ -113,6 +113,13 @@ void Scene::map_outline(FunctionRef<void(const Wall&)> visit) const noexcept {
   for (const Edge& line : figures_[map]->walls()) visit({line.a, line.b, 0, map, true});
 }
 
+const Scenery& Scene::scenery() const noexcept {
+  static constexpr Scenery none;
+  if (static_scene_->map == nobody) return none;
+  const Figure& map = *figures_[static_scene_->map];
+  return map.scenery ? *map.scenery : none;
+}
+
 const Grid& Scene::grid() const noexcept {
   static constexpr Grid none;
   return static_scene_->map == nobody ? none : figures_[static_scene_->map]->grid();

@@ -70,6 +70,7 @@ class Scene final : public Geometry, public Approaches {
                       Filter filter) const noexcept override;
   const Shape& shape(Index object) const noexcept override { return figures_[object]->shape(); }
   const Grid& grid() const noexcept override;
+  const Scenery& scenery() const noexcept override;
   void map_outline(FunctionRef<void(const Wall&)> visit) const noexcept override;
   std::uint64_t revision() const noexcept override { return static_scene_->revision; }
   Clearance closest_approach(Index object, const Moves& moves, double limit,

@@ -1,6 +1,23 @@
 #include "model/blueprint_reader.hpp"
 
+#include "config/yaml_writer.hpp"
+
 namespace paddock::core {
+namespace {
+
+/// The values of the object's keys by which a plugin wants its batches kept apart.
+std::string batching_keys(const PluginReader::Checked& plugin, const Blueprint& blueprint) {
+  const std::string_view keys = plugin.choice.plugin->descriptor.batched_by;
+  if (keys.empty()) return {};
+  std::string values;
+  for (const std::string_view key : split(keys, ',')) {
+    if (const Node* const value = blueprint.source->find(key))
+      values += fmt::format(" {}: {}", key, format_node(*value, blueprint.document.get()));
+  }
+  return values;
+}
+
+}  // namespace
 
 Blueprint BlueprintReader::read(const Node& given, Flags role, int default_group) {
   const Node& mapping =
@@ -194,7 +211,8 @@ void BlueprintReader::read_controllers(const Node* list, Blueprint& blueprint) {
     const auto plugin = reading_.plugins.read(Kind::controller, *settings);
     if (!plugin) continue;
     const std::string place = fmt::format(" in place {}", blueprint.controllers.size());
-    blueprint.controllers.push_back(reading_.plugins.share(*plugin, "", {.purpose = place}));
+    blueprint.controllers.push_back(
+        reading_.plugins.share(*plugin, batching_keys(*plugin, blueprint), {.purpose = place}));
   }
 }
 
@@ -204,9 +222,10 @@ void BlueprintReader::add_sensor(const Node& settings, bool listed, Blueprint& b
   if (!plugin) return;
   const double rate = keys.rate.value_or(0);
   const std::string place = fmt::format(" in place {}", blueprint.sensors.size());
+  const std::string role = fmt::format("{} at {} Hz{}", listed ? "listed" : "added", rate,
+                                       batching_keys(*plugin, blueprint));
   blueprint.sensors.push_back(
-      reading_.plugins.share(*plugin, fmt::format("{} at {} Hz", listed ? "listed" : "added", rate),
-                             {.purpose = place, .listed = listed, .rate = rate}));
+      reading_.plugins.share(*plugin, role, {.purpose = place, .listed = listed, .rate = rate}));
 }
 
 }  // namespace paddock::core

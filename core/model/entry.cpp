@@ -20,14 +20,16 @@ std::span<const Node* const> per_object(const Node* const& value, bool takes_num
 std::span<const Node* const> per_object(const Node* const& value, const Param* param) {
   if (param == nullptr) return {&value, 1};
   const std::string_view key = param->name;
-  // A list of plugins is one object's; it takes a list of such lists to differ between objects.
-  const bool lists_plugins = key == "sensors" || key == "controllers";
-  if (lists_plugins && (!value->is_list() || std::ranges::none_of(value->items, &Node::is_list)))
-    return {&value, 1};
   using Form = ParamType::Form;
   const ParamType* type = param->type;
   if (type == nullptr) return {&value, 1};  // a retired key
   if (type->form == Form::optional) type = type->item;
+  // A list of plugins or of mappings is one object's; it takes a list of such lists to differ
+  // between objects.
+  const bool lists_parts = key == "sensors" || key == "controllers" ||
+                           (type->form == Form::list && type->item->form == Form::table);
+  if (lists_parts && (!value->is_list() || std::ranges::none_of(value->items, &Node::is_list)))
+    return {&value, 1};
   return per_object(
       value, type->form == Form::list || type->form == Form::color || type->form == Form::setting);
 }

@@ -1,38 +1,6 @@
 #include "model/extensions.hpp"
 
 namespace paddock::core {
-namespace {
-
-class Builder final : public TreeBuilder {
- public:
-  explicit Builder(Document& document) : document_(document) {}
-
-  const Node& add(const Node& node) noexcept override {
-    if (node.is_scalar()) return document_.scalar(node.text, node.location, node.quoted);
-    return document_.collection(node.form, node.items, node.location);
-  }
-
- private:
-  Document& document_;
-};
-
-}  // namespace
-
-const Node& translate(const Node& root, Section section, Document& document, Registry& registry,
-                      Diagnostics& diagnostics) {
-  Builder builder(document);
-  const auto find_plugin = [&](Kind kind, std::string_view name) {
-    return registry.find_name(kind, name);
-  };
-  Translation translation{section, &root, builder, diagnostics, find_plugin};
-  for (const Plugin* plugin : registry.get_all(Kind::translator)) {
-    const Instance translator({plugin, &root});
-    translator.call(&Descriptor::translate, translation, "translate");
-    if (translation.root == nullptr || !translation.root->is_mapping())
-      translator.fail("gave something that is no mapping");
-  }
-  return *translation.root;
-}
 
 KeyReader::KeyReader(Registry& registry, Binder& own_binder, Document& own_document)
     : binder(own_binder), document(own_document), plugins(registry.get_all(Kind::keys)) {

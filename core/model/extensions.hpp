@@ -1,14 +1,10 @@
-// The `keys` and `translator` plugins, through which a world file grows beyond the engine's keys.
+// The `keys` plugins, through which a world file grows beyond the engine's keys.
 #pragma once
 
 #include "model/model.hpp"
 #include "paddock/keys.hpp"
 
 namespace paddock::core {
-
-/// Has each translator rewrite a whole file, or the keys of one object.
-const Node& translate(const Node& root, Section section, Document& document, Registry& registry,
-                      Diagnostics& diagnostics);
 
 /// What `keys` plugins have asked for.
 struct KeyEffects {

@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "config/yaml_writer.hpp"
+#include "geometry/scenery.hpp"
 
 namespace paddock::core {
 namespace {
@@ -18,11 +19,16 @@ class Canvas final : public MapCanvas {
   }
 
   void add_input(std::string_view path) noexcept override { inputs.emplace_back(path); }
+  void set_scenery(const Scenery& given) noexcept override {
+    scenery = std::make_shared<OwnedScenery>(given);
+  }
+  void notice(std::string_view message) noexcept override { notices.emplace_back(message); }
 
   Grid grid;
   std::vector<std::uint8_t> cells;
   std::vector<Edge> walls;
-  std::vector<std::string> inputs;
+  std::vector<std::string> inputs, notices;
+  std::shared_ptr<const Scenery> scenery;
 
   std::string_view json_of(Setting setting) noexcept override {
     json_ = setting ? format_json(*node_of(setting)) : "null";
@@ -105,6 +111,7 @@ std::optional<Object> make_map(Settings& settings, const Origin& origin, int gro
     plugin.configure(settings.document.get(), origin.context);
     plugin.call(&Descriptor::generate, canvas, "generate");
     settings.map_inputs = canvas.inputs;
+    for (const std::string& message : canvas.notices) diagnostics.notice(location, message);
   } else if (!origin.cells.empty()) {
     if (origin.grid.extent.low != origin.grid.extent.high) canvas.set_extent(origin.grid.extent);
     std::ranges::copy(origin.cells,
@@ -131,8 +138,9 @@ std::optional<Object> make_map(Settings& settings, const Origin& origin, int gro
   }
   try {
     const auto map = std::make_shared<Figure>(canvas.grid, std::move(canvas.cells), canvas.walls);
-    if (map->outline().edges.empty() && low == settings.extent.low && high == settings.extent.high)
-      return std::nullopt;
+    map->scenery = canvas.scenery;
+    const bool is_empty = map->outline().edges.empty() && !map->scenery;
+    if (is_empty && low == settings.extent.low && high == settings.extent.high) return std::nullopt;
     const Blueprint blueprint{.flags = flag::obstacle | flag::map | flag::fixed, .group = group};
     return Object{.blueprint = std::make_shared<Blueprint>(blueprint),
                   .figure = map,

@@ -117,6 +117,7 @@ const Node* filter(Document& document, const Node& node, bool is_item, Diagnosti
   for (std::size_t i = 0; node.is_list() && i < node.size(); ++i) {
     if (const Node* const kept = filter(document, *node.items[i], is_item, diagnostics))
       items.push_back(kept);
+    else document.disabled.emplace_back(node.location, node.items[i]);
   }
   for (std::size_t i = 0; node.is_mapping() && i < node.size(); ++i) {
     const Node &key = node.key(i), *value = &node.value(i);

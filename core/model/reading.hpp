@@ -15,9 +15,8 @@ struct Reading {
         plugins(registry, binder, document),
         keys(registry, binder, *document) {}
 
-  const Node& translate(const Node& root, Section section) const {
-    return core::translate(root, section, *document, registry, diagnostics);
-  }
+  /// Has each translator, and then the world's physics, rewrite a file or the keys of one object.
+  const Node& translate(const Node& root, Section section);
 
   Registry& registry;
   Diagnostics& diagnostics;

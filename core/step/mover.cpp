@@ -12,6 +12,10 @@ bool any_stopped(std::span<const Flags> flags) {
   return (all & flag::stopped) != 0;
 }
 
+bool is_marked(std::span<const std::uint8_t> marks, Index i) {
+  return !marks.empty() && marks[i] != 0;
+}
+
 }  // namespace
 
 void run_controllers(LiveWorld& live, std::span<Batch* const> controllers,
@@ -78,7 +82,9 @@ const Motion::State& Mover::state() noexcept {
              of(Field::previous_x),
              of(Field::previous_y),
              of(Field::previous_theta),
-             of(CommandField::last_command)};
+             of(CommandField::last_command),
+             of(Field::vx),
+             of(Field::vy)};
   movers_revision_ = live_.revision;
   return movers_;
 }
@@ -175,7 +181,8 @@ void Mover::update_velocities() {
   }
 }
 
-void Mover::find_collisions(Flags halting, Flags passing, std::span<const CollisionPair> also) {
+void Mover::find_collisions(Flags halting, Flags passing, std::span<const CollisionPair> also,
+                            std::span<const std::uint8_t> is_own) {
   update_scene();
   const Motion::State& movers = state();
   std::swap(old_collisions_, live_.state.collisions);
@@ -183,6 +190,7 @@ void Mover::find_collisions(Flags halting, Flags passing, std::span<const Collis
       collider_.find(*live_.scene, {movers.previous_x, movers.previous_y, movers.previous_theta},
                      halting, passing, live_.threads, live_.state.collisions);
   for (const auto& [i, pose] : halts) {
+    if (is_marked(is_own, i)) continue;
     movers.x[i] = pose.x;
     movers.y[i] = pose.y;
     movers.theta[i] = pose.theta;
@@ -192,8 +200,13 @@ void Mover::find_collisions(Flags halting, Flags passing, std::span<const Collis
     live_.scene->update();
     update_velocities();
   }
+  if (!is_own.empty()) {
+    std::erase_if(live_.state.collisions, [&](CollisionPair pair) {
+      return is_own[pair.a] != 0 || (is_own[pair.b] != 0 && pair.b < live_.bodies.moving);
+    });
+  }
   if (!also.empty()) add_collisions(also);
-  flag_collisions(halting, passing);
+  flag_collisions(halting, passing, is_own);
 }
 
 void Mover::add_collisions(std::span<const CollisionPair> pairs) {
@@ -208,10 +221,11 @@ void Mover::add_collisions(std::span<const CollisionPair> pairs) {
   collisions.erase(std::unique(collisions.begin(), collisions.end()), collisions.end());
 }
 
-void Mover::flag_collisions(Flags halting, Flags passing) {
+void Mover::flag_collisions(Flags halting, Flags passing, std::span<const std::uint8_t> is_own) {
   const auto mark = [&](Index i, bool passes = false) {
     live_.state.flags[i] |= flag::collided | flag::ever_collided;
-    if (!passes && live_.bodies.is(i, halting)) live_.state.flags[i] |= flag::stopped;
+    if (!passes && !is_marked(is_own, i) && live_.bodies.is(i, halting))
+      live_.state.flags[i] |= flag::stopped;
   };
   const auto unmark = [&](Index i) {
     live_.state.flags[i] &= static_cast<Flags>(~(flag::collided | flag::stopped));
@@ -219,11 +233,14 @@ void Mover::flag_collisions(Flags halting, Flags passing) {
   const std::vector<Index>& overlapping = live_.scene->static_scene()->overlapping;
   if (live_.state.fixed_flags_are_stale) {
     for (Index i = 0; i < live_.bodies.size; ++i) unmark(i);
-    for (const Index i : overlapping) mark(i);
+    for (const Index i : overlapping) {
+      if (!is_marked(is_own, i)) mark(i);
+    }
   }
   for (const CollisionPair& pair : old_collisions_) {
     unmark(pair.a);
-    if (!std::ranges::binary_search(overlapping, pair.b)) unmark(pair.b);
+    if (is_marked(is_own, pair.b) || !std::ranges::binary_search(overlapping, pair.b))
+      unmark(pair.b);
   }
   auto old = old_collisions_.begin();
   for (const CollisionPair& pair : live_.state.collisions) {
@@ -256,7 +273,16 @@ void Mover::moved() noexcept {
 
 void Mover::collide(Flags halting, Flags passing, std::span<const CollisionPair> also) noexcept {
   deferring_errors(
-      [&] { find_collisions(halting, passing & (flag::robot | flag::obstacle), also); });
+      [&] { find_collisions(halting, passing & (flag::robot | flag::obstacle), also, {}); });
+}
+
+void Mover::collide_others(std::span<const std::uint8_t> is_own, Flags halting,
+                           std::span<const CollisionPair> also) noexcept {
+  deferring_errors([&] {
+    if (is_own.size() != live_.bodies.size)
+      live_.batches.physics->plugin().fail("must say of every object whether it tests that itself");
+    find_collisions(halting, 0, also, is_own);
+  });
 }
 
 void Mover::report(std::span<const CollisionPair> pairs) noexcept {

@@ -30,6 +30,8 @@ class Mover final : private Motion {
   void drive() noexcept override;
   void control(std::size_t substep, double dt) noexcept override;
   void report(std::span<const CollisionPair> pairs) noexcept override;
+  void collide_others(std::span<const std::uint8_t> is_own, Flags halting,
+                      std::span<const CollisionPair> also) noexcept override;
 
   void hold_still();
   void clip(Range range);
@@ -38,10 +40,12 @@ class Mover final : private Motion {
   void drive_all();
   void settle(const Batch& mover, Range range);
   void update_scene();
-  void find_collisions(Flags halting, Flags passing, std::span<const CollisionPair> also);
+  /// `is_own` is empty, or as `collide_others` takes it.
+  void find_collisions(Flags halting, Flags passing, std::span<const CollisionPair> also,
+                       std::span<const std::uint8_t> is_own);
   void add_collisions(std::span<const CollisionPair> pairs);
   /// Sets the flags and events for the state's collisions, which have just replaced the old ones.
-  void flag_collisions(Flags halting, Flags passing);
+  void flag_collisions(Flags halting, Flags passing, std::span<const std::uint8_t> is_own = {});
   void call_physics(Hook<Motion> Descriptor::*hook, const char* hook_name);
   template <class Body>
   void deferring_errors(const Body& body) noexcept;

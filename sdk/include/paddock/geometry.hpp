@@ -1,7 +1,7 @@
 // The one geometry service: whoever asks about a wall or a body asks here.
 #pragma once
 
-#include "paddock/basics.hpp"
+#include "paddock/space.hpp"
 
 namespace paddock {
 
@@ -147,6 +147,8 @@ class Geometry {
   /// Changes whenever something that never moves by itself has, so that what was worked out from
   /// the walls can be kept until then.
   virtual std::uint64_t revision() const noexcept = 0;
+  /// The map's solids, of which there are none if it is flat.
+  virtual const Scenery& scenery() const noexcept = 0;
 
   bool is_free(const Shape& shape, Pose pose, Filter filter = {}) const {
     bool free = true;

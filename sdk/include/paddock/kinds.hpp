@@ -7,7 +7,7 @@
 //   sensor      sense(Sensors)
 //   map         generate(MapCanvas)
 //   planner     one of these two:            plan(PlanQuery), plan_fleet(FleetQuery)
-//   physics     resolve(Motion)              integrate(Motion)
+//   physics     resolve(Motion)              integrate(Motion), translate(Translation)
 //   system                                   assign_goals(GoalAssignment), command(Commands),
 //                                            limit(Commands), bool ready(), paint(World, Frame),
 //                                            pace(Pacing)
@@ -223,6 +223,10 @@ class MapCanvas {
   virtual void add_input(std::string_view path) noexcept = 0;
   /// As `Setup::json_of`, until the next call.
   virtual std::string_view json_of(Setting setting) noexcept = 0;
+  /// Gives the map a third dimension, for physics, sensors and pictures. All of it is copied.
+  virtual void set_scenery(const Scenery& scenery) noexcept = 0;
+  /// Tells the user of something that is no mistake, such as a part of a file that is left out.
+  virtual void notice(std::string_view message) noexcept = 0;
 
   /// Free cells that cover the extent, laid out as in `Grid`. Throws if there would be too many.
   std::span<std::uint8_t> make_grid(std::size_t columns, std::size_t rows) {
@@ -245,6 +249,7 @@ class Motion {
     std::span<double> x, y, theta;
     std::span<const double> previous_x, previous_y, previous_theta;
     Table<double> last_command;  ///< The clipped commands, which `drive` will use.
+    std::span<double> vx, vy;    ///< `moved` sets them, and physics that knows better may follow.
   };
 
   virtual World& world() noexcept = 0;
@@ -264,6 +269,11 @@ class Motion {
   virtual void control(std::size_t substep, double dt) noexcept = 0;
   /// In place of `collide`, for physics that has its own tests: just these pairs are colliding.
   virtual void report(std::span<const CollisionPair> pairs) noexcept = 0;
+  /// As `collide`, for physics that has its own tests for some objects: those whose item in
+  /// `is_own` is not zero. They are never stopped, and if they can move, they collide only as
+  /// `also` says.
+  virtual void collide_others(std::span<const std::uint8_t> is_own, Flags halting,
+                              std::span<const CollisionPair> also) noexcept = 0;
 
  protected:
   ~Motion() = default;

@@ -25,6 +25,9 @@
 // by row. With `static constexpr bool batched_rollouts = true` it says that it has no channels and
 // uses `Drive::row`.
 //
+// A controller or a sensor may name keys of its objects, as in `static constexpr std::string_view
+// batched_by = "model_file,home"`. Objects that differ in those then never share a batch.
+//
 // A renderer whose `ready` gives false misses that frame; it is always given the last of a run.
 // A live system's `ready` is asked by `Simulation::poll_controls`, which holds the step back while
 // it gives false; it should wait a few ms for what it lacks before it does so.
@@ -126,6 +129,7 @@ struct Descriptor {
   Hook<Translation> translate = nullptr;
   Hook<ColorName> read_color = nullptr;
   Hook<Invocation> run = nullptr;
+  std::string_view batched_by;
 
   /// Further names, parted by commas. Those in `paddock::alias` have a meaning to the engine.
   constexpr Descriptor also_named(std::string_view names) const {
@@ -199,6 +203,7 @@ constexpr Descriptor describe(Kind kind, std::string_view name, std::string_view
   Descriptor d{.kind = kind, .name = name, .summary = summary};
   if constexpr (requires { T::params; }) d.params = T::params;
   if constexpr (requires { T::external; }) d.external = T::external;
+  if constexpr (requires { T::batched_by; }) d.batched_by = T::batched_by;
   d.create = &create<T>;
   d.destroy = &destroy<T>;
   PADDOCK_OPTIONAL_HOOK(d, build);
@@ -317,6 +322,7 @@ constexpr Descriptor physics(std::string_view name, std::string_view summary) {
   d.resolve = &detail::call<T, &T::resolve>;
   if constexpr (requires { T::has_substeps; }) d.has_substeps = T::has_substeps;
   PADDOCK_OPTIONAL_HOOK(d, integrate);
+  PADDOCK_OPTIONAL_HOOK(d, translate);
   return d;
 }
 

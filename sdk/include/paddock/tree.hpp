@@ -3,7 +3,8 @@
 //   void translate(Translation&)    turns other spellings or formats into today's keys
 //   void read_color(ColorName&)     says what colour a word stands for
 //
-// Every translator that is installed sees every world, in the order of their names.
+// Every translator that is installed sees every world, in the order of their names. The world's
+// physics comes last if it has a `translate` hook, and may add what it learns from model files.
 #pragma once
 
 #include "paddock/plugin.hpp"
@@ -113,6 +114,27 @@ class Messages {
   ~Messages() = default;
 };
 
+/// What a `translate` hook can read beside its tree.
+class TreeReader {
+ public:
+  /// Fills `keys` from a mapping, and passes over the keys that it has no place for. If a value
+  /// doesn't fit, it gives false and leaves the message to the check that follows.
+  template <class T>
+  bool read(const Node& mapping, T& keys) {
+    return read(mapping, T::params, &keys);
+  }
+  /// Parses a YAML file, which becomes an input of the world. Gives null after reporting an error.
+  virtual const Node* parse_file(std::string_view path) noexcept = 0;
+  /// The section `world`, whatever is being translated.
+  virtual const Node& world() noexcept = 0;
+  /// Visits the items that `enabled: false` has taken out of a list.
+  virtual void disabled(const Node& list, FunctionRef<void(const Node&)> visit) noexcept = 0;
+
+ protected:
+  ~TreeReader() = default;
+  virtual bool read(const Node& mapping, std::span<const Param>, void* keys) noexcept = 0;
+};
+
 /// For `translate`, which may replace `root`. What it has translated once may come to it again.
 struct Translation {
   Section section;  ///< `file` for a world or a spawn, and `object` for one object's keys.
@@ -121,6 +143,7 @@ struct Translation {
   Messages& messages;
   /// The own name of the plugin that a name or an alias finds, or nothing.
   FunctionRef<std::string_view(Kind, std::string_view)> find_plugin;
+  TreeReader& reader;
 };
 
 /// For `read_color`. The engine itself reads only lists of numbers.
