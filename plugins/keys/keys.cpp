@@ -3,6 +3,7 @@
 #include <paddock/sdk.hpp>
 
 #include "../kinematics/wheelbase.hpp"
+#include "../physics/body_keys_3d.hpp"
 #include "../physics/body_properties.hpp"
 #include "../sensors/fov_keys.hpp"
 #include "../systems/fog/fog_keys.hpp"
@@ -14,6 +15,8 @@ using paddock::keys;
 
 PADDOCK_EXPORT(
     keys<paddock::BodyKeys>("body_keys", "An object's mass, friction and the like"),
+    keys<paddock::BodyKeys3d>("body_keys_3d",
+                              "An object's height and tilt; belts, doors, people and faults"),
     keys<teleoperation::ControlModeKey>("control_mode_keys", "Whether a robot is driven by hand"),
     keys<paddock::DriveLagKey>("drive_lag_keys",
                                "How slowly a drive follows its command, under contact"),
@@ -21,6 +24,8 @@ PADDOCK_EXPORT(
     keys<SectorKeys>("fov_keys", "An object's field of view"),
     keys<teleoperation::GuiSection>("gui_keys",
                                     "The keyboard, the mouse and the speed of a watched run"),
+    keys<paddock::ModelKeys>("model_keys", "How a 3D robot is put together"),
+    keys<paddock::ModelPathKey>("model_path_keys", "Where models' files are looked for"),
     keys<painting::ObjectLooks>("object_plot_keys", "How an object is drawn"),
     keys<WanderKeys>("wander_keys", "Random goals, with any behavior"),
     keys<paddock::WheelbaseKey>("wheelbase_keys", "The wheelbase of a car's shape"),
