@@ -43,6 +43,8 @@ builtin_plugin(sensor_lidar2d sensors/lidar2d.cpp)
 builtin_plugin(sensor_odometry sensors/odometry.cpp)
 
 find_package(PNG)
+add_subdirectory(isolation)
+add_subdirectory(physics/mujoco_library)
 add_subdirectory(maps)
 add_subdirectory(physics)
 add_subdirectory(planners)

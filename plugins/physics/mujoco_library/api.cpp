@@ -1,0 +1,37 @@
+#include "api.hpp"
+
+#include <paddock/error.hpp>
+
+namespace mujoco {
+namespace {
+
+/// By default MuJoCo writes a log file into the working folder, and an error ends the process.
+void take_message(const mjLogMessage* message) {
+  if (message->level == mjLOG_ERROR)
+    throw paddock::Error(std::string("MuJoCo failed: ") + message->subject, "name");
+}
+
+Api load_api() {
+  const Api api{{PADDOCK_MUJOCO_LIBRARY,
+                 "install " PADDOCK_MUJOCO_PACKAGE
+                 " from conda-forge, and name its folder lib in PADDOCK_LIBRARY_PATH"}};
+  // Each release lays out its structs in another way.
+  if (api.mj_version() != mjVERSION_HEADER)
+    throw paddock::Error("this build of Paddock needs " PADDOCK_MUJOCO_PACKAGE, "name");
+  api.mju_setLogHandler(take_message);
+  return api;
+}
+
+}  // namespace
+
+const Api& mj() {
+  static const Api api = load_api();
+  thread_local bool has_entered = false;
+  if (!has_entered) [[unlikely]] {
+    api.library.enter_thread();
+    has_entered = true;
+  }
+  return api;
+}
+
+}  // namespace mujoco

@@ -1,0 +1,95 @@
+#include "spec.hpp"
+
+#include <paddock/text.hpp>
+
+namespace mujoco {
+namespace {
+
+using paddock::Error;
+
+/// MuJoCo's message on one line.
+std::string problem_of(mjSpec& spec) {
+  std::string problem;
+  const std::string lines = mj().mjs_getError(&spec);
+  for (std::string_view line : paddock::split(lines, '\n')) {
+    if (line.starts_with("Error: ")) line.remove_prefix(std::string_view("Error: ").size());
+    if (!line.empty()) problem.append(problem.empty() ? "" : "; ").append(line);
+  }
+  return paddock::printable(problem);
+}
+
+}  // namespace
+
+SpecPtr make_spec() {
+  SpecPtr spec(mj().mj_makeSpec());
+  spec->compiler.degree = false;
+  return spec;
+}
+
+SpecPtr copy_of(const mjSpec& spec) {
+  SpecPtr copy(mj().mj_copySpec(&spec));
+  if (!copy) throw Error("MuJoCo can't copy a model", "name");
+  return copy;
+}
+
+ModelPtr compile(mjSpec& spec, const std::string& what) {
+  spec.compiler.usethread = false;  // a second C library must not start threads
+  ModelPtr model(mj().mj_compile(&spec, nullptr));
+  if (!model) throw Error("MuJoCo can't compile " + what + ": " + problem_of(spec), "name");
+  return model;
+}
+
+void attach(mjSpec& spec, mjsElement* place, const mjSpec& child, const std::string& prefix,
+            const std::string& what) {
+  // Attaching changes the child, even when it is copied.
+  const SpecPtr copy = copy_of(child);
+  mj().mjs_setDeepCopy(&spec, 1);
+  if (mj().mjs_attach(place, copy->element, prefix.c_str(), "") == nullptr)
+    throw Error("MuJoCo can't attach " + what + ": " + problem_of(spec), "name");
+}
+
+std::string to_mjcf(const mjSpec& spec) {
+  std::array<char, 1000> problem{};
+  std::string text(1, '\0');
+  const auto write = [&] {
+    return mj().mj_saveXMLString(&spec, text.data(), static_cast<int>(text.size()), problem.data(),
+                                 problem.size());
+  };
+  // The first call only gives the size.
+  text.resize(static_cast<std::size_t>(std::max(write(), 0)) + 1);
+  if (write() != 0) throw Error(std::string("MuJoCo can't write the scene: ") + problem.data());
+  text.resize(text.find('\0'));
+  return text;
+}
+
+std::vector<mjsElement*> elements(const mjSpec& spec, mjtObj type) {
+  std::vector<mjsElement*> all;
+  for (mjsElement* element = mj().mjs_firstElement(&spec, type); element != nullptr;
+       element = mj().mjs_nextElement(&spec, element))
+    all.push_back(element);
+  return all;
+}
+
+std::vector<mjsElement*> children(const mjsBody& body, mjtObj type) {
+  std::vector<mjsElement*> all;
+  for (mjsElement* element = mj().mjs_firstChild(&body, type, 0); element != nullptr;
+       element = mj().mjs_nextChild(&body, element, 0))
+    all.push_back(element);
+  return all;
+}
+
+mjsMesh* add_mesh(mjSpec& spec, const std::string& name, const paddock::TriangleMesh& mesh) {
+  mjsMesh* const added = mj().mjs_addMesh(&spec, nullptr);
+  set_name(added->element, name);
+  std::vector<float> coordinates;
+  for (const auto& vertex : mesh.vertices)
+    coordinates.insert(coordinates.end(), vertex.begin(), vertex.end());
+  std::vector<int> corners;
+  for (const auto& triangle : mesh.triangles)
+    corners.insert(corners.end(), triangle.begin(), triangle.end());
+  mj().mjs_setFloat(added->uservert, coordinates.data(), static_cast<int>(coordinates.size()));
+  mj().mjs_setInt(added->userface, corners.data(), static_cast<int>(corners.size()));
+  return added;
+}
+
+}  // namespace mujoco
