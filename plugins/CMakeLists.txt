@@ -34,6 +34,7 @@ builtin_plugin(kinematics_omni kinematics/omni.cpp)
 builtin_plugin(kinematics_passive kinematics/passive.cpp)
 
 add_subdirectory(behaviors)
+add_subdirectory(controllers)
 
 builtin_plugin(sensor_bump sensors/bump.cpp)
 builtin_plugin(sensor_contact2d sensors/contact2d.cpp)

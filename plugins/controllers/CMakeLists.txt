@@ -1,0 +1,1 @@
+# The controllers of 3D robots. They reach the physics through paddock/physics3d.hpp.
