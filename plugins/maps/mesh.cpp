@@ -1,13 +1,8 @@
-#include <assimp/DefaultIOSystem.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
-
 #include <Eigen/Geometry>
-#include <assimp/Importer.hpp>
-#include <filesystem>
 #include <paddock/sdk.hpp>
 #include <paddock/text.hpp>
-#include <set>
+
+#include "scene/mesh_file.hpp"
 
 namespace {
 
@@ -15,26 +10,6 @@ using namespace paddock;
 using Eigen::Vector2d;
 using Eigen::Vector3d;
 using Segment = std::array<Vector2d, 2>;
-
-/// Assimp's way to files, which notes those that it reads beside the scene's own.
-class SideFiles final : public Assimp::DefaultIOSystem {
- public:
-  explicit SideFiles(std::string scene) : scene_(std::move(scene)) {}
-
-  Assimp::IOStream* Open(const char* file, const char* mode) override {
-    if (lower_case(file).ends_with(".mtl") && file != scene_) return nullptr;  // it only colours
-    Assimp::IOStream* const stream = DefaultIOSystem::Open(file, mode);
-    std::error_code ignored;
-    if (stream != nullptr && !std::filesystem::equivalent(file, scene_, ignored))
-      paths.insert(std::filesystem::absolute(file).lexically_normal());
-    return stream;
-  }
-
-  std::set<std::string> paths;
-
- private:
-  std::string scene_;
-};
 
 struct Mesh {
   enum class Up { y, z };
@@ -60,34 +35,30 @@ struct Mesh {
     return Up::z;
   }
 
+  model_files::MeshFile read() const {
+    try {
+      return model_files::read_mesh_file(path, {.reads_colors = false, .turns_collada_y_up = true});
+    } catch (const Error& error) {
+      throw Error(error.what(), "path");
+    }
+  }
+
   std::vector<Segment> cut(MapCanvas& canvas) const {
-    Assimp::Importer importer;
-    auto* const side_files = new SideFiles(path);
-    importer.SetIOHandler(side_files);  // which now owns it
-    const aiScene* const scene =
-        importer.ReadFile(path, aiProcess_Triangulate | aiProcess_PreTransformVertices |
-                                    aiProcess_ValidateDataStructure);
-    if (scene == nullptr &&
-        !importer.IsExtensionSupported(std::filesystem::path(path.c_str()).extension()))
-      throw Error("cannot use " + quote(path) + ": its ending is that of no known format", "path");
-    if (scene == nullptr)
-      throw Error("cannot use " + quote(path) + ": " + printable(importer.GetErrorString()),
-                  "path");
-    for (const std::string& file : side_files->paths) canvas.add_input(file);
+    const model_files::MeshFile file = read();
+    for (const std::string& input : file.inputs) canvas.add_input(input);
     const bool y_is_up = up.value_or(usual_up()) == Up::y;
     std::vector<Segment> segments;
     Eigen::AlignedBox1d heights;
-    for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
+    for (const model_files::MeshPart& part : file.parts) {
       const auto vertex = [&](unsigned k) -> Vector3d {
-        const aiVector3D& v = mesh->mVertices[k];
+        const Vec3 v = to_vec3(part.mesh.vertices[k]);
         return scale * (y_is_up ? Vector3d(v.x, -v.z, v.y) : Vector3d(v.x, v.y, v.z));
       };
-      for (const aiFace& face : std::span(mesh->mFaces, mesh->mNumFaces)) {
-        if (face.mNumIndices != 3) continue;  // a point or a line
+      for (const auto& corners : part.mesh.triangles) {
         Segment segment;
         std::size_t ends = 0;
         for (unsigned k = 0; k < 3; ++k) {
-          const Vector3d a = vertex(face.mIndices[k]), b = vertex(face.mIndices[(k + 1) % 3]);
+          const Vector3d a = vertex(corners[k]), b = vertex(corners[(k + 1) % 3]);
           if (!a.allFinite()) throw Error(quote(path) + " has a vertex that is not finite", "path");
           heights.extend(a.tail<1>());
           if ((a.z() > height) == (b.z() > height)) continue;
@@ -97,7 +68,6 @@ struct Mesh {
         if (ends == 2) segments.push_back(segment);
       }
     }
-    if (heights.isEmpty()) throw Error(quote(path) + " has no triangles", "path");
     if (segments.empty())
       throw Error("nothing is cut at this height; the scene reaches from " +
                       std::to_string(heights.min()[0]) + " to " + std::to_string(heights.max()[0]) +
