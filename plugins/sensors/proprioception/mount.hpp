@@ -1,0 +1,66 @@
+// What the sensors of 3D bodies share: where they sit, and how they write their readings.
+#pragma once
+
+#include <paddock/multibody_plugin.hpp>
+#include <paddock/rotation.hpp>
+
+namespace proprioception {
+
+using namespace paddock;
+
+inline Vec3 to_vec3(const std::array<double, 3>& numbers) {
+  return {numbers[0], numbers[1], numbers[2]};
+}
+
+struct MountKeys {
+  std::string site;
+  std::array<double, 3> pos{}, rpy{};
+
+  static constexpr std::array params{
+      param<&MountKeys::site>("site", "The site or link that carries it; by default the base"),
+      param<&MountKeys::pos>("pos", "From there").in("m"),
+      param<&MountKeys::rpy>("rpy", "Roll, pitch and yaw from there").in("rad")};
+};
+
+class MountedSensor : public MultibodyPlugin {
+ protected:
+  /// A sensor's frame at this moment.
+  struct Placement {
+    Pose3 pose;
+    Vec3 lever;  // from the origin of `carrier()` to the sensor, along the world's axes
+  };
+
+  /// In place of `connect`.
+  void attach(Setup& setup, std::string_view name, const MountKeys& keys) {
+    connect(setup, name);
+    if (!keys.site.empty()) carrier_ = find_frame(keys.site, "site");
+    offset_ = {to_vec3(keys.pos), from_rpy(keys.rpy)};
+  }
+
+  /// The frame of the body that the sensor is fixed to.
+  std::size_t carrier() const { return carrier_; }
+  Placement placement(const Multibody& body) const {
+    const Pose3 outer = body.pose(carrier_);
+    return {outer * offset_, outer.rotation.turn(offset_.position)};
+  }
+
+ private:
+  std::size_t carrier_ = Multibody::base;
+  Pose3 offset_;
+};
+
+inline double noise(Random& random, double deviation) {
+  return deviation == 0 ? 0 : deviation * random.normal();
+}
+inline Vec3 noise3(Random& random, double deviation) {
+  return {noise(random, deviation), noise(random, deviation), noise(random, deviation)};
+}
+
+inline void store(Vec3 vector, std::span<double> row) {
+  std::ranges::copy(std::array{vector.x, vector.y, vector.z}, row.begin());
+}
+inline void store(Quaternion q, std::span<double> row) {
+  std::ranges::copy(std::array{q.w, q.x, q.y, q.z}, row.begin());
+}
+
+}  // namespace proprioception
