@@ -1,0 +1,30 @@
+#include "numbers.hpp"
+
+#include <fmt/format.h>
+
+namespace policy {
+
+std::vector<double> numbers_of(const paddock::Node* node, std::size_t count, double fallback,
+                               const std::string& key) {
+  std::vector<double> numbers(count, fallback);
+  if (node == nullptr) return numbers;
+  const std::string_view name = paddock::split(key, '.').back();
+  if (node->is_list() && node->size() != count) {
+    throw paddock::Error(fmt::format("'{}' takes one number or a list of {}, not a list of {}",
+                                     name, count, node->size()),
+                         key);
+  }
+  constexpr double largest = 1e9;  // as for any other key
+  for (std::size_t k = 0; k < count; ++k) {
+    const std::optional<double> number = (node->is_list() ? node->items[k] : node)->number();
+    if (!number || !(std::abs(*number) <= largest)) {
+      throw paddock::Error(fmt::format("'{}' takes one number or a list of {}, each within ±{:.0f}",
+                                       name, count, largest),
+                           fmt::format("{}.{}", key, k));
+    }
+    numbers[k] = *number;
+  }
+  return numbers;
+}
+
+}  // namespace policy

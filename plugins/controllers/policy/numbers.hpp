@@ -1,0 +1,12 @@
+#pragma once
+
+#include <paddock/tree.hpp>
+
+namespace policy {
+
+/// `count` numbers from a key that takes a list of that many, or one number for all. Without a
+/// node, each is `fallback`. `key` is its dotted path, for the error.
+std::vector<double> numbers_of(const paddock::Node* node, std::size_t count, double fallback,
+                               const std::string& key);
+
+}  // namespace policy

@@ -1,0 +1,33 @@
+// Makes a walking robot go where it is told. Networks follow their command only roughly: one stands
+// still when the command is small, and another drifts when it is zero. So a reference pose moves
+// exactly as commanded, and the command is corrected by how far the robot is from it.
+#pragma once
+
+#include "command.hpp"
+
+namespace policy {
+
+struct PoseLoop {
+  /// For each robot: the reference's x, y and theta, and 1 if it was last told to stand.
+  static constexpr std::size_t state_size = 4;
+
+  double gain = 3, leash = 0.2;
+
+  static constexpr std::array params{
+      paddock::param<&PoseLoop::gain>("pose_gain", "Speed that is added for each m or rad of error")
+          .in("1/s")
+          .between(0, 100),
+      paddock::param<&PoseLoop::leash>("leash", "The most that the reference gets from the robot")
+          .in("m and rad")
+          .above(0)
+          .at_most(1)};
+
+  /// Puts the reference where the robot is.
+  static void restart(std::span<double> state, paddock::Pose pose);
+  /// The command for the next `dt` seconds. `rest` is where to stand if `wanted` has just become
+  /// zero.
+  Command correct(std::span<double> state, paddock::Pose pose, paddock::Vec2 rest,
+                  const Command& wanted, double dt) const;
+};
+
+}  // namespace policy
