@@ -1,5 +1,9 @@
 #include "roqsim_manifest.hpp"
 
+#include <fmt/format.h>
+
+#include <filesystem>
+
 namespace mujoco3d {
 namespace {
 
@@ -12,6 +16,7 @@ class RoqsimManifest {
   RoqsimManifest(const Node& manifest, bool is_attached, Translation& translation)
       : tree_(translation.tree),
         messages_(translation.messages),
+        reader_(translation.reader),
         is_attached_(is_attached),
         location_(manifest.location) {}
 
@@ -49,6 +54,7 @@ class RoqsimManifest {
     if (type == "arm_controller") read_arm(keys);
     else if (type == "diff_drive") read_diff_drive(keys);
     else if (type == "omni_drive") read_omni_drive(keys);
+    else if (type == "oli_locomotion") read_oli_locomotion(keys);
     else leave_out(type);
   }
 
@@ -134,6 +140,61 @@ class RoqsimManifest {
                                     &value_or(keys, "max_angular_vel", "2.09")});
   }
 
+  /// The layout of the observation is LimX's, and its numbers are in their walk_param.yaml.
+  void read_oli_locomotion(const Node& keys) {
+    const std::string settings_file = beside(value_or(keys, "config_path", "walk_param.yaml"));
+    const Node* const settings = reader_.parse_file(settings_file);
+    if (settings == nullptr) return;
+    const auto setting = [&](const std::string& path) -> const Node& {
+      return required(*settings, "HumanoidRobotCfg." + path);
+    };
+    const auto scaled = [&](std::string_view term, const std::string& scale) {
+      Items items = controller(term);
+      put(items, "scale", setting("normalization.obs_scales." + scale));
+      return &mapping(items);
+    };
+    Items policy = controller("policy");
+    put(policy, "file", word(beside(value_or(keys, "policy_path", "policy.onnx"))));
+    put(policy, "observe",
+        list({scaled("gyro", "ang_vel"), &word("gravity"), &word("command"), scaled("q", "dof_pos"),
+              scaled("qd", "dof_vel"), &word("action")}));
+    put(policy, "history", setting("size.obs_history_length"));
+    put(policy, "clip_observation", setting("normalization.clip_scales.clip_observations"));
+    put(policy, "clip_action", setting("normalization.clip_scales.clip_actions"));
+    put(policy, "default_pose", setting("control.default_angle"));
+    for (const std::string key : {"action_scale", "kp", "kd"})
+      put(policy, key, setting("control." + key));
+    // It counts the periods of LimX's servo loop from one run of the network to the next.
+    constexpr double servo_rate = 1000;  // Hz
+    const Node& decimation = setting("control.decimation");
+    const std::string rate = fmt::format("{}", servo_rate / decimation.number().value_or(0));
+    put(policy, "rate", tree_.scalar(rate, decimation.location));
+
+    const Items limits{&value_or(keys, "max_linear_vel", "0.5"),
+                       &value_or(keys, "max_lateral_vel", "0.3"),
+                       &value_or(keys, "max_angular_vel", "0.5")};
+    put(policy, "max_command", list(limits));
+    controllers_.push_back(&mapping(policy));
+    set_kinematics("omni_angular", limits);
+  }
+
+  /// The full path of a file that the manifest names.
+  static std::string beside(const Node& name) {
+    const std::filesystem::path manifest = name.location.source;
+    return std::filesystem::absolute(manifest.parent_path() / name.text).lexically_normal();
+  }
+
+  /// The value at a dotted path. If there is none, that is an error.
+  const Node& required(const Node& root, const std::string& path) {
+    const Node* node = &root;
+    for (const std::string_view key : split(path, '.')) {
+      if (node != nullptr) node = node->find(key);
+    }
+    if (node != nullptr) return *node;
+    messages_.error(root.locate(path), quote(path) + " is missing");
+    return word("1");
+  }
+
   /// `limits` has the greatest value of each component of the command.
   void set_kinematics(std::string_view name, const Items& limits) {
     if (is_attached_) return;
@@ -179,6 +240,7 @@ class RoqsimManifest {
 
   TreeBuilder& tree_;
   Messages& messages_;
+  TreeReader& reader_;
   bool is_attached_;
   Location location_, first_left_out_;
   Items object_, controllers_, home_, joint_names_;
