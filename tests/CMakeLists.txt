@@ -8,6 +8,9 @@ include(Catch)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
   support/*.cpp core/*_test.cpp plugins/*_test.cpp project/*_test.cpp sdk/*_test.cpp
   tools/*_test.cpp)
+if(NOT TARGET mujoco_library)
+  list(FILTER sources EXCLUDE REGEX "physics/(mujoco|model_file)_test")  # they call it themselves
+endif()
 add_executable(paddock_tests ${sources})
 add_dependencies(paddock_tests paddock_runtime)
 set_target_properties(paddock_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
@@ -18,7 +21,10 @@ target_compile_definitions(paddock_tests PRIVATE
   PADDOCK_CXX_FLAGS="${CMAKE_CXX_FLAGS}")
 target_link_libraries(paddock_tests PRIVATE
   paddock::core paddock_highway Catch2::Catch2 Eigen3::Eigen fastrtps fmt::fmt JPEG::JPEG
-  ${MUJOCO} nlohmann_json::nlohmann_json PNG::PNG)
+  nlohmann_json::nlohmann_json PNG::PNG)
+if(TARGET mujoco_library)
+  target_link_libraries(paddock_tests PRIVATE mujoco_library)
+endif()
 target_precompile_headers(paddock_tests PRIVATE
   ${standard_headers} <nlohmann/json.hpp> <regex> <support/catch.hpp>)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

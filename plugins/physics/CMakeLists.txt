@@ -11,16 +11,10 @@ builtin_plugin(physics_contact
   contact/pairs.cpp contact/rebound.cpp contact/solver.cpp)
 target_link_libraries(physics_contact PRIVATE rigid_bodies)
 
-# Later versions size their buffers in another way.
-# Debian's CMake package names a folder that it doesn't install, so the library is found by hand.
-find_library(MUJOCO NAMES libmujoco.so.2.2.2)
-find_path(OLD_MUJOCO_HEADERS mujoco/mujoco.h)
-find_package(tinyxml2 CONFIG QUIET)
-if(MUJOCO AND OLD_MUJOCO_HEADERS AND tinyxml2_FOUND)
+if(TARGET mujoco_library)
   builtin_plugin(physics_mujoco
-    mujoco/dynamics.cpp mujoco/engine.cpp mujoco/graft.cpp mujoco/mujoco.cpp mujoco/scene.cpp)
-  target_link_libraries(physics_mujoco PRIVATE rigid_bodies fmt::fmt ${MUJOCO} tinyxml2::tinyxml2)
-  target_include_directories(physics_mujoco SYSTEM PRIVATE "${OLD_MUJOCO_HEADERS}")
+    mujoco/dynamics.cpp mujoco/library.cpp mujoco/own_model.cpp mujoco/scene.cpp)
+  target_link_libraries(physics_mujoco PRIVATE mujoco_library rigid_bodies)
 else()
-  message(STATUS "Skipping the plugin physics/mujoco: it needs MuJoCo 2.2.2 and TinyXML-2")
+  builtin_plugin(physics_mujoco mujoco/stand_in.cpp)
 endif()

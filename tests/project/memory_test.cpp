@@ -50,7 +50,7 @@ TEST_CASE("input past each limit is refused within 1 GB") {
             "8 GiB"},
            {"robot: {number: 4000000}\nplugins: [{name: radio, size: 4096}]", "8 GiB"},
            {"world: {collision_mode: mujoco}\nobstacle: {number: 100000, mass: 1}",
-            "3000 contacts"}}) {
+            "5000 objects"}}) {
     CAPTURE(text.substr(0, 100));
     const Outcome outcome = run({"prlimit", "--as=1000000000", sim_path, "run",
                                  folder.write("w.yaml", text), "--threads", "1"});

@@ -5,17 +5,17 @@
 namespace extruded {
 namespace {
 
+using mujoco::mj;
+
 constexpr double deep_overlap = 0.02;  // m; MuJoCo's soft contacts always overlap a little
 
 }  // namespace
 
-void Dynamics::follow(const World& world, Scene& scene, std::size_t contacts) {
-  if (std::string mjcf = scene.mjcf(world, contacts, false); mjcf != mjcf_) {
-    data_.reset();
-    mjcf_.clear();
-    model_ = compile(mjcf);
-    data_.reset(mj_makeData(model_.get()));
-    mjcf_ = std::move(mjcf);
+void Dynamics::follow(const World& world, Scene& scene) {
+  std::shared_ptr<const mjModel> model = scene.model(world);
+  if (model != model_) {
+    data_.reset(mj().mj_makeData(model.get()));
+    model_ = std::move(model);
   }
   find_joints(world);
 }
@@ -97,24 +97,23 @@ void Dynamics::steer(const Joints& joints, Velocity wanted) const {
   std::ranges::copy(std::array{target.x, target.y, wanted.spin}, data_->ctrl + joints.actuator);
 }
 
-bool Dynamics::step(const World& world, int substeps, std::span<Mover> movers) {
+void Dynamics::step(const World& world, int substeps, std::span<Mover> movers) {
   mjData& d = *data_;
   met_.clear();
   presses_.clear();
   stuck_.clear();
-  if (movers.empty()) return true;
+  if (movers.empty()) return;
   std::fill_n(d.qacc_warmstart, model_->nv, 0);
   std::fill_n(d.act, model_->na, 0);
   std::fill_n(d.warning, mjNWARNING, mjWarningStat{});
   for (std::size_t i = 0; i < movers.size(); ++i) put(joints_[i], movers[i]);
   for (int k = 1; k <= substeps; ++k) {
     for (std::size_t i = 0; i < movers.size(); ++i) steer(joints_[i], movers[i].wanted);
-    mj_step(model_.get(), &d);
-    if (d.warning[mjWARN_CONTACTFULL].number + d.warning[mjWARN_CNSTRFULL].number > 0) return false;
+    mj().mj_step(model_.get(), &d);
     for (int kind = 0; kind < mjNWARNING; ++kind) {
       if (d.warning[kind].number > 0)
         throw Error("MuJoCo failed in step " + std::to_string(world.clock().step + 1) + ": " +
-                        mju_warningText(kind, d.warning[kind].lastinfo) +
+                        mj().mju_warningText(kind, d.warning[kind].lastinfo) +
                         " A shorter 'timestep' may help",
                     "timestep");
     }
@@ -122,16 +121,15 @@ bool Dynamics::step(const World& world, int substeps, std::span<Mover> movers) {
   }
   for (std::size_t i = 0; i < movers.size(); ++i) take(joints_[i], movers[i]);
   for (const auto& [pair, press] : met_) presses_.push_back(press);
-  return true;
 }
 
 void Dynamics::note_contacts(double share, bool is_last) {
   for (int k = 0; k < data_->ncon; ++k) {
     const mjContact& contact = data_->contact[k];
     const Index first =
-                    object_of_body_[static_cast<std::size_t>(model_->geom_bodyid[contact.geom1])],
+                    object_of_body_[static_cast<std::size_t>(model_->geom_bodyid[contact.geom[0]])],
                 second =
-                    object_of_body_[static_cast<std::size_t>(model_->geom_bodyid[contact.geom2])];
+                    object_of_body_[static_cast<std::size_t>(model_->geom_bodyid[contact.geom[1]])];
     const Vec2 normal{contact.frame[0], contact.frame[1]};
     if (first == nobody || second == nobody || first == second || contact.efc_address < 0) continue;
     const CollisionPair pair{std::min(first, second), std::max(first, second)};

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "../common/ledger.hpp"
-#include "engine.hpp"
 #include "scene.hpp"
 
 namespace extruded {
@@ -24,10 +23,9 @@ struct Mover {
 class Dynamics {
  public:
   /// Compiles the scene, unless that is as it was.
-  void follow(const World& world, Scene& scene, std::size_t contacts);
+  void follow(const World& world, Scene& scene);
 
-  /// Gives false, and leaves the movers as they were, if there was no room for the contacts.
-  bool step(const World& world, int substeps, std::span<Mover> movers);
+  void step(const World& world, int substeps, std::span<Mover> movers);
 
   /// Of the last step, with their mean forces.
   std::span<const contact::Press> presses() const { return presses_; }
@@ -50,9 +48,8 @@ class Dynamics {
   void steer(const Joints& joints, Velocity wanted) const;
   void note_contacts(double share, bool is_last);
 
-  std::string mjcf_;
-  ModelPtr model_;
-  std::unique_ptr<mjData, void (*)(mjData*)> data_{nullptr, mj_deleteData};
+  std::shared_ptr<const mjModel> model_;
+  mujoco::DataPtr data_;
   std::vector<Joints> joints_;
   std::vector<Index> object_of_body_;
   std::map<CollisionPair, contact::Press> met_;

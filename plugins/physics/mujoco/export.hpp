@@ -2,38 +2,38 @@
 #pragma once
 
 #include <paddock/output_file.hpp>
-#include <paddock/world_options.hpp>
 
-#include "engine.hpp"
+#include "../mujoco_library/scene_source.hpp"
 #include "scene.hpp"
+#include "tool_options.hpp"
 
 namespace extruded {
 
-struct Export {
-  std::string path, output;
-  WorldOptions options;
-
-  static constexpr std::array params{
-      param<&Export::path>("world", "The world file").positional().required(),
-      param<&Export::output>("output", "The MJCF file").in("FILE").short_option('o').required(),
-      include<&Export::options>()};
-
+struct Export : mujoco::ExportOptions {
   int run(Host& host) const {
-    const std::unique_ptr<Simulation> world = options.load(host, path, {.headless = true});
-    const SceneKeys* const keys = world->service<SceneKeys>();
-    Scene scene(keys != nullptr ? *keys : SceneKeys());
+    const std::unique_ptr<Simulation> world = world_options.load(host, path, {.headless = true});
     std::string mjcf;
+    std::set<std::string> inputs;  // those that the world's own physics may not have read
     try {
-      mjcf = scene.mjcf(*world, usual_contacts(*world), true);
-      compile(mjcf);
+      if (auto* const source = world->service<mujoco::SceneSource>()) {
+        mjcf = source->mjcf();
+      } else {
+        const SceneKeys* const keys = world->service<SceneKeys>();
+        Scene scene(keys != nullptr ? *keys : SceneKeys());
+        mjcf = scene.mjcf(*world);
+        inputs = scene.inputs(*world);
+      }
     } catch (const Error& error) {
       throw Error(path + ": error: " + error.what());
     }
-    for (const std::string& input : scene.further_files(*world)) refuse_overwrite(output, input);
+    for (const std::string& input : inputs) refuse_overwrite(output, input);
     OutputFile(output, *world).commit(mjcf);
     std::puts(output.c_str());
     return 0;
   }
 };
+
+inline constexpr Descriptor export_tool =
+    tool<Export>("world export", "Write a world as an MJCF scene for MuJoCo");
 
 }  // namespace extruded

@@ -1,10 +1,11 @@
+// The collision mode `mujoco`: flat bodies, which MuJoCo moves as extruded solids.
+#pragma once
+
 #include <cstring>
 
 #include "dynamics.hpp"
-#include "export.hpp"
 
 namespace extruded {
-namespace {
 
 class Mujoco {
  public:
@@ -14,7 +15,7 @@ class Mujoco {
 
   void build(Setup& setup) {
     scene_ = std::make_unique<Scene>(keys);
-    for (const std::string& path : scene_->further_files(setup.world())) setup.add_input(path);
+    for (const std::string& path : scene_->inputs(setup.world())) setup.add_input(path);
     velocities_ = setup.state<double>("mujoco_velocity", slots, std::nan(""));
     ledger_.build(setup);
     setup.offer(keys);  // to the export
@@ -28,9 +29,8 @@ class Mujoco {
 
   void objects_changed(World& world) {
     properties_ = body_properties(world);
-    contacts_ = std::max(contacts_, usual_contacts(world));
     revision_ = world.geometry().revision();
-    dynamics_.follow(world, *scene_, contacts_);
+    dynamics_.follow(world, *scene_);
     std::erase_if(inner_, [&](const auto& entry) {
       return world.index_of(entry.first) >= world.bodies().moving;
     });
@@ -73,10 +73,7 @@ class Mujoco {
     for (Index i = 0; i < movers_.size(); ++i) movers_[i].pose = world.bodies().pose(i);
     motion.drive();
     for (Index i = 0; i < movers_.size(); ++i) start(motion, i);
-    while (!dynamics_.step(world, keys.substeps(world.clock().dt), movers_)) {
-      contacts_ += contacts_ / 2;
-      objects_changed(world);
-    }
+    dynamics_.step(world, keys.substeps(world.clock().dt), movers_);
     for (Index i = 0; i < movers_.size(); ++i) finish(motion, i);
     motion.moved();
     ledger_.record(dynamics_.presses(), world);
@@ -152,15 +149,11 @@ class Mujoco {
   std::vector<BodyProperties> properties_;
   std::map<ObjectId, std::vector<double>> inner_;
   std::vector<Mover> movers_;
-  std::size_t contacts_ = 0;
   std::uint64_t revision_ = 0;
   bool has_stepped_ = false;
 };
 
-}  // namespace
-}  // namespace extruded
+inline constexpr Descriptor mujoco_physics =
+    physics<Mujoco>("mujoco", "Bodies are extruded into 3D, and MuJoCo moves them");
 
-PADDOCK_EXPORT(
-    paddock::physics<extruded::Mujoco>("mujoco",
-                                       "Bodies are extruded into 3D, and MuJoCo moves them"),
-    paddock::tool<extruded::Export>("world export", "Write a world as an MJCF scene for MuJoCo"))
+}  // namespace extruded

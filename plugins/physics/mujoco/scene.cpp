@@ -2,18 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
 #include <paddock/text.hpp>
 
+#include "../body_keys_3d.hpp"
 #include "../common/hull.hpp"
-#include "engine.hpp"
-#include "graft.hpp"
 
 namespace extruded {
 namespace {
 
 constexpr double line_width = 0.004;  // m
 constexpr double immovable = 1e6;     // kg
-constexpr std::size_t most_contacts = 3000, most_geoms = 200'000;
+constexpr std::size_t most_objects = 5000, most_geoms = 200'000;
 
 // The bits of contype and conaffinity: 1 is for users' geoms, 2 for feet, and 4 for sides. Only
 // sides meet each other and only feet meet the floor, so that a body never trips on another's lower
@@ -25,36 +25,36 @@ constexpr std::string_view classes = R"(<default>
 </default>
 )";
 
+std::string body_name(const World& world, Index i) {
+  return fmt::format("{}_{}", world.bodies().id[i], printable(world.object(i).name));
+}
+
 class Extruder {
  public:
   Extruder(const World& world, const SceneKeys& keys)
       : world_(world), keys_(keys), timestep_(world.clock().dt / keys.substeps(world.clock().dt)) {}
 
-  /// `file` is its own MJCF, or empty.
-  void add(Index i, const BodyProperties& object, Pose pose, const std::string& file) {
+  /// An object with a model of its own gets no geoms.
+  void add(Index i, const BodyProperties& object, Pose pose) {
     const Bodies& bodies = world_.bodies();
     object_ = object;
     const bool moves = i < bodies.moving;
-    name_ = fmt::format("{}_{}", bodies.id[i], escape_xml(object_.name));
+    const bool has_model = !object_.model_file.empty();
+    name_ = escape_xml(body_name(world_, i));
     height_ = keys_.height * (moves ? 1 : 1.5);
     has_feet_ = moves && is_passive(object_);
     is_solid_ = !bodies.is(i, flag::unobstructed);
     // The wheels of a file's own model must not drag on the floor, as the actuators do their work.
-    bodies_ +=
-        fmt::format(R"(<body name="{}" pos="{} {} {}" euler="0 0 {}"{}>)"
-                    "\n",
-                    name_, pose.x, pose.y, file.empty() || has_feet_ ? 0 : 0.001, pose.theta,
-                    file.empty() ? "" : fmt::format(R"( childclass="{}/main")", bodies.id[i]));
+    const double lift = has_model && !has_feet_ ? 0.001 : 0;  // m
+    bodies_ += fmt::format(R"(<body name="{}" pos="{} {} {}" euler="0 0 {}">)"
+                           "\n",
+                           name_, pose.x, pose.y, lift, pose.theta);
     const Shape& shape = world_.geometry().shape(i);
     const contact::Hull hull(shape);
     if (moves) add_joints(pose, shape.centroid, hull.gyration);
-    if (!file.empty()) {
-      const Graft graft(object_.model_file, file, fmt::format("{}/", bodies.id[i]));
-      bodies_ += graft.body;
-      sections_ += graft.sections;
-    } else if (bodies.is(i, flag::map)) {
+    if (bodies.is(i, flag::map)) {
       add_map(i);
-    } else {
+    } else if (!has_model) {
       for (const contact::Hull::Span& piece : hull.pieces) {
         std::vector<Vec2> points;
         for (const Vec2 point : std::span(hull.points).subspan(piece.first, piece.count))
@@ -65,14 +65,14 @@ class Extruder {
     bodies_ += "</body>\n";
   }
 
-  std::string finish(std::size_t contacts) const {
+  std::string finish() const {
     const Box extent = world_.extent();
     const Vec2 middle = 0.5 * (extent.low + extent.high), half = extent.high - middle;
     return fmt::format(
         R"(<mujoco model="paddock">
-<compiler angle="radian" autolimits="true" strippath="false"/>
-<option timestep="{}" gravity="0 0 {}" cone="elliptic" impratio="10" jacobian="sparse"><flag multiccd="enable"/></option>
-<size nconmax="{}" njmax="{}"/>
+<compiler angle="radian"/>
+<option timestep="{}" gravity="0 0 {}" cone="elliptic" impratio="10" jacobian="sparse"/>
+<size memory="{}"/>
 {}<asset>
 {}</asset>
 <worldbody>
@@ -81,13 +81,20 @@ class Extruder {
 {}</worldbody>
 <actuator>
 {}</actuator>
-{}</mujoco>
+</mujoco>
 )",
-        timestep_, -world_.keys<WorldPhysicsKeys>().gravity, contacts, 3 * contacts + 100, classes,
-        meshes_, middle.x, middle.y, half.x, half.y, bodies_, actuators_, sections_);
+        timestep_, -world_.keys<WorldPhysicsKeys>().gravity, memory(), classes, meshes_, middle.x,
+        middle.y, half.x, half.y, bodies_, actuators_);
   }
 
  private:
+  /// Bytes for a step's contacts and scratch. Pages that it doesn't touch cost nothing.
+  std::size_t memory() const {
+    constexpr std::size_t least = 16 << 20, for_each_mover = 128 << 10, for_each_pair = 8;
+    const Bodies& bodies = world_.bodies();
+    return least + for_each_mover * bodies.moving + for_each_pair * bodies.size * bodies.size;
+  }
+
   /// Each joint's position is the world's coordinate.
   void add_joints(Pose pose, Vec2 centroid, double gyration) {
     const double mass = std::clamp(object_.mass, 1e-9, immovable);
@@ -201,7 +208,7 @@ class Extruder {
   const World& world_;
   const SceneKeys& keys_;
   double timestep_;
-  std::string bodies_, meshes_, actuators_, sections_;
+  std::string bodies_, meshes_, actuators_;
   std::size_t geoms_ = 0;
 
   // Of the object that is being added.
@@ -211,6 +218,27 @@ class Extruder {
   bool has_feet_ = false, is_solid_ = true;
 };
 
+/// The MJCF of all but the objects' own models.
+std::string extrude(const World& world, const SceneKeys& keys, bool is_in_place) {
+  const Bodies& bodies = world.bodies();
+  // MuJoCo's compiler takes time by the square of this.
+  if (bodies.size > most_objects)
+    throw Error(
+        fmt::format("the scene has more than the limit of {} objects; 'contact' has no limit",
+                    most_objects),
+        "name");
+  const std::vector<BodyProperties> properties = body_properties(world);
+  Extruder extruder(world, keys);
+  constexpr double gap = 10;  // m
+  Vec2 aside = world.extent().high;
+  for (Index i = 0; i < bodies.size; ++i) {
+    aside.x += gap;
+    const bool stays = is_in_place || i >= bodies.moving;
+    extruder.add(i, properties[i], stays ? bodies.pose(i) : Pose{aside.x, aside.y + gap});
+  }
+  return extruder.finish();
+}
+
 }  // namespace
 
 bool is_passive(const BodyProperties& object) {
@@ -218,45 +246,60 @@ bool is_passive(const BodyProperties& object) {
          object.mass < infinity;
 }
 
-std::size_t usual_contacts(const World& world) {
-  std::size_t count = 30;
-  const std::vector<BodyProperties> properties = body_properties(world);
-  for (Index i = 0; i < world.bodies().moving; ++i) count += is_passive(properties[i]) ? 6U : 2U;
-  return count;
+const OwnModel& Scene::own_model(const World& world, const std::string& path) {
+  if (!own_models_.contains(path))
+    own_models_.try_emplace(path, path, folders_of(world.keys<ModelPathKey>().model_path));
+  return own_models_.at(path);
 }
 
-const std::string& Scene::model_text(const std::string& path) {
-  if (!files_.contains(path)) files_[path] = path.empty() ? "" : normalized(path);
-  return files_[path];
-}
-
-std::set<std::string> Scene::further_files(const World& world) {
-  std::set<std::string> models, paths;
-  for (const BodyProperties& object : body_properties(world)) models.insert(object.model_file);
-  models.erase("");
-  for (const std::string& model : models) paths.merge(files_read_by(model, model_text(model)));
+std::set<std::string> Scene::inputs(const World& world) {
+  std::set<std::string> paths;
+  for (const BodyProperties& object : body_properties(world)) {
+    if (object.model_file.empty()) continue;
+    const std::set<std::string>& own = own_model(world, object.model_file).file.inputs;
+    paths.insert(own.begin(), own.end());
+  }
   return paths;
 }
 
-std::string Scene::mjcf(const World& world, std::size_t contacts, bool in_place) {
-  // MuJoCo 2.2 takes memory by the square of this.
-  if (contacts > most_contacts)
-    throw Error(
-        fmt::format(
-            "this needs room for more than the limit of {} contacts; 'contact' has no limit",
-            most_contacts),
-        "name");
-  const Bodies& bodies = world.bodies();
+mujoco::SpecPtr Scene::assemble(const World& world, const std::string& shapes) {
+  using mujoco::mj;
+  mujoco::SpecPtr spec = mujoco::parse_mjcf(shapes, "the scene");
   const std::vector<BodyProperties> properties = body_properties(world);
-  Extruder extruder(world, keys_);
-  Vec2 aside = world.extent().high;
-  for (Index i = 0; i < bodies.size; ++i) {
-    aside.x += 10;
-    extruder.add(i, properties[i],
-                 in_place || i >= bodies.moving ? bodies.pose(i) : Pose{aside.x, aside.y + 10},
-                 model_text(properties[i].model_file));
+  for (Index i = 0; i < properties.size(); ++i) {
+    const std::string& path = properties[i].model_file;
+    if (path.empty()) continue;
+    mjsBody* const body = mj().mjs_findBody(spec.get(), body_name(world, i).c_str());
+    mujoco::attach(*spec, mj().mjs_addFrame(body, nullptr)->element,
+                   *own_model(world, path).file.spec, fmt::format("{}/", world.bodies().id[i]),
+                   path);
   }
-  return extruder.finish(contacts);
+  return spec;
+}
+
+std::shared_ptr<const mjModel> Scene::model(const World& world) {
+  const std::string shapes = extrude(world, keys_, false);
+  std::string identity = shapes;
+  for (const BodyProperties& object : body_properties(world)) {
+    const std::string& path = object.model_file;
+    identity += fmt::format("{} {}\n", path, path.empty() ? 0 : own_model(world, path).digest);
+  }
+
+  static std::mutex mutex;
+  static std::map<std::string, std::weak_ptr<const mjModel>> in_use;
+  const std::scoped_lock lock(mutex);
+  std::erase_if(in_use, [](const auto& entry) { return entry.second.expired(); });
+  std::weak_ptr<const mjModel>& shared = in_use[identity];
+  std::shared_ptr<const mjModel> model = shared.lock();
+  if (!model) model = mujoco::compile(*assemble(world, shapes), "the scene");
+  shared = model;
+  return model;
+}
+
+std::string Scene::mjcf(const World& world) {
+  const mujoco::SpecPtr spec = assemble(world, extrude(world, keys_, true));
+  mujoco::compile(*spec, "the scene");
+  return mujoco::to_mjcf(*spec);
 }
 
 }  // namespace extruded

@@ -1,4 +1,4 @@
-// A world as MJCF. docs/mujoco.md says what becomes of each thing.
+// A flat world as a scene for MuJoCo. docs/mujoco.md says what becomes of each thing.
 #pragma once
 
 #include <map>
@@ -6,6 +6,7 @@
 #include <set>
 
 #include "../body_properties.hpp"
+#include "own_model.hpp"
 
 namespace extruded {
 
@@ -36,22 +37,24 @@ class Scene {
  public:
   explicit Scene(SceneKeys keys) : keys_(keys) {}
 
-  /// Unless they are `in_place`, bodies that move stand apart, so that the text doesn't change as
-  /// they do.
-  std::string mjcf(const World& world, std::size_t contacts, bool in_place);
+  /// Equal scenes share one model while it is in use, so a clone compiles nothing. Bodies that move
+  /// stand apart in it, so that it doesn't change as they do.
+  std::shared_ptr<const mjModel> model(const World& world);
+  /// With each body in its place.
+  std::string mjcf(const World& world);
   /// All that the objects' own model files read.
-  std::set<std::string> further_files(const World& world);
+  std::set<std::string> inputs(const World& world);
 
  private:
-  const std::string& model_text(const std::string& path);
+  const OwnModel& own_model(const World& world, const std::string& path);
+  /// Parses the extruded shapes, and attaches the objects' own models.
+  mujoco::SpecPtr assemble(const World& world, const std::string& shapes);
 
   SceneKeys keys_;
-  std::map<std::string, std::string, std::less<>> files_;  // as they were first read
+  std::map<std::string, OwnModel> own_models_;  // as they were first read
 };
 
 /// Whether it is left to slide on the floor. If it moves and is not, actuators drive it.
 bool is_passive(const BodyProperties& object);
-/// Room for a scene's usual contacts.
-std::size_t usual_contacts(const World& world);
 
 }  // namespace extruded

@@ -1,4 +1,4 @@
-# Debian's MuJoCo 2.2.2 has no mjspec.h, and other releases of 3 have other structs.
+# Each release of MuJoCo has other structs.
 find_isolated_library(MUJOCO libmujoco.so.3.12.0 mujoco/mjspec.h)
 if(NOT MUJOCO_LIBRARY)
   message(STATUS "Skipping the plugins mujoco and mujoco3d: they need libmujoco 3.12 from conda-forge")

@@ -96,6 +96,9 @@ struct Api {
   PADDOCK_FUNCTION(mju_setLogHandler);
   PADDOCK_FUNCTION(mju_warningText);
 #undef PADDOCK_FUNCTION
+
+  /// The digits of the numbers in the MJCF that this thread writes. No public header has it.
+  void (*set_xml_precision)(int) = library.find<void (*)(int)>("_mjPRIVATE__set_xml_precision");
 };
 
 /// As in `mj().mj_step(model, data)`. MuJoCo's errors become exceptions, and it prints nothing. It

@@ -7,9 +7,6 @@
 
 namespace mujoco {
 
-/// The name of the geom that a model's contact pairs may use for the ground.
-inline constexpr const char* floor_name = "floor";
-
 struct ModelFile {
   SpecPtr spec;
   bool is_urdf = false;

@@ -7,18 +7,42 @@ namespace {
 
 using paddock::Error;
 
-/// MuJoCo's message on one line.
-std::string problem_of(mjSpec& spec) {
-  std::string problem;
-  const std::string lines = mj().mjs_getError(&spec);
-  for (std::string_view line : paddock::split(lines, '\n')) {
-    if (line.starts_with("Error: ")) line.remove_prefix(std::string_view("Error: ").size());
-    if (!line.empty()) problem.append(problem.empty() ? "" : "; ").append(line);
+std::string problem_of(mjSpec& spec) { return one_line(mj().mjs_getError(&spec)); }
+
+/// MuJoCo's copy leaves out whatever names a thing that isn't there.
+void copy_floor_pairs(const mjSpec& spec, mjSpec& copy) {
+  if (mj().mjs_findElement(&copy, mjOBJ_GEOM, floor_name) != nullptr) return;
+  for (mjsElement* const element : elements(spec, mjOBJ_PAIR)) {
+    const mjsPair& pair = *mj().mjs_asPair(element);
+    if (text_of(pair.geomname1) != floor_name && text_of(pair.geomname2) != floor_name) continue;
+    mjsPair& added = *mj().mjs_addPair(&copy, nullptr);
+    const mjsPair handles = added;
+    added = pair;
+    added.element = handles.element;
+    added.geomname1 = handles.geomname1;
+    added.geomname2 = handles.geomname2;
+    added.info = handles.info;
+    set_name(added.element, name_of(element));
+    set_text(added.geomname1, text_of(pair.geomname1));
+    set_text(added.geomname2, text_of(pair.geomname2));
   }
-  return paddock::printable(problem);
 }
 
 }  // namespace
+
+std::string one_line(std::string_view message) {
+  std::string joined;
+  for (std::string_view line : paddock::split(message, '\n')) {
+    for (const std::string_view label : {"XML Error: ", "Error: "}) {
+      if (line.starts_with(label)) line.remove_prefix(label.size());
+    }
+    line = paddock::trim(line);
+    if (line.empty()) continue;
+    if (!joined.empty()) joined += joined.ends_with(':') ? " " : "; ";
+    joined += line;
+  }
+  return paddock::printable(joined);
+}
 
 SpecPtr make_spec() {
   SpecPtr spec(mj().mj_makeSpec());
@@ -29,7 +53,15 @@ SpecPtr make_spec() {
 SpecPtr copy_of(const mjSpec& spec) {
   SpecPtr copy(mj().mj_copySpec(&spec));
   if (!copy) throw Error("MuJoCo can't copy a model", "name");
+  copy_floor_pairs(spec, *copy);
   return copy;
+}
+
+SpecPtr parse_mjcf(const std::string& text, const std::string& what) {
+  Problem problem{};
+  SpecPtr spec(mj().mj_parseXMLString(text.c_str(), nullptr, problem.data(), problem.size()));
+  if (!spec) throw Error("MuJoCo can't read " + what + ": " + one_line(problem.data()), "name");
+  return spec;
 }
 
 ModelPtr compile(mjSpec& spec, const std::string& what) {
@@ -49,7 +81,8 @@ void attach(mjSpec& spec, mjsElement* place, const mjSpec& child, const std::str
 }
 
 std::string to_mjcf(const mjSpec& spec) {
-  std::array<char, 1000> problem{};
+  mj().set_xml_precision(std::numeric_limits<double>::digits10);  // by default there are only 6
+  Problem problem{};
   std::string text(1, '\0');
   const auto write = [&] {
     return mj().mj_saveXMLString(&spec, text.data(), static_cast<int>(text.size()), problem.data(),

@@ -10,6 +10,9 @@
 
 namespace mujoco {
 
+/// The name of the geom that a model's contact pairs may use for the ground.
+inline constexpr const char* floor_name = "floor";
+
 struct Deleter {
   void operator()(mjSpec* spec) const { mj().mj_deleteSpec(spec); }
   void operator()(mjModel* model) const { mj().mj_deleteModel(model); }
@@ -20,10 +23,17 @@ using SpecPtr = std::unique_ptr<mjSpec, Deleter>;
 using ModelPtr = std::unique_ptr<mjModel, Deleter>;
 using DataPtr = std::unique_ptr<mjData, Deleter>;
 
+/// Room for one of MuJoCo's messages.
+using Problem = std::array<char, 1000>;
+/// One of MuJoCo's messages, on one line.
+std::string one_line(std::string_view message);
+
 /// An empty one, in radians.
 SpecPtr make_spec();
+/// It keeps the contact pairs with a geom "floor" that the model lacks.
 SpecPtr copy_of(const mjSpec& spec);
-/// `what` names the model in the message of a failure.
+/// Here and below, `what` names the model in the message of a failure.
+SpecPtr parse_mjcf(const std::string& text, const std::string& what);
 ModelPtr compile(mjSpec& spec, const std::string& what);
 /// Adds a copy of all of `child` to a frame or a site. Each of its names gets the prefix.
 void attach(mjSpec& spec, mjsElement* place, const mjSpec& child, const std::string& prefix,
@@ -37,6 +47,9 @@ std::vector<mjsElement*> elements(const mjSpec& spec, mjtObj type);
 std::vector<mjsElement*> children(const mjsBody& body, mjtObj type);
 
 inline std::string text_of(const mjString* text) { return mj().mjs_getString(text); }
+inline void set_text(mjString* place, const std::string& text) {
+  mj().mjs_setString(place, text.c_str());
+}
 inline std::string name_of(mjsElement* element) { return text_of(mj().mjs_getName(element)); }
 inline void set_name(mjsElement* element, const std::string& name) {
   mj().mjs_setName(element, name.c_str());

@@ -1,5 +1,4 @@
-#include <mujoco/mujoco.h>
-
+#include "../../../plugins/physics/mujoco_library/spec.hpp"
 #include "support/process.hpp"
 #include "support/worlds.hpp"
 
@@ -117,16 +116,12 @@ TEST_CASE("an exported world loads in MuJoCo, with each body in its place") {
     const std::string path = source_dir / "worlds" / fmt::format("{}.yaml", name),
                       file = folder / "scene.xml";
     succeeds(sim({"world", "export", path, "-o", file}));
-    std::array<char, 500> problem{};
-    const std::unique_ptr<mjModel, void (*)(mjModel*)> model(
-        mj_loadXML(file.c_str(), nullptr, problem.data(), 500), mj_deleteModel);
-    INFO(problem.data());
-    REQUIRE(model);
+    const mujoco::ModelPtr model = mujoco::compile(*mujoco::parse_mjcf(read(file), file), file);
     const WorldPtr world = make_host()->load({.path = path, .headless = true});
     for (Index i = 0; i < world->bodies().size; ++i) {
-      const int body =
-          mj_name2id(model.get(), mjOBJ_BODY,
-                     fmt::format("{}_{}", world->bodies().id[i], world->object(i).name).c_str());
+      const int body = mujoco::mj().mj_name2id(
+          model.get(), mjOBJ_BODY,
+          fmt::format("{}_{}", world->bodies().id[i], world->object(i).name).c_str());
       REQUIRE(body > 0);
       CHECK(model->body_pos[3 * body] == near(world->bodies().x[i]));
     }

@@ -1,0 +1,6 @@
+// All that calls MuJoCo is in this one library, as each that does costs a linker namespace, and a
+// process has room for only a few. stand_in.cpp has the same names.
+#include "export.hpp"
+#include "mujoco.hpp"
+
+PADDOCK_EXPORT(extruded::mujoco_physics, extruded::export_tool)

@@ -1,0 +1,32 @@
+// The command lines of this library's tools, which its stand-in takes too.
+#pragma once
+
+#include <paddock/world_options.hpp>
+
+namespace mujoco {
+
+struct ExportOptions {
+  std::string path, output;
+  paddock::WorldOptions world_options;
+
+  using K = ExportOptions;
+  static constexpr std::array params{
+      paddock::param<&K::path>("world", "The world file").positional().required(),
+      paddock::param<&K::output>("output", "The MJCF file").in("FILE").short_option('o').required(),
+      paddock::include<&K::world_options>()};
+};
+
+struct ModelInfoOptions {
+  std::string path;
+  bool json = false;
+  std::vector<std::string> model_path;
+
+  using K = ModelInfoOptions;
+  static constexpr std::array params{
+      paddock::param<&K::path>("model", "An MJCF or URDF file").positional().required(),
+      paddock::param<&K::json>("json", "Print JSON"),
+      paddock::param<&K::model_path>("model-path", "A folder in which to look for package:// names")
+          .in("DIR")};
+};
+
+}  // namespace mujoco
