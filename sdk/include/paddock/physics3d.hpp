@@ -20,6 +20,14 @@ struct JointInfo {
   double home = 0;           ///< Where it starts.
   double inertia = 0;        ///< What it has to move at home, in kg m^2 or kg; for choosing gains.
   bool is_attached = false;  ///< It belongs to a model in the object's `attach`.
+  std::size_t link = 0;      ///< The frame of the link that it carries.
+  std::optional<std::size_t> parent;  ///< The next joint toward the base.
+
+  // In the base's frame, with the joints at home.
+
+  Vec3 anchor, axis;
+  Vec3 center;        ///< The middle of the shapes that it moves.
+  double radius = 0;  ///< m; how far its own link's shapes reach from the axis.
 };
 
 struct JointState {
@@ -40,6 +48,10 @@ struct ActuatorInfo {
   double low = -infinity, high = infinity;    ///< Of the control.
   double home = 0;                            ///< The control that holds the joints at home.
   std::span<const std::size_t> moved_joints;  ///< `joint`, or those of its tendon.
+  /// For one that drives a free base itself: the velocity that it drives is `push` times the base's
+  /// plus `twist` times its angular velocity. `push` is along the world's axes, or else the base's.
+  Vec3 push, twist;
+  bool push_turns_with_base = false;
 };
 
 /// A place on the body: the origin of a link, or a site.
@@ -86,6 +98,8 @@ class Multibody {
   /// The frame's twist when just this joint moves, at a rate of 1: a column of the Jacobian.
   virtual Twist3 jacobian(std::size_t frame, std::size_t joint) const noexcept = 0;
   virtual std::span<const double> sensor(std::size_t sensor) const noexcept = 0;
+  /// The part of `wrench` that is gravity's.
+  virtual Wrench weight(std::size_t /*frame*/) const noexcept { return {}; }
 
   // These two need `Physics3d::track_forces`.
 
