@@ -22,13 +22,14 @@ class Servo {
  public:
   using Mode = paddock::ActuatorInfo::Mode;
 
-  /// `actuator` is as `actuator_of` gives it. Only a torque motor uses the gains. Those that are
-  /// left out follow from the joint's inertia, so that it settles without overshoot.
+  /// `actuator` has a mode other than `other`, and moves a joint. Only a torque motor uses the
+  /// gains. Those that are left out follow from the joint's inertia, so that it settles without
+  /// overshoot.
   Servo(const paddock::Multibody& model, std::size_t actuator, std::optional<double> kp = {},
         std::optional<double> kd = {})
       : actuator_(actuator) {
     const paddock::ActuatorInfo& info = model.actuators()[actuator];
-    joint_ = info.joint.value_or(0);
+    joint_ = info.moved_joints.front();
     mode_ = info.mode;
     scale_ = info.scale;
     low_ = info.low;
@@ -36,25 +37,30 @@ class Servo {
     const double inertia = model.joints()[joint_].inertia;
     kp_ = kp.value_or(inertia * bandwidth * bandwidth);
     kd_ = kd.value_or(2 * std::sqrt(kp_ * inertia));
+    given_kd_ = kd;
+    inertia_ = inertia;
   }
 
   std::size_t actuator() const { return actuator_; }
   std::size_t joint() const { return joint_; }
   Mode mode() const { return mode_; }
 
-  /// A torque motor gets kp (wanted - position) - kd velocity.
-  void drive_to(paddock::Multibody& body, double position) const {
+  /// A torque motor gets kp (wanted - position) - kd velocity + `bias`.
+  void drive_to(paddock::Multibody& body, double position, double bias = 0) const {
     if (mode_ == Mode::position) return set(body, position);
     const paddock::JointState now = body.joint(joint_);
     const double error = position - now.position;
-    set(body, mode_ == Mode::velocity ? bandwidth * error : kp_ * error - kd_ * now.velocity);
+    if (mode_ == Mode::velocity) return set(body, bandwidth * error);
+    set(body, kp_ * error - kd_ * now.velocity + bias);
   }
 
   /// For the next `dt` seconds. A torque motor gets kd (wanted - velocity).
   void drive_at(paddock::Multibody& body, double velocity, double dt) const {
     if (mode_ == Mode::velocity) return set(body, velocity);
     if (mode_ == Mode::position) return set(body, body.control(actuator_) / scale_ + velocity * dt);
-    set(body, kd_ * (velocity - body.joint(joint_).velocity));
+    // A wheel has a whole robot to move, so it gets the most that is stable when it spins freely.
+    const double kd = given_kd_.value_or(inertia_ / dt);
+    set(body, kd * (velocity - body.joint(joint_).velocity));
   }
 
  private:
@@ -67,7 +73,8 @@ class Servo {
 
   std::size_t actuator_, joint_;
   Mode mode_;
-  double scale_, low_, high_, kp_, kd_;
+  double scale_, low_, high_, inertia_, kp_, kd_;
+  std::optional<double> given_kd_;
 };
 
 }  // namespace controllers
