@@ -138,6 +138,8 @@ std::unique_ptr<Simulation> MapOptions::read(Host& host, const std::string& path
                             : load(host, *this, path, {.path = path}, {});
   if (is_any_of(ending, {".png", ".pgm", ".jpg", ".jpeg", ".bmp"}))
     return read_with(host, "image", path);
+  if (is_any_of(ending, {".world", ".sdf", ".urdf", ".xml", ".mjcf"}))
+    return read_with(host, "scene", path);
   return read_with(host, ending == ".map" ? "movingai" : "mesh", path);
 }
 

@@ -1,0 +1,206 @@
+// Gazebo's worlds and models, through SDFormat.
+#include <cstdlib>
+#include <mutex>
+#include <paddock/rotation.hpp>
+#include <paddock/text.hpp>
+#include <sdf/Box.hh>
+#include <sdf/Capsule.hh>
+#include <sdf/Collision.hh>
+#include <sdf/Cylinder.hh>
+#include <sdf/Ellipsoid.hh>
+#include <sdf/Exception.hh>
+#include <sdf/Geometry.hh>
+#include <sdf/Link.hh>
+#include <sdf/Mesh.hh>
+#include <sdf/Model.hh>
+#include <sdf/Plane.hh>
+#include <sdf/Root.hh>
+#include <sdf/Sphere.hh>
+#include <sdf/Visual.hh>
+#include <sdf/World.hh>
+#include <sdf/parser.hh>
+#include <sstream>
+
+#include "sdf_includes.hpp"
+
+namespace scene {
+namespace {
+
+/// SDFormat's console starts a log in the home folder when it is first used, and has no setting
+/// against that. It goes on without one if the folder can't be made.
+void start_console_without_log() {
+  const char* const home = std::getenv("HOME");
+  const std::optional<std::string> saved = home != nullptr ? home : std::optional<std::string>();
+  setenv("HOME", "/dev/null", 1);
+  sdf::Console::Instance();
+  if (saved) setenv("HOME", saved->c_str(), 1);
+  else unsetenv("HOME");
+}
+
+/// While this lives, no other thread uses SDFormat, and what it would print is kept.
+class SdfSession {
+ public:
+  SdfSession() : lock_(mutex) {
+    static std::once_flag started;
+    std::call_once(started, start_console_without_log);
+    usual_ = sdf::Console::Instance()->GetMsgStream().GetStream();
+    sdf::Console::Instance()->GetMsgStream().SetStream(&printed_);
+  }
+  ~SdfSession() { sdf::Console::Instance()->GetMsgStream().SetStream(usual_); }
+
+  /// Without its label, which ends with the code that turns colours off. Empty if there was none.
+  std::string first_printed_error() const {
+    constexpr std::string_view label_end = "\033[0m ";
+    const std::string text = printed_.str();
+    const std::size_t at = text.find(label_end, text.find("mError ["));
+    if (at == std::string::npos) return {};
+    const std::size_t start = at + label_end.size();
+    return text.substr(start, text.find('\n', start) - start);
+  }
+
+ private:
+  static inline std::mutex mutex;
+  std::lock_guard<std::mutex> lock_;
+  std::ostringstream printed_;
+  std::ostream* usual_ = nullptr;
+};
+
+Vec3 from_sdf(const ignition::math::Vector3d& v) { return {v.X(), v.Y(), v.Z()}; }
+
+/// In the frame of its parent.
+template <class Thing>
+Pose3 pose_of(const Thing& thing, const std::string& name) {
+  ignition::math::Pose3d pose;
+  const sdf::Errors errors = thing.SemanticPose().Resolve(pose);
+  if (!errors.empty()) {
+    throw Error("the pose of " + quote(name) + " is relative to " + quote(thing.PoseRelativeTo()) +
+                ", which leads to no known frame");
+  }
+  const ignition::math::Quaterniond& q = pose.Rot();
+  return {from_sdf(pose.Pos()), {q.W(), q.X(), q.Y(), q.Z()}};
+}
+
+std::optional<Color> color_of(const sdf::Visual& visual) {
+  const sdf::Material* const material = visual.Material();
+  if (material == nullptr) return std::nullopt;
+  for (const char* kind : {"diffuse", "ambient"}) {
+    if (!material->Element()->HasElement(kind)) continue;
+    const auto color = material->Element()->Get<ignition::math::Color>(kind);
+    return Color{color.R(), color.G(), color.B(), color.A() * (1 - visual.Transparency())};
+  }
+  return std::nullopt;
+}
+
+/// The upright sides of the closed outlines.
+OwnedMesh polyline_sides(const sdf::ElementPtr& geometry) {
+  OwnedMesh mesh;
+  for (auto line = geometry->FindElement("polyline"); line;
+       line = line->GetNextElement("polyline")) {
+    const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+    for (auto point = line->FindElement("point"); point; point = point->GetNextElement("point")) {
+      const auto place = point->Get<ignition::math::Vector2d>();
+      mesh.add_vertex({place.X(), place.Y(), 0});
+      mesh.add_vertex({place.X(), place.Y(), line->Get<double>("height")});
+    }
+    for (std::uint32_t foot = first; foot < mesh.vertices.size(); foot += 2) {
+      const std::uint32_t next = foot + 2 < mesh.vertices.size() ? foot + 2 : first;
+      mesh.triangles.push_back({foot, next, next + 1});
+      mesh.triangles.push_back({foot, next + 1, foot + 1});
+    }
+  }
+  return mesh;
+}
+
+void add_geometry(const sdf::Geometry& geometry, Placement placement, Solids& solids) {
+  using Form = Solid::Form;
+  if (const sdf::Box* box = geometry.BoxShape()) {
+    solids.add(Form::box, 0.5 * from_sdf(box->Size()), placement);
+  } else if (const sdf::Sphere* sphere = geometry.SphereShape()) {
+    solids.add(Form::sphere, sphere->Radius() * Vec3{1, 1, 1}, placement);
+  } else if (const sdf::Cylinder* drum = geometry.CylinderShape()) {
+    solids.add(Form::cylinder, {drum->Radius(), drum->Radius(), drum->Length() / 2}, placement);
+  } else if (const sdf::Capsule* pill = geometry.CapsuleShape()) {
+    solids.add(Form::capsule, {pill->Radius(), pill->Radius(), pill->Length() / 2}, placement);
+  } else if (const sdf::Ellipsoid* ellipsoid = geometry.EllipsoidShape()) {
+    solids.add(Form::ellipsoid, from_sdf(ellipsoid->Radii()), placement);
+  } else if (const sdf::Plane* plane = geometry.PlaneShape()) {
+    placement.pose.rotation = placement.pose.rotation * z_toward(from_sdf(plane->Normal()));
+    solids.add_plane({plane->Size().X() / 2, plane->Size().Y() / 2}, placement);
+  } else if (const sdf::Mesh* mesh = geometry.MeshShape()) {
+    const Vec3 scale = from_sdf(mesh->Scale());
+    solids.add({mesh->Uri(), {scale.x, scale.y, scale.z}, mesh->Submesh(), mesh->CenterSubmesh()},
+               placement);
+  } else if (geometry.Element() && geometry.Element()->HasElement("polyline")) {
+    solids.add(solids.keep(polyline_sides(geometry.Element())), placement);
+  }
+}
+
+void add_link(const sdf::Link& link, const Pose3& model_pose, const std::string& prefix,
+              Solids& solids) {
+  const Pose3 link_pose = model_pose * pose_of(link, prefix + link.Name());
+  const auto place = [&](const auto& part) {
+    const std::string name = prefix + link.Name() + "::" + part.Name();
+    return Placement{.pose = link_pose * pose_of(part, name), .name = name};
+  };
+  for (std::uint64_t k = 0; k < link.CollisionCount(); ++k) {
+    const sdf::Collision& collision = *link.CollisionByIndex(k);
+    Placement placement = place(collision);
+    placement.collides = true;
+    add_geometry(*collision.Geom(), placement, solids);
+  }
+  for (std::uint64_t k = 0; k < link.VisualCount(); ++k) {
+    const sdf::Visual& visual = *link.VisualByIndex(k);
+    Placement placement = place(visual);
+    placement.is_visible = true;
+    placement.color = color_of(visual);
+    add_geometry(*visual.Geom(), placement, solids);
+  }
+}
+
+/// `parent` is a world or a model.
+template <class Parent>
+void add_models(const Parent& parent, const Pose3& parent_pose, const std::string& prefix,
+                Solids& solids) {
+  for (std::uint64_t m = 0; m < parent.ModelCount(); ++m) {
+    const sdf::Model& model = *parent.ModelByIndex(m);
+    const std::string name = prefix + model.Name();
+    const Pose3 pose = parent_pose * pose_of(model, name);
+    for (std::uint64_t k = 0; k < model.LinkCount(); ++k)
+      add_link(*model.LinkByIndex(k), pose, name + "::", solids);
+    add_models(model, pose, name + "::", solids);
+  }
+}
+
+/// SDFormat's errors run from the cause out to the world, and some have the element's path.
+std::string describe(const sdf::Errors& errors, std::string cause) {
+  if (cause.empty() && !errors.empty()) cause = errors.front().Message();
+  for (const sdf::Error& error : errors) {
+    if (error.XmlPath()) return printable(cause + " in " + *error.XmlPath());
+  }
+  return printable(cause);
+}
+
+}  // namespace
+
+void read_sdf(const SceneFile& file, Solids& solids) {
+  const std::string text = gather_sdf_world(file, solids);
+  const SdfSession session;
+  try {
+    const auto parsed = std::make_shared<sdf::SDF>();
+    sdf::init(parsed);
+    sdf::Errors errors;
+    // Given the whole document and not its root, it would try a faulty text as URDF, and print.
+    if (!sdf::readString(text, parsed->Root(), errors))
+      throw Error(describe(errors, session.first_printed_error()));
+    // What it finds wrong from here on concerns joints and dynamics, or shows up in a pose.
+    sdf::Root root;
+    root.Load(parsed);
+    add_models(*root.WorldByIndex(0), {}, "", solids);
+  } catch (const Error& error) {
+    throw Error("cannot use " + quote(file.path) + ": " + error.what());
+  } catch (const sdf::Exception& error) {  // which is no std::exception
+    throw Error("cannot use " + quote(file.path) + ": " + printable(error.GetErrorStr()));
+  }
+}
+
+}  // namespace scene
