@@ -91,6 +91,20 @@ const ChannelData* ChannelService::channel(std::string_view name) const noexcept
   return nullptr;
 }
 
+void ObjectChannelService::visit_owners(
+    Index object, FunctionRef<void(const ChannelOwner&)> visit) const noexcept {
+  const Blueprint& blueprint = *live_.model->objects[object].blueprint;
+  bool has_batches = true;  // some are missing after a failed step
+  blueprint.for_each_spec([&](const PluginSpecPtr& spec) {
+    has_batches = has_batches && live_.batches[spec] != nullptr;
+  });
+  if (!has_batches) return;
+  live_.batches.for_each_provider(blueprint, [&](const Batch& batch) {
+    visit({batch.kind(), batch.plugin().descriptor().name, batch.channel_views,
+           BatchSet::row_of(batch.members(), object)});
+  });
+}
+
 void RouteService::path(Index index, FunctionRef<void(Pose)> add, Faults& faults) const noexcept {
   detail::guard(faults, [&] {
     const Batch* const behavior = live_.batches[live_.model->objects.at(index).blueprint->behavior];
@@ -109,6 +123,7 @@ void ThreadService::run(std::size_t count, std::size_t grain,
 
 void* ServiceDirectory::find(std::string_view name) const noexcept {
   if (name == Outputs::service_name) return static_cast<Outputs*>(&live_.files);
+  if (name == ObjectChannels::service_name) return static_cast<ObjectChannels*>(&object_channels_);
   if (name == Approaches::service_name && live_.scene)
     return static_cast<Approaches*>(&*live_.scene);
   const auto& offered = live_.batches.context.services;

@@ -1,6 +1,7 @@
 // The services behind a plugin's `World` that only look things up.
 #pragma once
 
+#include "paddock/object_channels.hpp"
 #include "step/live_world.hpp"
 
 namespace paddock::core {
@@ -49,6 +50,17 @@ class ChannelService final : public service::Channels {
   const ChannelData* channel(std::string_view name) const noexcept override;
 
  private:
+  const LiveWorld& live_;
+};
+
+class ObjectChannelService final : public ObjectChannels {
+ public:
+  explicit ObjectChannelService(const LiveWorld& live) : live_(live) {}
+
+ private:
+  void visit_owners(Index object,
+                    FunctionRef<void(const ChannelOwner&)> visit) const noexcept override;
+
   const LiveWorld& live_;
 };
 
@@ -101,6 +113,7 @@ class ServiceDirectory final : public service::Directory {
 
  private:
   LiveWorld& live_;
+  mutable ObjectChannelService object_channels_{live_};
 };
 
 }  // namespace paddock::core
