@@ -8,6 +8,7 @@
 #include "../sensors/fov_keys.hpp"
 #include "../systems/fog/fog_keys.hpp"
 #include "../systems/painter/plot_keys.hpp"
+#include "../systems/pause/pause_keys.hpp"
 #include "../systems/teleoperation/gui_keys.hpp"
 #include "../systems/wander/wander_keys.hpp"
 
@@ -27,6 +28,7 @@ PADDOCK_EXPORT(
     keys<paddock::ModelKeys>("model_keys", "How a 3D robot is put together"),
     keys<paddock::ModelPathKey>("model_path_keys", "Where models' files are looked for"),
     keys<painting::ObjectLooks>("object_plot_keys", "How an object is drawn"),
+    keys<PauseKeys>("pause_keys", "Pauses at waypoints, with any behavior"),
     keys<WanderKeys>("wander_keys", "Random goals, with any behavior"),
     keys<paddock::WheelbaseKey>("wheelbase_keys", "The wheelbase of a car's shape"),
     keys<paddock::WorldPhysicsKeys>("world_physics_keys",

@@ -11,6 +11,9 @@ target_link_libraries(system_painter PRIVATE plot_keys fmt::fmt)
 target_link_libraries(system_teleoperation PRIVATE fmt::fmt)
 target_link_libraries(system_wander PRIVATE fmt::fmt)
 
+builtin_plugin(system_pause pause/pause.cpp)
+target_link_libraries(system_pause PRIVATE fmt::fmt)
+
 builtin_plugin(system_radio radio/radio.cpp)
 publish_header(radio/radio.hpp)
 
@@ -18,6 +21,7 @@ builtin_plugin(system_log log.cpp)
 target_link_libraries(system_log PRIVATE fmt::fmt)
 
 builtin_plugin(system_scenario
-  scenario/condition_monitor.cpp scenario/expectation.cpp scenario/last_step.cpp
-  scenario/region.cpp scenario/scenario.cpp scenario/triggers.cpp)
+  scenario/actions.cpp scenario/channel_condition.cpp scenario/condition_monitor.cpp
+  scenario/expectation.cpp scenario/last_step.cpp scenario/region.cpp scenario/scenario.cpp
+  scenario/spatial_condition.cpp scenario/targets.cpp scenario/triggers.cpp)
 target_link_libraries(system_scenario PRIVATE fmt::fmt)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "../../systems/pause/pause_keys.hpp"
 #include "bypass.hpp"
 
 namespace crowd {
@@ -24,6 +25,13 @@ void Avoidance::begin(const Agents& agents) {
   // A behavior that hands its objects on gives them goals of its own making.
   is_guided_ = agents.goal_x.data() != agents.world.bodies().goal_x.data() + agents.first_index;
   now_ = agents.world.clock().time;
+  if (revision_ != agents.world.revision()) {
+    const ChannelData* const paused = agents.world.channel(PauseKeys::channel);
+    const bool suits = paused != nullptr && paused->scalar == Scalar::u8 && paused->width == 1 &&
+                       paused->role != ChannelData::Role::shared;
+    paused_ = Channel<std::uint8_t>(suits ? paused : nullptr);
+    revision_ = agents.world.revision();
+  }
   brakes_.observe(agents);
 }
 
@@ -48,6 +56,7 @@ void Avoidance::note_blocked(std::size_t i) const {
 Vec2 Avoidance::adjust_preferred(const Agents& agents, std::size_t i, Vec2 preferred,
                                  double free_speed) const {
   const bool unsticks = unstick.value_or(is_guided_);
+  if (paused_ && paused_[agents.first_index + i][0] != 0) preferred = {};
   if (preferred == Vec2{} || !(free_speed > 0)) {
     recovery_.clear(i);
     return preferred;

@@ -92,6 +92,8 @@ class Avoidance {
   StallRecovery recovery_;
   Channel<double> planned_;  // the chosen velocity, for models that get their commands in `finish`
   Channel<double> blocked_;
+  Channel<std::uint8_t> paused_;  // of all objects, if any has a `pause`; to pause is not to stall
+  std::uint64_t revision_ = 0;
 };
 
 }  // namespace crowd

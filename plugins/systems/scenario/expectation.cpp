@@ -10,6 +10,7 @@ using Result = Check::Result;
 std::string describe(const Condition& condition) {
   std::string text = condition.object;
   if (text.empty()) text = condition.all ? "every robot" : "a robot";
+  if (!condition.site.empty()) text = fmt::format("{} of {}", condition.site, text);
   const char* joint = " ";
   const auto add = [&](bool given, const std::string& words) {
     if (!given) return;
@@ -19,10 +20,29 @@ std::string describe(const Condition& condition) {
   add(!condition.enters.empty(), "enters the region");
   add(condition.moved.has_value(), fmt::format("moves {} m", condition.moved.value_or(0)));
   add(condition.turned.has_value(), fmt::format("turns {} rad", condition.turned.value_or(0)));
+  add(condition.displaced.has_value(),
+      fmt::format("is displaced by {} m", condition.displaced.value_or(0)));
+  if (condition.along) text += fmt::format(" along {}", "xyz"[static_cast<int>(*condition.along)]);
+  add(condition.rotated.has_value(), fmt::format("rotates {} rad", condition.rotated.value_or(0)));
+  if (const std::vector<double>& height = condition.height; !height.empty())
+    add(true, fmt::format("is {} to {} m high", height[0], height[1]));
+  if (const std::optional<Near>& near = condition.near) {
+    add(true, fmt::format("is within {} m of {}", near->distance,
+                          near->object.empty() ? "the point" : near->object));
+  }
+  add(condition.tipped.has_value(), condition.tipped == true ? "tips over" : "is upright");
+  if (condition.gripper) {
+    constexpr std::array states{"is moving", "has reached its target", "has stalled", "gave up"};
+    add(true, fmt::format("has a gripper that {}",
+                          states.at(static_cast<std::size_t>(*condition.gripper))));
+  }
+  add(condition.tool_within.has_value(), "has its tool at the target");
+  add(condition.joints_within.has_value(), "has its joints at their targets");
   add(condition.arrives.has_value(), condition.arrives == true ? "arrives" : "is not at its goal");
   add(condition.collides.has_value(), condition.collides == true ? "collides" : "touches nothing");
   add(condition.reading.has_value(), "reads " + condition.reading.value_or(Reading{}).channel);
   add(condition.time.has_value(), fmt::format("lasts {} s", condition.time.value_or(0)));
+  if (condition.dwell) text += fmt::format(" for {} s", *condition.dwell);
   return text;
 }
 
@@ -119,6 +139,14 @@ void ExpectationCheck::close(const World& world) const {
   const auto [count, first] = not_arrived(world);
   decide(world, count == 0 ? Result::passed : Result::failed, first, nobody,
          static_cast<double>(count));
+}
+
+void ExpectationCheck::check(const World& world) const {
+  if (monitor_) monitor_->check(world);
+}
+
+void ExpectationCheck::pre_step(const World& world) {
+  if (monitor_ && monitor_->needs_pre_step()) monitor_->pre_step(world);
 }
 
 void ExpectationCheck::post_step(const World& world, LastStep& step) {

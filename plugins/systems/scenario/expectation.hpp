@@ -10,6 +10,9 @@ class ExpectationCheck {
   /// `horizon` is for what must never happen.
   ExpectationCheck(const Expectation& keys, Horizon horizon, Setup& setup, const std::string& key);
 
+  /// As `ConditionMonitor::check`.
+  void check(const World& world) const;
+  void pre_step(const World& world);
   void post_step(const World& world, LastStep& step);
   /// Decides for good, by what has happened so far.
   void close(const World& world) const;

@@ -7,6 +7,8 @@
 
 namespace scenario {
 
+inline constexpr double rounding = 1e-9;  // m or rad that a sum of steps may lack
+
 /// Visits the named object if it is there or, without a name, each robot, in the order of their
 /// ids.
 template <class Visitor>

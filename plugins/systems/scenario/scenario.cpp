@@ -7,6 +7,15 @@
 namespace scenario {
 namespace {
 
+/// Gives a trigger's `object` to those of its conditions that watch objects and name none.
+void hand_down_object(Trigger& trigger) {
+  const auto give = [&](Condition& when) {
+    if (when.object.empty() && when.is_about_objects() && !when.all) when.object = trigger.object;
+  };
+  give(trigger.first.when);
+  for (Stage& stage : trigger.then) give(stage.when);
+}
+
 struct Scenario {
   std::optional<double> until;
   std::vector<Trigger> trigger_keys;
@@ -14,6 +23,7 @@ struct Scenario {
   std::unique_ptr<Triggers> triggers;
   std::vector<ExpectationCheck> checks;
   LastStep last_step;
+  bool needs_check = false;  // of what it asks of plugins, some of which are built after it
 
   static constexpr std::array params{
       param<&Scenario::until>(
@@ -24,20 +34,26 @@ struct Scenario {
       param<&Scenario::expectations>("expect", "What must be true of the run")};
 
   void build(Setup& setup) {
+    for (Trigger& trigger : trigger_keys) hand_down_object(trigger);
     triggers = std::make_unique<Triggers>(trigger_keys, setup);
+    const World& world = setup.world();
+    needs_check = world.clock().step == 0;
     for (const Expectation& keys : expectations) {
       const std::string key = fmt::format("expect.{}", checks.size());
       checks.emplace_back(keys, until ? Horizon::run : Horizon::trip, setup, key);
-      if (setup.world().clock().step > 0) continue;
-      triggers->check_name(setup.world(), keys.object, key + ".object");
-      if (keys.never)
-        triggers->check_name(setup.world(), keys.never->object, key + ".never.object");
-      if (keys.eventually)
-        triggers->check_name(setup.world(), keys.eventually->object, key + ".eventually.object");
+      if (!needs_check) continue;
+      triggers->actions().check_name(world, keys.object, key + ".object");
+      if (keys.never) triggers->check_names(world, *keys.never, key + ".never");
+      if (keys.eventually) triggers->check_names(world, *keys.eventually, key + ".eventually");
     }
   }
 
   void reset(World& world) {
+    if (needs_check) {
+      triggers->check(world);
+      for (const ExpectationCheck& check : checks) check.check(world);
+      needs_check = false;
+    }
     triggers->invalidate_schedule();
     if (world.clock().step == 0) triggers->fire_due(world, last_step, true);
   }
@@ -48,6 +64,8 @@ struct Scenario {
 
   void pre_step(World& world) {
     if (!checks.empty() || triggers->watches_objects()) last_step.begin(world);
+    triggers->pre_step(world);
+    for (ExpectationCheck& check : checks) check.pre_step(world);
   }
 
   void post_step(World& world) {

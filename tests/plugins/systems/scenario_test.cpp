@@ -49,6 +49,96 @@ TEST_CASE("a trigger's actions take effect in the step after its condition is me
                 "{when: {time: 1}, do: [{object: post, teleport: [3.45, 1, 0]}]}, ") == Steps{21});
 }
 
+TEST_CASE("displacement counts in a straight line, from where the wait began") {
+  using Steps = std::vector<std::uint64_t>;
+  CHECK(firings("when: {displaced: 2.5}, repeat: true") == Steps{26, 51});
+  CHECK(firings("when: {displaced: 1, along: x}") == Steps{11});
+  CHECK(firings("when: {displaced: -1, along: x}").empty());
+  CHECK(firings("when: {displaced: 0.01, along: y}").empty());
+  // It backs away from x = 2 at 1 m/s, and so is 1.5 m from its start after a path of 3.5 m.
+  const std::string back =
+      "{name: back, when: {time: 1}, do: [{object: r, set: {vel_min: [-1, 0], vel_max: [-1, "
+      "0]}}]}, ";
+  CHECK(firings("when: {displaced: 1.5}", back) == Steps{36});
+  CHECK(firings("when: {displaced: -1.5, along: x}, after: back", back) == Steps{26});
+  const std::string jump =
+      "{name: jump, when: {time: 1}, do: [{object: r, teleport: [4, 1, 0]}]}, ";
+  CHECK(firings("when: {displaced: 1}, after: jump", jump) == Steps{21});
+  CHECK(firings("when: {rotated: 1}", "{when: {time: 1}, do: [{object: r, set_goal: [2, 9]}]}, ") ==
+        Steps{21});
+}
+
+TEST_CASE("a condition can ask for nearness, and for a value of any plugin's channel") {
+  using Steps = std::vector<std::uint64_t>;
+  // At x = 3.25 it is 1.25 m from the post's centre.
+  CHECK(firings("when: {near: {object: post, distance: 1.25}}") == Steps{24});
+  CHECK(firings("when: {near: {object: post, offset: [0, -1, 0], distance: 0.5}}") == Steps{26});
+  CHECK(firings("when: {near: {offset: [2, 1, 0], distance: 0.01}}") == Steps{11});
+  CHECK(firings("when: {near: {object: r, distance: 1}}").empty());
+
+  const auto first_step_of = [](const std::string& reading) {
+    const WorldPtr world = load(
+        "robot: {kinematics: omni, goal: [[[2, 1, 0], [9, 1, 0]]], behavior: {name: dash, pause: "
+        "1}}\n"
+        "plugins: [{name: scenario, expect: [{eventually: {reading: " +
+        reading + "}}]}]");
+    bool has_passed = false;
+    while (!has_passed && world->clock().step < 50) {
+      world->step();
+      world->checks(
+          [&](const Check& check) { has_passed = check.result == Check::Result::passed; });
+    }
+    return world->clock().step;
+  };
+  CHECK(first_step_of("{channel: paused_at_waypoint, item: 0, equals: 1}") < 15);
+  CHECK(first_step_of("{channel: paused_at_waypoint, equals: 2}") == 50);
+}
+
+TEST_CASE("with a dwell, a condition has to hold without a break") {
+  using Steps = std::vector<std::uint64_t>;
+  // The robot is in this region from 0.95 s to 2.08 s.
+  const std::string region = "when: {enters: [1.95, 0, 3.08, 2], ";
+  CHECK(firings(region + "dwell: 0.5}, repeat: true") == Steps{16});
+  CHECK(firings(region + "dwell: 1.12}") == Steps{22});
+  CHECK(firings(region + "dwell: 1.14}").empty());
+  CHECK(firings(region + "dwell: 1.12, all: true}") == Steps{22});
+  CHECK(firings(region + "dwell: 1.14, all: true}").empty());
+  CHECK(firings(region + "dwell: 1.1}",
+                "{when: {time: 1.5}, do: [{object: r, teleport: [1.7, 1, 0]}]}, ") == Steps{30});
+  CHECK(firings("when: {arrives: true, dwell: 1}") == Steps{71});
+  CHECK(firings("when: {time: 1, dwell: 2}") == Steps{31});
+}
+
+TEST_CASE("the stages of a sequence take turns, and start again if it repeats") {
+  const std::string spawn = "do: [{spawn: {obstacle: {state: [50, 50]}}}]";
+  const std::string stages = "when: {time: 0.5}, then: [{when: {displaced: 1}, " + spawn +
+                             "}, {when: {time: 0}}, {when: {moved: 1}, " + spawn + "}]";
+  using Steps = std::vector<std::uint64_t>;
+  CHECK(firings(stages) == Steps{6, 16, 26});
+  CHECK(firings(stages + ", repeat: true") == Steps{6, 16, 26, 31, 41, 51, 56});
+  CHECK(firings("when: {time: 0}, repeat: true, then: [{when: {time: 0}}]").size() == 80);
+  CHECK(firings("after: second, when: {time: 1}",
+                "{when: {time: 1}, then: [{name: second, when: {time: 1}}]}, ") == Steps{31});
+  CHECK(firings("object: post, when: {displaced: 0.5}").empty());
+  CHECK(firings("when: {object: post, displaced: 0.5}",
+                "{object: post, when: {time: 1}, do: [{teleport: [4, 3, 0]}]}, ") == Steps{12});
+
+  const std::string text = with_scenario(
+      "triggers: [{repeat: true, when: {displaced: 0.3, dwell: 0.3}, then: [{when: {time: 0.4}, " +
+      spawn + "}]}]");
+  const WorldPtr straight = load(text);
+  WorldPtr hopping = load(text);
+  for (int step = 0; step < 40; ++step) {
+    straight->step();
+    const std::string state = hopping->save();
+    hopping = load(text);
+    hopping->restore(state);
+    hopping->step();
+    REQUIRE(hopping->hash() == straight->hash());
+  }
+  CHECK(straight->bodies().size == 5);
+}
+
 TEST_CASE("without 'until', what must never happen is judged over each robot's trip") {
   // The robot arrives after 2 s, and the obstacle runs into it after 5.6 s.
   const auto fails = [](const std::string& keys) {
@@ -192,6 +282,31 @@ TEST_CASE("a robot that has crashed does not arrive within any time") {
   CHECK(result == Check::Result::failed);
 }
 
+TEST_CASE("an action writes to the target channel of anyone's plugin") {
+  struct Throttle {
+    Channel<double> speed;
+    void build(Setup& setup) { speed = setup.target<double>("speed"); }
+    void update(const Control& c) const {
+      for (std::size_t i = 0; i < c.size; ++i) c.command[0][c.objects[i]] = speed.of(c)[i][0];
+    }
+  };
+  const auto host = host_with({controller<Throttle>("acme.throttle", "")});
+  const WorldPtr world = load(*host, R"(
+robot: {name: r, kinematics: diff, state: [1, 1, 0], controllers: [acme.throttle]}
+plugins:
+  - name: scenario
+    triggers:
+      - object: r
+        when: {time: 1}
+        do: [{write: {channel: speed, values: 0.5}}]
+        then:
+          - when: {reading: {channel: speed, above: 0.4}, dwell: 1.9}
+            do: [{write: {channel: speed, values: [0]}}]
+)");
+  world->step(50);
+  CHECK(pose_of(*world, "r").x == near(2));
+}
+
 TEST_CASE("a scenario's key that can have no effect is reported") {
   for (const char* keys :
        {"triggers: [{when: {time: 1, all: true}}]",
@@ -245,6 +360,23 @@ TEST_CASE("a scenario's mistakes are errors at load, with their line") {
            {"triggers: [{when: {moved: 1}, do: [{set: {vel_mx: [1, 1]}}]}]",
             "did you mean 'vel_max'?"},
            {"expect: [{never: {reading: {channel: rnges, below: 1}}}]", "no sensor"},
+           {"expect: [{never: {reading: {channel: ranges, item: 9999, below: 1}}}]", "from 0"},
+           {"expect: [{never: {dwell: 1}}]", "a condition needs"},
+           {"expect: [{never: {displaced: -1}}]", "with 'along'"},
+           {"expect: [{never: {moved: 1, along: x}}]", "goes with 'displaced'"},
+           {"expect: [{never: {height: [0, 1]}}]", "needs 3D physics"},
+           {"expect: [{never: {gripper: stalled}}]", "has the controller \"gripper\""},
+           {"expect: [{never: {near: {object: pots, distance: 1}}}]", "did you mean \"post\"?"},
+           {"triggers: [{object: pots, when: {moved: 1}}]", "did you mean \"post\"?"},
+           {"triggers: [{when: {time: 1}, then: [{when: {}}]}]", "a condition needs"},
+           {"triggers: [{when: {moved: 1}, do: [{z: 1}]}]", "go with 'teleport'"},
+           {"triggers: [{when: {moved: 1}, do: [{joints: [1]}]}]", "not a robot with a joints"},
+           {"triggers: [{when: {moved: 1}, do: [{joints: [up]}]}]", "a finite number"},
+           {"triggers: [{when: {time: 1}, do: [{fault: ice}]}]", "needs an 'object'"},
+           {"triggers: [{when: {moved: 1}, do: [{fault: ice}]}]", "has no fault \"ice\""},
+           {"triggers: [{when: {moved: 1}, do: [{tool: {follow: true}}]}]", "with 'relative_to'"},
+           {"triggers: [{when: {moved: 1}, do: [{write: {channel: ranges, values: 1}}]}]",
+            "no target channel"},
            {"expect: [{all_arrive_within: 1, never_closer_than: 1}]",
             "an expectation is one of"}}) {
     CHECK_THAT(error_of(with_scenario(keys)), has("w.yaml:3:") && has(message));
