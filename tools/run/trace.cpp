@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <paddock/object_channels.hpp>
+#include <paddock/physics3d.hpp>
 #include <paddock/text.hpp>
 
 namespace paddock::tools {
@@ -53,6 +55,7 @@ void Trace::record(const World& world) {
 }
 
 void Trace::make_line(const World& world, FunctionRef<void(std::string_view)> write) {
+  is_3d_ = world.service<Physics3d>() != nullptr;
   line_ = fmt::format(R"({{"step":{},"time":{:.15g},"objects":[)", world.clock().step,
                       world.clock().time);
   for (const char* separator = ""; const Index i : world.in_id_order()) {
@@ -87,6 +90,7 @@ void Trace::add_object(const World& world, Index i) {
   add_sensors(world, i, object.sensor_count, /*listed=*/true);
   line_ += ']';
   add_sensors(world, i, object.sensor_count, /*listed=*/false);
+  if (is_3d_) add_body(world, i);
   line_ += '}';
 }
 
@@ -98,13 +102,34 @@ void Trace::add_sensors(const World& world, Index i, std::size_t count, bool lis
     if (!listed) line_ += ',' + quote(sensor.type) + ':';
     else if (slot > 0) line_ += ',';
     line_ += R"({"type":)" + quote(sensor.type);
-    for (const ChannelData* channel : sensor.channels) {
-      if (channel->role != ChannelData::Role::reading) continue;
-      line_ += ',' + quote(channel->name) + ':';
-      channel->visit_row(sensor.row, [&](auto values) { append_list(line_, values); });
-    }
+    for (const ChannelData* channel : sensor.channels) add_reading(*channel, sensor.row);
     line_ += '}';
   }
+}
+
+void Trace::add_body(const World& world, Index i) {
+  const ObjectChannels& channels = *world.service<ObjectChannels>();
+  channels.owners(i, [&](const ChannelOwner& owner) {
+    if (owner.kind != Kind::physics) return;
+    for (const ChannelData* channel : owner.channels) add_reading(*channel, owner.row);
+  });
+  line_ += R"(,"controllers":[)";
+  const char* separator = "";
+  channels.owners(i, [&](const ChannelOwner& owner) {
+    if (owner.kind != Kind::controller) return;
+    line_ += separator;
+    separator = ",";
+    line_ += R"({"type":)" + quote(owner.name);
+    for (const ChannelData* channel : owner.channels) add_reading(*channel, owner.row);
+    line_ += '}';
+  });
+  line_ += ']';
+}
+
+void Trace::add_reading(const ChannelData& channel, std::size_t row) {
+  if (channel.role != ChannelData::Role::reading) return;
+  line_ += ',' + quote(channel.name) + ':';
+  channel.visit_row(row, [&](auto values) { append_list(line_, values); });
 }
 
 }  // namespace paddock::tools

@@ -19,8 +19,12 @@ class Trace {
   void make_line(const World& world, FunctionRef<void(std::string_view)> write);
   void add_object(const World& world, Index i);
   void add_sensors(const World& world, Index i, std::size_t count, bool listed);
+  /// The readings of 3D physics, such as the pose, and those of the object's controllers.
+  void add_body(const World& world, Index i);
+  void add_reading(const ChannelData& channel, std::size_t row);
 
   OutputFile file_;
+  bool is_3d_ = false;
   std::string line_;
   std::vector<double> numbers_;
 };
