@@ -1,4 +1,4 @@
-"""A fast 2D multi-robot simulator. Begin with `load`.
+"""A fast multi-robot simulator, in 2D and 3D. Begin with `load`.
 
 `paddock.irsim` has IR-SIM's API, and `paddock.rl` environments for learning. Both are built on the
 names here and on the modules `drawing`, `navigation` and `values`, as another layer could be.
@@ -17,7 +17,7 @@ from ._plugins import (
     sensor,
 )
 from ._plugins import host as _host
-from ._records import Contact, Contacts, Event, Flag, Object, ObjectInfo, Part, Plan
+from ._records import BodyInfo, Contact, Contacts, Event, Flag, Object, ObjectInfo, Part, Plan
 from ._view import WorldView
 from ._world import World, WorldWarning, load
 from .drawing import Frame
@@ -25,6 +25,7 @@ from .drawing import Frame
 __version__: str = _host().version()
 __all__ = [
     "BehaviorCall",
+    "BodyInfo",
     "Contact",
     "Contacts",
     "Error",

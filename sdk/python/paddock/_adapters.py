@@ -17,7 +17,7 @@ from .values import Floats, Ids, as_floats, as_vector, lower_keys
 
 # The keys that the engine reads beside those of each kind of plugin.
 _ENGINE_KEYS = {
-    "behavior": {"name", "target_roles", "wander", "loop", "range_low", "range_high"},
+    "behavior": {"name", "target_roles", "wander", "loop", "pause", "range_low", "range_high"},
     "kinematics": {"name", "tau"},
     "sensor": {"name", "type"},
     "map": {"name"},
@@ -74,6 +74,7 @@ class Adapter:
     def __init__(self, name: str, plugin: Plugin, keys: dict[str, Any]) -> None:
         self.name, self.plugin, self.keys = name, plugin, keys
         self.channels = list(plugin.channels.items())
+        self.targets = list(plugin.targets.items())
         self.is_class = inspect.isclass(plugin.code)
         called = plugin.code.__call__ if self.is_class else plugin.code  # type: ignore[operator]
         parameters = inspect.signature(called).parameters.values()
@@ -150,6 +151,7 @@ class FallbackAdapter:
 
     def __init__(self, name: str, keys: dict[str, Any], group: int | None) -> None:
         self.name, self.keys, self.group = name, keys, group
+        self.targets: list[tuple[str, int]] = []
 
     def reset(self) -> None: ...
 

@@ -4,6 +4,10 @@ Each decorator takes a function or a class. The function's keyword-only paramete
 that a world may give it. A class is constructed with those keys, at load and on each reset, and
 then called; its attributes are pickled when the world is cloned or saved. A keyword-only parameter
 `rng` gets a NumPy generator that follows the world's seed, and `world` a `WorldView`.
+
+The `targets` of a behavior or a sensor map the names of channels to their widths. Programs and
+scenarios fill those with `write`, and the plugin reads them with `world.readings`.
+They begin as NaN.
 """
 
 import os
@@ -30,6 +34,7 @@ class Plugin:
     state_size: int = _POSE_SIZE
     axes: list[int] = field(default_factory=list)
     channels: dict[str, int] = field(default_factory=dict)
+    targets: dict[str, int] = field(default_factory=dict)
 
 
 registered: dict[tuple[str, str], Plugin] = {}
@@ -77,17 +82,27 @@ def _register(kind: str, name: str, decorator: str, **details: Any) -> Callable[
     return register
 
 
-def behavior(name: str, *, reach: float = 3) -> Callable[[Code], Code]:
+def _checked_targets(targets: Mapping[str, int] | None) -> dict[str, int]:
+    if targets and min(targets.values()) < 1:
+        raise Error("a target channel is at least one number wide")
+    return dict(targets or {})
+
+
+def behavior(
+    name: str, *, reach: float = 3, targets: Mapping[str, int] | None = None
+) -> Callable[[Code], Code]:
     """`f(robot, neighbors)` gives one robot's command. Both are `Object`s; the neighbours are those
     within `reach` metres. A class has an instance for each robot."""
     if not reach >= 0:
         raise Error(f"a behavior's reach is at least 0, not {reach}")
-    return _register("behavior", name, "behavior", reach=reach)
+    return _register("behavior", name, "behavior", reach=reach, targets=_checked_targets(targets))
 
 
-def fleet_behavior(name: str) -> Callable[[Code], Code]:
+def fleet_behavior(
+    name: str, *, targets: Mapping[str, int] | None = None
+) -> Callable[[Code], Code]:
     """`f(world, ids)` gives a row of commands for each of the objects that have this behavior."""
-    return _register("behavior", name, "fleet_behavior")
+    return _register("behavior", name, "fleet_behavior", targets=_checked_targets(targets))
 
 
 def kinematics(
@@ -105,12 +120,16 @@ def kinematics(
     return _register("kinematics", name, "kinematics", state_size=state_size, axes=axes)
 
 
-def sensor(name: str, *, channels: Mapping[str, int]) -> Callable[[Code], Code]:
+def sensor(
+    name: str, *, channels: Mapping[str, int], targets: Mapping[str, int] | None = None
+) -> Callable[[Code], Code]:
     """`f(world, ids)` maps each of the `channels` to an array, with a row of that width for each
     of the objects that carry this sensor."""
     if not channels or min(channels.values()) < 1:
         raise Error("a sensor has one channel or more, each at least one number wide")
-    return _register("sensor", name, "sensor", channels=dict(channels))
+    return _register(
+        "sensor", name, "sensor", channels=dict(channels), targets=_checked_targets(targets)
+    )
 
 
 def map_generator(name: str) -> Callable[[Code], Code]:

@@ -69,6 +69,18 @@ class ObjectInfo(NamedTuple):
     centroid: Floats  # in the body frame
 
 
+class BodyInfo(NamedTuple):
+    """What an object is made of in a 3D world, with all that is attached to it."""
+
+    joints: list[str]  # its hinges and slides, in the order of `joint_positions`
+    low: Floats  # each joint's range, in rad or m; infinite where it has none
+    high: Floats
+    home: Floats  # where each joint starts
+    controlled_joints: list[str]  # those of its `joints` controller, in the order of their targets
+    actuators: list[str]
+    frames: list[str]  # its links and sites; the first is its base
+
+
 class Contact(NamedTuple):
     """A place at which another object presses on this one."""
 

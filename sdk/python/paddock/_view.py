@@ -6,11 +6,12 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _core
-from ._core import Request
-from ._records import AXES, Contact, Contacts, Event, Flag, Object, ObjectInfo, Part
+from . import _core, _targets
+from ._core import Error, Request
+from ._records import AXES, BodyInfo, Contact, Contacts, Event, Flag, Object, ObjectInfo, Part
+from ._targets import JointTable, JointValues
 from .drawing import rgba
-from .values import Bools, Floats, Ids, Key, as_pose, as_vector, to_yaml
+from .values import Bools, Floats, Ids, Key, as_floats, as_pose, as_vector, to_yaml
 
 Keys = Iterable[Key] | None
 Field = Literal[
@@ -139,11 +140,34 @@ class WorldView:
         return self._view.clearances(self._ids(objects), limit)
 
     def readings(self, channel: str, objects: Keys = None, slot: int | None = None) -> NDArray[Any]:
-        """A channel of the sensor in `slot`, or else of the first sensor or system that has it."""
+        """A channel of the sensor in `slot`, or else of the first sensor, system or controller
+        that has it."""
         return self._view.readings(channel, self._ids(objects), slot)
 
     def scans(self, objects: Keys = None) -> NDArray[np.float32]:
         return self.readings("ranges", objects)
+
+    # Many objects in a 3D world
+
+    def poses3d(self, objects: Keys = None, frame: str | None = None) -> Floats:
+        """x, y and z, and the quaternion's w, x, y and z: of the base, or of a site or link."""
+        return self._view.poses3d(self._ids(objects), frame)
+
+    def twists3d(self, objects: Keys = None, frame: str | None = None) -> Floats:
+        """The linear and the angular velocity along the world's axes, likewise."""
+        return self._view.twists3d(self._ids(objects), frame)
+
+    def joint_positions(self, objects: Keys = None) -> Floats:
+        """In rad or m, and in the order of `body(key).joints`. NaN fills the rows of objects that
+        have fewer joints than others."""
+        return self._view.joint_rows("position", self._ids(objects))
+
+    def joint_velocities(self, objects: Keys = None) -> Floats:
+        return self._view.joint_rows("velocity", self._ids(objects))
+
+    def joint_efforts(self, objects: Keys = None) -> Floats:
+        """What the actuators apply to each joint, in N m or N."""
+        return self._view.joint_rows("effort", self._ids(objects))
 
     # One object
 
@@ -165,6 +189,11 @@ class WorldView:
         info["color"] = f"#{info['color']:06X}"
         info["parts"] = [Part(*part) for part in info["parts"]]
         return ObjectInfo(**info)
+
+    def body(self, key: Key) -> BodyInfo:
+        """The names of its joints, actuators and frames, in a 3D world."""
+        joints, low, high, home, controlled, actuators, frames = self._view.body_info(key)
+        return BodyInfo(joints, low, high, home, [joints[k] for k in controlled], actuators, frames)
 
     def column(self, field: Field, key: Key) -> Floats:
         """One field, in the shape (n, 1). This is the quickest way to read a single object."""
@@ -211,8 +240,16 @@ class WorldView:
 
     # Changes that only write numbers
 
-    def teleport(self, key: Key, state: ArrayLike) -> None:
-        self._view.post(Request.teleport, key, as_vector(state, "a state").tolist())
+    def teleport(
+        self, key: Key, state: ArrayLike, *, z: float | None = None, rpy: ArrayLike | None = None
+    ) -> None:
+        """`z` and `rpy` set those keys of the object, for a 3D world."""
+        numbers = as_vector(state, "a state").tolist()
+        changes = {name: value for name, value in (("z", z), ("rpy", rpy)) if value is not None}
+        if changes:
+            self._view.check(Request.teleport, key, numbers)
+            self.set(changes, key)
+        self._view.post(Request.teleport, key, numbers)
 
     def set_goal(self, key: Key, goal: ArrayLike | None) -> None:
         """Takes one goal, a list of waypoints or None."""
@@ -245,6 +282,76 @@ class WorldView:
         numbers = as_vector(values, f"the channel {channel!r}").tolist()
         self._view.post(Request.write, key, numbers, channel)
 
+    # Targets in a 3D world, which hold from the next step on
+
+    def _waiting_target(self, channel: str, key: Key, holder: str) -> Floats:
+        row = self._view.target_row(channel, key)
+        if row is None:
+            raise Error(f"{self._view.name(key)!r} is not {holder}")
+        return row
+
+    def _write_joints(self, channel: str, key: Key, values: JointValues) -> None:
+        row = self._waiting_target(channel, key, "a robot with a joints controller")
+        if isinstance(values, Mapping):
+            joints = self.body(key).controlled_joints
+            places = [_targets.place_of(name, joints) for name in values]
+            row[places] = as_floats(list(values.values()), "the joints' values")
+        else:
+            row = as_vector(values, f"the channel {channel!r}", len(row))
+        self.write(channel, key, _targets.without_infinity(row, "the joints' values"))
+
+    def _write_number(self, channel: str, key: Key, value: float, holder: str) -> None:
+        self._waiting_target(channel, key, holder)
+        self.write(channel, key, _targets.finite_vector(value, f"the channel {channel!r}", 1))
+
+    def set_joint_targets(self, key: Key, positions: JointValues) -> None:
+        """Takes a position for each of `body(key).controlled_joints`, or a dict with some of them.
+        The others, and those given as NaN, keep their targets."""
+        self._write_joints("joint_targets", key, positions)
+
+    def set_joint_velocities(self, key: Key, velocities: JointValues) -> None:
+        """The same for velocities, which move the targets until they lapse."""
+        self._write_joints("joint_velocities", key, velocities)
+
+    def set_trajectory(
+        self,
+        key: Key,
+        times: ArrayLike,
+        positions: JointTable,
+        velocities: JointTable | None = None,
+    ) -> None:
+        """`times` count from now. The others have a row for each time and a column for each
+        controlled joint, or map some joints' names to their columns."""
+        width = len(
+            self._waiting_target("joint_trajectory", key, "a robot with a joints controller")
+        )
+        joints = self.body(key).controlled_joints
+        row = _targets.trajectory_row(width, joints, times, positions, velocities)
+        self.write("joint_trajectory", key, row)
+
+    def set_tool_target(self, key: Key, pose: ArrayLike, rpy: ArrayLike | None = None) -> None:
+        """Takes x, y and z in the world, and perhaps a quaternion as in `poses3d`. Without that or
+        `rpy`, the tool keeps its orientation."""
+        self._waiting_target("cartesian_target", key, "a robot with a cartesian controller")
+        self.write("cartesian_target", key, _targets.tool_row(pose, rpy))
+
+    def set_gripper(self, key: Key, position: float | Literal["open", "closed"]) -> None:
+        """The target of its finger's joint. The reading `gripper_status` tells how that goes."""
+        holder = "a robot with a gripper controller"
+        if isinstance(position, str):
+            self._waiting_target("gripper_target", key, holder)
+            position = _targets.finger_end(position, self.reading("gripper_ends", key))
+        self._write_number("gripper_target", key, position, holder)
+
+    def set_belt_speed(self, key: Key, speed: float) -> None:
+        self._write_number("belt_speed", key, speed, "a conveyor in a 3D world")
+
+    def set_door(self, key: Key, open: float) -> None:
+        """From 0, shut, to 1. The reading `door_position` tells how far it has come."""
+        if not 0 <= open <= 1:
+            raise Error(f"a door is open from 0 to 1, not {open}")
+        self._write_number("door_open", key, open, "a door in a 3D world")
+
     # Changes that take time in proportion to the world's size
 
     def add_robot(self, **keys: Any) -> int:
@@ -256,6 +363,14 @@ class WorldView:
 
     def remove(self, key: Key) -> None:
         self._view.post(Request.remove, key)
+
+    def set_fault(self, key: Key, name: str, active: bool = True) -> None:
+        """Switches the one of its `faults` that has this name."""
+        names = self._view.fault_names(key)
+        if name not in names:
+            known = ", ".join(names) or "none"
+            raise Error(f"{self._view.name(key)!r} has no fault {name!r}; it has {known}")
+        self.set({f"faults.{k}.active": active for k, own in enumerate(names) if own == name}, key)
 
     def set(self, changes: Mapping[str, Any], key: Key | None = None) -> None:
         """Sets keys by their dotted paths: an object's, or else the world's."""

@@ -66,6 +66,17 @@ struct Adapter {
     if (!problem.empty()) throw Error(problem, ".");
   }
 
+  /// The adapter's `channels` or `targets`: a name and a width for each.
+  std::vector<std::tuple<std::string, std::size_t>> widths_of(const char* list) const {
+    std::vector<std::tuple<std::string, std::size_t>> widths;
+    call_python([&] { widths = nb::cast<decltype(widths)>(adapter.attr(list)); });
+    return widths;
+  }
+  void declare_targets(Setup& setup) const {
+    for (const auto& [name, width] : widths_of("targets"))
+      setup.target<double>(name, width, std::nan(""));
+  }
+
   void reset(World&) const {
     call_python([&] { adapter.attr("reset")(); });
   }
@@ -86,6 +97,7 @@ struct Behavior : Adapter {
     std::optional<int> group;  // only a `group_behavior` has one
     if (setup.group() >= 0) group = setup.group();
     make(Kind::behavior, setup.json_of(keys), group);
+    declare_targets(setup);
   }
 
   void decide(const Agents& agents) {
@@ -139,11 +151,9 @@ struct Sensor : Adapter {
 
   void build(Setup& setup) {
     make(Kind::sensor, setup.json_of(keys));
-    call_python([&] {
-      for (const auto& [name, width] :
-           nb::cast<std::vector<std::tuple<std::string, std::size_t>>>(adapter.attr("channels")))
-        channels.push_back(setup.reading<double>(name, width));
-    });
+    for (const auto& [name, width] : widths_of("channels"))
+      channels.push_back(setup.reading<double>(name, width));
+    declare_targets(setup);
   }
 
   void sense(const Sensors& sensors) {

@@ -106,7 +106,7 @@ class NavigationBatch {
   void measure_agents() {
     const World& first = *layouts_.at(0);
     const Index i = index_of(first, agents_.at(0));
-    const Reading ranges = find_reading(first, i, "ranges");
+    const ChannelRow ranges = find_reading(first, i, "ranges");
     beams_ = ranges.channel != nullptr ? ranges.channel->width : 0;
     state_size_ = first.object(i).state_size;
     command_size_ = first.object(i).command_size;
@@ -172,7 +172,7 @@ class NavigationBatch {
   }
 
   void observe_ranges(const World& world, Index i, std::span<float> out) const {
-    const Reading ranges = find_reading(world, i, "ranges");
+    const ChannelRow ranges = find_reading(world, i, "ranges");
     if (ranges.channel == nullptr || ranges.channel->width != beams_)
       throw Error("the agents' lidars differ in size");
     ranges.channel->visit_row(ranges.row, [&](auto row) {

@@ -96,10 +96,10 @@ Array<bool> have_flag(WorldView& view, const Ids& ids, Flags flags) {
   return answers;
 }
 
-Reading required_reading(const World& world, std::int64_t id, std::string_view name,
-                         std::optional<std::size_t> slot) {
+ChannelRow required_reading(const World& world, std::int64_t id, std::string_view name,
+                            std::optional<std::size_t> slot) {
   const Index i = index_of(world, id);
-  const Reading reading = find_reading(world, i, name, slot);
+  const ChannelRow reading = find_reading(world, i, name, slot);
   if (reading.channel == nullptr)
     throw Error(quote(world.object(i).name) + " has no sensor with the channel " + quote(name));
   return reading;
@@ -110,7 +110,7 @@ nb::object readings(WorldView& view, std::string_view name, const Ids& ids,
                     std::optional<std::size_t> slot) {
   const World& world = view.world(UpToDate::readings);
   if (ids.size() == 0) return Array<float>({0, 0});
-  const Reading first = required_reading(world, ids.data()[0], name, slot);
+  const ChannelRow first = required_reading(world, ids.data()[0], name, slot);
   nb::object result;
   first.channel->visit_row(first.row, [&]<class T>(std::span<const T> first_row) {
     Array<T> array({ids.size(), first_row.size()});
@@ -129,7 +129,7 @@ nb::object readings(WorldView& view, std::string_view name, const Ids& ids,
 std::optional<Array<double>> reading(WorldView& view, std::string_view name, nb::handle key,
                                      std::optional<std::size_t> slot) {
   const World& world = view.world(UpToDate::readings);
-  const Reading found = find_reading(world, index_of(world, key), name, slot);
+  const ChannelRow found = find_reading(world, index_of(world, key), name, slot);
   std::optional<Array<double>> array;
   if (found.channel != nullptr)
     found.channel->visit_row(found.row,
@@ -208,14 +208,14 @@ Array<double> path(WorldView& view, nb::handle key) {
   return to_array(world.path(index_of(world, key)));
 }
 
-Reading row_in(const ChannelData& channel, std::size_t row) {
+ChannelRow row_in(const ChannelData& channel, std::size_t row) {
   return {&channel, channel.role == ChannelData::Role::shared ? 0 : row};
 }
 
 }  // namespace
 
-Reading find_reading(const World& world, Index index, std::string_view name,
-                     std::optional<std::size_t> slot) {
+ChannelRow find_reading(const World& world, Index index, std::string_view name,
+                        std::optional<std::size_t> slot) {
   const std::size_t count = world.object(index).sensor_count;
   for (std::size_t k = 0; k < count; ++k) {
     if (slot && k != *slot) continue;
@@ -224,8 +224,9 @@ Reading find_reading(const World& world, Index index, std::string_view name,
       if (channel->name == name) return row_in(*channel, sensor.row);
     }
   }
-  const ChannelData* const channel = slot ? nullptr : world.channel(name);
-  return channel != nullptr ? row_in(*channel, index) : Reading{};
+  if (slot) return {};
+  if (const ChannelData* const channel = world.channel(name)) return row_in(*channel, index);
+  return world.service<ObjectChannels>()->find(index, name);
 }
 
 void bind_objects(nb::class_<WorldView>& view) {

@@ -43,6 +43,12 @@ ObjectId post(WorldView& view, Request::Kind kind, nb::handle key,
   return view.post({kind, id, values, text});
 }
 
+void check_request(WorldView& view, Request::Kind kind, nb::handle key,
+                   const std::vector<double>& values) {
+  const ObjectId id = id_of(view, key);
+  view.world(UpToDate::nothing).check({kind, id, values});
+}
+
 Array<std::int64_t> ids_with(WorldView& view, Flags role) {
   const World& world = view.world();
   std::vector<ObjectId> ids;
@@ -178,6 +184,7 @@ void bind_view(nb::module_& module) {
 
   nb::class_<WorldView> view(module, "View");
   bind_objects(view);
+  bind_multibody(view);
   view.def("address", address)
       .def("id_of", id_of, "key"_a.none())
       .def("ids", ids_with)
@@ -193,6 +200,7 @@ void bind_view(nb::module_& module) {
       .def("overlaps", overlaps)
       .def("overlaps_disc", overlaps_disc)
       .def("clearances", clearances)
+      .def("check", check_request)
       .def("post", post, "kind"_a, "key"_a.none(), "values"_a = nb::tuple(), "text"_a = "");
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <paddock/world.hpp>
+#include <paddock/object_channels.hpp>
 
 #include "module.hpp"
 
@@ -28,13 +28,9 @@ Index index_of(const World& world, ObjectId id);
 Index index_of(const World& world, std::int64_t id);
 Index index_of(const World& world, nb::handle key);
 
-/// An object's row of a sensor's channel.
-struct Reading {
-  const ChannelData* channel = nullptr;
-  std::size_t row = 0;
-};
-/// From the first sensor that has it, or the one in `slot`; else from the physics or a system.
-Reading find_reading(const World& world, Index index, std::string_view name,
-                     std::optional<std::size_t> slot = {});
+/// From the first sensor that has it, or the one in `slot`; else from the physics or a system, or
+/// from another plugin of the object's.
+ChannelRow find_reading(const World& world, Index index, std::string_view name,
+                        std::optional<std::size_t> slot = {});
 
 }  // namespace paddock::python

@@ -192,18 +192,31 @@ Simulation& OwnedWorld::world(UpToDate needed) {
   if (user_ != std::thread::id()) throw Error("another thread is using this world");
   if (up_to_date_ < needed) {
     up_to_date_ = needed;
+    has_waiting_targets_ = false;
     const auto update = [&](Simulation& world) {
       if (needed == UpToDate::readings) world.refresh();
       else world.apply_posted();
     };
     run(update, UpToDate::nothing);
+  } else if (has_waiting_targets_ && needed != UpToDate::nothing) {
+    has_waiting_targets_ = false;
+    world_->apply_posted();
   }
   return *world_;
 }
 
+bool OwnedWorld::is_for_controller(const Request& request) const {
+  if (request.kind != Request::Kind::write) return false;
+  const Index i = world_->index_of(request.object);
+  return i != nobody && world_->service<ObjectChannels>()->owner_of_target(i, request.text).kind ==
+                            Kind::controller;
+}
+
+// A script that sets joint targets before each step must not pay for a second round of sensing.
 ObjectId OwnedWorld::post(const Request& request) {
   const ObjectId id = WorldView::post(request);
-  up_to_date_ = UpToDate::nothing;
+  if (is_for_controller(request)) has_waiting_targets_ = true;
+  else up_to_date_ = UpToDate::nothing;
   return id;
 }
 

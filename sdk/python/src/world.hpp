@@ -65,9 +65,12 @@ class OwnedWorld final : public WorldView {
   const Planner& planner(const std::string& setting);
 
  private:
+  bool is_for_controller(const Request& request) const;
+
   std::shared_ptr<Simulation> world_;
   std::thread::id user_;
   UpToDate up_to_date_ = UpToDate::readings;
+  bool has_waiting_targets_ = false;  // which leave the readings as they are
   std::map<std::string, const Planner*> planners_;
 };
 

@@ -183,3 +183,24 @@ def test_a_plugin_is_refused_what_it_would_never_get():
         paddock.load({"world": {"obstacle_map": {"name": "test.curious"}}})
     with pytest.raises(paddock.Error, match="reach"):
         paddock.behavior("test.blind", reach=-1)
+
+
+def test_a_plugin_declares_targets_that_programs_and_scenarios_fill():
+    @paddock.fleet_behavior("test.pedal", targets={"speed": 1})
+    def pedal(world, ids):
+        return np.nan_to_num(world.readings("speed", ids)) * [1, 0]
+
+    robot = {"name": "r", "kinematics": "diff", "state": [1, 1, 0], "behavior": "test.pedal"}
+    stop = {
+        "when": {"object": "r", "moved": 1},
+        "do": [{"write": {"channel": "speed", "values": 0}}],
+    }
+    world = paddock.load({"robot": robot, "plugins": [{"name": "scenario", "triggers": [stop]}]})
+    world.step(steps=5)
+    assert world.states()[0, 0] == 1
+    world.write("speed", "r", [0.5])
+    copy = world.clone()
+    copy.step(steps=40)
+    assert copy.states()[0, 0] == pytest.approx(2)
+    with pytest.raises(paddock.Error, match="takes 1 numbers"):
+        world.write("speed", "r", [1, 2])
