@@ -276,14 +276,7 @@ class Surface {
   std::vector<Points> parts() const {
     std::vector<Points> all;
     for (const Shell& shell : shells_) {
-      std::vector<Points> best = parts_of(shell, finest_tolerance);
-      for (double tolerance = 2 * finest_tolerance;
-           tolerance <= coarsest_tolerance && best.size() > few_parts; tolerance *= 2) {
-        constexpr double worthwhile_share = 0.75;
-        std::vector<Points> coarser = parts_of(shell, tolerance);
-        const double share = static_cast<double>(coarser.size()) / static_cast<double>(best.size());
-        if (share < worthwhile_share || best.size() > max_convex_parts) best = std::move(coarser);
-      }
+      const std::vector<Points> best = fewest_parts(shell);
       all.insert(all.end(), best.begin(), best.end());
       if (all.size() > max_convex_parts) {
         throw Error("it takes more than " + std::to_string(max_convex_parts) +
@@ -318,6 +311,22 @@ class Surface {
       return other.volume < 0 && shell.surrounds(other);
     };
     return shell.volume > 0 && std::ranges::none_of(shells_, is_cavity);
+  }
+
+  std::vector<Points> fewest_parts(const Shell& shell) const {
+    constexpr double coarsest_share = 1.0 / 32;  // of the shell's size, so that a cup stays a cup
+    constexpr double worthwhile_share = 0.75;    // of the parts that a finer tolerance gives
+    const double size = std::ranges::max(shell.bounds, {}, &Interval::size).size();
+    const double coarsest = std::min(coarsest_tolerance, coarsest_share * size);
+    double tolerance = finest_tolerance;
+    std::vector<Points> best = parts_of(shell, tolerance);
+    while (2 * tolerance <= coarsest && best.size() > few_parts) {
+      tolerance *= 2;
+      std::vector<Points> coarser = parts_of(shell, tolerance);
+      const double share = static_cast<double>(coarser.size()) / static_cast<double>(best.size());
+      if (share < worthwhile_share || best.size() > max_convex_parts) best = std::move(coarser);
+    }
+    return best;
   }
 
   std::vector<Points> parts_of(const Shell& shell, double tolerance) const {

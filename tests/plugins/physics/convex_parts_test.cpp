@@ -180,10 +180,10 @@ TEST_CASE("a finely curved bowl takes far fewer parts than it has faces") {
   std::vector<Vec2> profile;
   for (int k = 0; k <= 24; ++k) profile.push_back(0.3 * direction(pi / 48 * k - pi / 2));
   const OwnedMesh sheet = lathed(profile, 96);
-  CHECK(checked_parts(sheet, {}, 0.04).size() < sheet.triangles.size() / 8);
+  CHECK(checked_parts(sheet, {}, 0.02).size() < sheet.triangles.size() / 4);
   for (int k = 24; k >= 0; --k) profile.push_back(0.28 * direction(pi / 48 * k - pi / 2));
   const OwnedMesh thick = lathed(profile, 96);
-  CHECK(checked_parts(thick, {}, 0.04).size() < thick.triangles.size() / 8);
+  CHECK(checked_parts(thick, {}, 0.02).size() < thick.triangles.size() / 4);
 }
 
 TEST_CASE("specks and slivers get a volume, and triangles without area no part") {
