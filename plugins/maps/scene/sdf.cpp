@@ -65,6 +65,36 @@ class SdfSession {
   std::ostream* usual_ = nullptr;
 };
 
+/// A part of SDFormat's schema, without what has no bearing on solids. Each element that is read
+/// gets a copy of its part, and with all of a link's sensors in it that takes over a megabyte.
+/// `nesting` levels of models are spelled out; for deeper ones SDFormat takes its whole schema.
+sdf::ElementPtr trimmed_schema(const sdf::Element& full, int nesting) {
+  const auto part = std::make_shared<sdf::Element>();
+  part->SetName(full.GetName());
+  part->SetRequired(full.GetRequired());
+  part->SetReferenceSDF(full.ReferenceSDF());
+  for (const sdf::ParamPtr& key : full.GetAttributes())
+    part->AddAttribute(key->GetKey(), key->GetTypeName(), key->GetDefaultAsString(),
+                       key->GetRequired());
+  if (const sdf::ParamPtr value = full.GetValue())
+    part->AddValue(value->GetTypeName(), value->GetDefaultAsString(), value->GetRequired());
+  for (unsigned k = 0; k < full.GetElementDescriptionCount(); ++k) {
+    const sdf::Element& child = *full.GetElementDescription(k);
+    if (!bears_on_solids(full.GetName(), child.GetName())) continue;
+    const bool is_nested = child.ReferenceSDF() == full.GetName() && nesting > 0;
+    part->AddElementDescription(is_nested ? trimmed_schema(full, nesting - 1)
+                                          : trimmed_schema(child, nesting));
+  }
+  return part;
+}
+
+sdf::ElementPtr make_schema() {
+  constexpr int usual_nesting = 3;
+  const auto full = std::make_shared<sdf::SDF>();
+  sdf::init(full);
+  return trimmed_schema(*full->Root(), usual_nesting);
+}
+
 Vec3 from_sdf(const ignition::math::Vector3d& v) { return {v.X(), v.Y(), v.Z()}; }
 
 /// In the frame of its parent.
@@ -175,7 +205,9 @@ void add_models(const Parent& parent, const Pose3& parent_pose, const std::strin
 std::string describe(const sdf::Errors& errors, std::string cause) {
   if (cause.empty() && !errors.empty()) cause = errors.front().Message();
   for (const sdf::Error& error : errors) {
-    if (error.XmlPath()) return printable(cause + " in " + *error.XmlPath());
+    const std::string path = error.XmlPath().value_or("");
+    const std::size_t model = path.find("model[");  // the world round it is not the file's own
+    if (model != std::string::npos) return printable(path.substr(model) + ": " + cause);
   }
   return printable(cause);
 }
@@ -187,7 +219,8 @@ void read_sdf(const SceneFile& file, Solids& solids) {
   const SdfSession session;
   try {
     const auto parsed = std::make_shared<sdf::SDF>();
-    sdf::init(parsed);
+    static const sdf::ElementPtr schema = make_schema();
+    parsed->Root(schema->Clone());
     sdf::Errors errors;
     // Given the whole document and not its root, it would try a faulty text as URDF, and print.
     if (!sdf::readString(text, parsed->Root(), errors))

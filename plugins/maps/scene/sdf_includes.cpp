@@ -12,42 +12,35 @@ namespace {
 
 // Under this version SDFormat reads all newer elements too, and it allows the names of older files.
 constexpr const char* lenient_version = "1.6";
-constexpr std::size_t max_elements = 200'000, max_include_depth = 32;
+constexpr std::size_t max_elements = 100'000, max_include_depth = 32;
 
 constexpr const char* ground_plane = R"(
   <model name="ground_plane"><link name="link"><collision name="collision">
     <geometry><plane><normal>0 0 1</normal><size>100 100</size></plane></geometry>
   </collision></link></model>)";
 
-/// Whether a child has a bearing on the solids. SDFormat would check all others for nothing.
-bool is_wanted(std::string_view parent, std::string_view child) {
-  static const std::map<std::string_view, std::set<std::string_view>> wanted{
-      {"sdf", {"model"}},
-      {"world", {"model", "frame"}},
-      {"model", {"pose", "model", "frame", "link", "joint"}},
-      {"joint", {"pose", "parent", "child"}},
-      {"link", {"pose", "collision", "visual"}},
-      {"collision", {"pose", "geometry"}},
-      {"visual", {"pose", "geometry", "material", "transparency"}},
-      {"material", {"ambient", "diffuse"}},
-      {"geometry",
-       {"box", "sphere", "cylinder", "capsule", "ellipsoid", "plane", "mesh", "polyline"}}};
-  const auto children = wanted.find(parent);
-  return children == wanted.end() || children->second.contains(child);
-}
-
-/// SDFormat drops all but the first of a name, where Gazebo renames them.
+/// SDFormat drops all but the first of a name, and can't place what is called "world" or nothing.
+/// Gazebo is not so strict.
 void make_names_unique(XMLElement& parent) {
+  static const std::set<std::string_view> named{"model", "link", "joint", "collision", "visual"};
   std::map<std::pair<std::string_view, std::string>, int> counts;
   for (XMLElement* child : children_of(parent)) {
+    if (!named.contains(child->Name())) continue;
     const std::string name = attribute_of(*child, "name");
     int& count = counts[{child->Name(), name}];
     ++count;
-    const bool needs_name =
-        std::string_view(parent.Name()) == "link" && std::string_view(child->Name()) != "pose";
-    if (name.empty() ? needs_name : count > 1)
+    if (count > 1 || name.empty() || name == "world")
       child->SetAttribute("name", fmt::format("{}#{}", name, count).c_str());
   }
+}
+
+/// SDFormat would read 1,5 as 1.
+bool has_decimal_comma(std::string_view text) {
+  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+  for (std::size_t k = 1; k + 1 < text.size(); ++k) {
+    if (text[k] == ',' && is_digit(text[k - 1]) && is_digit(text[k + 1])) return true;
+  }
+  return false;
 }
 
 class WorldGatherer {
@@ -96,7 +89,7 @@ class WorldGatherer {
     for (const XMLElement* child : children_of(from)) {
       const std::string_view tag = child->Name();
       if (tag == "include") include(*child, to);
-      else if (is_wanted(from.Name(), tag)) copy(*child, to);
+      else if (bears_on_solids(from.Name(), tag)) copy(*child, to);
       else note_skipped(*child);
     }
     make_names_unique(to);
@@ -108,8 +101,16 @@ class WorldGatherer {
       throw Error(fmt::format("{} has more than {} elements", quote(file_.path), max_elements));
     XMLElement& twin = *parent.InsertEndChild(element.ShallowClone(&output_))->ToElement();
     std::string text = text_of(&element);
-    if (std::string_view(element.Name()) == "uri")
+    const std::string_view tag = element.Name();
+    const auto fault = [&](std::string_view what) {
+      return Error(fmt::format("the <{}> at line {} of {} {}", tag, element.GetLineNum(),
+                               quote(reading_.back()), what));
+    };
+    if (tag == "mesh" && element.FirstChildElement("uri") == nullptr) throw fault("has no <uri>");
+    if (tag == "uri")
       text = model_files::resolve_resource("mesh", text, reading_.back(), file_.model_path);
+    else if (has_decimal_comma(text))
+      throw fault("has a comma between digits; write 1.5, and put spaces between numbers");
     if (!text.empty()) twin.SetText(text.c_str());
     copy_children(element, twin);
     return twin;
@@ -217,6 +218,22 @@ class WorldGatherer {
 };
 
 }  // namespace
+
+bool bears_on_solids(std::string_view parent, std::string_view child) {
+  static const std::map<std::string_view, std::set<std::string_view>> wanted{
+      {"sdf", {"world", "model"}},
+      {"world", {"model", "frame"}},
+      {"model", {"pose", "model", "frame", "link", "joint"}},
+      {"joint", {"pose", "parent", "child"}},
+      {"link", {"pose", "collision", "visual"}},
+      {"collision", {"pose", "geometry"}},
+      {"visual", {"pose", "geometry", "material", "transparency"}},
+      {"material", {"ambient", "diffuse"}},
+      {"geometry",
+       {"box", "sphere", "cylinder", "capsule", "ellipsoid", "plane", "mesh", "polyline"}}};
+  const auto children = wanted.find(parent);
+  return children == wanted.end() || children->second.contains(child);
+}
 
 std::string gather_sdf_world(const SceneFile& file, Solids& solids) {
   return WorldGatherer(file, solids).gather();

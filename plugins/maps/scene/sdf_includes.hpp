@@ -8,7 +8,10 @@
 
 namespace scene {
 
-/// The world has only what places and shapes solids, and names its meshes by their full paths.
+/// Whether an element within another has a part in placing, shaping or colouring solids.
+bool bears_on_solids(std::string_view parent, std::string_view child);
+
+/// The world has only what bears on solids, and names its meshes by their full paths.
 /// The files that are read, and notices of what is left out, go to `solids`.
 std::string gather_sdf_world(const SceneFile& file, Solids& solids);
 

@@ -209,6 +209,16 @@ TEST_CASE("SDF poses compose from the world through include, model and link") {
     CHECK(world->service<Outputs>()->has_input(input));
 }
 
+TEST_CASE("models may be nested deeply, and have any name") {
+  const TempDir dir;
+  std::string text = model("world", "", box("1 1 1"));
+  for (int depth = 0; depth < 6; ++depth)
+    text = "<model><pose>1 0 0 0 0 0</pose>" + text + "</model>";
+  const WorldPtr world = load(scene_world(dir.write("m.sdf", sdf(text))));
+  REQUIRE(solids_of(*world).size() == 1);
+  check_at(solids_of(*world)[0], {6, 0, 0});
+}
+
 TEST_CASE("a world that Gazebo saved has its models where its state puts them") {
   const TempDir dir;
   const std::string text = sdf_world(R"(
@@ -415,6 +425,8 @@ TEST_CASE("a faulty scene is an error that names the file and the thing") {
       {sdf(model("m", "", mesh("broken.obj"))), "broken.obj"},
       {sdf(model("crate", "1 2 x 0 0 0", box("1 1 1"))), "crate"},
       {sdf(model("crate", "", box("1 wide 1"))), "crate"},
+      {sdf(model("crate", "", box("1,5 1 1"))), "comma"},
+      {sdf(model("crate", "", "<mesh/>")), "no <uri>"},
       {sdf(model("crate", "", box("1 -1 1"))), "crate"},
       {sdf(model("crate", "1e30 0 0 0 0 0", box("1 1 1"))), "crate"},
       {sdf_world("<model name='m'><pose relative_to='gone'/><link name='l'/></model>"), "gone"},
