@@ -30,9 +30,6 @@ class MultibodyPlugin {
  protected:
   /// Call it first in `build`. `name` is the plugin's, for messages.
   void connect(Setup& setup, std::string_view name) {
-    physics_ = setup.world().service<Physics3d>();
-    if (physics_ == nullptr)
-      throw Error("it needs 3D physics; name that in 'world.collision_mode'", "name");
     world_ = &setup.world();
     members_ = &setup.members();
     name_ = name;
@@ -94,6 +91,9 @@ class MultibodyPlugin {
 
  private:
   void follow_members() {
+    physics_ = world_->service<Physics3d>();  // an edit may have replaced it
+    if (physics_ == nullptr)
+      throw Error("it needs 3D physics; name that in 'world.collision_mode'", "name");
     bodies_.clear();
     for (const Index object : *members_) {
       bodies_.push_back(&physics_->body(object));

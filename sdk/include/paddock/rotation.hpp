@@ -13,6 +13,11 @@ inline Quaternion about(Vec3 axis, double angle) {
   return {std::cos(angle / 2), part.x, part.y, part.z};
 }
 
+inline Quaternion normalized(Quaternion q) {
+  const double size = std::sqrt(q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z);
+  return {q.w / size, q.x / size, q.y / size, q.z / size};
+}
+
 /// Rz(yaw) Ry(pitch) Rx(roll), as in ROS, URDF and SDF.
 inline Quaternion from_rpy(double roll, double pitch, double yaw) {
   return about({0, 0, 1}, yaw) * about({0, 1, 0}, pitch) * about({1, 0, 0}, roll);
