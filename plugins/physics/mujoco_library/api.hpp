@@ -61,6 +61,7 @@ struct Api {
   PADDOCK_FUNCTION(mjs_asActuator);
   PADDOCK_FUNCTION(mjs_asBody);
   PADDOCK_FUNCTION(mjs_asEquality);
+  PADDOCK_FUNCTION(mjs_asFrame);
   PADDOCK_FUNCTION(mjs_asGeom);
   PADDOCK_FUNCTION(mjs_asHField);
   PADDOCK_FUNCTION(mjs_asJoint);
@@ -78,12 +79,14 @@ struct Api {
   PADDOCK_FUNCTION(mjs_firstElement);
   PADDOCK_FUNCTION(mjs_getCompiler);
   PADDOCK_FUNCTION(mjs_getError);
+  PADDOCK_FUNCTION(mjs_getFrame);
   PADDOCK_FUNCTION(mjs_getId);
   PADDOCK_FUNCTION(mjs_getName);
   PADDOCK_FUNCTION(mjs_getParent);
   PADDOCK_FUNCTION(mjs_getString);
   PADDOCK_FUNCTION(mjs_nextChild);
   PADDOCK_FUNCTION(mjs_nextElement);
+  PADDOCK_FUNCTION(mjs_resolveOrientation);
   PADDOCK_FUNCTION(mjs_setDeepCopy);
   PADDOCK_FUNCTION(mjs_setFloat);
   PADDOCK_FUNCTION(mjs_setFrame);

@@ -52,7 +52,8 @@ SpecPtr make_spec() {
 
 SpecPtr copy_of(const mjSpec& spec) {
   SpecPtr copy(mj().mj_copySpec(&spec));
-  if (!copy) throw Error("MuJoCo can't copy a model", "name");
+  if (!copy)
+    throw Error("MuJoCo can't copy a model: " + problem_of(const_cast<mjSpec&>(spec)), "name");
   copy_floor_pairs(spec, *copy);
   return copy;
 }

@@ -1,0 +1,13 @@
+// Servos for the joints that have no actuator in their file: a URDF's, and a rail's.
+#pragma once
+
+#include "assembly.hpp"
+
+namespace mujoco3d {
+
+/// `model` is the compiled `spec`. A joint that mimics another gets none. Gives the names of the
+/// joints that it takes for wheels, whose servos set a velocity.
+std::set<std::string> add_servos(mjSpec& spec, const mjModel& model,
+                                 std::span<const Part* const> parts, Mount mount);
+
+}  // namespace mujoco3d
