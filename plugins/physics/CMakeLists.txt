@@ -4,7 +4,7 @@ publish_header(body_properties.hpp)
 builtin_plugin(physics_fleet fleet.cpp)
 builtin_plugin(physics_halting halting.cpp)
 
-shared_code(rigid_bodies common/hull.cpp common/ledger.cpp)
+shared_code(rigid_bodies common/hull.cpp common/ledger.cpp common/prisms.cpp)
 
 builtin_plugin(physics_contact
   contact/contact.cpp contact/heaps.cpp contact/hold_back.cpp contact/measure.cpp contact/meet.cpp
@@ -12,9 +12,16 @@ builtin_plugin(physics_contact
 target_link_libraries(physics_contact PRIVATE rigid_bodies)
 
 if(TARGET mujoco_library)
+  shared_code(mujoco3d
+    mujoco3d/assembly.cpp mujoco3d/body.cpp mujoco3d/body_plan.cpp mujoco3d/completion.cpp
+    mujoco3d/convex_parts.cpp mujoco3d/dynamics.cpp mujoco3d/faults.cpp mujoco3d/hulls.cpp
+    mujoco3d/manifest.cpp mujoco3d/model_store.cpp mujoco3d/part.cpp mujoco3d/person.cpp
+    mujoco3d/physics.cpp mujoco3d/recipe.cpp mujoco3d/robot_model.cpp mujoco3d/roqsim_manifest.cpp
+    mujoco3d/scene.cpp mujoco3d/servos.cpp mujoco3d/top_view.cpp mujoco3d/touches.cpp)
+  target_link_libraries(mujoco3d PUBLIC mujoco_library rigid_bodies)
   builtin_plugin(physics_mujoco
     mujoco/dynamics.cpp mujoco/library.cpp mujoco/own_model.cpp mujoco/scene.cpp)
-  target_link_libraries(physics_mujoco PRIVATE mujoco_library rigid_bodies)
+  target_link_libraries(physics_mujoco PRIVATE mujoco3d)
 else()
   builtin_plugin(physics_mujoco mujoco/stand_in.cpp)
 endif()
