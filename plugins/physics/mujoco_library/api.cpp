@@ -1,5 +1,9 @@
 #include "api.hpp"
 
+#include <dlfcn.h>
+
+#include <filesystem>
+#include <mutex>
 #include <paddock/error.hpp>
 
 namespace mujoco {
@@ -32,6 +36,17 @@ const Api& mj() {
     has_entered = true;
   }
   return api;
+}
+
+void load_engine_plugins() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    Dl_info library{};
+    dladdr(reinterpret_cast<void*>(mj().mj_version), &library);
+    const std::filesystem::path folder =
+        std::filesystem::path(library.dli_fname).parent_path() / "../bin/mujoco_plugin";
+    mj().mj_loadAllPluginLibraries(folder.c_str(), nullptr);
+  });
 }
 
 }  // namespace mujoco

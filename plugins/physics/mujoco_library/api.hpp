@@ -12,6 +12,7 @@ struct Api {
 
 #define PADDOCK_FUNCTION(name) decltype(&::name) name = library.find<decltype(&::name)>(#name)
   PADDOCK_FUNCTION(mj_checkAcc);
+  PADDOCK_FUNCTION(mj_collision);
   PADDOCK_FUNCTION(mj_compile);
   PADDOCK_FUNCTION(mj_contactForce);
   PADDOCK_FUNCTION(mj_copyData);
@@ -30,6 +31,7 @@ struct Api {
   PADDOCK_FUNCTION(mj_id2name);
   PADDOCK_FUNCTION(mj_implicit);
   PADDOCK_FUNCTION(mj_kinematics);
+  PADDOCK_FUNCTION(mj_loadAllPluginLibraries);
   PADDOCK_FUNCTION(mj_makeData);
   PADDOCK_FUNCTION(mj_makeSpec);
   PADDOCK_FUNCTION(mj_name2id);
@@ -70,6 +72,7 @@ struct Api {
   PADDOCK_FUNCTION(mjs_asPair);
   PADDOCK_FUNCTION(mjs_asSensor);
   PADDOCK_FUNCTION(mjs_asSite);
+  PADDOCK_FUNCTION(mjs_asSkin);
   PADDOCK_FUNCTION(mjs_asTexture);
   PADDOCK_FUNCTION(mjs_attach);
   PADDOCK_FUNCTION(mjs_delete);
@@ -82,6 +85,7 @@ struct Api {
   PADDOCK_FUNCTION(mjs_getFrame);
   PADDOCK_FUNCTION(mjs_getId);
   PADDOCK_FUNCTION(mjs_getName);
+  PADDOCK_FUNCTION(mjs_getOriginSpec);
   PADDOCK_FUNCTION(mjs_getParent);
   PADDOCK_FUNCTION(mjs_getString);
   PADDOCK_FUNCTION(mjs_nextChild);
@@ -96,6 +100,7 @@ struct Api {
   PADDOCK_FUNCTION(mjs_setToMotor);
   PADDOCK_FUNCTION(mjs_setToPosition);
   PADDOCK_FUNCTION(mjs_setToVelocity);
+  PADDOCK_FUNCTION(mju_eig3);
   PADDOCK_FUNCTION(mju_setLogHandler);
   PADDOCK_FUNCTION(mju_warningText);
 #undef PADDOCK_FUNCTION
@@ -107,5 +112,8 @@ struct Api {
 /// As in `mj().mj_step(model, data)`. MuJoCo's errors become exceptions, and it prints nothing. It
 /// has a heap of its own, so its strings and vectors must be changed only through its functions.
 const Api& mj();
+
+/// Loads the plugins that come with MuJoCo, such as mujoco.pid, unless that has been done.
+void load_engine_plugins();
 
 }  // namespace mujoco

@@ -1,17 +1,24 @@
 #include "model_file.hpp"
 
-#include <paddock/text.hpp>
+#include <filesystem>
+
+#include "../../maps/scene/xml_file.hpp"
+#include "mjcf.hpp"
+#include "urdf.hpp"
 
 namespace mujoco {
 
-ModelFile read_model_file(const std::string& path, std::span<const std::string> /*model_path*/) {
-  std::array<char, 1000> problem{};
-  SpecPtr spec(mj().mj_parseXML(path.c_str(), nullptr, problem.data(), problem.size()));
-  if (!spec)
-    throw paddock::Error(
-        "MuJoCo can't read " + path + ": " + paddock::printable(paddock::trim(problem.data())),
-        "name");
-  return {.spec = std::move(spec), .inputs = {path}};
+ModelFile read_model_file(const std::string& path, std::span<const std::string> model_path) try {
+  const std::string full_path = std::filesystem::absolute(path).lexically_normal();
+  const std::unique_ptr<tinyxml2::XMLDocument> document = scene::read_xml(full_path);
+  const std::string root = paddock::lower_case(document->RootElement()->Name());
+  if (root == "mujoco") return read_mjcf(full_path, model_path);
+  if (root == "robot") return read_urdf(*document, full_path, model_path);
+  throw paddock::Error(fmt::format(
+      "{} is neither MJCF nor URDF: its root element is {}, and not \"mujoco\" or \"robot\"", path,
+      paddock::quote(root)));
+} catch (const paddock::Error& error) {
+  throw paddock::Error(error.what(), "name");
 }
 
 void add_missing_floor(mjSpec& spec) {

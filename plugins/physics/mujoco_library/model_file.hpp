@@ -7,6 +7,9 @@
 
 namespace mujoco {
 
+/// The name of the geom that a model's contact pairs may use for the ground.
+inline constexpr const char* floor_name = "floor";
+
 struct ModelFile {
   SpecPtr spec;
   bool is_urdf = false;
@@ -14,9 +17,10 @@ struct ModelFile {
   std::vector<std::string> notices;  // about what was left out or mended
 };
 
-/// Reads the file as it stands. A URDF's root link is then the one child of the world, with no
-/// joint, and it has no actuators; a joint's effort limit is its `actfrcrange`. `model_path` has
-/// the folders in which package:// names are looked for. An error names the file and the thing.
+/// Reads the file as it stands, and gives its assets full paths. A URDF's root link is then the one
+/// child of the world, with no joint unless the file lets it float or move on a plane. It has no
+/// actuators; a joint's effort limit is its `actfrcrange`. `model_path` has the folders in which
+/// package:// names are looked for. An error names the file and the thing.
 ModelFile read_model_file(const std::string& path, std::span<const std::string> model_path);
 
 /// Adds a plane named "floor" unless the model has a geom of that name, so that it compiles alone.

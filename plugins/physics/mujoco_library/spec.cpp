@@ -9,25 +9,6 @@ using paddock::Error;
 
 std::string problem_of(mjSpec& spec) { return one_line(mj().mjs_getError(&spec)); }
 
-/// MuJoCo's copy leaves out whatever names a thing that isn't there.
-void copy_floor_pairs(const mjSpec& spec, mjSpec& copy) {
-  if (mj().mjs_findElement(&copy, mjOBJ_GEOM, floor_name) != nullptr) return;
-  for (mjsElement* const element : elements(spec, mjOBJ_PAIR)) {
-    const mjsPair& pair = *mj().mjs_asPair(element);
-    if (text_of(pair.geomname1) != floor_name && text_of(pair.geomname2) != floor_name) continue;
-    mjsPair& added = *mj().mjs_addPair(&copy, nullptr);
-    const mjsPair handles = added;
-    added = pair;
-    added.element = handles.element;
-    added.geomname1 = handles.geomname1;
-    added.geomname2 = handles.geomname2;
-    added.info = handles.info;
-    set_name(added.element, name_of(element));
-    set_text(added.geomname1, text_of(pair.geomname1));
-    set_text(added.geomname2, text_of(pair.geomname2));
-  }
-}
-
 }  // namespace
 
 std::string one_line(std::string_view message) {
@@ -54,7 +35,6 @@ SpecPtr copy_of(const mjSpec& spec) {
   SpecPtr copy(mj().mj_copySpec(&spec));
   if (!copy)
     throw Error("MuJoCo can't copy a model: " + problem_of(const_cast<mjSpec&>(spec)), "name");
-  copy_floor_pairs(spec, *copy);
   return copy;
 }
 
@@ -115,15 +95,19 @@ std::vector<mjsElement*> children(const mjsBody& body, mjtObj type) {
 mjsMesh* add_mesh(mjSpec& spec, const std::string& name, const paddock::TriangleMesh& mesh) {
   mjsMesh* const added = mj().mjs_addMesh(&spec, nullptr);
   set_name(added->element, name);
+  fill_mesh(*added, mesh);
+  return added;
+}
+
+void fill_mesh(mjsMesh& target, const paddock::TriangleMesh& mesh) {
   std::vector<float> coordinates;
   for (const auto& vertex : mesh.vertices)
     coordinates.insert(coordinates.end(), vertex.begin(), vertex.end());
   std::vector<int> corners;
   for (const auto& triangle : mesh.triangles)
     corners.insert(corners.end(), triangle.begin(), triangle.end());
-  mj().mjs_setFloat(added->uservert, coordinates.data(), static_cast<int>(coordinates.size()));
-  mj().mjs_setInt(added->userface, corners.data(), static_cast<int>(corners.size()));
-  return added;
+  mj().mjs_setFloat(target.uservert, coordinates.data(), static_cast<int>(coordinates.size()));
+  mj().mjs_setInt(target.userface, corners.data(), static_cast<int>(corners.size()));
 }
 
 }  // namespace mujoco

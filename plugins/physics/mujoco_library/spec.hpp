@@ -10,9 +10,6 @@
 
 namespace mujoco {
 
-/// The name of the geom that a model's contact pairs may use for the ground.
-inline constexpr const char* floor_name = "floor";
-
 struct Deleter {
   void operator()(mjSpec* spec) const { mj().mj_deleteSpec(spec); }
   void operator()(mjModel* model) const { mj().mj_deleteModel(model); }
@@ -30,7 +27,8 @@ std::string one_line(std::string_view message);
 
 /// An empty one, in radians.
 SpecPtr make_spec();
-/// It keeps the contact pairs with a geom "floor" that the model lacks.
+/// MuJoCo silently leaves out whatever names a thing that isn't there, such as a contact pair with
+/// a missing floor, or an actuator of an unknown joint. So compile a user's model first.
 SpecPtr copy_of(const mjSpec& spec);
 /// Here and below, `what` names the model in the message of a failure.
 SpecPtr parse_mjcf(const std::string& text, const std::string& what);
@@ -62,6 +60,7 @@ inline std::string name_of(const mjModel& model, mjtObj type, int id) {
 
 /// Adds a mesh. Without triangles, it is the convex hull of the vertices.
 mjsMesh* add_mesh(mjSpec& spec, const std::string& name, const paddock::TriangleMesh& mesh);
+void fill_mesh(mjsMesh& target, const paddock::TriangleMesh& mesh);
 
 // Between MuJoCo's arrays and the SDK's types. `row` counts whole vectors.
 
