@@ -20,7 +20,7 @@ if(TARGET mujoco_library)
     mujoco3d/scene.cpp mujoco3d/servos.cpp mujoco3d/top_view.cpp mujoco3d/touches.cpp)
   target_link_libraries(mujoco3d PUBLIC mujoco_library rigid_bodies)
   builtin_plugin(physics_mujoco
-    mujoco/dynamics.cpp mujoco/library.cpp mujoco/own_model.cpp mujoco/scene.cpp)
+    mujoco/dynamics.cpp mujoco/library.cpp mujoco/model_info.cpp mujoco/own_model.cpp mujoco/scene.cpp)
   target_link_libraries(physics_mujoco PRIVATE mujoco3d)
 else()
   builtin_plugin(physics_mujoco mujoco/stand_in.cpp)

@@ -2,6 +2,8 @@
 // process has room for only a few. stand_in.cpp has the same names.
 #include "../mujoco3d/physics.hpp"
 #include "export.hpp"
+#include "model_info.hpp"
 #include "mujoco.hpp"
 
-PADDOCK_EXPORT(extruded::mujoco_physics, mujoco3d::physics_plugin, extruded::export_tool)
+PADDOCK_EXPORT(extruded::mujoco_physics, mujoco3d::physics_plugin, extruded::export_tool,
+               mujoco::model_info_tool)
