@@ -15,19 +15,24 @@ double steps_since_reading(const Clock& clock, double rate) {
   return step - std::max(std::ceil((periods_before - rounding) / per_step), 0.0);
 }
 
+/// The chunk is copied member by member, as a wide load would have to wait for its narrow stores.
+void read_chunk(LiveWorld& live, const Batch& sensor, const Chunk& chunk, double dt) {
+  const Sensors sensors{
+      {{chunk.first_row, chunk.size}, chunk.world, dt, chunk.step_key, chunk.object_keys},
+      sensor.members().subspan(chunk.first_row, chunk.size),
+      live.bodies,
+      live.view.geometry()};
+  sensor.plugin().call(&Descriptor::sense, sensors, "sense");
+}
+
 void read_batch(LiveWorld& live, Batch& sensor, double dt) {
-  live.for_chunks(sensor, [&](Chunk chunk, Range) {
-    chunk.dt = dt;
-    read_sensor(live, sensor, chunk);
-  });
+  live.for_chunks(sensor, [&](const Chunk& chunk, Range) { read_chunk(live, sensor, chunk, dt); });
 }
 
 }  // namespace
 
 void read_sensor(LiveWorld& live, const Batch& sensor, const Chunk& chunk) {
-  const std::span<const Index> carriers = sensor.members().subspan(chunk.first_row, chunk.size);
-  sensor.plugin().call(&Descriptor::sense, {chunk, carriers, live.bodies, live.view.geometry()},
-                       "sense");
+  read_chunk(live, sensor, chunk, chunk.dt);
 }
 
 void read_due_sensors(LiveWorld& live) {

@@ -92,6 +92,8 @@ void Stepper::clear_commands() {
 
 void Stepper::run_behaviors() {
   State& state = live_.state;
+  // If a member were left out, GCC would first clear all of `Agents`, in 2% of a small step.
+  const std::span<const std::span<const Pose>> no_paths;
   for (Batch* batch : live_.batches.behaviors) {
     const Instance& model = batch->kinematics()->plugin();
     live_.for_chunks(*batch, [&](const Chunk& chunk, Range range) {
@@ -118,7 +120,8 @@ void Stepper::run_behaviors() {
                           of(CommandField::command),
                           batch->spec().ignored_roles,
                           model.object(),
-                          model.descriptor().command_for};
+                          model.descriptor().command_for,
+                          no_paths};
       batch->plugin().call(&Descriptor::decide, agents, "decide");
     });
   }
