@@ -50,7 +50,10 @@ bool wanders(const Node* behavior) {
 
 void check_motion(const Node& entry, Messages& messages) {
   const Node* const behavior = entry.find("behavior");
-  if (behavior != nullptr && entry.find("kinematics") == nullptr)
+  // 3D physics may yet give a person, or a model with a manifest, its kinematics.
+  const bool may_get_kinematics =
+      entry.find("model_file") != nullptr || entry.find("person") != nullptr;
+  if (behavior != nullptr && entry.find("kinematics") == nullptr && !may_get_kinematics)
     messages.warning(behavior->location, no_effect("behavior", "there is no 'kinematics'"));
   const Node* const with_goals = behavior != nullptr ? behavior : entry.find("group_behavior");
   const std::span<const Node* const> each = as_list(with_goals);
