@@ -59,6 +59,7 @@ std::vector<double> Body::state() const {
   std::vector<double> numbers(sizeof own / sizeof(double));
   std::memcpy(numbers.data(), &own, sizeof own);
   numbers.insert(numbers.end(), glide.begin(), glide.end());
+  numbers.insert(numbers.end(), glide_rate.begin(), glide_rate.end());
   for_each_array([&](std::span<double> values) { numbers.insert(numbers.end(), values.begin(), values.end()); });
   return numbers;
 }
@@ -72,6 +73,7 @@ bool Body::set_state(std::span<const double> numbers) {
     numbers = numbers.subspan(values.size());
   };
   take(glide);
+  take(glide_rate);
   for_each_array(take);
   return true;
 }
@@ -81,6 +83,7 @@ void Body::place(Pose pose) {
   mjData& d = *engine_.data;
   own = {pose, plan.z, plan.keys.rpy, {}, {.facing = pose.theta}};
   glide = {};
+  glide_rate = {};
   std::fill_n(d.qvel + slices.dofs.first, slices.dofs.count, 0);
   std::fill_n(d.qacc_warmstart + slices.dofs.first, slices.dofs.count, 0);
   std::fill_n(d.act + slices.activations.first, slices.activations.count, 0);
@@ -222,11 +225,22 @@ std::span<const double> Body::sensor(std::size_t sensor) const noexcept {
 }
 
 Twist3 Body::specific_force(std::size_t frame) const noexcept {
-  if (slices.dofs.count == 0) return {-1 * vec3_at(engine_.model->opt.gravity)};
-  const Vec3 lever = lever_of(frame);
-  const Twist3 spatial = moved_by(engine_.data->cacc, link_of(frame), lever);
-  const Twist3 velocity = moved_by(engine_.data->cvel, link_of(frame), lever);
-  return {spatial.linear + perpendicular(velocity.angular, velocity.linear), spatial.angular};
+  Twist3 force{-1 * vec3_at(engine_.model->opt.gravity)};
+  Twist3 velocity;  // as MuJoCo knows it, so without a kinematic base's
+  if (slices.dofs.count > 0) {
+    const Vec3 lever = lever_of(frame);
+    const Twist3 spatial = moved_by(engine_.data->cacc, link_of(frame), lever);
+    velocity = moved_by(engine_.data->cvel, link_of(frame), lever);
+    force = {spatial.linear + perpendicular(velocity.angular, velocity.linear), spatial.angular};
+  }
+  if (plan.mount != Mount::kinematic) return force;
+  const Vec3 spin{0, 0, glide[2]}, spin_rate{0, 0, glide_rate[2]};
+  const Vec3 arm = pose(frame).position - pose(base).position;
+  const Vec3 carried = Vec3{glide_rate[0], glide_rate[1], 0} + perpendicular(spin_rate, arm) +
+                       perpendicular(spin, perpendicular(spin, arm));
+  const Vec3 coriolis = 2 * perpendicular(spin, velocity.linear);
+  return {force.linear + carried + coriolis,
+          force.angular + spin_rate + perpendicular(spin, velocity.angular)};
 }
 
 Wrench Body::wrench(std::size_t frame) const noexcept {

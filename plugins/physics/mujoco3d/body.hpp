@@ -53,6 +53,7 @@ class Body final : public Multibody {
   Own own;
   /// Of a kinematic body in the last step, which MuJoCo doesn't know: x, y and spin.
   std::array<double, 3> glide{};
+  std::array<double, 3> glide_rate{};  ///< How fast that changed from the step before.
 
  private:
   int joint_id(std::size_t joint) const { return slices.joints.first + plan.robot->joint_ids[joint]; }

@@ -141,7 +141,10 @@ void Dynamics::step(Motion& motion) {
   for (const Index i : kinematic_) {
     Body& body = *bodies_[i];
     const Vec2 way = world_.bodies().position(i) - body.own.pose.position();
+    const std::array<double, 3> before = body.glide;
     body.glide = {way.x / dt, way.y / dt, wrap_angle(world_.bodies().theta[i] - body.own.pose.theta) / dt};
+    for (std::size_t k = 0; k < before.size(); ++k)
+      body.glide_rate[k] = (body.glide[k] - before[k]) / dt;
     if (body.plan.form == BodyPlan::Form::person) next_gaits_[i] = body.own.gait.after(way, dt, body.plan.height);
   }
   contacts_.clear(bodies_.size());
