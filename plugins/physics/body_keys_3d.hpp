@@ -62,7 +62,7 @@ struct ModelKeys {
   Setting home;
   Base base = Base::automatic;
   double scale = 1;
-  bool manifest = true;
+  bool manifest = true, motors = false;
 
   using K = ModelKeys;
   static constexpr std::array params{
@@ -72,6 +72,7 @@ struct ModelKeys {
                       "Where the joints start: a list, a mapping from their names, or a keyframe"),
       param<&K::base>("base", "Whether the model moves by forces, not at all, or by its kinematics")
           .one_of("auto free fixed kinematic"),
+      param<&K::motors>("motors", "Gives a URDF's joints torque motors in place of servos"),
       param<&K::scale>("scale", "Of a model without joints").between(1e-3, 1e3),
       param<&K::manifest>("manifest", "Takes keys from NAME.manifest.yaml beside each model")};
 };

@@ -39,6 +39,7 @@ Recipe::Recipe(const BodyKeys& body, const BodyKeys3d& body_3d, const ModelKeys&
       base(model.base),
       role(own_role),
       scale(model.scale),
+      has_motors(model.motors),
       friction(body.friction),
       model_path(std::move(folders)) {
   constexpr double usual_door_height = 2;  // m
@@ -55,6 +56,7 @@ Recipe::Recipe(const BodyKeys& body, const BodyKeys3d& body_3d, const ModelKeys&
 std::string Recipe::summary() const {
   std::string text = fmt::format("{} {} {} {} {}", file, summary_of(home), scale, mass.value_or(-1),
                                  friction.value_or(-1));
+  if (has_motors) text += " motors";
   if (rail) text += fmt::format(" rail {} {}", rail->axis, rail->range);
   if (door) {
     text += fmt::format(" door {} {} {} {} {} {} {}", door->width, door_height, door->max_angle,

@@ -44,6 +44,7 @@ struct Recipe {
   ModelKeys::Base base = ModelKeys::Base::automatic;
   Role role = Role::standing;
   double scale = 1, door_height = 0;
+  bool has_motors = false;
   std::optional<double> mass, friction;
   std::vector<std::string> model_path;
 

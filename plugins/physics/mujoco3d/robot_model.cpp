@@ -97,7 +97,7 @@ RobotModel::RobotModel(const Recipe& recipe, std::span<const Part* const> parts,
   const double own_mass = mj().mj_getTotalmass(model.get());
   fix_inertias(*spec, *model, recipe.mass && own_mass > 0 ? *recipe.mass / own_mass : 1);
   if (recipe.friction) set_friction(*spec, *recipe.friction);
-  const std::set<std::string> wheels = add_servos(*spec, *model, parts, mount);
+  const std::set<std::string> wheels = add_servos(*spec, *model, parts, mount, recipe.has_motors);
 
   choose_home(recipe, parts);
   describe_frames();

@@ -55,32 +55,45 @@ Gains wheel_gains(const mjModel& model, double effort) {
   return {0, std::min(effort / full_effort_error, gain_per_kg * mj().mj_getTotalmass(&model))};
 }
 
+mjsActuator& add_actuator(mjSpec& spec, mjsJoint& joint) {
+  const std::string name = name_of(joint.element);
+  mjsActuator& actuator = *mj().mjs_addActuator(&spec, nullptr);
+  set_name(actuator.element, name);
+  actuator.trntype = mjTRN_JOINT;
+  mj().mjs_setString(actuator.target, name.c_str());
+  std::ranges::copy(joint.actfrcrange, actuator.forcerange);
+  return actuator;
+}
+
+void add_motor(mjSpec& spec, mjsJoint& joint, double own_inertia) {
+  // URDF leaves out a motor's rotor, without which a controller's damping would shake a light link.
+  constexpr double least_inertia = 0.005;  // kg m^2; stable up to a kd of 5, with sub-steps of 2 ms
+  joint.armature += std::max(least_inertia - own_inertia, 0.0);
+  add_actuator(spec, joint);
+}
+
 void add_servo(mjSpec& spec, mjsJoint& joint, Gains gains, double own_inertia) {
   // A servo at its effort limit isn't damped implicitly, and would shake a joint lighter than this.
   constexpr double usual_substep = 0.002;  // s
   joint.armature += std::max(gains.kv * usual_substep - own_inertia, 0.0);
 
-  const std::string name = name_of(joint.element);
-  mjsActuator& servo = *mj().mjs_addActuator(&spec, nullptr);
-  set_name(servo.element, name);
-  servo.trntype = mjTRN_JOINT;
-  mj().mjs_setString(servo.target, name.c_str());
+  mjsActuator& servo = add_actuator(spec, joint);
   servo.biastype = mjBIAS_AFFINE;
   servo.gainprm[0] = gains.kp > 0 ? gains.kp : gains.kv;
   servo.biasprm[1] = -gains.kp;
   servo.biasprm[2] = -gains.kv;
-  std::ranges::copy(joint.actfrcrange, servo.forcerange);
 }
 
 }  // namespace
 
 std::set<std::string> add_servos(mjSpec& spec, const mjModel& model,
-                                 std::span<const Part* const> parts, Mount mount) {
-  std::set<std::string> bare{rail_name}, on_the_ground, wheels;
+                                 std::span<const Part* const> parts, Mount mount, bool has_motors) {
+  std::set<std::string> bare{rail_name}, on_the_ground, wheels, with_motors;
   for (std::size_t k = 0; k < parts.size(); ++k) {
     if (!parts[k]->is_urdf) continue;
     for (const std::string& name : parts[k]->joints) {
       bare.insert(prefix_of(k) + name);
+      if (k == 0 && has_motors) with_motors.insert(prefix_of(k) + name);
       if (k == 0 && mount == Mount::free) on_the_ground.insert(prefix_of(k) + name);
     }
   }
@@ -94,11 +107,16 @@ std::set<std::string> add_servos(mjSpec& spec, const mjModel& model,
     const bool is_wheel = spins && is_last_joint(model, joint);
     if (spins && !is_wheel && !has_effort) continue;  // a caster's swivel
     const bool moves_base = mount == Mount::planar && joint < 3;
+    mjsJoint& own = *mj().mjs_asJoint(mj().mjs_findElement(&spec, mjOBJ_JOINT, name.c_str()));
+    const double own_inertia = 1 / model.dof_invweight0[model.jnt_dofadr[joint]];
+    if (with_motors.contains(name) && !moves_base) {
+      add_motor(spec, own, own_inertia);
+      continue;
+    }
     Gains gains = is_wheel ? wheel_gains(model, effort) : position_gains(model, joint, effort);
     if (moves_base) gains.kp = 0;
     if (is_wheel) wheels.insert(name);
-    add_servo(spec, *mj().mjs_asJoint(mj().mjs_findElement(&spec, mjOBJ_JOINT, name.c_str())), gains,
-              1 / model.dof_invweight0[model.jnt_dofadr[joint]]);
+    add_servo(spec, own, gains, own_inertia);
   }
   return wheels;
 }

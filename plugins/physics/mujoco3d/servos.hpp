@@ -6,8 +6,9 @@
 namespace mujoco3d {
 
 /// `model` is the compiled `spec`. A joint that mimics another gets none. Gives the names of the
-/// joints that it takes for wheels, whose servos set a velocity.
+/// joints that it takes for wheels, whose servos set a velocity. With `has_motors`, the first
+/// part's joints get torque motors instead.
 std::set<std::string> add_servos(mjSpec& spec, const mjModel& model,
-                                 std::span<const Part* const> parts, Mount mount);
+                                 std::span<const Part* const> parts, Mount mount, bool has_motors);
 
 }  // namespace mujoco3d

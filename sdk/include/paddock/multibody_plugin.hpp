@@ -22,7 +22,8 @@ namespace paddock {
 /// that has `reset` or `objects_changed` of its own calls these from them.
 class MultibodyPlugin {
  public:
-  static constexpr std::string_view batched_by = "model_file,attach,rail,base,home,scale,door";
+  static constexpr std::string_view batched_by =
+      "model_file,attach,rail,base,home,motors,scale,door";
 
   void reset(World& /*world*/) { follow_members(); }
   void objects_changed(World& /*world*/) { follow_members(); }
