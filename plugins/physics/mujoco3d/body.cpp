@@ -11,7 +11,8 @@ constexpr std::array<FrameInfo, 1> lone_frame{{{"base"}}};
 /// The base, on the ground, and then the joints.
 constexpr auto person_frames = [] {
   std::array<FrameInfo, person::joint_count + 1> frames{lone_frame[0]};
-  for (std::size_t k = 0; k < person::joint_count; ++k) frames[k + 1] = {person::joint_names[k], true};
+  for (std::size_t k = 0; k < person::joint_count; ++k)
+    frames[k + 1] = {person::joint_names[k], true};
   return frames;
 }();
 
@@ -28,7 +29,8 @@ void Body::for_each_array(const Visit& visit) const {
   const mjModel& m = *engine_.model;
   const mjData& d = *engine_.data;
   const auto run = [&](double* values, Slice slice, int width = 1) {
-    visit(std::span(values + static_cast<std::ptrdiff_t>(slice.first) * width, static_cast<std::size_t>(slice.count * width)));
+    visit(std::span(values + static_cast<std::ptrdiff_t>(slice.first) * width,
+                    static_cast<std::size_t>(slice.count * width)));
   };
   // Its share of mjSTATE_INTEGRATION...
   run(d.qpos, slices.positions);
@@ -41,7 +43,8 @@ void Body::for_each_array(const Visit& visit) const {
   // A delay line holds two numbers of its own, and then each sample's time and values.
   for (int k = slices.actuators.first; k < slices.actuators.end(); ++k) {
     if (m.actuator_historyadr[k] >= 0)
-      run(d.history, {m.actuator_historyadr[k], 2 + m.actuator_history[2 * k] * (1 + m.actuator_ctrlnum[k])});
+      run(d.history,
+          {m.actuator_historyadr[k], 2 + m.actuator_history[2 * k] * (1 + m.actuator_ctrlnum[k])});
   }
   for (int k = slices.sensors.first; k < slices.sensors.end(); ++k) {
     if (m.sensor_historyadr[k] >= 0)
@@ -60,7 +63,9 @@ std::vector<double> Body::state() const {
   std::memcpy(numbers.data(), &own, sizeof own);
   numbers.insert(numbers.end(), glide.begin(), glide.end());
   numbers.insert(numbers.end(), glide_rate.begin(), glide_rate.end());
-  for_each_array([&](std::span<double> values) { numbers.insert(numbers.end(), values.begin(), values.end()); });
+  for_each_array([&](std::span<double> values) {
+    numbers.insert(numbers.end(), values.begin(), values.end());
+  });
   return numbers;
 }
 
@@ -172,7 +177,8 @@ double Body::bias_force(std::size_t joint) const noexcept {
 }
 
 double* Body::control_of(std::size_t actuator) const {
-  return engine_.data->ctrl + engine_.model->actuator_ctrladr[slices.actuators.first + static_cast<int>(actuator)];
+  return engine_.data->ctrl +
+         engine_.model->actuator_ctrladr[slices.actuators.first + static_cast<int>(actuator)];
 }
 
 int Body::link_of(std::size_t frame) const {
@@ -198,7 +204,8 @@ Pose3 Body::pose(std::size_t frame) const noexcept {
 }
 
 Vec3 Body::lever_of(std::size_t frame) const {
-  return pose(frame).position - vec3_at(engine_.data->subtree_com, engine_.model->body_rootid[link_of(frame)]);
+  return pose(frame).position -
+         vec3_at(engine_.data->subtree_com, engine_.model->body_rootid[link_of(frame)]);
 }
 
 Twist3 Body::twist(std::size_t frame) const noexcept {
@@ -206,7 +213,8 @@ Twist3 Body::twist(std::size_t frame) const noexcept {
   if (slices.dofs.count > 0) twist = moved_by(engine_.data->cvel, link_of(frame), lever_of(frame));
   if (plan.mount != Mount::kinematic) return twist;
   const Vec3 spin{0, 0, glide[2]};
-  const Vec3 carried = Vec3{glide[0], glide[1], 0} + perpendicular(spin, pose(frame).position - pose(base).position);
+  const Vec3 carried =
+      Vec3{glide[0], glide[1], 0} + perpendicular(spin, pose(frame).position - pose(base).position);
   return {twist.linear + carried, twist.angular + spin};
 }
 
@@ -221,7 +229,16 @@ Twist3 Body::jacobian(std::size_t frame, std::size_t joint) const noexcept {
 
 std::span<const double> Body::sensor(std::size_t sensor) const noexcept {
   const int id = slices.sensors.first + static_cast<int>(sensor);
-  return {engine_.data->sensordata + engine_.model->sensor_adr[id], static_cast<std::size_t>(engine_.model->sensor_dim[id])};
+  return {engine_.data->sensordata + engine_.model->sensor_adr[id],
+          static_cast<std::size_t>(engine_.model->sensor_dim[id])};
+}
+
+Wrench Body::weight(std::size_t frame) const noexcept {
+  if (plan.is_scenery()) return {};
+  const int link = link_of(frame);
+  const Vec3 force = engine_.model->body_subtreemass[link] * vec3_at(engine_.model->opt.gravity);
+  const Vec3 lever = vec3_at(engine_.data->subtree_com, link) - pose(frame).position;
+  return {force, perpendicular(lever, force)};
 }
 
 Twist3 Body::specific_force(std::size_t frame) const noexcept {

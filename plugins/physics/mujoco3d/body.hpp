@@ -10,8 +10,8 @@ class Body final : public Multibody {
  public:
   /// What it keeps beside MuJoCo's data.
   struct Own {
-    Pose pose;                    // in 2D, as it was last placed or written back
-    double z = 0;                 // the keys that it was placed by
+    Pose pose;     // in 2D, as it was last placed or written back
+    double z = 0;  // the keys that it was placed by
     std::array<double, 3> rpy{};
     std::array<double, 3> velocity{};  // of a loose thing, as it was last written back
     person::Gait gait;
@@ -40,11 +40,14 @@ class Body final : public Multibody {
   JointState joint(std::size_t joint) const noexcept override;
   double bias_force(std::size_t joint) const noexcept override;
   double control(std::size_t actuator) const noexcept override { return *control_of(actuator); }
-  void set_control(std::size_t actuator, double value) noexcept override { *control_of(actuator) = value; }
+  void set_control(std::size_t actuator, double value) noexcept override {
+    *control_of(actuator) = value;
+  }
   Pose3 pose(std::size_t frame) const noexcept override;
   Twist3 twist(std::size_t frame) const noexcept override;
   Twist3 jacobian(std::size_t frame, std::size_t joint) const noexcept override;
   std::span<const double> sensor(std::size_t sensor) const noexcept override;
+  Wrench weight(std::size_t frame) const noexcept override;
   Twist3 specific_force(std::size_t frame) const noexcept override;
   Wrench wrench(std::size_t frame) const noexcept override;
 
@@ -56,7 +59,9 @@ class Body final : public Multibody {
   std::array<double, 3> glide_rate{};  ///< How fast that changed from the step before.
 
  private:
-  int joint_id(std::size_t joint) const { return slices.joints.first + plan.robot->joint_ids[joint]; }
+  int joint_id(std::size_t joint) const {
+    return slices.joints.first + plan.robot->joint_ids[joint];
+  }
   double* control_of(std::size_t actuator) const;
   /// The link that a frame is on; 0 for what is a part of the world.
   int link_of(std::size_t frame) const;

@@ -74,6 +74,52 @@ std::pair<std::size_t, std::string> split_name(const std::string& name) {
   return {std::stoul(name), name.substr(slash + 1)};
 }
 
+/// How far the colliding geoms of a hinge's link, and of what is welded to it, reach from its axis.
+double wheel_radius(const mjModel& model, const mjData& data, int joint) {
+  double radius = 0;
+  for (int geom = 0; geom < model.ngeom; ++geom) {
+    const int link = model.geom_bodyid[geom];
+    const bool touches = (model.geom_contype[geom] | model.geom_conaffinity[geom]) != 0;
+    if (!touches || model.body_weldid[link] != model.jnt_bodyid[joint]) continue;
+    const Pose3 place{vec3_at(data.geom_xpos, geom) - vec3_at(data.xanchor, joint),
+                      quaternion_at(data.xquat, link) * quaternion_at(model.geom_quat, geom)};
+    for (const Vec3 point : surface_points(model, geom)) {
+      const Vec3 across = perpendicular(vec3_at(data.xaxis, joint), place.to_world(point));
+      radius = std::max(radius, length3(across));
+    }
+  }
+  return radius;
+}
+
+/// How much a tendon's length changes if its first joint moves by 1, and the others pull along.
+double tendon_ratio(const mjModel& model, int tendon) {
+  const int first = model.tendon_adr[tendon];
+  if (model.wrap_type[first] != mjWRAP_JOINT) return 1;
+  double sum = 0;
+  for (int k = 0; k < model.tendon_num[tendon]; ++k) sum += std::abs(model.wrap_prm[first + k]);
+  return std::copysign(sum, model.wrap_prm[first]);
+}
+
+/// Fills in how an actuator on the free joint of the base, or on a site of it, drives the base.
+bool describe_push(const mjModel& model, int actuator, int base, ActuatorInfo& info) {
+  const int target = model.actuator_trnid[2 * actuator], type = model.actuator_trntype[actuator];
+  const bool is_on_joint =
+      (type == mjTRN_JOINT || type == mjTRN_JOINTINPARENT) && model.jnt_type[target] == mjJNT_FREE;
+  const bool is_on_site = type == mjTRN_SITE && model.actuator_trnid[2 * actuator + 1] < 0 &&
+                          model.site_bodyid[target] == base;
+  if (!is_on_joint && !is_on_site) return false;
+  const int output = model.actuator_outadr[actuator];
+  info.push = vec3_at(model.actuator_gear, 2 * output);
+  info.twist = vec3_at(model.actuator_gear, 2 * output + 1);
+  if (is_on_site) {
+    const Quaternion turn = quaternion_at(model.site_quat, target);
+    info.push = turn.turn(info.push);
+    info.twist = turn.turn(info.twist) + perpendicular(vec3_at(model.site_pos, target), info.push);
+    info.push_turns_with_base = true;
+  }
+  return true;
+}
+
 Color color_of(const mjModel& model, int geom) {
   const float* rgba = model.geom_rgba + 4 * static_cast<std::ptrdiff_t>(geom);
   constexpr std::array<float, 4> unset{0.5F, 0.5F, 0.5F, 1};
@@ -282,8 +328,33 @@ void RobotModel::describe_joints(const mjData& data) {
       info.low = m.jnt_range[2 * joint];
       info.high = m.jnt_range[2 * joint + 1];
     }
+    locate_joint(data, joint, info);
     joints.push_back(info);
   }
+}
+
+void RobotModel::locate_joint(const mjData& data, int joint, JointInfo& info) const {
+  const mjModel& m = *model;
+  const int link = m.jnt_bodyid[joint];
+  // Links come before sites among the frames.
+  info.link = static_cast<std::size_t>(std::ranges::find(frame_ids, link) - frame_ids.begin());
+  for (std::size_t k = 0; joint_ids[k] < joint; ++k) {
+    if (hangs_on(m, link, m.jnt_bodyid[joint_ids[k]])) info.parent = k;
+  }
+  const Pose3 to_base = base_at_home.inverse();
+  info.anchor = to_base.to_world(vec3_at(data.xanchor, joint));
+  info.axis = to_base.rotation.turn(vec3_at(data.xaxis, joint));
+
+  Vec3 sum;
+  int count = 0;
+  for (int geom = 0; geom < m.ngeom; ++geom) {
+    if (!hangs_on(m, m.geom_bodyid[geom], link)) continue;
+    sum = sum + vec3_at(data.geom_xpos, geom);
+    ++count;
+  }
+  info.center = to_base.to_world(count > 0 ? 1.0 / count * sum : vec3_at(data.subtree_com, link));
+  if (info.type == JointInfo::Type::hinge && !m.jnt_limited[joint])
+    info.radius = wheel_radius(m, data, joint);
 }
 
 void RobotModel::describe_actuators(const mjData& data, const std::set<std::string>& wheels) {
@@ -311,7 +382,9 @@ void RobotModel::describe_actuators(const mjData& data, const std::set<std::stri
 
     // Its force is gain * control + bias[0] + bias[1] * length + bias[2] * velocity.
     const int control = m.actuator_ctrladr[k], output = m.actuator_outadr[k];
-    const double gain = m.actuator_gainprm[mjNGAIN * k], gear = m.actuator_gear[6 * output];
+    const double gain = m.actuator_gainprm[mjNGAIN * k];
+    double gear = describe_push(m, k, frame_ids[0], info) ? 1 : m.actuator_gear[6 * output];
+    if (m.actuator_trntype[k] == mjTRN_TENDON) gear *= tendon_ratio(m, target);
     const Vec3 bias = m.actuator_biastype[k] == mjBIAS_AFFINE
                           ? vec3_at(&m.actuator_biasprm[mjNBIAS * k])
                           : Vec3{};

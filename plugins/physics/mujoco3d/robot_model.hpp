@@ -40,8 +40,8 @@ class RobotModel {
   std::vector<int> joint_ids, frame_ids;  // for each of those, its joint, and its link or site
   std::vector<std::size_t> idle_wheels;   // actuators that turn freely until they are claimed
 
-  std::vector<double> home;  // MuJoCo's qpos
-  Pose3 base_at_home;        // in the model's own frame
+  std::vector<double> home;   // MuJoCo's qpos
+  Pose3 base_at_home;         // in the model's own frame
   std::vector<Vec3> outline;  // about the hull of what collides at home, from the base's position
   std::vector<Look> looks;
 
@@ -50,6 +50,7 @@ class RobotModel {
   void set_home(const Home& given, std::span<const int> own_joints, const Part& part,
                 const std::string& prefix, std::set<int>& known);
   void describe_joints(const mjData& data);
+  void locate_joint(const mjData& data, int joint, JointInfo& info) const;
   void describe_actuators(const mjData& data, const std::set<std::string>& wheels);
   void describe_frames();
   void describe_shape(const mjData& data);

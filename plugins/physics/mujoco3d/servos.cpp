@@ -3,11 +3,6 @@
 namespace mujoco3d {
 namespace {
 
-bool hangs_on(const mjModel& model, int body, int ancestor) {
-  while (body > ancestor) body = model.body_parentid[body];
-  return body == ancestor;
-}
-
 /// The most that a joint may have to move, with its links in any pose: kg or kg m^2.
 double greatest_load(const mjModel& model, int joint) {
   const int link = model.jnt_bodyid[joint];
@@ -24,7 +19,8 @@ double greatest_load(const mjModel& model, int joint) {
 }
 
 bool is_last_joint(const mjModel& model, int joint) {
-  return joint + 1 == model.njnt || !hangs_on(model, model.jnt_bodyid[joint + 1], model.jnt_bodyid[joint]);
+  return joint + 1 == model.njnt ||
+         !hangs_on(model, model.jnt_bodyid[joint + 1], model.jnt_bodyid[joint]);
 }
 
 bool is_follower(const mjModel& model, int joint) {
@@ -45,7 +41,8 @@ Gains position_gains(const mjModel& model, int joint, double effort) {
   const double least_load = slides ? 0.5 : 0.05;           // kg or kg m^2, for what it may pick up
   constexpr double highest_frequency = 100;                // rad/s; sub-steps of 5 ms can follow it
   const double load = std::max(greatest_load(model, joint), least_load);
-  const double kp = std::min(effort / full_effort_error, load * highest_frequency * highest_frequency);
+  const double kp =
+      std::min(effort / full_effort_error, load * highest_frequency * highest_frequency);
   return {kp, 2 * std::sqrt(kp * load)};
 }
 

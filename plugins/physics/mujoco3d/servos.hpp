@@ -5,6 +5,12 @@
 
 namespace mujoco3d {
 
+/// Whether a link is `ancestor`, or lies beyond it.
+inline bool hangs_on(const mjModel& model, int body, int ancestor) {
+  while (body > ancestor) body = model.body_parentid[body];
+  return body == ancestor;
+}
+
 /// `model` is the compiled `spec`. A joint that mimics another gets none. Gives the names of the
 /// joints that it takes for wheels, whose servos set a velocity. With `has_motors`, the first
 /// part's joints get torque motors instead.

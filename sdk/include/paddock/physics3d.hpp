@@ -27,7 +27,7 @@ struct JointInfo {
 
   Vec3 anchor, axis;
   Vec3 center;        ///< The middle of the shapes that it moves.
-  double radius = 0;  ///< m; how far its own link's shapes reach from the axis.
+  double radius = 0;  ///< m; for a hinge without limits, as of a wheel, its link's reach.
 };
 
 struct JointState {
@@ -43,7 +43,8 @@ struct ActuatorInfo {
   std::string_view name;
   Mode mode = Mode::other;
   std::optional<std::size_t> joint;  ///< None if it pulls a tendon or pushes a site.
-  /// The control is this times the joint's wanted position, velocity or force.
+  /// The control is this times the joint's wanted position, velocity or force. For a tendon, that
+  /// is its first joint's, while the others move as far.
   double scale = 1;
   double low = -infinity, high = infinity;    ///< Of the control.
   double home = 0;                            ///< The control that holds the joints at home.
@@ -99,7 +100,7 @@ class Multibody {
   virtual Twist3 jacobian(std::size_t frame, std::size_t joint) const noexcept = 0;
   virtual std::span<const double> sensor(std::size_t sensor) const noexcept = 0;
   /// The part of `wrench` that is gravity's.
-  virtual Wrench weight(std::size_t /*frame*/) const noexcept { return {}; }
+  virtual Wrench weight(std::size_t frame) const noexcept = 0;
 
   // These two need `Physics3d::track_forces`.
 
