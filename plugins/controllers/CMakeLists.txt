@@ -2,7 +2,6 @@
 publish_header(controller_channels.hpp)
 add_subdirectory(policy)
 
-
 shared_code(controller_base base_drive.cpp controller.cpp controller_list.cpp parts.cpp)
 target_link_libraries(controller_base PUBLIC fmt::fmt)
 foreach(name diff_drive gripper joints omni_drive)

@@ -9,9 +9,9 @@ using namespace paddock;
 void BaseDrive::connect_command(Setup& setup, std::initializer_list<Axis> needed,
                                 std::initializer_list<Axis> usable, std::string_view suitable) {
   const ObjectInfo info = setup.world().object(object(0));
-  if (info.layout == nullptr || object(0) >= setup.world().bodies().moving) {
-    throw Error(fmt::format("'{}' takes no commands; give it 'kinematics: {}', and not 'static'",
-                            info.name, suitable));
+  if (info.layout == nullptr) {
+    throw Error(
+        fmt::format("'{}' takes no commands; give it 'kinematics: {}'", info.name, suitable));
   }
   std::vector<Axis> axes;
   for (std::size_t k = 0; k < info.layout->command_size(); ++k) {

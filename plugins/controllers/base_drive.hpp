@@ -25,6 +25,7 @@ class BaseDrive : public Controller {
   void connect_command(paddock::Setup& setup, std::initializer_list<paddock::Axis> needed,
                        std::initializer_list<paddock::Axis> usable, std::string_view suitable);
   PlanarMotion command(const paddock::Control& control, std::size_t i) const {
+    if (control.objects[i] >= control.bodies.moving) return {};
     const auto component = [&](std::optional<std::size_t> k) {
       return k ? control.command[*k][control.objects[i]] : 0.0;
     };

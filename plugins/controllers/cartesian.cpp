@@ -85,6 +85,7 @@ class Cartesian : public Controller {
     }
     check_prefix(list, prefix);
     check_target();
+    track_forces();
     declare_channels(setup);
     for (const ControllerList::Entry& joints : list.named("joints")) {
       commanded_.push_back(
@@ -98,7 +99,6 @@ class Cartesian : public Controller {
       take(row, pose_targets_[row], wrench_targets_[row]);
       std::ranges::fill(pose_targets_[row], no_wish);
       std::ranges::fill(wrench_targets_[row], no_wish);
-      if (law_[row][0] == admittance) physics().track_forces();
     }
   }
 
@@ -119,8 +119,6 @@ class Cartesian : public Controller {
     for (std::size_t row = control.first_row; row < control.first_row + control.size; ++row) {
       const bool is_moving = law_[row][0] != resting;
       if (is_moving && has_turn) {
-        // The wrench at the start of a step is in a channel, so that a saved state has it.
-        if (control.substep != 0) measure_wrench(row);
         const bool yields = law_[row][0] == admittance;
         solve(control.world, row, yields ? admit(row, period) : limited(gain * error(row)));
       }
@@ -134,10 +132,7 @@ class Cartesian : public Controller {
   }
 
   void post_step(World& /*world*/) const {
-    for (std::size_t row = 0; row < rows(); ++row) {
-      report(row);
-      measure_wrench(row);
-    }
+    for (std::size_t row = 0; row < rows(); ++row) report(row);
   }
 
  private:
@@ -299,20 +294,19 @@ class Cartesian : public Controller {
   }
 
   /// What the tool applies to its surroundings, about the tool's own origin.
-  void measure_wrench(std::size_t row) const {
-    if (law_[row][0] != admittance) return store(Vector6::Zero(), measured_[row]);
+  Vector6 measured_wrench(std::size_t row) const {
     const Multibody& arm = body(row);
     const Wrench load = arm.wrench(force_frame_);
     const Wrench weight = subtract_weight ? arm.weight(force_frame_) : Wrench{};
     const Vec3 force = weight.force - load.force;
     const Vec3 lever = arm.pose(force_frame_).position - arm.pose(tool_).position;
-    store(stack(force, weight.torque - load.torque + perpendicular(lever, force)), measured_[row]);
+    return stack(force, weight.torque - load.torque + perpendicular(lever, force));
   }
 
   /// A step of M v' = wanted - measured - D v - C dx. The damping acts on the new twist, as it
   /// would otherwise overshoot where D dt is more than M.
   Vector6 admit(std::size_t row, double dt) const {
-    const Vector6 push = as_vector6(wanted_wrench_[row]) - as_vector6(measured_[row]) +
+    const Vector6 push = as_vector6(wanted_wrench_[row]) - measured_wrench(row) +
                          as_vector6(stiffness).cwiseProduct(error(row));
     const Vector6 momentum = as_vector6(mass).cwiseProduct(as_vector6(twist_[row])) + dt * push;
     Vector6 twist = limited(momentum.cwiseQuotient(as_vector6(mass) + dt * as_vector6(damping)));
@@ -342,6 +336,7 @@ class Cartesian : public Controller {
     const Vector6 left = error(row);
     error_[row][0] = left.head<3>().norm();
     error_[row][1] = left.tail<3>().norm();
+    store(measured_wrench(row), measured_[row]);
   }
 
   std::size_t tool_ = 0, force_frame_ = 0;
