@@ -27,14 +27,11 @@ else()
 endif()
 
 find_package(sdformat12 CONFIG QUIET)
-find_package(tinyxml2 CONFIG QUIET)
-find_package(urdfdom CONFIG QUIET)
-if(TARGET model_files AND sdformat12_FOUND AND tinyxml2_FOUND AND urdfdom_FOUND)
+if(TARGET urdf_document AND sdformat12_FOUND)
   builtin_plugin(map_scene
     scene/ground.cpp scene/occupancy.cpp scene/scene.cpp scene/sdf.cpp scene/sdf_includes.cpp
     scene/solids.cpp scene/urdf.cpp)
-  target_link_libraries(map_scene PRIVATE
-    model_files fmt::fmt sdformat12::sdformat12 tinyxml2::tinyxml2 urdfdom::urdfdom_model console_bridge)
+  target_link_libraries(map_scene PRIVATE model_files sdformat12::sdformat12 urdf_document)
   if(TARGET mujoco_library)
     target_sources(map_scene PRIVATE scene/mjcf.cpp)
     target_link_libraries(map_scene PRIVATE mujoco_library)

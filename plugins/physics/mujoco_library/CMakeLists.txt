@@ -5,19 +5,16 @@ if(NOT MUJOCO_LIBRARY)
   return()
 endif()
 
-find_package(tinyxml2 CONFIG QUIET)
-find_package(urdfdom CONFIG QUIET)
-if(NOT (TARGET model_files AND tinyxml2_FOUND AND urdfdom_FOUND))
+if(NOT TARGET urdf_document)
   message(STATUS "Skipping the plugins mujoco and mujoco3d: they need urdfdom, TinyXML-2 and Assimp")
   return()
 endif()
 
 shared_code(mujoco_library
-  api.cpp mjcf.cpp model_file.cpp self_contacts.cpp spec.cpp urdf.cpp urdf_document.cpp
-  urdf_geoms.cpp)
+  api.cpp mjcf.cpp model_file.cpp self_contacts.cpp spec.cpp urdf.cpp urdf_geoms.cpp)
 target_link_libraries(mujoco_library
   PUBLIC isolated_library fmt::fmt
-  PRIVATE model_files console_bridge tinyxml2::tinyxml2 urdfdom::urdfdom_model)
+  PRIVATE model_files urdf_document)
 target_compile_definitions(mujoco_library PRIVATE
   PADDOCK_MUJOCO_LIBRARY="${MUJOCO_LIBRARY}" PADDOCK_MUJOCO_PACKAGE="libmujoco=3.12.0")
 # Only MuJoCo's own headers, as the others there would hide the system's.

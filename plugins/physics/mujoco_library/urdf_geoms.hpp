@@ -3,10 +3,14 @@
 
 #include <paddock/tessellation.hpp>
 
+#include "../../maps/scene/urdf_document.hpp"
 #include "model_file.hpp"
-#include "urdf_document.hpp"
 
 namespace mujoco {
+
+using model_files::from_urdf;
+using model_files::ShapeDetails;
+using model_files::UrdfDocument;
 
 class UrdfGeoms {
  public:

@@ -9,7 +9,7 @@
 #include <optional>
 #include <paddock/space.hpp>
 
-namespace mujoco {
+namespace model_files {
 
 /// What urdfdom doesn't keep of a <visual> or a <collision>.
 struct ShapeDetails {
@@ -40,4 +40,4 @@ inline paddock::Pose3 from_urdf(const urdf::Pose& pose) {
   return {from_urdf(pose.position), {q.w, q.x, q.y, q.z}};
 }
 
-}  // namespace mujoco
+}  // namespace model_files

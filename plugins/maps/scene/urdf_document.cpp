@@ -6,9 +6,9 @@
 #include <mutex>
 #include <sstream>
 
-#include "../../maps/scene/xml_file.hpp"
+#include "xml_file.hpp"
 
-namespace mujoco {
+namespace model_files {
 namespace {
 
 using paddock::Error;
@@ -178,4 +178,4 @@ UrdfDocument::UrdfDocument(tinyxml2::XMLDocument& xml, std::string full_path)
   }
 }
 
-}  // namespace mujoco
+}  // namespace model_files
