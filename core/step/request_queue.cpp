@@ -114,23 +114,28 @@ const Object& RequestQueue::find_object(ObjectId id) const {
 
 std::string RequestQueue::problem_with_write(const Request& request,
                                              const Blueprint& blueprint) const {
-  std::vector<PluginSpecPtr> providers = blueprint.sensors;
-  providers.insert(providers.end(), blueprint.controllers.begin(), blueprint.controllers.end());
-  if (blueprint.moves()) providers.push_back(blueprint.kinematics);
-  if (blueprint.behavior) providers.push_back(blueprint.behavior);
-  for (const auto& [spec, channels] : targets_) {
-    const Kind kind = spec->descriptor().kind;
-    if (kind == Kind::physics || kind == Kind::system) providers.push_back(spec);
-  }
-  std::vector<std::string_view> names;
-  for (const PluginSpecPtr& provider : providers) {
-    const auto found = targets_.find(provider);
-    if (found == targets_.end()) continue;
-    for (const TargetChannel& channel : found->second) {
-      if (channel.name == request.text) return problem_with_row(request.values, channel);
-      names.push_back(channel.name);
+  const auto for_each_channel = [&](const auto& visit) {
+    const auto visit_plugin = [&](const PluginSpecPtr& plugin) {
+      const auto found = targets_.find(plugin);
+      if (found != targets_.end()) std::ranges::for_each(found->second, visit);
+    };
+    std::ranges::for_each(blueprint.sensors, visit_plugin);
+    std::ranges::for_each(blueprint.controllers, visit_plugin);
+    if (blueprint.moves()) visit_plugin(blueprint.kinematics);
+    if (blueprint.behavior) visit_plugin(blueprint.behavior);
+    for (const auto& [plugin, channels] : targets_) {
+      const Kind kind = plugin->descriptor().kind;
+      if (kind == Kind::physics || kind == Kind::system) std::ranges::for_each(channels, visit);
     }
-  }
+  };
+  const TargetChannel* target = nullptr;
+  for_each_channel([&](const TargetChannel& channel) {
+    if (target == nullptr && channel.name == request.text) target = &channel;
+  });
+  if (target != nullptr) return problem_with_row(request.values, *target);
+
+  std::vector<std::string_view> names;
+  for_each_channel([&](const TargetChannel& channel) { names.push_back(channel.name); });
   return fmt::format(
       "has no target channel {}{}{}", shown(request.text), suggestion(request.text, names),
       editor_ ? "; a new plugin's channels exist once its request has been carried out" : "");
