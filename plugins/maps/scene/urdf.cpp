@@ -1,54 +1,26 @@
-// A URDF file as a scene, through urdfdom.
-#include <console_bridge/console.h>
-#include <urdf_parser/urdf_parser.h>
-
-#include <mutex>
-
+// A URDF file as a scene.
 #include "model_search.hpp"
 #include "readers.hpp"
+#include "urdf_document.hpp"
 #include "xml_file.hpp"
 
 namespace scene {
 namespace {
 
-class UrdfLog final : public console_bridge::OutputHandler {
- public:
-  UrdfLog() { console_bridge::useOutputHandler(this); }
-  ~UrdfLog() override { console_bridge::restorePreviousOutputHandler(); }
+using model_files::from_urdf;
+using model_files::ShapeDetails;
 
-  void log(const std::string& text, console_bridge::LogLevel level, const char*, int) override {
-    if (level >= console_bridge::CONSOLE_BRIDGE_LOG_ERROR) errors += " " + text;
-  }
-
-  std::string errors;
-};
-
-urdf::ModelInterfaceSharedPtr parse_urdf(const std::string& path) {
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
-  UrdfLog log;
-  urdf::ModelInterfaceSharedPtr model = urdf::parseURDF(read_xml_text(path));
-  if (!model || !log.errors.empty())
-    throw Error("cannot use " + quote(path) + ":" + printable(log.errors));
-  return model;
-}
-
-Vec3 from_urdf(const urdf::Vector3& v) { return {v.x, v.y, v.z}; }
-
-Pose3 from_urdf(const urdf::Pose& pose) {
-  const urdf::Rotation& q = pose.rotation;
-  return {from_urdf(pose.position), {q.w, q.x, q.y, q.z}};
-}
-
-void add_geometry(const urdf::Geometry* geometry, const Placement& placement, const SceneFile& file,
-                  Solids& solids) {
+void add_shape(const urdf::Geometry* geometry, const ShapeDetails& details, Placement placement,
+               const SceneFile& file, Solids& solids) {
   using Form = Solid::Form;
+  placement.color = details.color;
   if (const auto* box = dynamic_cast<const urdf::Box*>(geometry)) {
     solids.add(Form::box, 0.5 * from_urdf(box->dim), placement);
   } else if (const auto* sphere = dynamic_cast<const urdf::Sphere*>(geometry)) {
     solids.add(Form::sphere, sphere->radius * Vec3{1, 1, 1}, placement);
-  } else if (const auto* drum = dynamic_cast<const urdf::Cylinder*>(geometry)) {
-    solids.add(Form::cylinder, {drum->radius, drum->radius, drum->length / 2}, placement);
+  } else if (const auto* rod = dynamic_cast<const urdf::Cylinder*>(geometry)) {
+    const Form form = details.is_capsule ? Form::capsule : Form::cylinder;
+    solids.add(form, {rod->radius, rod->radius, rod->length / 2}, placement);
   } else if (const auto* mesh = dynamic_cast<const urdf::Mesh*>(geometry)) {
     const std::string path =
         model_files::resolve_resource("mesh", mesh->filename, file.path, file.model_path);
@@ -56,36 +28,33 @@ void add_geometry(const urdf::Geometry* geometry, const Placement& placement, co
   }
 }
 
-std::optional<Color> color_of(const urdf::Visual& visual) {
-  // A material that has only a name or a texture has the colour's defaults, black and opaque.
-  if (!visual.material || !visual.material->texture_filename.empty()) return std::nullopt;
-  const urdf::Color& color = visual.material->color;
-  return Color{color.r, color.g, color.b, color.a};
-}
-
 }  // namespace
 
 void read_urdf(const SceneFile& file, Solids& solids) {
-  const urdf::ModelInterfaceSharedPtr model = parse_urdf(file.path);
-  std::vector<std::pair<const urdf::Link*, Pose3>> links{{model->getRoot().get(), {}}};
+  const model_files::UrdfDocument document(*read_xml(file.path), file.path);
+  if (document.has_xacro)
+    solids.notices.push_back("the xacro in " + quote(file.path) + " is skipped");
+  const urdf::ModelInterface& model = *document.model;
+  std::vector<std::pair<const urdf::Link*, Pose3>> links{{model.getRoot().get(), {}}};
   for (std::size_t next = 0; next < links.size(); ++next) {
-    if (links.size() > model->links_.size())
+    if (links.size() > model.links_.size())
       throw Error(quote(file.path) + " has a link that is the child of two joints");
     const auto [link, pose] = links[next];
-    for (const urdf::CollisionSharedPtr& collision : link->collision_array) {
-      const Placement placement{
-          .pose = pose * from_urdf(collision->origin), .collides = true, .name = link->name};
-      add_geometry(collision->geometry.get(), placement, file, solids);
+    const model_files::LinkDetails& details = document.links.at(link->name);
+    for (std::size_t k = 0; k < link->collision_array.size(); ++k) {
+      const urdf::Collision& shape = *link->collision_array[k];
+      add_shape(shape.geometry.get(), details.collisions[k],
+                {.pose = pose * from_urdf(shape.origin), .collides = true, .name = link->name},
+                file, solids);
     }
-    for (const urdf::VisualSharedPtr& visual : link->visual_array) {
-      const Placement placement{.pose = pose * from_urdf(visual->origin),
-                                .is_visible = true,
-                                .color = color_of(*visual),
-                                .name = link->name};
-      add_geometry(visual->geometry.get(), placement, file, solids);
+    for (std::size_t k = 0; k < link->visual_array.size(); ++k) {
+      const urdf::Visual& shape = *link->visual_array[k];
+      add_shape(shape.geometry.get(), details.visuals[k],
+                {.pose = pose * from_urdf(shape.origin), .is_visible = true, .name = link->name},
+                file, solids);
     }
     for (const urdf::JointSharedPtr& joint : link->child_joints) {
-      links.emplace_back(model->getLink(joint->child_link_name).get(),
+      links.emplace_back(model.getLink(joint->child_link_name).get(),
                          pose * from_urdf(joint->parent_to_joint_origin_transform));
     }
   }

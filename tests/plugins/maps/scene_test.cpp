@@ -113,6 +113,30 @@ TEST_CASE("rays in public Gazebo worlds have their reference lengths, in 3D and 
   }
 }
 
+TEST_CASE("in 3D, a public world's walls stop a TurtleBot where they stand") {
+  if (!has_shared()) return;
+  const fs::path worlds = scenes / "turtlebot3/worlds";
+  // Each wall is square to the robot's way, and lies as far from its start as the reference rays
+  // go.
+  const auto [file, wall, heading] = GENERATE_COPY(table<fs::path, Vec2, double>({
+      {warehouse, {6.851, 0}, 0},
+      {worlds / "turtlebot3_world.world", {0.5, 2.55}, pi / 2},
+      {worlds / "turtlebot3_house.world", {-2, 1 - 1.1}, -pi / 2},
+  }));
+  CAPTURE(file);
+  const Vec2 start = wall - 0.5 * direction(heading), goal = wall + 5 * direction(heading);
+  const fs::path robot = shared_dir / "corpus/robots/roqsim/models/turtlebot4/turtlebot4.xml";
+  const WorldPtr world = load(fmt::format(
+      "world: {{collision_mode: mujoco3d, obstacle_map: {{name: scene, path: '{}'}}}}\n"
+      "robot: {{name: r, model_file: '{}', state: [{}, {}, {}], goal: [{}, {}], behavior: dash}}",
+      file.string(), robot.string(), start.x, start.y, heading, goal.x, goal.y));
+  while (world->clock().time < 4) world->step();
+  constexpr double radius = 0.164;  // m, of its bumper
+  const Pose end = pose_of(*world, "r");
+  CHECK(dot(wall - Vec2{end.x, end.y}, direction(heading)) == near(radius, 0.01));
+  CHECK(has_flag(*world, "r", flag::ever_collided));
+}
+
 TEST_CASE("a Mid-360's rays in the warehouse have their reference count and mean") {
   if (!has_shared()) return;
   const WorldPtr world = load_scene(warehouse);
