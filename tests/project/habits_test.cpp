@@ -44,8 +44,8 @@ std::uint64_t hash_of(const fs::path& file) {
 TEST_CASE("the examples run alike however and wherever they are saved") {
   const TempDir folder;
   const fs::path home = folder.path() / "Mes mondes (été) 世界";
-  fs::copy(source_dir / "worlds", home);
-  for (const fs::path& file : files_under(source_dir / "worlds", ".yaml")) {
+  fs::copy(source_dir / "worlds", home, fs::copy_options::recursive);
+  for (const fs::path& file : example_worlds()) {
     const std::string text = "# Größe\n" + read(file), name = home / "a copy.YAML";
     const std::uint64_t clean = hash_of(file);
     for (const std::string& saved : {"\xEF\xBB\xBF" + replaced(text, "\n", "\r\n"),
@@ -86,7 +86,7 @@ TEST_CASE("a program in a decimal-comma locale gets the same runs and pictures")
   succeeds(run({"localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"}));
   const auto results = [&] {
     std::vector<std::string> all;
-    for (const fs::path& file : files_under(source_dir / "worlds", ".yaml")) {
+    for (const fs::path& file : example_worlds()) {
       const WorldPtr world = make_host()->load({.path = file.string(), .headless = true});
       world->step(25);
       all.push_back(fmt::format("{} {} {}", file.string(), world->hash(), world->resolved()));

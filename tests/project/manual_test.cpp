@@ -43,7 +43,7 @@ sim() { if [[ $* == *window* ]]; then "$0" "$@" --steps 5; else "$0" "$@"; fi; }
     if (commands.empty()) continue;
     CAPTURE(page, commands);
     const TempDir folder;
-    fs::copy(source_dir / "worlds", folder / "worlds");
+    fs::copy(source_dir / "worlds", folder / "worlds", fs::copy_options::recursive);
     succeeds(run({"xvfb-run", "-a", "bash", "-c", prelude + commands, sim_path, build_dir},
                  {.folder = folder.path(),
                   .environment = {"WAYLAND_DISPLAY", "LSAN_OPTIONS=detect_leaks=0"}}));

@@ -36,7 +36,7 @@ TEST_CASE("every corpus world runs from any folder, or says why not") {
 }
 
 TEST_CASE("every example says what it shows, and runs without a warning") {
-  const std::vector<fs::path> worlds = files_under(source_dir / "worlds", ".yaml");
+  const std::vector<fs::path> worlds = example_worlds();
   REQUIRE(!worlds.empty());
   for (const fs::path& world : worlds) {
     CAPTURE(world);

@@ -35,6 +35,13 @@ std::vector<fs::path> files_under(const fs::path& folder, std::string_view exten
   return files;
 }
 
+std::vector<fs::path> example_worlds() {
+  const fs::path folder = source_dir / "worlds";
+  std::vector<fs::path> worlds = files_under(folder, ".yaml");
+  std::erase_if(worlds, [&](const fs::path& file) { return file.parent_path() != folder; });
+  return worlds;
+}
+
 TempDir::TempDir() {
   std::string pattern = fs::temp_directory_path() / "paddock-test-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) FAIL("cannot make " << pattern);

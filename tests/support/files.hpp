@@ -18,6 +18,8 @@ bool has_shared();
 std::string read(const fs::path& file);
 /// Those under `folder` with this extension, in order.
 std::vector<fs::path> files_under(const fs::path& folder, std::string_view extension);
+/// The world files in worlds/, which also has their models.
+std::vector<fs::path> example_worlds();
 
 /// A new folder that goes, with all that is in it, when this does.
 class TempDir {

@@ -1,5 +1,6 @@
 #include <paddock/text.hpp>
 #include <regex>
+#include <set>
 
 #include "support/catch.hpp"
 #include "support/json.hpp"
@@ -8,14 +9,17 @@ namespace test {
 namespace {
 
 TEST_CASE("every tool is registered, and has a summary and short help") {
-  std::size_t written = 0, listed = 0;
-  const std::regex definition(R"(\btool<[\w:]+>\()");
-  std::vector<fs::path> files = files_under(source_dir / "tools", ".cpp");
-  for (const fs::path& file : files_under(source_dir / "plugins", ".cpp")) files.push_back(file);
-  for (const fs::path& file : files) {
-    const std::string text = read(file);
-    written += static_cast<std::size_t>(
-        std::distance(std::sregex_iterator(text.begin(), text.end(), definition), {}));
+  std::set<std::string> written, listed;
+  const std::regex definition(R"re(\btool<[\w:<>]+>\(\s*"([^"]+)")re");
+  for (const char* folder : {"tools", "plugins"}) {
+    for (const char* extension : {".cpp", ".hpp"}) {
+      for (const fs::path& file : files_under(source_dir / folder, extension)) {
+        const std::string text = read(file);
+        for (std::sregex_iterator match(text.begin(), text.end(), definition), end; match != end;
+             ++match)
+          written.insert(match->str(1));
+      }
+    }
   }
   const std::string overview = succeeds(sim({"--help"}));
   const Json list = sim_json({"plugin", "list"});
@@ -26,7 +30,7 @@ TEST_CASE("every tool is registered, and has a summary and short help") {
     CHECK_THAT(succeeds(sim({"plugin", "show", plugin["kind"].get<std::string>() + "/" + name})),
                has(summary));
     if (plugin["kind"] != "tool") continue;
-    ++listed;
+    listed.insert(name);
     std::vector<std::string> words;
     for (const std::string_view word : paddock::split(name, ' ')) words.emplace_back(word);
     CHECK_THAT(overview, has("  " + words[0]));

@@ -12,7 +12,7 @@ const std::string sample_world = source_dir / "tests/core/storage/v1.yaml",
 TEST_CASE("100 steps, a save, a load and 100 more are 200 steps") {
   const TempDir folder;
   const std::string state = folder / "s.state";
-  for (const fs::path& world : files_under(source_dir / "worlds", ".yaml")) {
+  for (const fs::path& world : example_worlds()) {
     CAPTURE(world);
     const auto run_for = [&](const char* steps, const char* option, const std::string& value) {
       return sim_json(
