@@ -7,6 +7,7 @@
 
 #include "../body_keys_3d.hpp"
 #include "../common/hull.hpp"
+#include "../common/prisms.hpp"
 
 namespace extruded {
 namespace {
@@ -38,6 +39,7 @@ class Extruder {
   void add(Index i, const BodyProperties& object, Pose pose) {
     const Bodies& bodies = world_.bodies();
     object_ = object;
+    index_ = i;
     const bool moves = i < bodies.moving;
     const bool has_model = !object_.model_file.empty();
     name_ = escape_xml(body_name(world_, i));
@@ -53,22 +55,19 @@ class Extruder {
     const contact::Hull hull(shape);
     if (moves) add_joints(pose, shape.centroid, hull.gyration);
     if (bodies.is(i, flag::map)) {
-      add_map(i);
+      add_prisms(contact::prisms_of_map(world_.geometry(), line_width));
     } else if (!has_model) {
-      for (const contact::Hull::Span& piece : hull.pieces) {
-        std::vector<Vec2> points;
-        for (const Vec2 point : std::span(hull.points).subspan(piece.first, piece.count))
-          points.push_back(point + shape.centroid);
-        add_piece(points, piece.radius);
-      }
+      add_prisms(contact::prisms_of(shape, line_width));
     }
+    end_batch();
+    is_batching_ = false;
     bodies_ += "</body>\n";
   }
 
-  std::string finish() const {
+  Extrusion finish() {
     const Box extent = world_.extent();
     const Vec2 middle = 0.5 * (extent.low + extent.high), half = extent.high - middle;
-    return fmt::format(
+    std::string mjcf = fmt::format(
         R"(<mujoco model="paddock">
 <compiler angle="radian"/>
 <option timestep="{}" gravity="0 0 {}" cone="elliptic" impratio="10" jacobian="sparse"/>
@@ -85,12 +84,30 @@ class Extruder {
 )",
         timestep_, -world_.keys<WorldPhysicsKeys>().gravity, memory(), classes, meshes_, middle.x,
         middle.y, half.x, half.y, bodies_, actuators_);
+    return {std::move(mjcf), std::move(batches_)};
   }
 
  private:
+  /// An object's first batch of geoms stands in the main text.
+  void end_batch() {
+    if (is_batching_) {
+      batches_.push_back(
+          {index_, fmt::format(R"(<mujoco><compiler angle="radian"/>{}<asset>{}</asset>
+<worldbody>{}</worldbody></mujoco>)",
+                               classes, batch_meshes_, batch_geoms_)});
+    } else {
+      meshes_ += batch_meshes_;
+      bodies_ += batch_geoms_;
+    }
+    is_batching_ = true;
+    batch_meshes_.clear();
+    batch_geoms_.clear();
+    batch_start_ = geoms_;
+  }
+
   /// Bytes for a step's contacts and scratch. Pages that it doesn't touch cost nothing.
   std::size_t memory() const {
-    constexpr std::size_t least = 16 << 20, for_each_mover = 128 << 10, for_each_pair = 8;
+    constexpr std::size_t least = 16 << 20, for_each_mover = 128 << 10, for_each_pair = 64;
     const Bodies& bodies = world_.bodies();
     return least + for_each_mover * bodies.moving + for_each_pair * bodies.size * bodies.size;
   }
@@ -131,7 +148,7 @@ class Extruder {
                            : lost == infinity ? 4
                                               : std::max(lost / std::hypot(pi, lost), 0.02);
     const Color color = object_.color;
-    bodies_ +=
+    batch_geoms_ +=
         fmt::format(R"(<geom class="{}" {} friction="{} 0 0" solref="{} {}" rgba="{} {} {} 1"{}/>)"
                     "\n",
                     role, form, object_.friction, 2.5 * timestep_ / std::min(damping, 1.0), damping,
@@ -143,83 +160,61 @@ class Extruder {
     if (is_solid_) add_geom("side", side, side == foot);
     if (const bool is_shown = !is_solid_ || side != foot; has_feet_ || is_shown)
       add_geom(has_feet_ ? "foot" : "ghost", foot, is_shown);
+    constexpr std::size_t batch_size = 1000;
+    if (geoms_ - batch_start_ >= batch_size) end_batch();
   }
 
-  void add_box(Vec2 center, Vec2 half, double angle) {
-    const std::string box =
-        fmt::format(R"(type="box" pos="{} {} {}" size="{} {} {}" euler="0 0 {}")", center.x,
-                    center.y, height_ / 2, half.x, half.y, height_ / 2, angle);
+  void add_prisms(std::span<const contact::Prism> prisms) {
+    for (const contact::Prism& prism : prisms) {
+      switch (prism.form) {
+        case contact::Prism::Form::rectangle: add_box(prism); break;
+        case contact::Prism::Form::disc: add_disc(prism); break;
+        case contact::Prism::Form::polygon: add_polygon(prism); break;
+      }
+    }
+  }
+
+  void add_box(const contact::Prism& prism) {
+    const std::string box = fmt::format(
+        R"(type="box" pos="{} {} {}" size="{} {} {}" euler="0 0 {}")", prism.pose.x, prism.pose.y,
+        height_ / 2, prism.half_size.x, prism.half_size.y, height_ / 2, prism.pose.theta);
     add_geoms(box, box);
   }
 
-  void add_piece(std::span<const Vec2> points, double radius) {
-    if (points.size() == 1) {
-      constexpr double least_radius = 1e-4;  // m; MuJoCo refuses a geom of no size
-      radius = std::max(radius, least_radius);
-      // MuJoCo meets a capsule exactly, and a cylinder only by iteration.
-      const std::string place = fmt::format(R"(pos="{} {} {}" size="{} {}")", points[0].x,
-                                            points[0].y, height_ / 2, radius, height_ / 2);
-      return add_geoms(R"(type="capsule" )" + place, R"(type="cylinder" )" + place);
-    }
-    const Vec2 along = points[1] - points[0];
-    const double angle = std::atan2(along.y, along.x);
-    if (points.size() == 2)
-      return add_box(points[0] + 0.5 * along, {length(along) / 2, line_width / 2}, angle);
-    if (const Vec2 across = points.back() - points[0];
-        points.size() == 4 && std::abs(dot(along, across)) < 1e-9 &&
-        length(points[1] + across - points[2]) < 1e-9)
-      return add_box(points[0] + 0.5 * (along + across), {length(along) / 2, length(across) / 2},
-                     angle);
-    meshes_ += fmt::format(R"(<mesh name="{}" vertex=")", geoms_);
-    for (const Vec2 point : points)
-      meshes_ += fmt::format("{0} {1} 0 {0} {1} {2} ", point.x, point.y, height_);
-    meshes_ += "\"/>\n";
-    const std::string mesh = fmt::format(R"(type="mesh" mesh="{}")", geoms_);
-    add_geoms(mesh, mesh);
+  /// MuJoCo meets a capsule exactly, and a cylinder only by iteration.
+  void add_disc(const contact::Prism& prism) {
+    const std::string place =
+        fmt::format(R"(pos="{} {} {}" size="{} {}")", prism.pose.x, prism.pose.y, height_ / 2,
+                    prism.half_size.x, height_ / 2);
+    add_geoms(R"(type="capsule" )" + place, R"(type="cylinder" )" + place);
   }
 
-  void add_map(Index map) {
-    const Grid& grid = world_.geometry().grid();
-    const Vec2 cell = grid.cell_size();
-    std::vector<std::uint8_t> left(grid.cells.begin(), grid.cells.end());
-    for (std::size_t first = 0; first < left.size(); ++first) {
-      if (left[first] == 0) continue;
-      const std::size_t column = first % grid.columns, row = first / grid.columns;
-      std::size_t width = 1, height = 0;
-      while (column + width < grid.columns && left[first + width] != 0) ++width;
-      for (; row + height < grid.rows; ++height) {
-        const std::span<std::uint8_t> run(&left[first + height * grid.columns], width);
-        if (std::ranges::count(run, 0) > 0) break;
-        std::ranges::fill(run, 0);
-      }
-      const Vec2 half{cell.x * static_cast<double>(width) / 2,
-                      cell.y * static_cast<double>(height) / 2};
-      add_box(grid.extent.low +
-                  Vec2{cell.x * static_cast<double>(column), cell.y * static_cast<double>(row)} +
-                  half,
-              half, 0);
-    }
-    const Box extent = world_.extent();
-    world_.geometry().walls(extent.low, 10 * length(extent.size()), {}, [&](const Wall& wall) {
-      if (wall.object == map && wall.two_sided) add_piece(std::array{wall.a, wall.b}, 0);
-    });
+  void add_polygon(const contact::Prism& prism) {
+    batch_meshes_ += fmt::format(R"(<mesh name="{}" vertex=")", geoms_);
+    for (const Vec2 point : prism.corners)
+      batch_meshes_ += fmt::format("{0} {1} 0 {0} {1} {2} ", point.x, point.y, height_);
+    batch_meshes_ += "\"/>\n";
+    const std::string mesh = fmt::format(R"(type="mesh" mesh="{}")", geoms_);
+    add_geoms(mesh, mesh);
   }
 
   const World& world_;
   const SceneKeys& keys_;
   double timestep_;
   std::string bodies_, meshes_, actuators_;
+  std::vector<Extrusion::Batch> batches_;
   std::size_t geoms_ = 0;
 
   // Of the object that is being added.
   BodyProperties object_;
-  std::string name_;
+  Index index_ = 0;
+  std::string name_, batch_meshes_, batch_geoms_;
+  std::size_t batch_start_ = 0;  // in geoms
   double height_ = 0;
-  bool has_feet_ = false, is_solid_ = true;
+  bool has_feet_ = false, is_solid_ = true, is_batching_ = false;
 };
 
-/// The MJCF of all but the objects' own models.
-std::string extrude(const World& world, const SceneKeys& keys, bool is_in_place) {
+Extrusion extrude(const World& world, const SceneKeys& keys, bool is_in_place) {
   const Bodies& bodies = world.bodies();
   // MuJoCo's compiler takes time by the square of this.
   if (bodies.size > most_objects)
@@ -262,24 +257,33 @@ std::set<std::string> Scene::inputs(const World& world) {
   return paths;
 }
 
-mujoco::SpecPtr Scene::assemble(const World& world, const std::string& shapes) {
+mujoco::SpecPtr Scene::assemble(const World& world, const Extrusion& shapes) {
   using mujoco::mj;
-  mujoco::SpecPtr spec = mujoco::parse_mjcf(shapes, "the scene");
+  const std::string what = "the scene";
+  mujoco::SpecPtr spec = mujoco::parse_mjcf(shapes.mjcf, what);
+  const auto new_frame = [&](Index i) {
+    mjsBody* const body = mj().mjs_findBody(spec.get(), body_name(world, i).c_str());
+    return mj().mjs_addFrame(body, nullptr)->element;
+  };
   const std::vector<BodyProperties> properties = body_properties(world);
   for (Index i = 0; i < properties.size(); ++i) {
     const std::string& path = properties[i].model_file;
     if (path.empty()) continue;
-    mjsBody* const body = mj().mjs_findBody(spec.get(), body_name(world, i).c_str());
-    mujoco::attach(*spec, mj().mjs_addFrame(body, nullptr)->element,
-                   *own_model(world, path).file.spec, fmt::format("{}/", world.bodies().id[i]),
-                   path);
+    const std::string prefix = fmt::format("{}/", world.bodies().id[i]);
+    mujoco::attach(*spec, new_frame(i), *own_model(world, path).file.spec, prefix, path);
+  }
+  for (std::size_t k = 0; k < shapes.batches.size(); ++k) {
+    const Extrusion::Batch& batch = shapes.batches[k];
+    mujoco::attach(*spec, new_frame(batch.object), *mujoco::parse_mjcf(batch.mjcf, what),
+                   fmt::format("batch{}/", k), what);
   }
   return spec;
 }
 
 std::shared_ptr<const mjModel> Scene::model(const World& world) {
-  const std::string shapes = extrude(world, keys_, false);
-  std::string identity = shapes;
+  const Extrusion shapes = extrude(world, keys_, false);
+  std::string identity = shapes.mjcf;
+  for (const Extrusion::Batch& batch : shapes.batches) identity += batch.mjcf;
   for (const BodyProperties& object : body_properties(world)) {
     const std::string& path = object.model_file;
     identity += fmt::format("{} {}\n", path, path.empty() ? 0 : own_model(world, path).digest);

@@ -30,6 +30,18 @@ struct SceneKeys {
   }
 };
 
+/// The MJCF of all but the objects' own models.
+struct Extrusion {
+  /// More geoms of one object. MuJoCo takes time by the square of those in a text.
+  struct Batch {
+    Index object = 0;
+    std::string mjcf;
+  };
+
+  std::string mjcf;
+  std::vector<Batch> batches;
+};
+
 /// The children of MuJoCo's world are the objects, in their order. One that moves has the joints x,
 /// y, z if it is passive, and theta; a driven one has a velocity actuator on each, in the same
 /// order.
@@ -48,7 +60,7 @@ class Scene {
  private:
   const OwnModel& own_model(const World& world, const std::string& path);
   /// Parses the extruded shapes, and attaches the objects' own models.
-  mujoco::SpecPtr assemble(const World& world, const std::string& shapes);
+  mujoco::SpecPtr assemble(const World& world, const Extrusion& shapes);
 
   SceneKeys keys_;
   std::map<std::string, OwnModel> own_models_;  // as they were first read
