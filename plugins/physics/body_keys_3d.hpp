@@ -63,6 +63,7 @@ struct ModelKeys {
   Base base = Base::automatic;
   double scale = 1;
   bool manifest = true, motors = false;
+  std::string model_digest;
 
   using K = ModelKeys;
   static constexpr std::array params{
@@ -74,7 +75,9 @@ struct ModelKeys {
           .one_of("auto free fixed kinematic"),
       param<&K::motors>("motors", "Gives a URDF's joints torque motors in place of servos"),
       param<&K::scale>("scale", "Of a model without joints").between(1e-3, 1e3),
-      param<&K::manifest>("manifest", "Takes keys from NAME.manifest.yaml beside each model")};
+      param<&K::manifest>("manifest", "Takes keys from NAME.manifest.yaml beside each model"),
+      param<&K::model_digest>("model_digest",
+                              "Set by 3D physics, to the version of the files that it has read")};
 };
 
 struct ConveyorKeys {

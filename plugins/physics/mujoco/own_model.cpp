@@ -1,8 +1,5 @@
 #include "own_model.hpp"
 
-#include <boost/container_hash/hash.hpp>
-#include <paddock/text.hpp>
-
 namespace extruded {
 namespace {
 
@@ -17,7 +14,7 @@ bool is_left_out(mjsElement* element) {
 }  // namespace
 
 OwnModel::OwnModel(const std::string& path, std::span<const std::string> model_path)
-    : file(mujoco::read_model_file(path, model_path)) {
+    : file(mujoco::read_model_file(path, model_path)), digest(mujoco::digest_of(file)) {
   mujoco::add_missing_floor(*file.spec);
   mujoco::compile(*file.spec, path);  // attaching would pass over some of its errors
   for (const mjtObj type : {mjOBJ_KEY, mjOBJ_SENSOR, mjOBJ_LIGHT, mjOBJ_JOINT, mjOBJ_GEOM}) {
@@ -26,9 +23,6 @@ OwnModel::OwnModel(const std::string& path, std::span<const std::string> model_p
     }
   }
   file.spec->nkey = 0;
-  constexpr std::size_t most_bytes = std::size_t{1} << 30;
-  for (const std::string& input : file.inputs)
-    boost::hash_combine(digest, std::hash<std::string>()(paddock::read_file(input, most_bytes)));
 }
 
 }  // namespace extruded

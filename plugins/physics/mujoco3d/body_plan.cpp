@@ -24,7 +24,8 @@ void plan_shape(BodyPlan& plan, const Shape& shape, Role role, const BodyPropert
   if (role != Role::still)
     plan.mount = role == Role::loose && object.mass < infinity ? Mount::free : Mount::kinematic;
   // A loose thing is no higher than it is wide, so that it doesn't topple at a touch.
-  const double usual = plan.mount == Mount::free ? std::min(keys.height, 2 * shape.radius) : keys.height;
+  const double usual =
+      plan.mount == Mount::free ? std::min(keys.height, 2 * shape.radius) : keys.height;
   plan.height = plan.keys.height.value_or(usual);
   plan.mass = plan.mount == Mount::free ? object.mass : 0;
 }
@@ -36,17 +37,18 @@ std::string BodyPlan::structure() const {
   if (!robot) return text;
   const mjModel& m = *robot->model;
   for (const JointInfo& joint : robot->joints) text.append(" ").append(joint.name);
-  return fmt::format("{} {} {} {} {} {} {} {}", text, m.nbody, m.nq, m.nv, m.nu, m.na, m.nsensordata, m.nhistory);
+  return fmt::format("{} {} {} {} {} {} {} {}", text, m.nbody, m.nq, m.nv, m.nu, m.na,
+                     m.nsensordata, m.nhistory);
 }
 
 std::string BodyPlan::summary() const {
   std::string text = fmt::format("{} {} {} {} {} {} {} {} {} {}", name, static_cast<int>(form),
-                                 static_cast<int>(mount), robot ? robot->identity : "", height, mass,
-                                 friction, has_own_friction, collides, prisms.size());
+                                 static_cast<int>(mount), robot ? robot->identity : "", height,
+                                 mass, friction, has_own_friction, collides, prisms.size());
   if (is_scenery()) text += fmt::format(" {}", to_numbers(root_pose(start)));
   for (const contact::Prism& prism : prisms) {
-    text += fmt::format(" {} {} {} {} {} {}", static_cast<int>(prism.form), prism.pose.x, prism.pose.y,
-                        prism.pose.theta, prism.half_size.x, prism.half_size.y);
+    text += fmt::format(" {} {} {} {} {} {}", static_cast<int>(prism.form), prism.pose.x,
+                        prism.pose.y, prism.pose.theta, prism.half_size.x, prism.half_size.y);
     for (const Vec2 corner : prism.corners) text += fmt::format(" {} {}", corner.x, corner.y);
   }
   return text;
@@ -106,8 +108,7 @@ std::vector<BodyPlan> plan_bodies(const World& world, const PhysicsKeys& keys) {
     plan.start = bodies.pose(i);
     if (plan.keys.door || !body_keys.model_file.empty()) {
       plan.form = BodyPlan::Form::model;
-      plan.robot = robot_model({body_keys, plan.keys, world.keys<ModelKeys>(i), role, folders},
-                               Freshness::as_last_read);
+      plan.robot = robot_model({body_keys, plan.keys, world.keys<ModelKeys>(i), role, folders});
       plan.mount = plan.robot->mount;
     } else if (plan.keys.person) {
       plan.form = BodyPlan::Form::person;

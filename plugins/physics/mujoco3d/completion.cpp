@@ -27,14 +27,17 @@ class Completion {
     for (const char* key : {"model_file", "scale", "door", "manifest"}) {
       const Node* const value = entry_->find(key);
       if (value != nullptr && value->is_list())
-        return fail(fmt::format("in 3D, objects that differ in '{}' need entries of their own", key), key);
+        return fail(
+            fmt::format("in 3D, objects that differ in '{}' need entries of their own", key), key);
     }
     try {
       if (read_keys() && model_.manifest && !body_.model_file.empty()) add_manifests();
       if (read_keys()) complete_model();
     } catch (const Error& error) {
-      fail(error.what(), entry_->find(split(error.key(), '.').front()) != nullptr && error.key() != "name"
-                             ? error.key() : "model_file");
+      fail(error.what(),
+           entry_->find(split(error.key(), '.').front()) != nullptr && error.key() != "name"
+               ? error.key()
+               : "model_file");
     }
     return *entry_;
   }
@@ -84,7 +87,8 @@ class Completion {
     if (!translation_.reader.read(first_object(), body_3d_) || !body_3d_.person) return;
     constexpr double radius = 0.25, speed = 1.2;  // m and m/s
     if (lacks_shape()) set_default("shape", mapping({&text("radius"), &number(radius)}));
-    const bool walks = entry_->find("behavior") != nullptr || entry_->find("group_behavior") != nullptr;
+    const bool walks =
+        entry_->find("behavior") != nullptr || entry_->find("group_behavior") != nullptr;
     if (!walks || entry_->find("kinematics") != nullptr) return;
     set_default("kinematics", text("omni"));
     set_default("vel_min", list(std::array{&number(-speed), &number(-speed)}));
@@ -100,11 +104,13 @@ class Completion {
     for (std::size_t k = 0; k < model_.attach.size(); ++k) {
       const Node* home = nullptr;
       entry_ = &with_manifest(*entry_, model_.attach[k].model_file, true, translation_, &home);
-      if (home != nullptr && attachments[k]->is_mapping() && attachments[k]->find("home") == nullptr)
+      if (home != nullptr && attachments[k]->is_mapping() &&
+          attachments[k]->find("home") == nullptr)
         attachments[k] = &with_key(tree_, *attachments[k], text("home"), *home);
     }
     if (given != nullptr)
-      entry_ = &with_key(tree_, *entry_, text("attach"), tree_.collection(Node::Form::list, attachments, given->location));
+      entry_ = &with_key(tree_, *entry_, text("attach"),
+                         tree_.collection(Node::Form::list, attachments, given->location));
     // So that an edit, or the world as it is stored, doesn't take them again.
     entry_ = &with_key(tree_, *entry_, text("manifest"), text("false"));
   }
@@ -125,19 +131,24 @@ class Completion {
   void complete_model() {
     ModelPathKey world;
     translation_.reader.read(translation_.reader.world(), world);
-    const Recipe recipe(body_, body_3d_, model_, role(), folders_of(world.model_path));
-    const std::shared_ptr<const RobotModel> robot = robot_model(recipe, Freshness::check_files);
+    Recipe recipe(body_, body_3d_, model_, role(), folders_of(world.model_path));
+    if (translation_.section == Section::file) recipe.digest.clear();
+    const std::shared_ptr<const RobotModel> robot = robot_model(recipe);
+    if (!recipe.door) entry_ = &with_key(tree_, *entry_, text("model_digest"), text(robot->digest));
     if (recipe.role == Role::standing && robot->mount != Mount::fixed)
       set_default("kinematics", text("passive"));
     if (translation_.section != Section::file) return;
 
     const Location place = entry_->locate("model_file");
     for (const std::string& notice : robot->notices) translation_.messages.notice(place, notice);
-    for (const std::string& warning : robot->warnings) translation_.messages.warning(place, warning);
+    for (const std::string& warning : robot->warnings)
+      translation_.messages.warning(place, warning);
     const bool is_moved_by_forces = robot->mount == Mount::free || robot->mount == Mount::planar;
-    if (is_moved_by_forces && entry_->find("behavior") != nullptr && entry_->find("controllers") == nullptr)
-      translation_.messages.warning(place, "nothing turns this object's commands into forces; give it "
-                                           "'controllers', or 'base: kinematic'");
+    if (is_moved_by_forces && entry_->find("behavior") != nullptr &&
+        entry_->find("controllers") == nullptr)
+      translation_.messages.warning(place,
+                                    "nothing turns this object's commands into forces; give it "
+                                    "'controllers', or 'base: kinematic'");
     if (lacks_shape()) add_footprint(*robot);
   }
 
@@ -146,9 +157,9 @@ class Completion {
     for (const Vec2 corner : footprint_of(robot, from_rpy(body_3d_.rpy)))
       vertices.push_back(&list(std::array{&number(corner.x), &number(corner.y)}));
     constexpr double speck = 0.01;  // m, for a model with nothing to touch or see
-    set_default("shape", vertices.size() < 3
-                             ? mapping({&text("radius"), &number(speck)})
-                             : mapping({&text("name"), &text("polygon"), &text("vertices"), &list(vertices)}));
+    set_default("shape", vertices.size() < 3 ? mapping({&text("radius"), &number(speck)})
+                                             : mapping({&text("name"), &text("polygon"),
+                                                        &text("vertices"), &list(vertices)}));
   }
 
   const Node* entry_;
@@ -177,8 +188,9 @@ void complete_entries(Translation& translation) {
     std::vector<const Node*> entries;
     for (const Node* entry : as_list(file.items[2 * k + 1])) entries.push_back(completed(*entry));
     if (entries.empty()) continue;
-    const Node& changed = section.is_list() ? translation.tree.collection(Node::Form::list, entries, section.location)
-                                            : *entries.front();
+    const Node& changed =
+        section.is_list() ? translation.tree.collection(Node::Form::list, entries, section.location)
+                          : *entries.front();
     translation.root = &with_key(translation.tree, *translation.root, file.key(k), changed);
   }
 }

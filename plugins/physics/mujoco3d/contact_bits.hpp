@@ -1,5 +1,5 @@
-// Who touches whom. Two geoms collide if the contype of one shares a bit with the conaffinity of the
-// other. The low bits are the models' own, and still decide whether a robot touches itself.
+// Who touches whom. Two geoms collide if the contype of one shares a bit with the conaffinity of
+// the other. The low bits are the models' own, and still decide whether a robot touches itself.
 #pragma once
 
 #include "../mujoco_library/api.hpp"
@@ -12,6 +12,13 @@ inline constexpr int object_bits = ((1 << object_bit_count) - 1) << first_object
 inline constexpr int model_bits = (1 << first_object_bit) - 1;
 /// For a geom that meets the floor, and nothing of its own model.
 inline constexpr int floor_bit = 1 << 30;
+
+/// A contact's `condim`, given its sliding friction. MuJoCo's solver blows up on a cone of friction
+/// that has next to no width, so such a contact has only its normal force.
+inline int contact_dimension(double friction, int usual) {
+  constexpr double least_friction = 1e-4;
+  return friction < least_friction ? 1 : usual;
+}
 
 inline bool collides(const mjsGeom& geom) { return (geom.contype | geom.conaffinity) != 0; }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "contact_bits.hpp"
+
 namespace mujoco3d {
 namespace {
 
@@ -22,12 +24,16 @@ struct FaultyPart {
     for (int k = 0; k < own.geoms.count; ++k) {
       const int geom = own.geoms.first + k;
       // The robot's own model has the floor as its first geom.
-      if (name.empty() || is_named(mjOBJ_GEOM, k + 1) || std::ranges::count(links, m.geom_bodyid[geom]) > 0)
+      if (name.empty() || is_named(mjOBJ_GEOM, k + 1) ||
+          std::ranges::count(links, m.geom_bodyid[geom]) > 0)
         geoms.push_back(geom);
     }
     for (int k = own.actuators.first; const ActuatorInfo& actuator : body.actuators()) {
-      const auto is_its_joint = [&](std::size_t joint) { return body.joints()[joint].name == name; };
-      if (name.empty() || actuator.name == name || std::ranges::any_of(actuator.moved_joints, is_its_joint))
+      const auto is_its_joint = [&](std::size_t joint) {
+        return body.joints()[joint].name == name;
+      };
+      if (name.empty() || actuator.name == name ||
+          std::ranges::any_of(actuator.moved_joints, is_its_joint))
         actuators.push_back(k);
       ++k;
     }
@@ -37,8 +43,8 @@ struct FaultyPart {
 void check_fault(const Body& body, const FaultKeys& fault, const FaultyPart& part) {
   const auto require = [&](bool is_wanted, const std::vector<int>& found, const char* what) {
     if (!is_wanted || !found.empty()) return;
-    throw Error(fmt::format("the fault '{}' of {} can't work, as {} has no {}{}", fault.name, body.plan.name,
-                            body.file().empty() ? "its shape" : body.file(), what,
+    throw Error(fmt::format("the fault '{}' of {} can't work, as {} has no {}{}", fault.name,
+                            body.plan.name, body.file().empty() ? "its shape" : body.file(), what,
                             fault.part.empty() ? "" : " '" + fault.part + "'"),
                 "name");
   };
@@ -53,6 +59,7 @@ void change_contacts(mjModel& m, const FaultKeys& fault, int geom) {
   const bool passes = fault.collides == false;
   if (fault.friction) {
     m.geom_friction[3 * geom] = *fault.friction;
+    m.geom_condim[geom] = contact_dimension(*fault.friction, m.geom_condim[geom]);
     m.geom_priority[geom] = above_all;
   }
   if (passes) {
@@ -61,7 +68,10 @@ void change_contacts(mjModel& m, const FaultKeys& fault, int geom) {
   }
   for (int pair = 0; pair < m.npair; ++pair) {
     if (m.pair_geom1[pair] != geom && m.pair_geom2[pair] != geom) continue;
-    if (fault.friction) std::fill_n(&m.pair_friction[5 * pair], 2, *fault.friction);
+    if (fault.friction) {
+      std::fill_n(&m.pair_friction[5 * pair], 2, *fault.friction);
+      m.pair_dim[pair] = contact_dimension(*fault.friction, m.pair_dim[pair]);
+    }
     if (passes) m.pair_margin[pair] = never;
   }
 }
@@ -82,7 +92,8 @@ void apply_faults(const Body& body, Engine& engine) {
     }
     if (!fault.mass) continue;
     for (const int link : part.links) {
-      if (m.body_mass[link] > 0) put(*fault.mass / m.body_mass[link] * vec3_at(m.body_inertia, link), m.body_inertia, link);
+      if (m.body_mass[link] > 0)
+        put(*fault.mass / m.body_mass[link] * vec3_at(m.body_inertia, link), m.body_inertia, link);
       m.body_mass[link] = *fault.mass;
     }
     mj().mj_setConst(&m, engine.data);
@@ -93,10 +104,12 @@ void set_belt_speed(const Body& body, Engine& engine, double speed) {
   mjModel& m = engine.own_model();
   m.flg_surfacevel = true;
   // A geom of the world is turned as its object is, and a mesh's axes are its own besides.
-  const Vec3 velocity = (body.plan.is_scenery() ? body.pose(Body::base).rotation : Quaternion{}).turn({speed, 0, 0});
+  const Vec3 velocity =
+      (body.plan.is_scenery() ? body.pose(Body::base).rotation : Quaternion{}).turn({speed, 0, 0});
   for (int geom = body.slices.geoms.first; geom < body.slices.geoms.end(); ++geom) {
     Quaternion turn = quaternion_at(m.geom_quat, geom);
-    for (int link = m.geom_bodyid[geom]; link > body.slices.bodies.first; link = m.body_parentid[link])
+    for (int link = m.geom_bodyid[geom]; link > body.slices.bodies.first;
+         link = m.body_parentid[link])
       turn = quaternion_at(m.body_quat, link) * turn;
     put(turn.inverse().turn(velocity), m.geom_surfacevel, 2 * geom);
   }

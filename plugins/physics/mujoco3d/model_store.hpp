@@ -7,12 +7,9 @@
 
 namespace mujoco3d {
 
-enum class Freshness : std::uint8_t {
-  check_files,  ///< When a world is read.
-  as_last_read  ///< So that a clone is the same, whatever has become of the files.
-};
-
-std::shared_ptr<const RobotModel> robot_model(const Recipe& recipe, Freshness freshness);
+/// With the recipe's digest, a clone or an edit gets the model of its world, whatever has become of
+/// the files since.
+std::shared_ptr<const RobotModel> robot_model(const Recipe& recipe);
 
 /// Hold it while a shared specification is copied or compiled.
 std::recursive_mutex& compiler_mutex();

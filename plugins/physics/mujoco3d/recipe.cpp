@@ -19,8 +19,10 @@ Home::Home(Setting setting, std::string own_key) : key(std::move(own_key)) {
   const auto number = [&](const Node& item) {
     const std::optional<double> value = item.number();
     if (!value || !std::isfinite(*value))
-      throw Error("'home' takes a keyframe's name, a list of numbers, or a mapping from joints' "
-                  "names to numbers", key);
+      throw Error(
+          "'home' takes a keyframe's name, a list of numbers, or a mapping from joints' "
+          "names to numbers",
+          key);
     return *value;
   };
   if (node->is_scalar()) keyframe = node->text;
@@ -41,13 +43,15 @@ Recipe::Recipe(const BodyKeys& body, const BodyKeys3d& body_3d, const ModelKeys&
       scale(model.scale),
       has_motors(model.motors),
       friction(body.friction),
-      model_path(std::move(folders)) {
+      model_path(std::move(folders)),
+      digest(model.model_digest) {
   constexpr double usual_door_height = 2;  // m
   if (door) door_height = body_3d.height.value_or(usual_door_height);
   if (door && !file.empty()) throw Error("a door takes no 'model_file'", "door");
   if (body.mass.value_or(infinity) < infinity) mass = body.mass;
   for (const AttachKeys& keys : model.attach) {
-    attachments.push_back({keys.model_file, keys.site,
+    attachments.push_back({keys.model_file,
+                           keys.site,
                            {{keys.pos[0], keys.pos[1], keys.pos[2]}, from_rpy(keys.rpy)},
                            Home(keys.home, fmt::format("attach.{}.home", attachments.size()))});
   }
@@ -60,7 +64,8 @@ std::string Recipe::summary() const {
   if (rail) text += fmt::format(" rail {} {}", rail->axis, rail->range);
   if (door) {
     text += fmt::format(" door {} {} {} {} {} {} {}", door->width, door_height, door->max_angle,
-                        door->kp, door->kd, static_cast<int>(door->hinge_side), static_cast<int>(door->swing));
+                        door->kp, door->kd, static_cast<int>(door->hinge_side),
+                        static_cast<int>(door->swing));
   }
   for (const Attachment& part : attachments) {
     text += fmt::format(" with {} {} {} {}", part.file, part.site, to_numbers(part.offset),

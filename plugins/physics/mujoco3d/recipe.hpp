@@ -47,6 +47,7 @@ struct Recipe {
   bool has_motors = false;
   std::optional<double> mass, friction;
   std::vector<std::string> model_path;
+  std::string digest;  // of the files as the world first read them; empty for as they are now
 
   Recipe(const BodyKeys& body, const BodyKeys3d& body_3d, const ModelKeys& model, Role own_role,
          std::vector<std::string> folders);

@@ -34,8 +34,15 @@ void fix_inertias(const mjSpec& spec, const mjModel& model, double factor) {
 void set_friction(const mjSpec& spec, double friction) {
   for (mjsElement* element : elements(spec, mjOBJ_GEOM)) {
     mjsGeom& geom = *mj().mjs_asGeom(element);
+    if (name_of(element) == floor_name) continue;
     geom.friction[0] = friction;
+    geom.condim = contact_dimension(friction, geom.condim);
     geom.priority = std::max(geom.priority, 1);
+  }
+  for (mjsElement* element : elements(spec, mjOBJ_PAIR)) {
+    mjsPair& pair = *mj().mjs_asPair(element);
+    std::fill_n(pair.friction, 2, friction);
+    pair.condim = contact_dimension(friction, pair.condim);
   }
 }
 

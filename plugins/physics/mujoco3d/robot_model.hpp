@@ -27,6 +27,7 @@ class RobotModel {
 
   std::string file;
   std::string identity;  // equal for models that are the same
+  std::string digest;    // of each of its parts' files, parted by "-"
   Mount mount;
   SpecPtr spec;  // without what is only seen
   ModelPtr model;

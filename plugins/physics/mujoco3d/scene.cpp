@@ -39,7 +39,8 @@ class SceneBuilder {
   CompiledScene finish(std::span<const BodyPlan> plans) && {
     share_floor(*spec_, model_prefixes_);
     // Only the pages that contacts use are ever touched.
-    constexpr mjtSize least_memory = 32 << 20, memory_per_dof = 256 << 10, most_memory = mjtSize{1} << 31;
+    constexpr mjtSize least_memory = 32 << 20, memory_per_dof = 256 << 10,
+                      most_memory = mjtSize{1} << 31;
     spec_->memory = std::min(least_memory + memory_per_dof * dof_count_, most_memory);
     CompiledScene scene;
     scene.model = compile(*spec_, "the scene");
@@ -64,8 +65,10 @@ class SceneBuilder {
   void set_options() {
     mjOption& option = spec_->option;
     option.timestep = world_.clock().dt / static_cast<double>(keys_.substeps(world_.clock().dt));
-    option.integrator = std::array{mjINT_IMPLICITFAST, mjINT_IMPLICIT, mjINT_EULER}.at(static_cast<std::size_t>(keys_.integrator));
-    option.solver = std::array{mjSOL_NEWTON, mjSOL_CG, mjSOL_PGS}.at(static_cast<std::size_t>(keys_.solver));
+    option.integrator = std::array{mjINT_IMPLICITFAST, mjINT_IMPLICIT, mjINT_EULER}.at(
+        static_cast<std::size_t>(keys_.integrator));
+    option.solver =
+        std::array{mjSOL_NEWTON, mjSOL_CG, mjSOL_PGS}.at(static_cast<std::size_t>(keys_.solver));
     option.cone = keys_.cone == PhysicsKeys::Cone::elliptic ? mjCONE_ELLIPTIC : mjCONE_PYRAMIDAL;
     option.iterations = keys_.iterations;
     option.ls_iterations = keys_.ls_iterations;
@@ -83,6 +86,7 @@ class SceneBuilder {
     mjsGeom& floor = *mj().mjs_asGeom(elements(*spec_, mjOBJ_GEOM).front());
     floor.pos[2] = keys_.floor ? world_.geometry().scenery().ground : abyss;
     floor.friction[0] = keys_.floor_friction;
+    floor.condim = contact_dimension(keys_.floor_friction, floor.condim);
     floor.contype = model_bits | floor_bit;
     floor.conaffinity = model_bits;
   }
@@ -99,12 +103,14 @@ class SceneBuilder {
   mjsGeom& add_geom(mjsBody& body, mjtGeom type, const Pose3& pose, Vec3 size) {
     ++geom_count_;
     if (geom_count_ > most_geoms)
-      throw Error(fmt::format("the scene has more than the limit of {} convex parts", most_geoms), "name");
+      throw Error(fmt::format("the scene has more than the limit of {} convex parts", most_geoms),
+                  "name");
     mjsGeom& geom = *mj().mjs_addGeom(&body, nullptr);
     geom.type = type;
     place(geom, pose);
     put(size, geom.size);
     geom.friction[0] = plan_->form == BodyPlan::Form::map ? keys_.floor_friction : plan_->friction;
+    geom.condim = contact_dimension(geom.friction[0], geom.condim);
     geom.priority = plan_->has_own_friction ? 1 : 0;
     set_contacts(geom, plan_->mount == Mount::free);
     added_.back().geoms.push_back(&geom);
@@ -133,8 +139,10 @@ class SceneBuilder {
   }
 
   /// `middle` is half way up it.
-  mjsGeom& add_prism(mjsBody& body, const Pose3& middle, const contact::Prism& prism, double height) {
-    const Pose3 pose = middle * Pose3{{prism.pose.x, prism.pose.y, 0}, about({0, 0, 1}, prism.pose.theta)};
+  mjsGeom& add_prism(mjsBody& body, const Pose3& middle, const contact::Prism& prism,
+                     double height) {
+    const Pose3 pose =
+        middle * Pose3{{prism.pose.x, prism.pose.y, 0}, about({0, 0, 1}, prism.pose.theta)};
     const Vec2 half = prism.half_size;
     if (prism.form == contact::Prism::Form::disc)
       return add_geom(body, mjGEOM_CYLINDER, pose, {half.x, height / 2, 0});
@@ -142,7 +150,8 @@ class SceneBuilder {
       return add_geom(body, mjGEOM_BOX, pose, {half.x, half.y, height / 2});
     std::vector<Vec3> points;
     for (const Vec2 corner : prism.corners)
-      points.insert(points.end(), {{corner.x, corner.y, -height / 2}, {corner.x, corner.y, height / 2}});
+      points.insert(points.end(),
+                    {{corner.x, corner.y, -height / 2}, {corner.x, corner.y, height / 2}});
     return add_hull(body, pose, points);
   }
 
@@ -163,7 +172,8 @@ class SceneBuilder {
 
   void add_model() {
     const RobotModel& robot = *plan_->robot;
-    attach(*spec_, mj().mjs_addFrame(world_body(*spec_), nullptr)->element, *robot.spec, prefix_, robot.file);
+    attach(*spec_, mj().mjs_addFrame(world_body(*spec_), nullptr)->element, *robot.spec, prefix_,
+           robot.file);
     model_prefixes_.push_back(prefix_);
     const std::string root_name = prefix_ + name_of(*robot.model, mjOBJ_BODY, 1);
     mjsBody* const root = mj().mjs_findBody(spec_.get(), root_name.c_str());
@@ -211,8 +221,8 @@ class SceneBuilder {
     constexpr double rounding = 0.002;  // m
     const double ground = world_.geometry().scenery().ground;
     return keys_.floor && std::ranges::all_of(points, [&](Vec3 point) {
-      return pose.to_world(point).z <= ground + rounding;
-    });
+             return pose.to_world(point).z <= ground + rounding;
+           });
   }
 
   void add_solid(mjsBody& body, const Solid& solid) {
@@ -229,17 +239,21 @@ class SceneBuilder {
     const Vec3 half{std::max(solid.half_size.x, least), std::max(solid.half_size.y, least),
                     std::max(solid.half_size.z, least)};
     const bool is_rod = solid.form == Solid::Form::cylinder || solid.form == Solid::Form::capsule;
-    constexpr std::array types{mjGEOM_BOX, mjGEOM_SPHERE, mjGEOM_CYLINDER, mjGEOM_CAPSULE, mjGEOM_ELLIPSOID};
+    constexpr std::array types{mjGEOM_BOX, mjGEOM_SPHERE, mjGEOM_CYLINDER, mjGEOM_CAPSULE,
+                               mjGEOM_ELLIPSOID};
     add_geom(body, types.at(static_cast<std::size_t>(solid.form)), solid.pose,
              is_rod ? Vec3{half.x, half.z, 0} : half);
   }
 
   /// Things are numbered in the order of their bodies, or else in that of their adding.
-  static Slices find_slices(const mjModel& m, const BodyPlan& plan, const Added& added, const Slices& before) {
+  static Slices find_slices(const mjModel& m, const BodyPlan& plan, const Added& added,
+                            const Slices& before) {
     Slices own;
     const mjModel none{};
     const mjModel& robot = plan.robot ? *plan.robot->model : none;
-    const auto next = [](Slice last, mjtSize count) { return Slice{last.end(), static_cast<int>(count)}; };
+    const auto next = [](Slice last, mjtSize count) {
+      return Slice{last.end(), static_cast<int>(count)};
+    };
     own.actuators = next(before.actuators, robot.nactuator);
     own.controls = next(before.controls, robot.nu);
     own.activations = next(before.activations, robot.na);
@@ -247,7 +261,8 @@ class SceneBuilder {
     own.readings = next(before.readings, robot.nsensordata);
     if (added.root == nullptr) {
       if (!added.geoms.empty())
-        own.geoms = {mj().mjs_getId(added.geoms.front()->element), static_cast<int>(added.geoms.size())};
+        own.geoms = {mj().mjs_getId(added.geoms.front()->element),
+                     static_cast<int>(added.geoms.size())};
       return own;
     }
     own.bodies = {mj().mjs_getId(added.root->element), added.body_count};
@@ -260,8 +275,11 @@ class SceneBuilder {
     own.dofs = on_bodies(m.dof_bodyid, m.nv);
     own.geoms = on_bodies(m.geom_bodyid, m.ngeom);
     own.sites = on_bodies(m.site_bodyid, m.nsite);
-    const auto address = [&](int joint) { return joint < m.njnt ? m.jnt_qposadr[joint] : static_cast<int>(m.nq); };
-    own.positions = {address(own.joints.first), address(own.joints.end()) - address(own.joints.first)};
+    const auto address = [&](int joint) {
+      return joint < m.njnt ? m.jnt_qposadr[joint] : static_cast<int>(m.nq);
+    };
+    own.positions = {address(own.joints.first),
+                     address(own.joints.end()) - address(own.joints.first)};
     if (plan.mount != Mount::free)
       own.mocaps = {m.body_mocapid[own.bodies.first], plan.robot ? 1 : own.bodies.count};
     return own;
@@ -283,17 +301,21 @@ class SceneBuilder {
 
 template <class T>
 std::size_t hash_of(std::span<const T> values) {
-  return std::hash<std::string_view>()({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char*>(values.data()), values.size_bytes()});
 }
 
 std::string summary_of_map(const Geometry& geometry) {
   const Grid& grid = geometry.grid();
-  std::string text = fmt::format("{} {} {} {} {} {} {}", hash_of(grid.cells), grid.columns, grid.extent.low.x,
-                                 grid.extent.low.y, grid.extent.high.x, grid.extent.high.y, geometry.scenery().ground);
+  std::string text = fmt::format("{} {} {} {} {} {} {}", hash_of(grid.cells), grid.columns,
+                                 grid.extent.low.x, grid.extent.low.y, grid.extent.high.x,
+                                 grid.extent.high.y, geometry.scenery().ground);
   for (const Solid& solid : geometry.scenery().solids) {
     if (!solid.collides) continue;
-    text += fmt::format(" {} {} {} {} {} {} {}", static_cast<int>(solid.form), to_numbers(solid.pose), solid.half_size.x,
-                        solid.half_size.y, solid.half_size.z, hash_of(solid.mesh.vertices), hash_of(solid.mesh.triangles));
+    text +=
+        fmt::format(" {} {} {} {} {} {} {}", static_cast<int>(solid.form), to_numbers(solid.pose),
+                    solid.half_size.x, solid.half_size.y, solid.half_size.z,
+                    hash_of(solid.mesh.vertices), hash_of(solid.mesh.triangles));
   }
   if (!geometry.scenery().solids.empty()) return text;
   geometry.map_outline([&](const Wall& wall) {
@@ -304,10 +326,11 @@ std::string summary_of_map(const Geometry& geometry) {
 
 std::string summary_of(const World& world, const PhysicsKeys& k) {
   return fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} {} {}", world.clock().dt, k.timestep,
-                     static_cast<int>(k.integrator), static_cast<int>(k.solver), static_cast<int>(k.cone),
-                     k.iterations, k.ls_iterations, k.noslip_iterations, k.impratio, k.gravity.has_value(),
-                     k.gravity.value_or(std::array<double, 3>{}), world.keys<WorldPhysicsKeys>().gravity,
-                     k.floor, k.floor_friction, k.wall_height);
+                     static_cast<int>(k.integrator), static_cast<int>(k.solver),
+                     static_cast<int>(k.cone), k.iterations, k.ls_iterations, k.noslip_iterations,
+                     k.impratio, k.gravity.has_value(), k.gravity.value_or(std::array<double, 3>{}),
+                     world.keys<WorldPhysicsKeys>().gravity, k.floor, k.floor_friction,
+                     k.wall_height);
 }
 
 // One more than those in use, so that a reset which undoes a spawn compiles nothing.
@@ -315,7 +338,8 @@ auto& compiled_scenes = *new SharedCache<CompiledScene>(2);
 
 }  // namespace
 
-std::shared_ptr<const CompiledScene> compile_scene(const World& world, std::span<const BodyPlan> plans,
+std::shared_ptr<const CompiledScene> compile_scene(const World& world,
+                                                   std::span<const BodyPlan> plans,
                                                    const PhysicsKeys& keys) {
   std::string summary = summary_of(world, keys) + "\n" + summary_of_map(world.geometry());
   for (const BodyPlan& plan : plans) summary += "\n" + plan.summary();
@@ -323,7 +347,8 @@ std::shared_ptr<const CompiledScene> compile_scene(const World& world, std::span
   if (auto known = compiled_scenes.find(summary)) return known;
   SceneBuilder builder(world, keys);
   for (const BodyPlan& plan : plans) builder.add(plan);
-  return compiled_scenes.put(summary, std::make_shared<CompiledScene>(std::move(builder).finish(plans)));
+  return compiled_scenes.put(summary,
+                             std::make_shared<CompiledScene>(std::move(builder).finish(plans)));
 }
 
 }  // namespace mujoco3d

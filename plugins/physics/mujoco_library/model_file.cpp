@@ -21,6 +21,14 @@ ModelFile read_model_file(const std::string& path, std::span<const std::string> 
   throw paddock::Error(error.what(), "name");
 }
 
+std::size_t digest_of(const ModelFile& file) {
+  constexpr std::size_t most_bytes = std::size_t{1} << 30;
+  std::size_t digest = 0;
+  for (const std::string& input : file.inputs)
+    digest += std::hash<std::string>()(paddock::read_file(input, most_bytes));
+  return digest;
+}
+
 void add_missing_floor(mjSpec& spec) {
   if (mj().mjs_findElement(&spec, mjOBJ_GEOM, floor_name) != nullptr) return;
   mjsGeom* const floor = mj().mjs_addGeom(world_body(spec), nullptr);

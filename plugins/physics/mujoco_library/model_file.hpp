@@ -23,6 +23,9 @@ struct ModelFile {
 /// package:// names are looked for. An error names the file and the thing.
 ModelFile read_model_file(const std::string& path, std::span<const std::string> model_path);
 
+/// Of the contents of all that it was read from, wherever those files are.
+std::size_t digest_of(const ModelFile& file);
+
 /// Adds a plane named "floor" unless the model has a geom of that name, so that it compiles alone.
 void add_missing_floor(mjSpec& spec);
 
