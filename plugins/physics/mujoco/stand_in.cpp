@@ -32,19 +32,10 @@ struct MissingTool : Options {
   static int run(Host& /*host*/) { throw Error(std::string("error: ") + advice); }
 };
 
-struct BenchOptions {
-  std::vector<std::string> paths;
-  WorldOptions world_options;
-
-  static constexpr std::array params{
-      param<&BenchOptions::paths>("world", "World files").positional(),
-      include<&BenchOptions::world_options>()};
-};
-
 }  // namespace
 
 PADDOCK_EXPORT(physics<MissingPhysics>("mujoco", summary),
                physics<MissingPhysics>("mujoco3d", summary),
-               tool<MissingTool<BenchOptions>>("bench mujoco", summary),
+               tool<MissingTool<mujoco::BenchOptions>>("bench mujoco", summary),
                tool<MissingTool<mujoco::ModelInfoOptions>>("model info", summary),
                tool<MissingTool<mujoco::ExportOptions>>("world export", summary))

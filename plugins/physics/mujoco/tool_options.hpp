@@ -16,6 +16,27 @@ struct ExportOptions {
       paddock::include<&K::world_options>()};
 };
 
+struct BenchOptions {
+  std::string path;
+  std::int64_t steps = 50;
+  int copies = 1;
+  bool json = false;
+  paddock::WorldOptions world_options;
+
+  using K = BenchOptions;
+  static constexpr std::array params{
+      paddock::param<&K::path>("world", "A world with the physics mujoco3d")
+          .positional()
+          .required(),
+      paddock::param<&K::steps>("steps", "Steps in each repeat").in("N").between(1, 10'000),
+      paddock::param<&K::copies>("copies",
+                                 "Also time this many clones, each on a thread of its own")
+          .in("N")
+          .between(1, 1024),
+      paddock::param<&K::json>("json", "Print the result as one JSON object"),
+      paddock::include<&K::world_options>()};
+};
+
 struct ModelInfoOptions {
   std::string path;
   bool json = false;
@@ -25,7 +46,7 @@ struct ModelInfoOptions {
   static constexpr std::array params{
       paddock::param<&K::path>("model", "An MJCF or URDF file").positional().required(),
       paddock::param<&K::json>("json", "Print JSON"),
-      paddock::param<&K::model_path>("model-path", "A folder in which to look for package:// names")
+      paddock::param<&K::model_path>("model_path", "A folder in which to look for package:// names")
           .in("DIR")};
 };
 

@@ -13,7 +13,8 @@ bool is_same_place(Pose a, Pose b) { return a.x == b.x && a.y == b.y && a.theta 
 
 bool Dynamics::follow_world() {
   if (is_stepping_) return false;
-  const bool is_stale = revision_ != world_.revision() || wall_revision_ != world_.geometry().revision();
+  const bool is_stale =
+      revision_ != world_.revision() || wall_revision_ != world_.geometry().revision();
   if (is_stale) rebuild(true);
   const bool has_moved = place_moved_bodies();
   if (has_moved) derive();
@@ -22,7 +23,8 @@ bool Dynamics::follow_world() {
 
 void Dynamics::restart() {
   is_stepping_ = false;
-  if (revision_ != world_.revision() || wall_revision_ != world_.geometry().revision()) rebuild(false);
+  if (revision_ != world_.revision() || wall_revision_ != world_.geometry().revision())
+    rebuild(false);
   mj().mj_resetData(engine_.model, engine_.data);
   contacts_.clear(bodies_.size());
   for (Index i = 0; i < bodies_.size(); ++i) bodies_[i]->place(world_.bodies().pose(i));
@@ -65,7 +67,8 @@ void Dynamics::rebuild(bool keeps_state) {
   mj().mj_resetData(engine_.model, engine_.data);
   engine_.data->time = time;
   for (Index i = 0; i < bodies_.size(); ++i) {
-    if (!bodies_[i]->set_state(past[bodies_[i]->plan.id].state)) bodies_[i]->place(world_.bodies().pose(i));
+    if (!bodies_[i]->set_state(past[bodies_[i]->plan.id].state))
+      bodies_[i]->place(world_.bodies().pose(i));
   }
 
   if (revision_ != world_.revision()) {
@@ -87,7 +90,8 @@ bool Dynamics::place_moved_bodies() {
     Body& body = *bodies_[i];
     if (body.plan.is_scenery()) continue;
     const Pose pose = objects.pose(i);
-    if (!is_same_place(pose, body.own.pose) || body.own.z != body.plan.z || body.own.rpy != body.plan.keys.rpy) {
+    if (!is_same_place(pose, body.own.pose) || body.own.z != body.plan.z ||
+        body.own.rpy != body.plan.keys.rpy) {
       has_moved = true;
       if (body.plan.mount == Mount::kinematic || body.plan.mount == Mount::fixed) {
         // An arm keeps its joints, as when its 2D base is put back from a wall.
@@ -100,7 +104,8 @@ bool Dynamics::place_moved_bodies() {
       }
     }
     if (body.plan.mount != Mount::free || body.plan.is_driven) continue;
-    const std::array velocity{objects.last_command[0][i], objects.last_command[1][i], objects.last_command[2][i]};
+    const std::array velocity{objects.last_command[0][i], objects.last_command[1][i],
+                              objects.last_command[2][i]};
     if (velocity == body.own.velocity) continue;
     has_moved = true;
     body.set_planar_velocity(velocity);
@@ -118,6 +123,19 @@ void Dynamics::find_forces() {
 }
 
 void Dynamics::track_forces() noexcept { tracks_forces_ = true; }
+
+void Dynamics::put_back(Index object) {
+  Body& body = *bodies_[object];
+  if (body.plan.mount != Mount::free) return;
+  const Pose pose = world_.bodies().pose(object);
+  const std::array<double, 7> wanted = to_numbers(body.plan.root_pose(pose));
+  const double* const present = engine_.data->qpos + body.slices.positions.first;
+  if (std::equal(wanted.begin(), wanted.end(), present)) return;
+  const std::array<double, 3> last_written = body.own.velocity;
+  body.place(pose);
+  body.own.velocity = last_written;  // so that it stays at rest
+  derive();
+}
 
 void Dynamics::set_belt(Index object, double speed) {
   if (belt_speeds_[object] == speed) return;
@@ -142,10 +160,12 @@ void Dynamics::step(Motion& motion) {
     Body& body = *bodies_[i];
     const Vec2 way = world_.bodies().position(i) - body.own.pose.position();
     const std::array<double, 3> before = body.glide;
-    body.glide = {way.x / dt, way.y / dt, wrap_angle(world_.bodies().theta[i] - body.own.pose.theta) / dt};
+    body.glide = {way.x / dt, way.y / dt,
+                  wrap_angle(world_.bodies().theta[i] - body.own.pose.theta) / dt};
     for (std::size_t k = 0; k < before.size(); ++k)
       body.glide_rate[k] = (body.glide[k] - before[k]) / dt;
-    if (body.plan.form == BodyPlan::Form::person) next_gaits_[i] = body.own.gait.after(way, dt, body.plan.height);
+    if (body.plan.form == BodyPlan::Form::person)
+      next_gaits_[i] = body.own.gait.after(way, dt, body.plan.height);
   }
   contacts_.clear(bodies_.size());
 
@@ -209,19 +229,30 @@ void Dynamics::check_stability() const {
     for (const std::unique_ptr<Body>& body : bodies_) {
       const Slices& own = body->slices;
       const auto has = [&](Slice slice) { return place >= slice.first && place < slice.end(); };
-      const std::string who = body->plan.name + (body->file().empty() ? "" : fmt::format(" ({})", body->file()));
+      const std::string who =
+          body->plan.name + (body->file().empty() ? "" : fmt::format(" ({})", body->file()));
       if (kind == mjWARN_BADCTRL && has(own.controls))
-        throw Error(fmt::format("{}, a controller gave {} a control that is not finite or is huge", when, who), "name");
-      const bool is_of_dof = kind == mjWARN_INERTIA || kind == mjWARN_BADQVEL || kind == mjWARN_BADQACC;
+        throw Error(fmt::format("{}, a controller gave {} a control that is not finite or is huge",
+                                when, who),
+                    "name");
+      const bool is_of_dof =
+          kind == mjWARN_INERTIA || kind == mjWARN_BADQVEL || kind == mjWARN_BADQACC;
       if (is_of_dof ? !has(own.dofs) : kind != mjWARN_BADQPOS || !has(own.positions)) continue;
       const int* const starts = is_of_dof ? m.jnt_dofadr : m.jnt_qposadr;
-      const auto joint = static_cast<int>(std::upper_bound(starts, starts + m.njnt, place) - starts) - 1;
-      const std::string what = m.jnt_type[joint] == mjJNT_FREE ? "its base"
-          : fmt::format("its joint '{}'", body->plan.robot->shown_name(mjOBJ_JOINT, joint - own.joints.first));
-      throw Error(fmt::format("{}, {} blew up at {}; a shorter 'timestep' or lower gains may help", when, who, what),
+      const auto joint =
+          static_cast<int>(std::upper_bound(starts, starts + m.njnt, place) - starts) - 1;
+      const std::string what =
+          m.jnt_type[joint] == mjJNT_FREE
+              ? "its base"
+              : fmt::format("its joint '{}'",
+                            body->plan.robot->shown_name(mjOBJ_JOINT, joint - own.joints.first));
+      throw Error(fmt::format("{}, {} blew up at {}; a shorter 'timestep' or lower gains may help",
+                              when, who, what),
                   "timestep");
     }
-    throw Error(fmt::format("{}, MuJoCo failed: {}", when, mj().mju_warningText(kind, static_cast<std::size_t>(place))), "name");
+    throw Error(fmt::format("{}, MuJoCo failed: {}", when,
+                            mj().mju_warningText(kind, static_cast<std::size_t>(place))),
+                "name");
   }
 }
 
@@ -231,7 +262,8 @@ std::vector<double> Dynamics::save() const {
   for (const Index i : world_.in_id_order()) {
     if (bodies_[i]->plan.is_scenery()) continue;
     const std::vector<double> state = bodies_[i]->state();
-    numbers.insert(numbers.end(), {static_cast<double>(bodies_[i]->plan.id), static_cast<double>(state.size())});
+    numbers.insert(numbers.end(),
+                   {static_cast<double>(bodies_[i]->plan.id), static_cast<double>(state.size())});
     numbers.insert(numbers.end(), state.begin(), state.end());
   }
   return numbers;
@@ -243,10 +275,12 @@ void Dynamics::load(std::span<const double> numbers) {
   engine_.data->time = numbers[0];
   numbers = numbers.subspan(1);
   while (!numbers.empty()) {
-    if (numbers.size() < 2 || !(numbers[1] >= 0 && numbers[1] <= static_cast<double>(numbers.size() - 2)))
+    if (numbers.size() < 2 ||
+        !(numbers[1] >= 0 && numbers[1] <= static_cast<double>(numbers.size() - 2)))
       throw Error("its saved state is cut short");
     const std::span<const double> state = numbers.subspan(2, static_cast<std::size_t>(numbers[1]));
-    const Index i = world_.index_of(static_cast<ObjectId>(std::fmin(std::fmax(numbers[0], 0), Index{nobody})));
+    const Index i =
+        world_.index_of(static_cast<ObjectId>(std::fmin(std::fmax(numbers[0], 0), Index{nobody})));
     // When the physics' keys are set, an object may go or change in the same edit.
     if (i != nobody) bodies_[i]->set_state(state);
     numbers = numbers.subspan(2 + state.size());
@@ -263,15 +297,16 @@ Multibody* Dynamics::try_body(Index object, Faults& faults) noexcept {
   });
 }
 
-void Dynamics::try_claim(Index object, std::size_t actuator, const void* owner, std::string_view name,
-                         Faults& faults) noexcept {
+void Dynamics::try_claim(Index object, std::size_t actuator, const void* owner,
+                         std::string_view name, Faults& faults) noexcept {
   detail::guard(faults, [&] {
     follow_world();
     const Body& body = *bodies_.at(object);
     if (actuator >= body.actuators().size()) throw Error("there is no such actuator");
     Claim& claim = claims_[static_cast<std::size_t>(body.slices.actuators.first) + actuator];
     if (claim.owner != nullptr && claim.owner != owner) {
-      throw Error(fmt::format("the actuator '{}' of {} has two owners, '{}' and '{}'; give each controller joints of its own",
+      throw Error(fmt::format("the actuator '{}' of {} has two owners, '{}' and '{}'; give each "
+                              "controller joints of its own",
                               body.actuators()[actuator].name, body.file(), claim.name, name),
                   "name");
     }

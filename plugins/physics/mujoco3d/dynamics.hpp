@@ -19,6 +19,8 @@ class Dynamics final : public Physics3d {
   /// Puts every body where its object is, as at the start.
   void restart();
   /// Sets a belt's speed or a door's opening from the next sub-step on.
+  /// For a teleport that has left the 2D pose as it was, which `follow_world` can't notice.
+  void put_back(Index object);
   void set_belt(Index object, double speed);
   void set_door(Index object, double open);
   /// Takes the sub-steps of one step. Kinematic bodies go to where `motion.drive` takes them.
@@ -63,8 +65,8 @@ class Dynamics final : public Physics3d {
   Engine engine_;
   std::vector<std::unique_ptr<Body>> bodies_;
   TouchGatherer contacts_;
-  std::vector<Claim> claims_;         // by the scene's actuators
-  std::vector<double> belt_speeds_;   // by index, as the model has them
+  std::vector<Claim> claims_;        // by the scene's actuators
+  std::vector<double> belt_speeds_;  // by index, as the model has them
   std::vector<Index> kinematic_, with_idle_wheels_;
   std::vector<person::Gait> next_gaits_;  // by index
   std::uint64_t revision_ = 0, wall_revision_ = 0;

@@ -4,6 +4,7 @@
 #include <paddock/rotation.hpp>
 
 #include "completion.hpp"
+#include "export.hpp"
 #include "top_view.hpp"
 
 namespace mujoco3d {
@@ -20,11 +21,18 @@ void Physics::build(Setup& setup) {
   poses_ = setup.reading<double>("pose3d", 7);
   twists_ = setup.reading<double>("twist3d", 6);
   door_positions_ = setup.state<double>("door_position");
+  tipped_ = setup.state<std::uint8_t>("tipped");
   belt_speeds_ = setup.target<double>("belt_speed", 1, std::nan(""));
   door_targets_ = setup.target<double>("door_open", 1, std::nan(""));
   ledger_.build(setup);
   setup.offer<Physics3d>(*dynamics_);
+  setup.offer<SceneSource>(*this);
   setup.offer(*this);
+}
+
+std::string_view Physics::mjcf() {
+  mjcf_ = scene_as_mjcf(dynamics_->engine());
+  return mjcf_;
 }
 
 void Physics::reset(World& /*world*/) {
@@ -40,8 +48,14 @@ void Physics::objects_changed(World& /*world*/) {
 }
 
 void Physics::pre_step(World& world) {
-  const auto is_teleport = [](const Event& event) { return event.kind == "teleport"; };
-  if (dynamics_->follow_world() || std::ranges::any_of(world.events(), is_teleport)) publish_poses();
+  bool has_changed = dynamics_->follow_world();
+  for (const Event& event : world.events()) {
+    const Index i = world.index_of(event.object);
+    if (event.kind != "teleport" || i == nobody) continue;
+    dynamics_->put_back(i);
+    has_changed = true;
+  }
+  if (has_changed) publish_poses();
 }
 
 void Physics::apply_targets() {
@@ -58,10 +72,12 @@ void Physics::apply_targets() {
 
 void Physics::integrate(Motion& motion) {
   World& world = motion.world();
-  const std::span<const std::unique_ptr<Body>> movers = dynamics_->bodies().first(world.bodies().moving);
+  const std::span<const std::unique_ptr<Body>> movers =
+      dynamics_->bodies().first(world.bodies().moving);
   apply_targets();
   was_tipped_.clear();
-  for (const std::unique_ptr<Body>& body : movers) was_tipped_.push_back(body->has_tipped() ? 1 : 0);
+  for (const std::unique_ptr<Body>& body : movers)
+    was_tipped_.push_back(body->has_tipped() ? 1 : 0);
   dynamics_->step(motion);
   write_back(motion);
   for (Index i = 0; i < movers.size(); ++i) {
@@ -79,14 +95,16 @@ void Physics::write_back(Motion& motion) {
   for (Index i = 0; i < movers.size(); ++i) {
     Body& body = *movers[i];
     if (body.plan.mount == Mount::kinematic) continue;
-    const Pose pose = body.plan.is_dynamic() ? body.plan.pose_in_plane(body.pose(Body::base)) : body.own.pose;
+    const Pose pose =
+        body.plan.is_dynamic() ? body.plan.pose_in_plane(body.pose(Body::base)) : body.own.pose;
     state.x[i] = pose.x;
     state.y[i] = pose.y;
     state.theta[i] = pose.theta;
     if (body.plan.is_driven) continue;
     const Twist3 twist = body.twist(Body::base);
     body.own.velocity = {twist.linear.x, twist.linear.y, twist.angular.z};
-    for (std::size_t k = 0; k < body.own.velocity.size(); ++k) state.last_command[k][i] = body.own.velocity[k];
+    for (std::size_t k = 0; k < body.own.velocity.size(); ++k)
+      state.last_command[k][i] = body.own.velocity[k];
   }
   motion.moved();
   for (Index i = 0; i < movers.size(); ++i) movers[i]->own.pose = motion.world().bodies().pose(i);
@@ -104,10 +122,15 @@ void Physics::note_contacts(const World& world) {
     const Touch& side = pair.side;
     if (side.b == nobody) continue;
     const Vec2 normal{side.normal.x, side.normal.y};
-    presses_.push_back({side.a, side.b, {side.point.x, side.point.y}, 1 / length(normal) * normal, pair.depth,
+    presses_.push_back({side.a,
+                        side.b,
+                        {side.point.x, side.point.y},
+                        1 / length(normal) * normal,
+                        pair.depth,
                         pair.side_sum / static_cast<double>(dynamics_->substeps())});
     // To push a box or a door is no collision.
-    if (side.force > least_force && side.a < world.bodies().moving && !is_yielding(side.a) && !is_yielding(side.b))
+    if (side.force > least_force && side.a < world.bodies().moving && !is_yielding(side.a) &&
+        !is_yielding(side.b))
       collisions_.push_back({side.a, side.b});
   }
   ledger_.record(presses_, world);
@@ -123,7 +146,8 @@ void Physics::resolve(Motion& motion) {
   if (!has_stepped_) {
     collisions_.clear();
     for (const CollisionPair& pair : world.collisions()) {
-      if (is_own_[pair.a] != 0 || (is_own_[pair.b] != 0 && pair.b < world.bodies().moving)) collisions_.push_back(pair);
+      if (is_own_[pair.a] != 0 || (is_own_[pair.b] != 0 && pair.b < world.bodies().moving))
+        collisions_.push_back(pair);
     }
   }
   has_stepped_ = false;
@@ -146,7 +170,9 @@ void Physics::publish_poses() const {
     std::ranges::copy(to_numbers(body->pose(Body::base)), poses_[i].begin());
     put(twist.linear, twists_[i].data(), 0);
     put(twist.angular, twists_[i].data(), 1);
-    if (body->plan.keys.door) door_positions_[i][0] = body->joint(0).position / open_angle(*body->plan.keys.door);
+    tipped_[i][0] = body->has_tipped() ? 1 : 0;
+    if (body->plan.keys.door)
+      door_positions_[i][0] = body->joint(0).position / open_angle(*body->plan.keys.door);
     ++i;
   }
 }
@@ -174,7 +200,8 @@ void Physics::load(std::span<const std::byte> bytes) {
   if (bytes.size() < sizeof count) throw Error("its saved state is cut short");
   std::memcpy(&count, bytes.data(), sizeof count);
   bytes = bytes.subspan(sizeof count);
-  if (count == 0 || count > bytes.size() / sizeof(double)) throw Error("its saved state is cut short");
+  if (count == 0 || count > bytes.size() / sizeof(double))
+    throw Error("its saved state is cut short");
   std::vector<double> numbers(count);
   std::memcpy(numbers.data(), bytes.data(), count * sizeof(double));
   dynamics_->load(numbers);

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "../common/ledger.hpp"
+#include "../mujoco_library/scene_source.hpp"
 #include "dynamics.hpp"
 
 namespace mujoco3d {
 
-class Physics {
+class Physics final : private SceneSource {
  public:
   static constexpr std::string_view service_name = "paddock.mujoco3d";  // for this library's tools
   static constexpr bool has_substeps = true;
@@ -28,6 +29,7 @@ class Physics {
   Dynamics& dynamics() const { return *dynamics_; }
 
  private:
+  std::string_view mjcf() override;
   void apply_targets();
   void write_back(Motion& motion);
   void note_contacts(const World& world);
@@ -36,9 +38,11 @@ class Physics {
   std::unique_ptr<Dynamics> dynamics_;
   contact::Ledger ledger_;
   Channel<double> poses_, twists_, door_positions_, belt_speeds_, door_targets_;
+  Channel<std::uint8_t> tipped_;
   std::vector<contact::Press> presses_;
   std::vector<CollisionPair> collisions_;
   std::vector<std::uint8_t> is_own_, was_tipped_;  // by index
+  std::string mjcf_;
   bool has_stepped_ = false;
 };
 

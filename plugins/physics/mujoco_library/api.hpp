@@ -57,6 +57,7 @@ struct Api {
   PADDOCK_FUNCTION(mjs_addFreeJoint);
   PADDOCK_FUNCTION(mjs_addGeom);
   PADDOCK_FUNCTION(mjs_addJoint);
+  PADDOCK_FUNCTION(mjs_addKey);
   PADDOCK_FUNCTION(mjs_addMesh);
   PADDOCK_FUNCTION(mjs_addPair);
   PADDOCK_FUNCTION(mjs_addSite);
@@ -92,6 +93,7 @@ struct Api {
   PADDOCK_FUNCTION(mjs_nextElement);
   PADDOCK_FUNCTION(mjs_resolveOrientation);
   PADDOCK_FUNCTION(mjs_setDeepCopy);
+  PADDOCK_FUNCTION(mjs_setDouble);
   PADDOCK_FUNCTION(mjs_setFloat);
   PADDOCK_FUNCTION(mjs_setFrame);
   PADDOCK_FUNCTION(mjs_setInt);
