@@ -11,7 +11,8 @@ void BaseDrive::connect_command(Setup& setup, std::initializer_list<Axis> needed
   const ObjectInfo info = setup.world().object(object(0));
   if (info.layout == nullptr) {
     throw Error(
-        fmt::format("'{}' takes no commands; give it 'kinematics: {}'", info.name, suitable));
+        fmt::format("'{}' takes no commands; give it 'kinematics: {}'", info.name, suitable),
+        "name");
   }
   std::vector<Axis> axes;
   for (std::size_t k = 0; k < info.layout->command_size(); ++k) {
@@ -24,10 +25,10 @@ void BaseDrive::connect_command(Setup& setup, std::initializer_list<Axis> needed
   }
   const auto has = [&](Axis axis) { return std::ranges::count(axes, axis) != 0; };
   if (axes.empty() || !std::ranges::all_of(needed, has)) {
-    throw Error(
-        fmt::format("it can't follow the commands of the kinematics '{}' of '{}'; use one "
-                    "such as '{}'",
-                    info.kinematics, info.name, suitable));
+    throw Error(fmt::format("it can't follow the commands of the kinematics '{}' of '{}'; use one "
+                            "such as '{}'",
+                            info.kinematics, info.name, suitable),
+                "name");
   }
   if (axes.size() < info.layout->command_size()) {
     setup.warn(fmt::format("it follows only part of the commands of the kinematics '{}' of '{}'; "

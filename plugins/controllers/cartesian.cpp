@@ -42,7 +42,7 @@ class Cartesian : public Controller {
   Six mass{1, 1, 1, 0.6, 0.6, 0.6}, damping{80, 80, 80, 160, 160, 160}, stiffness{};
   Six axes{1, 1, 1, 1, 1, 1};
   bool subtract_weight = true;
-  GainKeys gains;
+  GainKeys gain_keys;
 
   using K = Cartesian;
   static constexpr std::array params{
@@ -66,7 +66,7 @@ class Cartesian : public Controller {
       param<&K::force_site>("force_site",
                             "Where forces are measured; by default at the last joint"),
       param<&K::subtract_weight>("subtract_weight", "Admittance doesn't feel the tool's weight"),
-      include<&K::gains>(),
+      include<&K::gain_keys>(),
       param<&K::prefix>("prefix", "Goes before the names of its channels")};
 
   void build(Setup& setup) {
@@ -77,7 +77,7 @@ class Cartesian : public Controller {
     choose_joints(list, held_elsewhere);
     force_frame_ = force_site.empty() ? model().joints()[std::ranges::max(joints_)].link
                                       : find_frame(force_site, "force_site");
-    gains.check(joints_.size(), describe(joints_));
+    const Gains gains(gain_keys, joints_.size());
     for (std::size_t k = 0; k < joints_.size(); ++k) {
       if (std::ranges::count(held_elsewhere, joints_[k]) != 0) continue;
       own_joints_.push_back(joints_[k]);
@@ -148,11 +148,11 @@ class Cartesian : public Controller {
     for (std::size_t joint = 0; joint < all.size() && names.empty(); ++joint) {
       if (is_arm_joint(list, joint)) arm.push_back(joint);
     }
-    if (arm.empty()) throw Error(model_name() + " has no arm");
+    if (arm.empty()) throw Error(model_name() + " has no arm", "name");
     const std::size_t link = all[std::ranges::max(arm)].link;
     std::ranges::sort(arm);
     if (!std::ranges::includes(chain_to(model(), link), arm))
-      throw Error(model_name() + " has more than one limb; name the tool in 'site'");
+      throw Error(model_name() + " has more than one limb; name the tool in 'site'", "name");
     return link;
   }
 

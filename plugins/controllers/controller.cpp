@@ -40,7 +40,7 @@ std::vector<std::size_t> Controller::find_driven_joints(const std::vector<std::s
 
 std::size_t Controller::claim_joint(std::size_t joint) {
   const std::optional<std::size_t> actuator = actuator_of(model(), joint);
-  if (!actuator) throw Error(describe({&joint, 1}) + " has no servo or motor of its own");
+  if (!actuator) throw Error(describe({&joint, 1}) + " has no servo or motor of its own", "name");
   claim(*actuator);
   return *actuator;
 }

@@ -98,8 +98,10 @@ class DiffDrive : public BaseDrive {
       return (model().joints()[joint].center.y > 0) != (side == "left");
     });
     if (wheels.empty()) {
-      throw Error(model_name() +
-                  " seems to have no driven wheels on both sides; name them in 'left' and 'right'");
+      throw Error(
+          model_name() +
+              " seems to have no driven wheels on both sides; name them in 'left' and 'right'",
+          "name");
     }
     return wheels;
   }
@@ -109,7 +111,8 @@ class DiffDrive : public BaseDrive {
     constexpr double least_cos = 0.5;  // between its axle and the base's y axis
     if (info.type != JointInfo::Type::hinge || std::abs(info.axis.y) < least_cos) {
       throw Error(fmt::format("the joint '{}' of {} is no wheel that rolls along the base's x axis",
-                              info.name, model_name()));
+                              info.name, model_name()),
+                  "name");
     }
     return {Servo(model(), claim_joint(joint), {}, kd), std::copysign(1.0, info.axis.y)};
   }
@@ -120,7 +123,8 @@ class DiffDrive : public BaseDrive {
     for (const std::vector<Wheel>& side : wheels_) {
       for (const Wheel& wheel : side) {
         if (std::abs(joint_of(wheel).radius - radius) < tolerance * radius) continue;
-        throw Error("the wheels of " + model_name() + " are not of one size; give 'wheel_radius'");
+        throw Error("the wheels of " + model_name() + " are not of one size; give 'wheel_radius'",
+                    "name");
       }
     }
     return radius;

@@ -135,13 +135,15 @@ class Gripper : public Controller {
     if (grippers.size() == 1) return grippers.front();
     if (grippers.empty() && optional) return {};
     if (grippers.empty())
-      throw Error(model_name() + " seems to have no gripper; if it has, give its 'actuator'");
+      throw Error(model_name() + " seems to have no gripper; if it has, give its 'actuator'",
+                  "name");
     std::vector<std::string_view> names;
     names.reserve(grippers.size());
     for (const std::vector<std::size_t>& gripper : grippers)
       names.push_back(model().actuators()[gripper.front()].name);
     throw Error(fmt::format("{} has {} grippers; give one of {} as 'actuator'", model_name(),
-                            names.size(), fmt::join(names, ", ")));
+                            names.size(), fmt::join(names, ", ")),
+                "name");
   }
 
   void find_ends() {
@@ -153,10 +155,10 @@ class Gripper : public Controller {
       high_ = std::max(*open, *closed);
     }
     if (!std::isnormal(high_ - low_)) {
-      throw Error(
-          fmt::format("the finger '{}' of {} needs two ends; give different positions as "
-                      "'open' and 'closed'",
-                      info.name, model_name()));
+      throw Error(fmt::format("the finger '{}' of {} needs two ends; give different positions as "
+                              "'open' and 'closed'",
+                              info.name, model_name()),
+                  "name");
     }
     std::optional<bool> upward = opens_upward(model(), joint_);
     const double middle = std::midpoint(low_, high_);

@@ -3,41 +3,40 @@
 
 #include <paddock/params.hpp>
 
+#include "numbers.hpp"
 #include "servo.hpp"
 
 namespace controllers {
 
 /// The parameters for torque motors.
 struct GainKeys {
-  std::vector<double> kp, kd;
+  paddock::Setting kp, kd;
   bool gravity_compensation = false;
 
   static constexpr std::array params{
       paddock::param<&GainKeys::kp>(
-          "kp", "Stiffness of torque motors, for all joints or each; by default from their inertia")
-          .in("N m/rad")
-          .at_least(0),
-      paddock::param<&GainKeys::kd>("kd", "Their damping; by default the critical one")
-          .in("N m s/rad")
-          .at_least(0),
+          "kp",
+          "Stiffness of torque motors, for all joints or each; by default from their inertia"),
+      paddock::param<&GainKeys::kd>("kd", "Their damping; by default the critical one"),
       paddock::param<&GainKeys::gravity_compensation>(
           "gravity_compensation", "Torque motors also carry the weight of the links")};
+};
 
-  /// `description` is that of the controller's `count` joints.
-  void check(std::size_t count, const std::string& description) const {
-    for (const auto& [key, size] : {std::pair("kp", kp.size()), std::pair("kd", kd.size())}) {
-      if (size <= 1 || size == count) continue;
-      throw paddock::Error("'" + std::string(key) + "' has " + std::to_string(size) +
-                               " numbers; give one, or one for each of the " + description,
-                           key);
-    }
-  }
+/// Those keys for each of a controller's joints. A list is empty if its key isn't given.
+struct Gains {
+  Gains(const GainKeys& keys, std::size_t count)
+      : kp(gains_of(keys.kp, count, "kp")),
+        kd(gains_of(keys.kd, count, "kd")),
+        gravity_compensation(keys.gravity_compensation) {}
+
+  std::vector<double> kp, kd;
+  bool gravity_compensation;
 };
 
 class HeldJoint {
  public:
   /// `place` is the joint's among those of the controller.
-  HeldJoint(const paddock::Multibody& model, std::size_t actuator, const GainKeys& gains,
+  HeldJoint(const paddock::Multibody& model, std::size_t actuator, const Gains& gains,
             std::size_t place)
       : servo_(model, actuator, gain(gains.kp, place), gain(gains.kd, place)),
         low_(model.joints()[servo_.joint()].low),
@@ -62,7 +61,7 @@ class HeldJoint {
  private:
   static std::optional<double> gain(const std::vector<double>& given, std::size_t place) {
     if (given.empty()) return std::nullopt;
-    return given[std::min(place, given.size() - 1)];
+    return given[place];
   }
 
   Servo servo_;

@@ -29,7 +29,7 @@ class Joints : public Controller {
   std::vector<TrajectoryPoint> points;
   double velocity_timeout = 0.5;
   int max_points = 128;
-  GainKeys gains;
+  GainKeys gain_keys;
   std::string prefix;
   bool optional = false;
 
@@ -44,7 +44,7 @@ class Joints : public Controller {
           .or_infinite(),
       param<&Joints::max_points>("max_points", "The room in the channel joint_trajectory")
           .between(1, 100'000),
-      include<&Joints::gains>(),
+      include<&Joints::gain_keys>(),
       param<&Joints::prefix>("prefix", "Goes before the names of its channels"),
       param<&Joints::optional>("optional", "A model without such joints is no error")};
 
@@ -54,10 +54,11 @@ class Joints : public Controller {
     if (joints_.empty() && optional) return stay_idle();
     if (joints_.empty()) {
       throw Error(model_name() +
-                  " has no driven joints but wheels, fingers and those of other controllers; "
-                  "name the ones to hold in 'joints'");
+                      " has no driven joints but wheels, fingers and those of other controllers; "
+                      "name the ones to hold in 'joints'",
+                  "name");
     }
-    gains.check(joints_.size(), describe(joints_));
+    const Gains gains(gain_keys, joints_.size());
     for (std::size_t k = 0; k < joints_.size(); ++k)
       held_.emplace_back(model(), claim_joint(joints_[k]), gains, k);
     check_prefix(list, prefix);
@@ -82,7 +83,8 @@ class Joints : public Controller {
       if (!written.has(0)) continue;
       if (const std::string problem = problem_with(written); !problem.empty()) {
         throw Error(fmt::format("in the {}joint_trajectory of '{}', {}", prefix,
-                                world.object(object(row)).name, problem));
+                                world.object(object(row)).name, problem),
+                    "name");
       }
       take_trajectory(row, trajectory_targets_[row]);
       std::ranges::fill(trajectory_targets_[row], no_wish);

@@ -119,10 +119,11 @@ class OmniDrive : public BaseDrive {
       if (drives_base(k)) chosen.push_back(k);
     }
     if (chosen.size() == 3) return chosen;
-    throw Error(fmt::format(
-        "{} has {} actuators that move its base, on planar joints or as velocity servos of a free "
-        "one; it needs three, which 'actuators' can name",
-        model_name(), chosen.size()));
+    throw Error(fmt::format("{} has {} actuators that move its base, on planar joints or as "
+                            "velocity servos of a free "
+                            "one; it needs three, which 'actuators' can name",
+                            model_name(), chosen.size()),
+                "name");
   }
 
   void add_pusher(std::size_t actuator) {
@@ -137,7 +138,8 @@ class OmniDrive : public BaseDrive {
     const double radius = wheel_radius.value_or(info.radius);
     if (radius <= 0) {
       throw Error(fmt::format("the wheel '{}' of {} has no size; give 'wheel_radius'", info.name,
-                              model_name()));
+                              model_name()),
+                  "name");
     }
     const double rate = std::copysign(1 / radius, info.axis.y);
     const double lean = info.center.x * info.center.y > 0 ? -1 : 1;

@@ -129,7 +129,9 @@ std::optional<bool> opens_upward(const Multibody& model, std::size_t finger) {
                           : perpendicular(joint.axis, joint.center - joint.anchor);
   Vec3 away;
   for (const JointInfo& other : model.joints()) {
-    if (other.parent == joint.parent) away = away + (joint.center - other.center);
+    const bool is_of_same_hand =
+        other.parent == joint.parent && other.is_attached == joint.is_attached;
+    if (is_of_same_hand) away = away + (joint.center - other.center);
   }
   constexpr double least_cos = 0.05;  // below this, it moves past the others
   const double parting = dot3(motion, away);

@@ -6,8 +6,8 @@ if(NOT ONNX_RUNTIME_LIBRARY)
 endif()
 
 builtin_plugin(controller_policy
-  network.cpp numbers.cpp observation.cpp policy.cpp pose_loop.cpp runtime.cpp)
-target_link_libraries(controller_policy PRIVATE isolated_library fmt::fmt)
+  network.cpp observation.cpp policy.cpp pose_loop.cpp runtime.cpp)
+target_link_libraries(controller_policy PRIVATE controller_base isolated_library)
 # By its short name, so that any later release of 1 may stand in PADDOCK_LIBRARY_PATH.
 get_filename_component(library_folder "${ONNX_RUNTIME_LIBRARY}" DIRECTORY)
 target_compile_definitions(controller_policy PRIVATE

@@ -121,6 +121,17 @@ void Network::start_session() {
   // Each of these has a lock, at which our threads would queue.
   check(ort().DisableCpuMemArena(options), path_);
   check(ort().DisableMemPattern(options), path_);
+  // It would map the file of weights, and then see what a new export writes over it.
+  const std::filesystem::path weights_path = weights_file(path_);
+  const std::string weights_name = weights_path.filename();
+  std::string weights;
+  if (!weights_path.empty()) {
+    weights = paddock::read_file(weights_path, max_file_size);
+    const char* const name = weights_name.c_str();
+    char* const data = weights.data();
+    const std::size_t size = weights.size();
+    check(ort().AddExternalInitializersFromFilesInMemory(options, &name, &data, &size, 1), path_);
+  }
   OrtSession* session = nullptr;
   check(ort().CreateSession(runtime().environment, path_.c_str(), options, &session), path_);
   session_.reset(session);

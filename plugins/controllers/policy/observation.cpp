@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "numbers.hpp"
+#include "../numbers.hpp"
 
 namespace policy {
 namespace {
@@ -126,7 +126,7 @@ Observation::Term Observation::read_term(const Node& node, const std::string& ke
     case Quantity::sin_phase: term.size = keys_.gait_phases.size(); break;
     case Quantity::input:
       term.size = size_of_input(node, key);
-      term.value = numbers_of(node.find("value"), term.size, 0, key + ".value");
+      term.value = controllers::numbers_of(node.find("value"), term.size, 0, key + ".value");
       term.source = input_size_;
       input_size_ += term.size;
       break;
@@ -137,7 +137,7 @@ Observation::Term Observation::read_term(const Node& node, const std::string& ke
   }
   check_keys(node, term.name, term.quantity, key);
   term.frame = site != nullptr ? robot.find_frame(site->text, key + ".site") : robot.frame;
-  term.scale = numbers_of(node.find("scale"), term.size, 1, key + ".scale");
+  term.scale = controllers::numbers_of(node.find("scale"), term.size, 1, key + ".scale");
   return term;
 }
 

@@ -5,9 +5,9 @@
 #include <paddock/multibody_plugin.hpp>
 #include <paddock/rotation.hpp>
 
+#include "../numbers.hpp"
 #include "../servo.hpp"
 #include "network.hpp"
-#include "numbers.hpp"
 #include "observation.hpp"
 #include "pose_loop.hpp"
 
@@ -87,6 +87,7 @@ class Policy : public MultibodyPlugin {
     }
     choose_joints();
     make_servos();
+    warn_of_idle_gains(setup);
     describe_observation();
     open_network(setup);
 
@@ -133,7 +134,7 @@ class Policy : public MultibodyPlugin {
   /// What may differ between the robots of a batch.
   struct Robot {
     const Layout* layout = nullptr;
-    bool holds_pose = false;
+    bool has_behavior = false;
   };
   struct Buffers {
     std::span<float> input, output;
@@ -160,24 +161,19 @@ class Policy : public MultibodyPlugin {
     if (joints_.empty()) throw Error(model_name() + " has no joint with an actuator", "name");
   }
 
-  std::vector<double> gains(Setting setting, const std::string& key) const {
-    std::vector<double> values = numbers_of(node_of(setting), joints_.size(), 0, key);
-    if (std::ranges::any_of(values, [](double value) { return value < 0; }))
-      throw Error(fmt::format("'{}' must not be negative", key), key);
-    return values;
-  }
-
   void make_servos() {
     const std::size_t count = joints_.size();
     constexpr double usual_action_scale = 0.5;  // rad; that of MuJoCo Playground
-    action_scale_ = numbers_of(node_of(action_scale), count, usual_action_scale, "action_scale");
-    default_pose_ = numbers_of(node_of(default_pose), count, 0, "default_pose");
-    const std::vector<double> stiffness = gains(kp, "kp"), damping = gains(kd, "kd");
+    action_scale_ =
+        controllers::numbers_of(node_of(action_scale), count, usual_action_scale, "action_scale");
+    default_pose_ = controllers::numbers_of(node_of(default_pose), count, 0, "default_pose");
+    const std::vector<double> stiffness = controllers::gains_of(kp, count, "kp");
+    const std::vector<double> damping = controllers::gains_of(kd, count, "kd");
     for (std::size_t k = 0; k < count; ++k) {
       const JointInfo& joint = model().joints()[joints_[k]];
       if (!default_pose) default_pose_[k] = joint.home;
       const std::size_t actuator = *controllers::actuator_of(model(), joints_[k]);
-      servos_.emplace_back(model(), actuator, stiffness[k], damping[k]);
+      servos_.emplace_back(model(), actuator, kp ? stiffness[k] : 0, kd ? damping[k] : 0);
       // With gains that were guessed, the robot would just fall over.
       if (servos_.back().mode() == Servo::Mode::force && !(kp && kd)) {
         throw Error(fmt::format("the joint '{}' of {} has a torque motor, so it needs the 'kp' and "
@@ -187,6 +183,15 @@ class Policy : public MultibodyPlugin {
       }
       claim(actuator);
     }
+  }
+
+  void warn_of_idle_gains(Setup& setup) const {
+    const auto has_motor = [](const Servo& servo) { return servo.mode() == Servo::Mode::force; };
+    if (!(kp || kd) || std::ranges::any_of(servos_, has_motor)) return;
+    setup.warn(fmt::format("'kp' and 'kd' have no effect, as {} has servos with gains of their "
+                           "own; for a URDF, give the object 'motors: true'",
+                           model_name()),
+               kp ? "kp" : "kd");
   }
 
   void describe_observation() {
@@ -230,7 +235,7 @@ class Policy : public MultibodyPlugin {
       const ObjectInfo info = world.object(object);
       if (observation_->has(Observation::Quantity::command)) check_kinematics(info);
       robots_.push_back({.layout = object < world.bodies().moving ? info.layout : nullptr,
-                         .holds_pose = hold_pose.value_or(keys.behavior || keys.group_behavior)});
+                         .has_behavior = keys.behavior || keys.group_behavior});
     }
   }
 
@@ -277,19 +282,23 @@ class Policy : public MultibodyPlugin {
 
   /// What the network is told.
   Command next_command(const Control& control, std::size_t i, bool is_first) const {
-    const Command wanted = limited(wanted_command(control, i));
+    const Robot& robot = robots_[control.first_row + i];
+    Command wanted = limited(wanted_command(control, i));
     const Pose3 base = body(control, i).pose(Multibody::base);
     const Pose pose{base.position.x, base.position.y, yaw_of(base.rotation)};
     const std::span<double> reference = reference_.of(control)[i];
-    const bool holds_pose = robots_[control.first_row + i].holds_pose;
+    const bool holds_pose = hold_pose.value_or(robot.has_behavior);
     if (is_first || !holds_pose) PoseLoop::restart(reference, pose);
     if (!holds_pose) return wanted;
-    // A behavior stops at the rim of the goal, out of which a robot that sways would slip again.
+
     const Index object = control.objects[i];
     const Vec2 goal{control.bodies.goal_x[object], control.bodies.goal_y[object]};
-    const bool is_at_goal = control.bodies.is(object, flag::arrived) && !std::isnan(goal.x);
-    const Vec2 rest = is_at_goal ? goal : pose.position();
-    return limited(pose_loop.correct(reference, pose, rest, wanted, 1 / rate));
+    const Vec3 velocity = body(control, i).twist(Multibody::base).linear;
+    const bool has_arrived = control.bodies.is(object, flag::arrived);
+    if (robot.has_behavior && !std::isnan(goal.x))
+      wanted =
+          pose_loop.near_goal(reference, pose, {velocity.x, velocity.y}, goal, has_arrived, wanted);
+    return limited(pose_loop.correct(reference, pose, wanted, 1 / rate));
   }
 
   void run_network(const Control& control, std::size_t i, const Buffers& buffers) const {

@@ -8,10 +8,11 @@
 namespace policy {
 
 struct PoseLoop {
-  /// For each robot: the reference's x, y and theta, and 1 if it was last told to stand.
-  static constexpr std::size_t state_size = 4;
+  /// For each robot: the reference's x, y and theta, 1 if it was last told to stand, and the x and
+  /// y of the goal at which it stays, or NaN.
+  static constexpr std::size_t state_size = 6;
 
-  double gain = 3, leash = 0.2;
+  double gain = 3, leash = 0.2, deceleration = 0.2;
 
   static constexpr std::array params{
       paddock::param<&PoseLoop::gain>("pose_gain", "Speed that is added for each m or rad of error")
@@ -20,14 +21,20 @@ struct PoseLoop {
       paddock::param<&PoseLoop::leash>("leash", "The most that the reference gets from the robot")
           .in("m and rad")
           .above(0)
-          .at_most(1)};
+          .at_most(1),
+      paddock::param<&PoseLoop::deceleration>("deceleration", "With which it comes up to its goal")
+          .in("m/s^2")
+          .above(0)
+          .or_infinite()};
 
   /// Puts the reference where the robot is.
   static void restart(std::span<double> state, paddock::Pose pose);
-  /// The command for the next `dt` seconds. `rest` is where to stand if `wanted` has just become
-  /// zero.
-  Command correct(std::span<double> state, paddock::Pose pose, paddock::Vec2 rest,
-                  const Command& wanted, double dt) const;
+  /// What becomes of a behavior's command near its goal.
+  Command near_goal(std::span<double> state, paddock::Pose pose, paddock::Vec2 true_velocity,
+                    paddock::Vec2 goal, bool has_arrived, const Command& wanted) const;
+  /// The command for the next `dt` seconds.
+  Command correct(std::span<double> state, paddock::Pose pose, const Command& wanted,
+                  double dt) const;
 };
 
 }  // namespace policy

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace policy {
+namespace controllers {
 
 std::vector<double> numbers_of(const paddock::Node* node, std::size_t count, double fallback,
                                const std::string& key) {
@@ -27,4 +27,12 @@ std::vector<double> numbers_of(const paddock::Node* node, std::size_t count, dou
   return numbers;
 }
 
-}  // namespace policy
+std::vector<double> gains_of(paddock::Setting setting, std::size_t count, const std::string& key) {
+  if (!setting) return {};
+  std::vector<double> gains = numbers_of(paddock::node_of(setting), count, 0, key);
+  if (std::ranges::any_of(gains, [](double gain) { return gain < 0; }))
+    throw paddock::Error(fmt::format("'{}' must not be negative", key), key);
+  return gains;
+}
+
+}  // namespace controllers
