@@ -18,11 +18,12 @@
       <default class="small">
         <position kp="400" kv="12" forcerange="-12 12" inheritrange="1"/>
       </default>
-      <!-- Each finger is 0 when the gripper is closed, and 0.04 m when it is open. -->
+      <!-- Each finger is 0 when the gripper is closed, and 0.04 m when it is open. Its stiff
+           contacts keep a load from creeping while the arm swings. -->
       <default class="finger">
         <joint type="slide" range="0 0.04" armature="0.1" damping="10"/>
         <geom type="box" size="0.012 0.005 0.03" mass="0.03" friction="1.5 0.02" condim="4"
-              solref="0.005 1" rgba="0.2 0.22 0.26 1"/>
+              priority="1" solref="0.005 1" rgba="0.2 0.22 0.26 1"/>
       </default>
     </default>
   </default>
