@@ -4,6 +4,8 @@
 #include <map>
 #include <paddock/text.hpp>
 
+#include "plugins/controllers/onnx_file.hpp"
+#include "plugins/controllers/small_bases.hpp"
 #include "support/catch.hpp"
 #include "support/process.hpp"
 
@@ -107,11 +109,29 @@ TEST_CASE("plugin check passes the built-in plugins", "[slow]") {
   const auto example = [](const char* name) {
     return fmt::format("extends: {}", paddock::quote((source_dir / "worlds" / name).string()));
   };
+  const std::string network =
+      onnx::model(onnx::node("Cos", {"obs"}, "action") + onnx::input("obs", {1, 2}) +
+                  onnx::output("action", {1, 2}));
   const std::map<std::string, std::string> worlds{
       {"behavior_flock", example("flock.yaml")},
       {"behavior_cleaners", example("vacuum.yaml") +
                                 "\nobstacle: {number: 3, kinematics: diff, unobstructed: true, "
                                 "behavior: [bump, vision, explore]}"},
+      {"controller_cartesian", example("pick_and_place.yaml")},
+      {"controller_diff_drive", example("rover.yaml")},
+      {"controller_gripper", example("pick_and_place.yaml")},
+      {"controller_joints", example("pick_and_place.yaml")},
+      {"controller_omni_drive",
+       rig::world_text(rig::mecanum(folder, rig::Push::free_joint) +
+                       ", kinematics: omni_angular, behavior: dash, controllers: [omni_drive]")},
+      {"controller_policy",
+       rig::world_text(rig::cart(folder) + ", controllers: [{name: policy, observe: [qd], file: " +
+                       folder.write("n.onnx", network) + "}]")},
+      {"sensor_proprioception",
+       example("pick_and_place.yaml") +
+           "\nrobot: {name: arm, sensors: [joint_states, imu, force_torque, contact_monitor, "
+           "{name: detector, objects: [cube]}]}"},
+      {"map_scene", example("scene.yaml")},
       {"behavior_line_pid", example("race.yaml")},
       {"sensor_line_bar", example("race.yaml")},
       {"system_floor", example("race.yaml")},
