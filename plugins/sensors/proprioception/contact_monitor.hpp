@@ -1,7 +1,5 @@
 #pragma once
 
-#include <tuple>
-
 #include "mount.hpp"
 #include "named_objects.hpp"
 
@@ -67,17 +65,28 @@ class ContactMonitor : public MultibodyPlugin {
   enum HitItem : std::uint8_t { happened, partner, when, force, point, hit_size = point + 3 };
   static constexpr std::size_t no_row = std::numeric_limits<std::size_t>::max();
 
+  /// A map may have floors and ramps of its own.
+  static bool is_with_floor(const World& world, const Touch& touch) {
+    constexpr double steepest_floor = 0.7;  // the normal's upward part on a slope of 45 degrees
+    if (touch.b == nobody) return true;
+    if (world.bodies().is(touch.a, flag::map)) return touch.normal.z > steepest_floor;
+    return world.bodies().is(touch.b, flag::map) && -touch.normal.z > steepest_floor;
+  }
+
   void watch(const World& world) {
     const std::span<const Touch> touches = physics().touches();
     for (const Touch& touch : touches) {
-      if (touch.b != nobody && touch.force > min_force) note(world, touch);
+      if (touch.force > min_force && !is_with_floor(world, touch)) note(world, touch);
     }
-    // Bodies that move by their kinematics meet walls and each other without a force.
-    const auto is_before = [](const auto& one, const auto& other) {
-      return std::tie(one.a, one.b) < std::tie(other.a, other.b);
+    // Bodies that move by their kinematics meet walls and each other without a force. And a map's
+    // floor may bear more than its wall, which is then known only as a collision.
+    const auto is_before = [](const Touch& touch, const CollisionPair& pair) {
+      return CollisionPair{touch.a, touch.b} < pair;
     };
     for (const CollisionPair& pair : world.collisions()) {
-      if (std::binary_search(touches.begin(), touches.end(), pair, is_before)) continue;
+      const auto touch = std::lower_bound(touches.begin(), touches.end(), pair, is_before);
+      const bool is_felt = touch != touches.end() && CollisionPair{touch->a, touch->b} == pair;
+      if (is_felt && !is_with_floor(world, *touch)) continue;
       const double unknown = std::nan("");
       note(world, {.a = pair.a, .b = pair.b, .point = {unknown, unknown, unknown}});
     }
