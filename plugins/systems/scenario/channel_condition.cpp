@@ -14,6 +14,11 @@ std::vector<ChannelCondition> ChannelCondition::all_of(const Condition& conditio
       setup.warn("no value is both above 'above' and below 'below'", key + ".reading");
     tests.push_back({*reading, Needs::any_value, key + ".reading"});
   }
+  if (condition.tipped) {
+    tests.push_back({{.channel = "tipped", .equals = 1}, Needs::any_value, key + ".tipped"});
+    tests.back().is_optional_ = true;
+    tests.back().is_negated_ = !*condition.tipped;
+  }
   if (condition.gripper) {
     tests.push_back(
         {{.channel = "gripper_status", .equals = static_cast<double>(*condition.gripper)},
@@ -47,6 +52,7 @@ std::vector<ChannelRow> ChannelCondition::find_rows(const World& world, Index i)
 }
 
 void ChannelCondition::check(const World& world, const std::string& object) const {
+  if (is_optional_) return;
   Index first = nobody;
   std::optional<std::size_t> widest;
   for_each_subject(world, object, [&](Index i) {
@@ -92,9 +98,9 @@ bool ChannelCondition::holds(const World& world, Index i) {
         found = std::ranges::any_of(values, it_suits);
       }
     });
-    if (found) return true;
+    if (found) break;
   }
-  return false;
+  return found != is_negated_;
 }
 
 }  // namespace scenario

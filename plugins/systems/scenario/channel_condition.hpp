@@ -32,6 +32,8 @@ class ChannelCondition {
 
   Reading wanted_;
   Needs needs_;
+  bool is_optional_ = false;  // objects may lack the channel, and then have no such value
+  bool is_negated_ = false;
   std::string key_;       // its place in the parameters, for errors
   std::string provider_;  // what an object needs to have the channel, if the user didn't name that
   ObjectCache<std::vector<ChannelRow>> rows_;

@@ -11,18 +11,24 @@
 namespace scenario {
 namespace {
 
-struct FaultList {
+struct PropKeys {
   static constexpr Section section = Section::object;
-  Setting faults;
+  Setting conveyor, door, faults;
 
-  static constexpr std::array params{param<&FaultList::faults>("faults", "")};
+  static constexpr std::array params{param<&PropKeys::conveyor>("conveyor", ""),
+                                     param<&PropKeys::door>("door", ""),
+                                     param<&PropKeys::faults>("faults", "")};
 };
 
 }  // namespace
 
 void require_target(const World& world, Index i, std::string_view channel,
                     std::string_view holder) {
-  if (!world.service<ObjectChannels>()->owner_of_target(i, channel).channels.empty()) return;
+  bool has_it = !world.service<ObjectChannels>()->owner_of_target(i, channel).channels.empty();
+  // The physics has a row of its channels for every object.
+  if (channel == target::belt) has_it = has_it && world.keys<PropKeys>(i).conveyor;
+  if (channel == target::door) has_it = has_it && world.keys<PropKeys>(i).door;
+  if (has_it) return;
   throw Error(fmt::format("{} is not {}", quote(world.object(i).name), holder));
 }
 
@@ -63,7 +69,7 @@ std::span<const double> finger_position(const World& world, Index i, FingerEnd e
 }
 
 std::string fault_change(const World& world, Index i, const std::string& name, bool is_active) {
-  const Node* const faults = node_of(world.keys<FaultList>(i).faults);
+  const Node* const faults = node_of(world.keys<PropKeys>(i).faults);
   std::vector<std::string_view> names;
   for (const Node* fault : as_list(faults)) {
     const Node* const own_name = fault->find("name");

@@ -1,6 +1,7 @@
 #include <atomic>
 #include <cstdlib>
 
+#include "support/files.hpp"
 #include "support/worlds.hpp"
 
 // A sanitizer brings its own allocator.
@@ -49,6 +50,20 @@ robot:
   world->reset();
   run();
   world->reset();
+  CHECK(run() == 0);
+}
+
+TEST_CASE("a scenario whose tool follows an object allocates nothing between its stages") {
+  const WorldPtr world =
+      make_host()->load({.path = (source_dir / "worlds/pick_and_place.yaml").string()});
+  const auto run = [&] {
+    world->reset();
+    world->step(105);  // the arm has begun to follow the cube
+    const std::size_t before = allocations;
+    world->step(25);
+    return allocations - before;
+  };
+  run();
   CHECK(run() == 0);
 }
 
