@@ -66,15 +66,12 @@ def trajectory_row(
     moments = finite_vector(times, "a trajectory's times")
     if len(moments) == 0 or moments[0] < 0 or (np.diff(moments) <= 0).any():
         raise Error("a trajectory has one time or more, which rise from 0 or later")
-    points = np.column_stack(
-        [
-            moments,
-            _joint_table(positions, joints, len(moments), "positions"),
-            _joint_table(
-                {} if velocities is None else velocities, joints, len(moments), "velocities"
-            ),
-        ]
-    )
+    places = _joint_table(positions, joints, len(moments), "positions")
+    if (np.isnan(places) != np.isnan(places[0])).any():
+        raise Error("a joint that takes part in a trajectory needs a position at every time")
+    given_rates = {} if velocities is None else velocities
+    rates = _joint_table(given_rates, joints, len(moments), "velocities")
+    points = np.column_stack([moments, places, rates])
     if points.size > width:
         most = width // points.shape[1]
         raise Error(f"the controller has room for {most} points, not {len(points)}; see max_points")

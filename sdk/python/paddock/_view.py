@@ -344,13 +344,19 @@ class WorldView:
         self._write_number("gripper_target", key, position, holder)
 
     def set_belt_speed(self, key: Key, speed: float) -> None:
-        self._write_number("belt_speed", key, speed, "a conveyor in a 3D world")
+        is_conveyor, _, _ = self._view.prop_keys(key)
+        if not is_conveyor:
+            raise Error(f"{self._view.name(key)!r} is not a conveyor")
+        self._write_number("belt_speed", key, speed, "in a 3D world")
 
     def set_door(self, key: Key, open: float) -> None:
         """From 0, shut, to 1. The reading `door_position` tells how far it has come."""
+        _, is_door, _ = self._view.prop_keys(key)
+        if not is_door:
+            raise Error(f"{self._view.name(key)!r} is not a door")
         if not 0 <= open <= 1:
             raise Error(f"a door is open from 0 to 1, not {open}")
-        self._write_number("door_open", key, open, "a door in a 3D world")
+        self._write_number("door_open", key, open, "in a 3D world")
 
     # Changes that take time in proportion to the world's size
 
@@ -366,7 +372,7 @@ class WorldView:
 
     def set_fault(self, key: Key, name: str, active: bool = True) -> None:
         """Switches the one of its `faults` that has this name."""
-        names = self._view.fault_names(key)
+        _, _, names = self._view.prop_keys(key)
         if name not in names:
             known = ", ".join(names) or "none"
             raise Error(f"{self._view.name(key)!r} has no fault {name!r}; it has {known}")

@@ -120,19 +120,26 @@ std::optional<Array<double>> target_row(WorldView& view, std::string_view name, 
   return array;
 }
 
-struct FaultList {
+struct PropKeys {
   static constexpr Section section = Section::object;
-  Setting faults;
+  Setting conveyor, door, faults;
 
-  static constexpr std::array params{param<&FaultList::faults>("faults", "")};
+  static constexpr std::array params{param<&PropKeys::conveyor>("conveyor", ""),
+                                     param<&PropKeys::door>("door", ""),
+                                     param<&PropKeys::faults>("faults", "")};
 };
 
-std::vector<std::string_view> fault_names(WorldView& view, nb::handle key) {
+/// Whether it is a conveyor, whether it is a door, and the names of its faults.
+nb::tuple prop_keys(WorldView& view, nb::handle key) {
   const World& world = view.world();
-  const Node* const faults = node_of(world.keys<FaultList>(index_of(world, key)).faults);
+  const auto keys = world.keys<PropKeys>(index_of(world, key));
+  const Node* const faults = node_of(keys.faults);
   std::vector<std::string_view> names;
-  for (const Node* fault : as_list(faults)) names.push_back(fault->find("name")->text);
-  return names;
+  for (const Node* fault : as_list(faults)) {
+    const Node* const name = fault->find("name");
+    names.push_back(name != nullptr ? name->text : "");
+  }
+  return nb::make_tuple(static_cast<bool>(keys.conveyor), static_cast<bool>(keys.door), names);
 }
 
 }  // namespace
@@ -143,7 +150,7 @@ void bind_multibody(nb::class_<WorldView>& view) {
       .def("joint_rows", joint_rows)
       .def("poses3d", poses3d, "ids"_a, "frame"_a.none())
       .def("twists3d", twists3d, "ids"_a, "frame"_a.none())
-      .def("fault_names", fault_names)
+      .def("prop_keys", prop_keys)
       .def("target_row", target_row);
 }
 
