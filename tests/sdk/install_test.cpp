@@ -112,6 +112,17 @@ TEST_CASE("the manual's examples build with either compiler, and do what it says
   const double hitch =
       paddock::wrap_angle(end[2]["state"][2].get<double>() - end[2]["state"][3].get<double>());
   CHECK(hitch == near(std::asin(6 * std::tan(0.3) / 3), 1e-6));
+
+  const std::string arm_world = prefix.home.write(
+      "arm.yaml",
+      fmt::format(
+          "world: {{collision_mode: mujoco3d}}\nrobot: {{model_file: {}, manifest: false, "
+          "sensors: [joint_states], controllers: [{{name: acme.wave, actuator: shoulder_pan}}]}}",
+          (source_dir / "worlds/models/arm.xml").string()));
+  succeeds(
+      run({prefix.sim, "run", arm_world, "--steps", "16", "--plugin-path", gcc, "--trace", trace}));
+  CHECK(read_trace(trace).back()["objects"][0]["sensors"][0]["positions"][0].get<double>() ==
+        near(std::sin(1.6), 0.01));
 }
 
 TEST_CASE("the tutorial's code is that of the examples") {
