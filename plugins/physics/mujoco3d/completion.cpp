@@ -144,12 +144,26 @@ class Completion {
     for (const std::string& warning : robot->warnings)
       translation_.messages.warning(place, warning);
     const bool is_moved_by_forces = robot->mount == Mount::free || robot->mount == Mount::planar;
-    if (is_moved_by_forces && entry_->find("behavior") != nullptr &&
-        entry_->find("controllers") == nullptr)
+    const Node* const behavior = entry_->find("behavior");
+    if (behavior != nullptr && recipe.role != Role::driven)
+      translation_.messages.warning(behavior->location,
+                                    "'behavior' has no effect, as there is no 'kinematics'");
+    else if (behavior != nullptr && is_moved_by_forces && entry_->find("controllers") == nullptr)
       translation_.messages.warning(place,
                                     "nothing turns this object's commands into forces; give it "
                                     "'controllers', or 'base: kinematic'");
-    if (lacks_shape()) add_footprint(*robot);
+    if (!lacks_shape()) return;
+    add_footprint(*robot);
+    if (!recipe.door) fade_footprint();
+  }
+
+  /// The links are drawn over it, and are what a picture should show.
+  void fade_footprint() {
+    const Node* const plot = entry_->find("plot");
+    if (plot != nullptr && (!plot->is_mapping() || plot->find("obj_alpha") != nullptr)) return;
+    const Node& faded =
+        with_key(tree_, plot != nullptr ? *plot : mapping({}), text("obj_alpha"), text("0.15"));
+    entry_ = &with_key(tree_, *entry_, text("plot"), faded);
   }
 
   void add_footprint(const RobotModel& robot) {

@@ -216,6 +216,14 @@ TEST_CASE("what is wrong with a model is an error that names the file and the th
              has("p.xml has no") && has("'knee'"));
 }
 
+TEST_CASE("a behavior that nothing can carry out is warned of") {
+  const TempDir folder;
+  const std::string file = folder.write("p.xml", pendulum);
+  CHECK_THAT(warnings_of(robot(file, "behavior: dash")), has("there is no 'kinematics'"));
+  CHECK_THAT(warnings_of(robot(rover, "behavior: dash, manifest: false, kinematics: diff")),
+             has("give it 'controllers'"));
+}
+
 TEST_CASE("a blow-up is an error that names the joint, and writes no log") {
   const TempDir folder;
   std::string unstable = pendulum;
