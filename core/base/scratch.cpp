@@ -11,15 +11,9 @@ struct alignas(64) CacheLine {
   std::array<std::byte, 64> bytes;
 };
 
-// A thread's n-th live allocation always takes its n-th buffer, so a repeated step finds room.
-thread_local std::size_t buffers_in_use = 0;
 thread_local std::vector<std::vector<CacheLine>> buffers;
 
 }  // namespace
-
-ScratchScope::ScratchScope() : in_use_(buffers_in_use), in_use_before_(in_use_) {}
-
-ScratchScope::~ScratchScope() { in_use_ = in_use_before_; }
 
 void* ScratchScope::allocate(std::size_t bytes) noexcept try {
   if (buffers_in_use == buffers.size()) buffers.emplace_back();

@@ -8,8 +8,8 @@ namespace paddock::core {
 /// Takes back, when it ends, the scratch memory that its thread has taken since it began.
 class ScratchScope {
  public:
-  ScratchScope();
-  ~ScratchScope();
+  ScratchScope() : in_use_(buffers_in_use), in_use_before_(in_use_) {}
+  ~ScratchScope() { in_use_ = in_use_before_; }
   ScratchScope(const ScratchScope&) = delete;
   ScratchScope& operator=(const ScratchScope&) = delete;
 
@@ -17,6 +17,9 @@ class ScratchScope {
   static void* allocate(std::size_t bytes) noexcept;
 
  private:
+  // A thread's n-th live allocation always takes its n-th buffer, so a repeated step finds room.
+  static constinit inline thread_local std::size_t buffers_in_use = 0;
+
   std::size_t& in_use_;
   std::size_t in_use_before_;
 };

@@ -77,7 +77,12 @@ void LiveWorld::make_scene(std::shared_ptr<const StaticScene> static_scene) {
 }
 
 void LiveWorld::key_random_streams(std::uint64_t step) {
-  state.clock.random_key = derive_key(derive_key(state.clock.seed, state.episode), step);
+  const std::pair episode(state.clock.seed, state.episode);
+  if (episode != keyed_episode_) {
+    keyed_episode_ = episode;
+    episode_key_ = derive_key(state.clock.seed, state.episode);
+  }
+  state.clock.random_key = derive_key(episode_key_, step);
 }
 
 void LiveWorld::check_whole() const {

@@ -75,6 +75,10 @@ class LiveWorld {
   bool keeps_static_scene(const Model& next, State& next_state);
   void index_objects();
   TargetChannels list_targets() const;
+
+  // Kept, as deriving it takes 1% of a small step.
+  std::optional<std::pair<std::uint64_t, std::uint64_t>> keyed_episode_;  // its seed and number
+  std::uint64_t episode_key_ = 0;
 };
 
 template <class Body>
