@@ -5,6 +5,7 @@
 #include <chrono>
 #include <future>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "../mujoco3d/physics.hpp"
 
@@ -17,6 +18,23 @@ double seconds_of(const Work& work) {
   work();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
 }
+
+/// Each repeat does the same work in a step, so its least time is the one with no other load.
+class BestTimes {
+ public:
+  explicit BestTimes(std::size_t steps) : seconds_(steps, infinity) {}
+
+  template <class Step>
+  void repeat(const Step& step) {
+    for (std::size_t k = 0; k < seconds_.size(); ++k)
+      seconds_[k] = std::min(seconds_[k], seconds_of([&] { step(k); }));
+  }
+
+  double total() const { return std::accumulate(seconds_.begin(), seconds_.end(), 0.0); }
+
+ private:
+  std::vector<double> seconds_;
+};
 
 /// What MuJoCo was given in each sub-step of a run, to give it again with nothing of Paddock's.
 class BareRun {
@@ -38,6 +56,7 @@ class BareRun {
       world.step();
     }
     dynamics.on_substep = {};
+    substeps_per_step_ = dynamics.substeps();
     const Engine& engine = dynamics.engine();
     model_.reset(mj().mj_copyModel(nullptr, engine.model));
     data_.reset(mj().mj_makeData(model_.get()));
@@ -46,11 +65,12 @@ class BareRun {
 
   std::size_t substeps() const { return inputs_.size(); }
 
-  double time() const {
+  void repeat(BestTimes& times) const {
     const Api& api = mj();
     api.mj_copyData(data_.get(), model_.get(), start_.get());
-    return seconds_of([&] {
-      for (const std::vector<double>& input : inputs_) {
+    times.repeat([&](std::size_t step) {
+      for (const std::vector<double>& input :
+           std::span(inputs_).subspan(step * substeps_per_step_, substeps_per_step_)) {
         api.mj_setState(model_.get(), data_.get(), input.data(), given);
         api.mj_step(model_.get(), data_.get());
       }
@@ -72,6 +92,7 @@ class BareRun {
   DataPtr start_, data_;
   std::vector<std::vector<double>> inputs_;
   std::vector<double> end_;
+  std::size_t substeps_per_step_ = 0;
 };
 
 double time_copies(const Simulation& world, int copies, std::uint64_t steps) {
@@ -95,15 +116,20 @@ int Bench::run(Host& host) const {
   const auto count = static_cast<std::uint64_t>(steps);
   const BareRun bare(*world->clone(), count);
 
-  constexpr int repeats = 5;
-  double own_best = infinity, bare_best = infinity, copies_best = infinity;
+  constexpr int repeats = 10;
+  BestTimes own_times(count), bare_times(count);
+  double one_copy_best = infinity, copies_best = infinity;
   for (int repeat = 0; repeat < repeats; ++repeat) {
-    own_best = std::min(own_best, time_copies(*world, 1, count));
-    bare_best = std::min(bare_best, bare.time());
-    if (copies > 1) copies_best = std::min(copies_best, time_copies(*world, copies, count));
+    const std::unique_ptr<Simulation> copy = world->clone();
+    own_times.repeat([&](std::size_t /*step*/) { copy->step(); });
+    bare.repeat(bare_times);
+    if (copies == 1) continue;
+    one_copy_best = std::min(one_copy_best, time_copies(*world, 1, count));
+    copies_best = std::min(copies_best, time_copies(*world, copies, count));
   }
+  const double own_best = own_times.total(), bare_best = bare_times.total();
   const double to_microseconds = 1e6 / static_cast<double>(bare.substeps());
-  const double speedup = copies > 1 ? copies * own_best / copies_best : 1;
+  const double speedup = copies > 1 ? copies * one_copy_best / copies_best : 1;
   if (json) {
     const nlohmann::ordered_json result{{"us_per_substep", own_best * to_microseconds},
                                         {"bare_us_per_substep", bare_best * to_microseconds},
