@@ -76,13 +76,16 @@ std::vector<Prism> prisms_of_map(const Geometry& geometry, double line_width) {
       if (std::ranges::count(run, 0) > 0) break;
       std::ranges::fill(run, 0);
     }
-    const Vec2 half{cell.x * static_cast<double>(width) / 2, cell.y * static_cast<double>(height) / 2};
-    const Vec2 center = grid.extent.low +
+    const Vec2 half{cell.x * static_cast<double>(width) / 2,
+                    cell.y * static_cast<double>(height) / 2};
+    const Vec2 center =
+        grid.extent.low +
         Vec2{cell.x * static_cast<double>(column), cell.y * static_cast<double>(row)} + half;
     prisms.push_back({Prism::Form::rectangle, {center.x, center.y}, half});
   }
   geometry.map_outline([&](const Wall& wall) {
-    if (wall.two_sided && wall.a != wall.b) prisms.push_back(to_prism(std::array{wall.a, wall.b}, 0, line_width));
+    if (wall.two_sided && wall.a != wall.b)
+      prisms.push_back(to_prism(std::array{wall.a, wall.b}, 0, line_width));
   });
   return prisms;
 }

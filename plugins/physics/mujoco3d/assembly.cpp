@@ -76,7 +76,8 @@ mjsFrame* find_carrier(const mjSpec& spec, std::span<const Part* const> earlier,
     }
     if (mjsBody* const link = mj().mjs_findBody(&spec, name.c_str()))
       return mj().mjs_addFrame(link, nullptr);
-    for (mjsElement* site : elements(*earlier[k - 1]->spec, mjOBJ_SITE)) known.push_back(name_of(site));
+    for (mjsElement* site : elements(*earlier[k - 1]->spec, mjOBJ_SITE))
+      known.push_back(name_of(site));
   }
   throw Error(fmt::format("{} has no site or link '{}'; its sites are: {}", earlier.front()->path,
                           attachment.site, fmt::join(known, ", ")),
@@ -131,7 +132,8 @@ SpecPtr assemble(const Recipe& recipe, std::span<const Part* const> parts, Mount
   for (const Attachment& attachment : recipe.attachments) {
     const std::size_t k = prefixes.size();
     mjsFrame* const carrier = find_carrier(*spec, parts.first(k), *base, attachment);
-    place(*carrier, Pose3{vec3_at(carrier->pos), normalized(quaternion_at(carrier->quat))} * attachment.offset);
+    place(*carrier, Pose3{vec3_at(carrier->pos), normalized(quaternion_at(carrier->quat))} *
+                        attachment.offset);
     attach_part(*spec, *carrier, *parts[k], k, false, 1);
     prefixes.push_back(prefix_of(k));
   }

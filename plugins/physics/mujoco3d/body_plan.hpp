@@ -35,7 +35,9 @@ struct BodyPlan {
   Pose pose_in_plane(const Pose3& base) const;
 
   /// Whether it is a part of MuJoCo's world body, and so can't move without compiling.
-  bool is_scenery() const { return mount == Mount::fixed && (form == Form::shape || form == Form::map); }
+  bool is_scenery() const {
+    return mount == Mount::fixed && (form == Form::shape || form == Form::map);
+  }
   /// Whether forces decide its 2D pose.
   bool is_dynamic() const { return mount != Mount::fixed && mount != Mount::kinematic; }
 };

@@ -32,7 +32,8 @@ std::vector<Vec3> surface_points(const mjModel& model, int geom) {
   if (model.geom_type[geom] == mjGEOM_MESH) {
     const int mesh = model.geom_dataid[geom];
     for (int k = 0; k < model.mesh_vertnum[mesh]; ++k) {
-      const float* const vertex = model.mesh_vert + 3 * static_cast<std::ptrdiff_t>(model.mesh_vertadr[mesh] + k);
+      const float* const vertex =
+          model.mesh_vert + 3 * static_cast<std::ptrdiff_t>(model.mesh_vertadr[mesh] + k);
       points.push_back({vertex[0], vertex[1], vertex[2]});
     }
     return points;
@@ -61,7 +62,8 @@ std::vector<Vec3> extremes_of(std::span<const Vec3> points) {
     for (int k = 0; k < count; ++k) {
       const Vec2 out = rise.x * direction(2 * pi * k / azimuths);
       const auto along = [&](Vec3 point) { return dot3(point, {out.x, out.y, rise.y}); };
-      found.insert(static_cast<std::size_t>(std::ranges::max_element(points, {}, along) - points.begin()));
+      found.insert(
+          static_cast<std::size_t>(std::ranges::max_element(points, {}, along) - points.begin()));
     }
   }
   std::vector<Vec3> extremes;

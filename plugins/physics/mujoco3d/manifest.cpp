@@ -33,7 +33,8 @@ const Node& merge_plugins(const Node* listed, const Node* offered, Translation& 
   std::vector<const Node*> rest;
   for (const Node* item : as_list(offered)) rest.push_back(item);
   const auto take = [&](const Node& item) -> const Node* {
-    const auto same = std::ranges::find(rest, plugin_of(item), [](const Node* n) { return plugin_of(*n); });
+    const auto same =
+        std::ranges::find(rest, plugin_of(item), [](const Node* n) { return plugin_of(*n); });
     if (same == rest.end()) return nullptr;
     const Node* const found = *same;
     rest.erase(same);
@@ -44,9 +45,11 @@ const Node& merge_plugins(const Node* listed, const Node* offered, Translation& 
     const Node* const under = take(*item);
     items.push_back(under != nullptr ? &lay_over(*under, *item, translation.tree) : item);
   }
-  if (listed != nullptr) translation.reader.disabled(*listed, [&](const Node& item) { take(item); });
+  if (listed != nullptr)
+    translation.reader.disabled(*listed, [&](const Node& item) { take(item); });
   items.insert(items.end(), rest.begin(), rest.end());
-  return translation.tree.collection(Node::Form::list, items, (listed != nullptr ? listed : offered)->location);
+  return translation.tree.collection(Node::Form::list, items,
+                                     (listed != nullptr ? listed : offered)->location);
 }
 
 /// Also where the list has one list for each object.
@@ -54,7 +57,8 @@ const Node& merge_plugin_lists(const Node* listed, const Node* offered, Translat
   if (listed == nullptr || std::ranges::none_of(as_list(listed), &Node::is_list))
     return merge_plugins(listed, offered, translation);
   std::vector<const Node*> lists;
-  for (const Node* list : listed->items) lists.push_back(&merge_plugins(list, offered, translation));
+  for (const Node* list : listed->items)
+    lists.push_back(&merge_plugins(list, offered, translation));
   return translation.tree.collection(Node::Form::list, lists, listed->location);
 }
 
@@ -62,16 +66,19 @@ const Node& merge_plugin_lists(const Node* listed, const Node* offered, Translat
 
 const Node& with_manifest(const Node& entry, const std::string& model_file, bool is_attached,
                           Translation& translation, const Node** home) {
-  const std::filesystem::path path = std::filesystem::path(model_file).replace_extension(".manifest.yaml");
+  const std::filesystem::path path =
+      std::filesystem::path(model_file).replace_extension(".manifest.yaml");
   std::error_code unreadable;
   if (!std::filesystem::exists(path, unreadable)) return entry;
   const Node* manifest = translation.reader.parse_file(path.string());
   if (manifest == nullptr || manifest->is_null()) return entry;
   if (!manifest->is_mapping()) {
-    translation.messages.error(manifest->location, "a manifest holds an object's keys, such as 'controllers'");
+    translation.messages.error(manifest->location,
+                               "a manifest holds an object's keys, such as 'controllers'");
     return entry;
   }
-  if (manifest->find("plugins") != nullptr) manifest = &from_roqsim_manifest(*manifest, is_attached, translation);
+  if (manifest->find("plugins") != nullptr)
+    manifest = &from_roqsim_manifest(*manifest, is_attached, translation);
   if (home != nullptr) *home = manifest->find("home");
 
   // The manifest's limits are those of its own kinematics model's command.
@@ -83,7 +90,8 @@ const Node& with_manifest(const Node& entry, const std::string& model_file, bool
     const Node &key = manifest->key(k), *value = &manifest->value(k);
     const std::string name = lower_case(key.text);
     const Node* const own = entry.find(name);
-    if (name == "controllers" || name == "sensors") value = &merge_plugin_lists(own, value, translation);
+    if (name == "controllers" || name == "sensors")
+      value = &merge_plugin_lists(own, value, translation);
     else if (is_attached) continue;
     else if (name.starts_with("vel_") && has_other_kinematics) continue;
     else if (own != nullptr) value = &lay_over(*value, *own, translation.tree);

@@ -6,7 +6,8 @@ namespace mujoco3d::person {
 namespace {
 
 // As shares of the height, after the usual anthropometric tables.
-constexpr double thigh = 0.245, shin = 0.246, ankle_height = 0.034, upper_arm = 0.186, forearm = 0.2;
+constexpr double thigh = 0.245, shin = 0.246, ankle_height = 0.034, upper_arm = 0.186,
+                 forearm = 0.2;
 constexpr double hip_offset = 0.052, shoulder_offset = 0.11, stride = 0.8;
 // Above the pelvis.
 constexpr double chest_rise = 0.23, shoulder_rise = 0.275, neck_rise = 0.33, head_rise = 0.39,
@@ -29,7 +30,8 @@ Gait Gait::after(Vec2 way, double dt, double height) const {
   const double speed = length(way) / dt;
   const double turn = speed > least_speed ? wrap_angle(std::atan2(way.y, way.x) - facing) : 0;
   return {wrap_angle(phase + 2 * pi * length(way) / (stride * height)),
-          swing + std::clamp(std::min(speed / full_speed, 1.0) - swing, -swing_rate * dt, swing_rate * dt),
+          swing + std::clamp(std::min(speed / full_speed, 1.0) - swing, -swing_rate * dt,
+                             swing_rate * dt),
           wrap_angle(facing + std::clamp(turn, -turn_rate * dt, turn_rate * dt))};
 }
 

@@ -41,7 +41,8 @@ struct PhysicsKeys {
 
   std::size_t substeps(double dt) const {
     constexpr double rounding = 1e-9, most = 1e6;
-    return static_cast<std::size_t>(std::fmin(std::fmax(std::ceil(dt / timestep - rounding), 1), most));
+    return static_cast<std::size_t>(
+        std::fmin(std::fmax(std::ceil(dt / timestep - rounding), 1), most));
   }
 };
 

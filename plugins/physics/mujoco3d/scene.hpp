@@ -21,11 +21,12 @@ struct Slices {
 struct CompiledScene {
   SpecPtr spec;
   ModelPtr model;
-  std::vector<Slices> slices;          // by index
+  std::vector<Slices> slices;         // by index
   std::vector<Index> object_of_geom;  // `nobody` for the floor
 };
 
-std::shared_ptr<const CompiledScene> compile_scene(const World& world, std::span<const BodyPlan> plans,
+std::shared_ptr<const CompiledScene> compile_scene(const World& world,
+                                                   std::span<const BodyPlan> plans,
                                                    const PhysicsKeys& keys);
 
 }  // namespace mujoco3d

@@ -6,7 +6,8 @@ namespace mujoco3d {
 namespace {
 
 /// Higher things cover lower ones, and all cover the footprints.
-void draw_hull(std::span<const Vec3> points, const Pose3& pose, Color color, ObjectId id, Frame& frame) {
+void draw_hull(std::span<const Vec3> points, const Pose3& pose, Color color, ObjectId id,
+               Frame& frame) {
   constexpr double above_robots = 3.1, layers_per_metre = 0.1;
   constexpr double edge_shade = 0.45;
   std::vector<Vec2> flat;
@@ -38,14 +39,16 @@ void draw_from_above(const Body& body, const Engine& engine, Color own_color, Fr
   };
   if (body.plan.robot) {
     for (const Look& look : body.plan.robot->looks)
-      draw_hull(look.extremes, pose_of(body.slices.bodies.first + look.link - 1), look.color, body.plan.id, frame);
+      draw_hull(look.extremes, pose_of(body.slices.bodies.first + look.link - 1), look.color,
+                body.plan.id, frame);
     return;
   }
   // A loose thing may lie on a table or hang in a gripper, where its footprint is hidden.
   if (body.plan.form != BodyPlan::Form::person && body.plan.mount != Mount::free) return;
   for (int geom = body.slices.geoms.first; geom < body.slices.geoms.end(); ++geom) {
     const Pose3 in_link{vec3_at(m.geom_pos, geom), quaternion_at(m.geom_quat, geom)};
-    draw_hull(surface_points(m, geom), pose_of(m.geom_bodyid[geom]) * in_link, own_color, body.plan.id, frame);
+    draw_hull(surface_points(m, geom), pose_of(m.geom_bodyid[geom]) * in_link, own_color,
+              body.plan.id, frame);
   }
 }
 

@@ -54,12 +54,14 @@ void TouchGatherer::gather(const Engine& engine, std::size_t substep) {
     if (std::abs(normal.z) > steepest_support) continue;
     pair.side_sum += force;
     pair.depth = std::max(pair.depth, -contact.dist);
-    if (force > pair.side.force) pair.side = {pair.touch.a, pair.touch.b, vec3_at(contact.pos), normal, force};
+    if (force > pair.side.force)
+      pair.side = {pair.touch.a, pair.touch.b, vec3_at(contact.pos), normal, force};
   }
 }
 
 void TouchGatherer::finish() {
-  std::ranges::sort(pairs_, {}, [](const Pair& pair) { return std::pair(pair.touch.a, pair.touch.b); });
+  std::ranges::sort(pairs_, {},
+                    [](const Pair& pair) { return std::pair(pair.touch.a, pair.touch.b); });
   for (const Pair& pair : pairs_) touches_.push_back(pair.touch);
 }
 

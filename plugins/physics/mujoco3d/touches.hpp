@@ -11,11 +11,11 @@ class TouchGatherer {
     Touch touch;
     // Of the contacts that press from the side, and so are no support.
     double side_sum = 0;  // N, over all sub-steps
-    double depth = 0;                    // m
-    Touch side;                          // the strongest of them
+    double depth = 0;     // m
+    Touch side;           // the strongest of them
 
-    double strongest = 0;    // N, of one contact
-    double present = 0;      // N, in the sub-step `substep`
+    double strongest = 0;  // N, of one contact
+    double present = 0;    // N, in the sub-step `substep`
     std::size_t substep = 0;
     std::size_t next = none;  // with the same first object
   };
