@@ -1,4 +1,6 @@
 // The installed tree, used as a stranger would use it.
+#include <fmt/format.h>
+
 #include <paddock/sdk.hpp>
 #include <regex>
 

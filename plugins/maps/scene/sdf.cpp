@@ -69,7 +69,7 @@ class SdfSession {
 /// gets a copy of its part, and with all of a link's sensors in it that takes over a megabyte.
 /// `nesting` levels of models are spelled out; for deeper ones SDFormat takes its whole schema.
 sdf::ElementPtr trimmed_schema(const sdf::Element& full, int nesting) {
-  const auto part = std::make_shared<sdf::Element>();
+  auto part = std::make_shared<sdf::Element>();
   part->SetName(full.GetName());
   part->SetRequired(full.GetRequired());
   part->SetReferenceSDF(full.ReferenceSDF());

@@ -112,10 +112,11 @@ void Dynamics::step(const World& world, int substeps, std::span<Mover> movers) {
     mj().mj_step(model_.get(), &d);
     for (int kind = 0; kind < mjNWARNING; ++kind) {
       if (d.warning[kind].number > 0)
-        throw Error("MuJoCo failed in step " + std::to_string(world.clock().step + 1) + ": " +
-                        mj().mju_warningText(kind, d.warning[kind].lastinfo) +
-                        " A shorter 'timestep' may help",
-                    "timestep");
+        throw Error(
+            "MuJoCo failed in step " + std::to_string(world.clock().step + 1) + ": " +
+                mj().mju_warningText(kind, static_cast<std::size_t>(d.warning[kind].lastinfo)) +
+                " A shorter 'timestep' may help",
+            "timestep");
     }
     note_contacts(1.0 / substeps, k == substeps);
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <paddock/rotation.hpp>
+
 #include "faults.hpp"
 
 namespace mujoco3d {

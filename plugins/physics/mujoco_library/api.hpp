@@ -10,6 +10,7 @@ namespace mujoco {
 struct Api {
   isolation::IsolatedLibrary library;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the name is also that of a member
 #define PADDOCK_FUNCTION(name) decltype(&::name) name = library.find<decltype(&::name)>(#name)
   PADDOCK_FUNCTION(mj_checkAcc);
   PADDOCK_FUNCTION(mj_collision);

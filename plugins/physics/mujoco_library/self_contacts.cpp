@@ -1,5 +1,6 @@
 #include "self_contacts.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace mujoco {

@@ -109,7 +109,7 @@ Parts checked_parts(OwnedMesh mesh, Vec3 free_place, double tolerance = 0.005) {
   for (const auto vertex : std::exchange(mesh.vertices, {}))
     mesh.add_vertex(askew.to_world(to_vec3(vertex)));
   const Vec3 start = askew.to_world(free_place);
-  const Parts parts = mujoco3d::convex_parts(mesh.view());
+  Parts parts = mujoco3d::convex_parts(mesh.view());
   const auto distance = [&](Vec3 place) {
     double least = 1e9;
     for (const auto& part : parts) least = std::min(least, distance_to_hull(part, place));
