@@ -1,6 +1,8 @@
 // MuJoCo's functions, from a library that is loaded when it is first needed.
 #pragma once
 
+// Leaves out the header for a MuJoCo that is built with ASan, which GCC can't compile.
+#define MUJOCO_INCLUDE_MJSAN_H_
 #include <mujoco/mujoco.h>
 
 #include "../../isolation/isolated_library.hpp"

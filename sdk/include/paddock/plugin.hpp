@@ -194,9 +194,10 @@ void destroy(void* plugin) noexcept {
 }
 
 // A hook is found by its name alone, so that a wrong signature fails to compile.
-#define PADDOCK_OPTIONAL_HOOK(d, hook)                                                       \
-  if constexpr (requires { requires !std::is_member_object_pointer_v<decltype(&T::hook)>; }) \
-  (d).hook = &detail::call<T, &T::hook>
+#define PADDOCK_HAS_HOOK(hook) \
+  requires { requires !std::is_member_object_pointer_v<decltype(&T::hook)>; }
+#define PADDOCK_OPTIONAL_HOOK(d, hook) \
+  if constexpr (PADDOCK_HAS_HOOK(hook)) (d).hook = &detail::call<T, &T::hook>
 
 template <class T>
 constexpr Descriptor describe(Kind kind, std::string_view name, std::string_view summary) {
@@ -260,7 +261,8 @@ constexpr Descriptor kinematics(std::string_view name, std::string_view summary)
   d.layout = T::layout;
   d.move = &detail::call<T, &T::move>;
   d.parallel = detail::is_const_hook<T, &T::move, Drive>;
-  d.batched_rollouts = d.build == nullptr;
+  // Under UBSan, GCC can't compare `d.build` with null at compile time.
+  d.batched_rollouts = !PADDOCK_HAS_HOOK(build);
   if constexpr (requires { T::batched_rollouts; }) d.batched_rollouts = T::batched_rollouts;
   PADDOCK_OPTIONAL_HOOK(d, velocity);
   PADDOCK_OPTIONAL_HOOK(d, command_for);
@@ -376,6 +378,7 @@ constexpr Descriptor tool(std::string_view name, std::string_view summary) {
   return d;
 }
 
+#undef PADDOCK_HAS_HOOK
 #undef PADDOCK_OPTIONAL_HOOK
 
 }  // namespace paddock

@@ -1,4 +1,8 @@
 // Many copies of a world, in which some robots are to reach their goals.
+#include <chrono>
+#include <map>
+#include <typeindex>
+
 #include "placement.hpp"
 #include "world.hpp"
 
@@ -91,15 +95,23 @@ class NavigationBatch {
   /// The cosine and sine of the turn to the goal's heading.
   static constexpr std::size_t heading_width = 2;
 
-  /// In parallel, and without the GIL.
+  /// In parallel, and without the GIL. A small world's step takes a microsecond and a 3D one's a
+  /// millisecond, so the time of this loop's last call decides how many worlds are worth a thread.
   template <class Body>
   void for_each(std::size_t count, const Body& body) {
-    constexpr std::size_t worlds_worth_a_thread = 16;  // a small world's step takes 1 to 3 µs
     if (user_ != std::thread::id()) throw Error("another thread is using these worlds");
     const ThreadClaim claim(user_);
     const nb::gil_scoped_release unlocked;
-    pool_->parallel_for(count, worlds_worth_a_thread, [&](std::size_t begin, std::size_t end) {
+    constexpr double worthwhile = 100e-6, largest_share = 16;  // s, and worlds
+    double& seconds = seconds_for_a_world_[typeid(Body)];
+    const auto share = static_cast<std::size_t>(
+        std::fmin(seconds > 0 ? worthwhile / seconds : infinity, largest_share));
+    pool_->parallel_for(count, share, [&](std::size_t begin, std::size_t end) {
+      const auto began = std::chrono::steady_clock::now();
       for (std::size_t k = begin; k < end; ++k) with_plugin_exceptions([&] { body(k); });
+      if (begin != 0) return;
+      const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
+      seconds = spent.count() / static_cast<double>(end);
     });
   }
 
@@ -226,6 +238,7 @@ class NavigationBatch {
   std::vector<std::unique_ptr<Placement>> placements_;  // by layout; none without random starts
   std::size_t beams_ = 0, state_size_ = 0, command_size_ = 0;
   std::thread::id user_;
+  std::map<std::type_index, double> seconds_for_a_world_;  // in each loop
 };
 
 }  // namespace
