@@ -42,7 +42,7 @@ plugins:
             do: [{tool: {position: [3.35, 1, 0.52]}}]
           - when: {tool_within: 0.01}
             # A tool's target is in the world, so the joints take over for the drive.
-            do: [{joints: {shoulder_lift: 0.1, elbow: 1.5, wrist_pitch: 1.54}}, {set_goal: [3, 3]}]
+            do: [{joints: [0, 0.1, 1.5, 0, 1.54, 0]}, {set_goal: [3, 3]}]
           - when: {arrives: true, dwell: 0.5}
             do: [{tool: {position: [3, 3.52, 0.35]}}]
           - when: {tool_within: 0.01}
