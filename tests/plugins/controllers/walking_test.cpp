@@ -172,7 +172,7 @@ world:
 robot:{}
     state: [-3.5, 9, -1.57]
     goal: [1.5, -9]
-    behavior: {{name: navigate, avoid: orca}}
+    behavior: navigate
 obstacle:
   - number: 4
     person: true
