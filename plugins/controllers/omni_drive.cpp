@@ -120,8 +120,8 @@ class OmniDrive : public BaseDrive {
     }
     if (chosen.size() == 3) return chosen;
     throw Error(fmt::format("{} has {} actuators that move its base, on planar joints or as "
-                            "velocity servos of a free "
-                            "one; it needs three, which 'actuators' can name",
+                            "velocity servos of a free one; it needs three, which 'actuators' "
+                            "can name",
                             model_name(), chosen.size()),
                 "name");
   }

@@ -11,6 +11,13 @@ namespace {
 
 bool is_same_place(Pose a, Pose b) { return a.x == b.x && a.y == b.y && a.theta == b.theta; }
 
+/// It keeps the velocity that was last written back, so that this is not taken for a new one.
+void place_at_rest(Body& body, Pose pose) {
+  const std::array<double, 3> last_written = body.own.velocity;
+  body.place(pose);
+  body.own.velocity = last_written;
+}
+
 }  // namespace
 
 bool Dynamics::follow_world() {
@@ -100,9 +107,7 @@ bool Dynamics::place_moved_bodies() {
         body.own = {pose, body.plan.z, body.plan.keys.rpy, {}, body.own.gait};
         body.carry_to(pose, body.own.gait);
       } else {
-        const std::array<double, 3> last_written = body.own.velocity;
-        body.place(pose);
-        body.own.velocity = last_written;  // so that it stays at rest, unless it is told otherwise
+        place_at_rest(body, pose);
       }
     }
     if (body.plan.mount != Mount::free || body.plan.is_driven) continue;
@@ -133,9 +138,7 @@ void Dynamics::put_back(Index object) {
   const std::array<double, 7> wanted = to_numbers(body.plan.root_pose(pose));
   const double* const present = engine_.data->qpos + body.slices.positions.first;
   if (std::equal(wanted.begin(), wanted.end(), present)) return;
-  const std::array<double, 3> last_written = body.own.velocity;
-  body.place(pose);
-  body.own.velocity = last_written;  // so that it stays at rest
+  place_at_rest(body, pose);
   derive();
 }
 
