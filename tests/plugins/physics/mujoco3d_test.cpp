@@ -286,6 +286,17 @@ TEST_CASE("copies of a 3D world load and step on threads of their own") {
   for (auto& each : runs) CHECK(each.get() == alone);
 }
 
+TEST_CASE("an exported 3D world has the joints and the mass of its objects") {
+  const TempDir folder;
+  const std::string world = folder.write("w.yaml", with_rover("{state: [3, 3, 0], " + cube + "}"));
+  succeeds(sim({"world", "export", world, "-o", folder / "scene.xml"}));
+  const auto info =
+      nlohmann::json::parse(succeeds(sim({"model", "info", folder / "scene.xml", "--json"})));
+  CHECK(info["nq"] == 7 + 2 + 7);
+  CHECK(info["nu"] == 2);
+  CHECK(info["mass"].get<double>() == near(20.82 + 1, 1e-4));
+}
+
 TEST_CASE("a run is bit for bit what mj_step makes of the same controls") {
   const TempDir folder;
   const auto result = nlohmann::json::parse(succeeds(
