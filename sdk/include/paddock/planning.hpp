@@ -8,6 +8,7 @@
 namespace paddock {
 
 struct Mobility;
+struct RoadmapProblem;
 
 /// For a planner's `plan`, which adds the path from start to goal, or nothing if there is none.
 struct PlanQuery {
@@ -48,11 +49,15 @@ struct FleetProblem {
   std::uint64_t seed = 0;
   /// How long it may go on improving its first plan. Only iterations give the same on any machine.
   std::uint64_t iterations = 0;
-  double seconds = 0;
+  double seconds = 0;  ///< Counted from the call. With no plan by then, it gives up.
+  /// If set, the robots keep to it, whatever their shapes and speeds; see paddock/roadmap.hpp.
+  const RoadmapProblem* roadmap = nullptr;
+  /// If set, it takes the reason why there is no plan.
+  FunctionRef<void(std::string_view)> explain;
 };
 
 /// For a planner's `plan_fleet`, which adds each robot's poses in the order of their times, or
-/// nothing if there is no plan.
+/// nothing if there is no plan. A robot moves evenly from each pose to the next.
 struct FleetQuery : FleetProblem {
   const World& world;
   FunctionRef<void(std::size_t robot, TimedPose)> add;
