@@ -8,6 +8,15 @@ builtin_plugin(planner_hybrid_astar hybrid/hybrid_astar.cpp hybrid/moves.cpp)
 target_link_libraries(planner_costmap PRIVATE planning_common)
 target_link_libraries(planner_hybrid_astar PRIVATE planning_common)
 
+shared_code(roadmaps
+  roadmap/free_space.cpp roadmap/laying.cpp roadmap/lines.cpp roadmap/passages.cpp
+  roadmap/roadmap.cpp)
+builtin_plugin(planner_fleet
+  fleet/anytime.cpp fleet/cbs.cpp fleet/constrained_search.cpp fleet/distances.cpp fleet/guides.cpp
+  fleet/lacam.cpp fleet/lns.cpp fleet/pibt.cpp fleet/planners.cpp fleet/prioritized.cpp
+  fleet/query.cpp fleet/sipp.cpp)
+target_link_libraries(planner_fleet PRIVATE roadmaps)
+
 # The local planners are behaviors.
 shared_code(local_planning
   local/aim.cpp local/critic.cpp local/local_planner.cpp local/pursuit.cpp local/reference.cpp
