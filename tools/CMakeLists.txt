@@ -16,7 +16,8 @@ add_executable(sim
   batch/recording_file.cpp batch/replay.cpp
   bench/frame.cpp bench/step.cpp
   map/commands.cpp map/read.cpp map/write.cpp
-  plan/path.cpp plan/scenarios.cpp plan/path_query.cpp
+  plan/agents.cpp plan/cell_graph.cpp plan/fleet_film.cpp plan/path.cpp plan/path_query.cpp
+  plan/scenarios.cpp
   plugin/check.cpp plugin/list.cpp plugin/new.cpp plugin/rules.cpp plugin/show.cpp
   plugin/test_run.cpp
   run/actions.cpp run/csv.cpp run/frames.cpp run/recording.cpp run/render.cpp run/run.cpp run/trace.cpp

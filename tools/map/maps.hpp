@@ -12,6 +12,8 @@ struct MapOptions {
   std::optional<double> width, height;
   std::optional<std::int64_t> seed;
   std::string picture;
+  int threads = 1;
+  bool may_be_empty = false;  // the world of a map with no occupied cell has no grid
 
   static constexpr std::array params{
       param<&MapOptions::set>("set", "A parameter of the map plugin, as in resolution=0.05")

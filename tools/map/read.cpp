@@ -89,6 +89,7 @@ std::unique_ptr<Simulation> load(Host& host, const MapOptions& options, const st
   const std::array<std::string_view, 1> renderers{renderer};
   world.seed = static_cast<std::uint64_t>(options.seed.value_or(0));
   world.set = assignments;
+  world.threads = options.threads;
   world.headless = true;
   if (!options.picture.empty()) world.renderers = renderers;
 
@@ -102,7 +103,7 @@ std::unique_ptr<Simulation> load(Host& host, const MapOptions& options, const st
     throw Error(message);
   }
   const Grid& grid = loaded->geometry().grid();
-  if (grid.cells.empty()) {
+  if (grid.cells.empty() && !options.may_be_empty) {
     throw Error(fmt::format("{}: error: {}", subject,
                             world.text.empty() ? "this world has no map with an occupied cell"
                                                : "this map has no occupied cell"));

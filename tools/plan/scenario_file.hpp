@@ -13,6 +13,7 @@ namespace paddock::tools {
 struct Problem {
   Pose start, goal;  // the middles of cells of 1 m, with y up
   double optimum;
+  std::size_t line = 0;
 
   bool is_optimal(double length) const {
     constexpr double tolerance = 1e-3;  // cells; the published lengths are rounded
@@ -83,6 +84,7 @@ inline std::vector<Problem> read_scenarios(const std::string& path, const Grid& 
     if (line.empty() || lower_case(line).starts_with("version")) continue;
     try {
       problems.push_back(parse_problem(line, map));
+      problems.back().line = number;
     } catch (const Error& error) {
       throw Error(fmt::format("{}:{}: error: {}", path, number, error.what()));
     }
