@@ -3,7 +3,7 @@
 
 #include <paddock/footprint.hpp>
 #include <paddock/sdk.hpp>
-#include "bytes.hpp"
+#include "../../common/bytes.hpp"
 
 namespace navigation {
 

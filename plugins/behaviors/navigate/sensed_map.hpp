@@ -4,8 +4,8 @@
 
 #include <map>
 
+#include "../../common/bytes.hpp"
 #include "../../common/scan.hpp"
-#include "bytes.hpp"
 
 namespace navigation {
 

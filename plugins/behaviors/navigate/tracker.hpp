@@ -3,8 +3,8 @@
 
 #include <paddock/navigation.hpp>
 
+#include "../../common/bytes.hpp"
 #include "../../common/scan.hpp"
-#include "bytes.hpp"
 
 namespace navigation {
 

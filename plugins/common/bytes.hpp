@@ -4,8 +4,6 @@
 #include <cstring>
 #include <paddock/sdk.hpp>
 
-namespace navigation {
-
 class ByteWriter {
  public:
   explicit ByteWriter(paddock::ByteSink sink) : sink_(sink) {}
@@ -28,7 +26,7 @@ class ByteReader {
  public:
   explicit ByteReader(std::span<const std::byte> bytes) : rest_(bytes) {}
 
-  [[noreturn]] static void fail() { throw paddock::Error("its saved paths are damaged", "."); }
+  [[noreturn]] static void fail() { throw paddock::Error("its saved state is damaged", "."); }
   bool at_end() const { return rest_.empty(); }
 
   template <class T>
@@ -59,5 +57,3 @@ class ByteReader {
 
   std::span<const std::byte> rest_;
 };
-
-}  // namespace navigation
