@@ -38,6 +38,7 @@ add_compile_options(
 find_package(fmt CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_library(LIBCSV csv REQUIRED)
 
 # For targets with Highway kernels. SSSE3 would add build time for processors from before 2009.
 add_library(paddock_highway INTERFACE)

@@ -1,6 +1,5 @@
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 find_package(PNG REQUIRED)
-find_library(LIBCSV csv REQUIRED)
 
 set(header_set json_headers)
 
@@ -20,7 +19,7 @@ add_executable(sim
   plan/scenarios.cpp
   plugin/check.cpp plugin/list.cpp plugin/new.cpp plugin/rules.cpp plugin/show.cpp
   plugin/test_run.cpp
-  run/actions.cpp run/csv.cpp run/frames.cpp run/recording.cpp run/render.cpp run/run.cpp run/trace.cpp
+  run/actions.cpp run/frames.cpp run/recording.cpp run/render.cpp run/run.cpp run/trace.cpp
   world/check.cpp world/hivebr_converter.cpp world/import.cpp world/schema.cpp world/show.cpp)
 add_executable(paddock::sim ALIAS sim)
 target_link_libraries(sim PRIVATE

@@ -2,7 +2,7 @@
 find_package(fastcdr CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 set(tools "${PROJECT_SOURCE_DIR}/tools")
-set(actions_needs "${tools}/run/actions.cpp" "${tools}/run/csv.cpp")
+set(actions_needs "${tools}/run/actions.cpp")
 set(import_needs "${tools}/world/import.cpp")
 set(messages_needs "${tools}/batch/plan.cpp")
 

@@ -2,9 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <paddock/text.hpp>
-
-#include "run/csv.hpp"
+#include <paddock/csv_reader.hpp>
 
 namespace paddock::tools {
 namespace {

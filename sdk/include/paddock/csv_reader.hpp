@@ -1,14 +1,26 @@
-#include "run/csv.hpp"
+// Opt-in: reading comma-separated text as spreadsheets save it. Link with libcsv.
+#pragma once
 
 #include <csv.h>
-#include <fmt/core.h>
 
-#include <paddock/text.hpp>
+#include "paddock/text.hpp"
 
-#include "common/limits.hpp"
+namespace paddock {
 
-namespace paddock::tools {
-namespace {
+struct CsvRow {
+  std::size_t line = 0;
+  std::vector<std::string> cells;  // trimmed
+};
+
+struct Csv {
+  char separator = ',';      // or a semicolon or a tab, whichever the first row has
+  std::vector<CsvRow> rows;  // without blank rows and lines that begin with #
+
+  /// Where commas don't part the cells, one may stand for the decimal point.
+  std::optional<double> number(std::string cell) const;
+};
+
+namespace detail {
 
 /// libcsv, fed a line at a time so that each row knows where it begins. It is strict, as it would
 /// otherwise take the rows that follow a misplaced quote for part of one cell.
@@ -60,19 +72,21 @@ class RowParser {
   bool has_row_ended_ = false;
 };
 
-}  // namespace
+}  // namespace detail
 
-std::optional<double> Csv::number(std::string cell) const {
+inline std::optional<double> Csv::number(std::string cell) const {
   if (separator != ',') std::ranges::replace(cell, ',', '.');
   constexpr std::string_view minus_sign = "\u2212";
   if (cell.starts_with(minus_sign)) cell.replace(0, minus_sign.size(), "-");
   return parse_number(cell);
 }
 
-Csv read_csv(const std::string& path) {
-  const std::string text = decode_text(read_file(path, largest_text_file_bytes));
+/// The error names the file and the line.
+inline Csv read_csv(const std::string& path) {
+  constexpr std::size_t most_bytes = std::size_t{256} << 20;
+  const std::string text = decode_text(read_file(path, most_bytes));
   Csv csv;
-  RowParser parser;
+  detail::RowParser parser;
   std::size_t line_number = 0, row_line_number = 0;
   bool is_within_row = false;
   try {
@@ -92,9 +106,9 @@ Csv read_csv(const std::string& path) {
     }
     if (is_within_row) throw Error("this quote is never closed");
   } catch (const Error& error) {
-    throw Error(fmt::format("{}:{}: error: {}", path, row_line_number, error.what()));
+    throw Error(path + ':' + std::to_string(row_line_number) + ": error: " + error.what());
   }
   return csv;
 }
 
-}  // namespace paddock::tools
+}  // namespace paddock
