@@ -92,9 +92,11 @@ void LoadedWorld::copy(const LoadedWorld& original) {
   for (const PluginSpecPtr& spec : source.model->specs) {
     if (Batch* const batch = live_.batches[spec]) batch->copy_state(*source.batches[spec]);
   }
-  // A robot that a person drives goes on with its command.
+  // Such as the controls, so that a robot that a person drives goes on with its command.
   for (const PluginSpecPtr& spec : source.batches.on_demand()) {
-    if (spec->descriptor().save == nullptr || is_external(spec->descriptor())) continue;
+    const bool has_state =
+        spec->descriptor().save != nullptr || !source.batches.find(*spec)->channels.empty();
+    if (!has_state || is_external(spec->descriptor())) continue;
     Batch* batch = live_.batches.find(*spec);
     if (batch == nullptr) batch = &live_.batches.add_on_demand(spec, *live_.model);
     live_.batches.keep_for_good(*batch);

@@ -13,15 +13,18 @@ bool has_rows(const ChannelStore& channel) {
 
 ChannelTransfer::ChannelTransfer(const BatchSet& batches, const Model& old, const Model& next)
     : old_(old) {
-  for (const PluginSpecPtr& spec : old.specs) {
-    Batch* const batch = batches[spec];
+  std::vector<PluginSpecPtr> specs(old.specs.begin(), old.specs.end());
+  specs.insert(specs.end(), batches.on_demand().begin(), batches.on_demand().end());
+  for (const PluginSpecPtr& spec : specs) {
+    Batch* const batch = batches.find(*spec);
     if (batch == nullptr) continue;
+    const bool is_on_demand = std::ranges::count(batches.on_demand(), spec) > 0;
     Past& past = past_[spec.get()];
     past.members.assign(batch->members().begin(), batch->members().end());
     const auto has_key = [&](const PluginSpecPtr& other) {
       return other == spec || other->key == spec->key;
     };
-    if (batch->kind() != Kind::renderer && is_world_wide(batch->kind()) &&
+    if (batch->kind() != Kind::renderer && is_world_wide(batch->kind()) && !is_on_demand &&
         std::ranges::none_of(next.specs, has_key)) {
       past.saved = batch->save();
     }
@@ -46,6 +49,7 @@ const ChannelTransfer::Past* ChannelTransfer::find(const Batch& batch, Index old
   if (batch.kind() == Kind::renderer) {
     found = &past_.at(&batch.spec());
   } else if (is_world_wide(batch.kind())) {
+    consider(batch.shared_spec());  // one that was started on demand is in no model
     std::ranges::for_each(old_.specs, consider);
   } else {
     old_.objects[old_index].blueprint->for_each_spec(consider);

@@ -1,3 +1,5 @@
+#include <paddock/text.hpp>
+
 #include "base/limits.hpp"
 #include "storage/parts.hpp"
 
@@ -15,12 +17,24 @@ std::vector<std::size_t> rows_by_id(const Batch& batch, const Model& model) {
 /// A batch's purpose and its first object.
 using Label = std::pair<std::string_view, ObjectId>;
 
+/// Whether a plugin needs its service, so that any load of this world starts it too.
+bool is_needed(const PluginSpec& spec, const BatchSet& batches) {
+  const std::vector<std::string_view> aliases = split(spec.descriptor().aliases, ',');
+  return std::ranges::any_of(batches.all, [&](const Batch* batch) {
+    return std::ranges::find_first_of(batch->required_services, aliases) !=
+           batch->required_services.end();
+  });
+}
+
 /// The batches that hold state.
 std::map<Label, Batch*> label_batches(const Model& model, const BatchSet& batches) {
+  std::vector<PluginSpecPtr> specs(model.specs.begin(), model.specs.end());
+  std::ranges::copy_if(batches.on_demand(), std::back_inserter(specs),
+                       [&](const PluginSpecPtr& spec) { return is_needed(*spec, batches); });
   std::map<Label, Batch*> labelled;
-  for (const PluginSpecPtr& spec : model.specs) {
+  for (const PluginSpecPtr& spec : specs) {
     if (spec->descriptor().external || is_for_viewing(spec->descriptor())) continue;
-    Batch* const batch = batches[spec];
+    Batch* const batch = batches.find(*spec);
     ObjectId first = nobody;
     for (const Index i : batch->members()) first = std::min(first, model.objects[i].id);
     labelled[{spec->purpose, first}] = batch;

@@ -228,5 +228,36 @@ TEST_CASE("a plugin's need of a service is met by any other, or reported at load
   CHECK(world->events()[0].value == 4);
 }
 
+/// It counts each object's steps.
+struct RisingTide : Tide {
+  Channel<double> ages;
+  static constexpr std::array<Param, 0> params{};
+  void build(Setup& setup) {
+    setup.offer<Tide>(*this);
+    ages = setup.state<double>("age");
+  }
+  void pre_step(World& world) {
+    for (Index i = 0; i < world.bodies().size; ++i) ++ages[i][0];
+    level = ages[world.find("first")][0];
+  }
+};
+
+TEST_CASE("a system that is started for its service keeps its state, as a listed one does") {
+  const auto host =
+      host_with({paddock::system<RisingTide>("tide", "").also_named(Tide::service_name),
+                 paddock::system<Boat>("boat", "")});
+  const std::string text = "robot: {name: first}\nplugins: [boat]";
+  const WorldPtr world = load(*host, text), restored = load(*host, text);
+  world->step(3);
+  world->post({.kind = Request::Kind::spawn, .text = "obstacle: {state: [5, 5, 0]}"});
+  world->step();
+  restored->restore(world->save());
+  const WorldPtr clone = world->clone();
+  for (Simulation* copy : {world.get(), restored.get(), clone.get()}) {
+    copy->step();
+    CHECK(copy->events().back().value == 5);
+  }
+}
+
 }  // namespace
 }  // namespace test
