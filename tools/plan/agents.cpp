@@ -14,8 +14,8 @@ namespace paddock::tools {
 namespace {
 
 struct AgentsResult {
-  std::string failure;                   // empty if it is solved
-  std::vector<std::vector<Vec2>> paths;  // each robot's position in each step
+  std::string failure;                    // empty if it is solved
+  std::vector<std::vector<Place>> paths;  // each robot's place in each step
   std::optional<std::int64_t> lower_bound;
   std::int64_t sum_of_costs = 0, makespan = 0;
   double ms = 0;
@@ -79,10 +79,11 @@ std::string as_json(const CellGraph& graph, const AgentsResult& result) {
   // As a tree of JSON, a million cells would take longer than their planning.
   text.resize(text.rfind('}'));
   text += R"(,"paths":[)";
-  for (const std::vector<Vec2>& path : result.paths) {
+  for (const std::vector<Place>& path : result.paths) {
     text += &path == result.paths.data() ? "[" : ",[";
-    for (const Vec2 position : path)
-      fmt::format_to(std::back_inserter(text), "[{}],", fmt::join(graph.cell_of(position), ","));
+    for (const Place place : path)
+      fmt::format_to(std::back_inserter(text), "[{}],",
+                     fmt::join(graph.cell_of(graph.positions[place]), ","));
     text.back() = ']';
   }
   return text + "]}\n";
@@ -138,7 +139,8 @@ struct PlanAgents {
     std::optional<CellGraph> graph;
     AgentsResult result;
     result.ms = milliseconds([&] { solve(graph.emplace(grid), problems, planner, result); });
-    if (result.failure.empty() && !output.empty()) draw_fleet_plan(*world, result.paths, output);
+    if (result.failure.empty() && !output.empty())
+      draw_fleet_plan(*world, graph->positions, result.paths, output);
     world->shutdown();
 
     if (json) fmt::print("{}", as_json(*graph, result));
@@ -160,48 +162,51 @@ struct PlanAgents {
     if (!result.failure.empty()) return;
     const std::vector<Place> goals = places_of(graph, problems, &Problem::goal, result.failure);
     if (!result.failure.empty()) return;
-    std::int64_t lower_bound = 0;
-    const double ms_used = milliseconds([&] {
-      for (std::size_t k = 0; k < problems.size() && result.failure.empty(); ++k) {
-        if (const std::optional<int> moves = graph.distance(starts[k], goals[k]))
-          lower_bound += *moves;
-        else
-          result.failure =
-              fmt::format("the robot of line {} has no way to its goal", problems[k].line);
-      }
-    });
-    if (!result.failure.empty()) return;
-    result.lower_bound = lower_bound;
 
     std::vector<FleetProblem::Robot> robots;
     for (const Problem& problem : problems)
       robots.push_back(
           {.start = problem.start, .goal = {problem.goal.x, problem.goal.y, std::nan("")}});
-    const RoadmapProblem roadmap{graph.positions, graph.neighbors, starts, goals};
+    const auto note_bound = [&](std::int64_t moves) { result.lower_bound = moves; };
+    const RoadmapProblem roadmap{graph.positions, graph.neighbors,           starts,
+                                 goals,           /*allows_rotations=*/true, note_bound};
     std::string reason = "the planner has found none";
     const auto explain = [&](std::string_view text) { reason = text; };
     const std::vector<std::vector<TimedPose>> timed =
         planner.plan_fleet({.robots = robots,
                             .seed = static_cast<std::uint64_t>(seed),
                             .iterations = static_cast<std::uint64_t>(iterations),
-                            .seconds = std::max(seconds - ms_used / 1000, seconds / 2),
+                            .seconds = seconds,
                             .roadmap = &roadmap,
                             .explain = explain});
     if (timed.front().empty()) result.failure = reason;
     else take_plan(graph, roadmap, timed, result);
+    if (!result.lower_bound) find_lower_bound(graph, roadmap, problems, result);
+  }
+
+  static void find_lower_bound(CellGraph& graph, const RoadmapProblem& roadmap,
+                               std::span<const Problem> problems, AgentsResult& result) {
+    std::int64_t sum = 0;
+    for (std::size_t k = 0; k < problems.size(); ++k) {
+      const std::optional<int> moves = graph.distance(roadmap.starts[k], roadmap.goals[k]);
+      if (!moves) {
+        result.failure =
+            fmt::format("the robot of line {} has no way to its goal", problems[k].line);
+        return;
+      }
+      sum += *moves;
+    }
+    result.lower_bound = sum;
   }
 
   static void take_plan(const CellGraph& graph, const RoadmapProblem& roadmap,
                         std::span<const std::vector<TimedPose>> timed, AgentsResult& result) {
-    std::vector<std::vector<Place>> paths;
+    std::vector<std::vector<Place>>& paths = result.paths;
     for (std::size_t robot = 0; robot < timed.size(); ++robot) {
       paths.push_back(roadmap.places_along(timed[robot], robot, 0));
       const auto cost = static_cast<std::int64_t>(paths.back().size()) - 1;
       result.sum_of_costs += cost;
       result.makespan = std::max(result.makespan, cost);
-      std::vector<Vec2>& positions = result.paths.emplace_back(paths.back().size());
-      std::ranges::transform(paths.back(), positions.begin(),
-                             [&](Place place) { return graph.positions[place]; });
     }
     refuse_collisions(graph, paths, static_cast<std::size_t>(result.makespan));
   }

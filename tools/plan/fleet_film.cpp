@@ -37,8 +37,12 @@ void draw_robots(Frame& frame, std::span<const std::vector<Vec2>> paths, double 
 
 }  // namespace
 
-void draw_fleet_plan(Simulation& map, std::span<const std::vector<Vec2>> paths,
-                     const std::string& file) {
+void draw_fleet_plan(Simulation& map, std::span<const Vec2> positions,
+                     std::span<const std::vector<Place>> places, const std::string& file) {
+  std::vector<std::vector<Vec2>> paths(places.size());
+  for (std::size_t robot = 0; robot < places.size(); ++robot) {
+    for (const Place place : places[robot]) paths[robot].push_back(positions[place]);
+  }
   const std::string ending = ending_of(file);
   if (ending != ".gif" && ending != ".mp4") {
     map.overlay("plan", [&](Frame& frame) {

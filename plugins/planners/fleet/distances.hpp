@@ -16,8 +16,10 @@ class Distances {
   /// Makes room for the tables, and throws if they would be too large. It refers to the problem.
   explicit Distances(const Problem& problem);
 
-  /// Fills the tables of these robots. Threads may do so for different ones.
-  void measure(Robot first, Robot end);
+  static constexpr std::size_t batch_size = 32;  // robots
+  std::size_t batch_count() const { return (by_goal_.size() + batch_size - 1) / batch_size; }
+  /// Fills the tables of these batches. Threads may do so for different ones.
+  void measure(std::size_t first_batch, std::size_t end_batch);
 
   Step from_start(Robot robot) const { return from_start_[robot]; }
   std::int64_t lower_bound() const;
@@ -38,6 +40,8 @@ class Distances {
   }
 
  private:
+  template <class Number>
+  void measure_with(std::span<const Robot> robots);
   static unsigned remainder(const std::uint8_t* table, Place place) {
     return table[place / 4] >> (place % 4 * 2) & 3U;
   }
@@ -46,6 +50,8 @@ class Distances {
   std::size_t table_bytes_;
   std::unique_ptr<std::uint8_t[]> tables_;
   std::vector<Step> from_start_;
+  std::vector<Robot> by_goal_;  // those of a batch have their goals near each other
+  bool is_short_ = true;        // all distances fit in 16 bits
 };
 
 }  // namespace mapf

@@ -33,16 +33,15 @@ void answer(const FleetQuery& query, const Solver& solve) try {
 
   const Problem& problem = graph.problem();
   Distances distances(problem);
-  constexpr std::size_t places_for_a_thread = 50'000;
-  query.world.parallel_for(problem.robot_count(),
-                           places_for_a_thread / problem.neighbors.size() + 1,
-                           [&](std::size_t first, std::size_t end) {
-                             distances.measure(static_cast<Robot>(first), static_cast<Robot>(end));
-                           });
+  query.world.parallel_for(distances.batch_count(), 1, [&](std::size_t first, std::size_t end) {
+    distances.measure(first, end);
+  });
   for (Robot robot = 0; robot < problem.robot_count(); ++robot) {
     if (distances.from_start(robot) == Distances::unreachable)
       throw NoPlan{"robot " + std::to_string(robot) + " has no way to its goal"};
   }
+  if (query.roadmap != nullptr && query.roadmap->tell_lower_bound && query.reservations.empty())
+    query.roadmap->tell_lower_bound(distances.lower_bound());
   graph.deliver(solve(Task{problem, distances, budget, query.seed}));
 } catch (const NoPlan& failure) {
   if (query.explain) query.explain(failure.reason);

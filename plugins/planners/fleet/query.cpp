@@ -44,11 +44,14 @@ void GraphQuery::lay_own_roadmap() {
     speed = std::min(speed, robot.speed);
   }
   constexpr double gap = 0.01;  // m
-  own_ = roadmap::lay(query_.world, {.radius = radius_,
-                                     .spacing = 2 * std::sqrt(2.0) * radius_,
-                                     .gap = gap,
-                                     .filter = query_.filter,
-                                     .landmarks = landmarks});
+  roadmap::GridLines lines;
+  own_ = roadmap::lay(query_.world,
+                      {.radius = radius_,
+                       .spacing = 2 * std::sqrt(2.0) * radius_,
+                       .gap = gap,
+                       .filter = query_.filter,
+                       .landmarks = landmarks},
+                      lines);
   starts_ = connect(&FleetProblem::Robot::start, "start");
   if (objection_.empty()) goals_ = connect(&FleetProblem::Robot::goal, "goal");
   if (!objection_.empty()) return;
@@ -86,6 +89,7 @@ std::vector<Place> GraphQuery::connect(Pose FleetProblem::Robot::*end, std::stri
     own_way.b = own_.position(*place);
     longest_connection_ = std::max(longest_connection_, length(own_way.b - point));
     places.push_back(*place);
+    connections_.emplace_back(*place, own_way);
   }
   return places;
 }
@@ -124,9 +128,13 @@ void GraphQuery::hold_late_starters() {
 
 void GraphQuery::close_for(const FleetProblem::Reservation& reservation) {
   if (reservation.path.empty()) return;
-  const double distance = radius_ + Footprint(*reservation.shape).reach + longest_connection_;
+  const double distance = radius_ + Footprint(*reservation.shape).reach + touch_distance;
   const auto close = [&](Vec2 from, Vec2 to, Step first, Step last) {
-    close_near({from, to}, distance + touch_distance, {std::max(first, 0), last});
+    const Interval when{std::max(first, 0), last};
+    close_near({from, to}, distance, when);
+    for (const auto& [place, way] : connections_) {
+      if (roadmap::are_within(way, {from, to}, distance)) problem_.closed[place].push_back(when);
+    }
   };
   const TimedPose first = reservation.path.front(), last = reservation.path.back();
   if (first.time > first_time_)

@@ -42,7 +42,8 @@ class GraphQuery {
   // Unless the query's roadmap does as it is.
   roadmap::Roadmap own_;
   std::vector<Place> starts_, goals_;
-  double longest_connection_ = 0;  // m
+  std::vector<std::pair<Place, Wall>> connections_;  // the ways from starts and goals to places
+  double longest_connection_ = 0;                    // m
 };
 
 }  // namespace mapf

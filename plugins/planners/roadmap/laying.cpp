@@ -73,10 +73,11 @@ Roadmap cross_lines(std::span<const double> xs, std::span<const double> ys, cons
 
 }  // namespace
 
-Roadmap lay(const World& world, const Request& request) {
+Roadmap lay(const World& world, const Request& request, GridLines& lines) {
   const Geometry& geometry = world.geometry();
   const Grid& grid = geometry.grid();
-  const Box area = area_for(world.extent(), request);
+  const bool has_lines = !lines.xs.empty() && !lines.ys.empty();
+  const Box area = has_lines ? lines.area : area_for(world.extent(), request);
   const std::optional<double> cell = side_of_fitting_cells(grid, request);
 
   // In a vast world, or for points, the places lie further apart than the robots need.
@@ -96,8 +97,9 @@ Roadmap lay(const World& world, const Request& request) {
     return cell ? middles_of_cells(grid.extent.low.*coordinate, *cell, cells)
                 : choose_lines(*space, coordinate, spacing, request.landmarks);
   };
-  Roadmap crossings = cross_lines(lines_along(&Vec2::x, grid.columns),
-                                  lines_along(&Vec2::y, grid.rows), probe, spacing, gap);
+  if (!has_lines)
+    lines = {area, lines_along(&Vec2::x, grid.columns), lines_along(&Vec2::y, grid.rows)};
+  Roadmap crossings = cross_lines(lines.xs, lines.ys, probe, spacing, gap);
   if (!space || !request.with_passages) return crossings;
   return add_passages(std::move(crossings), *space, probe, 2 * request.radius + 0.8 * gap);
 }

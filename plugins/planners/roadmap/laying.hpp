@@ -5,6 +5,12 @@
 
 namespace roadmap {
 
+/// What a roadmap is laid on. With the same one, other walls give the same places where they can.
+struct GridLines {
+  Box area;
+  std::vector<double> xs, ys;
+};
+
 struct Request {
   double radius = 0;   // m, of the largest robot
   double spacing = 0;  // m between places, before the gap is added
@@ -21,7 +27,8 @@ struct Request {
 /// through the cells' middles; else they are chosen to run through doors and aisles.
 ///
 /// Robots on two places or moves that have no place in common keep most of the gap between them.
-Roadmap lay(const World& world, const Request& request);
+/// `lines` is filled if it is empty, and else used as it is.
+Roadmap lay(const World& world, const Request& request, GridLines& lines);
 
 /// A disc that is swept along segments, to test them against the walls.
 class Probe {

@@ -57,7 +57,7 @@ void add_lines_through_landmarks(std::vector<Line>& lines, const FreeSpace& spac
     constexpr double for_one = 0.02, for_each_of_several = 0.5, most = 1.5;
     const double bonus = count == 1 ? for_one : std::min(for_each_of_several * count, most);
     const double worth = std::min(lines[below].worth, lines[below + 1].worth);
-    lines.push_back({value, worth + bonus});
+    lines.push_back({value, worth + bonus * std::max(worth, 1.0)});
   }
   std::ranges::sort(lines, {}, [](Line line) { return std::pair(line.coordinate, line.worth); });
 }

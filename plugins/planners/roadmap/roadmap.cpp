@@ -54,15 +54,14 @@ void Roadmap::measure_moves() {
 
 void Roadmap::sort_into_tiles() {
   if (positions_.empty()) return;
-  Box box{positions_[0], positions_[0]};
-  for (const Vec2 position : positions_) box = box.including(position);
+  box_ = {positions_[0], positions_[0]};
+  for (const Vec2 position : positions_) box_ = box_.including(position);
   // There are no more tiles than a few for each place, however far apart those lie.
   const auto count = static_cast<double>(size());
-  origin_ = box.low;
-  tile_side_ = std::max({spacing_, std::sqrt(box.size().x * box.size().y / count / 4),
-                         (box.size().x + box.size().y) / count});
-  columns_ = static_cast<std::size_t>(box.size().x / tile_side_) + 1;
-  rows_ = static_cast<std::size_t>(box.size().y / tile_side_) + 1;
+  tile_side_ = std::max({spacing_, std::sqrt(box_.size().x * box_.size().y / count / 4),
+                         (box_.size().x + box_.size().y) / count});
+  columns_ = static_cast<std::size_t>(box_.size().x / tile_side_) + 1;
+  rows_ = static_cast<std::size_t>(box_.size().y / tile_side_) + 1;
 
   const auto number_of = [&](Place place) {
     const auto [column, row] = tile_of(positions_[place]);
@@ -84,7 +83,7 @@ std::array<std::size_t, 2> Roadmap::tile_of(Vec2 point) const {
     return static_cast<std::size_t>(
         std::fmin(std::fmax(offset / tile_side_, 0), static_cast<double>(count - 1)));
   };
-  return {along(point.x - origin_.x, columns_), along(point.y - origin_.y, rows_)};
+  return {along(point.x - box_.low.x, columns_), along(point.y - box_.low.y, rows_)};
 }
 
 std::size_t Roadmap::corner_count(Place from, Place to) const {
@@ -113,6 +112,10 @@ void Roadmap::isolate(Place place) {
     if (other != place) unlink(neighbors_[other], other, place);
   }
   neighbors_[place].fill(place);
+}
+
+double Roadmap::distance_outside(Vec2 point) const {
+  return length(box_.including(point).size() - box_.size());
 }
 
 void Roadmap::visit_near(const Wall& track, double distance, FunctionRef<void(Place)> visit) const {

@@ -52,6 +52,8 @@ class Roadmap {
   /// Takes away all its moves.
   void isolate(Place place);
 
+  /// How far a point lies outside the box round all places, in m.
+  double distance_outside(Vec2 point) const;
   /// Calls `visit(place)` for at least all within `distance` of the track.
   void visit_near(const Wall& track, double distance, FunctionRef<void(Place)> visit) const;
   /// The nearest place within `distance` that `accepts` takes.
@@ -69,7 +71,7 @@ class Roadmap {
   std::vector<std::uint8_t> is_plain_;
 
   // The places by square tiles, row after row.
-  Vec2 origin_;
+  Box box_;
   double tile_side_ = 1;
   std::size_t columns_ = 1, rows_ = 1;
   std::vector<Place> tile_starts_{0, 0}, by_tile_;

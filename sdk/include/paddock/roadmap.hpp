@@ -22,6 +22,8 @@ struct RoadmapProblem {
   std::span<const Place> starts, goals;  ///< Of each robot.
   /// Whether robots that fill a cycle of places may all move round it in one step.
   bool allows_rotations = true;
+  /// If set, a planner that has worked it out may give it the sum of the robots' lone distances.
+  FunctionRef<void(std::int64_t moves)> tell_lower_bound;
 
   /// A robot's place in each step from `start_time` until its last arrival, by the path that a
   /// planner has given it. It throws if the path leaves the roadmap or misses the goal.
