@@ -167,7 +167,7 @@ obstacle:
     succeeds(plan("--set", "robot.shape.radius=0.15"));
   }
   const Json table = sim_json({"plan", "compare", world, "--set", "robot.shape.radius=0.15"});
-  CHECK(table["planners"].size() == all_planners.size());
+  CHECK(table["planners"].size() == all_planners.size() + 3);  // those for fleets answer too
   for (const Json& row : table["planners"]) CHECK(row["length"] > 4.5);
   CHECK(sim({"plan", "path", world, "-o", dir / "search.svg"}).status == 1);
   CHECK_THAT(read(dir / "search.svg"), has("</svg>"));
