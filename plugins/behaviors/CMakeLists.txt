@@ -20,3 +20,11 @@ target_link_libraries(behavior_navigate PRIVATE planning_common)
 foreach(name constant fields flock line_pid waypoints)
   builtin_plugin(behavior_${name} steering/${name}.cpp)
 endforeach()
+
+builtin_plugin(behavior_traffic
+  traffic/control.cpp traffic/driving.cpp traffic/fleet.cpp traffic/floor.cpp traffic/following.cpp
+  traffic/joint_plan.cpp traffic/layout.cpp traffic/outsiders.cpp traffic/parking.cpp
+  traffic/queues.cpp traffic/right_of_way.cpp traffic/router.cpp traffic/saving.cpp traffic/schedule.cpp
+  traffic/targets.cpp traffic/tracks.cpp traffic/traffic.cpp traffic/yielding.cpp)
+target_link_libraries(behavior_traffic PRIVATE planning_common roadmaps)
+publish_header(traffic/traffic.hpp)
