@@ -1,9 +1,10 @@
 // Drains and fills each robot's battery, and holds still those that are flat, queue or charge.
+#include <paddock/traffic.hpp>
 #include <set>
 
 #include "charging.hpp"
 
-namespace battery {
+namespace paddock::battery {
 namespace {
 
 constexpr double full = 100;  // %
@@ -51,9 +52,10 @@ class Battery {
       if (i == nobody) throw Error("no robot has this name", key);
       if (i >= world.bodies().moving) setup.warn("this never moves, so it gets no battery", key);
     }
-    level_ = setup.state<double>("battery", 1, initial);
+    level_ = setup.state<double>(level_channel, 1, initial);
     start_theta_ = setup.state<double>("battery_theta");
     charging_.build(setup, std::move(chargers));
+    traffic_ = setup.service<Traffic>(Setup::Need::optional);
   }
 
   void reset(World& world) { objects_changed(world); }
@@ -69,6 +71,9 @@ class Battery {
   }
 
   void pre_step(World& world) const {
+    if (traffic_ && world.clock().step == 0) {
+      for (const Charger& charger : charging_.chargers()) traffic_->add_station(charger.center);
+    }
     for (const Index i : robots_) {
       start_theta_[i][0] = world.bodies().theta[i];
       charging_.note_position(world, i);
@@ -77,10 +82,16 @@ class Battery {
 
   void limit(const Commands& commands) const {
     for (const Index i : robots_) {
-      const Charging::Mode mode = charging_.mode(i);
-      if (level_[i][0] == 0 || mode == Charging::charging || mode == Charging::queued) {
+      const Mode mode = charging_.mode(i);
+      const bool is_fixed = level_[i][0] == 0 || mode == charging;
+      const bool is_held = is_fixed || mode == queued;
+      // In traffic, one that queues makes way, or it might keep the others from the chargers.
+      const bool is_in_traffic =
+          is_held && traffic_ &&
+          traffic_->hold(i, is_fixed ? Traffic::Hold::fixed : Traffic::Hold::yielding);
+      if (is_fixed || (is_held && !is_in_traffic)) {
         for (std::size_t k = 0; k < commands.command.count; ++k) commands.command[k][i] = 0;
-      } else if (mode == Charging::on_its_way) {
+      } else if (mode == on_its_way) {
         charging_.slow_for_dock(commands, i);
       }
     }
@@ -88,7 +99,7 @@ class Battery {
 
   void post_step(World& world) {
     for (const Index i : robots_) {
-      if (charging_.mode(i) == Charging::charging) charge(world, i);
+      if (charging_.mode(i) == charging) charge(world, i);
       else drain(world, i);
     }
     charging_.update(world, robots_, level_);
@@ -121,7 +132,7 @@ class Battery {
                    std::array{left, left + Vec2{2 * radius * (level / full), 0}}});
       };
       Color color = level_[i][0] <= critical ? red : green;
-      if (charging_.mode(i) == Charging::charging) color = blue;
+      if (charging_.mode(i) == charging) color = blue;
       add_bar(full, grey);
       add_bar(level_[i][0], color);
     }
@@ -146,7 +157,7 @@ class Battery {
     const double level = std::max(before - rate * dt, 0.0);
     level_[i][0] = level;
     if (before > 0 && level == 0) world.emit({"battery_flat", bodies.id[i], nobody, level});
-    if (charging_.mode(i) == Charging::working && level <= critical) {
+    if (charging_.mode(i) == working && level <= critical) {
       charging_.join_queue(world, i);
       world.emit({"battery_low", bodies.id[i], nobody, level});
     }
@@ -156,10 +167,11 @@ class Battery {
   Channel<double> level_;        // %
   Channel<double> start_theta_;  // rad, as the step began
   Charging charging_;
+  Service<Traffic> traffic_;
 };
 
 }  // namespace
-}  // namespace battery
+}  // namespace paddock::battery
 
-PADDOCK_EXPORT(paddock::system<battery::Battery>(
+PADDOCK_EXPORT(paddock::system<paddock::battery::Battery>(
     "battery", "Drains the robots' batteries, and sends them to charge"))

@@ -4,9 +4,7 @@
 #include <algorithm>
 #include <paddock/sdk.hpp>
 
-namespace battery {
-
-using namespace paddock;
+namespace paddock::battery {
 
 struct Charger {
   Vec2 center;
@@ -84,4 +82,4 @@ class ChargerList {
   std::vector<Entry> entries_;
 };
 
-}  // namespace battery
+}  // namespace paddock::battery

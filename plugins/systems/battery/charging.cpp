@@ -1,6 +1,6 @@
 #include "charging.hpp"
 
-namespace battery {
+namespace paddock::battery {
 namespace {
 
 /// Posts a route of these goals, and then of the robot's later ones.
@@ -39,7 +39,7 @@ void Charging::build(Setup& setup, std::vector<Charger> chargers) {
   all_.fill(chargers_);
   for (const Charger& charger : chargers_)
     largest_radius_ = std::max(largest_radius_, charger.radius);
-  mode_ = setup.state<std::uint8_t>("battery_mode");
+  mode_ = setup.state<std::uint8_t>(mode_channel);
   charger_ = setup.state<std::int32_t>("battery_place", 1, no_charger);
   trip_ = setup.state<double>("battery_trip", slots);
   idle_for_ = setup.state<double>("battery_idle_for");
@@ -279,4 +279,4 @@ void Charging::dock(World& world, Index i, double level) const {
   world.emit({"charging", world.bodies().id[i], nobody, level});
 }
 
-}  // namespace battery
+}  // namespace paddock::battery

@@ -1,21 +1,13 @@
 // Who charges where: the queue of low robots, their trips to a charger, and docking.
 #pragma once
 
+#include "battery.hpp"
 #include "docking.hpp"
 
-namespace battery {
+namespace paddock::battery {
 
 class Charging {
  public:
-  /// State files hold these numbers.
-  enum Mode : std::uint8_t {
-    working,
-    low,  // it wants a charger, and drives on meanwhile
-    on_its_way,
-    charging,
-    queued  // it stands until a charger is free
-  };
-
   void build(Setup& setup, std::vector<Charger> chargers);
 
   std::span<const Charger> chargers() const { return chargers_; }
@@ -83,4 +75,4 @@ class Charging {
   std::vector<Index> queue_;
 };
 
-}  // namespace battery
+}  // namespace paddock::battery

@@ -1,6 +1,6 @@
 #include "docking.hpp"
 
-namespace battery {
+namespace paddock::battery {
 namespace {
 
 /// The greatest speed from which steps of `dt` can brake to a stop within `distance`.
@@ -68,4 +68,4 @@ void slow_for_dock(const Commands& commands, Index i, const Charger& charger) {
   if (slides) commands.command[1][i] = allowed / speed * velocity.y;
 }
 
-}  // namespace battery
+}  // namespace paddock::battery

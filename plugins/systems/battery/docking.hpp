@@ -3,7 +3,7 @@
 
 #include "chargers.hpp"
 
-namespace battery {
+namespace paddock::battery {
 
 /// The robot docks when it comes this near to the charger's centre, in m.
 inline double dock_radius(const World& world, Index i, const Charger& charger) {
@@ -16,4 +16,4 @@ bool has_room(const World& world, Index i, const Charger& charger, FunctionRef<b
 /// Lowers a speed that would carry the robot past the charger, or round it.
 void slow_for_dock(const Commands& commands, Index i, const Charger& charger);
 
-}  // namespace battery
+}  // namespace paddock::battery
