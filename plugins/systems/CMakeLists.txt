@@ -1,4 +1,7 @@
 builtin_plugin(system_battery battery/battery.cpp battery/charging.cpp battery/docking.cpp)
+publish_header(battery/battery.hpp)
+builtin_plugin(system_dispatch dispatch/backlog.cpp dispatch/dispatcher.cpp dispatch/job.cpp)
+target_link_libraries(system_dispatch PRIVATE fmt::fmt ${LIBCSV})
 builtin_plugin(system_command_noise command_noise.cpp)
 builtin_plugin(system_fog fog/fog.cpp)
 
