@@ -9,7 +9,7 @@ namespace paddock::tools {
 
 struct Sweep {
   std::string path, output, seeds = "0";
-  std::vector<std::string> vary, set, model_path;
+  std::vector<std::string> vary, set, model_path, metric;
   std::optional<std::int64_t> steps;
   int workers = 0;
   double timeout = 60;
@@ -37,6 +37,7 @@ struct Sweep {
       param<&Sweep::timeout>("timeout", "Seconds after which a load or one step is taken to hang")
           .in("S")
           .above(0),
+      param<&Sweep::metric>("metric", "At the end, show this metric as 'report' does").in("NAME"),
       param<&Sweep::strict>("strict", "Make warnings errors"),
       param<&Sweep::retry>("retry", "Run again what has failed"),
       param<&Sweep::json>("json", "Print the result as one JSON object")};

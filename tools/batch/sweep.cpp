@@ -212,11 +212,18 @@ class Coordinator {
 int Sweep::run(Host& host) const {
   Sweep sweep = *this;
   sweep.set = WorldOptions{.set = set, .model_path = model_path}.assignments();
+  if (json && !metric.empty())
+    throw Error("--metric: error: for a table as JSON, use 'sim batch report --json' afterwards");
   WorkerPool pool(host, sweep);
-  if (pool.coordinates()) return Coordinator(sweep, pool, host.version()).run();
-  const Interruption left_to_coordinator;
-  pool.serve();
-  return 0;
+  if (!pool.coordinates()) {
+    const Interruption left_to_coordinator;
+    pool.serve();
+    return 0;
+  }
+  const int status = Coordinator(sweep, pool, host.version()).run();
+  if (!metric.empty() && status < exit_status::interrupted)
+    Summarize{.path = output, .metric = metric}.run(host);
+  return status;
 }
 
 }  // namespace paddock::tools
