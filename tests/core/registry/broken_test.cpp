@@ -123,6 +123,11 @@ TEST_CASE("plugin check passes the built-in plugins", "[slow]") {
       {"behavior_constant",
        "robot: {kinematics: diff, behavior: {name: constant, command: [1, 0]}}"},
       {"behavior_dwa", travellers("dwa")},
+      {"behavior_traffic", travellers("traffic")},
+      {"planner_fleet", travellers("{name: traffic, planner: lacam}")},
+      {"system_dispatch",
+       travellers("traffic") +
+           "\nplugins: [{name: dispatch, rate: 3000}, {name: dispatch_report, file: /dev/null}]"},
       {"behavior_mppi", travellers("{name: mppi, rollouts: 200}")},
       {"behavior_navigate", travellers("[navigate, {name: navigate, map: sensed}, explore]")},
       {"sensor_particle_filter", travellers("{name: navigate, pose: particle_filter}")},
