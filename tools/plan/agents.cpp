@@ -133,7 +133,10 @@ struct PlanAgents {
                               scenario, *agents, problems.size()));
     }
     if (agents) problems.resize(static_cast<std::size_t>(*agents));
-    if (!output.empty()) refuse_overwrite(output, scenario);
+    if (!output.empty()) {
+      refuse_overwrite(output, scenario);
+      check_film_file(output);
+    }
     const Planner& planner = world->planner(planner_name);
 
     std::optional<CellGraph> graph;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <paddock/output_file.hpp>
 #include <paddock/overlay.hpp>
 
 #include "common/options.hpp"
@@ -36,6 +37,13 @@ void draw_robots(Frame& frame, std::span<const std::vector<Vec2>> paths, double 
 }
 
 }  // namespace
+
+void check_film_file(const std::string& file) {
+  constexpr std::array<std::string_view, 5> endings{".gif", ".mp4", ".png", ".svg", ".pdf"};
+  if (std::ranges::count(endings, ending_of(file)) == 0)
+    throw Error(printable(file) + ": error: the name must end in .gif, .mp4, .png, .svg or .pdf");
+  const OutputFile trial(file);
+}
 
 void draw_fleet_plan(Simulation& map, std::span<const Vec2> positions,
                      std::span<const std::vector<Place>> places, const std::string& file) {

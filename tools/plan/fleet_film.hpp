@@ -11,4 +11,7 @@ namespace paddock::tools {
 void draw_fleet_plan(Simulation& map, std::span<const Vec2> positions,
                      std::span<const std::vector<Place>> places, const std::string& file);
 
+/// Throws what drawing into this file would, before any time is spent on the plan.
+void check_film_file(const std::string& file);
+
 }  // namespace paddock::tools

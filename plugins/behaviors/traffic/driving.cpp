@@ -24,8 +24,8 @@ double turn_rate_for(const Agents& agents, std::size_t i, std::size_t k, double 
   return std::copysign(landing_speed(std::abs(angle), 0.9 * agents.acce[k][i], agents.dt), angle);
 }
 
-double angle_to_goal(const Agents& agents, std::size_t i) {
-  return wrap_angle(agents.goal_theta[i] - agents.theta[i]);
+double angle_to_goal(const Agents& agents, std::size_t i, const Robot& robot) {
+  return wrap_angle(robot.goal.theta - agents.theta[i]);
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ void drive_wheeled(const Agents& agents, std::size_t i, const Robot& robot, doub
   const Leg& leg = robot.leg;
   constexpr double probing_turn = 0.05;  // rad
   if (leg.kind == Leg::Kind::turn)
-    agents.command[1][i] = turn_rate_for(agents, i, 1, angle_to_goal(agents, i));
+    agents.command[1][i] = turn_rate_for(agents, i, 1, angle_to_goal(agents, i, robot));
   if (leg.kind == Leg::Kind::probe)
     agents.command[1][i] = turn_rate_for(agents, i, 1, probing_turn);
   if ((leg.kind != Leg::Kind::drive && leg.kind != Leg::Kind::face) || leg.to == leg.from) return;
@@ -126,7 +126,7 @@ void finish_sliding(const Agents& agents, std::size_t i, const Robot& robot, con
     agents.command[k][i] *= std::max(scale, 0.0);
     if (layout.axis(k) == Axis::turn_rate)
       agents.command[k][i] = robot.leg.kind == Leg::Kind::turn
-                                 ? turn_rate_for(agents, i, k, angle_to_goal(agents, i))
+                                 ? turn_rate_for(agents, i, k, angle_to_goal(agents, i, robot))
                                  : 0;
   }
 }

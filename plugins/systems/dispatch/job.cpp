@@ -54,7 +54,8 @@ Job read_job(const Csv& csv, const CsvRow& row, const Columns& columns, const Jo
     const std::size_t column = columns[k].value_or(row.cells.size());
     const std::string cell = column < row.cells.size() ? row.cells[column] : "";
     const bool is_time = k >= needed_columns;
-    if (cell.empty() && is_time) continue;
+    const bool has_default = is_time && (column_names[k] != "time" || !columns[k]);
+    if (cell.empty() && has_default) continue;
     constexpr double largest = 1e9;
     numbers[k] = csv.number(cell).value_or(infinity);
     if (!(std::abs(numbers[k]) <= largest) || (is_time && numbers[k] < 0)) {

@@ -72,6 +72,15 @@ class RowParser {
   bool has_row_ended_ = false;
 };
 
+/// A row may begin with a spreadsheet's error, such as #N/A, and must not get lost for that.
+inline bool is_comment(std::string_view line) {
+  const std::string_view cell = line.substr(0, line.find_first_of(",;\t"));
+  const bool is_one_word = cell.find(' ') == std::string_view::npos;
+  const bool is_error =
+      cell == "#N/A" || (is_one_word && (cell.ends_with('!') || cell.ends_with('?')));
+  return line.starts_with('#') && !is_error;
+}
+
 }  // namespace detail
 
 inline std::optional<double> Csv::number(std::string cell) const {
@@ -94,7 +103,7 @@ inline Csv read_csv(const std::string& path) {
       ++line_number;
       if (!is_within_row) {
         const bool is_excel_hint = csv.rows.empty() && line.starts_with("sep=");
-        if (is_excel_hint || trim(line).starts_with('#')) continue;
+        if (is_excel_hint || detail::is_comment(trim(line))) continue;
         row_line_number = line_number;
         const std::size_t first = line.find_first_of(",;\t");
         if (csv.rows.empty() && first != std::string_view::npos) csv.separator = line[first];

@@ -144,6 +144,8 @@ TEST_CASE("a list of jobs is read as spreadsheets save it, and a bad one is refu
   check("0,2,1,3,1\n0,2,1,3,1\n", ":1: the first row must be a header");
   check(header + "0,2,1,3,1\n8:30,2,1,3,1\n",
         ":3: time must be a number of seconds from 0 up, not \"8:30\"");
+  check(header + "0,2,1,3,1\n#N/A,2,1,3,1\n", ":3: time must be a number");
+  check(header + "0,2,1,3,1\n,2,1,3,1\n", ":3: time must be a number");
   check(header + "0,2,1,3\n", ":2: dropoff_y must be a number of metres");
   check(header + "0,2,5,1,3,1\n", ":2: \"1\" stands in a column that has no header");
   check(header + "0,4.5,4.5,3,1\n", ":2: the pickup (4.5, 4.5) is in an obstacle");
