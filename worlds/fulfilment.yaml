@@ -25,8 +25,8 @@ plugins:
     duration: 1800
   - name: battery
     c_idle: 0.005
-    c_v: 0.04
+    c_v: 0.08
     c_w: 0.002
-    critical: 25
-    charge_rate: 1
+    critical: 35
+    charge_rate: 1.5
     places: [[45, 3], [45, 6], [45, 9], [45, 12], [45, 15], [45, 18], [45, 21], [45, 24]]

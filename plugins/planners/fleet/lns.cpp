@@ -3,8 +3,7 @@
 namespace mapf {
 
 Lns::Lns(const Problem& problem, const Distances& distances, Plan plan, std::uint64_t seed)
-    : problem_(problem),
-      distances_(distances),
+    : distances_(distances),
       plan_(std::move(plan)),
       timetable_(problem),
       sipp_(problem, distances, timetable_),

@@ -30,7 +30,6 @@ class Lns {
   void add_to_group(Robot robot);
   void replan_group();
 
-  const Problem& problem_;
   const Distances& distances_;
   Plan plan_, new_paths_;
   Timetable timetable_;

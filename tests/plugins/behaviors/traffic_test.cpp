@@ -34,7 +34,7 @@ void check_all_arrive(Simulation& world, double seconds) {
 const MapRows ring{".........", ".@@@@@@@.", ".@@@@@@@.", "........."};
 
 TEST_CASE("robots that meet head-on in a one-lane aisle pass by its one bay") {
-  const std::size_t bay = GENERATE(1, 5, 10);
+  const std::size_t bay = GENERATE(1U, 5U, 10U);
   MapRows rows{std::string(12, '@'), std::string(12, '.')};
   rows[0][bay] = '.';
   const std::vector<Vec2> ends{{0.5, 0.5}, {11.5, 0.5}};

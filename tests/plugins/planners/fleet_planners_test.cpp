@@ -1,6 +1,7 @@
 #include <paddock/footprint.hpp>
 #include <paddock/roadmap.hpp>
 #include <queue>
+#include <set>
 
 #include "support/fleets.hpp"
 #include "support/json.hpp"

@@ -1,3 +1,5 @@
+#include <sstream>
+
 #include "support/fleets.hpp"
 #include "support/process.hpp"
 
@@ -84,7 +86,7 @@ TEST_CASE("in an overloaded shift all robots work and charge, and its state does
 
 TEST_CASE("a shift that is saved or cloned at any time goes on with the same bits") {
   const WorldPtr world = load(shift), restored = load(shift, {.threads = 2});
-  for (const std::uint64_t steps : {0, 1, 7, 450, 900}) {
+  for (const std::uint64_t steps : {0U, 1U, 7U, 450U, 900U}) {
     world->step(steps);
     if (steps == 450) world->post({Request::Kind::remove, ObjectId{3}});
     if (steps == 7) {
