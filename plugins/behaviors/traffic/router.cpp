@@ -95,7 +95,8 @@ bool Router::search(Member member, Place goal, Place shunned, std::size_t most) 
   const Roadmap& map = fleet_.map();
   const Robot& robot = fleet_.robots[member];
   const Place start = fleet_.schedule.last_place(member);
-  const Vec2 goal_position = map.position(goal);
+  const Vec2 start_position = map.position(start), goal_position = map.position(goal);
+  const double horizon = 80 * map.spacing();  // m within which all tolls count in full
   const double slowness = 1 / robot.pace.speed, move_time = map.spacing() * slowness;
   const double turn_time = robot.pace.turn_time;
   // Tolls that every way must pay would only make it search the whole floor first.
@@ -118,6 +119,8 @@ bool Router::search(Member member, Place goal, Place shunned, std::size_t most) 
     ++work_;
 
     const Vec2 position = map.position(here);
+    // Far ahead, the traffic will have changed by the time that it comes.
+    const double certainty = horizon / std::max(length(position - start_position), horizon);
     const Vec2 heading =
         here == start ? first_heading(member) : position - map.position(from.parent);
     for (std::size_t side = 0; side < 4; ++side) {
@@ -130,8 +133,8 @@ bool Router::search(Member member, Place goal, Place shunned, std::size_t most) 
       double cost = from.cost + slowness * (std::abs(way.x) + std::abs(way.y));
       const double ahead = dot(heading, way), aside = std::abs(cross(heading, way));
       if (aside > 0.1 * ahead) cost += -ahead > aside ? 1.5 * turn_time : turn_time;
-      cost += move_time * toll_of(here, side);
-      if (to != goal) cost += delay_at(to, member);
+      cost +=
+          certainty * (move_time * toll_of(here, side) + (to != goal ? delay_at(to, member) : 0));
       if (left >= toll_free) cost += fleet_.floor.moves_at(here).tolls[side];
       if (to == shunned) cost += 3 * (turn_time + move_time);
       if (is_known && label.cost <= cost) continue;
