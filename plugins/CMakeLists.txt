@@ -25,6 +25,7 @@ function(shared_code name)
   target_link_libraries(${name} PUBLIC paddock::sdk)
 endfunction()
 
+publish_header(kinematics/twist_gains.hpp)
 publish_header(kinematics/wheelbase.hpp)
 builtin_plugin(kinematics_acker kinematics/acker.cpp)
 builtin_plugin(kinematics_diff kinematics/diff.cpp)

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <paddock/sdk.hpp>
+#include <paddock/twist_gains.hpp>
 
 namespace {
 
@@ -20,6 +21,10 @@ void put_within_limits(const Agents& agents, std::size_t i,
 
 struct Holonomic {
   static constexpr Layout layout{.command = {Axis::other, Axis::other}};
+
+  static void build(Setup& setup) {
+    setup.shared<double>(twist_gains::in_world, std::array{1.0, 0.0, 0.0, 0.0, 1.0, 0.0});
+  }
 
   static void move(const Drive& drive) {
     for (std::size_t i = 0; i < drive.size; ++i) {
@@ -52,6 +57,14 @@ struct ThreeWheels {
           .in("1/s")
           .at_least(0)};
   static constexpr Layout layout{.command = {Axis::other, Axis::other, Axis::other}};
+
+  void build(Setup& setup) const {
+    std::vector<double> gains;
+    for (const Vec2 way : rolling)
+      gains.insert(gains.end(),
+                   {way.x / wheel_radius, way.y / wheel_radius, base_radius / wheel_radius});
+    setup.shared<double>(twist_gains::in_body, gains);
+  }
 
   void move(const Drive& drive) const {
     for (std::size_t i = 0; i < drive.size; ++i) {
