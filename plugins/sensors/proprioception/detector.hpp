@@ -35,6 +35,7 @@ struct Detector : MountedSensor {
   void build(Setup& setup) {
     attach(setup, "detector", mount);
     warn_of_unknown_objects(setup, objects, "objects");
+    declare_names(setup, objects);
     detected = setup.reading<std::uint8_t>("detected", objects.size());
     poses = setup.reading<double>("poses", pose_size * objects.size());
     objects_changed(setup.world());
@@ -52,7 +53,8 @@ struct Detector : MountedSensor {
 
   void sense(const Sensors& sensors) const {
     for (std::size_t i = 0; i < sensors.size; ++i) {
-      const Pose3 from_world = placement(body(sensors, i)).pose.inverse();
+      const Pose3 frame = placement(body(sensors, i)).pose, from_world = frame.inverse();
+      note_reading(sensors, i, frame);
       Random random = sensors.random(i);
       for (std::size_t k = 0; k < targets.size(); ++k) {
         const std::optional<Pose3> seen = look(from_world, targets[k], random);

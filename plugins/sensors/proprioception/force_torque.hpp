@@ -36,6 +36,7 @@ struct ForceTorque : MountedSensor {
       Quaternion from_world;
       if (axes == Axes::sensor) from_world = at.pose.rotation.inverse();
       if (axes == Axes::base) from_world = own.pose(Multibody::base).rotation.inverse();
+      note_reading(sensors, i, {at.pose.position, from_world.inverse()});
       Random random = sensors.random(i);
       store(from_world.turn(wrench.force) + noise3(random, force_std), force.of(sensors)[i]);
       store(from_world.turn(about_sensor) + noise3(random, torque_std), torque.of(sensors)[i]);

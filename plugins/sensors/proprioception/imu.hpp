@@ -32,6 +32,7 @@ struct Imu : MountedSensor {
     for (std::size_t i = 0; i < sensors.size; ++i) {
       const Multibody& own = body(sensors, i);
       const Placement at = placement(own);
+      note_reading(sensors, i, at.pose);
       const Vec3 spin = own.twist(carrier()).angular;
       const Twist3 at_origin = own.specific_force(carrier());
       const Vec3 tangential = perpendicular(at_origin.angular, at.lever);

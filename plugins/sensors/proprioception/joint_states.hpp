@@ -10,7 +10,7 @@ struct JointStates : MultibodyPlugin {
   std::vector<std::string> joints;
   double position_std = 0, velocity_std = 0, effort_std = 0;
   std::vector<std::size_t> chosen;
-  Channel<double> positions, velocities, efforts;
+  Channel<double> positions, velocities, efforts, read_at;
 
   using S = JointStates;
   static constexpr std::array params{
@@ -26,13 +26,10 @@ struct JointStates : MultibodyPlugin {
     for (std::size_t k = 0; joints.empty() && k < model().joints().size(); ++k) chosen.push_back(k);
     if (chosen.empty()) throw Error(model_name() + " has no joints", "name");
 
-    // Channels hold only numbers, so the names are UTF-8 with a line for each.
-    std::vector<std::uint8_t> names;
-    for (const std::size_t joint : chosen) {
-      const std::string line = printable(model().joints()[joint].name) + '\n';
-      names.insert(names.end(), line.begin(), line.end());
-    }
-    setup.shared<std::uint8_t>("names", names);
+    std::vector<std::string> names;
+    for (const std::size_t joint : chosen) names.emplace_back(model().joints()[joint].name);
+    declare_names(setup, names);
+    read_at = setup.state<double>("read_at");
     positions = setup.reading<double>("positions", chosen.size());
     velocities = setup.reading<double>("velocities", chosen.size());
     efforts = setup.reading<double>("efforts", chosen.size());
@@ -40,6 +37,7 @@ struct JointStates : MultibodyPlugin {
 
   void sense(const Sensors& sensors) const {
     for (std::size_t i = 0; i < sensors.size; ++i) {
+      read_at.of(sensors)[i][0] = sensors.world.clock().time;
       Random random = sensors.random(i);
       for (std::size_t k = 0; k < chosen.size(); ++k) {
         const JointState joint = body(sensors, i).joint(chosen[k]);

@@ -3,6 +3,7 @@
 
 #include <paddock/multibody_plugin.hpp>
 #include <paddock/rotation.hpp>
+#include <paddock/text.hpp>
 
 namespace proprioception {
 
@@ -35,6 +36,14 @@ class MountedSensor : public MultibodyPlugin {
     connect(setup, name);
     if (!keys.site.empty()) carrier_ = find_frame(keys.site, "site");
     offset_ = {to_vec3(keys.pos), from_rpy(keys.rpy)};
+    read_at_ = setup.state<double>("read_at");
+    frame_ = setup.state<double>("mount_pose", to_numbers({}).size());
+  }
+
+  /// Says when a reading was taken, and the frame in the world that it is given in.
+  void note_reading(const Sensors& sensors, std::size_t i, const Pose3& frame) const {
+    read_at_.of(sensors)[i][0] = sensors.world.clock().time;
+    std::ranges::copy(to_numbers(frame), frame_.of(sensors)[i].begin());
   }
 
   /// The frame of the body that the sensor is fixed to.
@@ -47,7 +56,15 @@ class MountedSensor : public MultibodyPlugin {
  private:
   std::size_t carrier_ = Multibody::base;
   Pose3 offset_;
+  Channel<double> read_at_, frame_;
 };
+
+/// Channels hold only numbers, so the names are UTF-8 with a line for each.
+inline void declare_names(Setup& setup, const std::vector<std::string>& names) {
+  std::string lines;
+  for (const std::string& name : names) lines += printable(name) + '\n';
+  setup.shared<std::uint8_t>("names", std::vector<std::uint8_t>(lines.begin(), lines.end()));
+}
 
 inline double noise(Random& random, double deviation) {
   return deviation == 0 ? 0 : deviation * random.normal();
