@@ -20,7 +20,7 @@ else()
 endif()
 
 if(COMPRESSION_FOUND AND fastcdr_FOUND)
-  builtin_plugin(system_mcap mcap/bag.cpp mcap/mcap.cpp mcap/schemas.cpp)
+  builtin_plugin(system_mcap mcap/bag.cpp mcap/mcap.cpp ros_messages/definitions.cpp)
   target_link_libraries(system_mcap PRIVATE ros_messages PkgConfig::COMPRESSION)
 else()
   message(STATUS "Skipping the plugin system/mcap: it needs Zstandard, zlib and Fast CDR 1")

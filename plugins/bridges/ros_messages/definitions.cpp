@@ -1,7 +1,7 @@
 // The fields of the standard messages that a bag holds.
 #include <paddock/text.hpp>
 
-#include "bag.hpp"
+#include "../mcap/bag.hpp"
 
 namespace ros {
 namespace {
