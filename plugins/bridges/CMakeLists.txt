@@ -1,26 +1,29 @@
 find_package(fastcdr 1 CONFIG QUIET)
 if(fastcdr_FOUND)
-  shared_code(ros_messages ros_messages/occupancy.cpp ros_messages/reporter.cpp)
+  file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS ros_messages/*.cpp)
+  shared_code(ros_messages ${sources})
   target_link_libraries(ros_messages PUBLIC fastcdr)
 endif()
 
 find_package(PkgConfig)
 if(PkgConfig_FOUND)
-  # raw_type.cpp fills tables that differ in other versions.
-  pkg_check_modules(CYCLONE QUIET IMPORTED_TARGET CycloneDDS>=0.10 CycloneDDS<0.11)
   pkg_check_modules(COMPRESSION QUIET IMPORTED_TARGET libzstd zlib)
 endif()
 
-if(CYCLONE_FOUND AND fastcdr_FOUND)
-  builtin_plugin(system_ros2
-    ros2/commands.cpp ros2/node.cpp ros2/raw_type.cpp ros2/ros2.cpp ros2/services.cpp)
-  target_link_libraries(system_ros2 PRIVATE ros_messages fmt::fmt PkgConfig::CYCLONE)
+find_package(fastrtps 2.9 CONFIG QUIET)
+find_package(OpenSSL QUIET COMPONENTS Crypto)
+find_package(yaml-cpp CONFIG REQUIRED)
+if(fastrtps_FOUND AND OpenSSL_FOUND)
+  file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS ros2/*.cpp)
+  builtin_plugin(system_ros2 ${sources})
+  target_link_libraries(system_ros2 PRIVATE ros_messages fastrtps fmt::fmt OpenSSL::Crypto
+    $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 else()
-  message(STATUS "Skipping the plugin system/ros2: it needs Cyclone DDS 0.10 and Fast CDR 1")
+  message(STATUS "Skipping the plugin system/ros2: it needs Fast DDS 2.9 and OpenSSL")
 endif()
 
 if(COMPRESSION_FOUND AND fastcdr_FOUND)
-  builtin_plugin(system_mcap mcap/bag.cpp mcap/mcap.cpp ros_messages/definitions.cpp)
+  builtin_plugin(system_mcap mcap/bag.cpp mcap/mcap.cpp)
   target_link_libraries(system_mcap PRIVATE ros_messages PkgConfig::COMPRESSION)
 else()
   message(STATUS "Skipping the plugin system/mcap: it needs Zstandard, zlib and Fast CDR 1")

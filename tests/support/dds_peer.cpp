@@ -3,7 +3,6 @@
 #include <fastdds/rtps/transport/UDPv4TransportDescriptor.h>
 #include <fastrtps/utils/IPLocator.h>
 
-#include <cstring>
 #include <fastdds/dds/domain/DomainParticipant.hpp>
 #include <fastdds/dds/domain/DomainParticipantFactory.hpp>
 #include <fastdds/dds/publisher/DataWriter.hpp>
@@ -11,6 +10,7 @@
 #include <fastdds/dds/subscriber/DataReader.hpp>
 #include <fastdds/dds/subscriber/Subscriber.hpp>
 
+#include "support/dds_bytes.hpp"
 #include "support/process.hpp"
 
 namespace test {
@@ -19,46 +19,12 @@ namespace {
 using namespace eprosima::fastdds::dds;
 namespace rtps = eprosima::fastrtps::rtps;
 
-/// Samples are strings of encoded bytes.
-struct Bytes final : TopicDataType {
-  explicit Bytes(const std::string& name) {
-    setName(name.c_str());
-    m_typeSize = 4096;
-    m_isGetKeyDefined = false;
-    auto_fill_type_object(false);
-    auto_fill_type_information(false);
-  }
-
-  static std::string& of(void* sample) { return *static_cast<std::string*>(sample); }
-  bool serialize(void* sample, rtps::SerializedPayload_t* payload) override {
-    payload->length = static_cast<std::uint32_t>(
-        of(sample).copy(reinterpret_cast<char*>(payload->data), payload->max_size));
-    return true;
-  }
-  bool deserialize(rtps::SerializedPayload_t* payload, void* sample) override {
-    of(sample).assign(reinterpret_cast<const char*>(payload->data), payload->length);
-    return true;
-  }
-  std::function<std::uint32_t()> getSerializedSizeProvider(void* sample) override {
-    return [sample] { return static_cast<std::uint32_t>(of(sample).size()); };
-  }
-  void* createData() override { return new std::string; }
-  void deleteData(void* sample) override { delete &of(sample); }
-  bool getKey(void*, rtps::InstanceHandle_t*, bool) override { return false; }
-};
-
 }  // namespace
 
 struct DdsPeer::Parts {
   DomainParticipant* participant = nullptr;
   std::map<std::string, DataReader*> readers;
   std::map<std::string, DataWriter*> writers;
-
-  Topic* topic(const std::string& name, const std::string& type) const {
-    if (participant->find_type(type).empty())
-      TypeSupport(new Bytes(type)).register_type(participant);
-    return participant->create_topic(name, type, TOPIC_QOS_DEFAULT);
-  }
 };
 
 DdsPeer::DdsPeer(int domain) : parts_(std::make_unique<Parts>()) {
@@ -92,7 +58,7 @@ void DdsPeer::subscribe(const std::string& topic, const std::string& type, Qos w
   qos.endpoint().history_memory_policy = rtps::PREALLOCATED_WITH_REALLOC_MEMORY_MODE;
   DataReader* const reader = parts_->readers[topic] =
       parts_->participant->create_subscriber(SUBSCRIBER_QOS_DEFAULT)
-          ->create_datareader(parts_->topic(topic, type), qos);
+          ->create_datareader(make_bytes_topic(*parts_->participant, topic, type), qos);
   SubscriptionMatchedStatus status;
   await([&] { return reader->get_subscription_matched_status(status), status.current_count > 0; },
         "a writer of " + topic);
@@ -105,7 +71,7 @@ void DdsPeer::advertise(const std::string& topic, const std::string& type,
   qos.reliable_writer_qos().times.heartbeatPeriod = {0, 50'000'000};
   DataWriter* const writer = parts_->writers[topic] =
       parts_->participant->create_publisher(PUBLISHER_QOS_DEFAULT)
-          ->create_datawriter(parts_->topic(topic, type), qos);
+          ->create_datawriter(make_bytes_topic(*parts_->participant, topic, type), qos);
   PublicationMatchedStatus status;
   await([&] { return writer->get_publication_matched_status(status), status.current_count > 0; },
         "a reader of " + topic);

@@ -1,4 +1,4 @@
-// A participant of Fast DDS, which shares no code with the bridge's Cyclone. It stays on loopback.
+// A participant of Fast DDS that stays on loopback, as ROS_LOCALHOST_ONLY keeps one.
 #pragma once
 
 #include <memory>

@@ -6,6 +6,8 @@
 #include <bit>
 #include <cstring>
 
+#include "../ros_messages/definitions.hpp"
+
 namespace ros {
 namespace {
 

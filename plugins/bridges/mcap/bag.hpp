@@ -47,7 +47,4 @@ class Bag final : public MessageSink {
   std::uint32_t chunks_ = 0;
 };
 
-/// The text that a bag holds for a type: its fields, and those of each type within it.
-std::string schema_of(std::string_view type);
-
 }  // namespace ros

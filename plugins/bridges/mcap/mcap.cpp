@@ -78,4 +78,4 @@ class Recorder {
 }  // namespace ros
 
 PADDOCK_EXPORT(paddock::system<ros::Recorder>(
-    "mcap", "Records scans, odometry, transforms and the map as a ROS 2 bag"))
+    "mcap", "Records sensors, odometry, transforms and the map as a ROS 2 bag"))

@@ -2,42 +2,21 @@
 
 #include <fmt/core.h>
 
-#include <paddock/wheelbase.hpp>
-
 namespace ros {
 namespace {
 
-double value_on(Axis axis, Twist twist, double wheelbase) {
-  if (axis == Axis::forward) return twist.linear.x;
-  if (axis == Axis::leftward) return twist.linear.y;
-  if (axis == Axis::turn_rate) return twist.angular;
-  // The steering angle that gives this turn rate. At rest, none does.
-  return twist.linear.x != 0 ? std::atan(wheelbase * twist.angular / twist.linear.x) : 0;
-}
+constexpr std::string_view plain_type = "geometry_msgs/msg/Twist",
+                           stamped_type = "geometry_msgs/msg/TwistStamped";
 
 }  // namespace
 
-bool takes_twist(const ObjectInfo& object) {
-  return object.layout != nullptr && object.layout->more_commands == 0 &&
-         std::ranges::count(object.layout->command, Axis::other) == 0;
-}
-
-std::vector<double> command_for(const World& world, Index robot, Twist twist) {
-  const ObjectInfo object = world.object(robot);
-  const double wheelbase = world.keys<WheelbaseKey>(robot).or_default();
-  std::vector<double> command;
-  for (std::size_t k = 0; k < object.command_size; ++k)
-    command.push_back(value_on(object.layout->axis(k), twist, wheelbase));
-  return command;
-}
-
 void Commands::follow(const World& world, const Reporter& reporter) {
   const auto topic_of = [&](ObjectId id) {
-    const auto robot = reporter.robots().find(id);
+    const auto object = reporter.objects().find(id);
     const Index i = world.index_of(id);
-    const bool is_driven = robot != reporter.robots().end() && i < world.bodies().moving &&
-                           takes_twist(world.object(i));
-    return is_driven ? '/' + robot->second.prefix + "cmd_vel" : "";
+    const bool is_driven = object != reporter.objects().end() && object->second.is_robot() &&
+                           i < world.bodies().moving && TwistDrive(world, i).is_possible();
+    return is_driven ? object->second.topics().resolve("cmd_vel") : "";
   };
   std::erase_if(subscriptions_,
                 [&](const auto& entry) { return topic_of(entry.first) != entry.second.topic; });
@@ -46,33 +25,55 @@ void Commands::follow(const World& world, const Reporter& reporter) {
     node_.close(entry.first);
     return true;
   });
-  for (const auto& [id, robot] : reporter.robots()) {
+  for (const auto& [id, object] : reporter.objects()) {
     if (subscriptions_.contains(id) || topic_of(id).empty()) continue;
-    Subscription subscription{topic_of(id)};
-    if (keys_.type != CommandKeys::Type::twist_stamped) {
-      subscription.plain = node_.subscribe({subscription.topic, "geometry_msgs/msg/Twist"});
-      by_handle_[subscription.plain] = id;
-    }
-    if (keys_.type != CommandKeys::Type::twist) {
-      subscription.stamped =
-          node_.subscribe({subscription.topic, "geometry_msgs/msg/TwistStamped"});
-      by_handle_[subscription.stamped] = id;
-    }
-    subscriptions_[id] = std::move(subscription);
+    subscriptions_[id] = {topic_of(id)};
+    subscribe(id, subscriptions_[id]);
   }
 }
 
-void Commands::forget() {
-  for (auto& [id, subscription] : subscriptions_)
-    subscription = {subscription.topic, subscription.plain, subscription.stamped};
+bool Commands::wants_stamped(const Subscription& subscription) const {
+  if (keys_.type != CommandKeys::Type::both) return keys_.type == CommandKeys::Type::twist_stamped;
+  return node_.is_published_as({subscription.topic, stamped_type})
+      .value_or(subscription.is_stamped);
 }
 
-bool Commands::take(const World& world, int handle, std::string_view message) {
-  const auto owner = by_handle_.find(handle);
+void Commands::subscribe(ObjectId id, Subscription& subscription) {
+  subscription.is_stamped = wants_stamped(subscription);
+  subscription.handle =
+      node_.subscribe({subscription.topic, subscription.is_stamped ? stamped_type : plain_type});
+  by_handle_[subscription.handle] = id;
+}
+
+void Commands::follow_publishers() {
+  // All are closed first, as robots may share a renamed topic.
+  std::vector<ObjectId> changed;
+  for (const auto& [id, subscription] : subscriptions_) {
+    if (wants_stamped(subscription) == subscription.is_stamped) continue;
+    node_.close(subscription.handle);
+    by_handle_.erase(subscription.handle);
+    changed.push_back(id);
+  }
+  for (const ObjectId id : changed) subscribe(id, subscriptions_.at(id));
+}
+
+void Commands::forget() {
+  for (const auto& [id, subscription] : subscriptions_) release(id);
+}
+
+void Commands::release(ObjectId id) {
+  const auto found = subscriptions_.find(id);
+  if (found == subscriptions_.end()) return;
+  Subscription& subscription = found->second;
+  subscription = {subscription.topic, subscription.is_stamped, subscription.handle};
+}
+
+bool Commands::take(const World& world, const Message& message) {
+  const auto owner = by_handle_.find(message.handle);
   if (owner == by_handle_.end()) return false;
   Subscription& subscription = subscriptions_.at(owner->second);
   try {
-    read(world, subscription, handle == subscription.stamped, message);
+    read(world, owner->second, message.bytes);
   } catch (const Error& error) {
     ++subscription.dropped;
     if (std::has_single_bit(subscription.dropped))  // ever more rarely
@@ -82,13 +83,13 @@ bool Commands::take(const World& world, int handle, std::string_view message) {
   return true;
 }
 
-void Commands::read(const World& world, Subscription& subscription, bool is_stamped,
-                    std::string_view message) const {
+void Commands::read(const World& world, ObjectId id, std::string_view message) {
+  Subscription& subscription = subscriptions_.at(id);
   const Clock& clock = world.clock();
   Reader in(message);
   double stamp = clock.time;
-  if (is_stamped) {
-    stamp = static_cast<double>(in.stamp().nanoseconds) / Stamp::second;
+  if (subscription.is_stamped) {
+    stamp = in.stamp().seconds();
     in.text();
   }
   const Twist twist = in.twist();
@@ -96,6 +97,9 @@ void Commands::read(const World& world, Subscription& subscription, bool is_stam
   if (in.left() > most_padding) throw Error("it is too long");
   if (keys_.lock_step && std::abs(stamp - clock.time) > clock.dt / 2)
     return;  // it answers another step
+  // A model that turns to face its way would spin if "to the left" were taken anew in each step.
+  if (subscription.twist != twist || is_late(clock, subscription))
+    subscription.heading = world.bodies().theta[world.index_of(id)];
   subscription.twist = twist;
   subscription.received_at = clock.time;
   subscription.is_fresh = true;
@@ -106,16 +110,21 @@ void Commands::post(World& world) {
   for (auto& [id, subscription] : subscriptions_) {
     if (!subscription.twist || subscription.is_posted) continue;
     subscription.is_posted = true;
-    constexpr double rounding = 1e-9;  // so that a timeout of whole steps ends on its step
-    const bool is_late =
-        world.clock().time - subscription.received_at >= keys_.timeout * (1 - rounding);
-    world.post({Request::Kind::drive, id,
-                command_for(world, world.index_of(id), is_late ? Twist() : *subscription.twist)});
+    const Twist twist = is_late(world.clock(), subscription) ? Twist() : *subscription.twist;
+    const double heading = subscription.heading + twist.angular * world.clock().dt;
+    world.post(
+        {Request::Kind::drive, id, TwistDrive(world, world.index_of(id)).command(twist, heading)});
   }
 }
 
-void Commands::count_step() {
+bool Commands::is_late(const Clock& clock, const Subscription& subscription) const {
+  constexpr double rounding = 1e-9;  // so that a timeout of whole steps ends on its step
+  return clock.time - subscription.received_at >= keys_.timeout * (1 - rounding);
+}
+
+void Commands::count_step(double dt) {
   for (auto& [id, subscription] : subscriptions_) {
+    if (subscription.twist) subscription.heading += subscription.twist->angular * dt;
     subscription.is_fresh = false;
     subscription.is_posted = false;
   }

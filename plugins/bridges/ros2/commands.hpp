@@ -2,6 +2,7 @@
 #pragma once
 
 #include "node.hpp"
+#include "twist_drive.hpp"
 
 namespace ros {
 
@@ -12,7 +13,8 @@ struct CommandKeys {
   bool lock_step = false;
 
   static constexpr std::array params{
-      param<&CommandKeys::type>("cmd_vel", "The types that it takes")
+      param<&CommandKeys::type>("cmd_vel",
+                                "The type that it takes; with both, the newest publisher's")
           .one_of("both twist twist_stamped"),
       param<&CommandKeys::timeout>("timeout",
                                    "Simulated time after which a command gives way to a stop")
@@ -28,13 +30,17 @@ class Commands {
 
   /// Subscribes for the robots that have come, and forgets those that have gone.
   void follow(const World& world, const Reporter& reporter);
+  /// Takes on the type of each topic's newest publisher, as ROS's tools refuse a topic with two.
+  void follow_publishers();
   void forget();
+  /// Hands a robot back to its behavior, until its next command.
+  void release(ObjectId id);
 
   /// False if the handle is none of its own.
-  bool take(const World& world, int handle, std::string_view message);
+  bool take(const World& world, const Message& message);
   /// For the coming step. It posts only what has changed since its last call for that step.
   void post(World& world);
-  void count_step();
+  void count_step(double dt);
 
   /// The topic of a robot that lock-step is waiting for, or nothing.
   std::string_view awaited() const;
@@ -43,25 +49,24 @@ class Commands {
  private:
   struct Subscription {
     std::string topic;
-    int plain = unopened, stamped = unopened;
+    bool is_stamped = false;
+    int handle = unopened;
     std::optional<Twist> twist;
     double received_at = 0;  // s of simulated time
+    double heading = 0;      // of the frame that the twist is in
     bool is_fresh = false, is_posted = false;
     std::uint64_t dropped = 0;
   };
 
-  void read(const World& world, Subscription& subscription, bool is_stamped,
-            std::string_view message) const;
+  bool wants_stamped(const Subscription& subscription) const;
+  bool is_late(const Clock& clock, const Subscription& subscription) const;
+  void subscribe(ObjectId id, Subscription& subscription);
+  void read(const World& world, ObjectId id, std::string_view message);
 
   CommandKeys keys_;
   Node& node_;
   std::map<ObjectId, Subscription> subscriptions_;
   std::map<int, ObjectId> by_handle_;
 };
-
-/// Whether a Twist can say all of this object's command.
-bool takes_twist(const ObjectInfo& object);
-/// As many numbers as the object's command has.
-std::vector<double> command_for(const World& world, Index robot, Twist twist);
 
 }  // namespace ros

@@ -1,70 +1,40 @@
 #include "node.hpp"
 
-#include <dds/dds.h>
-#include <netinet/in.h>
-
-#include <filesystem>
-#include <mutex>
+#include <chrono>
+#include <fastdds/dds/domain/DomainParticipant.hpp>
+#include <fastdds/dds/domain/DomainParticipantFactory.hpp>
+#include <fastdds/dds/publisher/DataWriter.hpp>
+#include <fastdds/dds/publisher/Publisher.hpp>
+#include <fastdds/dds/subscriber/DataReader.hpp>
+#include <fastdds/dds/subscriber/Subscriber.hpp>
+#include <list>
 #include <paddock/text.hpp>
 
+#include "events.hpp"
 #include "raw_type.hpp"
+#include "type_hash.hpp"
 
 namespace ros {
 namespace {
 
-// Loopback has no multicast, so peers are sought on the ports of the first 120 participants.
-constexpr const char* on_loopback = R"(<CycloneDDS><Domain>
-<General><Interfaces><NetworkInterface address="127.0.0.1"/></Interfaces><AllowMulticast>false</AllowMulticast></General>
-<Discovery><ParticipantIndex>auto</ParticipantIndex><MaxAutoParticipantIndex>119</MaxAutoParticipantIndex>
-<SPDPInterval>1s</SPDPInterval><Peers><Peer address="127.0.0.1"/></Peers></Discovery>
-</Domain></CycloneDDS>)";
+using Steady = std::chrono::steady_clock;
+using GuidBytes = std::array<std::uint8_t, 16>;
+using eprosima::fastrtps::types::ReturnCode_t;
 
-dds_entity_t checked(dds_entity_t result, const std::string& what) {
-  if (result < 0) throw Error("Cyclone DDS cannot " + what + ": " + dds_strretcode(result), "name");
-  return result;
-}
+constexpr std::size_t encapsulation_size = 4;  // bytes before a message's first field
+constexpr int waiting_calls = 1000;
 
-/// Cyclone sends only on the interface that it is given, but listens on all.
-void listen_on_loopback_only(int domain) {
-  constexpr int port_base = 7400, ports_per_domain = 250;  // by the RTPS standard
-  constexpr std::string_view loopback = "lo";
-  const int first_port = port_base + ports_per_domain * domain;
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
-    const int socket = std::stoi(entry.path().filename());
-    sockaddr_in address{};
-    int kind = 0;
-    socklen_t size = sizeof address, kind_size = sizeof kind;
-    if (getsockname(socket, reinterpret_cast<sockaddr*>(&address), &size) != 0 ||
-        address.sin_family != AF_INET ||
-        getsockopt(socket, SOL_SOCKET, SO_TYPE, &kind, &kind_size) != 0 || kind != SOCK_DGRAM)
-      continue;
-    const int port = ntohs(address.sin_port);
-    if (port < first_port || port >= first_port + ports_per_domain) continue;
-    if (setsockopt(socket, SOL_SOCKET, SO_BINDTODEVICE, loopback.data(), loopback.size()) != 0)
-      throw Error("this kernel can't keep a socket on loopback; 'network: any' does without",
-                  "network");
-  }
-}
+/// A reader or a writer, as DDS sees it.
+struct Endpoint {
+  std::string topic, type;  // as "rt/scan" and "sensor_msgs/msg/LaserScan"
+  int depth;
+  bool is_latched = false;
+};
 
-/// Cyclone has one of each domain for the whole process, so worlds share it.
-std::shared_ptr<const int> join_domain(int domain, Network network) {
-  static std::mutex mutex;
-  static std::map<std::pair<int, Network>, std::weak_ptr<const int>> joined;
-  const std::scoped_lock lock(mutex);
-  if (auto shared = joined[{domain, network}].lock()) return shared;
-  const char* settings = network == Network::loopback ? on_loopback : std::getenv("CYCLONEDDS_URI");
-  if (settings == nullptr) settings = "";
-  std::shared_ptr<const int> made(
-      new int(checked(dds_create_domain(static_cast<dds_domainid_t>(domain), settings),
-                      "join domain " + std::to_string(domain))),
-      [](const int* entity) {
-        dds_delete(*entity);
-        delete entity;
-      });
-  if (network == Network::loopback) listen_on_loopback_only(domain);
-  joined[{domain, network}] = made;
-  return made;
+template <class Entity>
+Entity* checked(Entity* entity, const std::string& what) {
+  if (entity == nullptr) throw Error("Fast DDS cannot " + what, "name");
+  return entity;
 }
 
 /// "nav_msgs/msg/Odometry" is "nav_msgs::msg::dds_::Odometry_".
@@ -74,100 +44,274 @@ std::string wire_type(std::string_view type) {
          '_';
 }
 
+std::vector<rtps::octet> as_octets(std::string_view text) { return {text.begin(), text.end()}; }
+
+GuidBytes bytes_of_guid(const rtps::GUID_t& guid) {
+  GuidBytes bytes{};
+  std::ranges::copy(guid.entityId.value,
+                    std::ranges::copy(guid.guidPrefix.value, bytes.begin()).out);
+  return bytes;
+}
+
+rtps::GUID_t guid_from(const GuidBytes& bytes) {
+  rtps::GUID_t guid;
+  std::copy_n(bytes.begin(), sizeof guid.guidPrefix.value, guid.guidPrefix.value);
+  std::copy(bytes.begin() + sizeof guid.guidPrefix.value, bytes.end(), guid.entityId.value);
+  return guid;
+}
+
+/// Reliable suits every subscriber, and with a bounded history a slow one never holds a step up.
+template <class Qos>
+Qos qos_for(const Endpoint& endpoint) {
+  Qos qos;
+  qos.reliability().kind = dds::RELIABLE_RELIABILITY_QOS;
+  qos.history().depth = endpoint.depth;
+  qos.resource_limits().max_samples_per_instance = endpoint.depth;
+  qos.resource_limits().allocated_samples = 1;
+  qos.durability().kind =
+      endpoint.is_latched ? dds::TRANSIENT_LOCAL_DURABILITY_QOS : dds::VOLATILE_DURABILITY_QOS;
+  qos.endpoint().history_memory_policy = rtps::PREALLOCATED_WITH_REALLOC_MEMORY_MODE;
+  qos.data_sharing().off();
+  qos.user_data().setValue(as_octets("typehash=" + type_hash(endpoint.type) + ';'));
+  return qos;
+}
+
+/// Moves what names the caller out of a request. False if nothing does, so that it can't be
+/// answered.
+bool take_framing(Message& request, const dds::SampleInfo& info) {
+  Caller& caller = request.caller;
+  const rtps::GUID_t& reader = info.related_sample_identity.writer_guid();
+  if (reader != rtps::GUID_t::unknown()) {
+    caller = {Caller::Framing::beside, bytes_of_guid(reader),
+              info.sample_identity.sequence_number().to64long()};
+    return true;
+  }
+  if (request.bytes.size() < encapsulation_size + caller.identity.size()) return false;
+  caller.framing = Caller::Framing::within;
+  std::copy_n(&request.bytes[encapsulation_size], caller.identity.size(), caller.identity.begin());
+  request.bytes.erase(encapsulation_size, caller.identity.size());
+  return true;
+}
+
+void put_gid(Writer& out, const rtps::GUID_t& guid, std::size_t size) {
+  out.append(bytes_of_guid(guid));
+  for (std::size_t k = sizeof(GuidBytes); k < size; ++k) out.append(std::uint8_t{0});
+}
+
 }  // namespace
 
-Node::Node(int domain, Network network) : domain_(join_domain(domain, network)) {
-  const std::unique_ptr<dds_listener_t, void (*)(dds_listener_t*)> listener(
-      dds_create_listener(&has_new_peers_), dds_delete_listener);
-  dds_lset_publication_matched(
-      listener.get(), [](dds_entity_t, dds_publication_matched_status_t status, void* flag) {
-        if (status.current_count_change > 0) *static_cast<std::atomic<bool>*>(flag) = true;
-      });
-  participant_ =
-      checked(dds_create_participant(static_cast<dds_domainid_t>(domain), nullptr, listener.get()),
-              "start");
-  wait_set_ = dds_create_waitset(participant_);
+struct Node::Parts {
+  ~Parts() {
+    if (participant == nullptr) return;
+    participant->delete_contained_entities();
+    dds::DomainParticipantFactory::get_instance()->delete_participant(participant);
+  }
+
+  dds::Topic* make_topic(const Endpoint& endpoint) const {
+    const std::string type = wire_type(endpoint.type);
+    if (participant->find_type(type).empty()) participant->register_type(make_raw_type(type));
+    if (auto* const known = participant->lookup_topicdescription(endpoint.topic)) {
+      if (known->get_type_name() == type) return dynamic_cast<dds::Topic*>(known);
+      throw Error(quote(endpoint.topic.substr(2)) + " would have two types", "topics");
+    }
+    return checked(participant->create_topic(endpoint.topic, type, dds::TOPIC_QOS_DEFAULT),
+                   "make the topic " + endpoint.topic);
+  }
+
+  dds::DataWriter* make_writer(const Endpoint& endpoint) const {
+    auto qos = qos_for<dds::DataWriterQos>(endpoint);
+    qos.reliable_writer_qos().times.heartbeatPeriod = {0, 100'000'000};  // so a loss is soon mended
+    return checked(publisher->create_datawriter(make_topic(endpoint), qos),
+                   "open " + endpoint.topic);
+  }
+
+  int add_writer(const Endpoint& endpoint) {
+    dds::DataWriter* const writer = make_writer(endpoint);
+    ++last_handle;
+    writers[last_handle] = writer;
+    announced_gid_size = 0;
+    return last_handle;
+  }
+
+  int add_reader(const Endpoint& endpoint) {
+    dds::DataReader* const reader = checked(
+        subscriber->create_datareader(make_topic(endpoint), qos_for<dds::DataReaderQos>(endpoint)),
+        "open " + endpoint.topic);
+    ++last_handle;
+    readers[last_handle] = reader;
+    handles[reader] = last_handle;
+    announced_gid_size = 0;
+    return last_handle;
+  }
+
+  Events events;
+  dds::DomainParticipant* participant = nullptr;
+  dds::Publisher* publisher = nullptr;
+  dds::Subscriber* subscriber = nullptr;
+  dds::DataWriter* graph = nullptr;
+  std::map<int, dds::DataWriter*> writers;
+  std::map<int, dds::DataReader*> readers;
+  std::map<const dds::DataReader*, int> handles;
+  std::map<int, int> services;  // the handles of their replies, by those of their requests
+  std::list<std::pair<Message, Steady::time_point>> requests;  // with when each came
+  int last_handle = 0;
+  std::size_t announced_gid_size = 0;  // 0 once the announcement is out of date
+};
+
+Node::Node(int domain, const Network& network) : parts_(std::make_unique<Parts>()) {
+  dds::DomainParticipantFactory& factory = *dds::DomainParticipantFactory::get_instance();
+  dds::DomainParticipantQos qos;
+  if (network.range == Range::system_default) {
+    factory.load_profiles();
+    qos = factory.get_default_participant_qos();
+  }
+  network.configure(qos);
+  qos.name("/");
+  qos.user_data().setValue(as_octets("enclave=/;"));
+  const auto wanted = dds::StatusMask::data_available() << dds::StatusMask::publication_matched();
+  Parts& parts = *parts_;
+  parts.participant = checked(
+      factory.create_participant(static_cast<dds::DomainId_t>(domain), qos, &parts.events, wanted),
+      "join domain " + std::to_string(domain));
+  parts.publisher = parts.participant->create_publisher(dds::PUBLISHER_QOS_DEFAULT);
+  parts.subscriber = parts.participant->create_subscriber(dds::SUBSCRIBER_QOS_DEFAULT);
+  parts.graph =
+      parts.make_writer({graph_topic, "rmw_dds_common/msg/ParticipantEntitiesInfo", 1, true});
 }
 
-Node::~Node() { dds_delete(participant_); }
-
-int Node::connect(const std::string& name, std::string_view type, Role role, int depth,
-                  bool is_latched) {
-  ddsi_sertype* raw = make_raw_type(wire_type(type));
-  const dds_entity_t topic =
-      dds_create_topic_sertype(participant_, name.c_str(), &raw, nullptr, nullptr, nullptr);
-  if (topic < 0) free_raw_type(raw);
-  checked(topic, "make the topic " + name);
-  // Reliable suits every subscriber, and with a bounded history a slow one never holds a step up.
-  const std::unique_ptr<dds_qos_t, void (*)(dds_qos_t*)> qos(dds_create_qos(), dds_delete_qos);
-  dds_qset_reliability(qos.get(), DDS_RELIABILITY_RELIABLE, 0);
-  dds_qset_history(qos.get(), DDS_HISTORY_KEEP_LAST, depth);
-  dds_qset_durability(qos.get(),
-                      is_latched ? DDS_DURABILITY_TRANSIENT_LOCAL : DDS_DURABILITY_VOLATILE);
-  dds_qset_writer_data_lifecycle(qos.get(), false);
-  const auto create = role == Role::reader ? dds_create_reader : dds_create_writer;
-  const dds_entity_t end = checked(create(participant_, topic, qos.get(), nullptr), "open " + name);
-  topics_[end] = topic;
-  if (role == Role::reader)
-    checked(dds_waitset_attach(wait_set_, dds_create_readcondition(end, DDS_ANY_STATE), end),
-            "wait for " + name);
-  return end;
-}
+Node::~Node() = default;
 
 int Node::open(const Topic& topic) {
-  return connect("rt" + topic.name, topic.type, Role::writer, topic.history_depth(),
-                 topic.is_latched);
+  return parts_->add_writer(
+      {"rt" + topic.name, std::string(topic.type), topic.history_depth(), topic.is_latched});
 }
 
 int Node::subscribe(const Topic& topic) {
-  return connect("rt" + topic.name, topic.type, Role::reader, topic.history_depth(), false);
+  return parts_->add_reader({"rt" + topic.name, std::string(topic.type), topic.history_depth()});
 }
 
 std::pair<int, int> Node::offer(const std::string& name, const std::string& type) {
-  constexpr int depth = 1000;  // calls that may wait
   const int replies =
-      connect("rr" + name + "Reply", type + "_Response", Role::writer, depth, false);
-  return {connect("rq" + name + "Request", type + "_Request", Role::reader, depth, false), replies};
+      parts_->add_writer({"rr" + name + "Reply", type + "_Response", waiting_calls});
+  const int requests =
+      parts_->add_reader({"rq" + name + "Request", type + "_Request", waiting_calls});
+  parts_->services[requests] = replies;
+  return {requests, replies};
 }
 
 void Node::close(int handle) {
-  dds_delete(handle);
-  dds_delete(topics_.at(handle));
-  topics_.erase(handle);
+  Parts& parts = *parts_;
+  const dds::TopicDescription* topic = nullptr;
+  if (const auto writer = parts.writers.extract(handle)) {
+    topic = writer.mapped()->get_topic();
+    parts.publisher->delete_datawriter(writer.mapped());
+  } else {
+    const dds::DataReader* const reader = parts.readers.extract(handle).mapped();
+    topic = reader->get_topicdescription();
+    parts.handles.erase(reader);
+    parts.services.erase(handle);
+    parts.requests.remove_if([&](const auto& request) { return request.first.handle == handle; });
+    parts.subscriber->delete_datareader(reader);
+  }
+  // This leaves a topic that another reader or writer still uses.
+  parts.participant->delete_topic(dynamic_cast<const dds::Topic*>(topic));
+  parts.announced_gid_size = 0;
 }
 
 void Node::publish(int handle, std::string_view message) {
-  const dds_return_t result = dds_write(handle, &message);
-  if (result != DDS_RETCODE_TIMEOUT) checked(result, "publish");
+  parts_->writers.at(handle)->write(&message);
 }
 
-void Node::receive(int milliseconds, FunctionRef<void(int, std::string_view)> visit) {
-  // What is beyond these waits for the next call.
-  constexpr std::size_t most_readers = 4096, most_samples = 16;
-  std::array<dds_attach_t, most_readers> readers;
-  // Even a wait until now would sleep for the timer's slack.
-  constexpr dds_time_t long_ago = 1;
-  const dds_time_t until = milliseconds > 0 ? dds_time() + DDS_MSECS(milliseconds) : long_ago;
-  const dds_return_t count =
-      dds_waitset_wait_until(wait_set_, readers.data(), readers.size(), until);
-  for (std::size_t k = 0; std::cmp_less(k, count) && k < readers.size(); ++k) {
-    const auto reader = static_cast<dds_entity_t>(readers[k]);
-    std::array<ddsi_serdata*, most_samples> samples{};
-    std::array<dds_sample_info_t, most_samples> infos{};
-    const dds_return_t taken =
-        dds_takecdr(reader, samples.data(), samples.size(), infos.data(), DDS_ANY_STATE);
-    for (std::size_t n = 0; std::cmp_less(n, taken); ++n) {
-      const std::string bytes = take_bytes(samples[n]);
-      if (infos[n].valid_data) visit(reader, bytes);
+void Node::reply(const Message& reply) {
+  const Caller& caller = reply.caller;
+  std::string bytes = reply.bytes;
+  rtps::WriteParams beside;
+  if (caller.framing == Caller::Framing::within) {
+    bytes.insert(bytes.begin() + encapsulation_size, caller.identity.begin(),
+                 caller.identity.end());
+  } else {
+    beside.related_sample_identity().writer_guid(guid_from(caller.identity));
+    beside.related_sample_identity().sequence_number(rtps::SequenceNumber_t(caller.call));
+  }
+  std::string_view message = bytes;
+  parts_->writers.at(reply.handle)->write(&message, beside);
+}
+
+/// A new client's request may overtake the news of its reader, and the reply would be lost.
+void Node::release_requests(FunctionRef<void(const Message&)> visit) {
+  constexpr std::chrono::seconds patience(5);
+  Parts& parts = *parts_;
+  std::map<int, bool>
+      reaches_all;  // asked once for each service, so that its calls keep their order
+  const auto can_answer = [&](int handle) {
+    dds::SubscriptionMatchedStatus callers;
+    dds::PublicationMatchedStatus listeners;
+    parts.readers.at(handle)->get_subscription_matched_status(callers);
+    parts.writers.at(parts.services.at(handle))->get_publication_matched_status(listeners);
+    return reaches_all.try_emplace(handle, listeners.current_count >= callers.current_count)
+        .first->second;
+  };
+  for (auto place = parts.requests.begin(); place != parts.requests.end();) {
+    if (can_answer(place->first.handle) || Steady::now() >= place->second + patience) {
+      visit(place->first);
+      place = parts.requests.erase(place);
+    } else {
+      ++place;
     }
   }
 }
 
-bool Node::reaches_all(int requests, int replies) {
-  return dds_get_matched_subscriptions(replies, nullptr, 0) >=
-         dds_get_matched_publications(requests, nullptr, 0);
+void Node::receive(int milliseconds, FunctionRef<void(const Message&)> visit) {
+  Parts& parts = *parts_;
+  announce();
+  for (const dds::DataReader* ready : parts.events.take_readers(milliseconds)) {
+    const auto known = parts.handles.find(ready);
+    if (known == parts.handles.end()) continue;  // it has been closed
+    Message message{known->second};
+    dds::DataReader& reader = *parts.readers.at(message.handle);
+    dds::SampleInfo info;
+    // The bound keeps a flood from holding up the step.
+    for (int count = 0; count < waiting_calls; ++count) {
+      if (reader.take_next_sample(&message.bytes, &info) != ReturnCode_t::RETCODE_OK) break;
+      if (!info.valid_data) continue;
+      if (!parts.services.contains(message.handle)) {
+        visit(message);
+      } else if (parts.requests.size() < waiting_calls && take_framing(message, info)) {
+        parts.requests.emplace_back(message, Steady::now());
+      }
+    }
+  }
+  release_requests(visit);
 }
 
-bool Node::take_new_peers() { return has_new_peers_.exchange(false); }
+/// Tells ROS's tools which readers and writers make up the node /paddock.
+void Node::announce() {
+  Parts& parts = *parts_;
+  const std::size_t gid_size = parts.events.gid_size();
+  if (gid_size == parts.announced_gid_size) return;
+  parts.announced_gid_size = gid_size;
+  Writer out;
+  const auto put_all = [&](const auto& endpoints) {
+    out.append(static_cast<std::uint32_t>(endpoints.size()));
+    for (const auto& [handle, endpoint] : endpoints) put_gid(out, endpoint->guid(), gid_size);
+  };
+  constexpr std::uint32_t node_count = 1;
+  put_gid(out, parts.participant->guid(), gid_size);
+  out.append(node_count, "/", "paddock");
+  put_all(parts.readers);
+  put_all(parts.writers);
+  std::string_view message = out.bytes();
+  parts.graph->write(&message);
+}
+
+bool Node::take_new_peers() { return parts_->events.take_new_peers(); }
+
+bool Node::take_new_publishers() { return parts_->events.take_new_writers(); }
+
+std::optional<bool> Node::is_published_as(const Topic& topic) const {
+  const std::string type = parts_->events.newest_type_on("rt" + topic.name);
+  if (type.empty()) return std::nullopt;
+  return type == wire_type(topic.type);
+}
 
 }  // namespace ros

@@ -1,10 +1,10 @@
-// The bridge. It has no thread of its own: messages wait in DDS until the stepping thread asks.
+// The bridge. Messages wait in DDS until the stepping thread asks.
 #include <fmt/core.h>
 
 #include <chrono>
 #include <paddock/text.hpp>
 
-#include "commands.hpp"
+#include "controls.hpp"
 #include "services.hpp"
 
 namespace ros {
@@ -30,8 +30,8 @@ int domain_of_environment() {
 }
 
 struct Session {
-  Session(Setup& setup, int domain, Network network, const ReportKeys& report, CommandKeys command,
-          bool paused)
+  Session(Setup& setup, int domain, const Network& network, const ReportKeys& report,
+          CommandKeys command, bool paused)
       : node(domain, network),
         reporter(setup, report, node),
         commands(command, node),
@@ -41,14 +41,18 @@ struct Session {
   Reporter reporter;
   Commands commands;
   Services services;
+  Routes routes;
+  std::map<ObjectId, Controls> controls;
 };
 
 class Bridge {
  public:
   static constexpr bool external = true, live = true;
 
+  enum class Reach { loopback, any };
+
   std::optional<int> domain;
-  Network network = Network::loopback;
+  Reach network = Reach::loopback;
   bool paused = false;
   CommandKeys command;
   ReportKeys report;
@@ -56,37 +60,40 @@ class Bridge {
   static constexpr std::array params{
       param<&Bridge::domain>("domain", "By default ROS_DOMAIN_ID, or else 0")
           .between(0, last_domain),
-      param<&Bridge::network>("network",
-                              "With any, CYCLONEDDS_URI or Cyclone's defaults choose the interface")
+      param<&Bridge::network>(
+          "network", "This machine or the whole subnet, unless ROS's variables say otherwise")
           .one_of("loopback any"),
       param<&Bridge::paused>("paused", "Wait for a service call before the first step"),
       include<&Bridge::command>(), include<&Bridge::report>()};
 
   void build(Setup& setup) {
     world_ = &setup.world();
-    session_ = std::make_unique<Session>(setup, domain ? *domain : domain_of_environment(), network,
-                                         report, command, paused);
+    const Range range = network == Reach::any ? Range::subnet : Range::localhost;
+    session_ = std::make_unique<Session>(setup, domain ? *domain : domain_of_environment(),
+                                         Network::from_environment(range), report, command, paused);
     session_->reporter.reset(*world_);
-    for (const auto& [id, robot] : session_->reporter.robots()) {
-      const ObjectInfo object = world_->object(world_->index_of(id));
-      if (object.layout != nullptr && !takes_twist(object))
+    for (const auto& [id, object] : session_->reporter.objects()) {
+      const Index i = world_->index_of(id);
+      const ObjectInfo info = world_->object(i);
+      if (object.is_robot() && info.layout != nullptr && !TwistDrive(*world_, i).is_possible())
         setup.warn(
             fmt::format("robots with {} kinematics have no cmd_vel, as a Twist can't drive them",
-                        object.kinematics),
+                        info.kinematics),
             "name");
     }
   }
 
   void reset(World& world) {
+    for (auto& [id, controls] : session_->controls) controls.abort("the world was reset");
     session_->reporter.reset(world);
-    session_->commands.follow(world, session_->reporter);
+    follow_objects(world);
     session_->commands.forget();
     published_at_ = {};
   }
 
   void objects_changed(World& world) const {
     session_->reporter.objects_changed(world);
-    session_->commands.follow(world, session_->reporter);
+    follow_objects(world);
   }
 
   bool ready() {
@@ -104,7 +111,8 @@ class Bridge {
   /// It listens here too, for a program that steps without `poll_controls`.
   void post_step(World& world) {
     session_->reporter.post_step(world);
-    session_->commands.count_step();
+    session_->commands.count_step(world.clock().dt);
+    for (auto& [id, controls] : session_->controls) controls.post_step();
     if (!command.lock_step) receive(0);
     publish();
     next_notice_ = published_at_ + first_notice;
@@ -116,14 +124,33 @@ class Bridge {
   static void judge(Verdict& verdict) { verdict.decision = Verdict::Decision::go_on; }
 
  private:
+  void follow_objects(World& world) const {
+    Session& session = *session_;
+    const std::map<ObjectId, ObjectReport>& objects = session.reporter.objects();
+    session.commands.follow(world, session.reporter);
+    for (auto place = session.controls.begin(); place != session.controls.end();) {
+      if (objects.contains(place->first) && place->second.suit(objects.at(place->first).topics())) {
+        ++place;
+      } else {
+        place->second.abort("the object was changed or removed");
+        place = session.controls.erase(place);
+      }
+    }
+    for (const auto& [id, object] : objects)
+      session.controls.try_emplace(id, world, id, object.topics(), session.node, session.routes,
+                                   session.commands);
+  }
+
   bool may_step() const {
     return session_->services.may_step() && session_->commands.awaited().empty();
   }
 
   void receive(int milliseconds) const {
-    session_->node.receive(milliseconds, [&](int handle, std::string_view message) {
-      if (!session_->commands.take(*world_, handle, message))
-        session_->services.take(handle, message);
+    if (session_->node.take_new_publishers()) session_->commands.follow_publishers();
+    session_->node.receive(milliseconds, [&](const Message& message) {
+      if (const auto route = session_->routes.find(message.handle); route != session_->routes.end())
+        route->second(message);
+      else if (!session_->commands.take(*world_, message)) session_->services.take(message);
     });
   }
 
@@ -161,4 +188,4 @@ class Bridge {
 }  // namespace ros
 
 PADDOCK_EXPORT(paddock::system<ros::Bridge>(
-    "ros2", "Speaks ROS 2's topics and simulation services over Cyclone DDS"))
+    "ros2", "Speaks ROS 2's topics, actions and simulation services over Fast DDS"))

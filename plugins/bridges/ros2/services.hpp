@@ -1,9 +1,7 @@
 // The services of `simulation_interfaces`, and the state of play that they set.
 #pragma once
 
-#include <chrono>
 #include <deque>
-
 #include "node.hpp"
 
 namespace ros {
@@ -13,7 +11,7 @@ class Services {
   Services(Node& node, const Reporter& reporter, bool starts_paused);
 
   /// Keeps a request for `serve`.
-  void take(int handle, std::string_view message);
+  void take(const Message& request);
   /// Answers requests up to the first that changes the world. It then gives true, and the step must
   /// wait for the change, whose answer goes out on the next call.
   bool serve(World& world);
@@ -28,12 +26,7 @@ class Services {
   struct Server {
     int replies;
     Handler handler;
-    void (*refuse)(Writer&, std::uint8_t result, std::string_view why);
-  };
-  struct Message {
-    int handle;
-    std::string bytes;
-    std::chrono::steady_clock::time_point time = std::chrono::steady_clock::now();
+    void (*refuse)(Writer&, std::uint8_t code, std::string_view why);
   };
 
   When answer(World& world, const Server& server, std::string_view request, Writer& out);
@@ -43,9 +36,12 @@ class Services {
   When step(World&, Reader& in, Writer& out);
   When reset(World& world, Reader& in, Writer& out);
   When spawn(World& world, Reader& in, Writer& out);
+  When spawn_many(World& world, Reader& in, Writer& out);
+  When get_entities(World& world, Reader& in, Writer& out);
   When remove(World& world, Reader& in, Writer& out);
   When get_entity(World& world, Reader& in, Writer& out);
   When set_entity(World& world, Reader& in, Writer& out);
+  static void put_state(Writer& out, Stamp stamp, Pose pose, Twist twist);
   void send(std::optional<Message>& reply);
 
   Node& node_;

@@ -4,6 +4,7 @@
 #include <fastcdr/Cdr.h>
 
 #include <algorithm>
+#include <paddock/rotation.hpp>
 #include <paddock/sdk.hpp>
 
 namespace ros {
@@ -11,6 +12,12 @@ namespace ros {
 using namespace paddock;
 using eprosima::fastcdr::Cdr;
 using eprosima::fastcdr::FastBuffer;
+
+inline constexpr std::string_view map_frame = "map";
+
+inline bool is_map_frame(std::string_view frame) {
+  return frame.empty() || frame == map_frame || frame == "world";
+}
 
 /// Nanoseconds, as `builtin_interfaces/Time`.
 struct Stamp {
@@ -21,12 +28,15 @@ struct Stamp {
     constexpr double latest = 2e9;  // s, as a message has 31 bits for them
     return {std::llround(std::fmin(seconds, latest) * second)};
   }
+  double seconds() const { return static_cast<double>(nanoseconds) / second; }
 };
 
 /// A velocity in the plane, in the body frame.
 struct Twist {
   Vec2 linear;
   double angular = 0;
+
+  bool operator==(const Twist&) const = default;
 };
 
 /// A position and a quaternion, as a `geometry_msgs/Pose` or `Transform` has them.
@@ -67,10 +77,21 @@ class Writer {
     serialize(items, sizeof items);
   }
 
+  /// A sequence.
+  template <class T>
+  void put(std::span<T> items) {
+    put(static_cast<std::uint32_t>(items.size()));
+    // Small numbers need no padding after the count, so they go in one piece.
+    if constexpr (std::is_arithmetic_v<T> && sizeof(T) <= sizeof(std::uint32_t)) {
+      if (!items.empty()) cdr_.serializeArray(items.data(), items.size());
+    } else {
+      for (const T& item : items) put(item);
+    }
+  }
+
   template <class T>
   void put(const std::vector<T>& items) {
-    static_assert(sizeof(T) <= sizeof(std::uint32_t), "padding would follow the count");
-    serialize(items, sizeof(std::uint32_t) + items.size() * sizeof(T));
+    put(std::span(items));
   }
 
   void put(std::string_view text) {
@@ -86,6 +107,10 @@ class Writer {
   void put(Pose pose) {
     put(PoseFields{pose.x, pose.y, 0, 0, 0, std::sin(pose.theta / 2), std::cos(pose.theta / 2)});
   }
+
+  void put(Vec3 vector) { put(std::array{vector.x, vector.y, vector.z}); }
+  void put(Quaternion turn) { put(std::array{turn.x, turn.y, turn.z, turn.w}); }
+  void put(const Pose3& pose) { append(pose.position, pose.rotation); }
 
   void put(Twist twist) {
     put(TwistFields{twist.linear.x, twist.linear.y, 0, 0, 0, twist.angular});
@@ -128,6 +153,13 @@ class Reader {
   template <class T>
   requires std::is_trivially_copyable_v<T> T read() { return deserialize<T>(); }
 
+  /// The length of a list, which can't be more than the bytes that are left.
+  std::size_t count() {
+    const std::size_t items = read<std::uint32_t>();
+    if (items > left()) throw Error("it is cut short");
+    return items;
+  }
+
   bool boolean() { return read<std::uint8_t>() != 0; }
 
   std::string text() {
@@ -141,6 +173,12 @@ class Reader {
   Stamp stamp() {
     const std::int64_t seconds = read<std::int32_t>();
     return {seconds * Stamp::second + read<std::uint32_t>()};
+  }
+
+  /// Reads a `std_msgs/Header`, and gives its frame.
+  std::string frame() {
+    stamp();
+    return text();
   }
 
   Twist twist() {

@@ -4,37 +4,15 @@
 #include <map>
 #include <set>
 
-#include "cdr.hpp"
+#include "object_report.hpp"
 
 namespace ros {
-
-struct Topic {
-  std::string name;       // as "/scout/scan"
-  std::string_view type;  // as "sensor_msgs/msg/LaserScan"
-  bool is_latched = false;
-
-  /// How many messages are kept for a slow subscriber.
-  int history_depth() const { return is_latched ? 1 : 10; }
-};
-
-/// The handle of a topic that has not been opened yet.
-inline constexpr int unopened = -1;
-
-/// Where messages go. `open` gives the handle by which a topic is known from then on.
-class MessageSink {
- public:
-  virtual int open(const Topic& topic) = 0;
-  virtual void close(int handle) = 0;
-  virtual void publish(int handle, std::string_view message) = 0;
-
- protected:
-  ~MessageSink() = default;
-};
 
 struct ReportKeys {
   std::optional<std::vector<std::string>> robots;
   bool namespaces = true, localize = true;
   std::optional<double> map_resolution;
+  Setting topics;
 
   static constexpr std::array params{
       param<&ReportKeys::robots>("robots", "The names of those that have topics; by default, all"),
@@ -44,20 +22,13 @@ struct ReportKeys {
       param<&ReportKeys::map_resolution>("map_resolution",
                                          "Of /map; by default the map's, or else 0.05")
           .in("m")
-          .above(0)};
+          .above(0),
+      param<&ReportKeys::topics>("topics",
+                                 "New names for topics and actions, as {scan: front_scan}")};
 };
 
 class Reporter {
  public:
-  struct Robot {
-    std::string name, prefix;  // the prefix of its topics and frames is "scout/", or empty
-    std::vector<int> scans;
-    int odometry = unopened;
-    Pose before;  // as the step began
-    Pose origin;  // of its odom frame
-    Twist twist;
-  };
-
   Reporter(Setup& setup, ReportKeys keys, MessageSink& sink);
 
   /// The hooks of these names.
@@ -68,29 +39,24 @@ class Reporter {
 
   /// All topics, but for the latched ones that haven't changed.
   void publish(const World& world, Stamp stamp);
-  const std::map<ObjectId, Robot>& robots() const { return robots_; }
+  /// The robots, and the obstacles that have devices.
+  const std::map<ObjectId, ObjectReport>& objects() const { return objects_; }
 
  private:
-  void add_robot(const World& world, Index i);
-  void close_topics(Robot& robot);
-  void publish_odometry(Robot& robot, Stamp stamp);
-  void publish_scans(const World& world, Index i, Robot& robot, Stamp stamp);
-  void publish_transforms(Stamp stamp);
-  void publish_mounts(const World& world, Stamp stamp);
+  void add_object(const World& world, Index i);
+  void publish_frames(const World& world, Stamp stamp, bool are_fixed);
   void publish_map(const World& world, Stamp stamp);
-  void send(int& handle, const std::string& prefix, std::string_view name, std::string_view type,
-            bool is_latched = false);
 
   ReportKeys keys_;
   MessageSink& sink_;
-  std::map<ObjectId, Robot> robots_;
+  Renames renames_;
+  Outlets topics_;  // of the world as a whole
+  std::map<ObjectId, ObjectReport> objects_;
   std::set<std::string> prefixes_;
-  int clock_ = unopened, transforms_ = unopened, mounts_ = unopened, map_ = unopened;
   std::uint64_t revision_ = 0;
-  std::size_t map_hash_ = 0;
+  std::optional<std::size_t> map_hash_;
   bool are_mounts_stale_ = true;
   Writer out_;
-  std::vector<float> ranges_;
 };
 
 }  // namespace ros

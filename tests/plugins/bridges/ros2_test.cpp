@@ -1,4 +1,4 @@
-// The bridge, as a client of another make sees it. Messages are encoded with Fast CDR.
+// The bridge, as a client on loopback sees it. The folder stock/ has the tests with ROS's defaults.
 #include <fastcdr/Cdr.h>
 
 #include <csignal>
@@ -166,7 +166,7 @@ TEST_CASE("ros2 drops bad commands, and stops a robot whose commands have ceased
 
 TEST_CASE("ros2's services pause, step, reset, spawn, delete and set a pose") {
   Session run(95, "timeout: inf");
-  CHECK(run.step(1) == 3);
+  CHECK(run.step(1) == 4);
   CHECK(run.set_state(2) == 1);
   CHECK(run.set_state(2) == 101);
   CHECK(run.result("get_simulation_state", "GetSimulationState", Byte{}) == 2);
@@ -213,11 +213,19 @@ TEST_CASE("ros2's services pause, step, reset, spawn, delete and set a pose") {
   CHECK(run.process.finish().status == 130);
 }
 
-TEST_CASE("ros2 listens on loopback alone, and refuses a bad domain") {
+TEST_CASE("two worlds share a domain, and ros2 refuses settings that ROS doesn't know") {
   const WorldPtr world = load("robot: {}\nplugins: [{name: ros2, domain: 96}]"),
                  other = load("robot: {}\nplugins: [{name: ros2, domain: 96}]");
-  const std::string sockets = succeeds(run({"ss", "-Hlun", "sport >= 31400 and sport < 31650"}));
-  CHECK_THAT(sockets, has("%lo:31410") && !has("0.0.0.0:31"));
+  world->step(1);
+  other->step(1);
+  CHECK_THAT(sim({"run", source_dir / "worlds/ros2.yaml"},
+                 {.environment = {"ROS_AUTOMATIC_DISCOVERY_RANGE=all"}})
+                 .err,
+             has("must be OFF, LOCALHOST, SUBNET or SYSTEM_DEFAULT"));
+  CHECK_THAT(
+      sim({"run", source_dir / "worlds/ros2.yaml", "--set", "plugins.ros2.topics={scan: 'a b'}"})
+          .err,
+      has("\"a b\" is not a name that ROS allows"));
   CHECK_THAT(
       sim({"run", source_dir / "worlds/ros2.yaml"}, {.environment = {"ROS_DOMAIN_ID=many"}}).err,
       has("ROS_DOMAIN_ID must be from 0 to 232"));

@@ -1,0 +1,59 @@
+#include "ports.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+namespace ros {
+
+Ports::~Ports() {
+  for (const int handle : handles_) {
+    routes_.erase(handle);
+    node_.close(handle);
+  }
+}
+
+void Ports::route(int handle, const std::string& name, std::function<void(const Message&)> take) {
+  handles_.push_back(handle);
+  routes_[handle] = [name, take = std::move(take),
+                     dropped = std::uint64_t{0}](const Message& message) mutable {
+    try {
+      take(message);
+    } catch (const Error& error) {
+      ++dropped;
+      if (std::has_single_bit(dropped))  // ever more rarely
+        fmt::print(stderr, "ros2: warning: dropped a message on {}, as {} ({} so far)\n", name,
+                   error.what(), dropped);
+    }
+  };
+}
+
+void Ports::subscribe(const Topic& topic, std::function<void(Reader&)> take) {
+  route(node_.subscribe(topic), topic.name, [take = std::move(take)](const Message& message) {
+    Reader in(message.bytes);
+    take(in);
+  });
+}
+
+void Ports::offer(const std::string& name, const std::string& type,
+                  std::function<void(Reader&, const Message&)> take) {
+  const std::pair<int, int> handles = node_.offer(name, type);
+  handles_.push_back(handles.second);
+  route(handles.first, name,
+        [take = std::move(take), replies = handles.second](const Message& request) {
+          Reader in(request.bytes);
+          take(in, {replies, "", request.caller});
+        });
+}
+
+int Ports::open(const Topic& topic) {
+  handles_.push_back(node_.open(topic));
+  return handles_.back();
+}
+
+void Ports::reply(Message reply, std::string_view bytes) const {
+  reply.bytes = bytes;
+  node_.reply(reply);
+}
+
+}  // namespace ros
