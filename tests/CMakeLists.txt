@@ -53,14 +53,24 @@ set_target_properties(out_of_reach PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_
 target_link_libraries(needy PRIVATE out_of_reach)
 set_target_properties(needy PROPERTIES SKIP_BUILD_RPATH ON)
 
+# Unconfigured Fast DDS and Cyclone DDS participants, for the tests of the ROS 2 bridge.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CYCLONE REQUIRED IMPORTED_TARGET CycloneDDS>=0.10 CycloneDDS<0.11)
+file(GLOB peer_sources CONFIGURE_DEPENDS fixtures/ros_peer/*.cpp)
+add_executable(ros_peer ${peer_sources})
+set_target_properties(ros_peer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(ros_peer PRIVATE .)
+target_compile_options(ros_peer PRIVATE -O1)
+target_link_libraries(ros_peer PRIVATE fastrtps fmt::fmt PkgConfig::CYCLONE)
+
 if(PADDOCK_PYTHON)
-  file(GLOB modules CONFIGURE_DEPENDS sdk/python/test_*.py)
+  file(GLOB modules CONFIGURE_DEPENDS sdk/python/test_*.py plugins/bridges/stock/test_*.py)
   foreach(module ${modules})
     get_filename_component(name "${module}" NAME_WE)
     add_test(NAME python/${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
       COMMAND "${Python_EXECUTABLE}" -m pytest -q -rs -p no:cacheprovider "${module}")
     set_tests_properties(python/${name} PROPERTIES
-      ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;CXX=${CMAKE_CXX_COMPILER}"
+      ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;CXX=${CMAKE_CXX_COMPILER};PADDOCK_BUILD=${PROJECT_BINARY_DIR}"
       SKIP_REGULAR_EXPRESSION "SKIPPED \\[" TIMEOUT 1800)
   endforeach()
 endif()
