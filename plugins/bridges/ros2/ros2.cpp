@@ -52,7 +52,7 @@ class Bridge {
   enum class Reach { loopback, any };
 
   std::optional<int> domain;
-  Reach network = Reach::loopback;
+  std::optional<Reach> network;
   bool paused = false;
   CommandKeys command;
   ReportKeys report;
@@ -61,16 +61,16 @@ class Bridge {
       param<&Bridge::domain>("domain", "By default ROS_DOMAIN_ID, or else 0")
           .between(0, last_domain),
       param<&Bridge::network>(
-          "network", "This machine or the whole subnet, unless ROS's variables say otherwise")
+          "network",
+          "This machine or the subnet; by default what ROS's variables say, or else loopback")
           .one_of("loopback any"),
       param<&Bridge::paused>("paused", "Wait for a service call before the first step"),
       include<&Bridge::command>(), include<&Bridge::report>()};
 
   void build(Setup& setup) {
     world_ = &setup.world();
-    const Range range = network == Reach::any ? Range::subnet : Range::localhost;
     session_ = std::make_unique<Session>(setup, domain ? *domain : domain_of_environment(),
-                                         Network::from_environment(range), report, command, paused);
+                                         chosen_network(), report, command, paused);
     session_->reporter.reset(*world_);
     for (const auto& [id, object] : session_->reporter.objects()) {
       const Index i = world_->index_of(id);
@@ -124,6 +124,19 @@ class Bridge {
   static void judge(Verdict& verdict) { verdict.decision = Verdict::Decision::go_on; }
 
  private:
+  Network chosen_network() const {
+    Network chosen =
+        Network::from_environment(network == Reach::any ? Range::subnet : Range::localhost);
+    if (chosen.range == Range::off) return chosen;
+    if (network == Reach::loopback) return {};
+    // ROS's setup script sets this range by itself, so in its shell that is no wish of the user's.
+    if (!network && chosen.range == Range::subnet && std::getenv("ROS_DISTRO") != nullptr) {
+      chosen.range = Range::localhost;
+      fmt::print(stderr, "ros2: the subnet is kept out; 'network: any' lets it in\n");
+    }
+    return chosen;
+  }
+
   void follow_objects(World& world) const {
     Session& session = *session_;
     const std::map<ObjectId, ObjectReport>& objects = session.reporter.objects();

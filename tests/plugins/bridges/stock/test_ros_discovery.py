@@ -34,6 +34,8 @@ def listen(machine):
     ("keys", "variables"),
     [
         ("", {}),
+        ("", {RANGE: "SUBNET", "ROS_DISTRO": "jazzy"}),
+        (", network: loopback", {RANGE: "SUBNET", "ROS_STATIC_PEERS": "10.9.0.2"}),
         (", network: any", {RANGE: "LOCALHOST"}),
         (", network: any", {"ROS_LOCALHOST_ONLY": "1", "ROS_STATIC_PEERS": "10.9.0.2"}),
     ],
@@ -55,7 +57,12 @@ def test_only_this_machine_takes_part(machines, keys, variables):
 
 @pytest.mark.parametrize(
     ("keys", "variables"),
-    [(", network: any", {}), ("", {RANGE: "SUBNET"}), ("", {"ROS_STATIC_PEERS": "10.9.0.2;"})],
+    [
+        (", network: any", {RANGE: "SUBNET", "ROS_DISTRO": "jazzy"}),
+        (", network: any", {}),
+        ("", {RANGE: "SUBNET"}),
+        ("", {"ROS_STATIC_PEERS": "10.9.0.2;"}),
+    ],
 )
 def test_another_machine_drives_once_it_is_asked_for(machines, maker, keys, variables):
     here, there = machines
