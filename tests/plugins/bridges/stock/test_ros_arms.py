@@ -52,6 +52,7 @@ def test_an_arm_follows_a_trajectory(here, maker):
 
     grip = Goal(peer, *GRIP, command={"position": 0.02})
     peer.step(100)
+    assert not grip.feedback().reached_goal
     status, result = grip.outcome()
     assert (status, result.reached_goal) == (SUCCEEDED, True)
     assert joint(peer, "left_finger") == pytest.approx(0.02, abs=0.005)

@@ -4,8 +4,9 @@ import collections
 
 import numpy as np
 import pytest
-from ros_types import decode
+from ros_types import STORE, decode
 from rosbags.rosbag2 import Reader
+from rosbags.typesys import get_types_from_msg
 
 YARD = """
 world: {step_time: 0.05, collision_mode: mujoco3d}
@@ -32,6 +33,11 @@ WALL = 6  # the x of its face
 def read(path):
     topics = collections.defaultdict(list)
     with Reader(path) as bag:
+        for channel in bag.connections:
+            for name, (_, fields) in get_types_from_msg(
+                channel.msgdef.data, channel.msgtype
+            ).items():
+                assert fields == STORE.fielddefs[name][1]
         for channel, _, data in bag.messages():
             topics[channel.topic].append(decode(channel.msgtype, data))
     return topics
