@@ -15,7 +15,7 @@ endif()
 
 # Turns a picture into strokes, and keys and the pointer into events.
 shared_code(drawing
-  common/cairo_canvas.cpp common/figure.cpp common/floor.cpp common/perspective.cpp
+  common/bundled_files.cpp common/cairo_canvas.cpp common/figure.cpp common/floor.cpp common/perspective.cpp
   common/primitive_drawer.cpp common/raster.cpp common/scene3d.cpp common/traced_view.cpp
   common/viewer.cpp)
 target_link_libraries(drawing PUBLIC ray_tracing world_solids PkgConfig::CAIRO fmt::fmt Threads::Threads)

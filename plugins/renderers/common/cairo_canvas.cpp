@@ -1,5 +1,7 @@
 #include "cairo_canvas.hpp"
 
+#include "bundled_files.hpp"
+
 namespace drawing {
 namespace {
 
@@ -77,6 +79,7 @@ CairoCanvas::CairoCanvas(Surface surface, Vec2 pixels)
   cairo_set_fill_rule(cairo_, CAIRO_FILL_RULE_EVEN_ODD);
   cairo_set_line_cap(cairo_, CAIRO_LINE_CAP_ROUND);
   cairo_set_line_join(cairo_, CAIRO_LINE_JOIN_ROUND);
+  offer_bundled_font();
   cairo_select_font_face(cairo_, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
   cairo_font_options_t* const options = cairo_font_options_create();
   cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);  // no coloured fringes

@@ -2,6 +2,7 @@
 // buttons and clicks.
 #include <page.hpp>
 
+#include "../common/bundled_files.hpp"
 #include "../common/live.hpp"
 #include "frame_encoder.hpp"
 #include "guard.hpp"
@@ -32,10 +33,11 @@ const char* media_type_of(std::string_view file) {
   return file.ends_with(".css") ? "text/css" : "text/html; charset=utf-8";
 }
 
-/// The system's own copy, so that the page needs no network.
+/// The package's or the system's own copy, so that the page needs no network.
 std::string read_three() try {
   constexpr std::size_t most_bytes = 64 << 20;
-  return read_file(PADDOCK_THREE_JS, most_bytes);
+  const std::filesystem::path bundled = bundled_file("three.module.js");
+  return read_file(exists(bundled) ? bundled.c_str() : PADDOCK_THREE_JS, most_bytes);
 } catch (const Error&) {
   throw Error("The 3D view needs three.js at " PADDOCK_THREE_JS "; Debian has it as libjs-three.");
 }

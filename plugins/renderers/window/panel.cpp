@@ -3,6 +3,8 @@
 #include <fontconfig/fontconfig.h>
 #include <imgui.h>
 
+#include "../common/bundled_files.hpp"
+
 namespace drawing {
 namespace {
 
@@ -15,6 +17,7 @@ const ImVec4 dark_slate{0.13F, 0.15F, 0.18F, 1}, slate{0.24F, 0.28F, 0.33F, 1};
 
 /// The file of the font that Cairo draws with, if ImGui can read it.
 std::string find_font() {
+  offer_bundled_font();
   FcPattern* const wanted = FcNameParse(reinterpret_cast<const FcChar8*>("sans-serif"));
   FcConfigSubstitute(nullptr, wanted, FcMatchPattern);
   FcDefaultSubstitute(wanted);
