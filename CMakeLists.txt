@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(paddock VERSION 2.0.0 LANGUAGES CXX DESCRIPTION "A plugin-architected 2D multi-robot simulator")
 
 option(PADDOCK_BUILD_TESTS "Build the tests" ON)
+option(PADDOCK_BUNDLE "Install the system libraries that it needs too, as for a wheel" OFF)
 option(PADDOCK_FUZZ "Link the fuzz targets; the preset fuzz has the flags for it" OFF)
 option(PADDOCK_MERGE_SOURCES "Compile the sources of a folder as one, for a quicker cold build" ON)
 option(PADDOCK_PYTHON "Build the Python module, for Python_EXECUTABLE" OFF)

@@ -9,4 +9,11 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, gnuplot-nox | gnuplot, libjs-three")  # films, charts, 3D pages
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++")
+set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/bundle.cmake")
+set(CPACK_PADDOCK_THREE_JS "${PADDOCK_THREE_JS}")
 include(CPack)
+
+if(PADDOCK_BUNDLE)
+  install(SCRIPT "${CMAKE_CURRENT_LIST_DIR}/bundle.cmake")
+  install(CODE "bundle(\"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}\" \"${PADDOCK_THREE_JS}\")")
+endif()

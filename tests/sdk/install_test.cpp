@@ -166,7 +166,18 @@ TEST_CASE("CPack makes a .deb and a tarball that run where they are unpacked") {
   succeeds(
       run({folder / "deb/usr/bin/sim", "run", folder / "deb/usr/share/paddock/worlds/first.yaml"}));
   succeeds(run({"tar", "-xf", tarball, "--strip-components=1", "-C", folder.path()}));
-  succeeds(run({folder / "bin/sim", "run", folder / "share/paddock/worlds/first.yaml"}));
+  succeeds(run({folder / "bin/sim", "render", folder / "share/paddock/worlds/first.yaml", "-o",
+                folder / "first.png"}));
+
+  // The tarball takes from the system only what every system has.
+  const std::regex of_system(R"(=> /(usr/)?lib/\S*/(?!lib(c|m|resolv|gcc_s|stdc\+\+)\.so))");
+  for (const fs::path& plugin : files_under(folder / "lib/paddock", ".so")) {
+    if (plugin.stem() == "system_mpi") continue;
+    const Outcome links = run({"ldd", plugin});
+    INFO(links.out);
+    CHECK_THAT(links.out + links.err, !has("not found"));
+    CHECK(!std::regex_search(links.out, of_system));
+  }
 }
 
 }  // namespace

@@ -13,7 +13,9 @@ assert (package / "py.typed").exists() and (package / "_core.pyi").exists()
 world = paddock.load(package / "share/paddock/worlds/first.yaml")
 world.step(steps=20)
 assert world.frame().ndim == 3
-assert str(package / "lib") in open("/proc/self/maps").read()
+loaded = open("/proc/self/maps").read()
+assert str(package / "lib/paddock-bundled/paddock-libcairo") in loaded
+assert "/libcairo" not in loaded and "/libtbb." not in loaded
 print(f"{world.hash():016x}")
 """
 
