@@ -11,7 +11,7 @@ namespace {
 /// These build or install, which CI and the tests of the packages do, or they are benchmarks.
 bool is_left_out(std::string_view line) {
   const std::regex start(
-      R"(^(tools/dev|pip |micromamba |cmake --install|cmake --build build/|\(cd build|\.\./shared|build/release|python ))");
+      R"(^(tools/dev|pip |micromamba |rattler-build |cmake --install|cmake --build build/|\(cd build|\.\./shared|build/release|python ))");
   return std::regex_search(line.begin(), line.end(), start);
 }
 

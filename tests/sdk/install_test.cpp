@@ -170,7 +170,8 @@ TEST_CASE("CPack makes a .deb and a tarball that run where they are unpacked") {
                 folder / "first.png"}));
 
   // The tarball takes from the system only what every system has.
-  const std::regex of_system(R"(=> /(usr/)?lib/\S*/(?!lib(c|m|resolv|gcc_s|stdc\+\+)\.so))");
+  const std::regex of_system(
+      R"(=> /(usr/)?lib/\S*/(?!lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\+\+)\.so))");
   for (const fs::path& plugin : files_under(folder / "lib/paddock", ".so")) {
     if (plugin.stem() == "system_mpi") continue;
     const Outcome links = run({"ldd", plugin});
