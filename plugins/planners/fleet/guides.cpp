@@ -38,7 +38,6 @@ void Guides::route(Robot robot, Tolls tolls) {
     Label& from = labels_[here];
     if (from.is_expanded) continue;
     from.is_expanded = true;
-    ++work_;
     for (std::size_t side = 0; side < 4; ++side) {
       const Place to = problem_.neighbors[here][side];
       Label& label = labels_[to];

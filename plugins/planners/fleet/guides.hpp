@@ -20,8 +20,6 @@ class Guides {
   void route(Robot robot, Tolls tolls);
   /// Where its path leads from here, or back to it; `no_place` if the path is far off.
   Place next_place(Robot robot, Place here);
-  /// States that the searches have expanded.
-  std::int64_t work() const { return work_; }
 
  private:
   struct Traffic {
@@ -46,7 +44,6 @@ class Guides {
   std::vector<Label> labels_;
   BucketQueue open_;
   std::uint32_t search_ = 0;
-  std::int64_t work_ = 0;
 };
 
 }  // namespace mapf

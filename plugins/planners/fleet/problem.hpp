@@ -28,11 +28,6 @@ inline std::int64_t sum_of_costs(const Plan& plan) {
   for (const Path& path : plan) sum += cost_of(path);
   return sum;
 }
-/// Drops the waits at the end of a path.
-inline void trim(Path& path) {
-  while (path.size() > 1 && path[path.size() - 2] == path.back()) path.pop_back();
-}
-
 /// Steps from `first` to `last`, both included.
 struct Interval {
   Step first = 0, last = 0;
@@ -66,7 +61,7 @@ class Budget {
 
   void count_iteration() { ++iterations_used_; }
   bool is_past_deadline() const { return seconds_ > 0 && elapsed() >= seconds_; }
-  bool is_spent() const { return share_spent() >= 1; }
+
   /// 1 if there is no budget at all.
   double share_spent() const {
     if (iterations_ == 0 && seconds_ <= 0) return 1;
