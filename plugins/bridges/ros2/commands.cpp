@@ -1,7 +1,5 @@
 #include "commands.hpp"
 
-#include <fmt/core.h>
-
 namespace ros {
 namespace {
 
@@ -75,10 +73,7 @@ bool Commands::take(const World& world, const Message& message) {
   try {
     read(world, owner->second, message.bytes);
   } catch (const Error& error) {
-    ++subscription.dropped;
-    if (std::has_single_bit(subscription.dropped))  // ever more rarely
-      fmt::print(stderr, "ros2: warning: dropped a command on {}, as {} ({} so far)\n",
-                 subscription.topic, error.what(), subscription.dropped);
+    subscription.dropped.add("a command", subscription.topic, error.what());
   }
   return true;
 }

@@ -1,6 +1,7 @@
 // Each robot's `cmd_vel`, turned into requests.
 #pragma once
 
+#include "drop_counter.hpp"
 #include "node.hpp"
 #include "twist_drive.hpp"
 
@@ -55,7 +56,7 @@ class Commands {
     double received_at = 0;  // s of simulated time
     double heading = 0;      // of the frame that the twist is in
     bool is_fresh = false, is_posted = false;
-    std::uint64_t dropped = 0;
+    DropCounter dropped;
   };
 
   bool wants_stamped(const Subscription& subscription) const;

@@ -62,7 +62,7 @@ rtps::GUID_t guid_from(const GuidBytes& bytes) {
 
 /// Reliable suits every subscriber, and with a bounded history a slow one never holds a step up.
 template <class Qos>
-Qos qos_for(const Endpoint& endpoint) {
+Qos qos_for(const Endpoint& endpoint, const std::string& hash) {
   Qos qos;
   qos.reliability().kind = dds::RELIABLE_RELIABILITY_QOS;
   qos.history().depth = endpoint.depth;
@@ -72,7 +72,7 @@ Qos qos_for(const Endpoint& endpoint) {
       endpoint.is_latched ? dds::TRANSIENT_LOCAL_DURABILITY_QOS : dds::VOLATILE_DURABILITY_QOS;
   qos.endpoint().history_memory_policy = rtps::PREALLOCATED_WITH_REALLOC_MEMORY_MODE;
   qos.data_sharing().off();
-  qos.user_data().setValue(as_octets("typehash=" + type_hash(endpoint.type) + ';'));
+  qos.user_data().setValue(as_octets("typehash=" + hash + ';'));
   return qos;
 }
 
@@ -118,8 +118,14 @@ struct Node::Parts {
                    "make the topic " + endpoint.topic);
   }
 
-  dds::DataWriter* make_writer(const Endpoint& endpoint) const {
-    auto qos = qos_for<dds::DataWriterQos>(endpoint);
+  const std::string& hash_of(const std::string& type) {
+    std::string& hash = hashes[type];
+    if (hash.empty()) hash = type_hash(type);
+    return hash;
+  }
+
+  dds::DataWriter* make_writer(const Endpoint& endpoint) {
+    auto qos = qos_for<dds::DataWriterQos>(endpoint, hash_of(endpoint.type));
     qos.reliable_writer_qos().times.heartbeatPeriod = {0, 100'000'000};  // so a loss is soon mended
     return checked(publisher->create_datawriter(make_topic(endpoint), qos),
                    "open " + endpoint.topic);
@@ -134,9 +140,9 @@ struct Node::Parts {
   }
 
   int add_reader(const Endpoint& endpoint) {
-    dds::DataReader* const reader = checked(
-        subscriber->create_datareader(make_topic(endpoint), qos_for<dds::DataReaderQos>(endpoint)),
-        "open " + endpoint.topic);
+    const auto qos = qos_for<dds::DataReaderQos>(endpoint, hash_of(endpoint.type));
+    dds::DataReader* const reader =
+        checked(subscriber->create_datareader(make_topic(endpoint), qos), "open " + endpoint.topic);
     ++last_handle;
     readers[last_handle] = reader;
     handles[reader] = last_handle;
@@ -154,6 +160,7 @@ struct Node::Parts {
   std::map<const dds::DataReader*, int> handles;
   std::map<int, int> services;  // the handles of their replies, by those of their requests
   std::list<std::pair<Message, Steady::time_point>> requests;  // with when each came
+  std::map<std::string, std::string> hashes;  // by type, as a fleet's topics share a few
   int last_handle = 0;
   std::size_t announced_gid_size = 0;  // 0 once the announcement is out of date
 };
@@ -241,8 +248,8 @@ void Node::reply(const Message& reply) {
 void Node::release_requests(FunctionRef<void(const Message&)> visit) {
   constexpr std::chrono::seconds patience(5);
   Parts& parts = *parts_;
-  std::map<int, bool>
-      reaches_all;  // asked once for each service, so that its calls keep their order
+  // The first answer for each service stands, so that its calls keep their order.
+  std::map<int, bool> reaches_all;
   const auto can_answer = [&](int handle) {
     dds::SubscriptionMatchedStatus callers;
     dds::PublicationMatchedStatus listeners;

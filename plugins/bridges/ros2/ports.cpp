@@ -1,8 +1,6 @@
 #include "ports.hpp"
 
-#include <fmt/core.h>
-
-#include <bit>
+#include "drop_counter.hpp"
 
 namespace ros {
 
@@ -16,14 +14,11 @@ Ports::~Ports() {
 void Ports::route(int handle, const std::string& name, std::function<void(const Message&)> take) {
   handles_.push_back(handle);
   routes_[handle] = [name, take = std::move(take),
-                     dropped = std::uint64_t{0}](const Message& message) mutable {
+                     dropped = DropCounter()](const Message& message) mutable {
     try {
       take(message);
     } catch (const Error& error) {
-      ++dropped;
-      if (std::has_single_bit(dropped))  // ever more rarely
-        fmt::print(stderr, "ros2: warning: dropped a message on {}, as {} ({} so far)\n", name,
-                   error.what(), dropped);
+      dropped.add("a message", name, error.what());
     }
   };
 }
