@@ -49,7 +49,6 @@ bool ObjectReport::has_devices(const World& world, Index i) {
 
 void ObjectReport::reset(const World& world, Index i) {
   odometry_ = DeadReckoning(world.bodies().pose(i));
-  objects_changed(world, i);
 }
 
 void ObjectReport::objects_changed(const World& world, Index i) {
@@ -71,10 +70,10 @@ void ObjectReport::objects_changed(const World& world, Index i) {
           on_floor({covered[view::mount_x], covered[view::mount_y], covered[view::mount_theta]});
     // A reading from an earlier step was taken where the base was then.
     const std::size_t place = sensors_.size();
-    const bool is_held = place < before.size() && before[place].kind == kind &&
-                         !before[place].last_pose.empty() &&
+    const bool is_held = place < before.size() && before[place].slot == slot &&
+                         before[place].kind == kind && !before[place].last_pose.empty() &&
                          std::ranges::equal(before[place].last_pose, world_pose_of(info));
-    sensors_.push_back(is_held && before[place].slot == slot ? before[place] : sensor);
+    sensors_.push_back(is_held ? before[place] : sensor);
   }
   follow_mounts(world, i);
 }
