@@ -5,12 +5,20 @@
 #include "occupancy.hpp"
 
 namespace ros {
+namespace {
+
+bool has_topics(const World& world, Index i) {
+  return world.bodies().is(i, flag::robot) || ObjectReport::has_devices(world, i);
+}
+
+}  // namespace
 
 Reporter::Reporter(Setup& setup, ReportKeys keys, MessageSink& sink)
     : keys_(std::move(keys)), sink_(sink), renames_(keys_.topics), topics_(sink, renames_, "") {
   const World& world = setup.world();
   for (const std::string& name : keys_.robots.value_or(std::vector<std::string>())) {
-    if (world.find(name) == nobody)
+    const Index i = world.find(name);
+    if (i == nobody || !has_topics(world, i))
       setup.warn("no robot is named " + quote(name) + " yet", "robots");
   }
   if (keys_.map_resolution) Occupancy(world, keys_.map_resolution);  // throws if it is too fine
@@ -40,12 +48,12 @@ void Reporter::objects_changed(const World& world) {
 }
 
 void Reporter::add_object(const World& world, Index i) {
-  const bool is_robot = world.bodies().is(i, flag::robot);
-  if (!is_robot && !ObjectReport::has_devices(world, i)) return;
+  if (!has_topics(world, i)) return;
   const std::string name(world.object(i).name);
   if (keys_.robots && std::ranges::find(*keys_.robots, name) == keys_.robots->end()) return;
   const ObjectId id = world.bodies().id[i];
-  const bool is_plain = is_robot && !keys_.namespaces && !prefixes_.contains("");
+  const bool is_plain =
+      world.bodies().is(i, flag::robot) && !keys_.namespaces && !prefixes_.contains("");
   std::string prefix = is_plain ? "" : as_ros_name(name) + '/';
   while (prefixes_.contains(prefix))
     prefix.insert(prefix.size() - 1, std::to_string(to_number(id)));

@@ -87,6 +87,14 @@ TEST_CASE("a bag reads back, with MCAP's reader and ROS 2's definitions, as the 
         Json{0, 0, 0, 0, 100, 0, 0, 0, 0, 0, 100, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 100});
 }
 
+TEST_CASE("'robots' warns of a name that has no topics") {
+  const TempDir folder;
+  const std::string world =
+      folder.write("w.yaml", "obstacle: {name: post}\nplugins: [{name: mcap, robots: [post]}]");
+  CHECK_THAT(sim({"run", world, "--steps", "1"}, {.folder = folder.path()}).err,
+             has("no robot is named \"post\""));
+}
+
 TEST_CASE("a bag's time goes on through a reset or a reload") {
   const TempDir folder;
   const WorldPtr world =
