@@ -9,7 +9,8 @@ add_library(paddock_core SHARED
   config/document.cpp config/line_check.cpp config/overrides.cpp config/yaml_reader.cpp
   config/yaml_writer.cpp
   registry/instance.cpp registry/manifest.cpp registry/registry.cpp registry/shared_library.cpp
-  geometry/approach.cpp geometry/collider.cpp geometry/distance.cpp geometry/figure.cpp
+  geometry/approach.cpp geometry/collider.cpp geometry/distance.cpp geometry/fan.cpp
+  geometry/figure.cpp
   geometry/layer.cpp geometry/nearby.cpp geometry/outline.cpp geometry/rays.cpp geometry/scene.cpp
   geometry/simple_polygon.cpp
   model/blueprint_reader.cpp model/editor.cpp model/entry.cpp model/extensions.cpp

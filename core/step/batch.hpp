@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "base/thread_pool.hpp"
-#include "geometry/rays.hpp"
+#include "geometry/fan.hpp"
 #include "model/model.hpp"
 #include "step/state.hpp"
 #include "step/world_files.hpp"
