@@ -9,10 +9,11 @@ add_library(paddock_core SHARED
   config/document.cpp config/line_check.cpp config/overrides.cpp config/yaml_reader.cpp
   config/yaml_writer.cpp
   registry/instance.cpp registry/manifest.cpp registry/registry.cpp registry/shared_library.cpp
-  geometry/approach.cpp geometry/collider.cpp geometry/distance.cpp geometry/fan.cpp
+  geometry/approach.cpp geometry/beam_sweep.cpp geometry/cell_bits.cpp
+  geometry/collider.cpp geometry/distance.cpp geometry/fan.cpp
   geometry/figure.cpp
   geometry/layer.cpp geometry/nearby.cpp geometry/outline.cpp geometry/rays.cpp geometry/scene.cpp
-  geometry/simple_polygon.cpp
+  geometry/sightlines.cpp geometry/simple_polygon.cpp
   model/blueprint_reader.cpp model/editor.cpp model/entry.cpp model/extensions.cpp
   model/key_tables.cpp model/loader.cpp model/map_maker.cpp model/merge.cpp model/model.cpp
   model/placement.cpp model/plugin_reader.cpp model/reading.cpp model/settings_reader.cpp model/shapes.cpp

@@ -1,5 +1,7 @@
 #include "geometry/fan.hpp"
 
+#include <algorithm>
+
 namespace paddock {
 
 Fan::Fan(std::size_t ray_count, double angle, double max_range)
@@ -15,13 +17,11 @@ Fan::Fan(std::size_t ray_count, double angle, double max_range)
   first_angle = static_cast<float>(-spread / 2);
   rays_per_radian = static_cast<float>(std::max(gaps, 1.0) / spread);
 
-  constexpr std::size_t width = core::SplitPoints::padding;
-  x.resize((count + width - 1) / width);
-  y.resize(x.size());
-  for (std::size_t k = 0; k < x.size() * width; ++k) {
+  is_narrow = spread < pi / 2;
+  for (std::size_t k = 0; k < std::max(count, least_row); ++k) {
     const Vec2 ray = directions[std::min(k, count - 1)];
-    x[k / width].values[k % width] = static_cast<float>(ray.x);
-    y[k / width].values[k % width] = static_cast<float>(ray.y);
+    x.push_back(static_cast<float>(ray.x));
+    y.push_back(static_cast<float>(ray.y));
   }
 }
 

@@ -137,9 +137,12 @@ Figure::Figure(Grid layout, std::vector<std::uint8_t> cells, std::span<const Edg
     const std::vector<Edge> boundary = trace_boundary(grid_);
     constexpr double most_cells_per_edge = 64;  // so that a fine map has pieces to match
     const double wanted = std::min(most_cells_per_edge * cell, usual_longest_edge);
-    outline_.add_edges(boundary, longest_edge(boundary, wanted), tag::wall, 0);
+    outline_.add_edges(boundary, longest_edge(boundary, wanted), tag::wall | tag::cells, 0);
   }
   outline_.add_edges(walls, longest_edge(walls, usual_longest_edge), tag::wall, infinity);
+  if (cells_.empty()) return;
+  map_cells_ = std::make_unique<const MapCells>(grid_, outline_);
+  sightlines_ = std::make_unique<SightlinesByRange>(*map_cells_);
 }
 
 void Figure::cut_into_pieces() {

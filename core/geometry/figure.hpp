@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "geometry/edge_tree.hpp"
+#include "geometry/sightlines.hpp"
 
 namespace paddock::core {
 
@@ -29,6 +30,9 @@ class Figure {
   const Outline& outline() const { return outline_; }
   const Grid& grid() const { return grid_; }
   std::span<const Edge> walls() const { return walls_; }
+  /// Both are null unless it is a map with cells.
+  const MapCells* map_cells() const { return map_cells_.get(); }
+  SightlinesByRange* sightlines() const { return sightlines_.get(); }
   /// The furthest that turning by one radian moves its outline, in m; 0 for a centred disc.
   double lever() const { return lever_; }
 
@@ -46,6 +50,8 @@ class Figure {
   Grid grid_;
   Outline outline_;
   double lever_ = 0;
+  std::unique_ptr<const MapCells> map_cells_;
+  std::unique_ptr<SightlinesByRange> sightlines_;
 };
 
 double lever_of(const Shape& shape);

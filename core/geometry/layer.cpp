@@ -26,8 +26,20 @@ void SplitPoints::set(std::size_t i, Vec2 point) {
   y_low[i] = y.low;
 }
 
-void Layer::add(Index index, Flags flags, const Outline& outline) {
+void SplitEdges::resize(std::size_t count) {
+  starts.resize(count);
+  ends.resize(count);
+}
+
+void SplitEdges::set(std::size_t i, const Edge& edge) {
+  starts.set(i, edge.a);
+  ends.set(i, edge.b);
+}
+
+void Layer::add(Index index, Flags flags, const Outline& outline, std::uint32_t tested,
+                std::uint32_t wanted) {
   for (const Piece& piece : outline.pieces) {
+    if ((piece.tags & tested) != wanted) continue;
     // A disc's radius is exact; a circle round edges must enclose them after rounding.
     const double signed_radius =
         piece.edge_count == 0 ? piece.radius : -(piece.radius * rounding_growth + rounding_margin);
@@ -52,8 +64,7 @@ void Layer::prepare() {
   radius.resize(count + SplitPoints::padding);
   owner.resize(count + SplitPoints::padding);
   tags.resize(count + SplitPoints::padding);
-  edge_starts.resize(edge_total_);
-  edge_ends.resize(edge_total_);
+  edges.resize(edge_total_);
   std::iota(source.begin(), source.end(), 0);
 
   constexpr std::size_t few = 48;  // reading this many beats looking cells up
@@ -102,8 +113,9 @@ void Layer::place(const Bodies& bodies) {
     const Vec2 position = bodies.position(piece.owner), heading = bodies.heading(piece.owner);
     placed_[i] = position + rotate(piece.center, heading);
     for (std::size_t k = 0; k < piece.edge_count; ++k) {
-      edge_starts.set(piece.first_edge + k, position + rotate(piece.body_edges[k].a, heading));
-      edge_ends.set(piece.first_edge + k, position + rotate(piece.body_edges[k].b, heading));
+      const auto& [a, b] = piece.body_edges[k];
+      edges.set(piece.first_edge + k,
+                {position + rotate(a, heading), position + rotate(b, heading)});
     }
   }
   if (!levels_.empty()) load_per_area_ = 0;

@@ -38,6 +38,13 @@ struct SplitPoints {
   Vec2 get(std::size_t i) const { return Vec2{x_high[i], y_high[i]} + Vec2{x_low[i], y_low[i]}; }
 };
 
+struct SplitEdges {
+  SplitPoints starts, ends;
+
+  void resize(std::size_t count);
+  void set(std::size_t i, const Edge& edge);
+};
+
 /// The pieces of some objects. Its order is a function of their poses alone, never of its past.
 class Layer {
  public:
@@ -54,8 +61,10 @@ class Layer {
 
   class Runs;
 
-  /// `outline` must outlive the layer.
-  void add(Index owner, Flags flags, const Outline& outline);
+  /// `outline` must outlive the layer. It takes the pieces that have, of the `tested` tags, just
+  /// the `wanted` ones.
+  void add(Index owner, Flags flags, const Outline& outline, std::uint32_t tested = 0,
+           std::uint32_t wanted = 0);
   /// Moves every piece to its owner's pose, and sorts them.
   void place(const Bodies& bodies);
 
@@ -72,7 +81,7 @@ class Layer {
   std::vector<std::uint32_t> source;
   // By source, and by edge.
   std::vector<Source> sources;
-  SplitPoints edge_starts, edge_ends;
+  SplitEdges edges;
 
  private:
   /// Cells along x or y. If there are too many to store, they wrap round.

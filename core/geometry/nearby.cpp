@@ -13,12 +13,6 @@ HWY_BEFORE_NAMESPACE();
 namespace paddock::core::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE std::uint32_t bits_of(Mask mask) {
-  std::array<std::uint8_t, 8> bytes{};
-  hn::StoreMaskBits(df, mask, bytes.data());
-  return bytes[0] | static_cast<std::uint32_t>(bytes[1] << 8);
-}
-
 /// A bit for each of the piece's edges that is within reach.
 std::uint32_t edges_within(const Layer& layer, const Layer::Source& piece, const Origin& origin,
                            float reach) {
@@ -27,8 +21,8 @@ std::uint32_t edges_within(const Layer& layer, const Layer::Source& piece, const
   const Floats limit = splat(reach - piece.radius * margin_per_metre);
   std::uint32_t bits = 0;
   for (std::uint32_t k = 0; k < piece.edge_count; k += lanes) {
-    const Points a = origin.offsets(layer.edge_starts, piece.first_edge + k);
-    const Points b = origin.offsets(layer.edge_ends, piece.first_edge + k);
+    const Points a = origin.offsets(layer.edges.starts, piece.first_edge + k);
+    const Points b = origin.offsets(layer.edges.ends, piece.first_edge + k);
     const Points along{b.x - a.x, b.y - a.y};
     const Floats share = hn::Clamp(
         hn::Neg(dot(a, along)) / (dot(along, along) + splat(least_divisor)), splat(0), splat(1));
@@ -43,13 +37,14 @@ std::uint32_t edges_within(const Layer& layer, const Layer::Source& piece, const
 HWY_INLINE bool has_near(const Layer& layer, Vec2 point, double distance, Index self) {
   const Origin origin(point);
   const auto reach = static_cast<float>(distance * coarse_growth + coarse_margin);
+  const Slots slots(layer);
   std::uint32_t begin = 0, end = 0;
   for (Layer::Runs runs(layer, point, reach); runs.next(begin, end);) {
     for (std::uint32_t i = begin; i < end; i += lanes) {
-      const Points center = origin.offsets(layer.centers, i);
-      const Floats limit = outer_radii(layer, i) + splat(reach);
+      const Points center = origin.offsets(slots.centers, i);
+      const Floats limit = slots.outer_radii(i) + splat(reach);
       const Mask near = hn::And(dot(center, center) <= limit * limit,
-                                passes_filter(layer, i, end, flag::unobstructed, self));
+                                slots.pass(i, end, flag::unobstructed, self));
       if (!hn::AllFalse(df, near)) return true;
     }
   }
@@ -61,14 +56,14 @@ HWY_INLINE bool has_near(const Layer& layer, Vec2 point, double distance, Index 
 bool find_near(const Layer& layer, const NearQuery& query, PieceVisitor visit) {
   const Origin origin(query.point);
   const auto reach = static_cast<float>(query.reach * rounding_growth + rounding_margin);
+  const Slots slots(layer);
   std::uint32_t begin = 0, end = 0;
   for (Layer::Runs runs(layer, query.point, reach); runs.next(begin, end);) {
     for (std::uint32_t i = begin; i < end; i += lanes) {
-      const Points center = origin.offsets(layer.centers, i);
-      const Floats limit = outer_radii(layer, i) + splat(reach);
-      const Mask near =
-          hn::And(dot(center, center) <= limit * limit,
-                  passes_filter(layer, i, end, query.filter.skip, query.filter.ignore));
+      const Points center = origin.offsets(slots.centers, i);
+      const Floats limit = slots.outer_radii(i) + splat(reach);
+      const Mask near = hn::And(dot(center, center) <= limit * limit,
+                                slots.pass(i, end, query.filter.skip, query.filter.ignore));
       for (std::uint32_t bits = bits_of(near); bits != 0; bits &= bits - 1) {
         const std::uint32_t slot = i + static_cast<std::uint32_t>(std::countr_zero(bits));
         const Layer::Source& piece = layer.sources[layer.source[slot]];
@@ -88,17 +83,17 @@ std::size_t gather_near(const Layer& layer, const NearQuery& query, std::span<In
   const Origin origin(query.point);
   const auto reach = static_cast<float>(query.reach * rounding_growth + rounding_margin);
   const std::size_t room = std::min(found.size(), squares.size());
+  const Slots slots(layer);
   std::uint32_t begin = 0, end = 0;
   for (Layer::Runs runs(layer, query.point, reach); runs.next(begin, end);) {
     for (std::uint32_t i = begin; i < end; i += lanes) {
-      const Points center = origin.offsets(layer.centers, i);
+      const Points center = origin.offsets(slots.centers, i);
       const Floats square = dot(center, center);
-      const Floats limit = outer_radii(layer, i) + splat(reach);
+      const Floats limit = slots.outer_radii(i) + splat(reach);
       const Mask unwanted = hn::RebindMask(df, hn::And(hn::LoadU(di, layer.tags.data() + i),
                                                        splat_int(query.wanted)) == hn::Zero(di));
-      const Mask near =
-          hn::And(square <= limit * limit,
-                  passes_filter(layer, i, end, query.filter.skip, query.filter.ignore));
+      const Mask near = hn::And(square <= limit * limit,
+                                slots.pass(i, end, query.filter.skip, query.filter.ignore));
       const Packer<FloatTag> pack(hn::AndNot(unwanted, near));
       if (count + lanes <= room) {
         pack.store(df, square, &squares[count]);

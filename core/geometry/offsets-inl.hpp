@@ -34,7 +34,20 @@ HWY_INLINE Floats splat(float value) { return hn::Set(df, value); }
 HWY_INLINE Ints splat_int(std::uint32_t value) {
   return hn::Set(di, static_cast<std::int32_t>(value));
 }
+/// 0, 1, 2 and so on.
+HWY_INLINE Ints lane_numbers() {
+  alignas(64) static constexpr std::array<std::int32_t, 16> numbers{0, 1, 2,  3,  4,  5,  6,  7,
+                                                                    8, 9, 10, 11, 12, 13, 14, 15};
+  return hn::Load(di, numbers.data());
+}
 HWY_INLINE Mask first_lanes(std::uint32_t count) { return hn::FirstN(df, std::min(count, lanes)); }
+
+/// A bit for each lane.
+HWY_INLINE std::uint32_t bits_of(Mask mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(df, mask, bytes.data());
+  return bytes[0] | static_cast<std::uint32_t>(bytes[1] << 8);
+}
 
 /// Packs the lanes of 32 bits that a mask keeps, for several vectors alike. Highway 1.0's
 /// `Compress` copies its table on every call below AVX-512, and `CompressStore` is microcoded on
@@ -84,6 +97,19 @@ struct Points {
 
 HWY_INLINE Floats dot(const Points& a, const Points& b) { return a.x * b.x + a.y * b.y; }
 HWY_INLINE Floats cross(const Points& a, const Points& b) { return a.x * b.y - a.y * b.x; }
+/// The square of the length. Targets round it differently, so it may only rule things out.
+HWY_INLINE Floats rough_square(const Points& p) { return hn::MulAdd(p.x, p.x, p.y * p.y); }
+
+/// Copies of the pointers stay in registers, whereas any vector store might change the originals.
+struct PointArrays {
+  const float *x_high, *x_low, *y_high, *y_low;
+
+  PointArrays(const SplitPoints& points)
+      : x_high(points.x_high.data()),
+        x_low(points.x_low.data()),
+        y_high(points.y_high.data()),
+        y_low(points.y_low.data()) {}
+};
 
 /// The point that a query measures from.
 struct Origin {
@@ -91,28 +117,40 @@ struct Origin {
 
   explicit Origin(Vec2 point) : x(point.x), y(point.y) {}
 
-  HWY_INLINE Points offsets(const SplitPoints& points, std::size_t i) const {
-    return {(hn::LoadU(df, points.x_high.data() + i) - splat(x.high)) +
-                (hn::LoadU(df, points.x_low.data() + i) - splat(x.low)),
-            (hn::LoadU(df, points.y_high.data() + i) - splat(y.high)) +
-                (hn::LoadU(df, points.y_low.data() + i) - splat(y.low))};
+  HWY_INLINE Points offsets(const PointArrays& points, std::size_t i) const {
+    return {(hn::LoadU(df, points.x_high + i) - splat(x.high)) +
+                (hn::LoadU(df, points.x_low + i) - splat(x.low)),
+            (hn::LoadU(df, points.y_high + i) - splat(y.high)) +
+                (hn::LoadU(df, points.y_low + i) - splat(y.low))};
   }
 };
 
-/// Radii that are sure to enclose the pieces in the slots from `i` on.
-HWY_INLINE Floats outer_radii(const Layer& layer, std::uint32_t i) {
-  return hn::Abs(hn::LoadU(df, layer.radius.data() + i)) *
-         splat(static_cast<float>(rounding_growth));
-}
+/// A layer's arrays by slot, for the same reason.
+struct Slots {
+  PointArrays centers;
+  const float* radius;
+  const std::int32_t *owner, *tags;
 
-/// The slots from `i` to `end` that have none of the `skipped` tags, and aren't `ignored`'s.
-HWY_INLINE Mask passes_filter(const Layer& layer, std::uint32_t i, std::uint32_t end,
-                              std::uint32_t skipped, Index ignored) {
-  const auto wanted =
-      hn::AndNot(hn::LoadU(di, layer.owner.data() + i) == splat_int(ignored),
-                 hn::And(hn::LoadU(di, layer.tags.data() + i), splat_int(skipped)) == hn::Zero(di));
-  return hn::And(hn::RebindMask(df, wanted), first_lanes(end - i));
-}
+  explicit Slots(const Layer& layer)
+      : centers(layer.centers),
+        radius(layer.radius.data()),
+        owner(layer.owner.data()),
+        tags(layer.tags.data()) {}
+
+  /// Radii that are sure to enclose the pieces from `i` on.
+  HWY_INLINE Floats outer_radii(std::size_t i) const {
+    return hn::Abs(hn::LoadU(df, radius + i)) * splat(static_cast<float>(rounding_growth));
+  }
+
+  /// Those from `i` to `end` that have none of the `skipped` tags, and aren't `ignored`'s.
+  HWY_INLINE Mask pass(std::uint32_t i, std::uint32_t end, std::uint32_t skipped,
+                       Index ignored) const {
+    const auto wanted =
+        hn::AndNot(hn::LoadU(di, owner + i) == splat_int(ignored),
+                   hn::And(hn::LoadU(di, tags + i), splat_int(skipped)) == hn::Zero(di));
+    return hn::And(hn::RebindMask(df, wanted), first_lanes(end - i));
+  }
+};
 
 }  // namespace paddock::core::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -29,6 +29,7 @@ inline constexpr std::uint32_t solid = 1 << 17;     // what meets this circle ma
 inline constexpr std::uint32_t wall = 1 << 18;      // only what meets these edges does
 inline constexpr std::uint32_t hidden = 1 << 19;    // rays pass through it
 inline constexpr std::uint32_t compound = 1 << 20;  // its edges may lie inside other parts
+inline constexpr std::uint32_t cells = 1 << 21;     // its edges bound a map's occupied cells
 }  // namespace tag
 
 /// A disc, or a circle round a few edges.

@@ -1,385 +1,365 @@
-// The loop runs over shapes, not rays. For each viewpoint:
+// The loop runs over shapes, not rays:
 //   1. gather the pieces in range, as floats relative to the sensor;
 //   2. bound the rays that each can meet, with a rough arctangent;
 //   3. do the same for the edges that face the sensor;
 //   4. intersect each disc and edge with just those blocks of rays, keeping the least range.
-// Where there is much in range, this goes outward ring by ring and skips what is already hidden.
-// Steps 1 to 3 only ever err by keeping too much, so the result depends on step 4 alone, which
-// rounds alike on every target.
+// Each stage takes the shapes of several sensors at once, so that its vectors are full and its
+// loops long. Where much is in range, this goes outward ring by ring and skips what is hidden.
+// Where a map has a list of the edges in sight, that takes the place of the map's pieces.
 #include "geometry/rays.hpp"
 
-#include <cstring>
 #include <memory>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geometry/rays.cpp"
 #include <hwy/foreach_target.h>
 
-#include "geometry/offsets-inl.hpp"
+#include "geometry/ray_hits-inl.hpp"
+#include "geometry/ray_jobs-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace paddock::core::HWY_NAMESPACE {
 namespace {
 
-constexpr std::uint32_t capacity = 256;  // pieces or edges handled together
-// A job is one integer: a block of rays in its low bits, and a shape's number above them.
-constexpr std::uint32_t block_bits = 20, block_mask = (1 << block_bits) - 1;
-// A gathered piece is one too: its slot, and in this bit which of the two layers it is in.
-constexpr std::uint32_t layer_bit = 30;
-constexpr float half_turn = static_cast<float>(pi);
-constexpr float nearest_range = static_cast<float>(least_ray_range);
-constexpr float angle_margin = 2e-3F;  // rad; `rough_angle` errs by up to 7e-4
+// A gathered piece is one integer: its sensor, a bit for the moving layer, and its slot above them.
+constexpr std::uint32_t sensor_mask = 15, moving_bit = 16, slot_shift = 5;
 
-template <class T>
-struct alignas(64) Lanes : std::array<T, capacity + 2 * SplitPoints::padding> {};
+struct Sensor {
+  Origin origin{{}};
+  const Layer* fixed = nullptr;
+  std::uint32_t skipped = 0;
+  Index ignored = nobody;
+  float needed = 0;  // m; its longest range so far
 
-/// For each of some shapes, the blocks of rays that it may meet.
-struct Spans {
-  Lanes<std::int32_t> first;  // the shape's number, and below it the first block
-  Lanes<std::int32_t> count;
+  bool is_in_map = false;
+  Sightlines::Tile* unlisted_tile = nullptr;  // where it stands, if that has no list yet
+  std::uint32_t edges_tried = 0;
+};
+
+/// Consecutive edges that a sensor is to look at.
+struct EdgeRun {
+  const SplitEdges* edges = nullptr;
+  std::uint32_t first = 0, count = 0, sensor = 0;
+  Index owner = nobody;
+  float most_facing = 0;  // infinity from inside a body, whence the back of an edge can be seen
 };
 
 struct Workspace {
+  std::array<Sensor, lanes> sensors;
+  alignas(64) std::array<float, lanes> heading_x{}, heading_y{};
   // By gathered piece.
-  Lanes<float> x, y, radius;
-  Lanes<float> nearest;  // m; no part of it is nearer to the sensor
-  Lanes<std::int32_t> slot, piece_blocks;
-  Lanes<std::int32_t> chosen;  // the pieces whose edges are to be gathered
+  ByShape<float> x, y, radius;
+  ByShape<std::int32_t> piece;
+  ByShape<std::int32_t> chosen;  // the pieces whose edges are to be gathered
+  Spans piece_spans;
+  ByShape<EdgeRun> edge_runs;  // of the chosen
   // By gathered edge.
-  Lanes<float> ax, ay, bx, by, slack;
-  Lanes<std::int32_t> edge_owner;
+  ByShape<float> ax, ay, bx, by, slack;
+  ByShape<std::int32_t> edge_owner;
+  Spans edge_spans;
 
-  Spans disc_spans, edge_spans;
-  std::array<std::int32_t, std::size_t{capacity + SplitPoints::padding + 1} * lanes> jobs;
-  std::vector<Fan::Block> ranges, hits;
-  std::vector<float> horizon;  // each block's longest range after the last ring, for two laps
+  JobList jobs;
 };
-
-HWY_INLINE Floats rough_angle(const Points& p) {
-  // The odd polynomial of degree 5 that is nearest to atan(z), for z from 0 to 1.
-  constexpr float c1 = 0.995354F, c3 = -0.288679F, c5 = 0.079331F;
-  const Floats ax = hn::Abs(p.x), ay = hn::Abs(p.y);
-  const Floats z = hn::Min(ax, ay) / hn::Max(hn::Max(ax, ay), splat(least_divisor));
-  const Floats square = z * z;
-  Floats angle = z * (splat(c1) + square * (splat(c3) + square * splat(c5)));
-  angle = hn::IfThenElse(ay > ax, splat(half_turn / 2) - angle, angle);
-  return hn::CopySignToAbs(hn::IfThenElse(p.x < splat(0), splat(half_turn) - angle, angle), p.y);
-}
-
-/// Into [-pi, pi], from at most one turn outside.
-HWY_INLINE Floats wrapped(Floats angle) {
-  return angle - hn::IfThenElseZero(hn::Abs(angle) > splat(half_turn),
-                                    hn::CopySignToAbs(splat(2 * half_turn), angle));
-}
 
 template <bool WithHits>
 class Scanner {
  public:
   Scanner(const RayQuery& query, Workspace& work)
-      : query_(query),
-        fan_(*query.fan),
-        work_(work),
-        blocks_(static_cast<std::uint32_t>((fan_.count + lanes - 1) / lanes)),
-        ray_x_(fan_.x[0].values.data()),
-        ray_y_(fan_.y[0].values.data()),
-        ranges_(work.ranges[0].values.data()),
-        hits_(work.hits[0].values.data()) {
-    // Rings cost a few hundred nanoseconds each, which pays only if they can hide a lot.
-    const auto load = [&](double range) {
-      return query.layers[0]->load(range) + query.layers[1]->load(range);
-    };
-    constexpr double least_load_for_rings = 250, first_ring_load = 150;  // discs and edges
-    const float least_ring = fan_.range / 256;  // each ring doubles, so this allows nine
-    first_ring_ = fan_.range;
-    if (load(first_ring_) > least_load_for_rings) {
-      while (load(first_ring_) > first_ring_load && first_ring_ > least_ring) first_ring_ /= 2;
-    }
-  }
+      : query_(query), fan_(*query.fan), work_(work), scale_(fan_) {}
 
-  void scan(std::size_t v) {
-    view_ = query_.from[v];
-    float* const out = query_.ranges[v].data();
-    origin_ = Origin(view_.position);
-    in_map_ = query_.grid->columns != 0 && is_occupied(*query_.grid, view_.position, coarse_margin);
-    for (std::uint32_t i = 0; i < blocks_ * lanes; i += lanes) {
-      // A large fleet's readings have left the cache by the next step; fetch them meanwhile.
-      __builtin_prefetch(out + i, 1);
-      hn::Store(splat(fan_.range), df, ranges_ + i);
-      if constexpr (WithHits) hn::Store(hn::BitCast(df, splat_int(nobody)), df, hits_ + i);
+  void scan(std::size_t first, std::size_t count) {
+    first_ = first;
+    count_ = static_cast<std::uint32_t>(count);
+    rows_ = {&fan_, query_.ranges[first].data(), WithHits ? query_.hits[first].data() : nullptr,
+             static_cast<std::uint32_t>(query_.ranges.length)};
+    fill_with_misses();
+    const Layer* heaviest = query_.beside_cells;
+    for (std::uint32_t s = 0; s < count_; ++s) {
+      begin_sensor(s);
+      if (work_.sensors[s].fixed == query_.fixed) heaviest = query_.fixed;
     }
-    float needed = fan_.range;
     inner_ = 0;
-    for (float outer = first_ring_;; outer *= 2) {
-      const float reach = std::min(outer, needed) * static_cast<float>(coarse_growth) +
-                          static_cast<float>(coarse_margin);
-      gather_pieces(0, reach);
-      gather_pieces(1, reach);
-      cast_pieces();
-      cast_edges();
-      if (outer >= needed) break;
-      needed = update_horizon();
-      if (outer >= needed) break;
-      inner_ = reach;
-    }
-    copy_out(ranges_, out);
-    if constexpr (WithHits) copy_out(hits_, query_.hits[v].data());
+    for (float outer = first_ring(*heaviest); cast_ring(outer); outer *= 2) inner_ = grown(outer);
+    if (query_.map.sightlines != nullptr) charge_tiles();
   }
 
  private:
-  /// Notes the longest range in each block of rays, and returns the longest of all.
-  float update_horizon() const {
-    float* const horizon = work_.horizon.data();
-    Floats longest = splat(0);
-    for (std::uint32_t block = 0; block < blocks_; ++block) {
-      const Floats own = hn::MaxOfLanes(df, hn::Load(df, ranges_ + block * lanes));
-      const float range = hn::GetLane(own);
-      horizon[block] = range;
-      horizon[block + blocks_] = range;
-      longest = hn::Max(longest, own);
+  static float grown(float distance) {
+    return distance * static_cast<float>(coarse_growth) + static_cast<float>(coarse_margin);
+  }
+
+  /// Rings cost a few hundred nanoseconds each, which pays only if they can hide a lot.
+  float first_ring(const Layer& fixed) const {
+    constexpr double least_load_for_rings = 250, first_ring_load = 150;  // discs and edges
+    const auto load = [&](double range) { return fixed.load(range) + query_.moving->load(range); };
+    const float least = fan_.range / 256;  // each ring doubles, so this allows nine
+    float ring = fan_.range;
+    if (load(ring) <= least_load_for_rings) return ring;
+    while (load(ring) > first_ring_load && ring > least) ring /= 2;
+    return ring;
+  }
+
+  HWY_INLINE void fill_with_misses() const {
+    float* const ranges = rows_.ranges;
+    const std::size_t size = std::size_t{count_} * rows_.length;
+    const Floats miss = splat(fan_.range);
+    std::size_t i = 0;
+    for (; i + 4 * lanes <= size; i += 4 * lanes) {
+      for (std::size_t k = 0; k < 4; ++k) hn::StoreU(miss, df, ranges + i + k * lanes);
     }
-    return hn::GetLane(longest);
+    for (; i < size; i += block_rays)
+      hn::StoreU(hn::Set(db, fan_.range), db, ranges + std::min(i, size - block_rays));
+    if constexpr (WithHits) std::fill_n(rows_.hits, size, nobody);
   }
 
-  void copy_out(const float* from, void* to) const {
-    std::memcpy(to, from, fan_.count * sizeof(float));
+  HWY_INLINE void begin_sensor(std::uint32_t s) {
+    const Viewpoint& view = query_.from[first_ + s];
+    work_.sensors[s] = {.origin = Origin(view.position),
+                        .fixed = query_.fixed,
+                        .skipped = query_.skipped_tags | view.filter.skip,
+                        .ignored = view.filter.ignore,
+                        .needed = fan_.range};
+    work_.heading_x[s] = static_cast<float>(view.heading.x);
+    work_.heading_y[s] = static_cast<float>(view.heading.y);
+    if (query_.map.grid != nullptr) look_at_map(s, view.position);
   }
 
-  HWY_INLINE Points in_sensor_frame(const float* x, const float* y) const {
+  HWY_NOINLINE void look_at_map(std::uint32_t s, Vec2 position) {
+    Sensor& sensor = work_.sensors[s];
+    const RayQuery::Map& map = query_.map;
+    if ((map.flags & sensor.skipped) != 0 || sensor.ignored == map.index) {
+      sensor.fixed = query_.beside_cells;
+      return;
+    }
+    sensor.is_in_map = is_occupied(*map.grid, position, coarse_margin);
+    if (sensor.is_in_map || map.sightlines == nullptr) return;
+    Sightlines::Tile* const tile = map.sightlines->tile_at(position);
+    if (tile == nullptr) return;
+    if (const Sightlines::EdgeList* const seen = tile->edges()) {
+      sensor.fixed = query_.beside_cells;
+      gather_edges({&seen->edges, 0, seen->count, s, map.index});
+    } else {
+      sensor.unlisted_tile = tile;
+    }
+  }
+
+  void charge_tiles() const {
+    for (const Sensor& sensor : std::span(work_.sensors).first(count_)) {
+      if (sensor.unlisted_tile != nullptr)
+        query_.map.sightlines->charge(*sensor.unlisted_tile, sensor.edges_tried);
+    }
+  }
+
+  /// Returns whether some ray goes on beyond it.
+  bool cast_ring(float outer) {
+    for (std::uint32_t s = 0; s < count_; ++s) {
+      Sensor& sensor = work_.sensors[s];
+      if (sensor.needed == 0) continue;
+      const float reach = grown(std::min(outer, sensor.needed));
+      gather_pieces(*sensor.fixed, s, 0, reach);
+      gather_pieces(*query_.moving, s, moving_bit, reach);
+    }
+    cast_pieces();
+    cast_edges();
+    if (outer >= fan_.range) return false;
+    bool goes_on = false;
+    for (std::uint32_t s = 0; s < count_; ++s) {
+      float& needed = work_.sensors[s].needed;
+      if (needed > outer) needed = longest_range(s, 0, rows_.length);
+      if (needed > outer) goes_on = true;
+      else needed = 0;
+    }
+    return goes_on;
+  }
+
+  /// Of some rays of a sensor, and perhaps of a few beside them.
+  HWY_INLINE float longest_range(std::uint32_t s, std::uint32_t first, std::uint32_t count) const {
+    const float* const ranges = rows_.ranges + s * rows_.length;
+    auto longest = hn::Zero(db);
+    for (std::uint32_t ray = first; ray < first + count; ray += block_rays)
+      longest = hn::Max(longest, hn::LoadU(db, ranges + std::min(ray, rows_.length - block_rays)));
+    return hn::GetLane(hn::MaxOfLanes(db, longest));
+  }
+
+  /// Each lane's point, as its own sensor sees it.
+  HWY_INLINE Points in_sensor_frame(const float* x, const float* y, Ints sensors) const {
+    const auto places = hn::IndicesFromVec(df, sensors);
+    const Points heading{hn::TableLookupLanes(hn::Load(df, work_.heading_x.data()), places),
+                         hn::TableLookupLanes(hn::Load(df, work_.heading_y.data()), places)};
     const Points p{hn::Load(df, x), hn::Load(df, y)};
-    const Points heading{splat(static_cast<float>(view_.heading.x)),
-                         splat(static_cast<float>(view_.heading.y))};
     return {dot(heading, p), cross(heading, p)};
   }
 
-  /// Finds the blocks of the rays within `half` of `middle`, for shapes `i` onward. It stores
-  /// the first block of each, and returns their counts.
-  HWY_INLINE Ints find_spans(Floats middle, Floats half, std::uint32_t i, Spans& spans) const {
-    const Floats low = wrapped(middle - half), high = low + half + half;
-    const Mask wraps = high > splat(half_turn);
-    const auto rays = static_cast<float>(fan_.count);
-    const Floats from =
-        hn::Clamp(hn::Ceil((low - splat(fan_.first_angle)) * splat(fan_.rays_per_radian)), splat(0),
-                  splat(rays));
-    const Floats past =
-        high - hn::IfThenElseZero(wraps, splat(2 * half_turn)) - splat(fan_.first_angle);
-    Floats to =
-        hn::Clamp(hn::Floor(past * splat(fan_.rays_per_radian)), splat(-1), splat(rays - 1));
-    // A span that wraps runs on into a second lap of the blocks.
-    const Floats lap = splat(static_cast<float>(blocks_ * lanes));
-    const Floats start = hn::IfThenElse(from == splat(rays), lap, from);
-    to = to + hn::IfThenElseZero(wraps, lap);
-    constexpr int shift = std::countr_zero(lanes);
-    const Ints first = hn::ShiftRight<shift>(hn::ConvertTo(di, start));
-    const Ints count = hn::Min(hn::ShiftRight<shift>(hn::ConvertTo(di, to)) - first + splat_int(1),
-                               splat_int(blocks_));
-    hn::Store(hn::Or(hn::ShiftLeft<block_bits>(hn::Iota(di, 0) + splat_int(i)), first), di,
-              &spans.first[i]);
-    return hn::IfThenElseZero(hn::RebindMask(di, start <= to), count);
+  const Layer& layer_of(std::uint32_t piece) const {
+    return *((piece & moving_bit) != 0 ? query_.moving : work_.sensors[piece & sensor_mask].fixed);
   }
 
-  /// Calls `job(shape, ray)` for the first ray of each block of each span. Listing the jobs first
-  /// takes out a loop whose length the processor could not predict.
-  template <class Job>
-  HWY_INLINE void for_blocks(const Spans& spans, std::uint32_t shapes, const Job& job) {
-    const std::uint32_t blocks = blocks_;
-    const auto run = [&](std::uint32_t packed) HWY_ATTR {
-      const std::uint32_t block = packed & block_mask;
-      job(packed >> block_bits, (block < blocks ? block : block - blocks) * lanes);
-    };
-    std::int32_t* const jobs = work_.jobs.data();
-    std::uint32_t listed = 0;
-    for (std::uint32_t i = 0; i < shapes; ++i) {
-      const auto count = static_cast<std::uint32_t>(spans.count[i]);
-      hn::StoreU(hn::Iota(di, 0) + hn::Set(di, spans.first[i]), di, jobs + listed);
-      if (count <= lanes) [[likely]] {
-        listed += count;
-      } else {
-        for (std::uint32_t k = 0; k < count; ++k)
-          run(static_cast<std::uint32_t>(spans.first[i]) + k);
-      }
-    }
-    for (std::uint32_t k = 0; k < listed; ++k) run(static_cast<std::uint32_t>(jobs[k]));
-  }
-
-  HWY_INLINE static void keep_nearest(float* ranges, float* hits, Mask hit, Floats range,
-                                      std::int32_t owner) {
-    const Floats old = hn::Load(df, ranges);
-    hit = hn::And(hit, range > splat(nearest_range));
-    hn::Store(hn::IfThenElse(hit, hn::Min(old, range), old), df, ranges);
-    if constexpr (WithHits) {
-      const Ints old_owner = hn::BitCast(di, hn::Load(df, hits)), new_owner = hn::Set(di, owner);
-      const Mask wins =
-          hn::Or(range < old, hn::And(range == old, hn::RebindMask(df, new_owner < old_owner)));
-      hn::Store(hn::BitCast(df, hn::IfThenElse(hn::RebindMask(di, hn::And(hit, wins)), new_owner,
-                                               old_owner)),
-                df, hits);
-    }
-  }
-
-  const Layer& layer_of(std::int32_t slot) const {
-    return *query_.layers[static_cast<std::uint32_t>(slot) >> layer_bit];
-  }
-  static std::size_t slot_of(std::int32_t slot) {
-    return static_cast<std::size_t>(slot & ((1 << layer_bit) - 1));
-  }
-
-  HWY_INLINE void gather_pieces(std::uint32_t which, float reach) {
-    const Layer& layer = *query_.layers[which];
-    const std::uint32_t skipped = query_.skipped_tags | view_.filter.skip;
-    const Origin origin = origin_;
+  HWY_INLINE void gather_pieces(const Layer& layer, std::uint32_t s, std::uint32_t layer_bit,
+                                float reach) {
+    Workspace& w = work_;
+    const Sensor sensor = w.sensors[s];
+    const Slots slots(layer);
     const float inner = inner_;
-    std::uint32_t begin = 0, end = 0, count = pieces_;
-    for (Layer::Runs runs(layer, view_.position, reach); runs.next(begin, end);) {
+    const Ints numbers = hn::ShiftLeft<slot_shift>(lane_numbers()) + splat_int(s | layer_bit);
+    std::size_t count = pieces_;
+    std::uint32_t begin = 0, end = 0;
+    for (Layer::Runs runs(layer, query_.from[first_ + s].position, reach); runs.next(begin, end);) {
       for (std::uint32_t i = begin; i < end; i += lanes) {
-        const Points center = origin.offsets(layer.centers, i);
-        const Floats radius = hn::LoadU(df, layer.radius.data() + i);
-        const Floats size = hn::Abs(radius) * splat(static_cast<float>(rounding_growth));
-        const Floats square = dot(center, center);
-        const Floats far = size + splat(reach), near = size + splat(inner);
-        Mask kept = hn::And(square <= far * far,
-                            passes_filter(layer, i, end, skipped, view_.filter.ignore));
-        if (inner > 0) kept = hn::And(kept, square > near * near);
+        const Points center = sensor.origin.offsets(slots.centers, i);
+        const Floats radius = hn::LoadU(df, slots.radius + i), square = rough_square(center);
+        const auto within = [&](float distance) HWY_ATTR {
+          const Floats limit = hn::MulAdd(
+              hn::Abs(radius), splat(static_cast<float>(rounding_growth)), splat(distance));
+          return square <= limit * limit;
+        };
+        Mask kept = hn::And(within(reach), slots.pass(i, end, sensor.skipped, sensor.ignored));
+        if (inner > 0) kept = hn::AndNot(within(inner), kept);
         const Packer<FloatTag> pack(kept);
-        pack.store(df, center.x, &work_.x[count]);
-        pack.store(df, center.y, &work_.y[count]);
-        pack.store(df, radius, &work_.radius[count]);
-        pack.store(di, hn::Iota(di, 0) + splat_int(which << layer_bit | i), &work_.slot[count]);
+        pack.store(df, center.x, &w.x[count]);
+        pack.store(df, center.y, &w.y[count]);
+        pack.store(df, radius, &w.radius[count]);
+        pack.store(di, numbers + splat_int(i << slot_shift), &w.piece[count]);
         count += pack.count;
-        if (count >= capacity) [[unlikely]] {
-          pieces_ = count;
-          count = 0;
+        if (count >= shape_capacity) [[unlikely]] {
+          pieces_ = static_cast<std::uint32_t>(std::exchange(count, 0));
           cast_pieces();
         }
       }
     }
-    pieces_ = count;
+    pieces_ = static_cast<std::uint32_t>(count);
   }
 
   /// Casts at the gathered discs, and gathers the edges of the other pieces that are in view.
   HWY_NOINLINE void cast_pieces() {
     constexpr float least_tangent_square = 1e-20F;  // m²; keeps the quotient finite
-    constexpr float rounding_shrink = 0.9999F;      // keeps a distance from being too long
     Workspace& w = work_;
+    Spans& spans = w.piece_spans;
+    const RayScale scale = scale_;
     const std::uint32_t pieces = std::exchange(pieces_, 0);
     std::uint32_t chosen = 0;
     for (std::uint32_t i = 0; i < pieces; i += lanes) {
       const Mask live = first_lanes(pieces - i);
-      const Points center = in_sensor_frame(&w.x[i], &w.y[i]);
+      const Ints sensors = hn::And(hn::Load(di, &w.piece[i]), splat_int(lanes - 1));
+      const Points center = in_sensor_frame(&w.x[i], &w.y[i], sensors);
       hn::Store(hn::IfThenElseZero(live, center.x), df, &w.x[i]);
       hn::Store(hn::IfThenElseZero(live, center.y), df, &w.y[i]);
+      hn::Store(sensors, di, &spans.sensor[i]);
       const Floats radius = hn::Load(df, &w.radius[i]);
       const Floats size = hn::Abs(radius) * splat(static_cast<float>(coarse_growth));
-      const Floats square = dot(center, center), tangent_square = square - size * size;
+      const Floats tangent_square = hn::NegMulAdd(size, size, rough_square(center));
       // The tangent of the half-angle bounds it; from inside, any ray may hit.
-      const Floats tangent = size / hn::Sqrt(hn::Max(tangent_square, splat(least_tangent_square)));
+      const Floats tangent = size * hn::ApproximateReciprocalSqrt(
+                                        hn::Max(tangent_square, splat(least_tangent_square)));
       const Floats half = hn::IfThenElse(tangent_square > splat(0),
                                          hn::Min(tangent, splat(half_turn / 2)), splat(half_turn));
-      const Ints count =
-          find_spans(rough_angle(center), half + splat(angle_margin), i, w.disc_spans);
-      const auto has_edges = hn::RebindMask(di, radius < splat(0));
-      hn::Store(hn::IfThenZeroElse(has_edges, count), di, &w.disc_spans.count[i]);
-      const Mask in_view =
-          hn::And(live, hn::RebindMask(df, hn::And(has_edges, count > hn::Zero(di))));
-      const Packer<FloatTag> pack(in_view);
-      pack.store(di, hn::Iota(di, 0) + splat_int(i), &w.chosen[chosen]);
-      chosen += pack.count;
-      if (inner_ > 0) {
-        hn::Store(count, di, &w.piece_blocks[i]);
-        hn::Store(hn::Sqrt(square) * splat(rounding_shrink) - size, df, &w.nearest[i]);
-      }
+      scale.find(rough_angle(center), half + splat(angle_margin), live, i, spans);
+      const Packer<FloatTag> with_edges(hn::And(live, radius < splat(0)));
+      with_edges.store(di, lane_numbers() + splat_int(i), &w.chosen[chosen]);
+      chosen += with_edges.count;
     }
-    if (inner_ > 0) chosen = drop_hidden(chosen);
-    for (std::uint32_t k = 0; k < chosen; ++k)
-      gather_edges(static_cast<std::uint32_t>(w.chosen[k]));
+    if (inner_ > 0 || fan_.is_narrow) chosen = drop_unseen(chosen);
+    gather_chosen_edges(chosen);
     cast_discs(pieces);
   }
 
   /// Keeps the chosen pieces that some ray still reaches, and returns their count.
-  std::uint32_t drop_hidden(std::uint32_t chosen) {
+  std::uint32_t drop_unseen(std::uint32_t chosen) {
+    constexpr float rounding_shrink = 0.9999F;  // keeps a distance from being too long
     Workspace& w = work_;
+    const Spans& spans = w.piece_spans;
     std::uint32_t kept = 0;
     for (std::uint32_t k = 0; k < chosen; ++k) {
       const auto i = static_cast<std::uint32_t>(w.chosen[k]);
+      const auto s = static_cast<std::uint32_t>(spans.sensor[i]);
       w.chosen[kept] = w.chosen[k];  // it stays only if `kept` advances, which saves a branch
-      const float* horizon =
-          &w.horizon[static_cast<std::uint32_t>(w.disc_spans.first[i]) & block_mask];
-      const Floats nearest = splat(w.nearest[i]);
-      auto left = static_cast<std::uint32_t>(w.piece_blocks[i]);
-      Floats longest = splat(std::numeric_limits<float>::lowest());
-      while (left > lanes) {
-        longest = hn::Max(longest, hn::LoadU(df, horizon));
-        left -= lanes;
-        horizon += lanes;
-      }
-      const Mask reaches =
-          hn::Or(longest >= nearest, hn::And(hn::LoadU(df, horizon) >= nearest, first_lanes(left)));
-      kept += hn::AllFalse(df, reaches) ? 0U : 1U;
+      const float square = (w.x[i] * w.x[i] + w.y[i] * w.y[i]) * rounding_shrink;
+      bool is_reached = false;
+      const auto test = [&](std::uint32_t first, std::uint32_t count) HWY_ATTR {
+        const float reach = longest_range(s, first, count) + grown(std::abs(w.radius[i]));
+        is_reached |= (count > 0) & (reach * reach >= square);
+      };
+      test(static_cast<std::uint32_t>(spans.first[i]), static_cast<std::uint32_t>(spans.count[i]));
+      scale_.for_wrapped(spans, i, test);
+      kept += is_reached ? 1U : 0U;
     }
     return kept;
   }
 
   HWY_INLINE void cast_discs(std::uint32_t pieces) {
-    const Workspace& w = work_;
-    const float *const ray_x = ray_x_, *const ray_y = ray_y_;
-    float *const ranges = ranges_, *const hits = hits_;
-    for_blocks(w.disc_spans, pieces, [&](std::uint32_t i, std::uint32_t ray) HWY_ATTR {
-      const Points center{splat(w.x[i]), splat(w.y[i])};
-      const Points way{hn::Load(df, ray_x + ray), hn::Load(df, ray_y + ray)};
-      const Floats radius = splat(w.radius[i]), along = dot(center, way),
-                   aside = cross(center, way);
-      const Floats square = (radius - aside) * (radius + aside);
-      const Floats half_chord = hn::Sqrt(hn::Abs(square));
-      const Floats entry = along - half_chord;
-      const Floats range = hn::IfThenElse(entry > splat(nearest_range), entry, along + half_chord);
-      keep_nearest(ranges + ray, hits + ray, square >= splat(0), range,
-                   WithHits ? layer_of(w.slot[i]).owner[slot_of(w.slot[i])] : 0);
-    });
+    Workspace& w = work_;
+    w.jobs.cast<WithHits>(
+        w.piece_spans, pieces, scale_, rows_,
+        [&](std::uint32_t i) HWY_ATTR { return hn::Load(df, &w.radius[i]) >= splat(0); },
+        [&](const Points& way, const auto& of) HWY_ATTR {
+          return range_to_disc(way, {of(w.x), of(w.y)}, of(w.radius));
+        },
+        [&](std::size_t i) HWY_ATTR {
+          const auto piece = static_cast<std::uint32_t>(w.piece[i]);
+          return layer_of(piece).owner[piece >> slot_shift];
+        });
   }
 
-  HWY_INLINE void gather_edges(std::uint32_t i) {
+  HWY_INLINE void gather_chosen_edges(std::uint32_t chosen) {
     Workspace& w = work_;
-    const Layer& layer = layer_of(w.slot[i]);
-    const Layer::Source& piece = layer.sources[layer.source[slot_of(w.slot[i])]];
-    // Only from inside a body can the back of an edge be seen. `|` and `&` avoid branches.
-    const bool inside =
-        (w.x[i] * w.x[i] + w.y[i] * w.y[i] <= piece.inside_radius * piece.inside_radius) |
-        (in_map_ & ((piece.tags & flag::map) != 0));
-    const Floats most_facing = splat(inside ? std::numeric_limits<float>::infinity() : 0);
-    std::uint32_t count = edges_;
-    for (std::uint32_t k = 0; k < piece.edge_count; k += lanes) {
-      const Points a = origin_.offsets(layer.edge_starts, piece.first_edge + k);
-      const Points b = origin_.offsets(layer.edge_ends, piece.first_edge + k);
-      const Mask kept = hn::And(cross(a, b) <= most_facing, first_lanes(piece.edge_count - k));
-      const Packer<FloatTag> pack(kept);
-      pack.store(df, a.x, &w.ax[count]);
-      pack.store(df, a.y, &w.ay[count]);
-      pack.store(df, b.x, &w.bx[count]);
-      pack.store(df, b.y, &w.by[count]);
-      if constexpr (WithHits) hn::StoreU(splat_int(piece.owner), di, &w.edge_owner[count]);
-      count += pack.count;
+    for (std::uint32_t k = 0; k < chosen; ++k) {
+      const auto i = static_cast<std::uint32_t>(w.chosen[k]);
+      const auto number = static_cast<std::uint32_t>(w.piece[i]);
+      const Layer& layer = layer_of(number);
+      const Layer::Source& piece = layer.sources[layer.source[number >> slot_shift]];
+      Sensor& sensor = w.sensors[number & sensor_mask];
+      sensor.edges_tried += piece.edge_count;
+      // `|` and `&` avoid branches.
+      const bool is_inside =
+          (w.x[i] * w.x[i] + w.y[i] * w.y[i] <= piece.inside_radius * piece.inside_radius) |
+          (sensor.is_in_map & ((piece.tags & flag::map) != 0));
+      w.edge_runs[k] = {&layer.edges,     piece.first_edge,
+                        piece.edge_count, number & sensor_mask,
+                        piece.owner,      is_inside ? std::numeric_limits<float>::infinity() : 0};
     }
-    edges_ = count;
-    if (count >= capacity) [[unlikely]]
-      cast_edges();
+    for (std::uint32_t k = 0; k < chosen; ++k) gather_edges(w.edge_runs[k]);
+  }
+
+  HWY_INLINE void gather_edges(const EdgeRun& run) {
+    Workspace& w = work_;
+    const Origin& origin = w.sensors[run.sensor].origin;
+    for (std::uint32_t k = 0; k < run.count; k += lanes) {
+      const std::size_t gathered = edges_;
+      const Points a = origin.offsets(run.edges->starts, run.first + k);
+      const Points b = origin.offsets(run.edges->ends, run.first + k);
+      const Packer<FloatTag> pack(
+          hn::And(cross(a, b) <= splat(run.most_facing), first_lanes(run.count - k)));
+      pack.store(df, a.x, &w.ax[gathered]);
+      pack.store(df, a.y, &w.ay[gathered]);
+      pack.store(df, b.x, &w.bx[gathered]);
+      pack.store(df, b.y, &w.by[gathered]);
+      hn::StoreU(splat_int(run.sensor), di, &w.edge_spans.sensor[gathered]);
+      if constexpr (WithHits) hn::StoreU(splat_int(run.owner), di, &w.edge_owner[gathered]);
+      edges_ = static_cast<std::uint32_t>(gathered + pack.count);
+      if (gathered + pack.count >= shape_capacity) [[unlikely]]
+        cast_edges();
+    }
   }
 
   HWY_NOINLINE void cast_edges() {
     constexpr float slack_per_metre = 4e-7F;  // a few units in a float's last place
-    constexpr float doubtful_square_ratio =
-        1e-6F;  // one end is a thousand times nearer than the other
+    // One end is then a thousand times nearer than the other.
+    constexpr float doubtful_square_ratio = 1e-6F;
     Workspace& w = work_;
+    const RayScale scale = scale_;
     const std::uint32_t edges = std::exchange(edges_, 0);
     for (std::uint32_t i = 0; i < edges; i += lanes) {
-      const Points p = in_sensor_frame(&w.ax[i], &w.ay[i]), q = in_sensor_frame(&w.bx[i], &w.by[i]);
+      const Ints sensors = hn::Load(di, &w.edge_spans.sensor[i]);
+      const Points p = in_sensor_frame(&w.ax[i], &w.ay[i], sensors);
+      const Points q = in_sensor_frame(&w.bx[i], &w.by[i], sensors);
       const Floats p_square = dot(p, p), q_square = dot(q, q);
       const Floats far_square = hn::Max(p_square, q_square);
-      // `a` becomes the nearer end, which is where a ray along the edge hits.
-      const Mask live = first_lanes(edges - i), swap = q_square < p_square;
+      const Mask swap = q_square < p_square;
+      const Mask live = first_lanes(edges - i);
+
       hn::Store(hn::IfThenElseZero(live, hn::IfThenElse(swap, q.x, p.x)), df, &w.ax[i]);
       hn::Store(hn::IfThenElseZero(live, hn::IfThenElse(swap, q.y, p.y)), df, &w.ay[i]);
       hn::Store(hn::IfThenElseZero(live, hn::IfThenElse(swap, p.x, q.x)), df, &w.bx[i]);
       hn::Store(hn::IfThenElseZero(live, hn::IfThenElse(swap, p.y, q.y)), df, &w.by[i]);
-      // Edges are as thick as their rounding error, so that no ray slips through a joint.
       hn::Store(hn::Sqrt(far_square) * splat(slack_per_metre), df, &w.slack[i]);
 
       const Floats start = rough_angle(p),
@@ -390,60 +370,46 @@ class Scanner {
                  hn::Min(p_square, q_square) <= far_square * splat(doubtful_square_ratio));
       const Floats half =
           hn::IfThenElse(doubtful, splat(half_turn), hn::Abs(half_sweep)) + splat(angle_margin);
-      hn::Store(find_spans(wrapped(start + half_sweep), half, i, w.edge_spans), di,
-                &w.edge_spans.count[i]);
+      scale.find(start + half_sweep, half, live, i, w.edge_spans);
     }
-
-    const float *const ray_x = ray_x_, *const ray_y = ray_y_;
-    float *const ranges = ranges_, *const hits = hits_;
-    for_blocks(w.edge_spans, edges, [&](std::uint32_t i, std::uint32_t ray) HWY_ATTR {
-      const Points a{splat(w.ax[i]), splat(w.ay[i])}, b{splat(w.bx[i]), splat(w.by[i])};
-      const Points way{hn::Load(df, ray_x + ray), hn::Load(df, ray_y + ray)};
-      const Floats side_a = cross(a, way), side_b = cross(b, way), slack = splat(w.slack[i]);
-      const Mask hit =
-          hn::And(hn::Min(side_a, side_b) <= slack, hn::Max(side_a, side_b) >= hn::Neg(slack));
-      // Blending the ends' ranges stays between them, even for a ray that runs along the edge.
-      const Floats off_a = hn::Max(hn::Abs(side_a) - slack, splat(0));
-      const Floats share = off_a / hn::Max(off_a + hn::Abs(side_b), splat(least_divisor));
-      const Floats along_a = dot(a, way);
-      keep_nearest(ranges + ray, hits + ray, hit, along_a + share * (dot(b, way) - along_a),
-                   w.edge_owner[i]);
-    });
+    w.jobs.cast<WithHits>(
+        w.edge_spans, edges, scale, rows_,
+        [](std::uint32_t) HWY_ATTR { return first_lanes(lanes); },
+        [&](const Points& way, const auto& of) HWY_ATTR {
+          return range_to_edge(way, {of(w.ax), of(w.ay)}, {of(w.bx), of(w.by)}, of(w.slack));
+        },
+        [&](std::size_t i) HWY_ATTR { return w.edge_owner[i]; });
   }
 
   const RayQuery& query_;
   const Fan& fan_;
   Workspace& work_;
-  std::uint32_t blocks_;
-  const float *ray_x_, *ray_y_;
-  float *ranges_, *hits_;  // `hits_` holds the bits of integers
-  float first_ring_ = 0;
+  RayScale scale_;
 
-  Viewpoint view_;
-  Origin origin_{{}};
-  bool in_map_ = false;
-  float inner_ = 0;  // m; nearer pieces were in an earlier ring
+  RayRows rows_;
+  std::size_t first_ = 0;    // of the viewpoints at hand
+  std::uint32_t count_ = 0;  // of those
+  float inner_ = 0;          // m; nearer pieces were in an earlier ring
   std::uint32_t pieces_ = 0, edges_ = 0;
 };
 
 template <bool WithHits>
 void scan_all(const RayQuery& query, Workspace& work) {
+  // Sensors are taken together as long as their ranges stay in the nearest cache.
+  constexpr std::uint32_t cached_rays = 3000;
+  const auto rays = static_cast<std::uint32_t>(query.ranges.length);
+  const std::size_t count = query.from.size();
+  const std::size_t at_once = count == 1 ? 1 : std::clamp(cached_rays / rays, 1U, lanes);
   Scanner<WithHits> scanner(query, work);
-  for (std::size_t v = 0; v < query.from.size(); ++v) scanner.scan(v);
+  for (std::size_t v = 0; v < count; v += at_once) scanner.scan(v, std::min(at_once, count - v));
 }
 
 }  // namespace
 
 void cast_fans(const RayQuery& query) {
-  thread_local const std::unique_ptr<Workspace> memory = std::make_unique<Workspace>();
-  Workspace& work = *memory;
-  if (work.ranges.size() < query.fan->x.size()) {
-    work.ranges.resize(query.fan->x.size());
-    work.hits.resize(query.fan->x.size());
-    work.horizon.resize(2 * work.ranges.size() * SplitPoints::padding / lanes + 2 * lanes);
-  }
-  if (query.hits.data != nullptr) scan_all<true>(query, work);
-  else scan_all<false>(query, work);
+  thread_local const std::unique_ptr<Workspace> work = std::make_unique<Workspace>();
+  if (query.hits.data != nullptr) scan_all<true>(query, *work);
+  else scan_all<false>(query, *work);
 }
 
 }  // namespace paddock::core::HWY_NAMESPACE
@@ -454,7 +420,39 @@ namespace paddock::core {
 
 HWY_EXPORT(cast_fans);
 
-void cast_fans(const RayQuery& query) { HWY_DYNAMIC_DISPATCH(cast_fans)(query); }
+namespace {
+
+/// The kernel writes whole blocks of rays, into rows that follow each other without a gap.
+template <class T>
+bool suits_kernel(Table<T> table, std::size_t rays) {
+  return table.data == nullptr ||
+         (table.length == rays && table.stride == rays && rays >= Fan::least_row);
+}
+
+void cast_through_copies(const RayQuery& query) {
+  const std::size_t rays = query.fan->count, length = std::max(rays, Fan::least_row);
+  thread_local std::vector<float> ranges;
+  thread_local std::vector<Index> hits;
+  ranges.resize(query.from.size() * length);
+  hits.resize(ranges.size());
+  RayQuery padded = query;
+  padded.ranges = {ranges.data(), query.from.size(), length, length};
+  if (query.hits.data != nullptr) padded.hits = {hits.data(), query.from.size(), length, length};
+  HWY_DYNAMIC_DISPATCH(cast_fans)(padded);
+  for (std::size_t v = 0; v < query.from.size(); ++v) {
+    std::copy_n(padded.ranges[v].data(), rays, query.ranges[v].data());
+    if (query.hits.data != nullptr) std::copy_n(padded.hits[v].data(), rays, query.hits[v].data());
+  }
+}
+
+}  // namespace
+
+void cast_fans(const RayQuery& query) {
+  const std::size_t rays = query.fan->count;
+  if (suits_kernel(query.ranges, rays) && suits_kernel(query.hits, rays))
+    HWY_DYNAMIC_DISPATCH(cast_fans)(query);
+  else cast_through_copies(query);
+}
 
 }  // namespace paddock::core
 #endif

@@ -2,12 +2,22 @@
 #pragma once
 
 #include "geometry/fan.hpp"
+#include "geometry/sightlines.hpp"
 
 namespace paddock::core {
 
 struct RayQuery {
-  std::array<const Layer*, 2> layers;
-  const Grid* grid;
+  /// The map's cells, if it has any.
+  struct Map {
+    const Grid* grid = nullptr;
+    Index index = nobody;
+    Flags flags = 0;
+    Sightlines* sightlines = nullptr;  // for the fan's range; it may be null
+  };
+
+  const Layer *fixed, *moving;
+  const Layer* beside_cells;  // `fixed` without the map's cells
+  Map map;
   const Fan* fan;
   std::span<const Viewpoint> from;
   std::uint32_t skipped_tags;  // beside those of each viewpoint's filter

@@ -5,7 +5,6 @@
 
 #include "base/limits.hpp"
 #include "geometry/nearby.hpp"
-#include "geometry/rays.hpp"
 
 namespace paddock::core {
 namespace {
@@ -85,6 +84,12 @@ void Scene::make_static_scene() {
     if (bodies_.is(i, flag::map)) static_scene->map = i;
   }
   static_scene->layer.place(bodies_);
+  if (!grid().cells.empty()) {
+    Layer& others = static_scene->beside_cells.emplace();
+    for (auto i = static_cast<Index>(bodies_.moving); i < bodies_.size; ++i)
+      others.add(i, bodies_.flags[i] & filter_flags, figures_[i]->outline(), tag::cells, 0);
+    others.place(bodies_);
+  }
 
   bool map_is_touched = false;
   for (auto i = static_cast<Index>(bodies_.moving); i < bodies_.size; ++i) {
@@ -155,9 +160,22 @@ bool Scene::visit_layer(const Layer& layer, Index map, Vec2 point, double reach,
   return visit(map, {.shape = &nearby, .filled = &grid()});
 }
 
+RayQuery Scene::ray_query(const Fan& fan, std::span<const Viewpoint> from,
+                          std::uint32_t skipped_tags, Table<float> ranges,
+                          Table<Index> hits) const {
+  const StaticScene& fixed = *static_scene_;
+  RayQuery query{&fixed.layer, &moving_, &fixed.layer, {}, &fan, from, skipped_tags, ranges, hits};
+  if (!fixed.beside_cells) return query;
+  const Figure& map = *figures_[fixed.map];
+  query.beside_cells = &*fixed.beside_cells;
+  query.map = {&map.grid(), fixed.map, static_cast<Flags>(bodies_.flags[fixed.map] & filter_flags),
+               map.sightlines()->find(fan.range)};
+  return query;
+}
+
 void Scene::cast(const Fan& fan, std::span<const Viewpoint> from, Table<float> ranges,
                  Table<Index> hits) const noexcept {
-  cast_fans({{&static_scene_->layer, &moving_}, &grid(), &fan, from, tag::hidden, ranges, hits});
+  cast_fans(ray_query(fan, from, tag::hidden, ranges, hits));
   if (!static_scene_->layer.has_compounds() && !moving_.has_compounds()) return;
   for (std::size_t v = 0; v < from.size(); ++v) {
     bool inside = false;
@@ -179,13 +197,8 @@ void Scene::visit_compounds(Vec2 point, double reach, Filter filter,
 // The kernel would see the seams between a compound's parts. That is rare enough to do ray by ray.
 void Scene::recast_from_inside_compound(const Fan& fan, const Viewpoint& view,
                                         std::span<float> ranges, Index* hits) const {
-  cast_fans({{&static_scene_->layer, &moving_},
-             &grid(),
-             &fan,
-             {&view, 1},
-             tag::hidden | tag::compound,
-             {ranges.data(), 1, fan.count, fan.count},
-             {hits, 1, fan.count, fan.count}});
+  cast_fans(ray_query(fan, {&view, 1}, tag::hidden | tag::compound,
+                      {ranges.data(), 1, fan.count, fan.count}, {hits, 1, fan.count, fan.count}));
   visit_compounds(view.position, fan.range, view.filter, [&](Index i) {
     for (std::size_t k = 0; k < fan.count; ++k) {
       const auto range = static_cast<float>(

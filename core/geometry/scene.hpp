@@ -6,7 +6,7 @@
 
 #include "geometry/distance.hpp"
 #include "geometry/figure.hpp"
-#include "geometry/layer.hpp"
+#include "geometry/rays.hpp"
 #include "paddock/approaches.hpp"
 
 namespace paddock::core {
@@ -14,6 +14,7 @@ namespace paddock::core {
 /// The objects that never move. Clones share it, and a world that edits one makes a new one.
 struct StaticScene {
   Layer layer;
+  std::optional<Layer> beside_cells;  // the same without the map's cells, if it has any
   Index map = nobody;
   std::uint64_t revision = 0;
   std::vector<Index> overlapping;  // those that touch another of them, in order
@@ -80,6 +81,8 @@ class Scene final : public Geometry, public Approaches {
   /// A query's shape, with its edge tree if it is one of the scene's or a padded copy of one.
   Placed place_query(const Shape& shape, Pose pose) const;
   void make_static_scene();
+  RayQuery ray_query(const Fan& fan, std::span<const Viewpoint> from, std::uint32_t skipped_tags,
+                     Table<float> ranges, Table<Index> hits) const;
   bool visit_layer(const Layer& layer, Index map, Vec2 point, double reach, Filter filter,
                    Visitor visit) const;
   void visit_compounds(Vec2 point, double reach, Filter filter,

@@ -118,6 +118,82 @@ TEST_CASE("rays match a walk through the cells of a map") {
   }
 }
 
+/// Rooms with thin walls and doors, among specks, so that most edges are hidden and some nearly so.
+std::string rooms_pgm(Random& random, std::size_t side) {
+  std::string cells(side * side, '\xff');
+  for (int wall = 0; wall < 400; ++wall) {
+    const std::size_t length = wall < 60 ? random.bits() % side : 1, way = random.bits() % 3;
+    std::size_t x = random.bits() % side, y = random.bits() % side;
+    for (std::size_t k = 0; k < length && x < side && y < side; ++k) {
+      if (random.bits() % 30 != 0) cells[y * side + x] = 0;
+      x += way != 0 ? 1 : 0;
+      y += way != 1 ? 1 : 0;
+    }
+  }
+  return fmt::format("P5 {0} {0} 255\n{1}", side, cells);
+}
+
+TEST_CASE("scans in a map stay the same once its tiles list what is in sight") {
+  const TempDir dir;
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const double left = seed % 2 == 0 ? 0 : 1e5, height = seed % 3 == 0 ? 12 : 20;
+    const std::string yaml = fmt::format(
+        "world: {{width: 20, height: {}, offset: [{}, 0], obstacle_map: {}}}\n"
+        "obstacle: {{number: 5, distribution: {{name: random}}}}",
+        height, left, dir.write("map.pgm", rooms_pgm(random, 200)));
+    // Every fourth is on the corner of a cell, and looks along the cells' sides and diagonals.
+    std::vector<Viewpoint> views(300);
+    for (std::size_t v = 0; v < views.size(); ++v) {
+      const Vec2 place{random.uniform(-5, 205), random.uniform(-5, 205)};
+      const Vec2 cell = v % 4 == 0 ? Vec2{std::round(place.x), std::round(place.y)} : place;
+      views[v] = {{left + cell.x / 10, cell.y * height / 200},
+                  direction(v % 4 == 0 ? 0 : random.uniform(-pi, pi))};
+    }
+    const auto scan = [&](Simulation& world, std::size_t rays, std::span<const Viewpoint> from) {
+      std::pair<std::vector<float>, std::vector<Index>> read(from.size() * rays,
+                                                             from.size() * rays);
+      world.geometry().cast(world.fan(rays, 2 * pi, seed < 3 ? 30 : 6), from,
+                            {read.first.data(), from.size(), rays, rays},
+                            {read.second.data(), from.size(), rays, rays});
+      return read;
+    };
+    const WorldPtr world = load(yaml);
+    const auto first = scan(*world, 721, views);
+    for (int repeat = 0; repeat < 150; ++repeat) scan(*world, 8, views);
+    for_each_target([&] { CHECK((scan(*world, 721, views) == first)); });
+  }
+}
+
+TEST_CASE("sensors that scan together read what each does alone") {
+  const std::size_t rays = GENERATE(1U, 5U, 8U, 9U, 100U, 361U, 3001U);
+  const std::size_t stride = rays + GENERATE(0U, 3U), count = 37;
+  const double angle = GENERATE(0.5, 2 * pi);
+  CAPTURE(rays, stride, angle);
+  const WorldPtr world = load(R"(
+world: {width: 30, height: 30}
+obstacle:
+  - {number: 150, distribution: {name: random}, shape: {name: circle, radius: 0.3}, kinematics: omni}
+  - {number: 150, distribution: {name: random}, shape: {name: rectangle, length: 1, width: 0.3}})");
+  const Fan& fan = world->fan(rays, angle, 12);
+  Random random(rays);
+  std::vector<Viewpoint> views(count);
+  for (Viewpoint& view : views)
+    view = {{random.uniform(0, 30), random.uniform(0, 30)}, direction(random.uniform(-pi, pi))};
+  for_each_target([&] {
+    std::vector<float> together(count * stride, -1), alone = together;
+    std::vector<Index> hits(count * stride, 7), lone_hits = hits;
+    world->geometry().cast(fan, views, {together.data(), count, rays, stride},
+                           {hits.data(), count, rays, stride});
+    for (std::size_t v = 0; v < count; ++v)
+      world->geometry().cast(fan, {&views[v], 1}, {&alone[v * stride], 1, rays, rays},
+                             {&lone_hits[v * stride], 1, rays, rays});
+    CHECK((together == alone));
+    CHECK((hits == lone_hits));
+  });
+}
+
 TEST_CASE("no ray leaks through the corners of a closed wall") {
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     CAPTURE(seed);
