@@ -1,59 +1,17 @@
 #include "model/placement.hpp"
 
 #include <map>
-#include <unordered_map>
 
 #include "geometry/scene.hpp"
+#include "model/point_grid.hpp"
 
 namespace paddock::core {
 namespace {
 
-/// Items filed by position, one at a time.
-template <class T>
-class PointGrid {
- public:
-  /// Searches are quickest if they reach about one `cell` far.
-  explicit PointGrid(double cell) : cell_(std::max(cell, least_cell)) {}
-
-  void add(Vec2 point, T item) { cells_[key(point, 0, 0)].push_back(item); }
-
-  /// Whether `test` holds for an item, trying at least all those within reach.
-  template <class Test>
-  bool any_near(Vec2 point, double reach, const Test& test) const {
-    const double rings = std::ceil(reach / cell_);
-    if (4 * rings * rings > static_cast<double>(cells_.size())) {
-      return std::ranges::any_of(
-          cells_, [&](const auto& cell) { return std::ranges::any_of(cell.second, test); });
-    }
-    const auto most = static_cast<int>(rings);
-    for (int i = -most; i <= most; ++i) {
-      for (int j = -most; j <= most; ++j) {
-        const auto cell = cells_.find(key(point, i, j));
-        if (cell != cells_.end() && std::ranges::any_of(cell->second, test)) return true;
-      }
-    }
-    return false;
-  }
-
- private:
-  static constexpr double least_cell = 1e-6;  // m
-
-  std::uint64_t key(Vec2 point, int i, int j) const {
-    constexpr std::uint64_t spreader = 0x9E37'79B9'7F4A'7C15;  // 2^64 over the golden ratio
-    const auto place = [&](double coordinate, int step) {
-      return static_cast<std::uint64_t>(std::llround(coordinate / cell_) + step);
-    };
-    return place(point.x, i) * spreader + place(point.y, j);
-  }
-
-  double cell_;
-  std::unordered_map<std::uint64_t, std::vector<T>> cells_;
-};
-
 /// Keeps the points of one entry `min_distance` apart.
 class Spacing {
  public:
-  explicit Spacing(double distance) : distance_(distance), points_(distance) {}
+  explicit Spacing(double distance) : distance_(distance), points_(2 * distance) {}
 
   bool allows(Vec2 point) const {
     return distance_ == 0 || !points_.any_near(point, distance_, [&](Vec2 other) {
@@ -148,7 +106,7 @@ class Packer {
     const Shape& shape = figure.shape();
     const Placed body = place(figure, pose.position(), direction(pose.theta));
     const double bound = std::ldexp(2.0, std::ilogb(shape.radius + touch_distance));
-    packed_.try_emplace(bound, 2 * bound).first->second.add(body.to_world(shape.center), body);
+    packed_.try_emplace(bound, 4 * bound).first->second.add(body.to_world(shape.center), body);
   }
 
   void pack(const Entry& entry, NumpyRandom& random, Spacing& spacing, const Figure& figure,
