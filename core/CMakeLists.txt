@@ -10,7 +10,7 @@ add_library(paddock_core SHARED
   config/yaml_writer.cpp
   registry/instance.cpp registry/manifest.cpp registry/registry.cpp registry/shared_library.cpp
   geometry/approach.cpp geometry/beam_sweep.cpp geometry/cell_bits.cpp
-  geometry/collider.cpp geometry/distance.cpp geometry/fan.cpp
+  geometry/collider.cpp geometry/crowding.cpp geometry/distance.cpp geometry/fan.cpp
   geometry/figure.cpp
   geometry/layer.cpp geometry/nearby.cpp geometry/outline.cpp geometry/rays.cpp geometry/scene.cpp
   geometry/sightlines.cpp geometry/simple_polygon.cpp

@@ -4,8 +4,6 @@
 #include <functional>
 #include <numeric>
 
-#include "geometry/nearby.hpp"
-
 namespace paddock::core {
 namespace {
 
@@ -20,6 +18,18 @@ void sort_unique(std::vector<T>& items) {
   if (items.size() < 2) return;
   std::sort(items.begin(), items.end());
   items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
+/// Whether the circles round two bodies' origins miss each other by more than any rounding.
+bool circles_stay_apart(const Sweep& a, const Sweep& b) {
+  constexpr double margin = 1e-3;  // m; ten times the least advance toward a first touch
+  const auto reach = [](const Shape& shape) {
+    return shape.radius + std::abs(shape.center.x) + std::abs(shape.center.y);
+  };
+  const Vec2 apart = b.start.position - a.start.position;
+  const Vec2 nearest = separation({}, {apart, apart + b.shift - a.shift});
+  const double least = reach(*a.start.shape) + reach(*b.start.shape) + margin;
+  return dot(nearest, nearest) > least * least;
 }
 
 /// Whether two bodies that touch at `from` never part before the step ends.
@@ -76,8 +86,7 @@ std::span<const Collider::Halt> Collider::find(const Scene& scene, Start start, 
   const Bodies& bodies = scene.bodies();
   longest_travel_ = 0;
   for (Index i = 0; i < bodies.moving; ++i) longest_travel_ = std::max(longest_travel_, travel(i));
-  const bool has_cells = !scene.grid().cells.empty();
-  const std::size_t count = has_cells ? bodies.moving : scene.moving().sources.size();
+  const std::size_t count = scene.moving().sources.size();
   workers.run(timing_, count, [&](std::size_t begin, std::size_t end) {
     find_touches_in_range(begin, end, touches);
   });
@@ -87,26 +96,19 @@ std::span<const Collider::Halt> Collider::find(const Scene& scene, Start start, 
 }
 
 /// Most bodies are near nothing, which is quick to see from the slots of the moving layer, so the
-/// range is of those. But a body may be deep inside a map's cells, and then it is of all bodies.
+/// range is of those.
 void Collider::find_touches_in_range(std::size_t begin, std::size_t end,
                                      std::vector<CollisionPair>& touches) {
   constexpr std::size_t chunk_size = 512;  // small enough for the stack
-  const bool has_cells = !scene_->grid().cells.empty();
-  std::array<Index, chunk_size> buffer;
+  std::array<Crowded, chunk_size> buffer;
   for (std::size_t first = begin; first < end; first += chunk_size) {
-    std::span<Index> candidates(buffer.data(), std::min(chunk_size, end - first));
-    if (has_cells) {
-      std::iota(candidates.begin(), candidates.end(), first);
-    } else {
-      const std::size_t crowded = find_crowded(scene_->moving(), scene_->static_scene()->layer,
-                                               first, longest_travel_, candidates);
-      candidates = candidates.first(crowded);
-    }
-    if (!candidates.empty()) find_touches(candidates, touches);
+    const std::span<Crowded> found(buffer.data(), std::min(chunk_size, end - first));
+    const std::size_t count = find_crowded(*scene_, first, longest_travel_, found);
+    if (count > 0) find_touches(found.first(count), touches);
   }
 }
 
-void Collider::find_touches(std::span<const Index> some, std::vector<CollisionPair>& touches) {
+void Collider::find_touches(std::span<const Crowded> some, std::vector<CollisionPair>& touches) {
   const Bodies& bodies = scene_->bodies();
   // Touches are gathered on the stack, to take the lock seldom. Each is paired with whether it is
   // new.
@@ -123,8 +125,8 @@ void Collider::find_touches(std::span<const Index> some, std::vector<CollisionPa
     found.clear();
   };
 
-  for (const Index i : some) {
-    if (bodies.is(i, flag::unobstructed)) continue;
+  for (const Crowded crowded : some) {
+    const Index i = crowded.object;
     const Placed body = scene_->placed(i);
     const double own_travel = travel(i);
     int partners = 0, heaped_partners = 0;
@@ -136,6 +138,7 @@ void Collider::find_touches(std::span<const Index> some, std::vector<CollisionPa
       bool is_new = false;
       if (both > 0 && (!overlap || halting_ != 0)) {
         const Sweep own = sweep(i, body), theirs = sweep(other, near);
+        if (!overlap && circles_stay_apart(own, theirs)) return true;
         is_new = !core::touches(own.start, theirs.start) && (overlap || first_touch(own, theirs));
       }
       if (!overlap && !is_new) return true;
@@ -148,9 +151,10 @@ void Collider::find_touches(std::span<const Index> some, std::vector<CollisionPa
       return heaped_partners < most_heaped_partners;
     };
     const Vec2 center = body.to_world(body.shape->center);
-    scene_->visit_fixed(center, body.shape->radius + own_travel, filter_for(i), test);
+    if (crowded.by_fixed)
+      scene_->visit_fixed(center, body.shape->radius + own_travel, filter_for(i), test);
     // Of two bodies that met, at least the faster reaches the other like this.
-    if (bodies.moving > 1)
+    if (crowded.by_moving)
       scene_->visit_moving(center, body.shape->radius + 2 * own_travel, filter_for(i), test);
     if (found.size() > flush_above) flush();
   }

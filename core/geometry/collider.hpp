@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "base/thread_pool.hpp"
-#include "geometry/scene.hpp"
+#include "geometry/crowding.hpp"
 #include "paddock/world.hpp"
 
 namespace paddock::core {
@@ -43,7 +43,7 @@ class Collider {
   Sweep sweep(Index i, const Placed& end) const;
   void find_touches_in_range(std::size_t begin, std::size_t end,
                              std::vector<CollisionPair>& touches);
-  void find_touches(std::span<const Index> some, std::vector<CollisionPair>& touches);
+  void find_touches(std::span<const Crowded> some, std::vector<CollisionPair>& touches);
   void find_fastest();
   void visit_along_path(Index i, Scene::Visitor visit) const;
   std::optional<Impact> passes_through(Index i) const;

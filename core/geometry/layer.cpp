@@ -10,6 +10,7 @@ namespace {
 constexpr std::size_t most_cells_per_piece = 4;  // bounds a grid's memory
 // The counting sort keeps the count of cell c in entry c + 2; see `sort_into_cells`.
 constexpr std::size_t count_offset = 2;
+constexpr std::size_t ahead = 32;  // pieces that take as long as a fetch from memory
 
 }  // namespace
 
@@ -57,6 +58,7 @@ void Layer::add(Index index, Flags flags, const Outline& outline, std::uint32_t 
 
 void Layer::prepare() {
   const std::size_t count = sources.size();
+  slot_count_ = static_cast<std::uint32_t>(count);
   placed_.resize(count);
   cell_of_.resize(count);
   source.resize(count);
@@ -108,24 +110,39 @@ void Layer::add_levels() {
 
 void Layer::place(const Bodies& bodies) {
   if (placed_.size() != sources.size()) prepare();
-  for (std::size_t i = 0; i < sources.size(); ++i) {
+  place_sources(bodies, gridded_, slot_count_);
+  if (!levels_.empty()) load_per_area_ = 0;
+  for (Level& level : levels_)
+    load_per_area_ += sort_into_cells(level, place_sources(bodies, level.begin, level.end));
+  fill_slots();
+}
+
+Box Layer::place_sources(const Bodies& bodies, std::size_t begin, std::size_t end) {
+  Box box{{infinity, infinity}, {-infinity, -infinity}};
+  for (std::size_t i = begin; i < end; ++i) {
     const Source& piece = sources[i];
     const Vec2 position = bodies.position(piece.owner), heading = bodies.heading(piece.owner);
-    placed_[i] = position + rotate(piece.center, heading);
+    const Vec2 center = position + rotate(piece.center, heading);
+    box = box.including(center);
+    placed_[i] = {center, piece.radius, static_cast<std::int32_t>(piece.owner),
+                  static_cast<std::int32_t>(piece.tags)};
     for (std::size_t k = 0; k < piece.edge_count; ++k) {
       const auto& [a, b] = piece.body_edges[k];
       edges.set(piece.first_edge + k,
                 {position + rotate(a, heading), position + rotate(b, heading)});
     }
   }
-  if (!levels_.empty()) load_per_area_ = 0;
-  for (Level& level : levels_) load_per_area_ += sort_into_cells(level);
-  for (std::size_t slot = 0; slot < sources.size(); ++slot) {
-    const Source& piece = sources[source[slot]];
-    centers.set(slot, placed_[source[slot]]);
+  return box;
+}
+
+void Layer::fill_slots() {
+  for (std::size_t slot = 0; slot < slot_count_; ++slot) {
+    if (slot + ahead < slot_count_) __builtin_prefetch(&placed_[source[slot + ahead]]);
+    const PlacedPiece& piece = placed_[source[slot]];
+    centers.set(slot, piece.center);
     radius[slot] = piece.radius;
-    owner[slot] = static_cast<std::int32_t>(piece.owner);
-    tags[slot] = static_cast<std::int32_t>(piece.tags);
+    owner[slot] = piece.owner;
+    tags[slot] = piece.tags;
   }
 }
 
@@ -152,20 +169,23 @@ double Layer::count_cells(Level& level, Box box, double spacing) {
   level.columns = columns;
   level.rows = rows;
   level.cell_starts.assign(columns.stored * rows.stored + count_offset, 0);
+  const std::span<std::uint32_t> cells = std::span(cell_of_).first(level.end).subspan(level.begin);
+  for (std::size_t k = 0; k < cells.size(); ++k) {
+    const Vec2 center = placed_[level.begin + k].center;
+    cells[k] = static_cast<std::uint32_t>((rows.of(center.y) & rows.mask) * columns.stored +
+                                          (columns.of(center.x) & columns.mask));
+  }
+  std::uint32_t* const counts = level.cell_starts.data() + count_offset;
   std::uint64_t pairs = 0;
-  for (std::size_t i = level.begin, end = level.end; i < end; ++i) {
-    const std::uint64_t cell = (rows.of(placed_[i].y) & rows.mask) * columns.stored +
-                               (columns.of(placed_[i].x) & columns.mask);
-    cell_of_[i] = static_cast<std::uint32_t>(cell);
-    pairs += level.cell_starts[cell + count_offset];
-    ++level.cell_starts[cell + count_offset];
+  for (const std::uint32_t cell : cells) {
+    pairs += counts[cell];
+    ++counts[cell];
   }
   return 1 + 2 * static_cast<double>(pairs) / count;
 }
 
-double Layer::sort_into_cells(Level& level) {
+double Layer::sort_into_cells(Level& level, Box box) {
   const std::uint32_t count = level.end - level.begin;
-  const Box box = bounding_box(std::span(placed_).subspan(level.begin, count));
   const Vec2 size = box.size();
   constexpr double least_spacing = 1e-6;  // m, for pieces of no size
   const double finest = std::max(level.largest, least_spacing);
@@ -186,6 +206,10 @@ double Layer::sort_into_cells(Level& level) {
   starts[0] = level.begin;
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   for (std::uint32_t i = level.begin, end = level.end; i < end; ++i) {
+    if (i + 2 * ahead < end) {
+      __builtin_prefetch(&starts[cell_of_[i + 2 * ahead] + 1]);
+      __builtin_prefetch(&source[starts[cell_of_[i + ahead] + 1]], 1);
+    }
     std::uint32_t& slot = starts[cell_of_[i] + 1];
     source[slot] = i;
     ++slot;

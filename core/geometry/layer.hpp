@@ -59,31 +59,6 @@ class Layer {
     float inside_radius;
   };
 
-  class Runs;
-
-  /// `outline` must outlive the layer. It takes the pieces that have, of the `tested` tags, just
-  /// the `wanted` ones.
-  void add(Index owner, Flags flags, const Outline& outline, std::uint32_t tested = 0,
-           std::uint32_t wanted = 0);
-  /// Moves every piece to its owner's pose, and sorts them.
-  void place(const Bodies& bodies);
-
-  bool has_compounds() const { return has_compounds_; }
-  /// About how many discs and edges lie within `range` of a typical piece.
-  double load(double range) const {
-    return std::min(load_per_area_ * pi * range * range, total_load_);
-  }
-
-  // By slot, which is a piece's place in the sorted order.
-  SplitPoints centers;
-  std::vector<float> radius;
-  std::vector<std::int32_t> owner, tags;
-  std::vector<std::uint32_t> source;
-  // By source, and by edge.
-  std::vector<Source> sources;
-  SplitEdges edges;
-
- private:
   /// Cells along x or y. If there are too many to store, they wrap round.
   struct Axis {
     double origin = 0, cells_per_metre = 0, last = 0;
@@ -104,83 +79,56 @@ class Layer {
     std::vector<std::uint32_t> cell_starts;
   };
 
+  /// `outline` must outlive the layer. It takes the pieces that have, of the `tested` tags, just
+  /// the `wanted` ones.
+  void add(Index owner, Flags flags, const Outline& outline, std::uint32_t tested = 0,
+           std::uint32_t wanted = 0);
+  /// Moves every piece to its owner's pose, and sorts them.
+  void place(const Bodies& bodies);
+
+  std::span<const Level> levels() const { return levels_; }
+  /// The slots that are in no grid, and so in every query.
+  std::pair<std::uint32_t, std::uint32_t> loose_slots() const { return {gridded_, slot_count_}; }
+  bool has_compounds() const { return has_compounds_; }
+  /// About how many discs and edges lie within `range` of a typical piece.
+  double load(double range) const {
+    return std::min(load_per_area_ * pi * range * range, total_load_);
+  }
+
+  // By slot, which is a piece's place in the sorted order.
+  SplitPoints centers;
+  std::vector<float> radius;
+  std::vector<std::int32_t> owner, tags;
+  std::vector<std::uint32_t> source;
+  // By source, and by edge.
+  std::vector<Source> sources;
+  SplitEdges edges;
+
+ private:
   void prepare();
   void add_levels();
+  /// Returns the box round their centres.
+  Box place_sources(const Bodies& bodies, std::size_t begin, std::size_t end);
   /// Returns the level's share of `load_per_area_`.
-  double sort_into_cells(Level& level);
+  double sort_into_cells(Level& level, Box box);
+  void fill_slots();
   double count_cells(Level& level, Box box, double spacing);
 
-  std::vector<Vec2> placed_;
+  /// All that a slot takes from its source, in half a cache line.
+  struct alignas(32) PlacedPiece {
+    Vec2 center;
+    float radius;
+    std::int32_t owner, tags;
+  };
+
+  std::vector<PlacedPiece> placed_;  // by source
   std::vector<std::uint32_t> cell_of_;
   std::vector<Level> levels_;  // from the last slots to the first
-  std::uint32_t gridded_ = 0;  // the slots from here on are in every query
+  std::uint32_t slot_count_ = 0;
+  std::uint32_t gridded_ = 0;
   std::size_t edge_total_ = 0;
   double load_per_area_ = 0, total_load_ = 0;
   bool has_compounds_ = false;
 };
-
-/// The runs of slots that may hold a piece within reach of a point.
-class Layer::Runs {
- public:
-  Runs(const Layer& layer, Vec2 point, double reach)
-      : point_(point),
-        reach_(reach),
-        pending_begin_(layer.gridded_),
-        pending_end_(static_cast<std::uint32_t>(layer.sources.size())) {
-    if (layer.gridded_ != 0) enter(layer.levels_.front());
-  }
-
-  /// Gives the next run, or returns false if none is left.
-  bool next(std::uint32_t& begin, std::uint32_t& end);
-
- private:
-  void enter(const Level& level);
-
-  Vec2 point_;
-  double reach_;
-  const Level* level_ = nullptr;
-  // A run to give before the next row: the slots outside the grids, or where a row wraps round.
-  std::uint32_t pending_begin_, pending_end_;
-  std::uint64_t row_ = 0, rows_left_ = 0, column_begin_ = 0, column_end_ = 0, wrapped_end_ = 0;
-};
-
-inline void Layer::Runs::enter(const Level& level) {
-  level_ = &level;
-  const double reach = reach_ + level_->largest;
-  const Axis &rows = level_->rows, &columns = level_->columns;
-  row_ = rows.of(point_.y - reach);
-  rows_left_ = std::min(rows.of(point_.y + reach) - row_ + 1, rows.stored);
-  const std::uint64_t first = columns.of(point_.x - reach);
-  column_begin_ = first & columns.mask;
-  const std::uint64_t end =
-      column_begin_ + std::min(columns.of(point_.x + reach) - first + 1, columns.stored);
-  column_end_ = std::min(end, columns.stored);
-  wrapped_end_ = end - column_end_;
-}
-
-inline bool Layer::Runs::next(std::uint32_t& begin, std::uint32_t& end) {
-  if (pending_begin_ < pending_end_) {
-    begin = pending_begin_;
-    end = pending_end_;
-    pending_begin_ = pending_end_;
-    return true;
-  }
-  if (rows_left_ == 0) {
-    if (level_ == nullptr || level_->begin == 0) [[likely]]
-      return false;
-    enter(*std::next(level_));
-  }
-  --rows_left_;
-  const std::uint32_t* const starts =
-      &level_->cell_starts[(row_ & level_->rows.mask) * level_->columns.stored];
-  ++row_;
-  begin = starts[column_begin_];
-  end = starts[column_end_];
-  if (wrapped_end_ != 0) {
-    pending_begin_ = starts[0];
-    pending_end_ = starts[wrapped_end_];
-  }
-  return true;
-}
 
 }  // namespace paddock::core

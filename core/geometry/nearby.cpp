@@ -34,48 +34,31 @@ std::uint32_t edges_within(const Layer& layer, const Layer::Source& piece, const
   return bits;
 }
 
-HWY_INLINE bool has_near(const Layer& layer, Vec2 point, double distance, Index self) {
-  const Origin origin(point);
-  const auto reach = static_cast<float>(distance * coarse_growth + coarse_margin);
-  const Slots slots(layer);
-  std::uint32_t begin = 0, end = 0;
-  for (Layer::Runs runs(layer, point, reach); runs.next(begin, end);) {
-    for (std::uint32_t i = begin; i < end; i += lanes) {
-      const Points center = origin.offsets(slots.centers, i);
-      const Floats limit = slots.outer_radii(i) + splat(reach);
-      const Mask near = hn::And(dot(center, center) <= limit * limit,
-                                slots.pass(i, end, flag::unobstructed, self));
-      if (!hn::AllFalse(df, near)) return true;
-    }
-  }
-  return false;
-}
-
 }  // namespace
 
 bool find_near(const Layer& layer, const NearQuery& query, PieceVisitor visit) {
   const Origin origin(query.point);
   const auto reach = static_cast<float>(query.reach * rounding_growth + rounding_margin);
   const Slots slots(layer);
-  std::uint32_t begin = 0, end = 0;
-  for (Layer::Runs runs(layer, query.point, reach); runs.next(begin, end);) {
-    for (std::uint32_t i = begin; i < end; i += lanes) {
+  bool goes_on = true;
+  for_runs(layer, query.point, reach, [&](std::uint32_t begin, std::uint32_t end) PADDOCK_INLINED {
+    for (std::uint32_t i = begin; i < end && goes_on; i += lanes) {
       const Points center = origin.offsets(slots.centers, i);
       const Floats limit = slots.outer_radii(i) + splat(reach);
       const Mask near = hn::And(dot(center, center) <= limit * limit,
                                 slots.pass(i, end, query.filter.skip, query.filter.ignore));
-      for (std::uint32_t bits = bits_of(near); bits != 0; bits &= bits - 1) {
+      for (std::uint32_t bits = bits_of(near); bits != 0 && goes_on; bits &= bits - 1) {
         const std::uint32_t slot = i + static_cast<std::uint32_t>(std::countr_zero(bits));
         const Layer::Source& piece = layer.sources[layer.source[slot]];
         if ((piece.tags & query.wanted) == 0) continue;
         const bool wall = (piece.tags & query.wanted & tag::wall) != 0;
         const std::uint32_t edges = wall ? edges_within(layer, piece, origin, reach) : 0;
         if (wall && edges == 0) continue;
-        if (!visit(piece, edges)) return false;
+        goes_on = visit(piece, edges);
       }
     }
-  }
-  return true;
+  });
+  return goes_on;
 }
 
 std::size_t gather_near(const Layer& layer, const NearQuery& query, std::span<Index> found,
@@ -84,8 +67,7 @@ std::size_t gather_near(const Layer& layer, const NearQuery& query, std::span<In
   const auto reach = static_cast<float>(query.reach * rounding_growth + rounding_margin);
   const std::size_t room = std::min(found.size(), squares.size());
   const Slots slots(layer);
-  std::uint32_t begin = 0, end = 0;
-  for (Layer::Runs runs(layer, query.point, reach); runs.next(begin, end);) {
+  for_runs(layer, query.point, reach, [&](std::uint32_t begin, std::uint32_t end) PADDOCK_INLINED {
     for (std::uint32_t i = begin; i < end; i += lanes) {
       const Points center = origin.offsets(slots.centers, i);
       const Floats square = dot(center, center);
@@ -102,25 +84,7 @@ std::size_t gather_near(const Layer& layer, const NearQuery& query, std::span<In
       }
       count += pack.count;
     }
-  }
-  return count;
-}
-
-std::size_t find_crowded(const Layer& moving, const Layer& fixed, std::size_t first_slot,
-                         double travel, std::span<Index> found) {
-  std::size_t count = 0;
-  for (std::size_t slot = first_slot; slot < first_slot + found.size(); ++slot) {
-    const auto tags = static_cast<std::uint32_t>(moving.tags[slot]);
-    if ((tags & tag::whole) == 0 || (tags & flag::unobstructed) != 0) continue;
-    const Vec2 center = moving.centers.get(slot);
-    const double radius = std::abs(moving.radius[slot]);
-    const auto self = static_cast<Index>(moving.owner[slot]);
-    if (has_near(moving, center, radius + 2 * travel, self) ||
-        has_near(fixed, center, radius + travel, self)) {
-      found[count] = self;
-      ++count;
-    }
-  }
+  });
   return count;
 }
 
@@ -132,12 +96,6 @@ namespace paddock::core {
 
 HWY_EXPORT(find_near);
 HWY_EXPORT(gather_near);
-HWY_EXPORT(find_crowded);
-
-std::size_t find_crowded(const Layer& moving, const Layer& fixed, std::size_t first_slot,
-                         double travel, std::span<Index> found) {
-  return HWY_DYNAMIC_DISPATCH(find_crowded)(moving, fixed, first_slot, travel, found);
-}
 
 std::size_t gather_near(const Layer& layer, const NearQuery& query, std::span<Index> found,
                         std::span<float> squares, std::size_t count) {

@@ -24,10 +24,4 @@ bool find_near(const Layer& layer, const NearQuery& query, PieceVisitor visit);
 std::size_t gather_near(const Layer& layer, const NearQuery& query, std::span<Index> found,
                         std::span<float> squares, std::size_t count);
 
-/// Of the bodies in some slots of `moving`, writes those that may have another within `2 * travel`,
-/// or a piece of `fixed` within `travel`, and returns their count. It reads only the layers, in
-/// their order, and so stays in the cache.
-std::size_t find_crowded(const Layer& moving, const Layer& fixed, std::size_t first_slot,
-                         double travel, std::span<Index> found);
-
 }  // namespace paddock::core

@@ -12,6 +12,9 @@
 
 #include "geometry/layer.hpp"
 
+// For a lambda that is the body of a hot loop.
+#define PADDOCK_INLINED HWY_ATTR __attribute__((always_inline))
+
 HWY_BEFORE_NAMESPACE();
 namespace paddock::core::HWY_NAMESPACE {
 
@@ -125,7 +128,32 @@ struct Origin {
   }
 };
 
-/// A layer's arrays by slot, for the same reason.
+/// Calls `visit(begin, end)` for the runs of slots that may hold a piece within reach of a point.
+/// Some may be empty.
+template <class Visit>
+HWY_INLINE void for_runs(const Layer& layer, Vec2 point, double reach, const Visit& visit) {
+  if (const auto [begin, end] = layer.loose_slots(); begin != end) visit(begin, end);
+  for (const Layer::Level& level : layer.levels()) {
+    const Layer::Axis &rows = level.rows, &columns = level.columns;
+    const double far = reach + level.largest;
+    const std::uint64_t first_row = rows.of(point.y - far),
+                        first_column = columns.of(point.x - far);
+    const std::uint64_t end_row = std::min(rows.of(point.y + far) + 1, first_row + rows.stored);
+    const std::uint64_t stored = columns.stored, row_mask = rows.mask;
+    const std::uint64_t begin = first_column & columns.mask;
+    const std::uint64_t end =
+        begin + std::min(columns.of(point.x + far) - first_column + 1, stored);
+    const std::uint32_t* const cells = level.cell_starts.data();
+    for (std::uint64_t row = first_row; row < end_row; ++row) {
+      const std::uint32_t* const starts = cells + (row & row_mask) * stored;
+      visit(starts[begin], starts[std::min(end, stored)]);
+      if (end > stored) [[unlikely]]
+        visit(starts[0], starts[end - stored]);
+    }
+  }
+}
+
+/// A layer's arrays by slot, as copies of their pointers.
 struct Slots {
   PointArrays centers;
   const float* radius;

@@ -202,8 +202,7 @@ class Scanner {
     const float inner = inner_;
     const Ints numbers = hn::ShiftLeft<slot_shift>(lane_numbers()) + splat_int(s | layer_bit);
     std::size_t count = pieces_;
-    std::uint32_t begin = 0, end = 0;
-    for (Layer::Runs runs(layer, query_.from[first_ + s].position, reach); runs.next(begin, end);) {
+    const auto gather_run = [&](std::uint32_t begin, std::uint32_t end) PADDOCK_INLINED {
       for (std::uint32_t i = begin; i < end; i += lanes) {
         const Points center = sensor.origin.offsets(slots.centers, i);
         const Floats radius = hn::LoadU(df, slots.radius + i), square = rough_square(center);
@@ -225,7 +224,8 @@ class Scanner {
           cast_pieces();
         }
       }
-    }
+    };
+    for_runs(layer, query_.from[first_ + s].position, reach, gather_run);
     pieces_ = static_cast<std::uint32_t>(count);
   }
 
