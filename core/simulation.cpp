@@ -88,6 +88,28 @@ void LoadedWorld::copy(const LoadedWorld& original) {
   live_.files.add_inputs(source.files.inputs());
   live_.queue.restart(source.model, source.state.episode);
   live_.adopt(source.model, source.state, source.scene->static_scene());
+  copy_plugins(original);
+}
+
+bool LoadedWorld::can_become(const LoadedWorld& original) const {
+  const LiveWorld& source = original.live_;
+  return is_running() && !live_.is_half_changed && live_.model == source.model &&
+         live_.loaded_model == source.loaded_model &&
+         live_.scene->static_scene() == source.scene->static_scene() &&
+         std::ranges::equal(live_.batches.on_demand(), source.batches.on_demand());
+}
+
+void LoadedWorld::become(const LoadedWorld& original) {
+  original.live_.check_whole();
+  live_.is_half_changed = true;
+  live_.state = original.live_.state;  // the arrays are as long, so they stay where they are
+  live_.scene->update();
+  copy_plugins(original);
+  live_.is_half_changed = false;
+}
+
+void LoadedWorld::copy_plugins(const LoadedWorld& original) {
+  const LiveWorld& source = original.live_;
   BatchSet::call(live_.batches.all, &Descriptor::reset, *this, "reset");
   for (const PluginSpecPtr& spec : source.model->specs) {
     if (Batch* const batch = live_.batches[spec]) batch->copy_state(*source.batches[spec]);
@@ -108,19 +130,33 @@ void LoadedWorld::copy(const LoadedWorld& original) {
   phase_ = Phase::running;
 }
 
+void LoadedWorld::check_running() const {
+  if (phase_ == Phase::shut_down) throw Error("error: the world has been shut down");
+  live_.check_whole();
+}
+
+void LoadedWorld::finish_step() {
+  live_.is_half_changed = true;  // a film that lacks a frame must not pass for whole
+  display_.show_change();
+  live_.files.note_step();
+  live_.is_half_changed = false;
+}
+
 void LoadedWorld::step(std::uint64_t count, std::span<double> seconds, Faults& faults) noexcept {
   detail::guard(faults, [&] {
-    if (phase_ == Phase::shut_down) throw Error("error: the world has been shut down");
-    live_.check_whole();
+    check_running();
     for (; count > 0; --count) {
       if (seconds.empty()) stepper_.step();
       else stepper_.step_timed(seconds);
-      live_.is_half_changed = true;  // a film that lacks a frame must not pass for whole
-      display_.show_change();
-      live_.files.note_step();
-      live_.is_half_changed = false;
+      finish_step();
     }
   });
+}
+
+void LoadedWorld::take_step(const Takeover& takeover) {
+  check_running();
+  stepper_.step(takeover);
+  finish_step();
 }
 
 void LoadedWorld::refresh(bool with_readings, Faults& faults) noexcept {
@@ -145,6 +181,7 @@ void LoadedWorld::restart(const ResetOptions& options) {
   live_.is_half_changed = true;
   live_.queue.restart(model, episode);
   live_.events.clear();
+  live_.has_begun_early = false;
   if (is_as_loaded) {
     live_.state.start(*model);
     if (live_.scene->static_scene() == loaded_static_scene_) live_.scene->update();
@@ -212,13 +249,15 @@ void LoadedWorld::shutdown(Faults& faults) noexcept {
   });
 }
 
+std::unique_ptr<LoadedWorld> LoadedWorld::clone_with(int threads) const {
+  live_.check_whole();
+  std::unique_ptr<LoadedWorld> world(new LoadedWorld(live_.loaded_model, threads, false, {}));
+  world->copy(*this);
+  return world;
+}
+
 Simulation* LoadedWorld::clone(Faults& faults) const noexcept {
-  return detail::guard(faults, [&] {
-    live_.check_whole();
-    std::unique_ptr<LoadedWorld> world(new LoadedWorld(live_.loaded_model, threads(), false, {}));
-    world->copy(*this);
-    return world.release();
-  });
+  return detail::guard(faults, [&] { return clone_with(threads()).release(); });
 }
 
 Simulation* LoadedWorld::with_seed(std::uint64_t seed, Faults& faults) const noexcept {

@@ -9,6 +9,9 @@
 
 namespace paddock::core {
 
+/// Every world offers it. It is in worlds/, which builds on this file.
+BatchMaker& batch_maker();
+
 class LoadedWorld final : public Simulation, private service::Stepping, private service::Factory {
  public:
   /// Builds the plugins and reads the sensors.
@@ -18,6 +21,17 @@ class LoadedWorld final : public Simulation, private service::Stepping, private 
   /// What each object has in the channels of all plugins, by id.
   std::vector<std::size_t> channel_bytes() const;
 
+  // For a batch of worlds.
+  LiveWorld& live() { return live_; }
+  bool is_running() const { return phase_ == Phase::running; }
+  void take_step(const Takeover& takeover);
+  void restart(const ResetOptions& options);
+  std::unique_ptr<LoadedWorld> clone_with(int threads) const;
+  /// Whether the two have the same objects and plugins, as `become` needs.
+  bool can_become(const LoadedWorld& original) const;
+  /// Makes this a clone of `original`, with the plugins that it has.
+  void become(const LoadedWorld& original);
+
  private:
   enum class Phase : std::uint8_t { starting, running, shut_down };
 
@@ -26,7 +40,9 @@ class LoadedWorld final : public Simulation, private service::Stepping, private 
 
   void load(const LoadOptions& options);
   void copy(const LoadedWorld& original);
-  void restart(const ResetOptions& options);
+  void copy_plugins(const LoadedWorld& original);
+  void check_running() const;
+  void finish_step();
 
   void step(std::uint64_t count, std::span<double> seconds, Faults& faults) noexcept override;
   void refresh(bool with_readings, Faults& faults) noexcept override;
@@ -56,7 +72,7 @@ class LoadedWorld final : public Simulation, private service::Stepping, private 
   RouteService routes_{live_};
   EventService events_{live_};
   ThreadService threads_{live_.threads};
-  ServiceDirectory directory_{live_};
+  ServiceDirectory directory_{live_, batch_maker()};
 
   // The program's own, which are no part of the state.
   std::list<Fan> fans_;

@@ -83,6 +83,7 @@ void Edits::apply_waiting() {
         moved_fixed = moved_fixed || i >= state.moving();
         break;
       case Request::Kind::set_last_command:
+        state.fixed_were_edited = state.fixed_were_edited || i >= state.moving();
         put_column(state(CommandField::last_command, state.all()), i,
                    values.first(std::min(values.size(), live_.bodies.last_command.count)));
         moved_any = true;
@@ -197,7 +198,7 @@ void Edits::apply_early() {
   if (!live_.queue.any_waiting()) return;
   live_.is_half_changed = true;
   begin_step();
-  has_begun_early_ = true;
+  live_.has_begun_early = true;
   requests_.for_each([&](const Request& request) {
     if (driven_by(request) != nobody) live_.queue.post(request);
   });
@@ -205,7 +206,7 @@ void Edits::apply_early() {
 }
 
 void Edits::copy_waiting(const Edits& original) {
-  has_begun_early_ = original.has_begun_early_;
+  live_.has_begun_early = original.live_.has_begun_early;
   live_.queue.restart(live_.model,
                       live_.state.episode);  // the original has had what `reset` hooks post
   original.live_.queue.waiting().for_each(

@@ -14,8 +14,8 @@ class Edits final : public service::Edits {
 
   /// Begins a step: drops the last one's events, and carries out all requests but the commands.
   void begin_step() {
-    if (!has_begun_early_) live_.events.clear();
-    has_begun_early_ = false;
+    if (!live_.has_begun_early) live_.events.clear();
+    live_.has_begun_early = false;
     live_.key_random_streams(live_.state.clock.step + 1);
     requests_.clear();
     if (live_.queue.any_waiting()) apply_waiting();
@@ -46,8 +46,7 @@ class Edits final : public service::Edits {
 
   LiveWorld& live_;
   Mover& mover_;
-  RequestList requests_;          // those of this step
-  bool has_begun_early_ = false;  // the events are already the next step's
+  RequestList requests_;  // those of this step
 };
 
 }  // namespace paddock::core

@@ -72,6 +72,7 @@ class LiveWorld {
   BatchSet batches;
   /// Set while a change is under way, so that it stays set if the change throws.
   bool is_half_changed = false;
+  bool has_begun_early = false;  // the events are already the next step's
 
  private:
   bool keeps_static_scene(const Model& next, State& next_state);

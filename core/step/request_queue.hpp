@@ -62,6 +62,12 @@ class RequestQueue {
   /// Empties the queue, for a world that now has this model.
   void restart(std::shared_ptr<const Model> model, std::uint64_t episode);
 
+  /// For an empty queue, which no other thread is using.
+  void set_episode(std::uint64_t episode) {
+    episode_ = episode;
+    if (blank_) blank_.reset();
+  }
+
   void know_targets(TargetChannels targets);
 
   /// Writes the request's warnings to standard error, each only once in the world's life.

@@ -29,6 +29,7 @@ void State::start(const Model& model) {
   collisions.clear();
   overrides.clear();
   removed = {};
+  fixed_were_edited = false;
   fixed_flags_are_stale = true;
   clock = {.dt = model.settings->step_time, .seed = model.origin->seed};
   for (Index i = 0; i < size(); ++i) start(i, model.objects[i]);
@@ -120,7 +121,9 @@ void State::assign_goals(Index i, std::span<const Pose> goals) {
   set_goals(i, goals);
   flags[i] &= static_cast<Flags>(~flag::arrived);
   if (!is_detour) flags[i] &= static_cast<Flags>(~trip_end_flags);
-  if (i >= moving_) fixed_flags_are_stale = true;
+  if (i < moving_) return;
+  fixed_flags_are_stale = true;
+  fixed_were_edited = true;
 }
 
 void State::set_goal(Index i, Pose goal) {

@@ -119,6 +119,8 @@ class State {
   RobotCounts removed;
   /// The flags of objects that never move are left alone in a step, unless this is set.
   bool fixed_flags_are_stale = true;
+  /// Whether what never moves may have other goals or commands than the model gives it.
+  bool fixed_were_edited = false;
 
  private:
   static constexpr auto fixed_fields = static_cast<std::size_t>(Field::count);

@@ -9,7 +9,7 @@
 namespace paddock::core {
 
 template <class EndPhase>
-void Stepper::advance(const EndPhase& end_phase) {
+void Stepper::advance(const Takeover& takeover, const EndPhase& end_phase) {
   live_.is_half_changed = true;
   edits_.begin_step();
   BatchSet::call(live_.batches.with_pre_step, &Descriptor::pre_step, live_.view, "pre_step");
@@ -17,7 +17,7 @@ void Stepper::advance(const EndPhase& end_phase) {
 
   const bool moves_objects = live_.model->settings->moves_objects;
   live_.is_half_changed = false;  // nothing has moved if a behavior fails
-  if (moves_objects) decide();
+  if (moves_objects) decide(takeover);
   live_.is_half_changed = true;
   end_phase();
 
@@ -38,14 +38,14 @@ void Stepper::advance(const EndPhase& end_phase) {
   end_phase();
 }
 
-void Stepper::step() {
-  advance([] {});
+void Stepper::step(const Takeover& takeover) {
+  advance(takeover, [] {});
 }
 
 void Stepper::step_timed(std::span<double> seconds) {
   auto phase = seconds.begin();
   auto began = std::chrono::steady_clock::now();
-  advance([&] {
+  advance({}, [&] {
     const auto now = std::chrono::steady_clock::now();
     *phase += std::chrono::duration<double>(now - began).count();
     ++phase;
@@ -53,13 +53,14 @@ void Stepper::step_timed(std::span<double> seconds) {
   });
 }
 
-void Stepper::decide() {
+void Stepper::decide(const Takeover& takeover) {
   const BatchSet& batches = live_.batches;
   if (!live_.looping.empty()) renew_laps(live_.state, *live_.model, live_.looping);
   if (!batches.with_assign_goals.empty()) assign_goals();
   clear_commands();
-  run_behaviors();
+  run_behaviors(takeover);
   edits_.apply_commands();
+  take_over(takeover);
   if (!batches.with_update.empty())
     run_controllers(live_, batches.with_update, &Descriptor::update, "update", 0,
                     live_.state.clock.dt);
@@ -90,11 +91,24 @@ void Stepper::clear_commands() {
   }
 }
 
-void Stepper::run_behaviors() {
+void Stepper::take_over(const Takeover& takeover) {
+  for (std::size_t row = 0; row < takeover.objects.size(); ++row) {
+    const Index i = live_.model->index_of(takeover.objects[row]);
+    if (i == nobody) continue;
+    const std::size_t size =
+        std::min(live_.model->objects[i].blueprint->command_size, takeover.commands.length);
+    put_column(live_.state(CommandField::command, live_.state.all()), i,
+               takeover.commands[row].first(size));
+  }
+}
+
+void Stepper::run_behaviors(const Takeover& takeover) {
   State& state = live_.state;
   // If a member were left out, GCC would first clear all of `Agents`, in 2% of a small step.
   const std::span<const std::span<const Pose>> no_paths;
   for (Batch* batch : live_.batches.behaviors) {
+    if (takeover.revision == live_.revision && std::ranges::count(takeover.overruled, batch) > 0)
+      continue;
     const Instance& model = batch->kinematics()->plugin();
     live_.for_chunks(*batch, [&](const Chunk& chunk, Range range) {
       const auto of = [&](auto field) { return state(field, range); };

@@ -124,6 +124,7 @@ void ThreadService::run(std::size_t count, std::size_t grain,
 void* ServiceDirectory::find(std::string_view name) const noexcept {
   if (name == Outputs::service_name) return static_cast<Outputs*>(&live_.files);
   if (name == ObjectChannels::service_name) return static_cast<ObjectChannels*>(&object_channels_);
+  if (name == BatchMaker::service_name) return &batch_maker_;
   if (name == Approaches::service_name && live_.scene)
     return static_cast<Approaches*>(&*live_.scene);
   const auto& offered = live_.batches.context.services;

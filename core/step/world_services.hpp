@@ -2,6 +2,7 @@
 #pragma once
 
 #include "paddock/object_channels.hpp"
+#include "paddock/world_batch.hpp"
 #include "step/live_world.hpp"
 
 namespace paddock::core {
@@ -107,12 +108,14 @@ class ThreadService final : public service::Threads {
 
 class ServiceDirectory final : public service::Directory {
  public:
-  explicit ServiceDirectory(LiveWorld& live) : live_(live) {}
+  ServiceDirectory(LiveWorld& live, BatchMaker& batch_maker)
+      : live_(live), batch_maker_(batch_maker) {}
 
   void* find(std::string_view name) const noexcept override;
 
  private:
   LiveWorld& live_;
+  BatchMaker& batch_maker_;
   mutable ObjectChannelService object_channels_{live_};
 };
 

@@ -91,6 +91,7 @@ void Storage::read_state(std::string_view bytes) {
   read_plugins(plugins, file.version(), *live_.model, live_.batches);
   read_externals(externals, *live_.model, live_.batches);
   live_.state.fixed_flags_are_stale = fixed_flags_were_stale;
+  live_.state.fixed_were_edited = true;
   live_.queue.restart(live_.model,
                       live_.state.episode);  // the saved run has had what `reset` hooks post
   post_requests(requests, live_.queue);

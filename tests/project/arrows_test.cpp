@@ -55,12 +55,12 @@ std::vector<std::string> includes_of(const fs::path& file) {
 }
 
 TEST_CASE("each folder of the core uses only those before it") {
-  const std::vector<std::string> order{"base",  "config", "registry", "geometry",
-                                       "model", "step",   "storage",  "frame"};
-  // The files that put the folders together come last.
+  // The files that put a world together lie in no folder.
+  const std::vector<std::string> order{"base", "config",  "registry", "geometry", "model",
+                                       "step", "storage", "frame",    "",         "worlds"};
   const auto place_of = [&](const fs::path& path) {
-    if (!path.has_parent_path()) return order.end();
-    const auto found = std::ranges::find(order, path.begin()->string());
+    const auto found =
+        std::ranges::find(order, path.has_parent_path() ? path.begin()->string() : "");
     REQUIRE(found != order.end());
     return found;
   };

@@ -1,0 +1,157 @@
+// Opt-in: many worlds that step together, with commands in and readings out as arrays.
+//
+//   const auto batch = WorldBatch::make({.layouts = {&world, 1}, .count = 4096, .agents = robots,
+//                                        .channels = std::array<std::string_view, 1>{"ranges"}});
+//   batch->step({.commands = commands});
+//   const Table<const float> ranges = batch->channel<float>("ranges");
+//
+// Each world goes on exactly as it would alone, with any plugins and on any number of threads.
+#pragma once
+
+#include "paddock/simulation.hpp"
+
+namespace paddock {
+
+struct BatchOptions {
+  std::size_t size = sizeof(BatchOptions);  ///< Lets later versions add fields.
+  /// World k begins as a copy of layout k % layouts.size(). They need not outlive the batch.
+  std::span<const Simulation* const> layouts;
+  std::size_t count = 1;
+  std::span<const ObjectId> agents;            ///< Those that take commands, and have rows.
+  std::span<const std::string_view> channels;  ///< Of the agents' plugins, to have as arrays.
+  int threads = 1;                             ///< 0 for one on each core.
+};
+
+/// Each array has a row for each agent, world after world. It stays where it is, and is written in
+/// place. States and commands are as wide as the widest agent's, and end in zeros for the others.
+struct BatchArrays {
+  std::size_t worlds = 0, agents = 0;
+  Table<const double> states, goals, last_commands;
+  Table<const double> velocities;  ///< In the world frame.
+  std::span<const Flags> flags;
+  std::span<const std::uint64_t> steps;  ///< For each world, since its last reset.
+  std::span<const ChannelData* const> channels;
+};
+
+/// A byte for each world, which is not 0 if the world takes part. Empty for all of them.
+using WorldMask = std::span<const std::uint8_t>;
+
+/// One thread at a time may drive it. If a world fails, the others go on, and then the call throws
+/// for the first that failed. That world needs a reset.
+class WorldBatch {
+ public:
+  /// Gets a world on the thread that works on it, while it is in the cache. It must not keep it.
+  using Editor = FunctionRef<void(std::size_t number, Simulation& world)>;
+  /// The same once a world's rows are written. The world is null if it has failed.
+  using Observer = FunctionRef<void(std::size_t number, const World* world)>;
+
+  struct Step {
+    /// Laid out as `last_commands` is. Without any, the agents' behaviors decide.
+    std::span<const double> commands;
+    WorldMask mask;
+    Editor prepare;  ///< May post requests for the step, such as a controller's targets.
+  };
+
+  struct Reset {
+    WorldMask mask;
+    /// Both have an entry for each world, or none. By default, a world goes on to its next episode
+    /// in the same layout.
+    std::span<const std::uint64_t> episodes;
+    std::span<const std::uint32_t> layouts;
+    Editor
+        prepare;  ///< May post requests, such as a start and a goal, which are carried out at once.
+  };
+
+  static std::unique_ptr<WorldBatch> make(const BatchOptions& options);
+  virtual ~WorldBatch() = default;
+
+  virtual const BatchArrays& arrays() const noexcept = 0;
+  /// One of `BatchOptions::channels`. It throws if there is none of this name and type.
+  template <class T>
+  Table<const T> channel(std::string_view name) const {
+    for (const ChannelData* data : arrays().channels) {
+      if (data->name == name && data->scalar == scalar_of<T>())
+        return {static_cast<const T*>(data->data), data->rows, data->width, data->width};
+    }
+    throw Error("the batch has no channel '" + std::string(name) + "' of this type");
+  }
+
+  void step(const Step& which, Observer observe = {}) {
+    run({.kind = Job::Kind::step, .mask = which.mask, .commands = which.commands}, which.prepare,
+        observe);
+  }
+  /// Returns some worlds to their layouts as those were loaded.
+  void reset(const Reset& which, Observer observe = {}) {
+    run({.kind = Job::Kind::reset,
+         .mask = which.mask,
+         .episodes = which.episodes,
+         .layouts = which.layouts},
+        which.prepare, observe);
+  }
+  /// Lets `editor` do anything to some worlds. What it posts is carried out at once, and the
+  /// sensors then read again.
+  void edit(WorldMask mask, Editor editor, Observer observe = {}) {
+    run({.kind = Job::Kind::edit, .mask = mask}, editor, observe);
+  }
+  /// Makes some worlds copies of another, noise included, without building their plugins again.
+  /// The observer hears only of failures.
+  void copy_from(std::size_t source, WorldMask mask = {}, Observer observe = {}) {
+    run({.kind = Job::Kind::copy, .mask = mask, .source = source}, {}, observe);
+  }
+  /// A world of one's own, which goes on as this one would.
+  std::unique_ptr<Simulation> clone(std::size_t number) {
+    std::unique_ptr<Simulation> copy;
+    run({.kind = Job::Kind::look, .source = number},
+        [&](std::size_t, Simulation& world) { copy = world.clone(); }, {});
+    return copy;
+  }
+
+ protected:
+  struct Job {
+    enum class Kind : std::uint8_t { step, reset, edit, copy, look };
+
+    Kind kind;
+    WorldMask mask;
+    std::span<const double> commands;
+    std::span<const std::uint64_t> episodes;
+    std::span<const std::uint32_t> layouts;
+    std::size_t source = 0;
+    FunctionRef<void(std::size_t, Simulation&, Faults&)> edit;
+    FunctionRef<void(std::size_t, const World*, Faults&)> observe;
+  };
+
+  virtual void try_run(const Job& job, Faults& faults) noexcept = 0;
+
+ private:
+  void run(Job job, Editor editor, Observer observer) {
+    const auto edit = [&](std::size_t k, Simulation& world, Faults& faults) {
+      detail::guard(faults, [&] { editor(k, world); });
+    };
+    const auto observe = [&](std::size_t k, const World* world, Faults& faults) {
+      detail::guard(faults, [&] { observer(k, world); });
+    };
+    if (editor) job.edit = edit;
+    if (observer) job.observe = observe;
+    detail::checked([&](Faults& faults) { try_run(job, faults); });
+  }
+};
+
+/// The engine's service behind `WorldBatch::make`.
+class BatchMaker {
+ public:
+  static constexpr std::string_view service_name = "paddock.batch_maker";
+
+  virtual WorldBatch* make(const BatchOptions& options, Faults& faults) const noexcept = 0;
+
+ protected:
+  ~BatchMaker() = default;
+};
+
+inline std::unique_ptr<WorldBatch> WorldBatch::make(const BatchOptions& options) {
+  if (options.layouts.empty()) throw Error("a batch needs a layout");
+  const BatchMaker& maker = *options.layouts[0]->service<BatchMaker>();
+  return std::unique_ptr<WorldBatch>(
+      detail::checked([&](Faults& faults) { return maker.make(options, faults); }));
+}
+
+}  // namespace paddock
