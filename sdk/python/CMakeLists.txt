@@ -12,7 +12,7 @@ find_package(Boost 1.74 CONFIG REQUIRED)
 nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP
   src/drawing.cpp src/hooks.cpp src/module.cpp src/multibody.cpp src/navigation_batch.cpp
   src/objects.cpp src/picture_contents.cpp src/placement.cpp src/planning.cpp src/regions.cpp
-  src/view.cpp src/world.cpp)
+  src/view.cpp src/world.cpp src/world_batch.cpp)
 merge_sources(_core)
 target_link_libraries(_core PRIVATE paddock::core Boost::headers)
 target_compile_options(nanobind-static PRIVATE -w)

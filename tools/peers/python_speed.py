@@ -11,8 +11,10 @@ import numpy as np
 
 import paddock
 from paddock import irsim, rl
+from paddock.values import Floats
 
 KIT = Path(__file__).resolve().parents[3] / "shared" / "bench"
+WORLDS, EPISODE_STEPS = 4096, 100
 
 
 def microseconds(work: Callable[[], int]) -> float:
@@ -25,15 +27,34 @@ def microseconds(work: Callable[[], int]) -> float:
     return min(times)
 
 
+def random_actions() -> Floats:
+    return np.random.default_rng(0).uniform([0, -1], 1, (EPISODE_STEPS, WORLDS, 2))
+
+
+def world_batch(solo: str, threads: int) -> float:
+    batch = paddock.WorldBatch(paddock.load(solo), WORLDS, channels=["ranges"], threads=threads)
+    commands = random_actions()
+    # Each step resets a hundredth of the worlds.
+    masks = np.arange(WORLDS) % EPISODE_STEPS == np.arange(EPISODE_STEPS)[:, None]
+
+    def work() -> int:
+        for command, mask in zip(commands, masks, strict=True):
+            batch.step(command)
+            batch.reset(mask)
+        return EPISODE_STEPS * WORLDS
+
+    return microseconds(work)
+
+
 def vector_env(solo: str, threads: int) -> float:
-    env = rl.VectorEnv(solo, 1024, threads=threads, max_steps=100)
+    env = rl.VectorEnv(solo, WORLDS, threads=threads, max_steps=EPISODE_STEPS)
     env.reset(seed=0)
-    actions = np.random.default_rng(0).uniform([0, -1], 1, (200, 1024, 2))
+    actions = random_actions()
 
     def work() -> int:
         for action in actions:
             env.step(action)
-        return actions.shape[0] * actions.shape[1]
+        return EPISODE_STEPS * WORLDS
 
     return microseconds(work)
 
@@ -54,7 +75,7 @@ def script(solo: str) -> float:
 def main() -> None:
     sim = Path(paddock.__file__).parent / "bin" / "sim"
     table = subprocess.check_output([KIT / "compare", sim, "solo"], text=True)
-    peer = 1000 * float(table.splitlines()[1].split()[1])
+    peer, engine = (1000 * float(ms) for ms in table.splitlines()[1].split()[1:3])
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(
             [sys.executable, KIT / "make_worlds", folder], check=True, capture_output=True
@@ -62,11 +83,14 @@ def main() -> None:
         solo = f"{folder}/solo.yaml"
         for name, own in (
             ("Embree peer", peer),
+            ("The engine, one world", engine),
+            ("WorldBatch, 1 thread", world_batch(solo, 1)),
+            ("WorldBatch, 2 threads", world_batch(solo, 2)),
             ("VectorEnv, 1 thread", vector_env(solo, 1)),
             ("VectorEnv, 2 threads", vector_env(solo, 2)),
             ("step and get_lidar_scan", script(solo)),
         ):
-            print(f"{name:<26}{own:6.2f} us{own / peer:6.2f} times the peer's")
+            print(f"{name:<26}{own:6.2f} us{peer / own:6.2f} times as fast as the peer")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ could be. `paddock.planning` has what a planner in Python is given.
 import numpy as _  # noqa: F401
 
 from . import _matplotlib_renderer  # noqa: F401 (registers itself)
+from ._batch import WorldBatch
 from ._core import Error
 from ._fallback import BehaviorCall
 from ._history import History
@@ -46,6 +47,7 @@ __all__ = [
     "Part",
     "Plan",
     "World",
+    "WorldBatch",
     "WorldView",
     "WorldWarning",
     "add_plugin_path",

@@ -141,20 +141,42 @@ class Query:
     def is_free(self, poses: _Floats, /) -> _Bools: ...
     def is_clear(self, starts: _Floats, ends: _Floats, /) -> _Bools: ...
 
-class NavigationBatch:
+_Mask = NDArray[np.uint8] | None
+_Posts = Sequence[tuple[Request, str, _Floats]]
+
+class WorldBatch:
     def __init__(
         self,
         layouts: Sequence[World],
-        pool: World,
         count: int,
         agents: Sequence[int],
+        channels: Sequence[str],
+        threads: int,
+        /,
+    ) -> None: ...
+    def views(self) -> tuple[dict[str, NDArray[Any]], dict[str, NDArray[Any]]]: ...
+    def step(self, commands: _Floats | None, mask: _Mask, posts: _Posts) -> None: ...
+    def reset(
+        self,
+        mask: _Mask,
+        episodes: NDArray[np.uint64] | None,
+        layouts: NDArray[np.uint32] | None,
+        posts: _Posts,
+    ) -> None: ...
+    def copy_from(self, source: int, mask: _Mask) -> None: ...
+    def clone(self, index: int, /) -> World: ...
+
+class NavigationBatch:
+    def __init__(
+        self,
+        batch: WorldBatch,
+        layouts: int,
         random_starts: tuple[float, float, float, Sequence[int]] | None,
         observes_heading: bool,
+        beams: int,
         low: Sequence[float],
         high: Sequence[float],
     ) -> None: ...
     def advance(
         self, chosen: _Ids, commands: _Floats, episodes: NDArray[np.uint64], /
     ) -> tuple[NDArray[np.float32], _Floats, _Floats, _Floats, _Bools, _Bools]: ...
-    def copy_from(self, source: int, /) -> None: ...
-    def clone(self, index: int, /) -> World: ...

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from ._batch import WorldBatch
 from ._core import Error
 from ._records import Flag
-from ._world import World, load
+from ._world import World
 from .values import Bools, Floats, Key, as_floats
 
 __all__ = ["AgentArrays", "NavigationBatch", "RandomStarts"]
@@ -45,6 +46,7 @@ class NavigationBatch:
     An observation has the first lidar's `beams` ranges; the goal's distance, and the cosine and
     sine of its bearing; and the last command. If it `observes_heading`, the cosine and sine of the
     turn to the goal's heading follow. It lies between `low` and `high`.
+    `worlds` is the `WorldBatch`.
     """
 
     def __init__(
@@ -74,12 +76,16 @@ class NavigationBatch:
         self.high = np.array(
             [*[lidar_range] * self.beams, farthest, 1, 1, *most[0], *turn], np.float32
         )
+        rules = _placement_rules(first, self.agents, random_starts)
+        _check_layouts(layouts, self.agents, parked=rules[-1] if rules else [])
+        self.worlds = WorldBatch(
+            layouts, count, self.agents, channels=["ranges"] if self.beams else [], threads=threads
+        )
         self._core = _core.NavigationBatch(
-            [layout._core for layout in layouts],
-            pool=load({}, threads=threads)._core,
-            count=count,
-            agents=self.agents,
-            random_starts=_placement_rules(first, self.agents, random_starts),
+            self.worlds._core,
+            layouts=len(layouts),
+            random_starts=rules,
+            beams=self.beams,
             observes_heading=self.observes_heading,
             low=self.low.tolist(),
             high=self.high.tolist(),
@@ -97,16 +103,19 @@ class NavigationBatch:
 
     def copy_from(self, source: int) -> None:
         """Makes every world a copy of this one."""
-        self._core.copy_from(self._checked_index(source))
+        self.worlds.copy_from(source)
 
     def world(self, index: int) -> World:
         """A copy of one world as it stands."""
-        return World(self._core.clone(self._checked_index(index)))
+        return self.worlds.world(index)
 
-    def _checked_index(self, index: int) -> int:
-        if not 0 <= index < self.count:
-            raise Error(f"there is no world {index} among {self.count}")
-        return index
+
+def _check_layouts(layouts: Sequence[World], agents: list[int], parked: list[int]) -> None:
+    infos = (layout.info(id) for layout in layouts for id in agents)
+    if len({(info.state_size, info.command_size) for info in infos}) > 1:
+        raise Error("the agents must have the same kinematics in every layout")
+    if parked and not all(np.isin(parked, layout.objects).all() for layout in layouts):
+        raise Error("the layouts must have the same movable objects")
 
 
 def _check_agents(world: World, agents: list[int]) -> None:

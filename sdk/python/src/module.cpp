@@ -66,6 +66,7 @@ NB_MODULE(_core, module) {
 
   bind_view(module);
   bind_world(module);
+  bind_world_batch(module);
   bind_navigation_batch(module);
   bind_planning(module);
   nb::class_<OwnedHost>(module, "Host")

@@ -20,6 +20,7 @@ void bind_objects(nb::class_<WorldView>& view);
 void bind_multibody(nb::class_<WorldView>& view);
 void bind_world(nb::module_& module);
 void bind_drawing(nb::module_& module, nb::class_<OwnedWorld, WorldView>& world);
+void bind_world_batch(nb::module_& module);
 void bind_navigation_batch(nb::module_& module);
 void bind_planning(nb::module_& module);
 

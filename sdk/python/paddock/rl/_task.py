@@ -66,10 +66,8 @@ class Task:
         bounds = {key: value for key, value in bounds.items() if value is not None}
         if bounds and not random_starts:
             raise Error("'goal_distance' and 'clearance' need random_starts=True")
-        # Many worlds are shared out among the threads, and a single one uses them itself.
-        world_threads, batch_threads = (threads, 1) if count == 1 else (1, threads)
         sources = [
-            load(world, seed=seed, threads=world_threads, set=set, headless=True)
+            load(world, seed=seed, threads=1, set=set, headless=True)
             for seed in range(layout_seed, layout_seed + layouts)
         ]
         first = sources[0]
@@ -78,7 +76,7 @@ class Task:
             count,
             first.robots[agents].tolist() if isinstance(agents, slice) else agents,
             random_starts=RandomStarts(**bounds) if random_starts else None,
-            threads=batch_threads,
+            threads=threads,
         )
         self._batch: NavigationBatch | None = batch
         infos = [first.info(id) for id in batch.agents]

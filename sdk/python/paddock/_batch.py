@@ -1,0 +1,164 @@
+"""Many worlds that step together."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._core import Error
+from ._records import Flag
+from ._world import World
+from .values import Bools, Floats, Key, as_floats
+
+_Post = tuple[_core.Request, str, Floats]
+
+
+class WorldBatch:
+    """`count` copies of a world, or of several `layouts` in turn, as those stand now. Each goes on
+    exactly as it would alone, and `threads` changes no result; 0 is one on each core.
+
+    The `agents` take commands; by default, they are all the robots that can move. `states`,
+    `goals`, `last_commands`, `velocities`, `flags` and each of `channels` have the shape
+    (worlds, agents, ...), and `steps` has a number for each world. These arrays are read-only, and
+    each call writes them in place, so copy what you want to keep.
+
+    A `mask` has a flag for each world, and picks those that take part. If a world fails, the others
+    go on, and then the call raises. That world needs a reset.
+    """
+
+    def __init__(
+        self,
+        layouts: World | Sequence[World],
+        count: int,
+        agents: Iterable[Key] | None = None,
+        *,
+        channels: Iterable[str] = (),
+        threads: int = 0,
+    ) -> None:
+        worlds = [layouts] if isinstance(layouts, World) else list(layouts)
+        if count < 1 or not worlds:
+            raise Error("a batch needs a world and a layout")
+        first = worlds[0]
+        if agents is None:
+            agents = [id for id in first.robots.tolist() if not first.has_flag(id, Flag.STATIC)]
+        self.count = count
+        self.agents = [first.id_of(key) for key in _as_list(agents)]
+        if not self.agents:
+            raise Error("a batch needs an agent")
+        self._layout_count = len(worlds)
+        self._core = _core.WorldBatch(
+            [world._core for world in worlds], count, self.agents, _as_list(channels), threads
+        )
+        fields, arrays = self._core.views()
+        self.states: Floats = fields["states"]
+        self.goals: Floats = fields["goals"]
+        self.last_commands: Floats = fields["last_commands"]
+        self.velocities: Floats = fields["velocities"]  # in the world frame
+        self.flags: NDArray[np.uint16] = fields["flags"]
+        self.steps: NDArray[np.uint64] = fields["steps"]
+        self.channels: Mapping[str, NDArray[Any]] = MappingProxyType(arrays)
+
+    def __len__(self) -> int:
+        return self.count
+
+    def has_flag(self, flags: Flag) -> Bools:
+        """Whether each agent has any of these, such as `Flag.ARRIVED | Flag.COLLIDED`."""
+        found: Bools = (self.flags & int(flags)) != 0
+        return found
+
+    def step(
+        self,
+        commands: ArrayLike | None = None,
+        mask: ArrayLike | None = None,
+        *,
+        targets: Mapping[str, ArrayLike] | None = None,
+    ) -> None:
+        """`commands` has the shape of `last_commands`. Without any, the agents' behaviors decide.
+        `targets` fills channels by name, as `World.write` does."""
+        table = None
+        if commands is not None:
+            table = self._agent_table(commands, "commands", self.last_commands.shape[2:])
+        posts = [
+            (_core.Request.write, name, self._agent_table(values, f"the target {name!r}"))
+            for name, values in (targets or {}).items()
+        ]
+        self._core.step(table, self._mask(mask), posts)
+
+    def reset(
+        self,
+        mask: ArrayLike | None = None,
+        *,
+        episodes: ArrayLike | None = None,
+        layouts: ArrayLike | None = None,
+        states: ArrayLike | None = None,
+        goals: ArrayLike | None = None,
+    ) -> None:
+        """Returns worlds to their layouts as those were loaded, but with these `states` and `goals`
+        for the agents. All arrays have entries for every world, whatever the mask.
+
+        A world's episode decides its noise. By default it goes on to its next, in the same layout.
+        Copies begin with the same episode, so give each its own if they are to differ in noise."""
+        posts: list[_Post] = []
+        if states is not None:
+            posts.append((_core.Request.teleport, "", self._agent_table(states, "states")))
+        if goals is not None:
+            poses = self._agent_table(goals, "goals", (2, 3))
+            if poses.shape[2] == 2:
+                poses = np.pad(poses, [(0, 0), (0, 0), (0, 1)], constant_values=math.nan)
+            posts.append((_core.Request.set_goals, "", poses))
+        self._core.reset(
+            self._mask(mask),
+            self._numbers(episodes, "episodes", np.uint64, 2**64),
+            self._numbers(layouts, "layouts", np.uint32, self._layout_count),
+            posts,
+        )
+
+    def copy_from(self, source: int, mask: ArrayLike | None = None) -> None:
+        """Makes worlds copies of this one, noise included, to try many actions from one state."""
+        self._core.copy_from(self._checked_index(source), self._mask(mask))
+
+    def world(self, index: int) -> World:
+        """A copy of one world as it stands."""
+        return World(self._core.clone(self._checked_index(index)))
+
+    def _checked_index(self, index: int) -> int:
+        if not 0 <= index < self.count:
+            raise Error(f"there is no world {index} among {self.count}")
+        return int(index)
+
+    def _agent_table(self, values: ArrayLike, what: str, widths: Sequence[int] = ()) -> Floats:
+        """With one agent, its axis may be left out."""
+        table = as_floats(values, what)
+        shape = (self.count, len(self.agents))
+        rows = table[:, None] if table.ndim == 2 and len(self.agents) == 1 else table
+        if rows.ndim != 3 or rows.shape[:2] != shape or (widths and rows.shape[2] not in widths):
+            width = " or ".join(map(str, widths)) or "..."
+            raise Error(
+                f"{what} must have the shape ({shape[0]}, {shape[1]}, {width}), not {table.shape}"
+            )
+        return rows
+
+    def _mask(self, mask: ArrayLike | None) -> NDArray[np.uint8] | None:
+        if mask is None:
+            return None
+        flags = np.ascontiguousarray(mask)
+        if flags.shape != (self.count,) or flags.dtype != np.bool_:
+            raise Error(f"a mask has True or False for each of the {self.count} worlds")
+        return flags.view(np.uint8)
+
+    def _numbers(self, values: ArrayLike | None, what: str, dtype: type, end: int) -> Any:
+        if values is None:
+            return None
+        numbers = np.asarray(values)
+        suits = numbers.shape == (self.count,) and numbers.dtype.kind in "iu"
+        if not suits or int(numbers.min()) < 0 or int(numbers.max()) >= end:
+            raise Error(f"{what} has a whole number from 0 to {end - 1} for each world")
+        return np.ascontiguousarray(numbers, dtype)
+
+
+def _as_list(items: Iterable[Any]) -> list[Any]:
+    return [items] if isinstance(items, str) else list(items)
