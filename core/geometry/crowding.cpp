@@ -10,8 +10,6 @@ HWY_BEFORE_NAMESPACE();
 namespace paddock::core::HWY_NAMESPACE {
 namespace {
 
-constexpr hn::CappedTag<float, 8> db;  // a run of slots is seldom longer
-constexpr std::uint32_t block_slots = hn::MaxLanes(db);
 constexpr auto growth = static_cast<float>(coarse_growth);
 // Taking a float for a coordinate loses far less than this share of it.
 constexpr float float_loss = 0x1p-21F;
@@ -29,7 +27,7 @@ struct Circles {
     const Slots slots(layer);
     std::uint32_t met = 0;
     const auto [begin, end] = layer.loose_slots();
-    for (std::uint32_t first = begin; first < end; first += block_slots)
+    for (std::uint32_t first = begin; first < end; first += block_lanes)
       met |= meet_blocks(slots, splat_int(first), wanted);
     for (const Layer::Level& level : layer.levels()) met |= meet_level(slots, level, wanted);
     return met & wanted;
@@ -97,7 +95,7 @@ struct Circles {
       const Ints cells = hn::And(rows, narrow(level.rows.mask)) * stored;
       const Ints first = hn::GatherIndex(di, starts, cells + begin);
       const Ints count = hn::GatherIndex(di, starts, cells + hn::Min(end, stored)) - first;
-      return (some & bits(count > splat_int(block_slots))) |
+      return (some & bits(count > splat_int(block_lanes))) |
              meet_blocks(slots, first, some & bits(count > hn::Zero(di)));
     };
     met |= meet_row(row, wanted);

@@ -30,6 +30,13 @@ inline constexpr FloatTag df;
 inline constexpr IntTag di;
 inline constexpr std::uint32_t lanes = hn::MaxLanes(df);
 
+// Most shapes have fewer than eight edges and meet fewer than eight rays, and most runs of slots
+// are as short. Sixteen lanes would be half empty, and slower to load.
+using BlockTag = hn::CappedTag<float, 8>;
+using Block = hn::Vec<BlockTag>;
+inline constexpr BlockTag db;
+inline constexpr std::uint32_t block_lanes = hn::MaxLanes(db);
+
 inline constexpr float least_divisor = 1e-30F;  // stands in for 0, so that 0 / 0 gives 0
 
 /// The same value in every lane.
@@ -121,10 +128,13 @@ struct Origin {
   explicit Origin(Vec2 point) : x(point.x), y(point.y) {}
 
   HWY_INLINE Points offsets(const PointArrays& points, std::size_t i) const {
-    return {(hn::LoadU(df, points.x_high + i) - splat(x.high)) +
-                (hn::LoadU(df, points.x_low + i) - splat(x.low)),
-            (hn::LoadU(df, points.y_high + i) - splat(y.high)) +
-                (hn::LoadU(df, points.y_low + i) - splat(y.low))};
+    return {along(df, points.x_high + i, points.x_low + i, x),
+            along(df, points.y_high + i, points.y_low + i, y)};
+  }
+
+  template <class D>
+  HWY_INLINE static hn::Vec<D> along(D d, const float* high, const float* low, SplitFloat own) {
+    return (hn::LoadU(d, high) - hn::Set(d, own.high)) + (hn::LoadU(d, low) - hn::Set(d, own.low));
   }
 };
 

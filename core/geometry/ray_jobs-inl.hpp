@@ -14,11 +14,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace paddock::core::HWY_NAMESPACE {
 
-// Most shapes meet fewer than eight rays, so a vector of sixteen takes two jobs.
-using BlockTag = hn::CappedTag<float, Fan::least_row>;
-using Block = hn::Vec<BlockTag>;
-inline constexpr BlockTag db;
-inline constexpr std::uint32_t block_rays = hn::MaxLanes(db), jobs_at_once = lanes / block_rays;
+inline constexpr std::uint32_t block_rays = block_lanes, jobs_at_once = lanes / block_rays;
+static_assert(block_rays <= Fan::least_row);
 
 /// What some sensors read, end to end.
 struct RayRows {

@@ -137,7 +137,7 @@ class Scanner {
     if (tile == nullptr) return;
     if (const Sightlines::EdgeList* const seen = tile->edges()) {
       sensor.fixed = query_.beside_cells;
-      gather_edges({&seen->edges, 0, seen->count, s, map.index});
+      gather_edges(df, {&seen->edges, 0, seen->count, s, map.index});
     } else {
       sensor.unlisted_tile = tile;
     }
@@ -197,21 +197,25 @@ class Scanner {
   HWY_INLINE void gather_pieces(const Layer& layer, std::uint32_t s, std::uint32_t layer_bit,
                                 float reach) {
     Workspace& w = work_;
-    const Sensor sensor = w.sensors[s];
+    // Copying the whole sensor would wait for every store before it, those that fill the ranges
+    // too.
+    const Origin origin = w.sensors[s].origin;
+    const std::uint32_t skipped = w.sensors[s].skipped;
+    const Index ignored = w.sensors[s].ignored;
     const Slots slots(layer);
     const float inner = inner_;
     const Ints numbers = hn::ShiftLeft<slot_shift>(lane_numbers()) + splat_int(s | layer_bit);
     std::size_t count = pieces_;
     const auto gather_run = [&](std::uint32_t begin, std::uint32_t end) PADDOCK_INLINED {
       for (std::uint32_t i = begin; i < end; i += lanes) {
-        const Points center = sensor.origin.offsets(slots.centers, i);
+        const Points center = origin.offsets(slots.centers, i);
         const Floats radius = hn::LoadU(df, slots.radius + i), square = rough_square(center);
         const auto within = [&](float distance) HWY_ATTR {
           const Floats limit = hn::MulAdd(
               hn::Abs(radius), splat(static_cast<float>(rounding_growth)), splat(distance));
           return square <= limit * limit;
         };
-        Mask kept = hn::And(within(reach), slots.pass(i, end, sensor.skipped, sensor.ignored));
+        Mask kept = hn::And(within(reach), slots.pass(i, end, skipped, ignored));
         if (inner > 0) kept = hn::AndNot(within(inner), kept);
         const Packer<FloatTag> pack(kept);
         pack.store(df, center.x, &w.x[count]);
@@ -316,24 +320,33 @@ class Scanner {
                         piece.edge_count, number & sensor_mask,
                         piece.owner,      is_inside ? std::numeric_limits<float>::infinity() : 0};
     }
-    for (std::uint32_t k = 0; k < chosen; ++k) gather_edges(w.edge_runs[k]);
+    for (std::uint32_t k = 0; k < chosen; ++k) gather_edges(db, w.edge_runs[k]);
   }
 
-  HWY_INLINE void gather_edges(const EdgeRun& run) {
+  template <class D>
+  HWY_INLINE void gather_edges(D d, const EdgeRun& run) {
+    const hn::RebindToSigned<D> whole;
+    constexpr std::uint32_t width = hn::MaxLanes(d);
     Workspace& w = work_;
     const Origin& origin = w.sensors[run.sensor].origin;
-    for (std::uint32_t k = 0; k < run.count; k += lanes) {
-      const std::size_t gathered = edges_;
-      const Points a = origin.offsets(run.edges->starts, run.first + k);
-      const Points b = origin.offsets(run.edges->ends, run.first + k);
-      const Packer<FloatTag> pack(
-          hn::And(cross(a, b) <= splat(run.most_facing), first_lanes(run.count - k)));
-      pack.store(df, a.x, &w.ax[gathered]);
-      pack.store(df, a.y, &w.ay[gathered]);
-      pack.store(df, b.x, &w.bx[gathered]);
-      pack.store(df, b.y, &w.by[gathered]);
-      hn::StoreU(splat_int(run.sensor), di, &w.edge_spans.sensor[gathered]);
-      if constexpr (WithHits) hn::StoreU(splat_int(run.owner), di, &w.edge_owner[gathered]);
+    const PointArrays starts = run.edges->starts, ends = run.edges->ends;
+    for (std::uint32_t k = 0; k < run.count; k += width) {
+      const std::size_t gathered = edges_, i = run.first + k;
+      const auto ax = Origin::along(d, starts.x_high + i, starts.x_low + i, origin.x);
+      const auto ay = Origin::along(d, starts.y_high + i, starts.y_low + i, origin.y);
+      const auto bx = Origin::along(d, ends.x_high + i, ends.x_low + i, origin.x);
+      const auto by = Origin::along(d, ends.y_high + i, ends.y_low + i, origin.y);
+      const Packer<D> pack(hn::And(ax * by - ay * bx <= hn::Set(d, run.most_facing),
+                                   hn::FirstN(d, std::min(run.count - k, width))));
+      pack.store(d, ax, &w.ax[gathered]);
+      pack.store(d, ay, &w.ay[gathered]);
+      pack.store(d, bx, &w.bx[gathered]);
+      pack.store(d, by, &w.by[gathered]);
+      hn::StoreU(hn::Set(whole, static_cast<std::int32_t>(run.sensor)), whole,
+                 &w.edge_spans.sensor[gathered]);
+      if constexpr (WithHits)
+        hn::StoreU(hn::Set(whole, static_cast<std::int32_t>(run.owner)), whole,
+                   &w.edge_owner[gathered]);
       edges_ = static_cast<std::uint32_t>(gathered + pack.count);
       if (gathered + pack.count >= shape_capacity) [[unlikely]]
         cast_edges();

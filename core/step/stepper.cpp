@@ -104,8 +104,6 @@ void Stepper::take_over(const Takeover& takeover) {
 
 void Stepper::run_behaviors(const Takeover& takeover) {
   State& state = live_.state;
-  // If a member were left out, GCC would first clear all of `Agents`, in 2% of a small step.
-  const std::span<const std::span<const Pose>> no_paths;
   for (Batch* batch : live_.batches.behaviors) {
     if (takeover.revision == live_.revision && std::ranges::count(takeover.overruled, batch) > 0)
       continue;
@@ -134,8 +132,7 @@ void Stepper::run_behaviors(const Takeover& takeover) {
                           of(CommandField::command),
                           batch->spec().ignored_roles,
                           model.object(),
-                          model.descriptor().command_for,
-                          no_paths};
+                          model.descriptor().command_for};
       batch->plugin().call(&Descriptor::decide, agents, "decide");
     });
   }

@@ -44,14 +44,22 @@ void Engine::find_agents() {
   std::vector<Index> agents = places_.objects;
   std::ranges::sort(agents);
   overruled_.clear();
-  for (const Batch* behavior : world_->live().batches.behaviors) {
+  const BatchSet& batches = world_->live().batches;
+  for (const Batch* behavior : batches.behaviors) {
     if (is_stateless(*behavior) && behavior->channels.empty() && behavior->helpers().empty() &&
         std::ranges::includes(agents, behavior->members()))
       overruled_.push_back(behavior);
   }
+  looks_before_moving_ = overruled_.size() < batches.behaviors.size() ||
+                         !batches.with_assign_goals.empty() || !batches.with_update.empty() ||
+                         !batches.with_control.empty() || !batches.with_command.empty() ||
+                         !batches.with_limit.empty() || world_->bodies().moving > 1;
 }
 
 void Engine::step(Table<const double> commands) {
+  if (commands.data == nullptr || places_.revision != world_->revision() || looks_before_moving_)
+    update_scene();
+  is_scene_stale_ = false;
   if (commands.data == nullptr) return world_->take_step({});
   if (!world_->live().model->settings->moves_objects)
     throw Error("error: the agents take no commands, as step_mode is external");
@@ -162,11 +170,33 @@ void Engine::enter(std::size_t number, Record& record) {
   live.events.swap(record.events);
   live.has_begun_early = record.has_begun_early;
   live.queue.set_episode(record.episode);
-  live.scene->update();
+  is_scene_stale_ = true;
   for (const SharedChannel& channel : channels_) point(channel, place_of(channel, number));
 }
 
+void Engine::update_scene() {
+  if (is_scene_stale_) world_->live().scene->update();
+  is_scene_stale_ = false;
+}
+
+void Engine::prefetch(std::size_t number) const {
+  static constexpr std::size_t line = 64,
+                               most = 4096;  // bytes; the processor follows longer runs itself
+  const auto fetch = [](const void* start, std::size_t size) {
+    for (std::size_t k = 0; k < std::min(size, most); k += line) {
+      __builtin_prefetch(static_cast<const std::byte*>(start) + k, 1, 2);
+      asm volatile("");  // or GCC drops the loop
+    }
+  };
+  fetch(arrays_->numbers.data() + number * arrays_->each.numbers, numbers_.size() * sizeof(double));
+  for (const SharedChannel& channel : channels_) {
+    if (channel.store->view.role != ChannelData::Role::shared)
+      fetch(place_of(channel, number), channel.store->bytes.size());
+  }
+}
+
 void Engine::detach() {
+  update_scene();
   for (const SharedChannel& channel : channels_) {
     std::vector<std::byte>& own = channel.store->bytes;
     const auto* const now = static_cast<const std::byte*>(channel.store->view.data);

@@ -51,6 +51,8 @@ class Engine {
   bool fits_record() const;
   /// Becomes that world. Its plugins then work right in the record's channels.
   void enter(std::size_t number, Record& record);
+  /// Has the processor fetch another world's record meanwhile.
+  void prefetch(std::size_t number) const;
   /// Takes a copy of those channels, as all but a step needs.
   void detach();
   /// Leaves the record's channels behind, as a reset may.
@@ -74,6 +76,7 @@ class Engine {
     return places_;
   }
   void find_agents();
+  void update_scene();
   ChannelStore* agent_rows_of(const ChannelStore& channel);
   std::byte* place_of(const SharedChannel& channel, std::size_t number) const;
   static void point(const SharedChannel& channel, std::byte* data);
@@ -82,6 +85,9 @@ class Engine {
   AgentRows& rows_;
   AgentPlaces places_;
   std::vector<const Batch*> overruled_;  // behaviors that keep no state, and serve only agents
+
+  bool looks_before_moving_ = true;  // with commands, a plugin may yet ask where things are
+  bool is_scene_stale_ = false;      // it shows where the last world had them
 
   RecordArrays* arrays_ = nullptr;
   std::vector<double*> numbers_;  // of the state, that change as it runs

@@ -31,6 +31,8 @@ class Lease {
   }
   std::unique_ptr<Engine> keep() { return std::move(engine_); }
 
+  std::size_t next_world = 0;  // that the thread will work on
+
  private:
   void give_back() {
     if (engine_) layout_->give_back(std::move(engine_));
@@ -87,14 +89,13 @@ class LoadedBatch final : public WorldBatch {
           return for_each(timing, job,
                           [&](std::size_t k, Lease& lease) { step_one(k, job, lease); });
         case Job::Kind::reset:
-          is_sorted_ = is_sorted_ && job.layouts.empty();
+
           return for_each(timing, job,
                           [&](std::size_t k, Lease& lease) { reset_one(k, job, lease); });
         case Job::Kind::edit:
           return for_each(timing, job,
                           [&](std::size_t k, Lease& lease) { edit_one(k, job, lease); });
         case Job::Kind::copy:
-          is_sorted_ = false;
           return for_each(timing, job, [&](std::size_t k, Lease&) { copy(job.source, k); });
         case Job::Kind::look: {
           Lease lease;
@@ -153,7 +154,9 @@ class LoadedBatch final : public WorldBatch {
     threads_.run(timing, chosen.size(), [&](std::size_t begin, std::size_t end) {
       Lease lease;
       detail::Fault fault, unheard;
-      for (const std::size_t k : chosen.subspan(begin, end - begin)) {
+      for (std::size_t place = begin; place < end; ++place) {
+        const std::size_t k = chosen[place];
+        lease.next_world = chosen[std::min(place + 1, end - 1)];
         detail::guard(fault, [&] { body(k, lease); });
         if (!fault.failed) continue;
         if (job.observe) job.observe(k, nullptr, unheard);
@@ -221,6 +224,7 @@ class LoadedBatch final : public WorldBatch {
     Table<const double> commands;
     if (!job.commands.empty()) commands = {&job.commands[k * agents * size], agents, size, size};
     Engine& engine = enter(k, lease);
+    if (!members_[k].own) engine.prefetch(lease.next_world);
     work_on(k, job, engine, lease, [&] {
       if (job.edit) engine.detach();
       call_editor(k, job, engine.world());
@@ -237,6 +241,7 @@ class LoadedBatch final : public WorldBatch {
         member.own && layout == member.layout && !layouts_[layout].is_shared();
     Engine& engine = keeps_engine ? *member.own : lease.of(layouts_[layout]);
     if (!keeps_engine) member.own.reset();
+    if (layout != member.layout) is_sorted_ = false;
     member.layout = layout;
     work_on(k, job, engine, lease, [&] {
       engine.abandon();
@@ -266,6 +271,7 @@ class LoadedBatch final : public WorldBatch {
     } else {
       member.own = std::make_unique<Engine>(source.own->world().clone_with(world_threads_), rows_);
     }
+    if (source.layout != member.layout) is_sorted_ = false;
     member.layout = source.layout;
     rows_.copy(from, to);
   }
@@ -279,7 +285,7 @@ class LoadedBatch final : public WorldBatch {
   std::vector<Member> members_;
   std::vector<std::uint32_t> order_;  // the worlds, with those of a layout together if it is sorted
   std::vector<std::uint32_t> chosen_;  // those of them that a mask picks
-  bool is_sorted_ = false;
+  std::atomic<bool> is_sorted_ = false;
 };
 
 class Maker final : public BatchMaker {

@@ -70,6 +70,7 @@ class NavigationBatch {
         observe(world.bodies(), world.index_of(batch_.agents()[a]), from, out.observation.row(to));
         copy_fields(from, out, to);
       }
+      prefetch(out.observation, (orders.places[k] + 1) * arrays_.agents);
     });
     return nb::make_tuple(out.observation, out.state, out.goal, out.last_command, out.arrived,
                           out.collided);
@@ -134,6 +135,17 @@ class NavigationBatch {
     LazyPlacement& own = placements_[layout];
     const std::scoped_lock lock(own.mutex);
     return own.made ? *own.made : own.made.emplace(as_loaded, rules_);
+  }
+
+  /// So that the next world's observation need not wait for memory.
+  static void prefetch(const Array<float>& array, std::size_t row) {
+    constexpr std::size_t per_line = 16;
+    if (row * array.row(0).size() >= array.values().size()) return;
+    const std::span<float> values = array.row(row);
+    for (std::size_t k = 0; k < values.size(); k += per_line) {
+      __builtin_prefetch(&values[k], 1, 2);
+      asm volatile("");  // or GCC drops the loop
+    }
   }
 
   void observe_ranges(std::size_t row, std::span<float> out) const {
