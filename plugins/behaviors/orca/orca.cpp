@@ -1,35 +1,14 @@
 // Optimal reciprocal collision avoidance. Agents go through the vector code several at a time; the
 // few that are near a wall or have no safe velocity are solved again, one by one.
 #include <algorithm>
-#include <numeric>
 
+#include "../../common/rows_by_place.hpp"
 #include "../crowd/avoidance.hpp"
 #include "lanes.hpp"
 #include "program.hpp"
 
 namespace crowd {
 namespace {
-
-/// The batch's rows. Taken in an order by place, an agent's neighbours are still in the cache.
-std::span<const Index> solving_order(const Agents& agents) {
-  constexpr std::size_t fits_in_cache = 4096;  // agents
-  const World& world = agents.world;
-  const std::span<Index> order = world.scratch<Index>(std::max(world.bodies().moving, agents.size));
-  const std::span<Index> rows = order.first(agents.size);
-  if (agents.size < fits_in_cache) {
-    std::iota(rows.begin(), rows.end(), 0);
-    return rows;
-  }
-  world.geometry().sort_by_place(order);
-  std::size_t count = 0;
-  for (const Index object : order) {
-    const Index row = object - agents.first_index;
-    if (row >= agents.size) continue;
-    rows[count] = row;
-    ++count;
-  }
-  return rows;
-}
 
 /// The x of the offset to a neighbour. Two at one point part along x, the lower index to the left.
 float offset_x(Vec2 offset, Index self, Index other) {
@@ -72,7 +51,7 @@ class Orca {
   void decide(const Agents& agents) {
     const World& world = agents.world;
     avoidance.begin(agents);
-    const std::span<const Index> order = solving_order(agents);
+    const std::span<const Index> order = rows_by_place(agents);
     const std::span<Agent> states = world.scratch<Agent>(agents.size);
     constexpr std::size_t copy_grain = 1024, solve_grain = 4;  // agents, and sets of lanes
     world.parallel_for(agents.size, copy_grain, [&](std::size_t begin, std::size_t end) {

@@ -1,6 +1,7 @@
 // Reynolds's three rules, on nothing but what the others say of themselves by radio.
 #include <paddock/radio.hpp>
 
+#include "../../common/rows_by_place.hpp"
 #include "cruise.hpp"
 
 namespace steering {
@@ -14,6 +15,15 @@ double repulsion(double gap, double range) {
   constexpr double least_gap = 0.01;  // m; keeps it finite
   return std::max(range / std::max(gap, least_gap) - 1, 0.0);
 }
+
+/// A robot, and the sums of what it hears.
+struct Listener {
+  Vec2 at;
+  double radius = 0;
+  bool is_stopped = false;
+  Vec2 apart, along, together;
+  double count = 0;
+};
 
 struct Flock {
   Cruise cruise;
@@ -61,27 +71,51 @@ struct Flock {
                           strength(at.y - box.low.y) - strength(box.high.y - at.y)};
   }
 
-  void decide(const Agents& agents) const {
+  void listen(Index self, Listener& own) const {
+    radio->receive(self, [&](const Message& message) {
+      if (message.values.size() != message_size) return;
+      const Vec2 position{message.values[sent_x], message.values[sent_y]};
+      const Vec2 velocity{message.values[sent_vx], message.values[sent_vy]};
+      const Vec2 way = position + message.age * velocity - own.at;
+      own.apart = own.apart - repulsion(length(way) - 2 * own.radius, spacing) * unit(way);
+      own.along = own.along + unit(velocity);
+      own.together = own.together + way;
+      ++own.count;
+    });
+  }
+
+  /// It is not const, as it takes the whole fleet at once, to listen in an order by place.
+  void decide(const Agents& agents) {
+    const std::span<Listener> listeners = agents.world.scratch<Listener>(agents.size);
+    for (std::size_t i = 0; i < agents.size; ++i) {
+      const Index self = agents.first_index + static_cast<Index>(i);
+      radio->send(self, std::array{agents.x[i], agents.y[i], agents.vx[i], agents.vy[i]});
+      listeners[i] = {{agents.x[i], agents.y[i]},
+                      agents.radius[i],
+                      agents.world.bodies().is(self, flag::stopped)};
+    }
+    const std::span<const Index> order = rows_by_place(agents);
+    constexpr std::size_t grain = 32, ahead = 2;  // robots
+    agents.world.parallel_for(agents.size, grain, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t k = begin; k < end; ++k) {
+        const Listener& later = listeners[order[std::min(k + ahead, end - 1)]];
+        __builtin_prefetch(&later.at);
+        __builtin_prefetch(&later.count);
+        Listener& own = listeners[order[k]];
+        if (!own.is_stopped) listen(agents.first_index + order[k], own);
+      }
+    });
+    steer(agents, listeners);
+  }
+
+  void steer(const Agents& agents, std::span<const Listener> listeners) const {
     constexpr double wall_weight = 2;          // beside the weights of the three rules
     constexpr double response_rate = 2;        // 1/s at which the forces turn its course
     constexpr double least_speed_share = 0.2;  // of the top speed, so that a flock never stops
     cruise.drive(agents, [&](std::size_t i) {
-      const Index self = agents.first_index + static_cast<Index>(i);
-      const Vec2 at{agents.x[i], agents.y[i]}, own{agents.vx[i], agents.vy[i]};
-      radio->send(self, std::array{at.x, at.y, own.x, own.y});
-      if (agents.world.bodies().is(self, flag::stopped)) return Vec2{};  // it can't act on them
-      Vec2 apart, along, together;
-      double count = 0;
-      radio->receive(self, [&](const Message& message) {
-        if (message.values.size() != message_size) return;
-        const Vec2 position{message.values[sent_x], message.values[sent_y]};
-        const Vec2 velocity{message.values[sent_vx], message.values[sent_vy]};
-        const Vec2 way = position + message.age * velocity - at;
-        apart = apart - repulsion(length(way) - 2 * agents.radius[i], spacing) * unit(way);
-        along = along + unit(velocity);
-        together = together + way;
-        ++count;
-      });
+      const auto& [at, radius, is_stopped, apart, along, together, count] = listeners[i];
+      if (is_stopped) return Vec2{};
+      const Vec2 own{agents.vx[i], agents.vy[i]};
       const Vec2 course = own == Vec2{} ? Vec2{agents.cos[i], agents.sin[i]} : unit(own);
       const Vec2 pull = 1 / std::max(count, 1.0) * (alignment * along + cohesion * together) +
                         goal_gain * unit(Cruise::way_to_goal(agents, i));

@@ -31,7 +31,7 @@ class RadioSystem final : public Radio {
 
   void build(Setup& setup) {
     world_ = &setup.world();
-    ring_ = setup.state<double>("broadcasts", slots() * (header_size + capacity()));
+    ring_ = setup.state<double>("broadcasts", slots() * slot_size());
     setup.offer<Radio>(*this);
   }
 
@@ -51,8 +51,9 @@ class RadioSystem final : public Radio {
     const std::uint64_t age = slots() - 1;
     if (clock.step < age) return;
     const std::uint64_t key = loss > 0 ? world_->random(robot, "radio").bits() : 0;
+    const std::size_t place = (clock.step - age) % slots() * slot_size();
     neighbors(robot, [&](Index other) {
-      const std::span<const double> slot = slot_of(other, clock.step - age);
+      const std::span<const double> slot = ring_[other].subspan(place, slot_size());
       const ObjectId sender = world_->bodies().id[other];
       if (slot[stamp] != static_cast<double>(clock.step - age + 1)) return;  // it sent nothing then
       const bool is_lost = loss > 0 && Random(derive_key(key, to_number(sender))).uniform() < loss;
@@ -87,11 +88,19 @@ class RadioSystem final : public Radio {
       return world_->geometry().gather(at, comm_radius + off_center_, {robot, flag::obstacle},
                                        std::span(near).subspan(first), squares);
     };
+    const std::size_t oldest = (world_->clock().step + 1) % slots() * slot_size();
     constexpr std::size_t usual_count = 48;
     std::size_t count = gather(usual_count);
     if (count > usual_count) count = gather(count);
     const std::size_t end = first + count;
     near.resize(end);
+    // In a large fleet these lie far apart in memory, so all are fetched at once.
+    for (const Index other : std::span(near).subspan(first)) {
+      for (const void* field : std::initializer_list<const void*>{
+               &bodies.x[other], &bodies.y[other], &bodies.id[other], &bodies.flags[other],
+               &ring_[other][oldest], &ring_[other][oldest + slot_size() / 2]})
+        __builtin_prefetch(field);
+    }
     std::sort(near.begin() + static_cast<std::ptrdiff_t>(first), near.end(),
               [&](Index a, Index b) { return bodies.id[a] < bodies.id[b]; });
     for (std::size_t k = first; k < end; ++k) consider(near[k]);
@@ -132,9 +141,9 @@ class RadioSystem final : public Radio {
 
   /// Of a robot's ring: one for each step of a message's way, and one for what it sends now.
   std::size_t slots() const { return static_cast<std::size_t>(delay) + 2; }
+  std::size_t slot_size() const { return header_size + capacity(); }
   std::span<double> slot_of(Index robot, std::uint64_t step) const {
-    return ring_[robot].subspan(step % slots() * (header_size + capacity()),
-                                header_size + capacity());
+    return ring_[robot].subspan(step % slots() * slot_size(), slot_size());
   }
 
   bool is_in_sight(Index a, Index b) const {
