@@ -5,60 +5,23 @@ names here and on the modules `artists`, `drawing`, `navigation` and `values`, a
 could be. `paddock.planning` has what a planner in Python is given.
 """
 
-# NumPy goes first, so that under conda the process gets the C++ library that Matplotlib needs.
-import numpy as _  # noqa: F401
+import importlib
 
-from . import _matplotlib_renderer  # noqa: F401 (registers itself)
-from ._batch import WorldBatch
-from ._core import Error
-from ._fallback import BehaviorCall
-from ._history import History
-from ._plugins import (
-    add_plugin_path,
-    behavior,
-    fleet_behavior,
-    kinematics,
-    local_planner,
-    map_generator,
-    planner,
-    plugin_names,
-    renderer,
-    sensor,
-)
-from ._plugins import host as _host
-from ._records import BodyInfo, Contact, Contacts, Event, Flag, Object, ObjectInfo, Part, Plan
-from ._view import WorldView
-from ._world import World, WorldWarning, load
-from .drawing import Frame
+TYPE_CHECKING = False  # importing `typing` would take longer than all the rest
+if TYPE_CHECKING:
+    from ._api import *  # noqa: F403
+    from ._api import __version__ as __version__
+else:
+    _ALSO_PUBLIC = ("__all__", "__version__")
 
-__version__: str = _host().version()
-__all__ = [
-    "BehaviorCall",
-    "BodyInfo",
-    "Contact",
-    "Contacts",
-    "Error",
-    "Event",
-    "Flag",
-    "Frame",
-    "History",
-    "Object",
-    "ObjectInfo",
-    "Part",
-    "Plan",
-    "World",
-    "WorldBatch",
-    "WorldView",
-    "WorldWarning",
-    "add_plugin_path",
-    "behavior",
-    "fleet_behavior",
-    "kinematics",
-    "load",
-    "local_planner",
-    "map_generator",
-    "planner",
-    "plugin_names",
-    "renderer",
-    "sensor",
-]
+    # NumPy and the engine load when a name is first used.
+    def __getattr__(name: str) -> object:
+        if not name.startswith("_") or name in _ALSO_PUBLIC:
+            api = importlib.import_module("._api", __name__)
+            globals().update({key: getattr(api, key) for key in (*api.__all__, *_ALSO_PUBLIC)})
+        if name not in globals():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*__getattr__("__all__"), *globals()})

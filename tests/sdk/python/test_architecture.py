@@ -97,7 +97,7 @@ def is_public(name, modules):
         if is_private(part):
             return False
         if f"{module}.{part}" not in modules:
-            return part in exports(modules[module])
+            return part in exports(modules["paddock._api" if module == "paddock" else module])
         module = f"{module}.{part}"
     return True
 

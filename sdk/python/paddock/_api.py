@@ -1,0 +1,59 @@
+"""The names of the package."""
+
+# NumPy goes first, so that under conda the process gets the C++ library that Matplotlib needs.
+import numpy as _  # noqa: F401
+
+from . import _matplotlib_renderer  # noqa: F401 (registers itself)
+from ._batch import WorldBatch
+from ._core import Error
+from ._fallback import BehaviorCall
+from ._history import History
+from ._plugins import (
+    add_plugin_path,
+    behavior,
+    fleet_behavior,
+    kinematics,
+    local_planner,
+    map_generator,
+    planner,
+    plugin_names,
+    renderer,
+    sensor,
+)
+from ._plugins import host as _host
+from ._records import BodyInfo, Contact, Contacts, Event, Flag, Object, ObjectInfo, Part, Plan
+from ._view import WorldView
+from ._world import World, WorldWarning, load
+from .drawing import Frame
+
+__version__: str = _host().version()
+__all__ = [
+    "BehaviorCall",
+    "BodyInfo",
+    "Contact",
+    "Contacts",
+    "Error",
+    "Event",
+    "Flag",
+    "Frame",
+    "History",
+    "Object",
+    "ObjectInfo",
+    "Part",
+    "Plan",
+    "World",
+    "WorldBatch",
+    "WorldView",
+    "WorldWarning",
+    "add_plugin_path",
+    "behavior",
+    "fleet_behavior",
+    "kinematics",
+    "load",
+    "local_planner",
+    "map_generator",
+    "planner",
+    "plugin_names",
+    "renderer",
+    "sensor",
+]
