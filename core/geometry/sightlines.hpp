@@ -51,8 +51,8 @@ class Sightlines {
           cell.y < map_.rows.lines() - 1e-3))
       return nullptr;
     const Vec2 place = tiles_per_cell_ * cell;
-    return &tiles_[static_cast<std::size_t>(static_cast<int>(place.y) * across_ +
-                                            static_cast<int>(place.x))];
+    const int number = static_cast<int>(place.y) * across_ + static_cast<int>(place.x);
+    return &tiles_[static_cast<std::size_t>(number)];
   }
   /// Tells of a scan without the tile's list, which looked at so many edges. The list is made once
   /// such scans have cost about as much as that does, so a tile that is passed once gets none.
