@@ -10,7 +10,7 @@ target_include_directories(running PUBLIC .)
 target_link_libraries(running PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 
 add_executable(sim
-  sim/main.cpp sim/command_line.cpp sim/completion.cpp
+  sim/commands.cpp sim/command_line.cpp sim/completion.cpp
   common/reference.cpp
   batch/recording_file.cpp batch/replay.cpp
   bench/frame.cpp bench/step.cpp
@@ -37,7 +37,7 @@ find_package(SQLite3 3.36)
 find_package(yaml-cpp CONFIG REQUIRED)
 if(SQLite3_FOUND)
   builtin_plugin(tool_batch
-    batch/chart.cpp batch/database.cpp batch/file_lock.cpp batch/gnuplot.cpp batch/launch.cpp
+    common/chart.cpp batch/database.cpp batch/file_lock.cpp common/gnuplot.cpp batch/launch.cpp
     batch/library.cpp batch/overlaps.cpp batch/plan.cpp batch/plot.cpp
     batch/report.cpp batch/rerun.cpp batch/results.cpp batch/runner.cpp batch/salvage.cpp
     batch/schema.cpp batch/statistics.cpp batch/summary.cpp batch/sweep.cpp batch/worker.cpp

@@ -1,7 +1,7 @@
 // A sweep's means and intervals, by setting.
 #pragma once
 
-#include "batch/chart.hpp"
+#include "common/chart.hpp"
 #include "batch/commands.hpp"
 #include "batch/database.hpp"
 #include "batch/statistics.hpp"

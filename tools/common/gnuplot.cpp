@@ -1,4 +1,4 @@
-#include "batch/gnuplot.hpp"
+#include "common/gnuplot.hpp"
 
 #include <spawn.h>
 #include <sys/wait.h>

@@ -1,12 +1,12 @@
 // Writes a chart as a gnuplot script.
-#include "batch/chart.hpp"
+#include "common/chart.hpp"
 
 #include <fmt/format.h>
 
 #include <filesystem>
 #include <paddock/text.hpp>
 
-#include "batch/gnuplot.hpp"
+#include "common/gnuplot.hpp"
 
 namespace paddock::tools {
 namespace {
