@@ -40,6 +40,12 @@ const Node& assign(Document& document, const Node* node, std::span<const std::st
   std::vector<const Node*> items;
   if (node != nullptr) items.assign(node->items.begin(), node->items.end());
 
+  if (step == "*") {
+    if (node == nullptr) fail_at(location, "the world has no items there");
+    if (!node->is_list()) return assign(document, node, path.subspan(1), value, change);
+    for (const Node*& item : items) item = &assign(document, item, path.subspan(1), value, change);
+    return document.collection(Node::Form::list, items, node->location);
+  }
   if (node != nullptr && node->is_list()) {
     const Node*& item = items[find_item(*node, step, location)];
     item = &assign(document, item, path.subspan(1), value, change);
