@@ -20,7 +20,7 @@ add_library(paddock_core SHARED
   model/source.cpp
   step/batch.cpp step/batch_set.cpp step/channel_transfer.cpp step/edits.cpp step/goals.cpp
   step/kernels.cpp step/live_world.cpp step/mover.cpp step/request_queue.cpp step/results.cpp
-  step/rollouts.cpp step/sensing.cpp step/state.cpp step/stepper.cpp step/trips.cpp
+  step/rollouts.cpp step/sensing.cpp step/state.cpp step/statuses.cpp step/stepper.cpp step/trips.cpp
   step/world_files.cpp step/world_services.cpp
   storage/archive.cpp storage/bodies_part.cpp storage/files_part.cpp storage/fingerprint.cpp
   storage/model_part.cpp storage/plugins_part.cpp storage/state_file.cpp

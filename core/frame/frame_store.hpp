@@ -30,6 +30,7 @@ class FrameStore final : public Frame, public Picture {
   }
   void list_object(const ListedObject& object) noexcept override {
     objects_.emplace_back(object).name = keep(object.name);
+    objects_.back().status = keep(object.status);
   }
 
   /// Takes in all that a finished frame has, without a copy.

@@ -48,7 +48,8 @@ Registry::Registry(std::span<const std::string_view> folders) {
     }
   }
   const fs::path home = engine_folder();
-  scan(home / "paddock");
+  shipped_plugins_ = home / "paddock";
+  scan(shipped_plugins_);
   shipped_files_ = home.parent_path() / "share/paddock/assets";
 }
 
@@ -209,6 +210,10 @@ void Registry::fail_unknown(std::optional<Kind> kind, std::string_view name) con
                   fmt::join(folders_, ", "));
   for (const std::string& problem : broken_) message += "\n  " + problem;
   throw Error(message);
+}
+
+bool Registry::is_shipped(const Plugin& plugin) const {
+  return fs::path(plugin.library).parent_path() == shipped_plugins_;
 }
 
 void Registry::list(FunctionRef<void(const PluginInfo&)> visit, TextSink on_broken) const {

@@ -41,6 +41,9 @@ class Registry {
   /// For reading a file at `path`, with the colours that the translators know.
   ReadingContext reading_context(std::string path);
 
+  /// Whether it comes with this Paddock.
+  bool is_shipped(const Plugin& plugin) const;
+
   void list(FunctionRef<void(const PluginInfo&)> visit, TextSink on_broken) const;
 
  private:
@@ -62,6 +65,7 @@ class Registry {
   std::vector<std::string> folders_, broken_;
   std::set<std::string> libraries_;
   std::string shipped_files_;
+  std::filesystem::path shipped_plugins_;
   std::map<Kind, std::vector<const Plugin*>> all_by_kind_;  // what `get_all` has found
 };
 

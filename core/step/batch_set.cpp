@@ -193,7 +193,7 @@ void BatchSet::clear_lists() {
   for (std::vector<Batch*>* batches :
        {&all, &kinematics, &behaviors, &sensors, &renderers, &with_update, &with_control,
         &with_assign_goals, &with_command, &with_pre_step, &with_limit, &with_post_step,
-        &with_judge, &live_systems, &world_wide_}) {
+        &with_judge, &with_report_status, &live_systems, &world_wide_}) {
     batches->clear();
   }
 }
@@ -216,6 +216,8 @@ void BatchSet::list(Batch& batch) {
   if (plugin.limit != nullptr) with_limit.push_back(&batch);
   if (plugin.post_step != nullptr) with_post_step.push_back(&batch);
   if (plugin.judge != nullptr) with_judge.push_back(&batch);
+  if (plugin.report_status != nullptr && is_world_wide(plugin.kind))
+    with_report_status.push_back(&batch);
   if (plugin.live && plugin.kind == Kind::system) live_systems.push_back(&batch);
 }
 

@@ -58,6 +58,7 @@ class BatchSet {
   std::vector<Batch*> all, kinematics, behaviors, sensors, renderers;
   std::vector<Batch*> with_update, with_control, with_assign_goals, with_command;
   std::vector<Batch*> with_pre_step, with_limit, with_post_step, with_judge, live_systems;
+  std::vector<Batch*> with_report_status;  // of those that serve the whole world
   Batch* physics = nullptr;
   bool is_loading = false;  // in a running world, the last object with some channel may go
 

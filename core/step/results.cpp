@@ -56,7 +56,7 @@ std::uint64_t Results::hash(Faults& faults) const noexcept {
       hasher.add(std::span(waypoints));
     for (const Batch* batch : live_.batches.all) {
       const Descriptor& plugin = batch->plugin().descriptor();
-      if (plugin.external || is_for_viewing(plugin)) continue;
+      if (plugin.external || plugin.cosmetic || is_for_viewing(plugin)) continue;
       for (const ChannelStore& channel : batch->channels) hasher.add(std::span(channel.bytes));
       if (const std::vector<std::byte> saved = batch->save(); !saved.empty())
         hasher.add(std::span(saved));

@@ -105,6 +105,25 @@ void ObjectChannelService::visit_owners(
   });
 }
 
+void PluginService::visit_all(FunctionRef<void(const PluginInUse&)> visit,
+                              Faults& faults) const noexcept {
+  detail::guard(faults, [&] {
+    Registry& registry = *live_.model->origin->registry;
+    const auto tell = [&](const Plugin& plugin, std::span<const std::string_view> inputs = {}) {
+      visit({plugin.descriptor, plugin.library, registry.is_shipped(plugin), inputs});
+    };
+    for (const Kind kind : {Kind::translator, Kind::keys}) {
+      for (const Plugin* plugin : registry.get_all(kind)) tell(*plugin);
+    }
+    if (live_.model->settings->map) tell(*live_.model->settings->map->plugin);
+    for (const Batch* batch : live_.batches.all) {
+      std::vector<std::string_view> inputs;
+      for (const InputStore& input : batch->inputs) inputs.push_back(input.name);
+      tell(*batch->plugin().choice().plugin, inputs);
+    }
+  });
+}
+
 void RouteService::path(Index index, FunctionRef<void(Pose)> add, Faults& faults) const noexcept {
   detail::guard(faults, [&] {
     const Batch* const behavior = live_.batches[live_.model->objects.at(index).blueprint->behavior];
@@ -124,6 +143,8 @@ void ThreadService::run(std::size_t count, std::size_t grain,
 void* ServiceDirectory::find(std::string_view name) const noexcept {
   if (name == Outputs::service_name) return static_cast<Outputs*>(&live_.files);
   if (name == ObjectChannels::service_name) return static_cast<ObjectChannels*>(&object_channels_);
+  if (name == Statuses::service_name) return static_cast<Statuses*>(&statuses_);
+  if (name == PluginsInUse::service_name) return static_cast<PluginsInUse*>(&plugins_);
   if (name == BatchMaker::service_name) return &batch_maker_;
   if (name == Approaches::service_name && live_.scene)
     return static_cast<Approaches*>(&*live_.scene);

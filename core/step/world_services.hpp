@@ -2,8 +2,9 @@
 #pragma once
 
 #include "paddock/object_channels.hpp"
+#include "paddock/plugins_in_use.hpp"
 #include "paddock/world_batch.hpp"
-#include "step/live_world.hpp"
+#include "step/statuses.hpp"
 
 namespace paddock::core {
 
@@ -65,6 +66,17 @@ class ObjectChannelService final : public ObjectChannels {
   const LiveWorld& live_;
 };
 
+class PluginService final : public PluginsInUse {
+ public:
+  explicit PluginService(const LiveWorld& live) : live_(live) {}
+
+ private:
+  void visit_all(FunctionRef<void(const PluginInUse&)> visit,
+                 Faults& faults) const noexcept override;
+
+  const LiveWorld& live_;
+};
+
 class RouteService final : public service::Routes {
  public:
   explicit RouteService(const LiveWorld& live) : live_(live) {}
@@ -117,6 +129,8 @@ class ServiceDirectory final : public service::Directory {
   LiveWorld& live_;
   BatchMaker& batch_maker_;
   mutable ObjectChannelService object_channels_{live_};
+  mutable StatusService statuses_{live_};
+  mutable PluginService plugins_{live_};
 };
 
 }  // namespace paddock::core

@@ -154,6 +154,11 @@ std::set<std::string_view> regrouped_behaviors(const std::set<Label>& saved,
   return regrouped;
 }
 
+/// A run may go on with these systems or without.
+bool may_come_and_go(const Descriptor& plugin) {
+  return plugin.kind == Kind::system && (plugin.external || plugin.cosmetic);
+}
+
 }  // namespace
 
 void write_plugins(Writer& out, const Model& model, const BatchSet& batches) {
@@ -161,7 +166,7 @@ void write_plugins(Writer& out, const Model& model, const BatchSet& batches) {
     // A system that only a drawing key asks for may be gone when the run goes on.
     const bool has_state = !batch->channels.empty() || !batch->helpers().empty() ||
                            batch->plugin().descriptor().save != nullptr;
-    if (!has_state) continue;
+    if (!has_state || batch->plugin().descriptor().cosmetic) continue;
     out.put_text(label.first);
     out.put(label.second);
     write_batch(out, *batch, model);
@@ -191,8 +196,8 @@ void read_plugins(Reader in, std::uint32_t version, const Model& model, const Ba
 }
 
 void write_externals(Writer& out, const Model& model, const BatchSet& batches) {
-  for (const PluginSpecPtr& spec : model.settings->plugins) {
-    if (!is_external(spec->descriptor()) || batches[spec] == nullptr) continue;
+  for (const PluginSpecPtr& spec : model.specs) {
+    if (!may_come_and_go(spec->descriptor()) || batches[spec] == nullptr) continue;
     const std::vector<std::byte> saved = batches[spec]->save();
     if (saved.empty()) continue;
     out.put_text(spec->purpose);
@@ -204,8 +209,9 @@ void read_externals(Reader in, const Model& model, const BatchSet& batches) {
   while (!in.at_end()) {
     const std::string_view purpose = in.get_text();
     const std::vector<std::byte> saved = in.get_list<std::byte>();
-    for (const PluginSpecPtr& spec : model.settings->plugins) {
-      if (spec->purpose == purpose && is_external(spec->descriptor()) && batches[spec] != nullptr)
+    for (const PluginSpecPtr& spec : model.specs) {
+      if (spec->purpose == purpose && may_come_and_go(spec->descriptor()) &&
+          batches[spec] != nullptr)
         batches[spec]->plugin().call(&Descriptor::load, saved, "load");
     }
   }

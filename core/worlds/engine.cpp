@@ -10,7 +10,7 @@ bool is_stateless(const Batch& batch) {
                            plugin.pre_step != nullptr || plugin.post_step != nullptr ||
                            plugin.integrate != nullptr;
   return !follows_run && !batch.offers_a_service() &&
-         (plugin.parallel || is_world_wide(plugin.kind));
+         (plugin.parallel || plugin.stateless || is_world_wide(plugin.kind));
 }
 
 /// One with a first command or waypoints changes in its first steps, though it never moves.

@@ -53,6 +53,8 @@ class Engine {
   void enter(std::size_t number, Record& record);
   /// Has the processor fetch another world's record meanwhile.
   void prefetch(std::size_t number) const;
+  /// A step does this itself, if need be.
+  void update_scene();
   /// Takes a copy of those channels, as all but a step needs.
   void detach();
   /// Leaves the record's channels behind, as a reset may.
@@ -76,7 +78,7 @@ class Engine {
     return places_;
   }
   void find_agents();
-  void update_scene();
+
   ChannelStore* agent_rows_of(const ChannelStore& channel);
   std::byte* place_of(const SharedChannel& channel, std::size_t number) const;
   static void point(const SharedChannel& channel, std::byte* data);

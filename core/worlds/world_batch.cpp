@@ -93,6 +93,7 @@ class LoadedBatch final : public WorldBatch {
           return for_each(timing, job,
                           [&](std::size_t k, Lease& lease) { reset_one(k, job, lease); });
         case Job::Kind::edit:
+        case Job::Kind::visit:
           return for_each(timing, job,
                           [&](std::size_t k, Lease& lease) { edit_one(k, job, lease); });
         case Job::Kind::copy:
@@ -180,6 +181,7 @@ class LoadedBatch final : public WorldBatch {
       member.own = lease.keep();
     };
     try {
+      if (job.announce) detail::checked([&](Faults& faults) { job.announce(k, faults); });
       body();
       engine.write_rows(k);
       if (job.observe)
@@ -253,7 +255,8 @@ class LoadedBatch final : public WorldBatch {
   void edit_one(std::size_t k, const Job& job, Lease& lease) {
     Engine& engine = enter(k, lease);
     work_on(k, job, engine, lease, [&] {
-      engine.detach();
+      if (job.kind == Job::Kind::visit) engine.update_scene();
+      else engine.detach();
       call_editor(k, job, engine.world());
     });
   }
@@ -280,7 +283,7 @@ class LoadedBatch final : public WorldBatch {
   RecordArrays records_;
   int world_threads_;
   ThreadPool threads_;
-  std::array<LoopTiming, 5> timings_;  // of each kind of job
+  std::array<LoopTiming, 6> timings_;  // of each kind of job
   std::deque<BatchLayout> layouts_;
   std::vector<Member> members_;
   std::vector<std::uint32_t> order_;  // the worlds, with those of a layout together if it is sorted

@@ -129,7 +129,8 @@ struct ListedObject {
   Color color;
   std::string_view name;
   Vec3 middle;
-  double radius = 0;  ///< m, of a sphere round it.
+  double radius = 0;        ///< m, of a sphere round it.
+  std::string_view status;  ///< Of a robot; see paddock/status.hpp.
 };
 
 /// It copies all that it is given. paddock/overlay.hpp has short cuts.

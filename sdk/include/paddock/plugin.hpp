@@ -13,12 +13,14 @@
 //   void objects_changed(World&)         after objects come, go or are given new keys
 //   void judge(Verdict&)                 when asked whether the run is done, and how it went
 //   void measure(Metrics)                when asked for its figures
+//   void report_status(const StatusQuery&)   when asked what an object is doing; see status.hpp
 //   void respond(Response&)              when a person presses a key or a button, or clicks
 //   void render(const World&, Frame&)    on a step that is drawn
 //   void shutdown(World&)                once, last
 //   void save(ByteSink)                  for state that fits no channel: write it...
 //   void load(std::span<const std::byte>)   ...and take it back
 //   static constexpr bool external = true   tied to a window, file or socket: clones leave it out
+//   static constexpr bool cosmetic = true   what it saves only shows in pictures: no hash has it
 //   static constexpr bool live = true    a renderer or a system through which the run is steered
 //
 // A kinematics model that has a `build` hook is given rollouts one at a time, as it may keep data
@@ -73,6 +75,7 @@ inline constexpr std::string_view for_any_name = "*";  ///< Serves the names tha
 class Host;
 class KeyReading;
 struct Placement;
+struct StatusQuery;
 struct Translation;
 struct ColorName;
 using ByteSink = FunctionRef<void(std::span<const std::byte>)>;
@@ -132,6 +135,12 @@ struct Descriptor {
   Hook<Invocation> run = nullptr;
   std::string_view batched_by;
   double default_rate = 0;
+  Hook<const StatusQuery> report_status = nullptr;
+  bool cosmetic = false;
+  /// It keeps no state outside its channels, though its hook is for one thread at a time.
+  bool stateless = false;
+  /// Stands for the code of a plugin that has no library, so that a sweep can tell when it changes.
+  std::string_view digest;
 
   /// Further names, parted by commas. Those in `paddock::alias` have a meaning to the engine.
   constexpr Descriptor also_named(std::string_view names) const {
@@ -206,6 +215,7 @@ constexpr Descriptor describe(Kind kind, std::string_view name, std::string_view
   Descriptor d{.kind = kind, .name = name, .summary = summary};
   if constexpr (requires { T::params; }) d.params = T::params;
   if constexpr (requires { T::external; }) d.external = T::external;
+  if constexpr (requires { T::cosmetic; }) d.cosmetic = T::cosmetic;
   if constexpr (requires { T::batched_by; }) d.batched_by = T::batched_by;
   d.create = &create<T>;
   d.destroy = &destroy<T>;
@@ -216,6 +226,7 @@ constexpr Descriptor describe(Kind kind, std::string_view name, std::string_view
   PADDOCK_OPTIONAL_HOOK(d, objects_changed);
   PADDOCK_OPTIONAL_HOOK(d, judge);
   PADDOCK_OPTIONAL_HOOK(d, measure);
+  PADDOCK_OPTIONAL_HOOK(d, report_status);
   PADDOCK_OPTIONAL_HOOK(d, respond);
   PADDOCK_OPTIONAL_HOOK(d, render);
   PADDOCK_OPTIONAL_HOOK(d, shutdown);

@@ -42,8 +42,12 @@ class WorldBatch {
  public:
   /// Gets a world on the thread that works on it, while it is in the cache. It must not keep it.
   using Editor = FunctionRef<void(std::size_t number, Simulation& world)>;
-  /// The same once a world's rows are written. The world is null if it has failed.
-  using Observer = FunctionRef<void(std::size_t number, const World* world)>;
+  /// Each is called on that thread too, if it is given.
+  struct Observer {
+    FunctionRef<void(std::size_t number)> before;  ///< Before anything is done to the world.
+    /// Once its rows are written. The world is null if it has failed.
+    FunctionRef<void(std::size_t number, const World* world)> after;
+  };
 
   struct Step {
     /// Laid out as `last_commands` is. Without any, the agents' behaviors decide.
@@ -93,6 +97,13 @@ class WorldBatch {
   void edit(WorldMask mask, Editor editor, Observer observe = {}) {
     run({.kind = Job::Kind::edit, .mask = mask}, editor, observe);
   }
+  /// Shows some worlds to `visitor`, more cheaply than `edit` does. It may fill channels.
+  void visit(WorldMask mask, FunctionRef<void(std::size_t number, const World& world)> visitor,
+             Observer observe = {}) {
+    run(
+        {.kind = Job::Kind::visit, .mask = mask},
+        [&](std::size_t k, Simulation& world) { visitor(k, world); }, observe);
+  }
   /// Makes some worlds copies of another, noise included, without building their plugins again.
   /// The observer hears only of failures.
   void copy_from(std::size_t source, WorldMask mask = {}, Observer observe = {}) {
@@ -108,7 +119,7 @@ class WorldBatch {
 
  protected:
   struct Job {
-    enum class Kind : std::uint8_t { step, reset, edit, copy, look };
+    enum class Kind : std::uint8_t { step, reset, edit, visit, copy, look };
 
     Kind kind;
     WorldMask mask;
@@ -117,6 +128,7 @@ class WorldBatch {
     std::span<const std::uint32_t> layouts;
     std::size_t source = 0;
     FunctionRef<void(std::size_t, Simulation&, Faults&)> edit;
+    FunctionRef<void(std::size_t, Faults&)> announce;
     FunctionRef<void(std::size_t, const World*, Faults&)> observe;
   };
 
@@ -128,10 +140,14 @@ class WorldBatch {
       detail::guard(faults, [&] { editor(k, world); });
     };
     const auto observe = [&](std::size_t k, const World* world, Faults& faults) {
-      detail::guard(faults, [&] { observer(k, world); });
+      detail::guard(faults, [&] { observer.after(k, world); });
+    };
+    const auto announce = [&](std::size_t k, Faults& faults) {
+      detail::guard(faults, [&] { observer.before(k); });
     };
     if (editor) job.edit = edit;
-    if (observer) job.observe = observe;
+    if (observer.before) job.announce = announce;
+    if (observer.after) job.observe = observe;
     detail::checked([&](Faults& faults) { try_run(job, faults); });
   }
 };

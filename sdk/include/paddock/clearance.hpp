@@ -1,0 +1,22 @@
+// Opt-in: the gap between an object and whatever it could collide with.
+#pragma once
+
+#include "paddock/plugin.hpp"
+
+namespace paddock {
+
+/// In m between the outlines, and at most `limit`. What the object passes through doesn't count.
+inline double clearance_of(const World& world, Index object, double limit) {
+  const Bodies& bodies = world.bodies();
+  const ChannelData* const passing = world.channel(passing_channel);
+  const auto passed =
+      static_cast<Flags>(passing != nullptr ? Channel<std::int32_t>(passing)[0][0] : 0);
+  const Filter filter{object,
+                      static_cast<Flags>(flag::unobstructed | (passed & bodies.flags[object]))};
+  const Geometry& geometry = world.geometry();
+  const double gap =
+      geometry.clearance(geometry.shape(object), bodies.pose(object), limit, filter).distance;
+  return gap < limit ? gap : limit;
+}
+
+}  // namespace paddock
