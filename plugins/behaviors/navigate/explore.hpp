@@ -27,6 +27,7 @@ class Explore {
   void judge(Verdict& verdict) const;
   void measure(Metrics metrics) const;
   void render(const World& world, Frame& frame) const { navigator.render(world, frame); }
+  void report_status(const StatusQuery& query) const { navigator.report_status(query); }
   void path(const PathQuery& query) const { navigator.path(query); }
   void shutdown(World&) const { navigator.shutdown(); }
   void save(ByteSink sink) const;

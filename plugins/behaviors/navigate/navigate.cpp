@@ -29,6 +29,7 @@ struct Navigate {
   void post_step(World& world) { navigator.report(world); }
   void measure(Metrics metrics) const { navigator.measure(metrics); }
   void render(const World& world, Frame& frame) const { navigator.render(world, frame); }
+  void report_status(const StatusQuery& query) const { navigator.report_status(query); }
   void path(const PathQuery& query) const { navigator.path(query); }
   void shutdown(World&) const { navigator.shutdown(); }
 

@@ -1,5 +1,7 @@
 #include "navigator.hpp"
 
+#include <paddock/status.hpp>
+
 #include <bit>
 
 #include "../../planners/common/mobility.hpp"
@@ -250,6 +252,19 @@ Failure Navigator::failure_of(ObjectId robot) const {
 bool Navigator::lacks_path(ObjectId robot) const {
   const auto found = trips_.find(robot);
   return found != trips_.end() && found->second.failing_since < infinity;
+}
+
+void Navigator::report_status(const StatusQuery& query) const {
+  const Bodies& bodies = query.world.bodies();
+  const auto found = trips_.find(bodies.id[query.object]);
+  if (found == trips_.end() || bodies.is(query.object, flag::arrived)) return;
+  const Trip& trip = found->second;
+  const bool has_given_up = trip.failure != Failure::none;
+  const bool stands = Vec2{bodies.vx[query.object], bodies.vy[query.object]} == Vec2{};
+  if (!has_given_up && !(stands && trip.failing_since < infinity)) return;
+  constexpr std::array<std::string_view, 4> words{"no path", "no path", "goal blocked", "stuck"};
+  query.report({words.at(static_cast<std::size_t>(has_given_up ? trip.failure : trip.reason)),
+                has_given_up ? "" : "(it is trying again)", true});
 }
 
 void Navigator::measure(Metrics metrics) const {

@@ -53,6 +53,7 @@ class Navigator {
   bool lacks_path(ObjectId robot) const;
 
   void measure(Metrics metrics) const;
+  void report_status(const StatusQuery& query) const;
   void render(const World& world, Frame& frame) const;
   void path(const PathQuery& query) const;
   /// Hands its maps to a system that keeps them.

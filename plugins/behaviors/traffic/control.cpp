@@ -1,5 +1,7 @@
 #include "control.hpp"
 
+#include <paddock/status.hpp>
+
 #include <paddock/overlay.hpp>
 
 #include "following.hpp"
@@ -199,6 +201,37 @@ Vec2 Control::place_at_share(double share) const noexcept {
   const auto count = static_cast<double>(places.size());
   return map.position(
       places[static_cast<std::size_t>(std::fmin(std::fmax(share * count, 0), count - 1))]);
+}
+
+Member Control::awaited_by(Member member) const {
+  const Robot& robot = fleet_.robots[member];
+  const Schedule::Itinerary& own = fleet_.schedule.of(member);
+  Place next = robot.mode == Mode::waiting_to_join ? robot.joined_place : no_place;
+  if (own.granted < own.visits.size()) next = own.visits[own.granted].place;
+  else if (!robot.route.empty()) next = robot.ahead(0);
+  if (next == no_place) return no_member;
+  for (const Schedule::Visit& visit : fleet_.schedule.visits_to(next)) {
+    if (visit.member != member) return visit.member;
+  }
+  return no_member;
+}
+
+void Control::tell_status(const StatusQuery& query) const {
+  const World& world = query.world;
+  const Bodies& bodies = world.bodies();
+  const Member member = find_member(world, query.object);
+  const bool stands = Vec2{bodies.vx[query.object], bodies.vy[query.object]} == Vec2{};
+  if (member == no_member || !stands || bodies.is(query.object, flag::arrived)) return;
+  const Robot& robot = fleet_.robots[member];
+  if (!robot.has_goal()) return;
+  if (robot.is_stalled != 0) return query.report({"stuck", "", true});
+  if (robot.is_braked != 0) return query.report({"waiting", "for something in its way"});
+  if (robot.leg.kind == Leg::Kind::drive || robot.leg.kind == Leg::Kind::turn) return;
+  if (robot.has_way == 0) return query.report({"no path", "", true});
+  const Member other = awaited_by(member);
+  const Index awaited = other != no_member ? world.index_of(fleet_.robots[other].id) : nobody;
+  query.report({"waiting", awaited != nobody ? "for " + std::string(world.object(awaited).name)
+                                             : "for its turn"});
 }
 
 void Control::trace_path(const World& world, Index index, FunctionRef<void(Pose)> add) const {

@@ -41,6 +41,7 @@ class Control final : public Traffic {
   /// For the groups' `decide`.
   Robot& robot_at(Index index) { return fleet_.robots[fleet_.member_at[index]]; }
   double gap() const { return fleet_.map().gap(); }
+  void tell_status(const StatusQuery& query) const;
   /// Adds the places that a robot has yet to pass.
   void trace_path(const World& world, Index index, FunctionRef<void(Pose)> add) const;
 
@@ -57,6 +58,8 @@ class Control final : public Traffic {
   void follow_hold(Member member);
   void ask_named_planner();
   void set_legs();
+  /// The robot that has the next place of its way first, if one has.
+  Member awaited_by(Member member) const;
   Member find_member(const World& world, Index index) const;
 
   Fleet fleet_;

@@ -79,6 +79,8 @@ class Group {
     control_->trace_path(query.world, query.object, query.add);
   }
 
+  void report_status(const StatusQuery& query) const { control_->tell_status(query); }
+
   void render(const World& world, Frame& frame) const {
     if (!show_path) return;
     std::vector<Vec2> points;

@@ -1,4 +1,5 @@
 // Drains and fills each robot's battery, and holds still those that are flat, queue or charge.
+#include <paddock/status.hpp>
 #include <paddock/traffic.hpp>
 #include <set>
 
@@ -111,6 +112,19 @@ class Battery {
     report("least_battery", least);
   }
 
+  void report_status(const StatusQuery& query) const {
+    const Index i = query.object;
+    const Mode mode = charging_.mode(i);
+    const Bodies& bodies = query.world.bodies();
+    const auto id_at = [&](Index other) { return bodies.id[other]; };
+    if (!std::ranges::binary_search(robots_, bodies.id[i], {}, id_at)) return;
+    const bool moves = Vec2{bodies.vx[i], bodies.vy[i]} != Vec2{};
+    if (mode == charging) query.report({"charging"});
+    else if (level_[i][0] == 0) query.report({"flat", "", true});
+    else if (mode == queued && !moves) query.report({"waiting", "for a charger"});
+    else if (mode == on_its_way && moves) query.report({"driving", "to a charger"});
+  }
+
   void render(const World& world, Frame& frame) const {
     constexpr Color green = rgb(0x009E73), yellow = rgb(0xF0E442), blue = rgb(0x0072B2),
                     red = rgb(0xD55E00), grey = rgb(0xBBBBBB);
@@ -121,14 +135,15 @@ class Battery {
                  std::array{charger.center},
                  std::max(charger.radius, least_drawn_radius)});
     }
-    // A bar above each robot, as wide as the robot when the battery is full.
-    constexpr double bar_height = 1.5;  // radii above the robot's centre
+    // A bar below each robot, as its name stands above. It is as wide as the robot when it is full.
+    constexpr double bar_height = -1.4;  // radii above the robot's centre
+    constexpr float bar_layer = 1.9F;    // just under the names, of its neighbours too
     for (const Index i : robots_) {
       const double radius = world.bodies().radius[i];
       const Vec2 left = world.bodies().position(i) + Vec2{-radius, bar_height * radius};
       const auto add_bar = [&](double level, Color color) {
         frame.add({Primitive::Form::segments,
-                   {.line = color, .line_width = 3},
+                   {.line = color, .line_width = 3, .layer = bar_layer},
                    std::array{left, left + Vec2{2 * radius * (level / full), 0}}});
       };
       Color color = level_[i][0] <= critical ? red : green;

@@ -1,5 +1,7 @@
 #include "dispatcher.hpp"
 
+#include <paddock/status.hpp>
+
 #include <cstring>
 #include <set>
 
@@ -243,6 +245,16 @@ void Dispatcher::judge(Verdict& verdict) const {
   const bool is_over = (duration && clock.time >= *duration - clock.dt * 1e-6) ||
                        (backlog_.has_run_out() && jobs_under_way() == 0);
   verdict.decision = is_over ? Verdict::Decision::end : Verdict::Decision::go_on;
+}
+
+void Dispatcher::report_status(const StatusQuery& query) const {
+  const Phase phase = phase_of(query.object);
+  const Bodies& bodies = query.world.bodies();
+  const bool stands = Vec2{bodies.vx[query.object], bodies.vy[query.object]} == Vec2{};
+  if (phase == Phase::loading) query.report({"loading"});
+  else if (phase == Phase::unloading) query.report({"unloading"});
+  else if (phase == Phase::idle && stands && battery_mode(query.object) == battery::working)
+    query.report({"idle", "without a job"});
 }
 
 void Dispatcher::measure(Metrics report) const {

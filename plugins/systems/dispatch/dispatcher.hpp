@@ -53,6 +53,7 @@ class Dispatcher {
   void post_step(World& world);
   void judge(Verdict& verdict) const;
   void measure(Metrics report) const;
+  void report_status(const StatusQuery& query) const;
   void render(const World& world, Frame& frame) const;
   void save(ByteSink sink) const;
   void load(std::span<const std::byte> bytes);

@@ -1,5 +1,6 @@
 // Holds the objects whose behavior has the key `pause` at each waypoint that they reach.
 #include <fmt/core.h>
+#include <paddock/status.hpp>
 
 #include <paddock/sdk.hpp>
 
@@ -38,6 +39,10 @@ class Pause {
     constexpr double rounding = 1e-6;  // of a step
     const double now = world.clock().time + rounding * world.clock().dt;
     for (const Index i : pausers_) paused_[i][0] = now < until_[i][0] ? 1 : 0;
+  }
+
+  void report_status(const StatusQuery& query) const {
+    if (paused_[query.object][0] != 0) query.report({"pausing"});
   }
 
   /// An object that has lost the key goes on.
