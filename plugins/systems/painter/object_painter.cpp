@@ -11,6 +11,8 @@ namespace {
 using Form = Primitive::Form;
 
 constexpr double obstacle_layer = 1, robot_layer = 3;
+constexpr float status_layer = 5;
+constexpr Color trouble_color = rgb(0xC41E1E);
 
 float as_float(double value) { return static_cast<float>(value); }
 
@@ -137,6 +139,35 @@ void ObjectPainter::name() {
   if (plot_.show_text)
     label(bodies_.position(i_) + rotate(shape_.center, bodies_.heading(i_)), object_.name, height_,
           "label");
+}
+
+void ObjectPainter::crash_mark() {
+  constexpr double arm_share = 0.8;  // of its radius, along each axis
+  const Vec2 middle = bodies_.position(i_) + rotate(shape_.center, bodies_.heading(i_));
+  const double arm = arm_share * shape_.radius;
+  const std::array ends{middle + Vec2{-arm, -arm}, middle + Vec2{arm, arm},
+                        middle + Vec2{-arm, arm}, middle + Vec2{arm, -arm}};
+  // A pale edge sets it off from a robot of any colour.
+  for (const auto& [color, width] : {std::pair(rgb(0xFFFFFF), 3.5F), {trouble_color, 2.0F}})
+    add(Form::segments,
+        {.line = color, .line_width = width, .layer = status_layer, .height = height_}, ends,
+        "crash");
+}
+
+void ObjectPainter::status(const Status& status) {
+  // It stands beside the robot, as the name is above and a battery's bar below.
+  constexpr double gap = 0.1;          // m
+  constexpr double size_share = 0.85;  // of its name's
+  const Vec2 middle = bodies_.position(i_) + rotate(shape_.center, bodies_.heading(i_));
+  frame_.add({.form = Form::text,
+              .style = {.fill = status.is_trouble ? trouble_color : world_plot_.foreground(),
+                        .layer = status_layer,
+                        .height = height_},
+              .points = std::array{middle + Vec2{shape_.radius + gap, -gap}},
+              .size = size_share * plot_.text_size,
+              .text = status.text,
+              .object = bodies_.id[i_],
+              .part = "status"});
 }
 
 void ObjectPainter::past(const Track& track) {

@@ -1,6 +1,7 @@
 // Draws one object as its `plot` keys say.
 #pragma once
 
+#include <paddock/status.hpp>
 #include "../../rays3d/world_solids.hpp"
 #include "trails.hpp"
 
@@ -28,6 +29,8 @@ class ObjectPainter {
   void body(const Sprite& sprite);
   void arrow();
   void name();
+  void crash_mark();
+  void status(const Status& status);
 
  private:
   void add(Primitive::Form form, const Style& style, std::span<const Vec2> points,

@@ -90,6 +90,8 @@ class Painter {
   void paint_objects(const World& world, Frame& frame) {
     const Bodies& bodies = world.bodies();
     const Trails* const trails = world.service<Trails>();
+    const Statuses& statuses = *world.service<Statuses>();
+    labels_.clear();
     // Within a layer, every body covers every mark on the floor.
     for (const Index i : world.in_id_order()) {
       if (i == map_) continue;
@@ -104,8 +106,10 @@ class Painter {
       const ObjectInfo object = world.object(i);
       const Color color = plot.obj_color.value_or(object.color);
       const Bounds3 bounds = solids_.bounds(i);
+      const Status status = bodies.is(i, flag::robot) ? statuses.of(i) : Status();
       frame.list_object({bodies.id[i], bodies.flags[i], color, object.name,
-                         solids_.base(i).to_world(bounds.middle()), length3(bounds.size()) / 2});
+                         solids_.base(i).to_world(bounds.middle()), length3(bounds.size()) / 2,
+                         status.text});
       if (i == map_) continue;
       if (!plot.show_sensor) frame.hide_sensors(i);
       ObjectPainter painter(frame, world, world_looks_, looks_[i], solids_, i, points_);
@@ -113,7 +117,25 @@ class Painter {
       draw_solids(frame, world, solids_, i, with_opacity(color, plot.obj_alpha));
       painter.arrow();
       painter.name();
+      if (status.activity == "crashed") painter.crash_mark();
+      if (status.text.empty() || plot.show_status == false) continue;
+      if (plot.show_status ||
+          (status.is_trouble && claim_label(world.extent(), bodies.position(i))))
+        painter.status(status);
     }
+  }
+
+  /// Whether there is room for one more label that nobody has asked for.
+  bool claim_label(Box extent, Vec2 place) {
+    constexpr std::size_t most = 12;
+    const double side = std::max(extent.size().x, extent.size().y);
+    const auto is_in_the_way =
+        [&](Vec2 other) {  // about a label's size, when all the world is shown
+          return std::abs(other.x - place.x) < side / 4 && std::abs(other.y - place.y) < side / 40;
+        };
+    if (labels_.size() == most || std::ranges::any_of(labels_, is_in_the_way)) return false;
+    labels_.push_back(place);
+    return true;
   }
 
   View view_of(const World& world, View view) {
@@ -180,7 +202,7 @@ class Painter {
   std::unordered_map<const ObjectLooks*, Sprite> sprites_;
   Index map_ = nobody;
   std::optional<std::uint64_t> map_revision_;
-  std::vector<Vec2> map_rings_, map_lines_, points_;
+  std::vector<Vec2> map_rings_, map_lines_, points_, labels_;
   std::string title_;
 };
 

@@ -43,6 +43,7 @@ struct ObjectPlot {
   LineStyle obj_linestyle = LineStyle::dash, traj_style = LineStyle::dash;
   HistoryKeys history;
   std::optional<bool> show_arrow;
+  std::optional<bool> show_status;
   bool show_goal = false, show_goals = false, show_text = false, show_goal_text = false;
   bool trail_fill = false, show_sensor = true, show_fov = false;
 
@@ -59,6 +60,9 @@ struct ObjectPlot {
       param<&P::goal_alpha>("goal_alpha", "Opacity of the goal").between(0, 1),
       param<&P::goal_zorder>("goal_zorder", "Layer of the goal"),
       param<&P::show_text>("show_text", "Label the object"),
+      param<&P::show_status>(
+          "show_status",
+          "Say what a robot is doing; by default only if it is in trouble and there is room"),
       param<&P::show_goal_text>("show_goal_text", "Label the goal"),
       param<&P::text_color>("text_color", "Colour of labels"),
       param<&P::text_size>("text_size", "Size of labels").in("pt").above(0),

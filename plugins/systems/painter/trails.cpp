@@ -1,5 +1,7 @@
 #include "trails.hpp"
 
+#include "../../common/bytes.hpp"
+
 namespace painting {
 
 void Samples::add(Pose pose, std::size_t keep, std::size_t most) {
@@ -60,6 +62,28 @@ void Trails::record(const World& world) {
       track.path.add(pose, static_cast<std::size_t>(plot.keep_traj_length), most_points);
     if (plot.show_trail && world.clock().step % static_cast<std::uint64_t>(plot.trail_freq) == 0)
       track.trail.add(pose, static_cast<std::size_t>(plot.keep_trail_length), most_outlines);
+  }
+}
+
+void Trails::save(ByteSink sink) const {
+  ByteWriter out(sink);
+  for (const auto& [id, track] : tracks_) {
+    out.put(id);
+    for (const Samples* samples : {&track.path, &track.trail}) {
+      out.put_list<Pose>(samples->poses);
+      out.put(samples->stride);
+      out.put(samples->chances);
+    }
+  }
+}
+
+void Trails::load(std::span<const std::byte> bytes) {
+  for (ByteReader in(bytes); !in.at_end();) {
+    Track& track = tracks_[in.get<ObjectId>()];
+    for (Samples* samples : {&track.path, &track.trail}) {
+      *samples = {in.get_list<Pose>(), in.get<std::uint64_t>(), in.get<std::uint64_t>()};
+      if (samples->stride == 0) ByteReader::fail();
+    }
   }
 }
 

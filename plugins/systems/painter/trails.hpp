@@ -1,9 +1,9 @@
-// Where objects have been, for those that leave a trajectory or a trail. It is no part of the
-// state.
+// Where objects have been, for those that leave a trajectory or a trail. It is saved with the
+// state, but is no part of its hash.
 #pragma once
 
+#include <map>
 #include <paddock/sdk.hpp>
-#include <unordered_map>
 
 #include "plot_keys.hpp"
 
@@ -30,10 +30,14 @@ class Trails {
  public:
   static constexpr std::string_view service_name = "paddock.trails";
 
+  static constexpr bool cosmetic = true;
+
   void build(Setup& setup);
   void reset(World& world);
   void objects_changed(World& world);
   void post_step(World& world);
+  void save(ByteSink sink) const;
+  void load(std::span<const std::byte> bytes);
 
   const Track* find(ObjectId id) const;
 
@@ -50,7 +54,7 @@ class Trails {
   const std::span<const Index>* objects_ = nullptr;
   KeyRows<Keys> looks_;
   std::vector<Index> followed_;
-  std::unordered_map<ObjectId, Track> tracks_;
+  std::map<ObjectId, Track> tracks_;
 };
 
 }  // namespace painting
