@@ -11,11 +11,6 @@
 
 namespace drawing {
 
-std::string_view status_of(const Picture::Entry& object) {
-  if ((object.flags & flag::collided) != 0) return "collided";
-  return (object.flags & flag::arrived) != 0 ? "arrived" : "running";
-}
-
 Viewer::Viewer(World& world)
     : world_(world), zoom_factor_(world.keys<teleoperation::GuiSection>().gui.mouse.zoom_factor) {
   camera_.fills_canvas = true;

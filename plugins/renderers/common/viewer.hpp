@@ -10,9 +10,6 @@
 
 namespace drawing {
 
-/// "arrived", "collided" and so on.
-std::string_view status_of(const Picture::Entry& object);
-
 /// The world's, and then the view's own.
 std::vector<Picture::Button> buttons_of(const Picture& picture, const Camera& camera);
 

@@ -18,7 +18,7 @@ constexpr auto picture_wait = 20ms, frame_time = 33ms;
 constexpr double pixels_per_point = 0.4;
 // In character cells.
 constexpr int footer_rows = 2, least_width_with_panel = 70;
-constexpr int panel_width = 26, name_width = 13, status_column = 18;
+constexpr int narrowest_panel = 26, widest_panel = 44, name_width = 13, status_column = 18;
 
 /// Keeps its text for the terminal's own letters.
 struct CellCanvas final : Raster {
@@ -79,7 +79,9 @@ class TerminalView {
   }
 
   std::vector<std::string> compose(const Picture& picture) {
-    const int panel = size_.columns >= least_width_with_panel ? panel_width : 0;
+    const int panel = size_.columns >= least_width_with_panel
+                          ? std::clamp(size_.columns * 2 / 5, narrowest_panel, widest_panel)
+                          : 0;
     const int width = size_.columns - panel;
     CellCanvas canvas(width, 2 * (size_.rows - footer_rows));
     canvas.point = pixels_per_point;
@@ -112,10 +114,11 @@ class TerminalView {
     auto row = rows.begin();
     for (const Picture::Entry& object : picture.objects) {
       if ((object.flags & flag::robot) == 0 || row == rows.end()) continue;
-      *row += fmt::format(" {}●\x1b[0m {}{:.{}}\x1b[0m\x1b[{}G\x1b[K{}",
+      *row += fmt::format(" {}●\x1b[0m {}{:.{}}\x1b[0m\x1b[{}G\x1b[K{:.{}}",
                           color(Ink::foreground, to_pixel(object.color)),
                           object.id == picture.selected ? "\x1b[7m" : "", object.name, name_width,
-                          after_column + status_column, status_of(object));
+                          after_column + status_column, object.status,
+                          size_.columns - after_column - status_column + 1);
       ++row;
     }
   }

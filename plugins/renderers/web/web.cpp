@@ -204,7 +204,7 @@ class WebView {
       robots.push_back({{"id", object.id},
                         {"name", object.name},
                         {"color", css_color(object.color)},
-                        {"status", status_of(object)},
+                        {"status", object.status},
                         {"selected", object.id == picture.selected}});
     }
     const auto as_number = [](std::optional<std::size_t> place) {

@@ -10,7 +10,8 @@ namespace {
 
 // In pixels.
 constexpr float font_size = 15, padding = 10, corner_radius = 4, button_height = 26;
-constexpr float dot_radius = 6, name_indent = 24, status_width = 70, status_gap = 4, text_drop = 2;
+constexpr float dot_radius = 6, name_indent = 24, widest_status = 0.6F, status_gap = 4,
+                text_drop = 2;
 
 constexpr ImU32 orange = IM_COL32(255, 140, 110, 255), grey = IM_COL32(160, 170, 180, 255);
 const ImVec4 dark_slate{0.13F, 0.15F, 0.18F, 1}, slate{0.24F, 0.28F, 0.33F, 1};
@@ -65,15 +66,19 @@ void show_robots(Viewer& viewer, const Picture& picture) {
       if (ImGui::Selectable("", robot.id == picture.selected)) viewer.select(robot.id);
       ImGui::PopID();
       const ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
-      const std::string_view status = status_of(robot);
+      const std::string_view status = robot.status;
+      const float status_width = std::min(
+          ImGui::CalcTextSize(status.data(), status.data() + status.size()).x + 2 * status_gap,
+          widest_status * (high.x - low.x));
       const ImVec4 room{low.x, low.y, high.x - status_width, high.y};
       ImDrawList& list = *ImGui::GetWindowDrawList();
       list.AddCircleFilled({low.x + name_indent / 2, (low.y + high.y) / 2}, dot_radius,
                            ImGui::GetColorU32({robot.color.r, robot.color.g, robot.color.b, 1}));
       list.AddText(nullptr, 0, {low.x + name_indent, low.y + text_drop}, IM_COL32_WHITE,
                    robot.name.data(), robot.name.data() + robot.name.size(), 0, &room);
-      list.AddText({room.z + status_gap, low.y + text_drop}, status == "collided" ? orange : grey,
-                   status.data(), status.data() + status.size());
+      list.AddText({room.z + status_gap, low.y + text_drop},
+                   (robot.flags & flag::collided) != 0 ? orange : grey, status.data(),
+                   status.data() + status.size());
     }
   }
   ImGui::EndChild();

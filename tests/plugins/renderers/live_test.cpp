@@ -171,7 +171,7 @@ TEST_CASE("a terminal takes the same keys and clicks, and shows names as text") 
                     {[&](const std::string& keys) { live.process.type(keys); },
                      [&](char key, bool down) { live.process.type(down ? std::string{key} : ""); },
                      [&](int button) {
-                       live.process.type(fmt::format("\x1b[<{0};38;15M\x1b[<{0};38;15m", button));
+                       live.process.type(fmt::format("\x1b[<{0};31;15M\x1b[<{0};31;15m", button));
                      }});
   live.process.type("\x1b");
   const std::string output = succeeds(live.process.finish());
