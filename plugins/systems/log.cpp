@@ -2,9 +2,11 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <paddock/clearance.hpp>
 #include <paddock/csv.hpp>
 #include <paddock/output_file.hpp>
 #include <paddock/sdk.hpp>
+#include <paddock/status.hpp>
 #include <unordered_map>
 
 namespace {
@@ -69,11 +71,16 @@ class Log {
 
   std::string events_path, steps_path;
   int every = 1;
+  bool obstacles = false, clearance = false;
 
   static constexpr std::array params{
       param<&Log::events_path>("events", "A CSV file with a row for each event"),
       param<&Log::steps_path>("steps", "A CSV file with a row for each robot and step"),
-      param<&Log::every>("every", "Steps between those rows").at_least(1)};
+      param<&Log::every>("every", "Steps between those rows").at_least(1),
+      param<&Log::obstacles>("obstacles",
+                             "Give obstacles rows too; one that never moves gets a single row"),
+      param<&Log::clearance>("clearance",
+                             "Add a column with the gap to the nearest outline, in m")};
 
   void build(Setup& setup) {
     if (events_path.empty() && steps_path.empty())
@@ -135,6 +142,7 @@ class Log {
   struct ObjectCells {
     std::string name;
     std::string_view kind;
+    std::optional<Pose> logged_pose;  // of an obstacle
   };
 
   void begin() {
@@ -143,7 +151,7 @@ class Log {
         "time,step,robot,kinematics,x,y,theta,speed,turn_rate,goal_x,goal_y,waypoints,arrived,"
         "collided,battery";
     for (std::size_t k = 0; k < command_columns_; ++k) header += fmt::format(",u{}", k);
-    steps_.begin(header);
+    steps_.begin(header + (clearance ? ",status,clearance" : ",status"));
     events_.begin("time,step,event,object,other,other_kind,x,y,value");
   }
 
@@ -165,10 +173,21 @@ class Log {
     }
   }
 
+  bool has_row(const Bodies& bodies, Index i) {
+    if (bodies.is(i, flag::robot)) return true;
+    if (!obstacles || bodies.is(i, flag::map)) return false;
+    std::optional<Pose>& logged = cells_[bodies.id[i]].logged_pose;
+    const bool is_new =
+        !logged || logged->position() != bodies.position(i) || logged->theta != bodies.theta[i];
+    logged = bodies.pose(i);
+    return is_new || i < bodies.moving;
+  }
+
   void write_robots(const World& world, const std::string& when) {
+    const Statuses& statuses = *world.service<Statuses>();
     const Bodies& bodies = world.bodies();
     for (const Index i : world.in_id_order()) {
-      if (!bodies.is(i, flag::robot)) continue;
+      if (!has_row(bodies, i)) continue;
       const ObjectInfo info = world.object(i);
       std::string row =
           fmt::format("{}{},{}", when, cells_[bodies.id[i]].name, csv_text(info.kinematics));
@@ -182,6 +201,10 @@ class Log {
                         bodies.goal_x[i], bodies.goal_y[i], waypoints, arrived, collided, battery});
       for (std::size_t k = 0; k < command_columns_; ++k)
         add_numbers(row, {k < info.command_size ? bodies.last_command[k][i] : std::nan("")});
+      row += ',' + csv_text(statuses.of(i).text);
+      constexpr double farthest = 1e8;  // m
+      const double gap = clearance ? clearance_of(world, i, farthest) : 0;
+      if (clearance) add_numbers(row, {gap < farthest ? gap : std::nan("")});
       steps_.write(row);
     }
   }
