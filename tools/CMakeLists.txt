@@ -4,13 +4,16 @@ find_package(PNG REQUIRED)
 set(header_set json_headers)
 
 shared_code(running
-  common/json.cpp run/interruption.cpp run/metrics_collector.cpp run/progress.cpp run/report.cpp
-  run/trip_record.cpp)
+  common/chart.cpp common/gnuplot.cpp common/json.cpp
+  run/actions.cpp run/frames.cpp run/interruption.cpp run/metrics_collector.cpp run/progress.cpp
+  run/recording.cpp run/report.cpp run/run_options.cpp run/time_plot.cpp run/trace.cpp
+  run/trip_record.cpp run/until.cpp)
 target_include_directories(running PUBLIC .)
-target_link_libraries(running PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(running PUBLIC fmt::fmt nlohmann_json::nlohmann_json ${LIBCSV} PNG::PNG)
 
-add_executable(sim
-  sim/commands.cpp sim/command_line.cpp sim/completion.cpp
+# The commands are a library, so that Python can run them with its own plugins.
+add_library(paddock_commands SHARED
+  sim/commands.cpp sim/command_line.cpp sim/completion.cpp sim/python_launch.cpp
   common/reference.cpp
   batch/recording_file.cpp batch/replay.cpp
   bench/frame.cpp bench/step.cpp
@@ -19,15 +22,19 @@ add_executable(sim
   plan/scenarios.cpp
   plugin/check.cpp plugin/list.cpp plugin/new.cpp plugin/rules.cpp plugin/show.cpp
   plugin/test_run.cpp
-  run/actions.cpp run/frames.cpp run/recording.cpp run/render.cpp run/run.cpp run/trace.cpp
+  run/render.cpp run/run.cpp
   world/check.cpp world/hivebr_converter.cpp world/import.cpp world/schema.cpp world/show.cpp)
-add_executable(paddock::sim ALIAS sim)
-target_link_libraries(sim PRIVATE
-  paddock::core running Boost::program_options ${LIBCSV} PNG::PNG)
-merge_sources(sim)
-use_header_set(sim json_headers)
-paddock_embed(sim templates "${PROJECT_SOURCE_DIR}/sdk/template")
+target_link_libraries(paddock_commands PRIVATE paddock::core running Boost::program_options)
+target_link_options(paddock_commands PRIVATE "LINKER:-z,defs")
+merge_sources(paddock_commands)
+use_header_set(paddock_commands json_headers)
+paddock_embed(paddock_commands templates "${PROJECT_SOURCE_DIR}/sdk/template")
+set_target_properties(paddock_commands PROPERTIES INSTALL_RPATH "$ORIGIN")
+install(TARGETS paddock_commands DESTINATION lib)
 
+add_executable(sim sim/main.cpp)
+add_executable(paddock::sim ALIAS sim)
+target_link_libraries(sim PRIVATE paddock_commands)
 set_target_properties(sim PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 install(TARGETS sim EXPORT paddock DESTINATION bin)
 install(FILES sim/completion.bash DESTINATION share/bash-completion/completions RENAME sim)
@@ -37,7 +44,8 @@ find_package(SQLite3 3.36)
 find_package(yaml-cpp CONFIG REQUIRED)
 if(SQLite3_FOUND)
   builtin_plugin(tool_batch
-    common/chart.cpp batch/database.cpp batch/file_lock.cpp common/gnuplot.cpp batch/launch.cpp
+    batch/comparison.cpp batch/database.cpp batch/file_lock.cpp batch/launch.cpp
+    batch/names.cpp batch/paper_table.cpp batch/plugin_digests.cpp batch/row_choice.cpp
     batch/library.cpp batch/overlaps.cpp batch/plan.cpp batch/plot.cpp
     batch/report.cpp batch/rerun.cpp batch/results.cpp batch/runner.cpp batch/salvage.cpp
     batch/schema.cpp batch/statistics.cpp batch/summary.cpp batch/sweep.cpp batch/worker.cpp

@@ -23,12 +23,13 @@ endfunction()
 
 function(bundle_libraries prefix)
   find_program(patchelf patchelf REQUIRED)
-  file(GLOB own "${prefix}/bin/sim" "${prefix}/*.so" "${prefix}/lib/libpaddock.so.*" "${prefix}/lib/paddock/*.so")
+  file(GLOB own "${prefix}/bin/sim" "${prefix}/*.so" "${prefix}/lib/libpaddock.so.*"
+    "${prefix}/lib/libpaddock_commands.so" "${prefix}/lib/paddock/*.so")
   # MPI must be the one that the cluster's own mpirun belongs to.
   list(FILTER own EXCLUDE REGEX "/system_mpi\\.so$")
   file(GET_RUNTIME_DEPENDENCIES MODULES ${own} RESOLVED_DEPENDENCIES_VAR libraries
     CONFLICTING_DEPENDENCIES_PREFIX conflicts
-    PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(paddock|c|m|dl|rt|pthread|resolv|gcc_s|stdc\\+\\+)\\.so")
+    PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(paddock(_commands)?|c|m|dl|rt|pthread|resolv|gcc_s|stdc\\+\\+)\\.so")
   # Where /lib is a link to /usr/lib, one library may be found under both.
   foreach(name ${conflicts_FILENAMES})
     list(GET conflicts_${name} 0 library)

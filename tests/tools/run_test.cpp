@@ -24,7 +24,8 @@ TEST_CASE("a run ends when the world is done, or after exactly the steps asked f
                        {"arrived", 1},
                        {"collided", 0},
                        {"checks", Json::array()},
-                       {"metrics", Json::object()}});
+                       {"metrics", Json::object()},
+                       {"statuses", {{"robot_0", "arrived"}}}});
   CHECK(sim_json({"run", world, "--steps", "300"})["steps"] == 300);
   CHECK(sim_json({"run", world, "--set", "robot.number=2"})["collided"] == 2);
   CHECK_THAT(sim({"run", world, "--set", "robot.behavior=null"}).err,

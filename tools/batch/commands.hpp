@@ -2,8 +2,8 @@
 
 #include <paddock/sdk.hpp>
 
-#include "common/limits.hpp"
-#include "common/repeat.hpp"
+#include "batch/row_choice.hpp"
+#include "run/run_options.hpp"
 
 namespace paddock::tools {
 
@@ -13,7 +13,8 @@ struct Sweep {
   std::optional<std::int64_t> steps;
   int workers = 0;
   double timeout = 60;
-  bool strict = false, retry = false, json = false;
+  bool strict = false, retry = false, redo = false, json = false;
+  bool migrates = false;  // its worlds are those that the file holds
 
   static constexpr std::array params{
       param<&Sweep::path>("world", "The world file").positional().required(),
@@ -40,20 +41,37 @@ struct Sweep {
       param<&Sweep::metric>("metric", "At the end, show this metric as 'report' does").in("NAME"),
       param<&Sweep::strict>("strict", "Make warnings errors"),
       param<&Sweep::retry>("retry", "Run again what has failed"),
+      param<&Sweep::redo>("redo",
+                          "Drop the rows of plugins that have changed since, and run them again"),
       param<&Sweep::json>("json", "Print the result as one JSON object")};
 
   int run(Host& host) const;
 };
 
 struct Summarize {
-  std::string path, csv, plot, against;
-  std::vector<std::string> metric;
+  std::string path, csv, markdown, latex, plot, size, against, compare, baseline;
+  std::vector<std::string> metric, label, unit;
   bool json = false;
 
   static constexpr std::array params{
       param<&Summarize::path>("results", "The file that a sweep wrote").positional().required(),
       param<&Summarize::metric>("metric", "Show this metric, and not all").in("NAME"),
       param<&Summarize::csv>("csv", "Write the table as CSV").in("FILE"),
+      param<&Summarize::markdown>("markdown", "Write it as Markdown").in("FILE"),
+      param<&Summarize::latex>("latex", "Write it as LaTeX").in("FILE"),
+      param<&Summarize::compare>(
+          "compare",
+          "The varied key whose values are the methods; by default the first that isn't of numbers")
+          .in("KEY"),
+      param<&Summarize::baseline>(
+          "baseline", "The method that the others are tested against; by default the first")
+          .in("NAME"),
+      param<&Summarize::label>("label", "What to call a metric, a key or a value, as in orca=ORCA")
+          .in("NAME=TEXT"),
+      param<&Summarize::unit>("unit", "The unit of a metric or a key").in("NAME=UNIT"),
+      param<&Summarize::size>("size",
+                              "The plot's size in inches, as 3.4x2.5, or with cm or mm after it")
+          .in("WxH"),
       param<&Summarize::plot>("plot", "Draw it as a .png, .svg or .pdf").in("FILE"),
       param<&Summarize::against>(
           "against", "The varied key along the plot's x axis; by default the first of numbers")
@@ -65,16 +83,33 @@ struct Summarize {
 
 struct Rerun {
   std::string path;
-  std::int64_t number = 0;
-  Repeat repeat;
+  std::optional<std::int64_t> number;
+  RowChoice choice;
+  bool list = false;
+  RunOptions options;
 
   static constexpr std::array params{
       param<&Rerun::path>("results", "The file that a sweep wrote").positional().required(),
       param<&Rerun::number>("run", "The row's number, from the column 'run'")
           .positional()
-          .required()
           .between(1, most_steps),
-      include<&Rerun::repeat>()};
+      include<&Rerun::choice>(), param<&Rerun::list>("list", "Only list the rows that fit"),
+      include<&Rerun::options>()};
+
+  int run(Host& host) const;
+};
+
+struct Migrate {
+  std::string path;
+  int workers = 0;
+
+  static constexpr std::array params{
+      param<&Migrate::path>("results", "The file that a sweep of Paddock 1.0 wrote")
+          .positional()
+          .required(),
+      param<&Migrate::workers>("workers", "Runs at a time; 0 for one on each core")
+          .in("N")
+          .between(0, most_threads)};
 
   int run(Host& host) const;
 };

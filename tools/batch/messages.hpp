@@ -5,26 +5,28 @@
 #include <paddock/error.hpp>
 #include <vector>
 
+#include "batch/plugin_digests.hpp"
 #include "run/metrics_collector.hpp"
 
 namespace paddock::tools {
 
-/// A world that needs no other YAML file, and the fingerprint that it must have.
+/// A world that needs no other YAML file, and the fingerprint and the plugins that it must have.
 struct ResolvedWorld {
   std::string yaml;
   std::uint64_t fingerprint = 0;
+  std::vector<PluginDigest> plugins;
+
+  void fields(auto& archive) { archive(yaml, fingerprint, plugins); }
 };
 
 struct Job {
-  std::int64_t run = 0;  // 0 asks for the world of `set` to be resolved
+  std::int64_t run = 0;  // 0 asks for the world of `set`, or else for `world`, to be resolved
   std::int64_t setting = 0, seed = 0;
   std::vector<std::string> set;
   ResolvedWorld world;                 // empty if this worker's last job had the same
   std::uint64_t kept_fingerprint = 0;  // what the results hold for a world that is to be resolved
 
-  void fields(auto& archive) {
-    archive(run, setting, seed, set, world.yaml, world.fingerprint, kept_fingerprint);
-  }
+  void fields(auto& archive) { archive(run, setting, seed, set, world, kept_fingerprint); }
 };
 
 struct Outcome {
@@ -32,6 +34,7 @@ struct Outcome {
   std::uint64_t hash = 0;
   double seconds = 0, stepping_seconds = 0;
   std::vector<Metric> metrics;
+  std::vector<RobotResult> robots;
   std::string error;
   bool is_fatal = false;  // the error is the sweep's, and not this run's
   ResolvedWorld world;
@@ -39,8 +42,8 @@ struct Outcome {
   std::vector<std::string> warnings;
 
   void fields(auto& archive) {
-    archive(run, setting, steps, hash, seconds, stepping_seconds, metrics, error, is_fatal,
-            world.yaml, world.fingerprint, has_kept_fingerprint, warnings);
+    archive(run, setting, steps, hash, seconds, stepping_seconds, metrics, robots, error, is_fatal,
+            world, has_kept_fingerprint, warnings);
   }
 };
 

@@ -56,7 +56,7 @@ struct Replay {
       ++steps;
       apply_due_gestures();
     };
-    run_loop(*world, recording.steps, /*limit=*/0, interruption, step,
+    run_loop(*world, {recording.steps}, interruption, step,
              [](const InputEvent& gesture) { return steers(gesture); });
     return repeat.conclude(*world, steps == recording.steps ? recording.hash : "",
                            recording.version, interruption);

@@ -36,7 +36,8 @@ Results::Results(const Sweep& sweep, const Plan& plan, std::string_view version)
   is_new_ = database_.integer("SELECT count(*) FROM sqlite_master") == 0;
   if (is_new_) create();
   else check_same_sweep();
-  if (version_of(database_) < schema_version && count_kept() < plan.runs()) upgrade();
+  if (version_of(database_) < schema_version && (sweep.migrates || count_kept() < plan.runs()))
+    upgrade();
   settings_ = columns_of(database_, "setting");
   metrics_ = columns_of(database_, "metric");
   look_up_ = database_.prepare(std::string("SELECT 1 FROM runs WHERE run = ?") +
@@ -47,14 +48,15 @@ void Results::create() {
   database_.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
                                 application_id, schema_version, schema));
   database_.execute(checksum_trigger);
+  database_.execute(later_tables);
   Statement insert = database_.prepare(
       "INSERT INTO sweep (world, seeds, vary, runs, steps) VALUES (?, ?, ?, ?, ?)");
   insert.with(sweep_.path, plan_.seeds(), factors_of(plan_).dump(), plan_.runs());
   if (sweep_.steps) insert.bind(*sweep_.steps);
   insert.next();
   for (const Plan::Factor& factor : plan_.factors()) add_column("setting", factor.key);
-  for (const std::string_view name : MetricsCollector::names)
-    add_column("metric", std::string(name));
+  for (const auto& metric : MetricsCollector::definitions)
+    add_column("metric", std::string(metric.name));
 }
 
 void Results::check_same_sweep() const {
@@ -76,6 +78,7 @@ void Results::upgrade() {
       fmt::format("CREATE TABLE runs_v1 AS SELECT * FROM runs; DELETE FROM runs; "
                   "ALTER TABLE runs ADD COLUMN {} INTEGER; {}; PRAGMA user_version = {}",
                   checksum_column, checksum_trigger, schema_version));
+  database_.execute(later_tables);
 }
 
 std::int64_t Results::count_remeasured() const {
@@ -122,6 +125,7 @@ void Results::put_world(const Outcome& resolved) {
                     resolved.setting));
   }
   if (version_of(database_) < schema_version) return;  // it is finished, and stays as it is
+  put_plugins(resolved.setting, resolved.world.plugins);
   // A world with the same fingerprint may name its files by other paths.
   database_
       .prepare(
@@ -129,6 +133,43 @@ void Results::put_world(const Outcome& resolved) {
           "EXCEPT SELECT setting, fingerprint, yaml FROM worlds WHERE setting = ?1")
       .with(resolved.setting, hex(resolved.world.fingerprint), resolved.world.yaml)
       .next();
+}
+
+void Results::put_plugins(std::int64_t setting, std::span<const PluginDigest> plugins) {
+  const std::string changed = find_changed(plugins_of(database_, setting), plugins);
+  const std::int64_t seeds = plan_.runs() / plan_.settings();
+  const std::string own_rows =
+      fmt::format("WHERE run BETWEEN {} AND {}", (setting - 1) * seeds + 1, setting * seeds);
+  if (!changed.empty() && database_.integer("SELECT count(*) FROM runs " + own_rows) > 0) {
+    if (!sweep_.redo)
+      database_.fail(
+          fmt::format("the {} has changed since its runs in this file; add --redo to drop those "
+                      "and run them again, or give another file",
+                      changed));
+    database_.execute(fmt::format("DELETE FROM runs {0}; DELETE FROM robots {0}", own_rows));
+  }
+  const auto is_same = [](const PluginDigest& a, const PluginDigest& b) {
+    return encode(a) == encode(b);
+  };
+  if (std::ranges::equal(plugins_of(database_, setting), plugins, is_same)) return;
+  database_.prepare("DELETE FROM plugins WHERE setting = ?").with(setting).next();
+  Statement insert = database_.prepare("INSERT INTO plugins VALUES (?, ?, ?, ?, nullif(?, ''))");
+  for (const PluginDigest& plugin : plugins)
+    insert.with(setting, plugin.kind, plugin.name, plugin.digest, plugin.file).next();
+}
+
+void Results::add_robots(const Outcome& outcome) {
+  if (!insert_robot_) {
+    drop_robots_ = database_.prepare("DELETE FROM robots WHERE run = ?");
+    insert_robot_ = database_.prepare("INSERT INTO robots VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  }
+  if (!is_new_) drop_robots_->with(outcome.run).next();
+  if (!outcome.error.empty()) return;
+  for (const RobotResult& robot : outcome.robots)
+    insert_robot_
+        ->with(outcome.run, robot.id, robot.name, robot.outcome, robot.arrival_time,
+               robot.collision_time, robot.path_length, robot.collisions, robot.status)
+        .next();
 }
 
 bool Results::has(std::int64_t run) {
@@ -171,6 +212,7 @@ void Results::add(const Outcome& outcome) {
   }
   insert_->next();
   store_checksum(outcome.run);
+  add_robots(outcome);
 }
 
 void Results::prepare_insertion() {

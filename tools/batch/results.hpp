@@ -41,6 +41,9 @@ class Results {
   void create();
   void check_same_sweep() const;
   void upgrade();
+  /// Throws if the setting's rows are from other code, unless they are to be redone.
+  void put_plugins(std::int64_t setting, std::span<const PluginDigest> plugins);
+  void add_robots(const Outcome& outcome);
   void prepare_insertion();
   void store_checksum(std::int64_t run);
   [[noreturn]] void refuse(std::string_view difference) const;
@@ -53,7 +56,8 @@ class Results {
   FileLock lock_;
   Database database_;
   std::vector<Column> settings_, metrics_;
-  std::optional<Statement> insert_, read_back_, set_checksum_, look_up_;
+  std::optional<Statement> insert_, read_back_, set_checksum_, look_up_, insert_robot_,
+      drop_robots_;
   std::optional<RowCheck> row_check_;
   std::int64_t outdated_ = 0;
   bool is_new_ = false, is_writing_ = false;

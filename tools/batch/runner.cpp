@@ -21,7 +21,8 @@ Outcome Runner::perform(const Job& job) {
   Outcome outcome{job.run, job.setting};
   const Steady::time_point began = Steady::now();
   try {
-    if (job.run == 0) resolve(job, outcome);
+    if (job.run == 0 && !job.world.yaml.empty()) check_resolved(job.world.yaml, job, outcome);
+    else if (job.run == 0) resolve(job, outcome);
     else run(job, outcome);
   } catch (const std::exception& error) {
     outcome.error = *error.what() != '\0' ? error.what() : "it failed, and gave no reason";
@@ -74,11 +75,15 @@ void Runner::resolve(const Job& job, Outcome& outcome) const {
   refuse_overlaps(set, sweep_.set.size(), outcome.world.yaml, resolve_with);
 
   send_heartbeat();
-  world = load(outcome.world.yaml, job);
-  outcome.world.fingerprint = world->fingerprint();
+  check_resolved(outcome.world.yaml, job, outcome);
+  outcome.has_kept_fingerprint = outcome.has_kept_fingerprint || file_has_fingerprint;
+}
+
+void Runner::check_resolved(const std::string& yaml, const Job& job, Outcome& outcome) const {
+  const std::unique_ptr<Simulation> world = load(yaml, job);
+  outcome.world = {yaml, world->fingerprint(), digest_plugins(*world, host_.version())};
   outcome.has_kept_fingerprint =
-      outcome.world.fingerprint == job.kept_fingerprint || file_has_fingerprint ||
-      (job.kept_fingerprint != 0 && world->has_fingerprint(job.kept_fingerprint));
+      job.kept_fingerprint != 0 && world->has_fingerprint(job.kept_fingerprint);
 }
 
 void Runner::run(const Job& job, Outcome& outcome) {
@@ -95,6 +100,13 @@ void Runner::run(const Job& job, Outcome& outcome) {
       throw Error(sweep_.path +
                   ": error: a file that the world names has changed, or differs between machines");
     }
+    if (const std::string changed =
+            find_changed(resolved_.plugins, digest_plugins(*loaded, host_.version()));
+        !changed.empty()) {
+      outcome.is_fatal = true;
+      throw Error(fmt::format(
+          "error: the {} has changed during the sweep, or differs between machines", changed));
+    }
     last_ = std::move(loaded);
   }
   Simulation& world = *last_;
@@ -110,6 +122,7 @@ void Runner::run(const Job& job, Outcome& outcome) {
   outcome.stepping_seconds = seconds_since(began);
   outcome.hash = world.hash();
   outcome.metrics = collector.read_all(world);
+  outcome.robots = collector.read_robots(world);
   world.shutdown();
 }
 

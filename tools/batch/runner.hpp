@@ -19,6 +19,7 @@ class Runner {
 
  private:
   void resolve(const Job& job, Outcome& outcome) const;
+  void check_resolved(const std::string& yaml, const Job& job, Outcome& outcome) const;
   void run(const Job& job, Outcome& outcome);
   std::unique_ptr<Simulation> load(const std::string& yaml, const Job& job) const;
   void send_heartbeat() const {

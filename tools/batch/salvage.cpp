@@ -1,6 +1,7 @@
 // Copies the whole rows of a damaged sweep into a new file.
 #include <fmt/format.h>
 
+#include <map>
 #include <paddock/output_file.hpp>
 
 #include "batch/commands.hpp"
@@ -56,6 +57,28 @@ class DamagedFile {
     }
   }
 
+  /// Copies the rows that have this number in their first column, and gives true, if all are whole.
+  bool copy_group(const Database& target, std::string_view table, std::string_view column,
+                  const Value& number) const {
+    const std::string query = fmt::format("SELECT * FROM {} WHERE {} = {}", table, column,
+                                          std::get<std::int64_t>(number));
+    try {
+      require_whole(query);
+    } catch (const Error&) {
+      return false;
+    }
+    Statement rows = first_.prepare(query);
+    const std::vector<char> marks(rows.column_count(), '?');
+    Statement insert = target.prepare(
+        fmt::format("INSERT OR IGNORE INTO {} VALUES ({})", table, fmt::join(marks, ", ")));
+    while (rows.next()) {
+      insert.restart();
+      for (const Value& value : rows.row()) insert.bind_value(value);
+      insert.next();
+    }
+    return true;
+  }
+
  private:
   static std::string padded(std::string bytes, char filler) {
     bytes.resize((bytes.size() / largest_page + 1) * largest_page, filler);
@@ -107,6 +130,7 @@ void copy_sweep(const DamagedFile& file, const Database& target) {
   for (const char* table : {"sweep", "worlds", "columns", "runs"})
     copy_definition(source, target, table);
   if (version >= first_version_with_checksums) target.execute(checksum_trigger);
+  if (version == schema_version) target.execute(later_tables);
 
   file.copy_rows(target, "sweep", "*", 1);
   file.copy_rows(target, "columns", "*", source.integer("SELECT max(rowid) FROM columns"));
@@ -114,8 +138,16 @@ void copy_sweep(const DamagedFile& file, const Database& target) {
   // With its fingerprint alone, the sweep can go on and store a world again.
   file.copy_rows(target, "worlds", "setting, fingerprint", runs);
   const RowCheck check(source);
-  file.copy_rows(target, "runs", check.columns(), runs,
-                 [&](const Row& row) { return check.is_intact(row); });
+  // A run is of no use without its robots, or without knowing which code it ran.
+  std::map<Value, bool> has_plugins;
+  file.copy_rows(target, "runs", check.columns(), runs, [&](const Row& row) {
+    if (!check.is_intact(row)) return false;
+    if (version < schema_version) return true;
+    const Value &run = row[0], &setting = row[1];
+    if (!has_plugins.contains(setting))
+      has_plugins[setting] = file.copy_group(target, "plugins", "setting", setting);
+    return has_plugins[setting] && file.copy_group(target, "robots", "run", run);
+  });
   if (copy_definition(source, target, "runs_v1")) file.copy_rows(target, "runs_v1", "*", runs);
   target.execute("COMMIT");
 }

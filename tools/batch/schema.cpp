@@ -6,7 +6,9 @@
 #include <climits>
 #include <paddock/text.hpp>
 
+#include "batch/plan.hpp"
 #include "common/hash_text.hpp"
+#include "common/json.hpp"
 
 namespace paddock::tools {
 
@@ -42,11 +44,38 @@ std::vector<Column> columns_of(const Database& database, std::string_view role) 
   return columns;
 }
 
+std::vector<std::string> varied_keys_of(const Database& database) try {
+  Statement row = database.prepare("SELECT vary FROM sweep");
+  row.next();
+  std::vector<std::string> options;
+  for (const std::vector<std::string> list : Json::parse(row.text(0)))
+    options.push_back(fmt::format("{}={}", list.at(0), fmt::join(std::span(list).subspan(1), ",")));
+  return options;
+} catch (const std::exception&) {
+  database.fail_as_damaged("the sweep's plan is lost");
+}
+
+std::int64_t count_seeds(const Database& database) {
+  Statement row = database.prepare("SELECT seeds FROM sweep");
+  row.next();
+  return Plan(row.text(0), {}).runs();
+}
+
+std::vector<PluginDigest> plugins_of(const Database& database, std::int64_t setting) {
+  std::vector<PluginDigest> plugins;
+  if (version_of(database) < schema_version) return plugins;
+  Statement row =
+      database.prepare("SELECT kind, name, digest, file FROM plugins WHERE setting = ?");
+  for (row.with(setting); row.next();)
+    plugins.push_back({row.text(0), row.text(1), row.text(2), row.text(3)});
+  return plugins;
+}
+
 ResolvedWorld world_of(const Database& database, std::int64_t setting) {
   Statement query = database.prepare("SELECT yaml, fingerprint FROM worlds WHERE setting = ?");
   if (!query.with(setting).next() || query.text(0).empty())
     database.fail(fmt::format("the world of setting {} is missing", setting));
-  return {query.text(0), parse_hex(query.text(1))};
+  return {query.text(0), parse_hex(query.text(1)), plugins_of(database, setting)};
 }
 
 RowCheck::RowCheck(const Database& database)

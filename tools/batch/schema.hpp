@@ -22,6 +22,15 @@ inline constexpr const char* checksum_trigger = R"(
 CREATE TRIGGER edited AFTER UPDATE ON runs WHEN new.row_checksum = old.row_checksum
 BEGIN UPDATE runs SET row_checksum = NULL WHERE run = new.run; END)";
 
+/// The tables that version 1 lacks.
+inline constexpr const char* later_tables = R"(
+CREATE TABLE robots (run INTEGER, id INTEGER, name TEXT, outcome TEXT, arrival_time REAL,
+                     collision_time REAL, path_length REAL, collisions INTEGER, status TEXT,
+                     PRIMARY KEY (run, id)) WITHOUT ROWID;
+CREATE TABLE plugins (setting INTEGER, kind TEXT, name TEXT, digest TEXT, file TEXT,
+                      PRIMARY KEY (setting, kind, name)) WITHOUT ROWID;
+)";
+
 /// A column of `runs`, and the varied key or the metric that it holds.
 struct Column {
   std::string name, source;
@@ -34,6 +43,10 @@ void check_results(const Database& database);
 
 /// `role` is "setting" or "metric".
 std::vector<Column> columns_of(const Database& database, std::string_view role);
+/// Each `--vary` of the sweep, as it could be typed.
+std::vector<std::string> varied_keys_of(const Database& database);
+std::int64_t count_seeds(const Database& database);
+std::vector<PluginDigest> plugins_of(const Database& database, std::int64_t setting);
 ResolvedWorld world_of(const Database& database, std::int64_t setting);
 
 /// Tells intact rows of `runs` from damaged ones.

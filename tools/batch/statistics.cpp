@@ -1,7 +1,9 @@
 #include "batch/statistics.hpp"
 
 #include <algorithm>
+#include <boost/math/distributions/binomial.hpp>
 #include <boost/math/distributions/students_t.hpp>
+#include <limits>
 
 namespace paddock::tools {
 namespace {
@@ -56,6 +58,45 @@ Estimate Sample::wilson() const {
           .low = lower_bound_of(mean_, variance, count),
           .high = 1 - lower_bound_of(1 - mean_, variance, count),
           .count = count_};
+}
+
+double Sample::t_test() const {
+  if (count_ < 2 || !std::isfinite(squares_)) return std::nan("");
+  if (squares_ == 0) return mean_ == 0 ? 1 : 0;
+  const auto count = static_cast<double>(count_);
+  const double t = std::abs(mean_) / std::sqrt(squares_ / (count - 1) / count);
+  return 2 * cdf(complement(boost::math::students_t(count - 1), t));
+}
+
+void PairedSample::add(double own, double baseline) {
+  if (std::isnan(own - baseline)) return;
+  differences_.add(own - baseline);
+  if (own > baseline) ++wins_;
+  if (own < baseline) ++losses_;
+  is_binary_ = is_binary_ && (own == 0 || own == 1) && (baseline == 0 || baseline == 1);
+}
+
+PairedTest PairedSample::test(bool is_rate) const {
+  constexpr double unbounded = std::numeric_limits<double>::infinity();
+  PairedTest result{differences_.student(-unbounded, unbounded)};
+  result.is_mcnemar = is_rate && is_binary_ && result.difference.count > 0;
+  result.p = differences_.t_test();
+  if (!result.is_mcnemar) return result;
+  const boost::math::binomial by_chance(static_cast<double>(wins_ + losses_), 0.5);
+  result.p = std::min(2 * cdf(by_chance, static_cast<double>(std::min(wins_, losses_))), 1.0);
+  return result;
+}
+
+void adjust_by_holm(std::span<PairedTest*> family) {
+  const auto end = std::partition(family.begin(), family.end(),
+                                  [](const PairedTest* test) { return !std::isnan(test->p); });
+  std::sort(family.begin(), end,
+            [](const PairedTest* a, const PairedTest* b) { return a->p < b->p; });
+  double least = 0;
+  for (auto test = family.begin(); test != end; ++test) {
+    least = std::max(least, std::min(static_cast<double>(end - test) * (*test)->p, 1.0));
+    (*test)->adjusted_p = least;
+  }
 }
 
 }  // namespace paddock::tools

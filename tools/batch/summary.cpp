@@ -16,8 +16,7 @@ struct ValueRange {
     extremes.next();
     const bool is_non_negative = extremes.number(0) >= 0;
     const bool is_share = is_non_negative && extremes.number(1) <= 1;
-    const bool is_from_plugin =
-        std::ranges::find(MetricsCollector::names, metric) == MetricsCollector::names.end();
+    const bool is_from_plugin = MetricsCollector::find(metric) == nullptr;
     is_rate = is_share && (metric.ends_with("_rate") || metric == "verdict");
     if (is_non_negative) least = 0;
     if (is_share && is_from_plugin) most = 1;
@@ -33,10 +32,20 @@ struct ValueRange {
 
 /// Those that are `wanted`, each once; or else all that any run has.
 std::vector<std::string> choose_metrics(const Database& database,
-                                        std::span<const std::string> wanted) {
+                                        std::span<const std::string> wanted, bool for_paper) {
   std::vector<std::string> known, chosen;
   for (const Column& column : columns_of(database, "metric")) known.push_back(column.name);
-  if (wanted.empty()) {
+  for (std::size_t k = 0; wanted.empty() && for_paper && k < MetricsCollector::usual_count; ++k)
+    chosen.emplace_back(MetricsCollector::definitions[k].name);
+  if (!std::ranges::all_of(
+          chosen, [&](const std::string& name) { return std::ranges::count(known, name) > 0; }))
+    chosen.clear();
+  constexpr std::size_t most_of_plugins = 4;  // more would not fit on a page
+  std::vector<std::string> of_plugins = known;
+  std::erase_if(of_plugins, MetricsCollector::find);
+  if (!chosen.empty() && of_plugins.size() <= most_of_plugins)
+    chosen.insert(chosen.end(), of_plugins.begin(), of_plugins.end());
+  if (wanted.empty() && chosen.empty()) {
     for (const std::string& name : known) {
       const std::string query =
           fmt::format("SELECT 1 FROM runs WHERE {} IS NOT NULL", sql_name(name));
@@ -55,21 +64,19 @@ std::vector<std::string> choose_metrics(const Database& database,
 
 }  // namespace
 
-Summary::Summary(const Database& database, std::span<const std::string> wanted) {
-  database.execute("BEGIN");  // one view of a sweep that may be running
-  check_results(database);
+Summary::Summary(const Database& database, std::span<const std::string> wanted, bool for_paper) {
   is_outdated = version_of(database) < schema_version;
   for (const Column& column : columns_of(database, "setting")) keys.push_back(column.name);
-  metrics = choose_metrics(database, wanted);
+  metrics = choose_metrics(database, wanted, for_paper);
   missing = database.integer("SELECT runs - (SELECT count(*) FROM runs) FROM sweep");
 
   const std::vector<std::vector<Sample>> samples = read_runs(database);
   for (std::size_t metric = 0; metric < metrics.size(); ++metric) {
     const ValueRange range(database, metrics[metric]);
+    is_rate.push_back(range.is_rate);
     for (std::size_t k = 0; k < settings.size(); ++k)
       settings[k].estimates.push_back(range.estimate(samples[k][metric]));
   }
-  database.execute("COMMIT");
 }
 
 std::vector<std::vector<Sample>> Summary::read_runs(const Database& database) {
@@ -85,7 +92,7 @@ std::vector<std::vector<Sample>> Summary::read_runs(const Database& database) {
   while (row.next()) {
     if (row.integer(setting_column) != current_setting) {
       current_setting = row.integer(setting_column);
-      settings.emplace_back();
+      settings.push_back({.number = current_setting});
       samples.emplace_back(metrics.size());
       for (int column = first_key_column; column < first_metric_column; ++column)
         settings.back().values.push_back(row.text(column));

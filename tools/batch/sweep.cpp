@@ -86,7 +86,7 @@ class Coordinator {
 
   void check_settings() {
     // The results are opened only once the world has loaded, as they may be one of its files.
-    resolve(1, /*kept_fingerprint=*/0);
+    if (!sweep_.migrates) resolve(1, /*kept_fingerprint=*/0);
     if (is_interrupted()) return;
     results_.emplace(sweep_, plan_, version_);
     std::vector<std::size_t> worlds;
@@ -105,6 +105,7 @@ class Coordinator {
             .seed = plan_.seed_of(1),
             .set = sweep_.set,
             .kept_fingerprint = kept_fingerprint};
+    if (sweep_.migrates) job.world = results_->world(setting);
     const std::vector<std::string> values = plan_.values_of(setting);
     for (std::size_t k = 0; k < values.size(); ++k)
       job.set.push_back(plan_.factors()[k].key + '=' + values[k]);
@@ -224,6 +225,20 @@ int Sweep::run(Host& host) const {
   if (!metric.empty() && status < exit_status::interrupted)
     Summarize{.path = output, .metric = metric}.run(host);
   return status;
+}
+
+int Migrate::run(Host& host) const {
+  Sweep sweep{.path = path, .output = path, .workers = workers, .migrates = true};
+  {  // the workers must not inherit an open database
+    const Database database(path);
+    check_results(database);
+    Statement kept = database.prepare("SELECT seeds, steps FROM sweep");
+    kept.next();
+    sweep.seeds = kept.text(0);
+    if (!kept.is_null(1)) sweep.steps = kept.integer(1);
+    sweep.vary = varied_keys_of(database);
+  }
+  return sweep.run(host);
 }
 
 }  // namespace paddock::tools

@@ -5,18 +5,20 @@
 
 #include <filesystem>
 #include <paddock/text.hpp>
+#include <set>
 
 #include "common/gnuplot.hpp"
 
 namespace paddock::tools {
 namespace {
 
-// Sizes are in pixels of a PNG. A PDF has the same layout, in inches.
-constexpr double pixels_per_inch = 100;
-constexpr Vec2 panel_size{420, 310};
-constexpr double plot_width = 340;  // about what a panel's margins leave
-constexpr double legend_indent = 50, legend_line_height = 22, legend_sample_width = 60;
-constexpr double letter_width = 8.4;  // on average, with room to spare
+// Sizes are in pixels of an SVG. The other formats have the same layout, with text of 8 pt.
+constexpr double pixels_per_inch = 120, png_scale = 2.5;  // a PNG has 300 dots to the inch
+constexpr double column_inches = 3.4, page_inches = 7;    // as in a paper with two columns
+constexpr double panel_height = 230, time_panel_height = 170;
+constexpr double left_margin = 72, right_margin = 14, top_margin = 10;
+constexpr double line_height = 19, legend_sample_width = 52;
+constexpr double letter_width = 7.6;  // on average, with room to spare
 constexpr std::size_t most_columns = 3, most_category_labels = 20;
 
 // Okabe and Ito's colours, which the colour-blind can tell apart.
@@ -57,8 +59,7 @@ struct Range {
   }
 
   /// A round step that gives few enough ticks for long numbers to fit side by side.
-  double tick_step() const {
-    constexpr double most_ticks = 6;
+  double tick_step(double most_ticks) const {
     const double least = (high - low) / most_ticks;
     const double power = std::pow(10, std::floor(std::log10(least)));
     for (const double factor : {1, 2, 5}) {
@@ -87,17 +88,59 @@ std::string escaped_for_svg(std::string_view text) {
   return escaped;
 }
 
+std::string ending_of(const std::string& path) {
+  return lower_case(std::filesystem::path(path).extension().string());
+}
+
+double width_of(std::string_view text) {
+  const auto is_first_byte = [](char byte) { return (byte & 0b1100'0000) != 0b1000'0000; };
+  return letter_width * static_cast<double>(std::ranges::count_if(text, is_first_byte));
+}
+
+double widest_of(std::span<const std::string> texts) {
+  double widest = 0;
+  for (const std::string& text : texts) widest = std::max(widest, width_of(text));
+  return widest;
+}
+
 class ScriptWriter {
  public:
   ScriptWriter(const Chart& chart, const std::string& path)
-      : chart_(chart), ending_(lower_case(std::filesystem::path(path).extension().string())) {
+      : chart_(chart), ending_(ending_of(path)) {
+    constexpr double narrowest_panel = 2.2;  // inches
     const std::size_t panels = chart.panels.size();
-    columns_ = panels == most_columns + 1 ? 2 : std::min(panels, most_columns);  // none left alone
-    const std::size_t rows = (panels + columns_ - 1) / columns_;
-    const std::size_t footer_lines = (has_legend() ? chart.legend.size() : 0) + 1;
-    footer_height_ = legend_line_height * static_cast<double>(footer_lines);
-    size_ = {panel_size.x * static_cast<double>(columns_),
-             panel_size.y * static_cast<double>(rows) + footer_height_};
+    const bool is_narrow = panels == 1 && !chart.is_over_time;
+    const double inches = chart.inches ? chart.inches->x : is_narrow ? column_inches : page_inches;
+    size_.x = inches * pixels_per_inch;
+    const std::size_t fitting = std::clamp(static_cast<std::size_t>(inches / narrowest_panel),
+                                           std::size_t{1}, most_columns);
+    const std::size_t rows = chart.is_over_time ? panels : (panels + fitting - 1) / fitting;
+    columns_ = (panels + rows - 1) / rows;
+    panel_size_.x = size_.x / static_cast<double>(columns_);
+
+    entry_width_ = std::min(widest_of(chart.legend) + legend_sample_width, size_.x - right_margin);
+    legend_columns_ = std::clamp(static_cast<std::size_t>((size_.x - right_margin) / entry_width_),
+                                 std::size_t{1}, chart.legend.size());
+    const std::size_t legend_rows =
+        has_legend() ? (chart.legend.size() + legend_columns_ - 1) / legend_columns_ : 0;
+    legend_height_ = line_height * static_cast<double>(legend_rows);
+
+    constexpr double slant = 0.57;  // the sine of the angle of labels that don't fit side by side
+    label_width_ = std::min(widest_of(chart.categories), plot_width() / 2 + left_margin / 2);
+    is_slanted_ = label_width_ *
+                      static_cast<double>(std::min(chart.categories.size(), most_category_labels)) >
+                  plot_width();
+    bottom_margin_ = 2.6 * line_height + (is_slanted_ ? slant * label_width_ - line_height / 2 : 0);
+    panel_size_.y = (chart.is_over_time ? time_panel_height : panel_height) + bottom_margin_ -
+                    2.6 * line_height;
+    if (chart.inches)
+      panel_size_.y =
+          (chart.inches->y * pixels_per_inch - legend_height_) / static_cast<double>(rows);
+    size_.y = panel_size_.y * static_cast<double>(rows) + legend_height_;
+    if (std::min(plot_width(), plot_height()) < 2 * line_height)
+      throw Error(
+          "--plot: error: this size leaves no room for the panels; give a larger one, or plot "
+          "less");
   }
 
   std::string write() {
@@ -106,7 +149,7 @@ class ScriptWriter {
     add_x_axis();
     add("set multiplot");
     for (std::size_t k = 0; k < chart_.panels.size(); ++k) add_panel(k);
-    add_footer();
+    add_legend();
     add("unset multiplot");
     return script_;
   }
@@ -124,6 +167,8 @@ class ScriptWriter {
   }
 
   bool has_legend() const { return chart_.legend != std::vector<std::string>{""}; }
+  double plot_width() const { return panel_size_.x - left_margin - right_margin; }
+  double plot_height() const { return panel_size_.y - top_margin - bottom_margin_; }
   bool joins_points() const { return chart_.categories.empty(); }
 
   void add_terminal() {
@@ -132,14 +177,14 @@ class ScriptWriter {
     constexpr std::string_view options = "noenhanced background 'white' font 'DejaVu Sans,10'";
     add("set encoding utf8");
     if (ending_ == ".png") {
-      add("set terminal pngcairo size {},{} {}", size_.x, size_.y, options);
+      add("set terminal pngcairo size {0:.0f},{1:.0f} {2} fontscale {3} pointscale {3} linewidth "
+          "{3}",
+          png_scale * size_.x, png_scale * size_.y, options, png_scale);
     } else if (ending_ == ".svg") {
-      add("set terminal svg size {},{} {} fontscale 1.33", size_.x, size_.y, options);
-    } else if (ending_ == ".pdf") {
-      add("set terminal pdfcairo size {}in,{}in {} fontscale 0.72 pointscale 0.72 linewidth 1.44",
-          size_.x / pixels_per_inch, size_.y / pixels_per_inch, options);
+      add("set terminal svg size {:.0f},{:.0f} {} fontscale 1.33", size_.x, size_.y, options);
     } else {
-      throw Error("--plot: error: a plot is written as .png, .svg or .pdf");
+      add("set terminal pdfcairo size {}in,{}in {} fontscale 0.6 pointscale 0.6 linewidth 1.2",
+          size_.x / pixels_per_inch, size_.y / pixels_per_inch, options);
     }
   }
 
@@ -150,19 +195,33 @@ class ScriptWriter {
     add("set grid ytics linetype 1 linecolor rgb '#E1E4E8'");
     add("unset key");
     for (std::size_t k = 0; k < chart_.legend.size(); ++k) {
-      add("set style line {} linecolor rgb '{}' linewidth 2 dashtype {} pointtype {}", k + 1,
-          colors[k % colors.size()], k / colors.size() + 1, point_types[k % point_types.size()]);
+      // Lines without markers differ in their dashes, for grey print.
+      const std::size_t dash =
+          chart_.is_over_time ? (k + k / colors.size()) % dash_types : k / colors.size();
+      add("set style line {} linecolor rgb '{}' linewidth 1.6 dashtype {} pointtype {}", k + 1,
+          colors[k % colors.size()], dash + 1, point_types[k % point_types.size()]);
     }
   }
 
   void add_x_axis() {
-    add("set xlabel {}", text(chart_.x_label, plot_width));
     if (joins_points()) {
+      std::set<double> values;
       for (const Chart::Series& series : chart_.panels[0].series) {
-        for (const Chart::Point& point : series) x_range_.cover(point.x);
+        for (const Chart::Point& point : series) {
+          x_range_.cover(point.x);
+          if (can_plot(point.x) && !chart_.is_over_time) values.insert(point.x);
+        }
       }
-      x_range_ = x_range_.padded();
-      add("set xtics {:e}", x_range_.tick_step());
+      if (!chart_.is_over_time || !(x_range_.low < x_range_.high)) x_range_ = x_range_.padded();
+      constexpr double tick_room = 36;
+      add("set xtics {:e}", x_range_.tick_step(std::max(plot_width() / tick_room, 2.0) /
+                                               (chart_.is_over_time ? 2 : 1)));
+      const auto are_close = [&](double a, double b) {
+        const double room = (b - a) / (x_range_.high - x_range_.low) * plot_width();
+        return room < letter_width + (width_of(fmt::format("{:.7g}{:.7g}", a, b))) / 2;
+      };
+      if (!values.empty() && std::ranges::adjacent_find(values, are_close) == values.end())
+        add("set xtics ({:.17e})", fmt::join(values, ", "));
     } else {
       x_range_ = {-0.5, static_cast<double>(chart_.categories.size()) - 0.5};
       add_categories();
@@ -174,26 +233,27 @@ class ScriptWriter {
   void add_categories() {
     const std::size_t count = chart_.categories.size();
     const std::size_t stride = (count + most_category_labels - 1) / most_category_labels;
-    const double width = plot_width * static_cast<double>(stride) / static_cast<double>(count);
     add("set xtics {} format ' '", stride);
     for (std::size_t x = 0; x < count; x += stride) {
-      add("set label {} at first {}, graph 0 center offset 0, -1.2",
-          text(chart_.categories[x], width), x);
+      add("set label {} at first {}, graph 0 {}", text(chart_.categories[x], label_width_ + 1), x,
+          is_slanted_ ? "right rotate by 35 offset 0.5, -0.8" : "center offset 0, -1.2");
     }
   }
 
   /// Series lie a little apart, so that their intervals don't hide each other.
   double x_offset(std::size_t series) const {
-    constexpr double spread_of_lines = 8, spread_of_categories = 40;  // pixels
+    constexpr double spread_of_lines = 8, spread_of_categories = 28;  // pixels
     const double spread = joins_points() ? spread_of_lines : spread_of_categories;
     const double share =
         (static_cast<double>(series) + 0.5) / static_cast<double>(chart_.legend.size());
-    return (share - 0.5) * spread / plot_width * (x_range_.high - x_range_.low);
+    return chart_.is_over_time
+               ? 0
+               : (share - 0.5) * spread / plot_width() * (x_range_.high - x_range_.low);
   }
 
   std::string mean_style(std::size_t series) const {
-    return fmt::format("with {} linestyle {}", joins_points() ? "linespoints" : "points",
-                       series + 1);
+    const std::string_view marked = joins_points() ? "linespoints" : "points";
+    return fmt::format("with {} linestyle {}", chart_.is_over_time ? "lines" : marked, series + 1);
   }
 
   /// Not gnuplot's error bars, each of which hides its neighbours behind a white disc.
@@ -215,48 +275,94 @@ class ScriptWriter {
         for (const double y : {mean, low, high}) y_range.cover(y);
       }
       add("END");
-      plots += fmt::format(", $series{} using 1:3:(0):($4 - $3) {}", k, interval_style(k));
+      if (!chart_.is_over_time)
+        plots += fmt::format(", $series{} using 1:3:(0):($4 - $3) {}", k, interval_style(k));
       plots += fmt::format(", $series{} {}", k, mean_style(k));
     }
     y_range = y_range.padded();
 
     const std::size_t row = index / columns_, column = index % columns_;
-    add("set size {}, {}", panel_size.x / size_.x, panel_size.y / size_.y);
-    add("set origin {}, {}", static_cast<double>(column) * panel_size.x / size_.x,
-        1 - static_cast<double>(row + 1) * panel_size.y / size_.y);
-    add("set title {}", text(panel.title, plot_width));
+    const double left = static_cast<double>(column) * panel_size_.x + left_margin;
+    const double top =
+        size_.y - legend_height_ - static_cast<double>(row) * panel_size_.y - top_margin;
+    add("set lmargin at screen {}; set rmargin at screen {}", left / size_.x,
+        (left + plot_width()) / size_.x);
+    add("set tmargin at screen {}; set bmargin at screen {}", top / size_.y,
+        (top - plot_height()) / size_.y);
+    // Labels of our own stay in line, whatever the width of the ticks' numbers.
+    add("set label {} {} at screen {}, {} center rotate by 90", y_label_tag,
+        text(panel.y_label, panel_size_.y), (left - left_margin + 0.6 * line_height) / size_.x,
+        (top - plot_height() / 2) / size_.y);
+    add("set label {} {} at screen {}, {} center", x_label_tag, text(chart_.x_label, panel_size_.x),
+        (left + plot_width() / 2) / size_.x,
+        (top - plot_height() - bottom_margin_ + 0.6 * line_height) / size_.y);
+    add("set ytics {:e}", y_range.tick_step(std::max(plot_height() / (1.4 * line_height), 2.0)));
     add("set yrange [{:.17e}:{:.17e}]", y_range.low, y_range.high);
     add("plot {}", plots);
   }
 
-  /// The legend and the caption, as a plot of nothing else that covers the whole figure.
-  void add_footer() {
-    add("unset title; unset xlabel; unset label; unset tics; unset border; unset grid");
-    add("set origin 0, 0; set size 1, 1; set margins 0, 0, 0, 0");
-    const double left = legend_indent / size_.x, width = size_.x - legend_indent;
-    add("set label {} at screen {}, {}", text(chart_.caption, width), left,
-        legend_line_height / 2 / size_.y);
-    add("set key at screen {}, {} left top Left reverse samplen 3 spacing 1.3", left,
-        footer_height_ / size_.y);
-    std::string plots = "NaN notitle";
+  /// Each entry is a plot of nothing else, as gnuplot guesses the widths of texts badly.
+  void add_legend() {
+    add("unset label; unset tics; unset border; unset grid; set margins 0, 0, 0, 0");
+    const double left = (size_.x - static_cast<double>(legend_columns_) * entry_width_) / 2;
     for (std::size_t k = 0; k < chart_.legend.size() && has_legend(); ++k) {
-      plots += fmt::format(", keyentry {} title {}", mean_style(k),
-                           text(chart_.legend[k], width - legend_sample_width));
+      const std::size_t row = k / legend_columns_, column = k % legend_columns_;
+      add("set key at screen {}, {} left top Left reverse samplen 2.5",
+          (left + static_cast<double>(column) * entry_width_) / size_.x,
+          1 - (static_cast<double>(row) + 0.1) * line_height / size_.y);
+      add("plot NaN notitle, keyentry {} title {}", mean_style(k),
+          text(chart_.legend[k], entry_width_ - legend_sample_width + 1));
     }
-    add("plot {}", plots);
   }
+
+  static constexpr int x_label_tag = 1000, y_label_tag = 1001;
 
   const Chart& chart_;
   std::string ending_, script_;
-  std::size_t columns_ = 1;
-  Vec2 size_;
-  double footer_height_ = 0;
+  std::size_t columns_ = 1, legend_columns_ = 1;
+  Vec2 size_, panel_size_;
+  double legend_height_ = 0, entry_width_ = 0, label_width_ = 0, bottom_margin_ = 0;
+  bool is_slanted_ = false;
   Range x_range_;
 };
 
 }  // namespace
 
+void check_chart_path(const std::string& path) {
+  const std::string ending = ending_of(path);
+  if (ending != ".png" && ending != ".svg" && ending != ".pdf")
+    throw Error("--plot: error: a plot is written as .png, .svg or .pdf");
+}
+
+std::optional<Vec2> parse_chart_size(std::string_view text, std::string_view option) {
+  if (text.empty()) return std::nullopt;
+  double per_inch = 1;
+  for (const auto& [unit, count] : {std::pair("in", 1.0), {"cm", 2.54}, {"mm", 25.4}}) {
+    if (!text.ends_with(unit)) continue;
+    per_inch = count;
+    text.remove_suffix(2);
+  }
+  const std::vector<std::string_view> sides = split(text, 'x');
+  const auto side = [&](std::size_t k) {
+    return sides.size() == 2 ? parse_number(trim(sides[k])).value_or(0) / per_inch : 0;
+  };
+  if (!(side(0) >= 1 && side(0) <= 40 && side(1) >= 1 && side(1) <= 40))
+    throw Error(fmt::format(
+        "{}: error: give a width and a height of 1 to 40 inches, as in 3.4x2.5 or 8.5x6cm",
+        option));
+  return Vec2{side(0), side(1)};
+}
+
+std::string as_words(std::string_view name) {
+  std::string words(name);
+  std::ranges::replace(words, '_', ' ');
+  if (!words.empty() && words[0] >= 'a' && words[0] <= 'z')
+    words[0] = static_cast<char>(words[0] - 'a' + 'A');
+  return words;
+}
+
 std::string draw_chart(const Chart& chart, const std::string& path) {
+  check_chart_path(path);
   return run_gnuplot(ScriptWriter(chart, path).write());
 }
 

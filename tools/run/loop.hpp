@@ -7,23 +7,35 @@
 
 #include "run/interruption.hpp"
 #include "run/progress.hpp"
+#include "run/until.hpp"
 
 namespace paddock::tools {
 
 inline constexpr std::int64_t default_step_limit = 10'000;
 
 struct LoopEnd {
-  /// By a count of steps, by the person who watches, or by a signal.
+  /// By a count of steps, by an event, by the person who watches, or by a signal.
   bool was_cut_short = false;
   std::string remark;  // for standard error
 };
 
-/// Calls `step()` exactly `steps` times or else until the world is done, but at most `limit` times
-/// unless a person is watching. That person, or a signal, may end it sooner.
+/// Exactly `steps`, or else until the world is done, but at most `limit` unless a person is
+/// watching. An `event`, as `--until` gives it, ends the run sooner.
+struct RunLength {
+  std::optional<std::int64_t> steps;
+  std::uint64_t limit = default_step_limit;
+  std::string event;
+};
+
+/// Calls `step()` for so long. A person who watches, or a signal, may end it sooner.
 template <class Step>
-LoopEnd run_loop(Simulation& world, const std::optional<std::int64_t>& steps, std::uint64_t limit,
-                 const Interruption& interruption, const Step& step,
-                 FunctionRef<bool(const InputEvent&)> intercept = {}) {
+LoopEnd run_loop(Simulation& world, const RunLength& length, const Interruption& interruption,
+                 const Step& step, FunctionRef<bool(const InputEvent&)> intercept = {}) {
+  const std::optional<std::int64_t>& steps = length.steps;
+  std::uint64_t limit = length.limit;
+  std::optional<EventWatch> watch;
+  if (!length.event.empty()) watch.emplace(length.event, world);
+  const auto remark = [&] { return watch ? watch->remark() : ""; };
   const bool watched = world.is_watched();
   if (steps) limit = static_cast<std::uint64_t>(*steps);
   else if (watched) limit = UINT64_MAX;
@@ -32,16 +44,17 @@ LoopEnd run_loop(Simulation& world, const std::optional<std::int64_t>& steps, st
   std::uint64_t done = 0;
   while (done < limit && interruption.signal() == 0) {
     const NextAction action = world.poll_controls(!steps && world.done(), intercept);
-    if (action == NextAction::stop) return {steps || !world.done(), ""};
+    if (action == NextAction::stop) return {steps || !world.done(), remark()};
     if (action == NextAction::wait) continue;
     step();
     ++done;
     progress.update(done);
+    if (watch && watch->observe(world)) return {true, remark()};
   }
   if (interruption.signal() != 0) return {true, fmt::format("interrupted after {} steps\n", done)};
-  if (steps || world.done()) return {steps.has_value(), ""};
-  return {false,
-          fmt::format("the world is not done after {} steps; --steps N runs longer\n", done)};
+  if (steps || world.done()) return {steps.has_value(), remark()};
+  return {false, fmt::format("{}the world is not done after {} steps; --steps N runs longer\n",
+                             remark(), done)};
 }
 
 }  // namespace paddock::tools

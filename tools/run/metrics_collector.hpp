@@ -15,35 +15,69 @@ struct Metric {
   void fields(auto& archive) { archive(name, value); }
 };
 
+/// How one robot fared. Times are in s, and NaN for what didn't happen.
+struct RobotResult {
+  std::int64_t id = 0;
+  std::string name, outcome, status;
+  double arrival_time = std::nan(""), collision_time = std::nan(""), path_length = 0,
+         collisions = 0;
+
+  void fields(auto& archive) {
+    archive(id, name, outcome, status, arrival_time, collision_time, path_length, collisions);
+  }
+};
+
 class MetricsCollector {
  public:
-  static constexpr std::array<std::string_view, 10> names{
-      "arrival_rate",    "collision_rate", "collisions",   "time_to_goal", "path_length",
-      "least_clearance", "verdict",        "success_rate", "spl",          "smoothness"};
+  struct Definition {
+    std::string_view name, label, unit;
+  };
+  static constexpr std::array<Definition, 13> definitions{
+      {{"success_rate", "Success"},
+       {"collision_rate", "Collision"},
+       {"timeout_rate", "Time-out"},
+       {"success_time", "Time", "s"},
+       {"success_path", "Path", "m"},
+       {"arrival_rate", "Arrival"},
+       {"collisions", "Collisions"},
+       {"time_to_goal", "Time to goal", "s"},
+       {"path_length", "Path length", "m"},
+       {"least_clearance", "Least clearance", "m"},
+       {"verdict", "Passed"},
+       {"spl", "SPL"},
+       {"smoothness", "Turning", "rad/m"}}};
+  /// The first so many make the usual table of a paper.
+  static constexpr std::size_t usual_count = 5;
 
-  /// Empty for a metric that has none, or that is a plugin's.
-  static std::string_view unit_of(std::string_view metric) {
-    if (metric == "time_to_goal") return "s";
-    if (metric == "smoothness") return "rad/m";
-    return metric == "path_length" || metric == "least_clearance" ? "m" : "";
+  /// Null for a plugin's.
+  static const Definition* find(std::string_view name) {
+    const auto* const found = std::ranges::find(definitions, name, &Definition::name);
+    return found != definitions.end() ? found : nullptr;
   }
 
   explicit MetricsCollector(const World& world) { observe(world); }
 
   /// After each step.
   void observe(const World& world);
-  /// Those of `names`.
+  /// Those of `definitions`.
   std::vector<Metric> read(Simulation& world) const;
   /// Those, and then the plugins'.
   std::vector<Metric> read_all(Simulation& world) const;
+  /// Those that were removed included.
+  std::vector<RobotResult> read_robots(const World& world) const;
 
  private:
   struct Track {
     Vec2 position, heading;
     const Shape* shape = nullptr;  // null until it has been seen
     bool was_teleported = false, has_arrived = false;
+    std::optional<RobotResult> result;       // only a robot has one
+    double path_to_goal = 0;                 // m, up to its first arrival
     std::optional<std::uint64_t> last_step;  // of its trip, once that has ended
     TripRecord trip;
+
+    bool has_collided() const { return result && !std::isnan(result->collision_time); }
+    bool is_success() const { return has_arrived && !has_collided(); }
   };
 
   /// Notes its arrival and its trip's end, and gives whether it is a robot whose trip has this
@@ -61,7 +95,7 @@ class MetricsCollector {
   double collisions_ = 0, arrivals_ = 0, arrival_time_sum_ = 0, path_length_sum_ = 0,
          least_clearance_ = infinity;
   double clearance_margin_ = 0;  // m by which every gap is known to be above `least_clearance_`
-  std::uint64_t geometry_revision_ = 0;
+  std::uint64_t revision_ = 0, geometry_revision_ = 0;
 };
 
 }  // namespace paddock::tools

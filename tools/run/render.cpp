@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <paddock/outputs.hpp>
 #include <paddock/text.hpp>
 
 #include "common/builtin.hpp"
@@ -13,7 +14,8 @@ namespace {
 struct Render {
   static constexpr std::uint64_t step_limit = 1000;
 
-  std::string path, output, size;
+  std::string path, output, size, state_path;
+  UntilOptions until;
   std::optional<std::int64_t> steps;
   std::optional<double> fps;
   ViewOption view;
@@ -31,6 +33,10 @@ struct Render {
           "steps", "Run exactly N steps; by default, until the world is done or 1000 have run")
           .in("N")
           .between(0, most_steps),
+      include<&Render::until>(),
+      param<&Render::state_path>("load_state",
+                                 "Draw a saved state; a film, --steps or --until goes on from it")
+          .in("FILE"),
       include<&Render::view>(),
       param<&Render::size>("size", "In pixels, as 1920x1080; by default the world's figure_pixels")
           .in("WxH"),
@@ -40,6 +46,16 @@ struct Render {
           .between(0.01, 1000),
       include<&Render::world_options>(),
       threads_option<&Render::threads>()};
+
+  RunLength length_for(const Simulation& world) const {
+    if (until.before)
+      return {steps_before_event(world, until, steps.value_or(default_step_limit),
+                                 steps.has_value(), [](Simulation& ahead) { ahead.step(); })};
+    const bool is_film =
+        lower_case(output).ends_with(".gif") || lower_case(output).ends_with(".mp4");
+    if (!state_path.empty() && !steps && until.until.empty() && !is_film) return {0};
+    return {steps, until.until.empty() ? step_limit : default_step_limit, until.until};
+  }
 
   int run(Host& host) const {
     WorldOptions options = view.added_to(world_options);
@@ -51,11 +67,13 @@ struct Render {
     }
     const std::string renderer = image_renderer(output, fps ? fmt::format(", fps: {}", *fps) : "");
     const std::array<std::string_view, 1> renderers{renderer};
+    const std::unique_ptr<Simulation> world = options.load(
+        host, path, {.threads = threads, .renderers = renderers, .state_path = state_path});
+    world->service<Outputs>()->protect(state_path);
+    const RunLength length = length_for(*world);
     const Interruption interruption;
-    const std::unique_ptr<Simulation> world =
-        options.load(host, path, {.threads = threads, .renderers = renderers});
     const std::string remark =
-        run_loop(*world, steps, step_limit, interruption, [&] { world->step(); }).remark;
+        run_loop(*world, length, interruption, [&] { world->step(); }).remark;
     world->shutdown();
     fmt::print(stderr, "{}", remark);
     fmt::print("{}\n", output);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cfloat>
+#include <map>
 #include <paddock/text.hpp>
 
 #include "common/hash_text.hpp"
@@ -25,6 +26,11 @@ Report::Report(const Simulation& world, bool was_cut_short)
       counts_(world.robot_counts()),
       status_(world.status()),
       hash_(world.hash()) {
+  const Statuses& statuses = *world.service<Statuses>();
+  for (const Index i : world.in_id_order()) {
+    if (world.bodies().is(i, flag::robot))
+      robots_.emplace_back(world.object(i).name, statuses.of(i));
+  }
   world.metrics([&](std::string_view name, double value) { metrics_.emplace_back(name, value); });
   world.checks([&](const Check& check) {
     const bool missed = check.result == Result::undecided && !was_cut_short;
@@ -37,11 +43,47 @@ std::size_t Report::count(Result result) const {
   return static_cast<std::size_t>(std::ranges::count(checks_, result, &StoredCheck::result));
 }
 
+std::string Report::count_activities() const {
+  std::map<std::string_view, std::ptrdiff_t> counts;
+  for (const auto& [name, status] : robots_) ++counts[status.activity];
+  std::vector<std::pair<std::string_view, std::ptrdiff_t>> in_order(counts.begin(), counts.end());
+  std::ranges::stable_sort(in_order, {}, [](const auto& entry) { return -entry.second; });
+  std::string text;
+  for (const auto& [activity, count] : in_order)
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", printable(activity), count);
+  return text;
+}
+
+std::string Report::robots_as_text() const {
+  constexpr std::size_t most_named = 3;
+  std::string troubles;
+  std::size_t in_trouble = 0, at_goals = 0, moving = 0;
+  for (const auto& [name, status] : robots_) {
+    if (status.activity == "arrived") ++at_goals;
+    if (status.activity == "driving" || status.activity == "turning") ++moving;
+    if (!status.is_trouble) continue;
+    ++in_trouble;
+    if (in_trouble <= most_named)
+      troubles += fmt::format("{}: {}\n", printable(name), printable(status.text));
+  }
+  if (in_trouble > most_named)
+    troubles += fmt::format("and {} more; --json lists them\n", in_trouble - most_named);
+  const std::string trips =
+      fmt::format("arrived {}, collided {}", counts_.arrived, counts_.collided);
+  // Robots that get goal after goal have all arrived at some time, whatever has become of them.
+  if (counts_.arrived > at_goals && (moving == 0 || in_trouble > counts_.collided))
+    return fmt::format("robots {}, {}; earlier, {} reached a goal and {} collided\n{}",
+                       counts_.robots, count_activities(), counts_.arrived, counts_.collided,
+                       troubles);
+  const bool says_more = at_goals < robots_.size();
+  return fmt::format("robots {}, {}\n{}{}", counts_.robots, trips,
+                     says_more ? "at the end: " + count_activities() + '\n' : "", troubles);
+}
+
 std::string Report::text() const {
-  std::string text = fmt::format(
-      "{} after {} steps ({:.15g} s)\nrobots {}, arrived {}, collided {}\nseed {}, hash {}\n",
-      printable(status_), clock_.step, clock_.time, counts_.robots, counts_.arrived,
-      counts_.collided, clock_.seed, hex(hash_));
+  std::string text =
+      fmt::format("{} after {} steps ({:.15g} s)\n{}seed {}, hash {}\n", printable(status_),
+                  clock_.step, clock_.time, robots_as_text(), clock_.seed, hex(hash_));
   for (const auto& [name, value] : metrics_)
     text += fmt::format("{} {:.6g}\n", printable(name), value);
   for (const StoredCheck& check : checks_) {
@@ -59,6 +101,9 @@ std::string Report::json(std::span<const Metric> trips) const {
   }
   Json metrics = Json::object();
   for (const auto& [name, value] : metrics_) metrics[name] = value;
+  // Adding to an ordered object one by one would take the square of their number.
+  Json::object_t statuses;
+  for (const auto& [name, status] : robots_) statuses.emplace_back(name, status.text);
   Json of_trips;  // null
   for (const auto& [name, value] : trips) of_trips[name] = value;
   return json_line({{"steps", clock_.step},
@@ -71,7 +116,8 @@ std::string Report::json(std::span<const Metric> trips) const {
                     {"hash", hex(hash_)},
                     {"checks", checks},
                     {"metrics", metrics},
-                    {"trips", of_trips}});
+                    {"trips", of_trips},
+                    {"statuses", std::move(statuses)}});
 }
 
 std::string Report::junit(std::string_view suite) const {

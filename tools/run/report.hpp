@@ -2,6 +2,7 @@
 #pragma once
 
 #include <paddock/sdk.hpp>
+#include <paddock/status.hpp>
 
 #include "run/metrics_collector.hpp"
 
@@ -25,11 +26,15 @@ class Report {
   };
 
   std::size_t count(Check::Result result) const;
+  /// Such as "flat 28, crashed 2", with the most usual first.
+  std::string count_activities() const;
+  std::string robots_as_text() const;
 
   Clock clock_;
   RobotCounts counts_;
   std::string status_;
   std::uint64_t hash_;
+  std::vector<std::pair<std::string, Status>> robots_;  // by name
   std::vector<StoredCheck> checks_;
   std::vector<std::pair<std::string, double>> metrics_;
 };

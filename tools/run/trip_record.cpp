@@ -75,13 +75,7 @@ void TripRecord::follow(const World& world, Index robot, double moved, bool was_
   radius_ = Footprint(world.geometry().shape(robot)).inscribed;
 }
 
-void TripRecord::close(bool is_success) {
-  is_closed_ = true;
-  is_success_ = is_success;
-}
-
 double TripRecord::efficiency(const World& world, const Planner& planner) const {
-  if (!is_success_) return 0;
   double shortest = 0;
   for (std::size_t k = 1; k < stops_.size(); ++k)
     shortest += shortest_length(world, planner, stops_[k - 1], stops_[k], radius_);

@@ -11,11 +11,11 @@ class TripRecord {
   /// The record begins anew if the robot `was_teleported` or has got another last goal.
   void follow(const World& world, Index robot, double moved, bool was_teleported);
   /// The robot has arrived for the first time. Later trips count for `turning` alone.
-  void close(bool is_success);
+  void close() { is_closed_ = true; }
 
   bool is_closed() const { return is_closed_; }
-  bool is_success() const { return is_success_; }
-  /// The shortest length over the one that it took, and at most 1; 0 without success.
+
+  /// The shortest length over the one that it took, and at most 1.
   double efficiency(const World& world, const Planner& planner) const;
 
   double turning = 0;   // rad by which its direction of travel has changed
@@ -28,7 +28,7 @@ class TripRecord {
   Vec2 goal_;                // the one that it had last
   double length_ = 0;        // m
   double radius_ = 0;        // m, of the largest disc that it covers
-  bool is_closed_ = false, is_success_ = false;
+  bool is_closed_ = false;
   std::optional<Vec2> sample_;  // the last place at which its direction was taken
   Vec2 direction_;
 };

@@ -1,4 +1,6 @@
 // The command tree. Every command is a tool plugin named "GROUP TOOL", or a top-level verb.
+#include "sim/commands.hpp"
+
 #include <fmt/format.h>
 
 #include <csignal>
@@ -10,6 +12,7 @@
 #include "common/exit_status.hpp"
 #include "sim/command_line.hpp"
 #include "sim/completion.hpp"
+#include "sim/python_launch.hpp"
 
 namespace paddock::tools {
 namespace {
@@ -52,7 +55,7 @@ std::string overview(Host& host, const Tree& tree) {
       "Commands:\n{}\n"
       "Groups:\n{}\n"
       "--help after a command, group or tool describes it. --version prints the version.\n"
-      "--plugin-path DIR also looks for plugins in DIR.\n",
+      "--plugin-path PATH also loads plugins from a folder, a library or a Python file.\n",
       verbs, groups);
 }
 
@@ -80,10 +83,21 @@ int explain(const std::string& help, const std::string* word,
   return exit_status::bad_input;
 }
 
-int dispatch(std::vector<std::string> words) {
-  const std::vector<std::string> folders = take_plugin_folders(words);
-  const std::unique_ptr<Host> host =
-      make_host(std::vector<std::string_view>(folders.begin(), folders.end()));
+/// It takes --plugin-path out of `words`.
+std::unique_ptr<Host> host_for(std::vector<std::string>& words) {
+  const std::vector<std::string> all = words, paths = take_plugin_folders(words);
+  const bool is_completing = !words.empty() && words[0] == "--complete";
+  std::vector<std::string_view> folders;
+  for (const std::string& path : paths) {
+    if (!path.ends_with(".py")) folders.push_back(path);
+    else if (!is_completing) run_in_python(all);
+  }
+  return make_host(folders);
+}
+
+int dispatch(std::vector<std::string> words, Host* host) {
+  const std::unique_ptr<Host> own = host == nullptr ? host_for(words) : nullptr;
+  if (own) host = own.get();
   for (const Descriptor* tool : builtin_tools) host->add(*tool);
   if (words.size() == 1 && words[0] == "--version") {
     fmt::print("sim (Paddock) {}\n", host->version());
@@ -114,11 +128,11 @@ int dispatch(std::vector<std::string> words) {
 }  // namespace
 }  // namespace paddock::tools
 
-int main(int argc, char** argv) {
+int paddock_main(int argc, char** argv, paddock::Host* host) {
   // A file size limit is then an ordinary write error.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   try {
-    const int status = paddock::tools::dispatch({argv + 1, argv + argc});
+    const int status = paddock::tools::dispatch({argv + 1, argv + argc}, host);
     if (std::fflush(stdout) != 0) throw paddock::Error("cannot write to standard output");
     return status;
   } catch (const std::exception& error) {

@@ -60,7 +60,7 @@ TEST_CASE("a report has Student's intervals, and keeps text as text") {
                            bench.folder / "t.csv", "--plot", bench.folder / "p.svg"})),
              has("=1+1     5       0    3.0 ± 2.0"));
   CHECK_THAT(read(bench.folder / "t.csv"), has("\n'=1+1,5,0,3,1.03675684,4.96324316,5\n"));
-  CHECK_THAT(read(bench.folder / "p.svg"), has("path_length") && !has("<b>"));
+  CHECK_THAT(read(bench.folder / "p.svg"), has("Path length") && !has("<b>"));
   CHECK_THAT(sim({"batch", "report", bench.file, "--metric", "speed"}).err,
              has("there is no metric"));
   CHECK_THAT(sim({"batch", "report", bench.file, "--csv", bench.file}).err, has("overwrite"));
@@ -137,7 +137,7 @@ TEST_CASE("a rate of runs that succeed or fail has Wilson's interval in every ou
   CHECK(metrics["collisions"]["low"] == 0);
   CHECK_THAT(succeeds(sim({"batch", "report", bench.file, "--csv", bench.folder / "t.csv"})),
              has("1.000 [0.886, 1.000]") && has("0.10 [0.03, 0.26]"));
-  CHECK_THAT(read(bench.folder / "t.csv"), has("\n30,0,1,0.886486607,1,30,"));
+  CHECK_THAT(read(bench.folder / "t.csv"), has(",1,0.886486607,1,30,"));
 }
 
 TEST_CASE("a rate's interval holds the true rate, even if robots fail together") {

@@ -26,11 +26,11 @@ TEST_CASE("a plot has a panel for each metric with its unit, and a legend") {
     CHECK(outcome.status == 0);
     CHECK(outcome.err.empty());
   }
-  CHECK_THAT(succeeds(run({"file", bench.folder / "p.png"})), has("PNG image data, 840 x 376"));
+  CHECK_THAT(succeeds(run({"file", bench.folder / "p.png"})), has("PNG image data, 2100 x 622"));
   for (const std::string& text :
        {svg_text(bench.folder / "p.svg"), pdf_text(bench.folder / "p.PDF")}) {
-    CHECK_THAT(text, has("path_length (m)") && has("verdict") && has("robot.number") &&
-                         has("robot.color = red") && has("robot.color = blue"));
+    CHECK_THAT(text, has("Path length (m)") && has("Passed") && has("Robots") && has("red") &&
+                         has("blue") && !has("robot."));
   }
 }
 
@@ -66,8 +66,8 @@ TEST_CASE("a plot shows users' text letter for letter") {
   // They stand in the legend, and then along the x axis.
   for (const char* key : {"robot.mass", "robot.name"}) {
     for (const char* name : {"p.svg", "p.pdf"})
-      succeeds(
-          sim({"batch", "report", bench.file, "--against", key, "--plot", bench.folder / name}));
+      succeeds(sim({"batch", "report", bench.file, "--against", key, "--metric", "path_length",
+                    "--size", "7x3", "--plot", bench.folder / name}));
     CHECK_THAT(svg_text(bench.folder / "p.svg"), has(first) && has(second));
     CHECK_THAT(pdf_text(bench.folder / "p.pdf"), has(first) && has(second));
   }

@@ -59,11 +59,16 @@ TEST_CASE("no changed byte among a sweep's rows changes its report unnoticed") {
   bench.clean_rows({"--seeds", "1..100", "--steps", "20"});
   const std::string original = bench.folder / "clean.db", whole = read(original);
   const std::string report = succeeds(sim({"batch", "report", original, "--json"}));
+  const std::vector<std::size_t> pages = Json::parse(sql(
+      original,
+      "SELECT json_group_array(pgoffset) FROM dbstat WHERE name = 'runs' AND pagetype = 'leaf'"));
+  const std::size_t page_size = std::stoul(sql(original, "PRAGMA page_size"));
   std::mt19937 random(1);
   int refused = 0;
   for (int trial = 0; trial < 40; ++trial) {
     std::string damaged = whole;
-    const std::size_t place = whole.size() - 1 - random() % 8192;
+    const std::size_t page = pages[random() % pages.size()];
+    const std::size_t place = page + random() % page_size;
     damaged[place] = static_cast<char>(damaged[place] ^ (1 << random() % 8));
     CAPTURE(place);
     const Outcome outcome = sim({"batch", "report", bench.folder.write("r.db", damaged), "--json"});
@@ -137,6 +142,18 @@ TEST_CASE("a sweep of schema version 1 goes on without mixing two ways to measur
   const std::string finished = read(bench.file);
   CHECK_THAT(succeeds(run(bench.sweep(kept_options))), has("0 new"));
   CHECK((read(bench.file) == finished));
+}
+
+TEST_CASE("results of schema version 1 are migrated without their world's file") {
+  const SweepFolder bench;
+  fs::copy_file(kept / "v1.db", bench.file);
+  const std::string old_rows = rows(bench.file);
+  succeeds(sim({"batch", "migrate", bench.file}));
+  CHECK(sql(bench.file, "SELECT * FROM runs_v1") == old_rows);
+  CHECK(
+      sql(bench.file, "SELECT group_concat(outcome || round(arrival_time, 9), ' ') FROM robots") ==
+      "success2.0 success2.0 success2.0 success4.0 success4.0 success4.0\n");
+  CHECK(sim({"batch", "report", bench.file, "--metric", "success_rate"}).err.empty());
 }
 
 TEST_CASE("a sweep of schema version 1 knows its world when that has an old spelling") {
