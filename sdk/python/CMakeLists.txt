@@ -12,7 +12,7 @@ find_package(Boost 1.74 CONFIG REQUIRED)
 nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP
   src/drawing.cpp src/hooks.cpp src/module.cpp src/multibody.cpp src/navigation_batch.cpp
   src/objects.cpp src/picture_contents.cpp src/placement.cpp src/planning.cpp src/regions.cpp
-  src/view.cpp src/world.cpp src/world_batch.cpp)
+  src/staging.cpp src/view.cpp src/world.cpp src/world_batch.cpp)
 merge_sources(_core)
 target_link_libraries(_core PRIVATE paddock::core Boost::headers)
 target_compile_options(nanobind-static PRIVATE -w)
@@ -28,6 +28,7 @@ foreach(entry ${entries} irsim rl)
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/paddock/${entry}" "${package}/${entry}" SYMBOLIC)
 endforeach()
 file(CREATE_LINK "${PROJECT_BINARY_DIR}/bin" "${package}/bin" SYMBOLIC)
+file(WRITE "${PROJECT_BINARY_DIR}/python/interpreter" "${Python_EXECUTABLE}\n")  # for sim to find
 if(SKBUILD)
   install(TARGETS _core DESTINATION .)
 endif()

@@ -6,12 +6,13 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 import paddock
 from paddock import irsim, rl
-from paddock.values import Floats
+from paddock.values import Floats, Ids
 
 KIT = Path(__file__).resolve().parents[3] / "shared" / "bench"
 WORLDS, EPISODE_STEPS = 4096, 100
@@ -46,8 +47,27 @@ def world_batch(solo: str, threads: int) -> float:
     return microseconds(work)
 
 
-def vector_env(solo: str, threads: int) -> float:
-    env = rl.VectorEnv(solo, WORLDS, threads=threads, max_steps=EPISODE_STEPS)
+@paddock.sensor("beacon", channels={"beacon": 1})
+def beacon(world: paddock.WorldView, ids: Ids) -> dict[str, Floats]:
+    x, y = world.states(ids)[:, :2].T
+    return {"beacon": np.hypot(x - 5, y - 5)[:, None]}
+
+
+@paddock.fleet_behavior("homing")
+def homing(world: paddock.WorldView, ids: Ids) -> Floats:
+    return np.clip(world.goals(ids)[:, :2] - world.states(ids)[:, :2], -0.3, 0.3)
+
+
+def with_mover(behavior: str) -> dict[str, Any]:
+    mover = {"kinematics": "omni", "shape": {"radius": 0.2}, "state": [1, 1, 0], "goal": [40, 1]}
+    return {"set": {"obstacle+": {**mover, "behavior": behavior}}}
+
+
+WITH_BEACON: dict[str, Any] = {"set": {"robot.*.sensors+": "beacon"}, "channels": ["beacon"]}
+
+
+def vector_env(solo: str, threads: int, **options: Any) -> float:
+    env = rl.VectorEnv(solo, WORLDS, threads=threads, max_steps=EPISODE_STEPS, **options)
     env.reset(seed=0)
     actions = random_actions()
 
@@ -88,6 +108,9 @@ def main() -> None:
             ("WorldBatch, 2 threads", world_batch(solo, 2)),
             ("VectorEnv, 1 thread", vector_env(solo, 1)),
             ("VectorEnv, 2 threads", vector_env(solo, 2)),
+            ("1 thread, NumPy sensor", vector_env(solo, 1, **WITH_BEACON)),
+            ("1 thread, dash mover", vector_env(solo, 1, **with_mover("dash"))),
+            ("1 thread, NumPy mover", vector_env(solo, 1, **with_mover("homing"))),
             ("step and get_lidar_scan", script(solo)),
         ):
             print(f"{name:<26}{own:6.2f} us{peer / own:6.2f} times as fast as the peer")

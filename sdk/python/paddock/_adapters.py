@@ -3,6 +3,9 @@
 import inspect
 import json
 import pickle
+import threading
+import traceback
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,8 +24,9 @@ from .values import Floats, Ids, as_floats, as_vector, lower_keys
 _ENGINE_KEYS = {
     "behavior": {"name", "target_roles", "wander", "loop", "pause", "range_low", "range_high"},
     "kinematics": {"name", "tau"},
-    "sensor": {"name", "type"},
+    "sensor": {"name", "type", "rate"},
     "map": {"name"},
+    "system": {"name"},
     "planner": {"name"},
     "renderer": {"name"},
 }
@@ -59,12 +63,45 @@ def make(kind: str, keys_json: str, group: int | None) -> "Adapter | FallbackAda
     missing = [key for key, p in declared.items() if p.default is p.empty and key not in given]
     if missing:
         return f"it needs the key {missing[0]!r}"
-    adapter = Adapter(name, plugin, given)
+    adapter = Adapter(name, plugin, given, keys_json)
     if "world" in adapter.wanted and kind in ("kinematics", "map", "planner"):
         return f"a {kind} plugin can't be given the 'world'"
     if adapter.wanted and kind == "renderer":
         return f"a renderer can't be given the {min(adapter.wanted)!r}"
     return adapter
+
+
+class _Listing(threading.local):
+    calls: list[tuple["Adapter", Ids, int]] | None = None
+
+
+_listing = _Listing()
+
+
+def list_calls(world: _core.World) -> list[tuple["Adapter", Ids, int]]:
+    """The behaviors and the sensors in Python, each with its objects and the size of their commands
+    or 0. A copy of the world takes a step for this, in which they are not run."""
+    if not any(plugin.batched for plugin in registered.values()):
+        return []
+    _listing.calls = []
+    try:
+        trial = world.clone()
+        trial.step(1)
+        trial.refresh()  # for the sensors that weren't due
+    except Exception:
+        return []  # the batch's own step will tell of it
+    else:
+        return list({id(call[0]): call for call in _listing.calls}.values())
+    finally:
+        _listing.calls = None
+
+
+def describe_exception(error: BaseException) -> str:
+    """With the part of its traceback that lies in the plugin."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if Path(frame.filename).parent != Path(__file__).parent]
+    summary = "".join(traceback.format_exception_only(error)).strip()
+    return "\n".join([summary, *(f"  at {f.filename}:{f.lineno}: {f.line}" for f in own[::-1])])
 
 
 def _checked_result(name: str, result: Any, shape: tuple[int, ...], finite: bool = True) -> Floats:
@@ -77,8 +114,8 @@ def _checked_result(name: str, result: Any, shape: tuple[int, ...], finite: bool
 
 
 class Adapter:
-    def __init__(self, name: str, plugin: Plugin, keys: dict[str, Any]) -> None:
-        self.name, self.plugin, self.keys = name, plugin, keys
+    def __init__(self, name: str, plugin: Plugin, keys: dict[str, Any], settings: str) -> None:
+        self.name, self.plugin, self.keys, self.settings = name, plugin, keys, settings
         self.channels = list(plugin.channels.items())
         self.targets = list(plugin.targets.items())
         self.is_class = inspect.isclass(plugin.code)
@@ -87,8 +124,30 @@ class Adapter:
         self.wanted = {p.name for p in parameters if p.kind == p.KEYWORD_ONLY} & _SUPPLIED
         self.instances: dict[int, Any] = {}  # by the object's id
 
+    @property
+    def may_be_batched(self) -> bool:
+        """State and random numbers belong to one world."""
+        return self.plugin.batched and not self.is_class and "rng" not in self.wanted
+
     def reset(self) -> None:
         self.instances = {}
+
+    def measure(self) -> list[tuple[str, float]]:
+        """Where each robot has an instance, a figure is their mean."""
+        figures: dict[str, list[float]] = {}
+        for instance in self.instances.values():
+            for name, value in instance.measure().items() if hasattr(instance, "measure") else ():
+                figures.setdefault(str(name), []).append(float(value))
+        return [(name, sum(values) / len(values)) for name, values in figures.items()]
+
+    def status(self, id: int) -> str:
+        status = getattr(self.instances.get(id, self.instances.get(_WHOLE_BATCH)), "status", None)
+        text = status(id) if callable(status) else status
+        return text if isinstance(text, str) else ""
+
+    def follow(self, view: _core.View, seed: int) -> None:
+        world = WorldView(view)
+        self._call(_WHOLE_BATCH, self._supplied(seed, world), world)
 
     def save(self) -> bytes:
         states = {key: vars(instance) for key, instance in self.instances.items()}
@@ -114,6 +173,9 @@ class Adapter:
     def decide(
         self, view: _core.View, ids: Ids, command_size: int, ignored_roles: int, seed: int
     ) -> Floats:
+        if _listing.calls is not None:
+            _listing.calls.append((self, ids, command_size))
+            return np.zeros((len(ids), command_size))
         world = WorldView(view)
         supplied = self._supplied(seed, world)
         shape = (len(ids), command_size)
@@ -153,6 +215,9 @@ class Adapter:
         return _checked_result(self.name, moved, states.shape)
 
     def sense(self, view: _core.View, ids: Ids, seed: int) -> list[Floats]:
+        if _listing.calls is not None:
+            _listing.calls.append((self, ids, 0))
+            return [np.zeros((len(ids), width)) for _, width in self.channels]
         world = WorldView(view)
         results = self._call(_WHOLE_BATCH, self._supplied(seed, world), world, ids)
         if not isinstance(results, dict) or results.keys() != self.plugin.channels.keys():
@@ -187,6 +252,12 @@ class FallbackAdapter:
     def reset(self) -> None: ...
 
     def load(self, saved: bytes) -> None: ...
+
+    def measure(self) -> list[tuple[str, float]]:
+        return []
+
+    def status(self, id: int) -> str:
+        return ""
 
     def save(self) -> bytes:
         return b""

@@ -19,9 +19,11 @@ from ._plugins import (
     plugin_names,
     renderer,
     sensor,
+    system,
 )
 from ._plugins import host as _host
 from ._records import BodyInfo, Contact, Contacts, Event, Flag, Object, ObjectInfo, Part, Plan
+from ._sweep import Results, sweep
 from ._view import WorldView
 from ._world import World, WorldWarning, load
 from .drawing import Frame
@@ -41,6 +43,7 @@ __all__ = [
     "ObjectInfo",
     "Part",
     "Plan",
+    "Results",
     "World",
     "WorldBatch",
     "WorldView",
@@ -56,4 +59,6 @@ __all__ = [
     "plugin_names",
     "renderer",
     "sensor",
+    "sweep",
+    "system",
 ]

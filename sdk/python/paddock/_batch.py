@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._core import Error
+from ._lockstep import Lockstep
 from ._records import Flag
 from ._world import World
 from .values import Bools, Floats, Key, as_floats
@@ -53,6 +54,7 @@ class WorldBatch:
         self._core = _core.WorldBatch(
             [world._core for world in worlds], count, self.agents, _as_list(channels), threads
         )
+        self._lockstep = Lockstep(self._core, worlds, count)
         fields, arrays = self._core.views()
         self.states: Floats = fields["states"]
         self.goals: Floats = fields["goals"]
@@ -86,7 +88,10 @@ class WorldBatch:
             (_core.Request.write, name, self._agent_table(values, f"the target {name!r}"))
             for name, values in (targets or {}).items()
         ]
-        self._core.step(table, self._mask(mask), posts)
+        chosen = self._mask(mask)
+        self._lockstep.decide(chosen, driven=() if table is None else self.agents)
+        with self._lockstep.sensing():
+            self._core.step(table, chosen, posts)
 
     def reset(
         self,
@@ -110,12 +115,13 @@ class WorldBatch:
             if poses.shape[2] == 2:
                 poses = np.pad(poses, [(0, 0), (0, 0), (0, 1)], constant_values=math.nan)
             posts.append((_core.Request.set_goals, "", poses))
-        self._core.reset(
-            self._mask(mask),
-            self._numbers(episodes, "episodes", np.uint64, 2**64),
-            self._numbers(layouts, "layouts", np.uint32, self._layout_count),
-            posts,
-        )
+        with self._lockstep.sensing():
+            self._core.reset(
+                self._mask(mask),
+                self._numbers(episodes, "episodes", np.uint64, 2**64),
+                self._numbers(layouts, "layouts", np.uint32, self._layout_count),
+                posts,
+            )
 
     def copy_from(self, source: int, mask: ArrayLike | None = None) -> None:
         """Makes worlds copies of this one, noise included, to try many actions from one state."""

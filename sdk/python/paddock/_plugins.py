@@ -8,15 +8,27 @@ then called; its attributes are pickled when the world is cloned or saved. A key
 The `targets` of a behavior or a sensor map the names of channels to their widths. Programs and
 scenarios fill those with `write`, and the plugin reads them with `world.readings`.
 They begin as NaN.
+
+A class may have a method `measure()`, which gives a dict of figures that become a run's metrics.
+It may say what a robot is doing, with a text `status` or a method `status(id)`.
+
+In a batch of worlds, a function that is a `sensor` or a `fleet_behavior` is called once for all of
+them if it reads only arrays of its `ids`. Each row of its result must then follow from the same
+row of those arrays. `batched=False` has it called for each world.
 """
 
+import importlib.util
+import inspect
 import os
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar
 
 from . import _core
 from ._core import Error
+from ._digests import digest_of_code, digest_of_files
 from ._records import AXES
 
 Code = TypeVar("Code", bound=Callable[..., Any])
@@ -31,6 +43,8 @@ class Plugin:
     decorator: str
     code: Callable[..., Any]
     hooks: str = ""  # the set of compiled hooks that calls it, if not that of its kind
+    digest: str = ""  # of its files as it was registered, unless it is a script's own
+    batched: bool = False  # it may be called once for many worlds
     reach: float = 0
     state_size: int = _POSE_SIZE
     axes: list[int] = field(default_factory=list)
@@ -43,17 +57,32 @@ _folders: list[str] = []
 _hosts: dict[bool, _core.Host] = {}
 
 
+def _make_host(digest_of: Callable[[Plugin], str], with_fallback: bool = False) -> _core.Host:
+    plugins = [
+        (
+            own.hooks or kind,
+            name,
+            digest_of(own),
+            inspect.isclass(own.code),
+            own.state_size,
+            own.axes,
+        )
+        for (kind, name), own in registered.items()
+    ]
+    if with_fallback:
+        plugins.append(("behavior", "*", "", True, _POSE_SIZE, []))
+    return _core.Host(_folders, plugins)
+
+
 def host(with_fallback: bool = False) -> _core.Host:
     """It has the plugins that are registered now. `with_fallback`, it takes any behavior's name."""
     if with_fallback not in _hosts:
-        plugins = [
-            (plugin.hooks or kind, name, "In Python", plugin.state_size, plugin.axes)
-            for (kind, name), plugin in registered.items()
-        ]
-        if with_fallback:
-            plugins.append(("behavior", "*", "The world's fallback", _POSE_SIZE, []))
-        _hosts[with_fallback] = _core.Host(_folders, plugins)
+        _hosts[with_fallback] = _make_host(lambda _: "", with_fallback)
     return _hosts[with_fallback]
+
+
+def host_with_digests() -> _core.Host:
+    return _make_host(lambda plugin: plugin.digest or digest_of_code(plugin.code))
 
 
 def plugin_names(kind: str) -> list[str]:
@@ -62,10 +91,33 @@ def plugin_names(kind: str) -> list[str]:
 
 
 def add_plugin_path(path: str | os.PathLike[str]) -> None:
-    """Lets later worlds use the compiled plugins of a folder or a library."""
+    """Lets later worlds use the compiled plugins of a folder or a library. A file that ends in .py
+    is run instead, so that it registers its plugins; it can import the modules beside it."""
+    if os.fspath(path).endswith(".py"):
+        return _run_plugin_file(Path(os.path.abspath(path)))
     _core.Host([os.fspath(path)], [])  # raises if it isn't there
     _folders.append(os.path.abspath(path))
     _hosts.clear()
+
+
+def _run_plugin_file(path: Path) -> None:
+    # Pickling a class needs its module under its usual name, unless another module has that.
+    other = getattr(sys.modules.get(path.stem), "__file__", None)
+    is_taken = path.stem in sys.modules and other != str(path)
+    name = f"_paddock_plugin_{path.stem}" if is_taken else path.stem
+    spec = importlib.util.spec_from_file_location(name, path)
+    if spec is None or not path.is_file():
+        raise Error(f"the plugin file {str(path)!r} does not exist")
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    before = dict(registered)
+    sys.modules[name] = module = importlib.util.module_from_spec(spec)
+    # Not through the cache of byte code, which misses an edit within the same second.
+    exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    if all(before.get(key) is plugin for key, plugin in registered.items()):
+        raise Error(
+            f"{str(path)!r} registers no plugin; it needs a decorator, such as @paddock.behavior"
+        )
 
 
 def _register(kind: str, name: str, decorator: str, **details: Any) -> Callable[[Code], Code]:
@@ -76,7 +128,8 @@ def _register(kind: str, name: str, decorator: str, **details: Any) -> Callable[
         raise Error(f"there is already a compiled {kind} plugin named {name!r}")
 
     def register(code: Code) -> Code:
-        registered[key] = Plugin(decorator, code, **details)  # a notebook's cell may be run again
+        # It takes the place of an earlier one, as a notebook's cell may be run again.
+        registered[key] = Plugin(decorator, code, digest=digest_of_files(code), **details)
         _hosts.clear()
         return code
 
@@ -100,10 +153,12 @@ def behavior(
 
 
 def fleet_behavior(
-    name: str, *, targets: Mapping[str, int] | None = None
+    name: str, *, targets: Mapping[str, int] | None = None, batched: bool = True
 ) -> Callable[[Code], Code]:
     """`f(world, ids)` gives a row of commands for each of the objects that have this behavior."""
-    return _register("behavior", name, "fleet_behavior", targets=_checked_targets(targets))
+    return _register(
+        "behavior", name, "fleet_behavior", targets=_checked_targets(targets), batched=batched
+    )
 
 
 def local_planner(name: str) -> Callable[[Code], Code]:
@@ -134,15 +189,29 @@ def kinematics(
 
 
 def sensor(
-    name: str, *, channels: Mapping[str, int], targets: Mapping[str, int] | None = None
+    name: str,
+    *,
+    channels: Mapping[str, int],
+    targets: Mapping[str, int] | None = None,
+    batched: bool = True,
 ) -> Callable[[Code], Code]:
     """`f(world, ids)` maps each of the `channels` to an array, with a row of that width for each
     of the objects that carry this sensor."""
     if not channels or min(channels.values()) < 1:
         raise Error("a sensor has one channel or more, each at least one number wide")
     return _register(
-        "sensor", name, "sensor", channels=dict(channels), targets=_checked_targets(targets)
+        "sensor",
+        name,
+        "sensor",
+        channels=dict(channels),
+        targets=_checked_targets(targets),
+        batched=batched,
     )
+
+
+def system(name: str) -> Callable[[Code], Code]:
+    """`f(world)` is called after each step of a world that lists it under `plugins`."""
+    return _register("system", name, "system")
 
 
 def map_generator(name: str) -> Callable[[Code], Code]:

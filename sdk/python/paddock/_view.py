@@ -135,6 +135,10 @@ class WorldView:
     def collided(self, objects: Keys = None) -> Bools:
         return self._view.have_flag(self._ids(objects), Flag.COLLIDED)
 
+    def statuses(self, objects: Keys = None) -> list[str]:
+        """What each is doing, or why it stands, such as "driving" or "crashed into wall_2"."""
+        return self._view.statuses(self._ids(objects))
+
     def clearances(self, objects: Keys = None, limit: float = 10) -> Floats:
         """The gap to the nearest other object, up to `limit`."""
         return self._view.clearances(self._ids(objects), limit)

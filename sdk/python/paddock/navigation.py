@@ -46,7 +46,7 @@ class NavigationBatch:
     An observation has the first lidar's `beams` ranges; the goal's distance, and the cosine and
     sine of its bearing; and the last command. If it `observes_heading`, the cosine and sine of the
     turn to the goal's heading follow. It lies between `low` and `high`.
-    `worlds` is the `WorldBatch`.
+    `worlds` is the `WorldBatch`, which also has the `channels`.
     """
 
     def __init__(
@@ -56,6 +56,7 @@ class NavigationBatch:
         agents: Iterable[Key],
         *,
         random_starts: RandomStarts | None = None,
+        channels: Iterable[str] = (),
         threads: int = 1,
     ) -> None:
         if count < 1 or not layouts:
@@ -78,9 +79,8 @@ class NavigationBatch:
         )
         rules = _placement_rules(first, self.agents, random_starts)
         _check_layouts(layouts, self.agents, parked=rules[-1] if rules else [])
-        self.worlds = WorldBatch(
-            layouts, count, self.agents, channels=["ranges"] if self.beams else [], threads=threads
-        )
+        names = dict.fromkeys([*(["ranges"] if self.beams else []), *channels])
+        self.worlds = WorldBatch(layouts, count, self.agents, channels=names, threads=threads)
         self._core = _core.NavigationBatch(
             self.worlds._core,
             layouts=len(layouts),
@@ -96,9 +96,12 @@ class NavigationBatch:
         A world whose entry in `episodes` is not 0 begins that episode instead; the number decides
         its layout, starts, goals and noise."""
         table = as_floats(commands, "commands")
-        arrays = self._core.advance(
-            np.asarray(worlds, np.int64), table, np.asarray(episodes, np.uint64)
-        )
+        chosen, numbers = np.asarray(worlds, np.int64), np.asarray(episodes, np.uint64)
+        lockstep = self.worlds._lockstep
+        if not numbers.all():
+            lockstep.decide(None, driven=self.agents)
+        with lockstep.sensing():
+            arrays = self._core.advance(chosen, table, numbers)
         return AgentArrays(*arrays)
 
     def copy_from(self, source: int) -> None:

@@ -1,13 +1,30 @@
 // Plugins whose hooks call an adapter of paddock/_adapters.py, which has checked what they return.
+#include <paddock/status.hpp>
 #include <set>
 
 #include "exceptions.hpp"
 #include "picture_contents.hpp"
 #include "planning.hpp"
-#include "view.hpp"
+#include "staging.hpp"
 
 namespace paddock::python {
 namespace {
+
+/// Set while a command of sim's runs, as no caller in Python would get the exception itself.
+bool reports_tracebacks = false;
+
+/// Before Python 3.12, the value of an error from C may be a bare text, without its traceback.
+std::string describe_exception(nb::python_error& error) {
+  PyObject *type = nullptr, *value = nullptr, *traceback = nullptr;
+  error.restore();
+  PyErr_Fetch(&type, &value, &traceback);
+  PyErr_NormalizeException(&type, &value, &traceback);
+  Py_XDECREF(type);
+  const nb::object exception = nb::steal(value), frames = nb::steal(traceback);
+  if (frames.is_valid()) PyException_SetTraceback(value, traceback);
+  return nb::cast<std::string>(
+      nb::module_::import_("paddock._adapters").attr("describe_exception")(exception));
+}
 
 /// Gives false if Python raised. The step then goes on, and its caller gets the exception.
 template <class Call>
@@ -16,7 +33,8 @@ bool try_python(const Call& call) {
   try {
     call();
     return true;
-  } catch (const nb::python_error&) {
+  } catch (nb::python_error& error) {
+    if (reports_tracebacks) throw Error(describe_exception(error));
     if (!plugin_exception) plugin_exception = std::current_exception();
     return false;
   }
@@ -51,6 +69,7 @@ InputArray<double> checked_table(nb::handle array, std::size_t rows, std::size_t
 
 struct Adapter {
   Setting keys;
+  std::string settings;  // the same as JSON
   nb::object adapter;
 
   static constexpr std::array params{all_keys<&Adapter::keys>()};
@@ -65,6 +84,7 @@ struct Adapter {
 
   /// It gets a text in place of an adapter if the keys are wrong.
   void make(Kind kind, std::string_view json, std::optional<int> group = {}) {
+    settings = json;
     std::string problem;
     call_python([&] {
       adapter = nb::module_::import_("paddock._adapters").attr("make")(name_of(kind), json, group);
@@ -87,6 +107,18 @@ struct Adapter {
   void reset(World&) const {
     call_python([&] { adapter.attr("reset")(); });
   }
+  void measure(Metrics report) const {
+    std::vector<std::tuple<std::string, double>> figures;
+    call_python([&] { figures = nb::cast<decltype(figures)>(adapter.attr("measure")()); });
+    for (const auto& [name, value] : figures) report(name, value);
+  }
+  void report_status(const StatusQuery& query) const {
+    std::string text;
+    call_python([&] {
+      text = nb::cast<std::string>(adapter.attr("status")(query.world.bodies().id[query.object]));
+    });
+    query.report({text});
+  }
   void save(ByteSink sink) const {
     call_python([&] {
       const auto bytes = nb::cast<nb::bytes>(adapter.attr("save")());
@@ -107,7 +139,24 @@ struct Behavior : Adapter {
     declare_targets(setup);
   }
 
+  /// Gives false unless the commands have been worked out for all worlds of a batch.
+  bool take_staged_commands(const Agents& agents) const {
+    const std::size_t number = staged_world.number;
+    const Stage* const stage =
+        staged_world.find(settings, agents.world.bodies().id[agents.first_index], agents.size);
+    if (stage == nullptr || stage->mark(number) == 0 || !stage->is_current(number, agents.world))
+      return false;
+    const std::span<const double> commands = stage->result(0, number);
+    const std::size_t size = commands.size() / agents.size;
+    if (size != agents.world.object(agents.first_index).command_size) return false;
+    for (std::size_t i = 0; i < agents.size; ++i) {
+      for (std::size_t k = 0; k < size; ++k) agents.command[k][i] = commands[i * size + k];
+    }
+    return true;
+  }
+
   void decide(const Agents& agents) {
+    if (take_staged_commands(agents)) return;
     call_python([&] {
       const Borrowed borrowed = borrow(agents.world);
       const auto ids = copy_array<std::int64_t>(
@@ -202,6 +251,12 @@ struct Sensor : Adapter {
   }
 
   void sense(const Sensors& sensors) {
+    const Stage* const stage =
+        staged_world.find(settings, sensors.bodies.id[sensors.carrier[0]], sensors.size);
+    if (stage != nullptr && stage->gather(staged_world.number, sensors.world)) {
+      stage->mark(staged_world.number) = 1;
+      return;
+    }
     try_python([&] {
       const Borrowed borrowed = borrow(sensors.world);
       const Array<std::int64_t> ids({sensors.size});
@@ -213,6 +268,15 @@ struct Sensor : Adapter {
         std::ranges::copy(span_of(checked_table(results[k], rows.count, rows.length)), rows.data);
       }
     });
+  }
+};
+
+struct System : Adapter {
+  void build(Setup& setup) { make(Kind::system, setup.json_of(keys)); }
+
+  void post_step(World& world) {
+    try_python(
+        [&] { adapter.attr("follow")(borrow(world).view, world.random(nobody, settings).bits()); });
   }
 };
 
@@ -245,11 +309,10 @@ std::string_view intern(const std::string& text) {
   return *texts.insert(text).first;
 }
 
-}  // namespace
-
-Descriptor describe(const Registration& plugin) {
-  const auto& [kind, given_name, given_summary, state_size, axes] = plugin;
-  const std::string_view name = intern(given_name), summary = intern(given_summary);
+Descriptor with_hooks(const Registration& plugin) {
+  const auto& [kind, given_name, digest, keeps_state, state_size, axes] = plugin;
+  const std::string_view name = intern(given_name), summary = "In Python";
+  if (kind == "system") return system<System>(name, summary);
   if (kind == "behavior") return behavior<Behavior>(name, summary);
   if (kind == "local_planner") return behavior<LocalPlanner>(name, summary);
   if (kind == "planner") return planner<GlobalPlanner>(name, summary);
@@ -263,6 +326,26 @@ Descriptor describe(const Registration& plugin) {
     model.layout.command[k] = static_cast<Axis>(axes[k]);
   model.layout.more_commands = axes.size() - with_meaning;
   return model;
+}
+
+}  // namespace
+
+Descriptor describe(const Registration& plugin) {
+  const auto& [kind, name, digest, keeps_state, state_size, axes] = plugin;
+  Descriptor descriptor = with_hooks(plugin);
+  descriptor.digest = intern(digest);
+  if (keeps_state) return descriptor;
+  descriptor.stateless = true;
+  descriptor.reset = nullptr;
+  descriptor.save = nullptr;
+  descriptor.load = nullptr;
+  descriptor.measure = nullptr;
+  descriptor.report_status = nullptr;
+  return descriptor;
+}
+
+void bind_hooks(nb::module_& module) {
+  module.def("report_tracebacks", [] { reports_tracebacks = true; });
 }
 
 }  // namespace paddock::python

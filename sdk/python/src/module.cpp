@@ -66,6 +66,8 @@ NB_MODULE(_core, module) {
 
   bind_view(module);
   bind_world(module);
+  bind_hooks(module);
+  bind_staging(module);
   bind_world_batch(module);
   bind_navigation_batch(module);
   bind_planning(module);
@@ -73,6 +75,8 @@ NB_MODULE(_core, module) {
       .def(nb::init<const std::vector<std::string_view>&, const std::vector<Registration>&>())
       .def("load", &OwnedHost::load, "path"_a, "text"_a, "seed"_a, "threads"_a, "strict"_a,
            "headless"_a, "set"_a, "grid"_a.none())
+      .def("address",
+           [](const OwnedHost& self) { return reinterpret_cast<std::uintptr_t>(self.host.get()); })
       .def("version", [](const OwnedHost& self) { return self.host->version(); })
       .def("color",
            [](const OwnedHost& self, std::string_view yaml) {

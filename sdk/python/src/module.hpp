@@ -7,9 +7,10 @@
 
 namespace paddock::python {
 
-/// A plugin that Python has registered: kind, name, summary, state size and the command's axes.
+/// A plugin that Python has registered: its kind, name and digest, whether it keeps state, and its
+/// state size and the command's axes.
 using Registration =
-    std::tuple<std::string, std::string, std::string, std::size_t, std::vector<int>>;
+    std::tuple<std::string, std::string, std::string, bool, std::size_t, std::vector<int>>;
 Descriptor describe(const Registration& plugin);
 
 class WorldView;
@@ -22,6 +23,8 @@ void bind_world(nb::module_& module);
 void bind_drawing(nb::module_& module, nb::class_<OwnedWorld, WorldView>& world);
 void bind_world_batch(nb::module_& module);
 void bind_navigation_batch(nb::module_& module);
+void bind_hooks(nb::module_& module);
+void bind_staging(nb::module_& module);
 void bind_planning(nb::module_& module);
 
 }  // namespace paddock::python

@@ -1,8 +1,11 @@
 // What a view gives about objects: their fields, flags, readings, shapes and routes.
 #include <paddock/contacts.hpp>
+#include <paddock/plugins_in_use.hpp>
+#include <paddock/status.hpp>
 #include <paddock/text.hpp>
 #include <paddock/wheelbase.hpp>
 
+#include "exceptions.hpp"
 #include "view.hpp"
 
 namespace paddock::python {
@@ -10,15 +13,6 @@ namespace {
 
 /// Each has one component of a field, for all objects.
 using Columns = std::vector<std::span<const double>>;
-
-/// The table of a field that has a number for each component of a command.
-const Table<const double>& command_table(const Bodies& bodies, std::string_view field) {
-  if (field == "last_command") return bodies.last_command;
-  if (field == "vel_min") return bodies.vel_min;
-  if (field == "vel_max") return bodies.vel_max;
-  if (field == "acce") return bodies.acce;
-  throw Error("objects have no field " + quote(field));
-}
 
 /// As many as this object has.
 Columns columns_of(const World& world, std::string_view field, Index i) {
@@ -152,6 +146,28 @@ std::optional<Array<double>> reading(WorldView& view, std::string_view name, nb:
   return array;
 }
 
+std::vector<std::string> statuses(WorldView& view, const Ids& ids) {
+  const World& world = view.world(UpToDate::readings);
+  std::vector<std::string> texts;
+  with_plugin_exceptions([&] {
+    for (const std::int64_t id : span_of(ids))
+      texts.push_back(printable(world.service<Statuses>()->of(index_of(world, id)).text));
+  });
+  return texts;
+}
+
+/// Those that sensors and systems have asked for. It is nothing if one of them may read any.
+std::optional<std::vector<std::string>> channels_needed_in_step(WorldView& view) {
+  std::optional<std::vector<std::string>> names(std::in_place);
+  view.world().service<PluginsInUse>()->for_each([&](const PluginInUse& plugin) {
+    const Descriptor& hooks = plugin.descriptor;
+    if (hooks.judge != nullptr || (hooks.post_step != nullptr && !plugin.is_shipped)) names.reset();
+    if (names && hooks.kind != Kind::behavior)
+      names->insert(names->end(), plugin.inputs.begin(), plugin.inputs.end());
+  });
+  return names;
+}
+
 ObjectInfo object_of(WorldView& view, nb::handle key) {
   const World& world = view.world();
   return world.object(index_of(world, key));
@@ -229,6 +245,14 @@ nb::list parts_of(const Shape& shape) {
   return parts;
 }
 
+const Table<const double>& command_table(const Bodies& bodies, std::string_view field) {
+  if (field == "last_command") return bodies.last_command;
+  if (field == "vel_min") return bodies.vel_min;
+  if (field == "vel_max") return bodies.vel_max;
+  if (field == "acce") return bodies.acce;
+  throw Error("objects have no field " + quote(field));
+}
+
 ChannelRow find_reading(const World& world, Index index, std::string_view name,
                         std::optional<std::size_t> slot) {
   const std::size_t count = world.object(index).sensor_count;
@@ -253,6 +277,8 @@ void bind_objects(nb::class_<WorldView>& view) {
       .def("readings", readings, "name"_a, "ids"_a, "slot"_a.none())
       .def("reading", reading, "channel"_a, "key"_a, "slot"_a = nb::none())
       .def("slot_with", slot_with)
+      .def("statuses", statuses)
+      .def("channels_needed_in_step", channels_needed_in_step)
       .def("name", [](WorldView& self, nb::handle key) { return object_of(self, key).name; })
       .def("command_size",
            [](WorldView& self, nb::handle key) { return object_of(self, key).command_size; })

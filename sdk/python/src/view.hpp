@@ -31,6 +31,9 @@ Index index_of(const World& world, nb::handle key);
 /// A tuple for each part, with the fields of `paddock.Part`.
 nb::list parts_of(const Shape& shape);
 
+/// The table of a field that has a number for each component of a command.
+const Table<const double>& command_table(const Bodies& bodies, std::string_view field);
+
 /// From the first sensor that has it, or the one in `slot`; else from the physics or a system, or
 /// from another plugin of the object's.
 ChannelRow find_reading(const World& world, Index index, std::string_view name,

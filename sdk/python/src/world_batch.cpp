@@ -51,6 +51,19 @@ void copy_in_batch(OwnedBatch& self, std::size_t source, const MaybeArray<std::u
   });
 }
 
+void gather_stage(OwnedBatch& self, const Stage& stage, const MaybeArray<std::uint8_t>& mask) {
+  const auto gather = [&](std::size_t k, const World& world) {
+    stage.mark(k) = stage.gather(k, world) ? 1 : 0;
+  };
+  self.run(
+      [&](WorldBatch& batch, WorldBatch::Observer) { batch.visit(span_or_none(mask), gather); });
+}
+
+void fill_channels(OwnedBatch& self, const Stage& stage, const InputArray<std::uint8_t>& mask) {
+  const auto fill = [&](std::size_t k, const World& world) { stage.fill_channels(k, world); };
+  self.run([&](WorldBatch& batch, WorldBatch::Observer) { batch.visit(span_of(mask), fill); });
+}
+
 OwnedWorld clone_from_batch(OwnedBatch& self, std::size_t number) {
   std::unique_ptr<Simulation> copy;
   self.run([&](WorldBatch& batch, WorldBatch::Observer) { copy = batch.clone(number); });
@@ -112,6 +125,10 @@ void bind_world_batch(nb::module_& module) {
       .def("reset", reset_batch, "mask"_a.none(), "episodes"_a.none(), "layouts"_a.none(),
            "posts"_a)
       .def("copy_from", copy_in_batch, "source"_a, "mask"_a.none())
+      .def("set_stages", [](OwnedBatch& self,
+                            std::vector<const Stage*> stages) { self.stages = std::move(stages); })
+      .def("gather", gather_stage, "stage"_a, "mask"_a.none())
+      .def("fill_channels", fill_channels)
       .def("clone", clone_from_batch);
 }
 

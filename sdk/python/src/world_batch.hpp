@@ -3,6 +3,7 @@
 #include <mutex>
 #include <paddock/world_batch.hpp>
 
+#include "staging.hpp"
 #include "world.hpp"
 
 namespace paddock::python {
@@ -27,15 +28,19 @@ class OwnedBatch {
     std::mutex mutex;
     std::map<std::size_t, std::exception_ptr> raised;
     const auto observer = [&](std::size_t number, const World* world) {
+      staged_world = {};
       if (plugin_exception) {
         const std::scoped_lock lock(mutex);
         raised[number] = std::exchange(plugin_exception, nullptr);
       }
       if (world != nullptr) observe(number, *world);
     };
+    const auto announce = [&](std::size_t number) { staged_world = {stages, number}; };
+    WorldBatch::Observer both{.after = observer};
+    if (!stages.empty()) both.before = announce;
     try {
       const nb::gil_scoped_release unlocked;
-      with_plugin_exceptions([&] { call(*batch_, observer); });
+      with_plugin_exceptions([&] { call(*batch_, both); });
     } catch (const Error&) {
       if (raised.empty()) throw;
     }
@@ -45,6 +50,8 @@ class OwnedBatch {
   void run(const Call& call) {
     run(call, [](std::size_t, const World&) {});
   }
+
+  std::vector<const Stage*> stages;  // which Python keeps alive
 
  private:
   std::vector<ObjectId> agents_;

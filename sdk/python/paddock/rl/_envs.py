@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from paddock import Error, World
 from paddock.values import Bools, Key, Source, checked_seed
 
+from ._observations import Observation, for_arrays, put_rows, row_of
 from ._task import Task, checked_render_mode, refuse_options
 
 Array = NDArray[Any]
@@ -45,7 +46,7 @@ class NavigationEnv(gymnasium.Env[Array, ArrayLike]):
         super().reset(seed=None if seed is None else checked_seed(seed))
         self._task.seed([0], [seed])
         step = self._task.begin(self._task.all_worlds)
-        return self._task.observe(step)[0], {}
+        return row_of(self._task.observe(step), 0), {}
 
     def step(self, action: ArrayLike) -> tuple[Array, float, bool, bool, Info]:
         task = self._task
@@ -54,7 +55,13 @@ class NavigationEnv(gymnasium.Env[Array, ArrayLike]):
         )
         info = {key: bool(flags[0]) for key, flags in task.outcome(step).items()}
         reward = float(task.reward(step)[0])
-        return task.observe(step)[0], reward, bool(step.terminated[0]), info["timed_out"], info
+        return (
+            row_of(task.observe(step), 0),
+            reward,
+            bool(step.terminated[0]),
+            info["timed_out"],
+            info,
+        )
 
     def world(self) -> World:
         """A copy of the world as it stands."""
@@ -99,7 +106,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
         self.action_space = batch_space(task.action_space, num_envs)
         self.observation_space = batch_space(task.observation_space, num_envs)
         self._ended: Bools = np.zeros(num_envs, np.bool_)
-        self._last: Array | None = None  # the observations
+        self._last: Observation = None
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
@@ -126,8 +133,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
         super().reset(seed=first_seed)
         seen = task.observe(task.begin(worlds))
         if self._last is not None and not mask.all():
-            merged = self._last.copy()
-            merged[mask] = seen
+            merged = for_arrays(np.copy, self._last)
+            put_rows(merged, mask, seen)
             seen = merged
         self._ended[mask] = False
         self._last = seen
@@ -148,11 +155,11 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
             worlds = task.all_worlds[self._ended]
             info["final_obs"] = np.full(self.num_envs, None, object)
             for world in worlds:
-                info["final_obs"][world] = seen[world].copy()
+                info["final_obs"][world] = for_arrays(np.copy, row_of(seen, world))
             info["final_info"] = {key: info[key] for name in outcome for key in (name, f"_{name}")}
             info["_final_obs"] = self._ended.copy()
             info["_final_info"] = info["_final_obs"]
-            seen[worlds] = task.observe(task.begin(worlds))
+            put_rows(seen, worlds, task.observe(task.begin(worlds)))
         self._last = seen
         return seen, reward, terminated, truncated, info
 
@@ -161,7 +168,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
         self._task.copy_from(source)
         self._ended[:] = self._ended[source]
         if self._last is not None:
-            self._last = np.repeat(self._last[source : source + 1], self.num_envs, axis=0)
+            self._last = for_arrays(lambda array: array[[source] * self.num_envs], self._last)
 
     def world(self, index: int) -> World:
         """A copy of one world as it stands."""
@@ -194,7 +201,7 @@ class SubEnv(gymnasium.Env[Array, ArrayLike]):
         mask = np.arange(self._vector.num_envs) == self._index
         seeds = [seed if is_own else None for is_own in mask]
         seen, info = self._vector.reset(seed=seeds, options={"reset_mask": mask})
-        return seen[self._index], info
+        return row_of(seen, self._index), info
 
     def step(self, action: ArrayLike) -> tuple[Array, float, bool, bool, Info]:
         raise Error("the worlds of a vector environment step together")

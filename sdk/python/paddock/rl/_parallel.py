@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from paddock import Error, World
 from paddock.values import Key, Source, checked_seed
 
+from ._observations import row_of
 from ._task import Step, Task, checked_render_mode
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ class ParallelEnv(Base):
         return self.observation_spaces[agent]
 
     def _by_agent(self, rows: Any) -> ByAgent:
-        return {name: rows[self._rows[name]] for name in self.agents}
+        return {name: row_of(rows, self._rows[name]) for name in self.agents}
 
     def reset(
         self, seed: int | None = None, options: ByAgent | None = None
@@ -114,7 +115,9 @@ class ParallelEnv(Base):
         seen = self._by_agent(task.observe(step))
         rewards = self._by_agent(task.reward(step).tolist())
         terminated = self._by_agent(step.terminated.tolist())
-        self.agents = [name for name in self.agents if not any(infos[name].values())]
+        self.agents = [
+            name for name in self.agents if not (terminated[name] or infos[name]["timed_out"])
+        ]
         return seen, rewards, terminated, outcome["timed_out"], infos
 
     def state(self) -> NDArray[np.float64]:

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,9 @@ from paddock import Error, World, load
 from paddock.navigation import NavigationBatch, RandomStarts
 from paddock.values import Bools, Floats, Ids, Key, Source, as_floats, checked_seed
 
+from ._observations import Observation, fitted, space_like
+
+_SENSED_ON_DEMAND = ("clearance", "neighbors")  # each is the channel of a sensor of that name
 _ARRIVAL_REWARD, _CRASH_PENALTY = 10.0, 10.0  # as much as 10 m of progress
 
 
@@ -30,10 +33,12 @@ class Step:
     arrived: Bools
     crashed: Bools
     steps: Ids  # of the episode so far
+    channels: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # those of the option
+    ended: Bools | None = None  # what the option `terminated` has said
 
     @property
     def terminated(self) -> Bools:
-        return self.arrived | self.crashed
+        return self.arrived | self.crashed if self.ended is None else self.ended
 
 
 def default_reward(step: Step) -> Floats:
@@ -50,7 +55,9 @@ class Task:
         *,
         max_steps: int = 500,
         reward: Callable[[Step], ArrayLike] = default_reward,
-        observation: Callable[[Step], ArrayLike] | None = None,
+        terminated: Callable[[Step], ArrayLike] | None = None,
+        channels: Sequence[str] = (),
+        observation: Callable[[Step], ArrayLike | Mapping[str, ArrayLike]] | None = None,
         observation_space: spaces.Space[Any] | None = None,
         random_starts: bool = True,
         goal_distance: tuple[float, float] | None = None,
@@ -66,16 +73,19 @@ class Task:
         bounds = {key: value for key, value in bounds.items() if value is not None}
         if bounds and not random_starts:
             raise Error("'goal_distance' and 'clearance' need random_starts=True")
+        self._channels = [channels] if isinstance(channels, str) else list(channels)
+        changes = _with_sensors_for(self._channels, world, dict(set or {}), agents, layout_seed)
         sources = [
-            load(world, seed=seed, threads=1, set=set, headless=True)
+            load(world, seed=seed, threads=1, set=changes, headless=True)
             for seed in range(layout_seed, layout_seed + layouts)
         ]
         first = sources[0]
         batch = NavigationBatch(
             sources,
             count,
-            first.robots[agents].tolist() if isinstance(agents, slice) else agents,
+            _agents_in(first, agents),
             random_starts=RandomStarts(**bounds) if random_starts else None,
+            channels=self._channels,
             threads=threads,
         )
         self._batch: NavigationBatch | None = batch
@@ -83,7 +93,7 @@ class Task:
         self.names = [info.name for info in infos]
         self.state_size, self.observes_heading = infos[0].state_size, batch.observes_heading
         self.max_steps, self.step_time = max_steps, first.step_time
-        self._reward, self._observation = reward, observation
+        self._reward, self._observation, self._terminated = reward, observation, terminated
         self.all_worlds = np.arange(count, dtype=np.int64)
         self._episodes = np.random.SeedSequence().generate_state(count, np.uint64)
         self._steps = np.zeros(count, np.int64)
@@ -99,8 +109,7 @@ class Task:
                 )
             self.observation_space = copy.deepcopy(observation_space)
         elif observation is not None:
-            sample = np.asarray(observation(self.begin(self.all_worlds[:1])))
-            self.observation_space = spaces.Box(-np.inf, np.inf, sample.shape[1:], np.float32)
+            self.observation_space = space_like(observation(self.begin(self.all_worlds[:1])))
         self.has_begun = False
 
     @property
@@ -163,16 +172,23 @@ class Task:
         crashed = collided & has_stepped
         arrived = arrived & has_stepped & ~crashed
         ranges = seen[:, : batch.beams]
-        return Step(seen, ranges, state, goal, command, distance, progress, arrived, crashed, steps)
+        step = Step(seen, ranges, state, goal, command, distance, progress, arrived, crashed, steps)
+        rows = {name: batch.worlds.channels[name][worlds] for name in self._channels}
+        step.channels = {name: own.reshape(-1, *own.shape[2:]) for name, own in rows.items()}
+        if self._terminated is not None:
+            ended = np.asarray(self._terminated(step))
+            if ended.shape != steps.shape or ended.dtype != np.bool_:
+                raise Error(
+                    f"'terminated' must give True or False in the shape {steps.shape}, "
+                    f"not {ended.dtype} in {ended.shape}"
+                )
+            step.ended = ended & has_stepped
+        return step
 
-    def observe(self, step: Step) -> NDArray[Any]:
+    def observe(self, step: Step) -> Observation:
         if self._observation is None:
             return step.observation
-        seen = np.asarray(self._observation(step), self.observation_space.dtype)
-        wanted = (len(step.steps), *(self.observation_space.shape or ()))
-        if seen.shape != wanted:
-            raise Error(f"the observation must have the shape {wanted}, not {seen.shape}")
-        return seen
+        return fitted(self._observation(step), self.observation_space, len(step.steps))
 
     def reward(self, step: Step) -> Floats:
         reward = as_floats(self._reward(step), "the reward")
@@ -194,6 +210,29 @@ class Task:
 
     def render(self, mode: str | None, index: int = 0) -> NDArray[np.uint8] | None:
         return None if mode is None else np.asarray(self.world(index).frame())
+
+
+def _agents_in(world: World, agents: Sequence[Key] | slice) -> Sequence[Key]:
+    return world.robots[agents].tolist() if isinstance(agents, slice) else agents
+
+
+def _with_sensors_for(
+    channels: Sequence[str],
+    world: Source,
+    changes: dict[str, Any],
+    agents: Sequence[Key] | slice,
+    seed: int,
+) -> dict[str, Any]:
+    """`changes`, and what gives the robots those sensors that are needed and missing."""
+    wanted = [name for name in _SENSED_ON_DEMAND if name in channels]
+    if not wanted:
+        return changes
+    trial = load(world, seed=seed, set=changes, headless=True, on_warning=lambda _: None)
+    for agent in _agents_in(trial, agents)[:1]:
+        wanted = [name for name in wanted if trial.reading(name, agent) is None]
+    # The spaces only keep the keys apart.
+    added = {" " * k + "robot.*.sensors+": name for k, name in enumerate(wanted, start=1)}
+    return {**changes, **added}
 
 
 def refuse_options(options: Mapping[str, Any] | None, call: str, known: Sequence[str] = ()) -> None:
