@@ -41,6 +41,7 @@ sim() { if [[ $* == *window* ]]; then "$0" "$@" --steps 5; else "$0" "$@"; fi; }
   for (const fs::path& page : pages()) {
     const std::string commands = commands_in(page);
     if (commands.empty()) continue;
+    if (page.filename() == "paper.md") continue;  // it needs Python, whose tests run it
     CAPTURE(page, commands);
     const TempDir folder;
     fs::copy(source_dir / "worlds", folder / "worlds", fs::copy_options::recursive);
