@@ -71,7 +71,8 @@ std::string Report::robots_as_text() const {
   const std::string trips =
       fmt::format("arrived {}, collided {}", counts_.arrived, counts_.collided);
   // Robots that get goal after goal have all arrived at some time, whatever has become of them.
-  if (counts_.arrived > at_goals && (moving == 0 || in_trouble > counts_.collided))
+  const std::size_t removed = counts_.robots - robots_.size();
+  if (counts_.arrived > at_goals + removed && (moving == 0 || in_trouble > counts_.collided))
     return fmt::format("robots {}, {}; earlier, {} reached a goal and {} collided\n{}",
                        counts_.robots, count_activities(), counts_.arrived, counts_.collided,
                        troubles);

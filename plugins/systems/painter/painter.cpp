@@ -1,6 +1,8 @@
 // Draws what every world has: the map, and each object as its `plot` keys say.
 #include <fmt/core.h>
 
+#include <unordered_map>
+
 #include "object_painter.hpp"
 
 namespace painting {
