@@ -62,7 +62,7 @@ class Beams {
       setup.warn("'angle_range' is in radians, and is cut to a full turn", "angle_range");
     const double angle = std::min(angle_range, 2 * paddock::pi);
     fan_ = &setup.fan(count(), angle, range_max);
-    ranges_ = setup.reading<float>("ranges", count());
+    ranges_ = setup.reading<float>("ranges", count()).in("m");
     angles_.assign(count(), 0);
     if (number > 1) {
       for (int k = 0; k < number; ++k)

@@ -44,13 +44,13 @@ struct ContactSensor {
     const auto listed = static_cast<std::size_t>(max_contacts);
     count = setup.reading<std::int32_t>("count");
     partners = setup.reading<std::int32_t>("partners", listed);
-    points = setup.reading<double>("points", 2 * listed);
+    points = setup.reading<double>("points", 2 * listed).in("m");
     normals = setup.reading<double>("normals", 2 * listed);
-    depths = setup.reading<double>("depths", listed);
-    forces = setup.reading<double>("forces", listed);
-    force = setup.reading<double>("force", 2);
-    contact_time = setup.reading<double>("contact_time");
-    air_time = setup.reading<double>("air_time");
+    depths = setup.reading<double>("depths", listed).in("m");
+    forces = setup.reading<double>("forces", listed).in("N");
+    force = setup.reading<double>("force", 2).in("N");
+    contact_time = setup.reading<double>("contact_time").in("s");
+    air_time = setup.reading<double>("air_time").in("s");
     started = setup.reading<std::uint8_t>("started");
     ended = setup.reading<std::uint8_t>("ended");
   }

@@ -73,7 +73,7 @@ struct FmcwLidar {
 
   void build(Setup& setup) {
     beams.build(setup);
-    radial_velocity = setup.reading<float>("radial_velocity", beams.count());
+    radial_velocity = setup.reading<float>("radial_velocity", beams.count()).in("m/s");
     valid = setup.reading<std::uint8_t>("valid", beams.count());
     constexpr double relative_cost = 3;  // its price, a plain lidar's being 1
     setup.shared<double>(view::cost, std::array{relative_cost});

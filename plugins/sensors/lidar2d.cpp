@@ -22,8 +22,8 @@ struct Lidar {
   void build(Setup& setup) {
     beams.build(setup);
     if (!has_velocity) return;
-    velocity_x = setup.reading<float>("velocity_x", beams.count());
-    velocity_y = setup.reading<float>("velocity_y", beams.count());
+    velocity_x = setup.reading<float>("velocity_x", beams.count()).in("m/s");
+    velocity_y = setup.reading<float>("velocity_y", beams.count()).in("m/s");
   }
 
   void render(const World& world, Frame& frame) const {

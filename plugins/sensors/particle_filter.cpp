@@ -49,7 +49,7 @@ class ParticleFilter {
     view_ = setup.input<double>(view::channel);
     fan_ = &setup.fan(static_cast<std::size_t>(beams), 2 * pi - ray_step(), range_max);
     estimates_ = setup.reading<double>("estimated_pose", pose_size);
-    errors_ = setup.reading<double>("pose_error");
+    errors_ = setup.reading<double>("pose_error").in("m");
     particles_ = setup.state<double>("particles", pose_size * count());
     memory_ = setup.state<double>("filter_memory", items, std::nan(""));
   }

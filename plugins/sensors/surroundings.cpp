@@ -18,7 +18,7 @@ struct ClearanceSensor {
           .in("m")
           .between(0, 1e8)};
 
-  void build(Setup& setup) { gap = setup.reading<double>("clearance", 1); }
+  void build(Setup& setup) { gap = setup.reading<double>("clearance", 1).in("m"); }
 
   void sense(const Sensors& sensors) const {
     for (std::size_t i = 0; i < sensors.size; ++i)

@@ -25,9 +25,9 @@ class ContactMonitor : public MultibodyPlugin {
     members_ = &setup.members();
     contact_ = setup.reading<std::uint8_t>("contact");
     partner_ = setup.reading<std::int32_t>("partner");
-    time_ = setup.reading<double>("time");
-    force_ = setup.reading<double>("force");
-    point_ = setup.reading<double>("point", 3);
+    time_ = setup.reading<double>("time").in("s");
+    force_ = setup.reading<double>("force").in("N");
+    point_ = setup.reading<double>("point", 3).in("m");
     unread_ = setup.state<double>("unread_contact", hit_size);
     read_at_ = setup.state<std::int64_t>("contact_read_at", 1, -1);
     objects_changed(setup.world());

@@ -22,8 +22,8 @@ struct ForceTorque : MountedSensor {
   void build(Setup& setup) {
     attach(setup, "force_torque", mount);
     track_forces();
-    force = setup.reading<double>("force", 3);
-    torque = setup.reading<double>("torque", 3);
+    force = setup.reading<double>("force", 3).in("N");
+    torque = setup.reading<double>("torque", 3).in("N m");
   }
 
   void sense(const Sensors& sensors) const {

@@ -24,8 +24,8 @@ struct Imu : MountedSensor {
     attach(setup, "imu", mount);
     track_forces();
     orientation = setup.reading<double>("orientation", 4);
-    angular_velocity = setup.reading<double>("angular_velocity", 3);
-    linear_acceleration = setup.reading<double>("linear_acceleration", 3);
+    angular_velocity = setup.reading<double>("angular_velocity", 3).in("rad/s");
+    linear_acceleration = setup.reading<double>("linear_acceleration", 3).in("m/s²");
   }
 
   void sense(const Sensors& sensors) const {

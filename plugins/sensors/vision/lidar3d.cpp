@@ -49,7 +49,7 @@ void Lidar3d::build(Setup& setup) {
   const std::vector<double> elevations = spread(keys.elevation, keys.rows);
   setup.shared<double>("azimuths", azimuths);
   setup.shared<double>("elevations", elevations);
-  ranges_ = setup.array<float>("range_image", {elevations.size(), azimuths.size()});
+  ranges_ = setup.array<float>("range_image", {elevations.size(), azimuths.size()}).in("m");
   declare_points(setup, elevations.size() * azimuths.size());
 
   std::vector<Vec2> headings;

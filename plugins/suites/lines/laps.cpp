@@ -31,7 +31,7 @@ class Laps {
   void build(Setup& setup) {
     world_ = &setup.world();
     laps_ = setup.state<std::int32_t>("laps");
-    best_ = setup.state<double>("best_lap", 1, infinity);
+    best_ = setup.state<double>("best_lap", 1, infinity).in("s");
     racer_ = setup.state<double>("racer", size);
     away_ = setup.state<double>("from_start");
     course_ = setup.state<double>("start_course", 1, std::nan(""));

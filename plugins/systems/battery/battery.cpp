@@ -53,7 +53,7 @@ class Battery {
       if (i == nobody) throw Error("no robot has this name", key);
       if (i >= world.bodies().moving) setup.warn("this never moves, so it gets no battery", key);
     }
-    level_ = setup.state<double>(level_channel, 1, initial);
+    level_ = setup.state<double>(level_channel, 1, initial).in("%");
     start_theta_ = setup.state<double>("battery_theta");
     charging_.build(setup, std::move(chargers));
     traffic_ = setup.service<Traffic>(Setup::Need::optional);

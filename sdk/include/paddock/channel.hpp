@@ -37,6 +37,7 @@ struct ChannelData {
   std::size_t width = 0, rows = 0;
   void* data = nullptr;
   std::array<std::size_t, 3> shape{};  ///< Of a row, up to the first 0; none if it is a plain list.
+  mutable std::string_view unit;       ///< Only for showing it.
 
   /// Calls `visitor` with one row, as a span of its own type.
   template <class Visitor>
@@ -68,6 +69,12 @@ class Channel {
   explicit Channel(const ChannelData* data) : data_(data) {}
 
   explicit operator bool() const { return data_ != nullptr; }
+
+  /// Gives it a unit, which must be a literal: `setup.reading<double>("depth").in("m")`.
+  Channel in(std::string_view unit) const {
+    if (data_ != nullptr) data_->unit = unit;
+    return *this;
+  }
 
   std::span<T> operator[](std::size_t row) const {
     return {static_cast<T*>(data_->data) + row * data_->width, data_->width};
