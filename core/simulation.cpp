@@ -204,8 +204,12 @@ void LoadedWorld::reload(std::uint64_t seed, bool reads_files, Faults& faults) n
   detail::guard(faults, [&] {
     // The trial throws before anything is lost.
     const Origin& origin = *live_.model->origin;
-    const auto trial = start(reads_files ? reload_model(origin, seed) : reseed_model(origin, seed),
-                             {.headless = true, .on_warning = discard});
+    std::vector<std::string> warnings;
+    const auto keep = [&](std::string_view warning) { warnings.emplace_back(warning); };
+    const auto trial =
+        start(reads_files ? reload_model(origin, seed, keep) : reseed_model(origin, seed),
+              {.headless = true, .on_warning = keep});
+    if (reads_files) display_.load_warnings = std::move(warnings);
     const std::shared_ptr<const Model> model = trial->live_.model;
     live_.is_half_changed = true;
     // Plugins are built again, as their files may have changed. Renderers and the controls go on,

@@ -36,9 +36,10 @@ NextAction Controls::poll(bool is_over, FunctionRef<bool(const InputEvent&)> int
     if (has_input)
       return NextAction::wait;  // the caller must look again at whether its run is over
 
-    Pacing pacing{live_.view, is_over, !systems_are_ready(), has_had_input_};
+    Pacing pacing{live_.view, is_over, !systems_are_ready(), has_had_input_,
+                  display_.has_live_view()};
     live_.system_with(&Descriptor::pace, alias::for_pacing).call(&Descriptor::pace, pacing, "pace");
-    display_.draws_live_views = pacing.draws;
+    display_.set_pace(pacing.draws, pacing.state);
     if (pacing.action != NextAction::wait) return pacing.action;
     display_.update_live_views();
     if (pacing.longest_wait > 0) inbox.wait(pacing.longest_wait);
@@ -62,8 +63,6 @@ bool Controls::take_input(FunctionRef<bool(const InputEvent&)> intercept) {
 
 void Controls::dispatch(const InputEvent& event, bool is_replay) {
   const Instance& controls = live_.system_with(&Descriptor::pace, alias::for_pacing);
-  if (event.kind != InputEvent::Kind::hover && event.kind != InputEvent::Kind::key_up)
-    display_.message.clear();
   Response response{live_.view, event, is_replay};
   for (const Batch* batch : live_.batches.all) {
     if (!response.taken && &batch->plugin() != &controls)
@@ -78,10 +77,12 @@ void Controls::dispatch(const InputEvent& event, bool is_replay) {
 void Controls::restart(Response::Restart how) {
   detail::Fault fault;
   if (how == Response::Restart::reset) stepping_.reset({}, fault);
+  if (how == Response::Restart::reset_with_edits) stepping_.reset({.keep_edits = true}, fault);
   if (how == Response::Restart::reload) stepping_.reload(live_.state.clock.seed, true, fault);
   if (!fault.failed) return;
   if (live_.is_half_changed) fault.rethrow();
-  display_.message = split(fault.message, '\n').front();
+  display_.load_warnings = {std::string(split(fault.message, '\n').front()),
+                            "The world goes on as it was."};
 }
 
 bool Controls::systems_are_ready() {

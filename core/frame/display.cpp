@@ -9,10 +9,18 @@ bool is_live(const Batch* batch) { return batch->plugin().descriptor().live; }
 
 }  // namespace
 
+bool Display::has_live_view() const {
+  return std::ranges::any_of(live_.batches.renderers, is_live) || !live_guests_.empty();
+}
+
 bool Display::is_watched() const noexcept {
-  const BatchSet& batches = live_.batches;
-  return std::ranges::any_of(batches.renderers, is_live) || !live_guests_.empty() ||
-         !batches.live_systems.empty();
+  return has_live_view() || !live_.batches.live_systems.empty();
+}
+
+void Display::set_pace(bool draws_live_views, std::string_view state) {
+  if (state != state_) invalidate_live_views();
+  draws_live_views_ = draws_live_views;
+  state_ = state;
 }
 
 View Display::plain_view() const {
@@ -33,6 +41,7 @@ const Picture& Display::paint(bool for_live_view) {
   View view = plain_view();
   const std::string file_name = std::filesystem::path(live_.model->origin->path()).stem();
   if (view.name.empty()) view.name = file_name;
+  if (for_live_view && !state_.empty() && view.status == "Running") view.status = state_;
   frame.begin(view, for_live_view);
   const Clock& clock = live_.state.clock;
   frame.step = clock.step;
@@ -43,7 +52,7 @@ const Picture& Display::paint(bool for_live_view) {
   painter.call(&Descriptor::paint, drawing, "paint");
   // The controls' notes and buttons come first on the panel.
   if (controls != nullptr) controls->call(&Descriptor::render, drawing, "render");
-  if (for_live_view && !message.empty()) frame.add_note(message);
+  for (const std::string& warning : load_warnings) frame.add_warning(warning);
   for (const Batch* batch : live_.batches.all) {
     if (&batch->plugin() != controls) batch->plugin().call(&Descriptor::render, drawing, "render");
   }
@@ -53,9 +62,10 @@ const Picture& Display::paint(bool for_live_view) {
 }
 
 bool Display::is_ready(const Batch& renderer) const {
-  bool ready = !is_live(&renderer) || draws_live_views;
-  if (ready) renderer.plugin().call(&Descriptor::ready, ready, "ready");
-  return ready;
+  bool ready = true;
+  renderer.plugin().call(&Descriptor::ready, ready, "ready");
+  return ready && (!is_live(&renderer) || draws_live_views_ ||
+                   std::ranges::find(informed_, &renderer) == informed_.end());
 }
 
 bool Display::is_behind(const Batch& renderer) const {
@@ -71,6 +81,7 @@ void Display::draw(const Batch& renderer, const Picture*& picture) {
     rested_at_ = began + rest_factor * (Steady::now() - began);
   }
   up_to_date_.push_back(&renderer);
+  if (!draws_live_views_ && is_live(&renderer)) informed_.push_back(&renderer);
   renderer.plugin().call(&Descriptor::draw, *picture, "draw");
 }
 
@@ -88,13 +99,17 @@ void Display::draw_change() {
 void Display::update_live_views() {
   const Picture* picture = nullptr;
   const auto update = [&](const Batch* renderer) {
-    if (is_live(renderer) && is_behind(*renderer) && is_ready(*renderer)) draw(*renderer, picture);
+    // One that is up to date is asked too, by which it knows that the run is alive.
+    if (is_live(renderer) && is_ready(*renderer) && is_behind(*renderer)) draw(*renderer, picture);
   };
   std::ranges::for_each(live_.batches.renderers, update);
   std::ranges::for_each(live_guests_, update);
 }
 
-void Display::invalidate_live_views() { std::erase_if(up_to_date_, is_live); }
+void Display::invalidate_live_views() {
+  std::erase_if(up_to_date_, is_live);
+  informed_.clear();
+}
 
 void Display::draw_last_frame() {
   const Picture* picture = nullptr;
@@ -155,6 +170,7 @@ void Display::close(std::string_view setting, Faults& faults) noexcept {
                 [&] { guest->plugin().call(&Descriptor::shutdown, live_.view, "shutdown"); });
   std::erase(live_guests_, guest);
   std::erase(up_to_date_, guest);
+  std::erase(informed_, guest);
   guests_.erase(place);
 }
 

@@ -31,8 +31,11 @@ class Display final : public service::Display {
   void close(std::string_view setting, Faults& faults) noexcept override;
   bool is_watched() const noexcept override;
 
-  bool draws_live_views = true;
-  std::string message;  // for the panel of the live renderers
+  bool has_live_view() const;
+  /// As the controls have it in `Pacing`.
+  void set_pace(bool draws_live_views, std::string_view state);
+
+  std::vector<std::string> load_warnings;  // of the last reload, for the live renderers
 
  private:
   using Steady = std::chrono::steady_clock;
@@ -51,6 +54,9 @@ class Display final : public service::Display {
   std::list<FrameStore> frames_;  // one for each picture that is kept, and one to draw on
   std::map<std::string, std::shared_ptr<const FrameStore>, std::less<>> overlays_;
   std::vector<const Batch*> up_to_date_;  // the renderers that have seen the world as it stands
+  std::vector<const Batch*> informed_;    // those that have had a picture since the last input
+  bool draws_live_views_ = true;
+  std::string_view state_;
   Steady::time_point rested_at_;
   std::map<std::string, Batch, std::less<>>
       guests_;  // the program's own renderers, by their settings

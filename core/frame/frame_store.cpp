@@ -31,6 +31,9 @@ void FrameStore::begin(const View& first_view, bool is_live) {
   objects_.clear();
   cameras_.clear();
   notes_.clear();
+  warnings_.clear();
+  facts_.clear();
+  handles_.clear();
   buttons_.clear();
   included_.clear();
   set_view(first_view);
@@ -87,9 +90,16 @@ void FrameStore::add(const Primitive& primitive) noexcept {
   layers_[primitive.style.layer].push_back(kept);
 }
 
+void FrameStore::add_button(std::string_view button, std::string_view label) noexcept {
+  const auto earlier = std::ranges::find(buttons_, button, &Button::name);
+  if (earlier == buttons_.end()) buttons_.push_back({keep(button), keep(label)});
+  else earlier->label = keep(label);
+}
+
 void FrameStore::set_view(const View& view) noexcept {
   View kept = view;
-  for (std::string_view* text : {&kept.name, &kept.status, &kept.title}) *text = keep(*text);
+  for (std::string_view* text : {&kept.name, &kept.status, &kept.title, &kept.click_help})
+    *text = keep(*text);
   static_cast<View&>(*this) = kept;
 }
 
@@ -101,8 +111,11 @@ void FrameStore::hide_sensors(Index object) noexcept {
 void FrameStore::include(std::shared_ptr<const FrameStore> other) {
   for (const Primitive* primitive : other->primitives)
     layers_[primitive->style.layer].push_back(primitive);
-  notes_.insert(notes_.end(), other->notes.begin(), other->notes.end());
-  buttons_.insert(buttons_.end(), other->buttons.begin(), other->buttons.end());
+  std::ranges::copy(other->notes, std::back_inserter(notes_));
+  std::ranges::copy(other->warnings, std::back_inserter(warnings_));
+  std::ranges::copy(other->facts, std::back_inserter(facts_));
+  std::ranges::copy(other->handles, std::back_inserter(handles_));
+  std::ranges::copy(other->buttons, std::back_inserter(buttons_));
   included_.push_back(std::move(other));
 }
 
@@ -114,6 +127,10 @@ void FrameStore::finish() {
   objects = objects_;
   cameras = cameras_;
   notes = notes_;
+  warnings = warnings_;
+  facts = facts_;
+  handles = handles_;
+  std::erase_if(buttons_, [](const Button& button) { return button.label.empty(); });
   buttons = buttons_;
 }
 

@@ -17,9 +17,14 @@ class FrameStore final : public Frame, public Picture {
 
   void add(const Primitive& primitive) noexcept override;
   void add_note(std::string_view text) noexcept override { notes_.push_back(keep(text)); }
-  void add_button(std::string_view button, std::string_view label) noexcept override {
-    buttons_.push_back({keep(button), keep(label)});
+  void add_warning(std::string_view text) noexcept override { warnings_.push_back(keep(text)); }
+  void add_fact(const Fact& fact) noexcept override {
+    facts_.push_back({keep(fact.name), keep(fact.text), keep(fact.unit), fact.value});
   }
+  void add_handle(const Handle& handle) noexcept override {
+    handles_.emplace_back(handle).name = keep(handle.name);
+  }
+  void add_button(std::string_view button, std::string_view label) noexcept override;
   void add_camera(const MountedCamera& camera) noexcept override { cameras_.push_back(camera); }
   bool is_live() const noexcept override { return is_live_; }
   const View& view() const noexcept override { return *this; }
@@ -65,7 +70,9 @@ class FrameStore final : public Frame, public Picture {
   std::vector<const Primitive*> primitives_;
   std::vector<Entry> objects_;
   std::vector<MountedCamera> cameras_;
-  std::vector<std::string_view> notes_;
+  std::vector<std::string_view> notes_, warnings_;
+  std::vector<Fact> facts_;
+  std::vector<Handle> handles_;
   std::vector<Button> buttons_;
   std::vector<std::shared_ptr<const FrameStore>> included_;
   mutable std::atomic<int> keepers_ = 0;

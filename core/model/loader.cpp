@@ -17,7 +17,8 @@ bool looks_like_objects(const Node* section) {
   });
 }
 
-Model load_again(const Origin& origin, std::uint64_t seed, bool reads_files) {
+Model load_again(const Origin& origin, std::uint64_t seed, bool reads_files,
+                 Diagnostics& diagnostics) {
   const std::vector<std::string_view> set(origin.set.begin(), origin.set.end());
   const LoadOptions options{
       .path = origin.path(),
@@ -25,7 +26,6 @@ Model load_again(const Origin& origin, std::uint64_t seed, bool reads_files) {
       .seed = seed,
       .set = set,
       .grid = {origin.grid.extent, origin.grid.columns, origin.grid.rows, origin.cells}};
-  Diagnostics diagnostics;
   return CheckedWorld(origin.registry, options, diagnostics, &origin, reads_files).build();
 }
 
@@ -194,12 +194,16 @@ void CheckedWorld::name_objects(std::span<Object> objects) const {
   }
 }
 
-Model reload_model(const Origin& origin, std::uint64_t seed) {
-  return load_again(origin, seed, true);
+Model reload_model(const Origin& origin, std::uint64_t seed, TextSink on_warning) {
+  Diagnostics diagnostics;
+  Model model = load_again(origin, seed, true, diagnostics);
+  diagnostics.flush(on_warning);
+  return model;
 }
 
 Model reseed_model(const Origin& origin, std::uint64_t seed) {
-  return load_again(origin, seed, false);
+  Diagnostics diagnostics;
+  return load_again(origin, seed, false, diagnostics);
 }
 
 }  // namespace paddock::core

@@ -39,7 +39,7 @@ class CheckedWorld {
 };
 
 /// Reads a world again, as its files are now, but with the renderers that it has.
-Model reload_model(const Origin& origin, std::uint64_t seed);
+Model reload_model(const Origin& origin, std::uint64_t seed, TextSink on_warning);
 /// Makes it again from the tree that was read.
 Model reseed_model(const Origin& origin, std::uint64_t seed);
 

@@ -111,7 +111,7 @@ class Painter {
       const Status status = bodies.is(i, flag::robot) ? statuses.of(i) : Status();
       frame.list_object({bodies.id[i], bodies.flags[i], color, object.name,
                          solids_.base(i).to_world(bounds.middle()), length3(bounds.size()) / 2,
-                         status.text});
+                         status.text, status.is_trouble});
       if (i == map_) continue;
       if (!plot.show_sensor) frame.hide_sensors(i);
       ObjectPainter painter(frame, world, world_looks_, looks_[i], solids_, i, points_);

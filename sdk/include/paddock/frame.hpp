@@ -113,7 +113,8 @@ struct View {
   double dpi = 100;
   Color background{1, 1, 1, 1};
   bool with_axes = true, tight = true, in_3d = false;
-  ObjectId selected = nobody;  ///< In the panel of a live renderer.
+  ObjectId selected = nobody;   ///< In the panel of a live renderer.
+  std::string_view click_help;  ///< What clicks do there. A plugin that takes them says so here.
 
   // For the 3D view.
   Orbit orbit;
@@ -131,6 +132,20 @@ struct ListedObject {
   Vec3 middle;
   double radius = 0;        ///< m, of a sphere round it.
   std::string_view status;  ///< Of a robot; see paddock/status.hpp.
+  bool is_in_trouble = false;
+};
+
+/// A line about the selected object, for a live renderer.
+struct Fact {
+  std::string_view name, text, unit;
+  std::optional<double> value;  ///< If it is a number, which can then be plotted.
+};
+
+/// A disc that a person can drag in a live renderer, which then sends an input event of this name.
+struct Handle {
+  std::string_view name;
+  Vec2 position;
+  double radius = 0;  ///< m; a view makes it large enough to hit.
 };
 
 /// It copies all that it is given. paddock/overlay.hpp has short cuts.
@@ -139,7 +154,12 @@ class Frame {
   virtual void add(const Primitive& primitive) noexcept = 0;
   /// A line for the panel of a live renderer.
   virtual void add_note(std::string_view text) noexcept = 0;
-  /// A button there. Pressing it sends an input event of this name.
+  /// A line there that tells of something wrong.
+  virtual void add_warning(std::string_view text) noexcept = 0;
+  virtual void add_fact(const Fact& fact) noexcept = 0;
+  virtual void add_handle(const Handle& handle) noexcept = 0;
+  /// A button there. Pressing it sends an input event of this name. It takes the place of an
+  /// earlier one of that name, which an empty label removes.
   virtual void add_button(std::string_view name, std::string_view label) noexcept = 0;
   virtual void add_camera(const MountedCamera& camera) noexcept = 0;
   /// Whether a person watches it live, and so has a use for controls and marks of selection.
@@ -179,7 +199,9 @@ class Picture : public View {
   std::span<const MountedCamera> cameras;
 
   // For the panel of a live renderer.
-  std::span<const std::string_view> notes;
+  std::span<const std::string_view> notes, warnings;
+  std::span<const Fact> facts;
+  std::span<const Handle> handles;
   std::span<const Button> buttons;
 
  protected:

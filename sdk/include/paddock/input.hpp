@@ -15,12 +15,14 @@ struct InputEvent {
     click,   ///< At `position`. `name` is left, middle or right.
     button,  ///< `name` is the button's.
     select,  ///< `object` was picked from the panel's list.
-    hover    ///< The pointer has moved to `position`.
+    hover,   ///< The pointer has moved to `position`.
+    drag     ///< The frame's handle `name` was dragged to `position`.
   };
   Kind kind = Kind::key_down;
   std::string_view name;
   Vec2 position;
   ObjectId object = nobody;
+  bool with_shift = false;  ///< For a click.
 };
 
 }  // namespace paddock

@@ -189,7 +189,7 @@ using Metrics = FunctionRef<void(std::string_view name, double value)>;
 
 /// For `respond`. Plugins get an input event in their order, and the live controls get it last.
 struct Response {
-  enum class Restart : std::uint8_t { none, reset, reload };
+  enum class Restart : std::uint8_t { none, reset, reload, reset_with_edits };
 
   World& world;
   const InputEvent& event;
@@ -207,9 +207,11 @@ struct Pacing {
   bool is_over = false;        ///< The caller's run has come to its end.
   bool is_held = false;        ///< A live system is not ready for the step.
   bool has_had_input = false;  ///< Someone has used the controls, at any time.
+  bool has_live_view = false;
   NextAction action = NextAction::step;
   double longest_wait = 0;  ///< s; with `wait`, the engine sleeps so long or until input comes.
-  bool draws = true;        ///< Whether live renderers get pictures.
+  bool draws = true;        ///< Whether live renderers get pictures while no input comes.
+  std::string_view state;   ///< A literal, such as "Paused", that pictures show for "Running".
 };
 
 /// For a map's `generate`.
