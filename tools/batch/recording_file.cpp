@@ -27,7 +27,8 @@ std::uint64_t whole(const Line& line, const char* key, std::uint64_t most) {
 }
 
 void read_first_line(const Line& line, Recording& recording) {
-  if (whole(line, "paddock_recording", largest_version) > recording_version)
+  recording.format = whole(line, "paddock_recording", largest_version);
+  if (recording.format > recording_version)
     throw Error("this recording is from a later Paddock; upgrade this one");
   recording.seed = whole(line, "seed", UINT64_MAX);
   recording.version = line.at("version");
@@ -42,7 +43,7 @@ std::string read_hash(const Line& line) {
   return text;
 }
 
-Recording::Gesture read_gesture(const Line& line, std::uint64_t after) {
+Recording::Gesture read_gesture(const Line& line, std::uint64_t after, std::uint64_t format) {
   const auto* const kind = std::ranges::find(gesture_names, line.at("gesture").get<std::string>());
   if (kind == gesture_names.end()) throw Error("there is no such gesture");
   const auto coordinate = [&](std::size_t k) {
@@ -56,6 +57,8 @@ Recording::Gesture read_gesture(const Line& line, std::uint64_t after) {
           .name = line.at("name"),
           .position = {coordinate(0), coordinate(1)},
           .object = object,
+          // In version 1, a plain click did what one with Shift does now.
+          .with_shift = line.value("shift", format == 1),
           .world = line.value("world", "")};
 }
 
@@ -63,7 +66,7 @@ void read_later_line(const Line& line, Recording& recording) {
   const std::uint64_t after = whole(line, "after", most_steps);
   if (!recording.hash.empty() || after < recording.steps) throw Error("this line is out of order");
   if (line.contains("hash")) recording.hash = read_hash(line);
-  else recording.gestures.push_back(read_gesture(line, after));
+  else recording.gestures.push_back(read_gesture(line, after, recording.format));
   recording.steps = after;
 }
 

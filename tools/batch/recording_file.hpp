@@ -12,13 +12,14 @@ struct Recording {
     std::string name;
     Vec2 position;
     ObjectId object;
+    bool with_shift;
     std::string world;  // empty unless it reloaded a changed one
 
-    InputEvent event() const { return {kind, name, position, object}; }
+    InputEvent event() const { return {kind, name, position, object, with_shift}; }
   };
 
   std::string world, version, fingerprint;
-  std::uint64_t seed = 0, steps = 0;
+  std::uint64_t format = 0, seed = 0, steps = 0;
   std::vector<Gesture> gestures;
   std::string hash;     // empty if it is damaged
   std::string warning;  // a line that tells of that damage

@@ -51,7 +51,8 @@ LoopEnd run_loop(Simulation& world, const RunLength& length, const Interruption&
     progress.update(done);
     if (watch && watch->observe(world)) return {true, remark()};
   }
-  if (interruption.signal() != 0) return {true, fmt::format("interrupted after {} steps\n", done)};
+  if (interruption.signal() != 0)
+    return {steps || !world.done(), fmt::format("interrupted after {} steps\n", done)};
   if (steps || world.done()) return {steps.has_value(), remark()};
   return {false, fmt::format("{}the world is not done after {} steps; --steps N runs longer\n",
                              remark(), done)};

@@ -22,6 +22,7 @@ void Recorder::note(const InputEvent& gesture) {
                    {"name", printable(gesture.name)},
                    {"position", {gesture.position.x, gesture.position.y}}};
   if (gesture.object != nobody) last_gesture_["object"] = to_number(gesture.object);
+  if (gesture.with_shift) last_gesture_["shift"] = true;
   may_reload_ =
       gesture.kind == InputEvent::Kind::key_down || gesture.kind == InputEvent::Kind::button;
 }
