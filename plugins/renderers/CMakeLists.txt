@@ -34,7 +34,7 @@ else()
 endif()
 
 if(WINDOW_FOUND)
-  builtin_plugin(renderer_window window/panel.cpp window/window.cpp)
+  builtin_plugin(renderer_window window/inspector.cpp window/panel.cpp window/window.cpp)
   target_link_libraries(renderer_window PRIVATE drawing PkgConfig::WINDOW)
 else()
   message(STATUS "Skipping the plugin renderer/window: it needs SDL2 and Dear ImGui")
@@ -43,7 +43,7 @@ endif()
 set(PADDOCK_THREE_JS /usr/share/javascript/three/three.module.js CACHE FILEPATH
   "Where the web view finds three.js when it runs")
 if(HTTPLIB_FOUND)
-  builtin_plugin(renderer_web web/frame_encoder.cpp web/resources.cpp web/server.cpp web/web.cpp)
+  builtin_plugin(renderer_web web/frame_encoder.cpp web/panel.cpp web/resources.cpp web/server.cpp web/web.cpp)
   target_compile_definitions(renderer_web PRIVATE PADDOCK_THREE_JS="${PADDOCK_THREE_JS}")
   target_link_libraries(renderer_web PRIVATE
     drawing PkgConfig::HTTPLIB nlohmann_json::nlohmann_json)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <paddock/output_file.hpp>
+#include <utility>
 
 #include "../../systems/teleoperation/gui_keys.hpp"
 #include "cairo_canvas.hpp"
@@ -11,9 +12,29 @@
 
 namespace drawing {
 
+std::string controls_help(const Picture& picture) {
+  return fmt::format(
+      "{} Drag: pan or orbit. Right drag: pan. Wheel: zoom. Keys: space pause, n step, + - speed, "
+      "r reset, l reload, 1-9 select, p 2D or 3D, f fit, o follow, "
+      "k "
+      "camera, i points, t contacts, v screenshot, y drawing, Esc twice quit.",
+      picture.click_help);
+}
+
 Viewer::Viewer(World& world)
     : world_(world), zoom_factor_(world.keys<teleoperation::GuiSection>().gui.mouse.zoom_factor) {
   camera_.fills_canvas = true;
+}
+
+bool Viewer::ready() {
+  heard_at_.store(std::chrono::steady_clock::now(), std::memory_order_relaxed);
+  return wants_picture_.load(std::memory_order_relaxed);
+}
+
+int Viewer::seconds_busy() const {
+  constexpr std::chrono::seconds least(3);
+  const auto silence = std::chrono::steady_clock::now() - heard_at_.load(std::memory_order_relaxed);
+  return silence < least ? 0 : static_cast<int>(silence / std::chrono::seconds(1));
 }
 
 void Viewer::offer(const Picture& picture) {
@@ -37,6 +58,8 @@ void Viewer::check() const {
 bool Viewer::refresh(std::chrono::milliseconds patience) {
   std::unique_lock lock(mutex_);
   wants_picture_ = !offered_;
+  if (const int seconds = seconds_busy(); std::exchange(shown_seconds_busy_, seconds) != seconds)
+    is_stale_ = true;
   if (!news_.wait_for(lock, patience, [&] { return offered_ || (is_stale_ && shown_); }))
     return false;
   if (offered_) {
@@ -75,7 +98,13 @@ std::optional<Vec2> Viewer::floor_at(Vec2 pixel) const {
 }
 
 std::optional<Vec2> Viewer::place_at(Vec2 pixel) const {
-  if (!has_painted() || !camera_.in_3d) return floor_at(pixel);
+  if (!has_painted()) return std::nullopt;
+  if (!camera_.in_3d) {
+    const Box plot = Projection(*shown_, camera_, canvas_size_, point_).plot;
+    const bool is_in_margin = pixel.x < plot.low.x || pixel.x > plot.high.x ||
+                              pixel.y < plot.low.y || pixel.y > plot.high.y;
+    return is_in_margin ? std::nullopt : floor_at(pixel);
+  }
   const std::optional<Vec3> point = drawer_.pick(*shown_, camera_, canvas_size_, pixel);
   return point ? std::optional(Vec2{point->x, point->y}) : std::nullopt;
 }
@@ -106,6 +135,15 @@ std::vector<std::string_view> Viewer::notes() const {
   std::vector<std::string_view> all;
   if (shown_) all.assign(shown_->notes.begin(), shown_->notes.end());
   if (!screenshot_note_.empty()) all.emplace_back(screenshot_note_);
+  return all;
+}
+
+std::vector<std::string> Viewer::warnings() const {
+  std::vector<std::string> all;
+  if (shown_seconds_busy_ > 0)
+    all.push_back(
+        fmt::format("No step has finished for {} s. The run may be stuck.", shown_seconds_busy_));
+  if (shown_) all.insert(all.end(), shown_->warnings.begin(), shown_->warnings.end());
   return all;
 }
 
@@ -178,6 +216,21 @@ void Viewer::pointer_down(std::string_view button, Vec2 pixel) {
   pressed_at_ = pixel;
   dragged_to_ = pixel;
   is_dragging_ = false;
+  held_handle_.clear();
+  if (button == "left" && has_painted() && !camera_.in_3d) take_handle(pixel);
+}
+
+void Viewer::take_handle(Vec2 pixel) {
+  constexpr double reach = 7;  // points
+  const Projection view(*shown_, camera_, canvas_size_, point_);
+  for (const Handle& handle : shown_->handles) {
+    if (length(view(handle.position) - pixel) >
+        std::max(view.scale * handle.radius, reach * point_))
+      continue;
+    held_handle_ = handle.name;
+    handle_offset_ = handle.position - view.floor_at(pixel);
+    return;
+  }
 }
 
 void Viewer::pointer_move(Vec2 pixel) {
@@ -191,7 +244,10 @@ void Viewer::pointer_move(Vec2 pixel) {
       world_.send({InputEvent::Kind::hover, "", *place});
     return;
   }
-  if (camera_.in_3d && held_button_ == "left") {
+  if (!held_handle_.empty()) {
+    if (const std::optional<Vec2> place = floor_at(pixel))
+      world_.send({InputEvent::Kind::drag, held_handle_, *place + handle_offset_});
+  } else if (camera_.in_3d && held_button_ == "left") {
     const Vec2 turn = turn_per_width / canvas_size_.x * (pixel - dragged_to_);
     const double usual = shown_->orbit.elevation;
     camera_.turn += turn.x;
@@ -203,11 +259,11 @@ void Viewer::pointer_move(Vec2 pixel) {
   redraw();
 }
 
-void Viewer::pointer_up(Vec2 pixel) {
+void Viewer::pointer_up(Vec2 pixel, bool with_shift) {
   pointer_move(pixel);
   const std::optional<Vec2> place = place_at(pixel);
   if (!is_dragging_ && !held_button_.empty() && place)
-    world_.send({InputEvent::Kind::click, held_button_, *place});
+    world_.send({InputEvent::Kind::click, held_button_, *place, nobody, with_shift});
   held_button_.clear();
 }
 

@@ -13,21 +13,22 @@ namespace drawing {
 /// The world's, and then the view's own.
 std::vector<Picture::Button> buttons_of(const Picture& picture, const Camera& camera);
 
-inline constexpr std::string_view controls_help =
-    "space pause, n step, + - speed, r reset, l reload, x drive by hand (w a s d q e), 1-9 select, "
-    "p 2D or 3D, f fit, o follow, k camera, i points, t contacts, v screenshot, Esc quit. Click: "
-    "select, or add a waypoint. Right click: add "
-    "an obstacle. Drag: pan or orbit. Right drag: pan. Wheel: zoom.";
+/// Of the keys, and of the clicks as the world takes them.
+std::string controls_help(const Picture& picture);
 
 class Viewer {
  public:
   explicit Viewer(World& world);
 
   // For the stepping thread, which never waits for a view.
-  bool ready() const { return wants_picture_.load(std::memory_order_relaxed); }
+  bool ready();
   void offer(const Picture& picture);
   /// Throws what the view's thread has failed with.
   void check() const;
+
+  /// The whole seconds since the stepping thread was last here, if they are more than a few; else
+  /// 0.
+  int seconds_busy() const;
 
   // For one thread of the view's at a time.
   /// Waits for something new to show, and says whether there is.
@@ -50,12 +51,14 @@ class Viewer {
   /// `button` is left, middle or right.
   void pointer_down(std::string_view button, Vec2 pixel);
   void pointer_move(Vec2 pixel);
-  void pointer_up(Vec2 pixel);
+  void pointer_up(Vec2 pixel, bool with_shift);
   void wheel(Vec2 pixel, double notches);
 
   Camera& camera() { return camera_; }
   /// The world's, and then where the last screenshot went.
   std::vector<std::string_view> notes() const;
+  /// The world's, and that the run is busy if it is.
+  std::vector<std::string> warnings() const;
 
  private:
   void redraw();
@@ -64,6 +67,7 @@ class Viewer {
   std::optional<Vec2> floor_at(Vec2 pixel) const;
   /// The place of what is shown at a pixel.
   std::optional<Vec2> place_at(Vec2 pixel) const;
+  void take_handle(Vec2 pixel);
   std::string save_screenshot();
 
   World& world_;
@@ -73,6 +77,7 @@ class Viewer {
   std::string failure_;
   std::condition_variable news_;
   std::atomic<bool> wants_picture_ = true;
+  std::atomic<std::chrono::steady_clock::time_point> heard_at_ = std::chrono::steady_clock::now();
 
   KeptPicture shown_;
   Camera camera_;
@@ -81,7 +86,10 @@ class Viewer {
   double zoom_factor_;  // for one notch of the wheel
   double point_ = 1;
   std::string held_button_, screenshot_note_;
+  std::string held_handle_;
+  Vec2 handle_offset_;  // m, from the pointer
   bool is_dragging_ = false;
+  int shown_seconds_busy_ = 0;
 };
 
 }  // namespace drawing

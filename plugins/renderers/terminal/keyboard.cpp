@@ -79,6 +79,8 @@ void Keyboard::type(const std::string& key) {
 void Keyboard::take_mouse_report(std::string_view report, bool down) {
   constexpr std::size_t longest_report = 16;  // which bounds its numbers
   constexpr std::size_t button_mask = 3, no_button = 3, motion_bit = 32, wheel_bit = 64;
+  constexpr std::size_t modifier_bits =
+      4 | 8 | 16;  // Shift, or Alt or Ctrl, as terminals keep Shift
   const std::vector<std::string_view> fields = split(report, ';');
   if (fields.size() != 3 || report.size() > longest_report) return;
   const auto code = static_cast<std::size_t>(parse_number(fields[0]).value_or(no_button));
@@ -88,7 +90,7 @@ void Keyboard::take_mouse_report(std::string_view report, bool down) {
   const std::size_t button = code & button_mask;
   if ((code & wheel_bit) != 0) viewer_.wheel(pixel, button % 2 == 0 ? 1 : -1);
   else if ((code & motion_bit) != 0) viewer_.pointer_move(pixel);
-  else if (!down) viewer_.pointer_up(pixel);
+  else if (!down) viewer_.pointer_up(pixel, (code & modifier_bits) != 0);
   else if (button != no_button)
     viewer_.pointer_down(std::array{"left", "middle", "right"}.at(button), pixel);
 }

@@ -101,6 +101,8 @@ class TerminalView {
     if (panel > 0) add_robots(rows, picture, width);
 
     std::string status = fmt::format("{:.1f} s   ", picture.time);
+    for (const std::string& warning : viewer_.warnings())
+      status += fmt::format("\x1b[1;31m{}\x1b[0m   ", warning);
     for (const std::string_view note : viewer_.notes()) status += fmt::format("{}   ", note);
     rows.push_back("\x1b[0m\x1b[K" + status);
     rows.emplace_back(

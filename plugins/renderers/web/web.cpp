@@ -1,11 +1,13 @@
 // The page draws the shapes that it gets from here, with a camera of its own, and sends back keys,
 // buttons and clicks.
+#include <map>
 #include <page.hpp>
 
 #include "../common/bundled_files.hpp"
 #include "../common/live.hpp"
 #include "frame_encoder.hpp"
 #include "guard.hpp"
+#include "panel.hpp"
 #include "server.hpp"
 
 namespace drawing {
@@ -14,7 +16,7 @@ namespace {
 using namespace std::chrono_literals;
 using httplib::Request;
 using httplib::Response;
-using Json = nlohmann::ordered_json;
+using Steady = std::chrono::steady_clock;
 
 enum Status {
   ok = 200,
@@ -25,8 +27,10 @@ enum Status {
   too_large = 413
 };
 
-constexpr auto poll_interval = 5ms;   // for new pictures
-constexpr auto longest_wait = 500ms;  // of a page for news
+constexpr auto poll_interval = 5ms;    // for new pictures
+constexpr auto longest_wait = 500ms;   // of a page for news
+constexpr auto farewell_time = 800ms;  // for every page to ask once more
+constexpr auto key_lapse = 1500ms;     // after which a key that no page holds any more is let go
 
 const char* media_type_of(std::string_view file) {
   if (file.ends_with(".js")) return "text/javascript";
@@ -51,8 +55,8 @@ double number_in(const Request& request, const char* name, double least, double 
 
 class WebView {
  public:
-  WebView(Viewer& viewer, const std::stop_token& stop, const std::string& host, int port)
-      : viewer_(viewer), stop_(stop), guard_(host), server_(stop) {
+  WebView(Viewer& viewer, const std::stop_token&, const std::string& host, int port)
+      : viewer_(viewer), guard_(host), server_(stop_.get_token()) {
     route();
     const int bound = bind(host, port);
     if (bound < 0)
@@ -70,6 +74,8 @@ class WebView {
                  "warning: other machines can reach this page, and its traffic is not encrypted\n");
   }
   ~WebView() {
+    say_farewell();
+    stop_.request_stop();
     while (!server_.is_running() && !has_ended_)
       std::this_thread::yield();  // a stop before that is lost
     server_.stop();
@@ -79,6 +85,7 @@ class WebView {
   void update() {
     std::this_thread::sleep_for(poll_interval);
     const std::scoped_lock lock(mutex_);
+    release_lapsed_keys();
     if (!is_fetched_ || !viewer_.refresh(0ms)) return;
     ++version_;
     is_fetched_ = false;
@@ -86,6 +93,17 @@ class WebView {
   }
 
  private:
+  /// Lets the pages that are open fetch the last picture, and hear that it is the last.
+  void say_farewell() {
+    std::unique_lock lock(mutex_);
+    if (viewer_.refresh(0ms)) ++version_;
+    is_ending_ = true;
+    news_.notify_all();
+    const bool is_watched = Steady::now() < asked_at_ + 2 * farewell_time;
+    lock.unlock();
+    if (is_watched) std::this_thread::sleep_for(farewell_time);
+  }
+
   /// The port that it got, or -1.
   int bind(const std::string& host, int port) {
     if (port == 0) return server_.bind_to_any_port(host);
@@ -162,13 +180,20 @@ class WebView {
     const double after = number_in(request, "after", 0, latest_version);
     const double aspect = number_in(request, "aspect", 1 / most_aspect, most_aspect);
     std::unique_lock lock(mutex_);
-    if (!news_.wait_for(lock, stop_, longest_wait, [&] { return version_ > after; })) {
+    asked_at_ = Steady::now();
+    news_.wait_for(lock, longest_wait, [&] { return version_ > after || is_ending_; });
+    response.set_header("Paddock-Busy", std::to_string(viewer_.seconds_busy()));
+    if (is_ending_) response.set_header("Paddock-Ended", "1");
+    if (version_ <= after) {
       response.status = no_news;
       return;
     }
     const Picture& picture = *viewer_.picture();
     const Camera camera = camera_of(request, picture);
-    response.set_content(encoder_.encode(picture, camera, aspect, panel(picture, camera)),
+    nlohmann::ordered_json panel =
+        panel_as_json(picture, camera, request.get_param_value("search"));
+    panel.update({{"version", version_}, {"zoomFactor", viewer_.zoom_factor()}});
+    response.set_content(encoder_.encode(picture, camera, aspect, std::move(panel)),
                          "application/octet-stream");
     is_fetched_ = true;
   }
@@ -191,35 +216,19 @@ class WebView {
     return camera;
   }
 
-  Json panel(const Picture& picture, const Camera& camera) const {
-    constexpr std::size_t most_robots = 200;
-    Json buttons = Json::array(), robots = Json::array();
-    for (const Picture::Button& button : buttons_of(picture, camera))
-      buttons.push_back({{"name", button.name}, {"label", button.label}});
-    std::size_t total = 0;
-    for (const Picture::Entry& object : picture.objects) {
-      if ((object.flags & flag::robot) == 0) continue;
-      ++total;
-      if (total > most_robots && object.id != picture.selected) continue;
-      robots.push_back({{"id", object.id},
-                        {"name", object.name},
-                        {"color", css_color(object.color)},
-                        {"status", object.status},
-                        {"selected", object.id == picture.selected}});
-    }
-    const auto as_number = [](std::optional<std::size_t> place) {
-      return place ? Json(*place) : Json(-1);
-    };
-    return {{"version", version_},
-            {"name", picture.name},
-            {"notes", picture.notes},
-            {"buttons", buttons},
-            {"robots", robots},
-            {"unlisted", total - robots.size()},
-            {"help", controls_help},
-            {"zoomFactor", viewer_.zoom_factor()},
-            {"withContacts", camera.with_contacts},
-            {"nextCamera", as_number(next_camera(picture, camera.seen_through))}};
+  void hold_key(const std::string& name, bool is_new) {
+    constexpr std::size_t most_held = 32;
+    const std::scoped_lock lock(mutex_);
+    if (held_keys_.contains(name) || (is_new && held_keys_.size() < most_held))
+      held_keys_[name] = Steady::now();
+  }
+
+  void release_lapsed_keys() {
+    std::erase_if(held_keys_, [&](const auto& key) {
+      const bool has_lapsed = Steady::now() > key.second + key_lapse;
+      if (has_lapsed) viewer_.send({InputEvent::Kind::key_up, key.first});
+      return has_lapsed;
+    });
   }
 
   void take_input(const Request& request) {
@@ -230,31 +239,40 @@ class WebView {
                       name = request.get_param_value("name");
     if (name.size() > longest_name) throw Error("this name can't be sent");
     if (kind == "keydown") {
+      if (request.has_param("lapses")) hold_key(name, true);
       viewer_.send({Kind::key_down, name});
+    } else if (kind == "hold") {
+      hold_key(name, false);
     } else if (kind == "keyup") {
+      const std::scoped_lock lock(mutex_);
+      held_keys_.erase(name);
       viewer_.send({Kind::key_up, name});
     } else if (kind == "button") {
       viewer_.send({Kind::button, name});
     } else if (kind == "select") {
       viewer_.select(static_cast<ObjectId>(number_in(request, "id", 0, Index{nobody})));
-    } else if (kind == "click") {
-      viewer_.send({Kind::click,
+    } else if (kind == "click" || kind == "drag") {
+      viewer_.send({kind == "click" ? Kind::click : Kind::drag,
                     name,
                     {number_in(request, "x", -furthest, furthest),
-                     number_in(request, "y", -furthest, furthest)}});
+                     number_in(request, "y", -furthest, furthest)},
+                    nobody,
+                    request.get_param_value("shift") == "1"});
     } else {
       throw Error("this kind of input is unknown");
     }
   }
 
   Viewer& viewer_;
-  std::stop_token stop_;
+  std::stop_source stop_;
   Guard guard_;
-  std::mutex mutex_;  // for the viewer's picture and the next three
+  std::mutex mutex_;  // for the viewer's picture and the next five lines
   FrameEncoder encoder_;
   double version_ = 0;
-  bool is_fetched_ = true;
-  std::condition_variable_any news_;
+  bool is_fetched_ = true, is_ending_ = false;
+  Steady::time_point asked_at_;
+  std::map<std::string, Steady::time_point> held_keys_;  // with when a page last said so
+  std::condition_variable news_;
   std::atomic<bool> has_ended_ = false;
   BoundedServer server_;
   std::jthread listener_;

@@ -76,9 +76,8 @@ void show_robots(Viewer& viewer, const Picture& picture) {
                            ImGui::GetColorU32({robot.color.r, robot.color.g, robot.color.b, 1}));
       list.AddText(nullptr, 0, {low.x + name_indent, low.y + text_drop}, IM_COL32_WHITE,
                    robot.name.data(), robot.name.data() + robot.name.size(), 0, &room);
-      list.AddText({room.z + status_gap, low.y + text_drop},
-                   (robot.flags & flag::collided) != 0 ? orange : grey, status.data(),
-                   status.data() + status.size());
+      list.AddText({room.z + status_gap, low.y + text_drop}, robot.is_in_trouble ? orange : grey,
+                   status.data(), status.data() + status.size());
     }
   }
   ImGui::EndChild();
@@ -136,9 +135,16 @@ void Panel::draw(Viewer& viewer, int window_width, int window_height) {
   show_buttons(viewer);
   ImGui::PushTextWrapPos();
   for (const std::string_view note : viewer.notes()) show(note);
-  if (ImGui::CollapsingHeader("Controls")) show(controls_help);
+  ImGui::PushStyleColor(ImGuiCol_Text, orange);
+  for (const std::string& warning : viewer.warnings()) show(warning);
+  ImGui::PopStyleColor();
+  const Picture* const picture = viewer.picture();
+  if (picture != nullptr && ImGui::CollapsingHeader("Controls")) show(controls_help(*picture));
   ImGui::PopTextWrapPos();
-  if (const Picture* const picture = viewer.picture()) show_robots(viewer, *picture);
+  if (picture != nullptr) {
+    inspector_.draw(*picture);
+    show_robots(viewer, *picture);
+  }
   ImGui::End();
   ImGui::Render();
   submit();

@@ -4,6 +4,7 @@
 #include <SDL.h>
 
 #include "../common/viewer.hpp"
+#include "inspector.hpp"
 
 struct ImGuiContext;
 
@@ -27,6 +28,7 @@ class Panel {
 
   SDL_Renderer* renderer_;
   ImGuiContext* context_;
+  Inspector inspector_;
 };
 
 }  // namespace drawing

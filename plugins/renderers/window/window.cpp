@@ -128,7 +128,7 @@ class WindowView {
       case SDL_QUIT: viewer_.press("quit"); break;
       case SDL_KEYDOWN:
       case SDL_KEYUP:
-        if (event.key.repeat == 0)
+        if (event.key.repeat == 0 && !key_name(event.key.keysym).ends_with(" shift"))
           viewer_.key(key_name(event.key.keysym), event.type == SDL_KEYDOWN);
         break;
       case SDL_MOUSEMOTION:
@@ -140,7 +140,10 @@ class WindowView {
         viewer_.pointer_down(std::array{"left", "middle", "right"}.at(event.button.button - 1U),
                              at(event.button.x, event.button.y));
         break;
-      case SDL_MOUSEBUTTONUP: viewer_.pointer_up(at(event.button.x, event.button.y)); break;
+      case SDL_MOUSEBUTTONUP:
+        viewer_.pointer_up(at(event.button.x, event.button.y),
+                           (SDL_GetModState() & KMOD_SHIFT) != 0);
+        break;
       case SDL_MOUSEWHEEL:
         if (pointer_.x < view_width) viewer_.wheel(pointer_, event.wheel.y);
         break;

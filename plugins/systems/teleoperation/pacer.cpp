@@ -1,6 +1,7 @@
 #include "pacer.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -21,7 +22,9 @@ void Pacer::obey(std::string_view command) {
     due_ = {};
   } else if (command == "drawing") {
     is_drawing_ = !is_drawing_;
-  } else if (command == "quit") {
+  } else if (command == "escape" && !asks_to_quit_ && !is_over_) {
+    asks_to_quit_ = true;
+  } else if (command == "escape" || command == "quit") {
     is_quitting_ = true;
   }
 }
@@ -33,9 +36,15 @@ void Pacer::pace(Pacing& pacing) {
   constexpr double longest_step = 1e6;  // s; the clock's ticks must not overflow
 
   is_over_ = pacing.is_over;
-  pacing.draws = is_drawing_ || is_paused_;
+  pacing.draws = is_drawing_ || is_paused_ || is_over_;
+  if (is_over_) pacing.state = "Done";
+  if (is_paused_) pacing.state = "Paused";
   const Steady::time_point now = Steady::now();
-  if (is_quitting_ || (is_over_ && !pacing.has_had_input && !is_paused_)) {
+  // Whoever has started a view from a terminal may not even have opened it yet.
+  static const bool has_terminal = isatty(STDIN_FILENO) != 0;
+  const bool is_attended =
+      pacing.has_had_input || is_paused_ || (pacing.has_live_view && has_terminal);
+  if (is_quitting_ || (is_over_ && !is_attended)) {
     pacing.action = NextAction::stop;
   } else if (pacing.is_held) {
     pacing.action = NextAction::wait;  // the system that holds it has waited already

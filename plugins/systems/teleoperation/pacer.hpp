@@ -14,11 +14,16 @@ class Pacer {
   /// A `speed` of 1 is real time.
   Pacer(double speed, bool is_paused) : speed_(speed), is_paused_(is_paused) {}
 
-  /// Carries out pause, step, slower, faster, drawing or quit, and passes over other commands.
+  /// Carries out pause, step, slower, faster, drawing, escape or quit, and passes over other
+  /// commands.
   void obey(std::string_view command);
   void pace(Pacing& pacing);
 
   bool is_paused() const { return is_paused_; }
+  bool is_drawing() const { return is_drawing_; }
+  /// A first escape only asks, unless the run is over.
+  bool asks_to_quit() const { return asks_to_quit_; }
+  void forget_question() { asks_to_quit_ = false; }
   /// Such as "Running, step 12, speed 2x".
   std::string describe(std::uint64_t step) const;
 
@@ -27,6 +32,7 @@ class Pacer {
 
   double speed_ = 1;
   bool is_paused_ = false, is_drawing_ = true, is_quitting_ = false, is_over_ = false;
+  bool asks_to_quit_ = false;
   int single_steps_ = 0;
   Steady::time_point due_{};
 };

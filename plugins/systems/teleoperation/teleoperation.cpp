@@ -2,9 +2,12 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <paddock/status.hpp>
 
 #include "../painter/plot_keys.hpp"
+#include "editor.hpp"
 #include "gui_keys.hpp"
+#include "inspector.hpp"
 #include "pacer.hpp"
 
 namespace teleoperation {
@@ -12,18 +15,16 @@ namespace {
 
 /// A key does what the button of this name does.
 std::string_view command_of(std::string_view key) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 11> keys{
-      {{"space", "pause"},
-       {"f5", "step"},
-       {"n", "step"},
-       {"r", "reset"},
-       {"l", "reload"},
-       {"-", "slower"},
-       {"+", "faster"},
-       {"=", "faster"},
-       {"x", "drive"},
-       {"y", "drawing"},
-       {"escape", "quit"}}};
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> keys{{{"space", "pause"},
+                                                                                {"f5", "step"},
+                                                                                {"n", "step"},
+                                                                                {"r", "reset"},
+                                                                                {"l", "reload"},
+                                                                                {"-", "slower"},
+                                                                                {"+", "faster"},
+                                                                                {"=", "faster"},
+                                                                                {"x", "drive"},
+                                                                                {"y", "drawing"}}};
   const auto* const found =
       std::ranges::find(keys, key, &std::pair<std::string_view, std::string_view>::first);
   return found == keys.end() ? key : found->second;
@@ -97,12 +98,17 @@ class Teleoperation {
       commands.command[k][i] = k < driving_.command.size() ? driving_.command[k] : 0;
   }
 
-  void pace(Pacing& pacing) { pacer_.pace(pacing); }
+  void pace(Pacing& pacing) {
+    pacing.is_over =
+        pacing.is_over && !(driving_.is_on && pacing.has_had_input);  // the person goes on
+    pacer_.pace(pacing);
+  }
 
   void respond(Response& response) {
     const InputEvent& event = response.event;
     if (event.kind == InputEvent::Kind::hover) return;
     if (event.kind != InputEvent::Kind::key_up) message_.clear();
+    if (event.kind != InputEvent::Kind::key_up && event.name != "escape") pacer_.forget_question();
     try {
       handle(response);
     } catch (const Error& error) {
@@ -112,20 +118,34 @@ class Teleoperation {
 
   void render(const World& world, Frame& frame) const {
     if (!frame.is_live()) return;
-    const Index i = selected(world);
-    fill_panel(world, i, frame);
-    if (i == nobody) return;
+    const Index i = inspected(world);
+    fill_panel(world, frame);
     View view = frame.view();
-    view.selected = world.bodies().id[i];
+    view.click_help =
+        "Click an object to select it, and drag it or its goals to move them. Click elsewhere to "
+        "send the selected robot there, or with Shift to add a waypoint. Right click: add an "
+        "obstacle. Press x to drive by hand, with w a s d q e.";
+    if (i != nobody) view.selected = world.bodies().id[i];
     frame.set_view(view);
-    if (selected_ != nobody || driving_.is_on) mark_selection(world, i, frame);
+    if (i == nobody) return;
+    add_facts(world, i, frame);
+    if (selected_ == nobody && !driving_.is_on) return;
+    mark_selection(world, i, frame);
+    add_handles(world, i, frame);
   }
 
  private:
-  Index selected(const World& world) const {
+  /// The object that the person has picked, or else the robot that the keys are for.
+  Index inspected(const World& world) const {
+    const Index picked = world.index_of(selected_);
+    return picked != nobody ? picked : robot_in_hand(world);
+  }
+
+  Index robot_in_hand(const World& world) const {
     const Bodies& bodies = world.bodies();
-    const Index wanted = world.index_of(selected_ != nobody ? selected_ : driving_.robot);
-    if (wanted != nobody && bodies.is(wanted, flag::robot)) return wanted;
+    for (const ObjectId id : {selected_, driving_.robot}) {
+      if (const Index i = world.index_of(id); i != nobody && bodies.is(i, flag::robot)) return i;
+    }
     for (const Index i : world.in_id_order()) {
       if (bodies.is(i, flag::robot)) return i;
     }
@@ -139,8 +159,8 @@ class Teleoperation {
     const bool is_key = event.kind == Kind::key_down || event.kind == Kind::key_up;
     if (const char key = driving_key(event.name); is_key && key != 0) {
       hold_key(key, event.kind == Kind::key_down, world);
-    } else if (event.kind == Kind::click) {
-      click(event, world);
+    } else if (event.kind == Kind::click || event.kind == Kind::drag) {
+      use_pointer(event, world);
     } else if (event.kind == Kind::select) {
       select(event.object, world);
     } else if (event.kind != Kind::key_up) {
@@ -151,12 +171,14 @@ class Teleoperation {
   void obey(std::string_view name, Response& response) {
     constexpr double notch = 0.2;  // m/s or rad/s
     constexpr std::string_view with_alt = "alt+";
-    const World& world = response.world;
+    World& world = response.world;
     if (!response.is_replay) pacer_.obey(name);
     if (name == "reset") {
       response.restart = Response::Restart::reset;
     } else if (name == "reload") {
       response.restart = Response::Restart::reload;
+    } else if (name == "clear" && inspected(world) != nobody) {
+      world.set_goals(world.bodies().id[inspected(world)], {});
     } else if (name == "drive") {
       drive(world, !driving_.is_on);
     } else if (name == "z" || name == "c" || name == "Z" || name == "C") {
@@ -180,8 +202,8 @@ class Teleoperation {
     else if (!held_keys_.empty()) message_ = "Press x to drive by hand";
   }
 
-  void select(ObjectId robot, const World& world) {
-    selected_ = robot;
+  void select(ObjectId object, const World& world) {
+    selected_ = object;
     if (driving_.is_on) drive(world, true);
   }
 
@@ -195,7 +217,7 @@ class Teleoperation {
   }
 
   void drive(const World& world, bool by_hand) {
-    const Index i = selected(world);
+    const Index i = robot_in_hand(world);
     if (i >= world.bodies().moving) throw Error("There is no robot here that can be driven");
     const auto axis = [&](char more, char less) {
       return (is_held(more) ? 1 : 0) - (is_held(less) ? 1 : 0);
@@ -208,41 +230,40 @@ class Teleoperation {
          axis('q', 'e') * top_turn_rate_}};
   }
 
-  void click(const InputEvent& event, World& world) {
-    constexpr double furthest = 1e8;    // m; the engine takes no place beyond that
-    constexpr double widest_view = 20;  // m; in a larger world the person has probably zoomed in
-    constexpr double radii_in_view = 30, tolerances_in_view = 100;
-    const Vec2 place = event.position, size = world.extent().size();
-    const double view_size = std::min({size.x, size.y, widest_view});
+  void use_pointer(const InputEvent& event, World& world) {
+    constexpr double furthest = 1e8;  // m; the engine takes no place beyond that
+    const Vec2 place = event.position;
+    const Index i = inspected(world);
     if (!(length(place) < furthest)) return;
-    if (event.name == "right") {
-      world.post({.kind = Request::Kind::spawn,
-                  .text = fmt::format("obstacle: {{shape: {{radius: {}}}, state: [{}, {}, 0]}}",
-                                      view_size / radii_in_view, place.x, place.y)});
+    if (event.kind == InputEvent::Kind::drag) {
+      if (i != nobody) drag_handle(world, i, event.name, place);
+      return;
     }
+    if (event.name == "right") add_obstacle(world, place, event.with_shift);
     if (event.name != "left") return;
-    const Clearance nearest = world.geometry().clearance(
-        point_shape, {place.x, place.y}, view_size / tolerances_in_view, {.skip = flag::obstacle});
-    if (nearest.object != nobody) select(world.bodies().id[nearest.object], world);
-    else add_waypoint(place, world);
-  }
-
-  void add_waypoint(Vec2 place, World& world) {
-    const Index i = selected(world);
-    if (i == nobody) return;
-    std::vector<Pose> goals = world.goals(i);
-    if (!goals.empty() && world.bodies().is(i, flag::arrived)) goals.erase(goals.begin());
-    goals.push_back({place.x, place.y, std::nan("")});
+    if (const Index hit = object_at(world, place, !event.with_shift); hit != nobody)
+      return select(world.bodies().id[hit], world);
+    if (i == nobody || !world.bodies().is(i, flag::robot)) return select(nobody, world);
     selected_ = world.bodies().id[i];
-    world.set_goals(selected_, goals);
+    send_robot(world, i, place, event.with_shift);
   }
 
-  void fill_panel(const World& world, Index robot, Frame& frame) const {
+  void fill_panel(const World& world, Frame& frame) const {
     frame.add_note(pacer_.describe(world.clock().step));
-    if (robot != nobody && driving_.is_on)
-      frame.add_note(fmt::format("Driving {}: {:.1f} m/s, {:.1f} rad/s", world.object(robot).name,
-                                 top_speed_, top_turn_rate_));
-    if (!message_.empty()) frame.add_note(message_);
+    if (const Index i = world.index_of(driving_.robot); driving_.is_on && i != nobody) {
+      frame.add_note(
+          fmt::format("You drive {}. The keys ask for up to {:.1f} m/s and {:.1f} rad/s.",
+                      world.object(i).name, top_speed_, top_turn_rate_));
+      const Status status = world.service<Statuses>()->of(i);
+      if (status.activity == "crashed" || status.activity == "flat" || status.activity == "fixed")
+        frame.add_warning(fmt::format("It can't move: {}.", status.text));
+      else if (pacer_.is_paused() && !held_keys_.empty())
+        frame.add_warning("It can't move while the run is paused.");
+    }
+    if (!pacer_.is_drawing())
+      frame.add_warning("Drawing is off, so the picture stands still. Press y to turn it on.");
+    if (pacer_.asks_to_quit()) frame.add_warning("Press Esc again to end the run.");
+    if (!message_.empty()) frame.add_warning(message_);
     for (const auto& [name, label] : {std::pair("pause", pacer_.is_paused() ? "Resume" : "Pause"),
                                       {"step", "Step"},
                                       {"slower", "Slower"},
@@ -250,12 +271,13 @@ class Teleoperation {
                                       {"reset", "Reset"},
                                       {"reload", "Reload"},
                                       {"drive", driving_.is_on ? "Auto" : "Drive"},
+                                      {"clear", "Clear goals"},
                                       {"quit", "Quit"}}) {
       frame.add_button(name, label);
     }
   }
 
-  /// A ring round the robot, and its way from goal to goal.
+  /// A ring round the object, and its way from goal to goal.
   void mark_selection(const World& world, Index i, Frame& frame) const {
     constexpr double ring_in_radii = 1.4, marker_size = 3;  // the latter in pt
     constexpr float below_robots = 2.5F;

@@ -119,7 +119,7 @@ TEST_CASE("a window takes keys, clicks and its panel's buttons") {
                              xdotool({down ? "keydown" : "keyup", {key}});
                            },
                            [&](int button) { click(470, 395, button); }});
-  click(960, 10 + 4 * 30 + 13, 0);  // the fifth row of buttons
+  click(1080, 10 + 4 * 30 + 13, 0);  // the fifth row of buttons
   live.expect("button honk");
 
   const auto screenshot = [&](int number) {
@@ -136,7 +136,7 @@ TEST_CASE("a window takes keys, clicks and its panel's buttons") {
   CHECK((panned != before && screenshot(3) != panned));
   xdotool({"key", "f"});
   CHECK((screenshot(4) == before));
-  xdotool({"key", "Escape"});
+  xdotool({"key", "Escape", "Escape"});
   CHECK_THAT(succeeds(live.process.finish()), has("after 0 steps"));
   succeeds(live.replay());
   display.signal(SIGTERM);
@@ -173,6 +173,8 @@ TEST_CASE("a terminal takes the same keys and clicks, and shows names as text") 
                      [&](int button) {
                        live.process.type(fmt::format("\x1b[<{0};31;15M\x1b[<{0};31;15m", button));
                      }});
+  live.process.type("\x1b");
+  live.process.await_output("Press Esc again");
   live.process.type("\x1b");
   const std::string output = succeeds(live.process.finish());
   CHECK(output.find("<i>\uFFFD[2J&") != std::string::npos);

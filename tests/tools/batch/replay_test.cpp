@@ -6,10 +6,12 @@ namespace {
 
 const fs::path kept = source_dir / "tests/tools/batch/v1.jsonl";
 
-TEST_CASE("a recording of version 1 replays") {
-  const Json result = sim_json({"batch", "replay", kept});
-  CHECK(result["steps"].get<int>() > 0);
-  CHECK(result["hash"] == read_trace(kept).back()["hash"]);
+TEST_CASE("a recording of each version replays") {
+  for (const fs::path& file : {kept, kept.parent_path() / "v2.jsonl"}) {
+    const Json result = sim_json({"batch", "replay", file});
+    CHECK(result["steps"].get<int>() > 0);
+    CHECK(result["hash"] == read_trace(file).back()["hash"]);
+  }
 }
 
 TEST_CASE("a recording that was changed is refused, or ends with another hash") {
@@ -20,7 +22,7 @@ TEST_CASE("a recording that was changed is refused, or ends with another hash") 
                 folder.write("r.jsonl", text.replace(text.find(from), from.size(), to))});
   };
   CHECK(replay(R"("name":"right")", R"("name":"middle")").status == 1);
-  CHECK_THAT(replay(R"(recording":1)", R"(recording":2)").err,
+  CHECK_THAT(replay(R"(recording":1)", R"(recording":3)").err,
              has("r.jsonl:1: error:") && has("later Paddock"));
   CHECK_THAT(replay(R"("after":0)", R"("after":-1)").err, has("r.jsonl:2: error: 'after' must be"));
   CHECK_THAT(replay(R"("gesture":")", R"("gesture":"x)").err,

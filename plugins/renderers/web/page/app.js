@@ -1,10 +1,14 @@
 // Fetches frames and shows them. Each tab has its own camera.
+import { isLive, showConnection } from "./connection.js?token={token}";
+import { element } from "./dom.js?token={token}";
 import { FlatView } from "./flat_view.js?token={token}";
+import { showInspector } from "./inspector.js?token={token}";
 import { listenToKeys } from "./keyboard.js?token={token}";
-import { showNotes, showPanel } from "./panel.js?token={token}";
-import { addressOf, ask, fetchFrame, Refusal, send } from "./server.js?token={token}";
+import { enablePanel, showPanel, showWarnings } from "./panel.js?token={token}";
+import { listenToPointer } from "./pointer.js?token={token}";
+import { addressOf, ask, fetchNews, Refusal, send } from "./server.js?token={token}";
 
-const canvas = document.getElementById("view");
+const canvas = element("view");
 const greatestScale = 2; // a denser screen gains too little for the time
 const pixelsPerPoint = 100 / 72;
 
@@ -15,6 +19,7 @@ let request = new AbortController();
 let frame = null;
 let SolidView = null; // loaded when it is first needed
 let problem = "";
+let carried = null; // the handle that is being dragged
 
 const pixelScale = () => Math.min(devicePixelRatio, greatestScale);
 const currentView = () => new (frame.space ? SolidView : FlatView)(canvas, frame, camera, pixelsPerPoint * pixelScale());
@@ -27,6 +32,7 @@ function draw() {
   context.fillStyle = frame.background;
   context.fillRect(0, 0, width, height);
   currentView().draw(context);
+  if (carried && !frame.space) currentView().drawCarried(context, carried);
   Object.assign(context, { fillStyle: frame.ink, font: `${12 * point}px sans-serif`, textAlign: "center" });
   context.fillText(frame.title, width / 2, 20 * point);
 }
@@ -78,24 +84,47 @@ async function loadSolidView() {
   }
 }
 
+async function show(next) {
+  if (next.space && SolidView === null) await loadSolidView();
+  if (next.space && SolidView === null) return;
+  if (frame === null) listenToPointer(canvas, pointerActions);
+  frame = next;
+  showPanel(frame, press);
+  showInspector(frame);
+  showWarnings(problem ? [...frame.warnings, problem] : frame.warnings);
+  drawSoon();
+}
+
+// Gives the state of the connection after it, as connection.js names them, and for how long it has been busy.
+async function takeNews(after) {
+  const aspect = Math.max(canvas.clientWidth, 1) / Math.max(canvas.clientHeight, 1);
+  try {
+    const news = await fetchNews({ after, aspect, ...wishes }, request);
+    if (news.frame !== null) await show(news.frame);
+    if (news.hasEnded) return ["ended"];
+    return news.busyFor > 0 ? ["busy", news.busyFor] : ["live"];
+  } catch (error) {
+    if (request.signal.aborted) return request.signal.reason === "silent" ? ["silent"] : [];
+    if (error.status === 404) return []; // a mesh may have gone while other tabs had their frames
+    return error.status === 403 ? ["replaced"] : ["lost"];
+  }
+}
+
 async function follow() {
-  let version = 0;
+  const retryInterval = 500; // ms
   for (;;) {
-    if (request.signal.aborted) [version, request] = [0, new AbortController()];
-    const aspect = Math.max(canvas.clientWidth, 1) / Math.max(canvas.clientHeight, 1);
-    const next = await fetchFrame({ after: version, aspect, ...wishes }, request.signal).catch((error) => {
-      // A mesh may have gone while other tabs had their frames.
-      if (error.name === "AbortError" || (error instanceof Refusal && error.status === 404)) return null;
-      throw error;
+    const after = request.signal.aborted || frame === null ? 0 : frame.version;
+    request = new AbortController();
+    const [state, seconds] = await takeNews(after);
+    if (state === undefined) continue;
+    showConnection(state, seconds);
+    enablePanel(state === "live", ["screenshot"]);
+    if (state === "ended" || state === "replaced") return;
+    // A hidden tab has no animation frames, and must still hear of the end.
+    await new Promise((resume) => {
+      setTimeout(resume, retryInterval);
+      if (state !== "lost") requestAnimationFrame(resume);
     });
-    if (next === null) continue;
-    if (next.space && SolidView === null) await loadSolidView();
-    if (next.space && SolidView === null) continue;
-    [frame, version] = [next, next.version];
-    showPanel(frame, press);
-    showNotes(problem ? [...frame.notes, problem] : frame.notes);
-    drawSoon();
-    await new Promise(requestAnimationFrame);
   }
 }
 
@@ -104,10 +133,10 @@ function drag(from, to) {
   if (from && to) camera.pan = camera.pan.map((pan, axis) => pan + from[axis] - to[axis]);
 }
 
-function zoom(pixel, notches) {
+function zoom(pixel, factor) {
   const [leastZoom, greatestZoom] = [0.01, 2000];
   const before = currentView().floorAt(pixel);
-  camera.zoom = Math.min(Math.max(camera.zoom * frame.zoomFactor ** notches, leastZoom), greatestZoom);
+  camera.zoom = Math.min(Math.max(camera.zoom * factor, leastZoom), greatestZoom);
   if (!wishes.follows) drag(before, currentView().floorAt(pixel));
   drawSoon();
 }
@@ -117,51 +146,57 @@ const sharedKeys = { o: "follow", k: "camera", i: "points", t: "contacts" }; // 
 listenToKeys((name) => {
   const notchesPerKey = { "[": -3, "]": 3 };
   if (frame === null) return true;
-  if (name in notchesPerKey) zoom([canvas.width / 2, canvas.height / 2], notchesPerKey[name]);
+  if (name === "/") element("search").focus();
+  if (name in notchesPerKey) zoom([canvas.width / 2, canvas.height / 2], frame.zoomFactor ** notchesPerKey[name]);
   if (name in ownKeys || name in sharedKeys) press(ownKeys[name] || sharedKeys[name]);
-  return name in ownKeys || name in notchesPerKey;
+  return name === "/" || name in ownKeys || name in notchesPerKey;
 });
 
-const pixelOf = (event) => [event.offsetX * pixelScale(), event.offsetY * pixelScale()];
-let held = null; // a button of the mouse
+// The handle under a pixel, such as the selected robot or one of its goals.
+function handleAt(pixel) {
+  const reach = 10 * pixelScale(); // pixels
+  const [place, beside] = [pixel, [pixel[0] + reach, pixel[1]]].map((own) => currentView().floorAt(own));
+  if (!place || !beside || frame.space) return null;
+  const distanceTo = ([x, y]) => Math.hypot(x - frame.origin[0] - place[0], y - frame.origin[1] - place[1]);
+  return frame.handles.find(({ position, radius }) => distanceTo(position) <= Math.max(radius, beside[0] - place[0])) || null;
+}
 
-canvas.addEventListener("pointerdown", (event) => {
-  if (frame === null) return;
-  canvas.setPointerCapture(event.pointerId);
-  held = { name: ["left", "middle", "right"][event.button] || "", at: pixelOf(event), hasMoved: false };
-});
-canvas.addEventListener("pointermove", (event) => {
-  const clickTolerance = 4; // pixels
-  const turnPerWidth = 4; // rad
-  if (held === null) return;
-  const pixel = pixelOf(event);
-  const [across, down] = pixel.map((now, axis) => now - held.at[axis]);
-  if (!held.hasMoved && Math.hypot(across, down) <= clickTolerance * pixelScale()) return;
-  if (frame.space && held.name === "left") {
-    const usual = frame.space.elevation;
-    camera.turn += (turnPerWidth * across) / canvas.width;
-    camera.tilt = Math.min(Math.max(camera.tilt + (turnPerWidth * down) / canvas.width, 0.03 - usual), Math.PI / 2 - usual);
-  } else {
-    drag(currentView().floorAt(held.at), currentView().floorAt(pixel));
-  }
-  Object.assign(held, { at: pixel, hasMoved: true });
-  drawSoon();
-});
-canvas.addEventListener("pointerup", (event) => {
-  const place = held !== null && !held.hasMoved ? currentView().placeAt(pixelOf(event)) : null;
-  if (place) send({ kind: "click", name: held.name, x: frame.origin[0] + place[0], y: frame.origin[1] + place[1] });
-  held = null;
-});
-canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-canvas.addEventListener("wheel", (event) => {
-  const [pixelsPerNotch, linesPerNotch, mostNotches] = [100, 3, 10];
-  event.preventDefault();
-  const notches = -event.deltaY / (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? pixelsPerNotch : linesPerNotch);
-  if (frame !== null) zoom(pixelOf(event), Math.max(Math.min(notches, mostNotches), -mostNotches));
-});
+function turn([fromX, fromY], [toX, toY]) {
+  const turnPerPixel = 4 / canvas.width; // rad
+  const usual = frame.space.elevation;
+  camera.turn += turnPerPixel * (toX - fromX);
+  camera.tilt = Math.min(Math.max(camera.tilt + turnPerPixel * (toY - fromY), 0.03 - usual), Math.PI / 2 - usual);
+}
+
+const pointerActions = {
+  press(pixel, button) {
+    const handle = button === "left" && isLive() ? handleAt(pixel) : null;
+    carried = handle && { ...handle, position: [...handle.position] };
+  },
+  drag(from, to, button) {
+    const [before, after] = [from, to].map((pixel) => currentView().floorAt(pixel));
+    if (carried) carried.position = carried.position.map((own, axis) => own + after[axis] - before[axis]);
+    else if (frame.space && button === "left") turn(from, to);
+    else drag(before, after);
+    drawSoon();
+  },
+  drop: () => carried && send({ kind: "drag", name: carried.name, x: carried.position[0], y: carried.position[1] }),
+  cancel() {
+    carried = null;
+    drawSoon();
+  },
+  click(pixel, name, withShift) {
+    const place = currentView().placeAt(pixel);
+    if (place) send({ kind: "click", name, shift: Number(withShift), x: frame.origin[0] + place[0], y: frame.origin[1] + place[1] });
+  },
+  zoom,
+  notch: () => frame.zoomFactor,
+};
+
+element("search").addEventListener("input", (event) => wish({ search: event.target.value }));
 addEventListener("resize", () => {
   drawSoon();
   wish({});
 });
 
-follow().catch(() => showNotes(["The run has ended."]));
+follow();

@@ -41,8 +41,18 @@ export class FlatView {
     return [(x - this.x) / this.scale, (this.y - y) / this.scale];
   }
 
-  placeAt(pixel) {
-    return this.floorAt(pixel);
+  // Null in the margins, where nothing of the world is shown.
+  placeAt([x, y]) {
+    const { left, top, width, height } = this.plot;
+    return x >= left && x <= left + width && y >= top && y <= top + height ? this.floorAt([x, y]) : null;
+  }
+
+  drawCarried(context, { position, radius }) {
+    const [x, y] = position.map((own, axis) => this.scale * (own - this.frame.origin[axis]));
+    Object.assign(context, { strokeStyle: this.frame.ink, lineWidth: this.point });
+    context.beginPath();
+    context.arc(this.x + x, this.y - y, Math.max(this.scale * radius, 4 * this.point), 0, 2 * Math.PI);
+    context.stroke();
   }
 
   draw(context) {

@@ -1,37 +1,36 @@
 // The buttons, the notes and the list of robots.
+import { element, fill, fillRow, setText } from "./dom.js?token={token}";
 import { send } from "./server.js?token={token}";
 
-const element = (id) => document.getElementById(id);
+export const showWarnings = (warnings) => fill(element("warnings"), warnings, "div", setText);
 
-// Children are kept from frame to frame, or a click could end on another element than it began on.
-function fill(parent, items, tag, update) {
-  while (parent.children.length > items.length) parent.lastChild.remove();
-  while (parent.children.length < items.length) parent.append(document.createElement(tag));
-  items.forEach((item, k) => update(parent.children[k], item));
+function describeRest({ robots, unlisted }) {
+  if (unlisted > 0) return `and ${unlisted} more; search for them by name or status`;
+  return robots.length === 0 && element("search").value ? "No robot has that in its name or status." : "";
 }
-
-function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
-}
-
-export const showNotes = (notes) => fill(element("notes"), notes, "div", setText);
 
 export function showPanel(panel, press) {
   document.title = `${panel.name} - Paddock`;
+  fill(element("notes"), panel.notes, "div", setText);
   setText(element("help"), panel.help);
-  setText(element("unlisted"), panel.unlisted > 0 ? `and ${panel.unlisted} more` : "");
+  setText(element("unlisted"), describeRest(panel));
   fill(element("buttons"), panel.buttons, "button", (button, { name, label }) => {
     setText(button, label);
+    button.dataset.name = name;
     button.onclick = () => press(name);
   });
   fill(element("robots"), panel.robots, "button", (row, robot) => {
-    const parts = [["dot", ""], ["name", robot.name], [`status ${robot.status}`, robot.status]];
-    fill(row, parts, "span", (span, [style, text]) => {
-      span.className = style;
-      setText(span, text);
-    });
+    fillRow(row, [["dot", ""], ["name", robot.name], [robot.inTrouble ? "status trouble" : "status", robot.status]]);
     row.firstChild.style.background = robot.color;
+    row.title = `${robot.name}: ${robot.status}`;
     row.setAttribute("aria-pressed", robot.selected);
     row.onclick = () => send({ kind: "select", id: robot.id });
   });
+}
+
+// Without the simulator, only the buttons that are named `stillWorking` do anything.
+export function enablePanel(isEnabled, stillWorking) {
+  for (const control of document.querySelectorAll("#buttons button, #robots button, #search")) {
+    control.disabled = !isEnabled && !stillWorking.includes(control.dataset.name);
+  }
 }

@@ -1,7 +1,11 @@
 // Talking to the simulator.
+import { isLive } from "./connection.js?token={token}";
+
 const token = new URLSearchParams(location.search).get("token");
 
 export const addressOf = (path, query = {}) => `${path}?${new URLSearchParams({ token, ...query })}`;
+
+export const patience = 4000; // ms, for an answer to begin
 
 export class Refusal extends Error {}
 
@@ -14,11 +18,12 @@ export async function ask(path, query, options = {}) {
 // Input goes one request at a time, so that it arrives in order.
 const outbox = [];
 export async function send(input) {
+  if (!isLive()) return; // it would be carried out late, on a world that has moved on
   outbox.push(input);
   if (outbox.length > 1) return;
   while (outbox.length > 0) {
-    await ask("input", outbox[0], { method: "POST" }).catch(console.warn);
-    outbox.shift();
+    const isSent = await ask("input", outbox[0], { method: "POST", signal: AbortSignal.timeout(patience) }).catch(console.warn);
+    outbox.splice(0, isSent ? 1 : outbox.length);
   }
 }
 
@@ -41,10 +46,20 @@ function decodeResource(name, buffer) {
   };
 }
 
-// Gives null if there is nothing new. frame_encoder.hpp has the format.
-export async function fetchFrame(query, signal) {
-  const response = await ask("frame", query, { signal });
-  if (response.status === 204) return null;
+// Gives the frame, or null if there is nothing new; the seconds for which the simulator has been busy;
+// and whether it is quitting. `request` is aborted with "silent" if no answer begins in time.
+export async function fetchNews(query, request) {
+  const timer = setTimeout(() => request.abort("silent"), patience);
+  const response = await ask("frame", query, { signal: request.signal }).finally(() => clearTimeout(timer));
+  return {
+    frame: response.status === 204 ? null : await decodeFrame(response),
+    busyFor: Number(response.headers.get("Paddock-Busy")),
+    hasEnded: response.headers.has("Paddock-Ended"),
+  };
+}
+
+// frame_encoder.hpp has the format.
+async function decodeFrame(response) {
   const buffer = await response.arrayBuffer();
   const [length] = new Uint32Array(buffer, 0, 1);
   const frame = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));

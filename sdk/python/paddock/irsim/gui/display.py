@@ -12,7 +12,7 @@ from .drawings import Drawing
 _FULL_SCREEN = (1920, 1080)  # pixels
 _POINTER_EVENTS = ("", "left", "middle", "right")  # the first is a movement
 # The keys and buttons that the environment carries out itself, as it has state of its own.
-_COMMANDS = {"r": "reset", "reset": "reset", "l": "reload", "reload": "reload"}
+_COMMANDS = {"r": "reset", "reset": "reset", "l": "reload", "reload": "reload", "escape": "quit"}
 
 
 class Window:
@@ -47,9 +47,9 @@ class Window:
         until = time.monotonic() + seconds
         while self.is_open:
             action, events = self._simulation.poll_controls(list(_COMMANDS))
-            for event in events:
-                yield event if event.name in _POINTER_EVENTS else _COMMANDS[event.name]
-            if action == "stop":
+            said = [e if e.name in _POINTER_EVENTS else _COMMANDS[e.name] for e in events]
+            yield from (own for own in said if own != "quit")
+            if action == "stop" or "quit" in said:  # in IR-SIM, Esc asks no question
                 self.close()
                 yield "quit"
             elif action == "step":
