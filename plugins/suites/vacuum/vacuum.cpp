@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <paddock/text.hpp>
+#include <utility>
 
 #include "tour.hpp"
 
@@ -40,6 +41,10 @@ class Vacuum final : public Room {
   void reset(World& world) {
     read_room(world);
     scatter(world);
+    if (kept_trash_.size() != trash().size()) return;
+    std::ranges::copy(std::exchange(kept_trash_, {}), trash_[0].begin());
+    trash_[0][tile_of(world)] = 0;
+    begin_round(world);
   }
 
   void objects_changed(World& world) {
@@ -88,10 +93,16 @@ class Vacuum final : public Room {
 
   void respond(Response& response) {
     const InputEvent& event = response.event;
-    if (event.kind == InputEvent::Kind::button) {
+    const bool is_key = event.kind == InputEvent::Kind::key_down;
+    if (event.name == (is_key ? "r" : "reset") && event.kind != InputEvent::Kind::key_up) {
+      // The room stays as the person has made it; a reload gives the file's.
+      kept_trash_.assign(first_trash_[0].begin(), first_trash_[0].end());
+      response.restart = Response::Restart::reset_with_edits;
+      response.taken = true;
+    } else if (event.kind == InputEvent::Kind::button) {
       response.taken = press(response.world, event.name);
-    } else if (event.kind == InputEvent::Kind::key_down) {
-      response.taken = steer(event.name);
+    } else if (is_key) {
+      response.taken = event.name == "x" ? press(response.world, "ai") : steer(event.name);
     } else if (event.kind == InputEvent::Kind::click) {
       click(response.world, event);
       response.taken = true;
@@ -120,6 +131,15 @@ class Vacuum final : public Room {
     frame.add_button("weighted", "Weighted walls");
     frame.add_button("trash", "New trash");
     frame.add_button("mode", fmt::format("Mode: {}", mode().label()));
+    frame.add_button("brush", places_trash_ ? "Click: trash" : "Click: walls");
+    for (const char* useless : {"drive", "clear"}) frame.add_button(useless, "");
+    View view = frame.view();
+    view.click_help =
+        "In this room, w a s d and the arrows move a tile, and x gives the robot back to the AI. A "
+        "click changes a tile's "
+        "walls or its trash, as the button Click says, and a right click steps back through the "
+        "walls.";
+    frame.set_view(view);
   }
 
  private:
@@ -213,12 +233,14 @@ class Vacuum final : public Room {
                 .text = fmt::format("{{world.obstacle_map: {{name: tiles, {}}}}}", keys)});
   }
 
-  bool press(World& world, std::string_view name) const {
+  bool press(World& world, std::string_view name) {
     if (name == "ai" || name == "failures") {
       score_[0][name == "ai" ? is_ai_on : is_failing] ^= 1;
     } else if (name == "equal" || name == "weighted") {
       const auto seed = static_cast<std::uint32_t>(next_random_key(world) >> 32);  // the upper half
       set_walls(world, fmt::format("chances: {}, seed: {}", name, seed));
+    } else if (name == "brush") {
+      places_trash_ = !places_trash_;
     } else if (name == "trash") {
       scatter(world);
     } else if (name == "mode") {
@@ -252,7 +274,7 @@ class Vacuum final : public Room {
     const Vec2 off_center = event.position - plan_.center_of(tile);
     const unsigned side = side_toward(off_center);
     const bool is_on_wall = dot(off_center, ways[side]) > wall_zone && !plan_.is_open(tile, side);
-    if (event.name == "middle" && !is_on_wall) {
+    if ((event.name == "middle" && !is_on_wall) || (event.name == "left" && places_trash_)) {
       if (tile != tile_of(world)) trash_[0][tile] ^= 1;
       begin_round(world);
       return;
@@ -271,6 +293,8 @@ class Vacuum final : public Room {
   Channel<std::uint8_t> trash_, first_trash_;
   Channel<std::int32_t> score_;
   Input<std::int32_t> mode_;
+  bool places_trash_ = false;             // with a left click
+  std::vector<std::uint8_t> kept_trash_;  // for the reset that a person has asked for
   struct {
     std::vector<Tile> stops;
     std::vector<std::uint8_t> patterns;

@@ -225,5 +225,24 @@ TEST_CASE("a bad room is refused at its line") {
              has("w.yaml:2:") && has("tile_step"));
 }
 
+TEST_CASE("a reset keeps the room that a person has made, and x gives the robot back to the AI") {
+  const auto world = load(room(10, "full"));
+  const auto first_piles = piles(*world);
+  const auto first_exits = exits(*world, {4, 4});
+  world->apply_input({InputEvent::Kind::click, "left", {4.5, 4.5}});
+  press(*world, "brush");
+  world->apply_input({InputEvent::Kind::click, "left", {7.5, 7.5}});
+  const auto drawn_piles = piles(*world);
+  const auto drawn_exits = exits(*world, {4, 4});
+  CHECK((drawn_piles != first_piles && drawn_exits != first_exits));
+
+  for (const char* key : {"w", "x"}) world->apply_input({InputEvent::Kind::key_down, key});
+  world->step(60);
+  CHECK(piles(*world).size() + 1 < drawn_piles.size());
+  press(*world, "reset");
+  CHECK(cell_of(*world) == Cell{0, 0});
+  CHECK((piles(*world) == drawn_piles && exits(*world, {4, 4}) == drawn_exits));
+}
+
 }  // namespace
 }  // namespace test
