@@ -3,7 +3,9 @@
 import os
 import shutil
 import sys
+from urllib.parse import urlsplit
 
+from proxy import Proxy
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.support.wait import WebDriverWait
@@ -45,14 +47,71 @@ def drag_view(across, down):
     held.move_by_offset(across, down).release().perform()
 
 
+def css_pixel(x, y):
+    scale = page.execute_script("return view.clientWidth / view.width")
+    return round(scale * x), round(scale * y)
+
+
+def pointer_at(x, y):
+    """At a pixel of the view's canvas."""
+    chain = actions()
+    chain.w3c_actions.pointer_action.move_to_location(*css_pixel(x, y))
+    chain.w3c_actions.key_action.pause()
+    return chain
+
+
 def click_pixel(x, y):
-    view = find("#view")[0]
-    across, down = x - view.size["width"] / 2, y - view.size["height"] / 2
-    actions().move_to_element_with_offset(view, round(across), round(down)).click().perform()
+    pointer_at(x, y).click().perform()
+
+
+def touch(*moves):
+    """Each move has a pixel for each finger."""
+    for k, fingers in enumerate([*moves, []]):
+        points = [
+            dict(zip("xy", css_pixel(*at), strict=True), id=n) for n, at in enumerate(fingers)
+        ]
+        kind = "touchEnd" if not fingers else "touchMove" if k else "touchStart"
+        page.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+def become_phone():
+    screen = {"width": 420, "height": 900, "deviceScaleFactor": 3, "mobile": True}
+    page.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+    page.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    wait_for(lambda: page.execute_script("return view.width") == 840)
+
+
+def open_through_proxy():
+    global proxy
+    port = urlsplit(sys.argv[1]).port
+    proxy = Proxy(port)
+    page.get(sys.argv[1].replace(f":{port}/", f":{proxy.server_address[1]}/"))
+    wait_for(lambda: find("#robots button"))
+
+
+def text(selector):
+    return page.execute_script(
+        "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent).join('|')",
+        selector,
+    )
+
+
+def fact(name):
+    """What the inspector says of the selected object."""
+    cells = text(".fact, .value").split("|")
+    return dict(zip(cells[::2], cells[1::2], strict=False)).get(name, "")
+
+
+def number(name):
+    return float(fact(name).split()[0])
+
+
+def place_of(channel):
+    return wait_for(lambda: (found := patch(channel))[0] and found[1:])
 
 
 def wait_for(condition):
-    return WebDriverWait(page, 50, 0.05).until(lambda _: condition())
+    return WebDriverWait(page, 30, 0.05).until(lambda _: condition())
 
 
 def patch(channel):
@@ -74,5 +133,6 @@ def patch(channel):
 with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as page:
     page.get(sys.argv[1])
     WebDriverWait(page, 50).until(lambda _: find("#robots button"))
-    for number, line in enumerate(sys.stdin, 1):
-        print(f"{eval(line)} [done {number}]", flush=True)
+    wait_for(lambda: page.execute_script("return view.width == view.clientWidth"))  # it is drawn
+    for count, line in enumerate(sys.stdin, 1):
+        print(f"{eval(line)} [done {count}]", flush=True)

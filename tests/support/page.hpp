@@ -13,14 +13,16 @@ struct Address {
   std::string url, port, token;
 
   explicit Address(Process& process) {
+    std::string said;
     std::smatch match;
-    await(
+    test::await(
         [&] {
-          return std::regex_search(process.output().err, match,
-                                   std::regex(R"(http://127\.0\.0\.1:(\d+)/\?token=(\w{32})\n)"));
+          said = process.output().err + process.output().out;  // a terminal has both in one
+          return std::regex_search(
+              said, match, std::regex(R"(http://127\.0\.0\.1:(\d+)/\?token=(\w{32})(?=\r?\n))"));
         },
         "the address");
-    url = match.str(0).substr(0, match.str(0).size() - 1);
+    url = match.str(0);
     port = match[1];
     token = match[2];
   }
@@ -29,7 +31,7 @@ struct Address {
 class Browser {
  public:
   explicit Browser(const Address& address)
-      : process_({"/usr/bin/python3", source_dir / "tests/support/browser.py", address.url},
+      : process_({"/usr/bin/python3", "-B", source_dir / "tests/support/browser.py", address.url},
                  {.terminal = true}) {}
 
   /// What an expression of browser.py prints.
@@ -40,6 +42,9 @@ class Browser {
     process_.await_output(fmt::format("[done {}]", lines_));
     return process_.output().out.substr(before);
   }
+
+  /// Waits until an expression of browser.py is true.
+  void await(const std::string& condition) { evaluate("wait_for(lambda: " + condition + ")"); }
 
   void close() {
     process_.type("\x04");
