@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <paddock/clearance.hpp>
 #include <paddock/object_channels.hpp>
 #include <paddock/status.hpp>
