@@ -7,6 +7,7 @@
 
 #include "batch/paper_table.hpp"
 #include "batch/schema.hpp"
+#include "common/characters.hpp"
 #include "common/json.hpp"
 
 namespace paddock::tools {
@@ -30,11 +31,6 @@ std::string format_estimate(const Estimate& estimate) {
   if (std::isnan(margin))
     return fmt::format("{1:.{0}f} [{2:.{0}f}, {3:.{0}f}]", decimals, mean, low, high);
   return fmt::format("{1:.{0}f} ± {2:.{0}f}", decimals, mean, margin);
-}
-
-/// Of UTF-8 text, in which the later bytes of a character are 10xxxxxx.
-std::ptrdiff_t count_characters(std::string_view text) {
-  return std::ranges::count_if(text, [](char byte) { return (byte & 0b1100'0000) != 0b1000'0000; });
 }
 
 std::string aligned(std::vector<std::vector<std::string>> rows) {

@@ -7,6 +7,7 @@
 #include <paddock/text.hpp>
 #include <set>
 
+#include "common/characters.hpp"
 #include "common/gnuplot.hpp"
 
 namespace paddock::tools {
@@ -93,8 +94,7 @@ std::string ending_of(const std::string& path) {
 }
 
 double width_of(std::string_view text) {
-  const auto is_first_byte = [](char byte) { return (byte & 0b1100'0000) != 0b1000'0000; };
-  return letter_width * static_cast<double>(std::ranges::count_if(text, is_first_byte));
+  return letter_width * static_cast<double>(count_characters(text));
 }
 
 double widest_of(std::span<const std::string> texts) {

@@ -16,11 +16,6 @@ double size_in_view(const World& world) {
   return std::min({world.extent().size().x, world.extent().size().y, widest});
 }
 
-Vec2 middle_of(const World& world, Index i) {
-  return world.bodies().position(i) +
-         rotate(world.geometry().shape(i).center, world.bodies().heading(i));
-}
-
 /// Goals count from the last, so that a name still holds when the robot has passed a waypoint.
 std::string handle_of_goal(std::size_t goal, std::size_t count) {
   return fmt::format("goal {}", count - goal);
@@ -33,6 +28,11 @@ Index nearest_to(const World& world, Vec2 place, double reach, Flags skipped) {
 }
 
 }  // namespace
+
+Vec2 middle_of(const World& world, Index i) {
+  return world.bodies().position(i) +
+         rotate(world.geometry().shape(i).center, world.bodies().heading(i));
+}
 
 Index object_at(const World& world, Vec2 place, bool with_obstacles) {
   const double tolerance = size_in_view(world) / 100;

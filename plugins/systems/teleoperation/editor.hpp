@@ -7,6 +7,9 @@ namespace teleoperation {
 
 using namespace paddock;
 
+/// Of its shape, which need not lie round its position.
+Vec2 middle_of(const World& world, Index i);
+
 /// The robot at a place, or else the obstacle if those count, or else nobody. What robots
 /// drive over, such as a zone, is no obstacle here.
 Index object_at(const World& world, Vec2 place, bool with_obstacles);

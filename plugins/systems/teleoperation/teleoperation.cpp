@@ -285,7 +285,7 @@ class Teleoperation {
     const Shape& shape = world.geometry().shape(i);
     frame.add({Primitive::Form::discs,
                {.line = accent_, .line_width = 1.5F},
-               std::array{bodies.position(i) + rotate(shape.center, bodies.heading(i))},
+               std::array{middle_of(world, i)},
                ring_in_radii * shape.radius});
     std::vector<Vec2> way{bodies.position(i)};
     for (const Pose& goal : world.goals(i)) way.push_back(goal.position());
