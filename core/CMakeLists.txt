@@ -23,8 +23,8 @@ add_library(paddock_core SHARED
   step/rollouts.cpp step/sensing.cpp step/state.cpp step/statuses.cpp step/stepper.cpp step/trips.cpp
   step/world_files.cpp step/world_services.cpp
   storage/archive.cpp storage/bodies_part.cpp storage/files_part.cpp storage/fingerprint.cpp
-  storage/model_part.cpp storage/plugins_part.cpp storage/state_file.cpp
-  frame/controls.cpp frame/display.cpp frame/frame_store.cpp
+  storage/model_part.cpp storage/plugins_part.cpp storage/state_file.cpp storage/world_writer.cpp
+  frame/controls.cpp frame/display.cpp frame/frame_store.cpp frame/history.cpp frame/timeline.cpp
   worlds/agent_rows.cpp worlds/engine.cpp worlds/layout.cpp worlds/world_batch.cpp)
 add_library(paddock::core ALIAS paddock_core)
 set_target_properties(paddock_core PROPERTIES OUTPUT_NAME paddock SOVERSION 2 EXPORT_NAME core)

@@ -75,7 +75,7 @@ void LoadedWorld::load(const LoadOptions& options) {
   batches.context.diagnostics.flush(options.on_warning);
 
   stepper_.begin_episode();
-  if (!options.state.empty()) storage_.read_state(options.state);
+  if (!options.state.empty()) read_state(live_, options.state, StateUse::file);
   display_.show_change();
   live_.files.stop_holding();
   phase_ = Phase::running;
@@ -135,7 +135,13 @@ void LoadedWorld::check_running() const {
   live_.check_whole();
 }
 
+void LoadedWorld::finish_change() {
+  timeline_.note_change();
+  display_.show_change();
+}
+
 void LoadedWorld::finish_step() {
+  timeline_.after_step(edits_.step_requests());
   live_.is_half_changed = true;  // a film that lacks a frame must not pass for whole
   display_.show_change();
   live_.files.note_step();
@@ -146,6 +152,7 @@ void LoadedWorld::step(std::uint64_t count, std::span<double> seconds, Faults& f
   detail::guard(faults, [&] {
     check_running();
     for (; count > 0; --count) {
+      timeline_.before_step();
       if (seconds.empty()) stepper_.step();
       else stepper_.step_timed(seconds);
       finish_step();
@@ -155,6 +162,7 @@ void LoadedWorld::step(std::uint64_t count, std::span<double> seconds, Faults& f
 
 void LoadedWorld::take_step(const Takeover& takeover) {
   check_running();
+  timeline_.before_step();
   stepper_.step(takeover);
   finish_step();
 }
@@ -162,6 +170,7 @@ void LoadedWorld::take_step(const Takeover& takeover) {
 void LoadedWorld::refresh(bool with_readings, Faults& faults) noexcept {
   detail::guard(faults, [&] {
     live_.check_whole();
+    if (with_readings || live_.queue.any_waiting()) timeline_.note_change();
     edits_.apply_early();
     if (with_readings) stepper_.refresh();
   });
@@ -196,7 +205,7 @@ void LoadedWorld::restart(const ResetOptions& options) {
   stepper_.begin_episode();
   mover_.resolve();
   stepper_.update_flags(live_.state.size());
-  display_.show_change();
+  finish_change();
   live_.is_half_changed = false;
 }
 
@@ -226,6 +235,7 @@ void LoadedWorld::reload(std::uint64_t seed, bool reads_files, Faults& faults) n
     live_.loaded_model = model;
     live_.loaded_plugin_inputs = trial->live_.loaded_plugin_inputs;
     live_.files.add_inputs(live_.loaded_plugin_inputs);
+    timeline_.note_reload();
     restart({.episode = 0});
   });
 }
@@ -258,6 +268,12 @@ std::unique_ptr<LoadedWorld> LoadedWorld::clone_with(int threads) const {
   std::unique_ptr<LoadedWorld> world(new LoadedWorld(live_.loaded_model, threads, false, {}));
   world->copy(*this);
   return world;
+}
+
+WorldCopy LoadedWorld::copy_for_timeline() const {
+  std::unique_ptr<LoadedWorld> world = clone_with(threads());
+  LiveWorld* const insides = &world->live_;
+  return {std::move(world), insides};
 }
 
 Simulation* LoadedWorld::clone(Faults& faults) const noexcept {

@@ -6,6 +6,7 @@
 #include "step/stepper.hpp"
 #include "step/world_services.hpp"
 #include "storage/state_file.hpp"
+#include "storage/world_writer.hpp"
 
 namespace paddock::core {
 
@@ -43,6 +44,9 @@ class LoadedWorld final : public Simulation, private service::Stepping, private 
   void copy_plugins(const LoadedWorld& original);
   void check_running() const;
   void finish_step();
+  /// After a reset or a restore.
+  void finish_change();
+  WorldCopy copy_for_timeline() const;
 
   void step(std::uint64_t count, std::span<double> seconds, Faults& faults) noexcept override;
   void refresh(bool with_readings, Faults& faults) noexcept override;
@@ -62,9 +66,11 @@ class LoadedWorld final : public Simulation, private service::Stepping, private 
   Edits edits_{live_, mover_};
   Stepper stepper_{live_, edits_, mover_};
   Results results_{live_};
-  Display display_{live_, results_};
-  Controls controls_{live_, edits_, display_, *this};
-  Storage storage_{live_, [this] { display_.show_change(); }};
+  TimelineService timeline_{live_, [this] { return copy_for_timeline(); }};
+  Display display_{live_, timeline_};
+  Controls controls_{live_, edits_, display_, timeline_, *this};
+  Storage storage_{live_, [this] { finish_change(); }};
+  WorldWriterService writer_{live_};
 
   ObjectService objects_{live_};
   KeyService keys_{live_};
@@ -72,7 +78,7 @@ class LoadedWorld final : public Simulation, private service::Stepping, private 
   RouteService routes_{live_};
   EventService events_{live_};
   ThreadService threads_{live_.threads};
-  ServiceDirectory directory_{live_, batch_maker()};
+  ServiceDirectory directory_{live_, {&batch_maker(), &timeline_, &writer_}};
 
   // The program's own, which are no part of the state.
   std::list<Fan> fans_;

@@ -12,8 +12,8 @@ namespace paddock::core {
 class Inbox final : public service::Inbox {
  public:
   struct Kept {
-    InputEvent event;  // whose name is `name`
-    std::string name;
+    InputEvent event;  // whose name and text are these
+    std::string name, text;
   };
 
   void send(const InputEvent& event) noexcept override;
@@ -29,8 +29,9 @@ class Inbox final : public service::Inbox {
 
 class Controls final : public service::Controls {
  public:
-  Controls(LiveWorld& live, Edits& edits, Display& display, service::Stepping& stepping)
-      : live_(live), edits_(edits), display_(display), stepping_(stepping) {}
+  Controls(LiveWorld& live, Edits& edits, Display& display, TimelineService& timeline,
+           service::Stepping& stepping)
+      : live_(live), edits_(edits), display_(display), timeline_(timeline), stepping_(stepping) {}
 
   NextAction poll(bool is_over, FunctionRef<bool(const InputEvent&)> intercept,
                   Faults& faults) noexcept override;
@@ -42,12 +43,20 @@ class Controls final : public service::Controls {
   /// Gives whether there was any but the pointer's motion.
   bool take_input(FunctionRef<bool(const InputEvent&)> intercept);
   void dispatch(const InputEvent& event, bool is_replay);
+  /// Each of these two gives whether the event has changed the run.
+  bool dispatch_in_present(const InputEvent& event, bool is_replay);
+  bool dispatch_in_past(LiveWorld& past, const InputEvent& event, bool is_replay);
+  void ask_controls(Response& response);
+  void apply_requests();
+  /// If a plugin can't work with the edit, this goes back to `before` and gives false.
+  bool try_edit(const Snapshot& before);
   void restart(Response::Restart how);
   bool systems_are_ready();
 
   LiveWorld& live_;
   Edits& edits_;
   Display& display_;
+  TimelineService& timeline_;
   service::Stepping& stepping_;
   bool has_had_input_ = false, was_over_ = false;
 };

@@ -2,10 +2,19 @@
 
 #include <filesystem>
 
+#include "step/results.hpp"
+
 namespace paddock::core {
 namespace {
 
 bool is_live(const Batch* batch) { return batch->plugin().descriptor().live; }
+
+View plain_view(const LiveWorld& world) {
+  return {.extent = world.extent,
+          .name = world.model->settings->name,
+          .status = Results(world).status(),
+          .ground = world.view.geometry().scenery().ground};
+}
 
 }  // namespace
 
@@ -23,40 +32,37 @@ void Display::set_pace(bool draws_live_views, std::string_view state) {
   state_ = state;
 }
 
-View Display::plain_view() const {
-  return {.extent = live_.extent,
-          .name = live_.model->settings->name,
-          .status = results_.status(),
-          .ground = live_.view.geometry().scenery().ground};
-}
-
-const Picture& Display::paint(bool for_live_view) {
-  const Instance& painter = live_.system_with(&Descriptor::paint, alias::for_painting);
+const Picture& Display::paint(LiveWorld& world, bool for_live_view) {
+  const Instance& painter = world.system_with(&Descriptor::paint, alias::for_painting);
   const Instance* const controls =
       for_live_view ? &live_.system_with(&Descriptor::pace, alias::for_pacing) : nullptr;
   const auto spare =
       std::ranges::find_if(frames_, [](const FrameStore& frame) { return !frame.is_kept(); });
   FrameStore& frame = spare != frames_.end() ? *spare : frames_.emplace_back();
 
-  View view = plain_view();
-  const std::string file_name = std::filesystem::path(live_.model->origin->path()).stem();
+  View view = plain_view(world);
+  const std::string file_name = std::filesystem::path(world.model->origin->path()).stem();
   if (view.name.empty()) view.name = file_name;
   if (for_live_view && !state_.empty() && view.status == "Running") view.status = state_;
   frame.begin(view, for_live_view);
-  const Clock& clock = live_.state.clock;
+  const Clock& clock = world.state.clock;
   frame.step = clock.step;
   frame.time = clock.time;
-  frame.interval = static_cast<double>(live_.model->settings->steps_between_frames) * clock.dt;
+  frame.interval = static_cast<double>(world.model->settings->steps_between_frames) * clock.dt;
 
-  const Descriptor::Drawing drawing{live_.view, frame};
+  const Descriptor::Drawing drawing{world.view, frame};
   painter.call(&Descriptor::paint, drawing, "paint");
   // The controls' notes and buttons come first on the panel.
   if (controls != nullptr) controls->call(&Descriptor::render, drawing, "render");
+  if (!refusal.empty()) frame.add_warning(refusal);
   for (const std::string& warning : load_warnings) frame.add_warning(warning);
-  for (const Batch* batch : live_.batches.all) {
-    if (&batch->plugin() != controls) batch->plugin().call(&Descriptor::render, drawing, "render");
+  for (const Batch* batch : world.batches.all) {
+    if (controls == nullptr || batch->plugin().descriptor().pace == nullptr)
+      batch->plugin().call(&Descriptor::render, drawing, "render");
   }
-  for (const auto& [name, overlay] : overlays_) frame.include(overlay);
+  if (&world == &live_) {
+    for (const auto& [name, overlay] : overlays_) frame.include(overlay);
+  }
   frame.finish();
   return frame;
 }
@@ -72,12 +78,12 @@ bool Display::is_behind(const Batch& renderer) const {
   return std::ranges::find(up_to_date_, &renderer) == up_to_date_.end();
 }
 
-void Display::draw(const Batch& renderer, const Picture*& picture) {
-  constexpr int rest_factor =
-      30;  // a run with no time to spare gives a thirtieth to its live views
+void Display::draw(const Batch& renderer, LiveWorld& world, const Picture*& picture) {
+  // A run with no time to spare gives a thirtieth of it to its live views.
+  constexpr int rest_factor = 30;
   if (picture == nullptr) {
     const Steady::time_point began = Steady::now();
-    picture = &paint(is_watched());
+    picture = &paint(world, is_watched());
     rested_at_ = began + rest_factor * (Steady::now() - began);
   }
   up_to_date_.push_back(&renderer);
@@ -92,7 +98,7 @@ void Display::draw_change() {
   for (const Batch* renderer : live_.batches.renderers) {
     if (!is_ready(*renderer)) continue;
     const bool must_rest = is_live(renderer) && picture == nullptr && Steady::now() < rested_at_;
-    if (!must_rest) draw(*renderer, picture);
+    if (!must_rest) draw(*renderer, live_, picture);
   }
 }
 
@@ -100,7 +106,8 @@ void Display::update_live_views() {
   const Picture* picture = nullptr;
   const auto update = [&](const Batch* renderer) {
     // One that is up to date is asked too, by which it knows that the run is alive.
-    if (is_live(renderer) && is_ready(*renderer) && is_behind(*renderer)) draw(*renderer, picture);
+    if (is_live(renderer) && is_ready(*renderer) && is_behind(*renderer))
+      draw(*renderer, timeline_.shown_world(), picture);
   };
   std::ranges::for_each(live_.batches.renderers, update);
   std::ranges::for_each(live_guests_, update);
@@ -112,14 +119,16 @@ void Display::invalidate_live_views() {
 }
 
 void Display::draw_last_frame() {
+  if (timeline_.shows_past()) invalidate_live_views();
+  timeline_.show(timeline_.moments().present);
   const Picture* picture = nullptr;
   for (const Batch* renderer : live_.batches.renderers) {
-    if (is_behind(*renderer)) draw(*renderer, picture);
+    if (is_behind(*renderer)) draw(*renderer, live_, picture);
   }
 }
 
 const Picture* Display::picture(Faults& faults) noexcept {
-  return detail::guard(faults, [&] { return &paint(false); });
+  return detail::guard(faults, [&] { return &paint(live_, false); });
 }
 
 void Display::overlay(std::string_view name, FunctionRef<void(Frame&)> paint_overlay,
@@ -129,7 +138,7 @@ void Display::overlay(std::string_view name, FunctionRef<void(Frame&)> paint_ove
     overlays_.erase(std::string(name));
     if (!paint_overlay) return;
     const auto overlay = std::make_shared<FrameStore>();
-    overlay->begin(plain_view(), false);
+    overlay->begin(plain_view(live_), false);
     paint_overlay(*overlay);
     overlay->finish();
     overlays_.emplace(name, overlay);
@@ -157,8 +166,8 @@ void Display::show(std::string_view setting, const Picture* picture, Faults& fau
   detail::guard(faults, [&] {
     const Batch& guest = open_guest(setting);
     if (is_live(&guest) && !is_ready(guest)) return;
-    guest.plugin().call(&Descriptor::draw, picture != nullptr ? *picture : paint(is_live(&guest)),
-                        "draw");
+    guest.plugin().call(&Descriptor::draw,
+                        picture != nullptr ? *picture : paint(live_, is_live(&guest)), "draw");
   });
 }
 

@@ -4,19 +4,19 @@
 #include <chrono>
 
 #include "frame/frame_store.hpp"
-#include "step/live_world.hpp"
+#include "frame/timeline.hpp"
 
 namespace paddock::core {
 
 class Display final : public service::Display {
  public:
-  Display(LiveWorld& live, const service::Results& results) : live_(live), results_(results) {}
+  Display(LiveWorld& live, TimelineService& timeline) : live_(live), timeline_(timeline) {}
 
   /// After a step, a reset or a restore. It draws if this is a step that has a frame.
   void show_change() {
     if (!live_.batches.renderers.empty() || !live_guests_.empty()) draw_change();
   }
-  /// While a run waits: for the live renderers that have not seen the world as it stands.
+  /// While a run waits: for the live renderers that have not seen what the timeline shows.
   void update_live_views();
   /// Something has changed that only the live renderers show.
   void invalidate_live_views();
@@ -35,22 +35,24 @@ class Display final : public service::Display {
   /// As the controls have it in `Pacing`.
   void set_pace(bool draws_live_views, std::string_view state);
 
-  std::vector<std::string> load_warnings;  // of the last reload, for the live renderers
+  // For the live renderers.
+  std::vector<std::string> load_warnings;  // of the last reload
+  std::string refusal;                     // of the last edit
 
  private:
   using Steady = std::chrono::steady_clock;
 
-  const Picture& paint(bool is_live);
-  View plain_view() const;
+  /// `world` is this one, or its copy in the past.
+  const Picture& paint(LiveWorld& world, bool is_live);
   void draw_change();
   bool is_ready(const Batch& renderer) const;
   bool is_behind(const Batch& renderer) const;
   /// `picture` is made if it is still null.
-  void draw(const Batch& renderer, const Picture*& picture);
+  void draw(const Batch& renderer, LiveWorld& world, const Picture*& picture);
   Batch& open_guest(std::string_view setting);
 
   LiveWorld& live_;
-  const service::Results& results_;
+  TimelineService& timeline_;
   std::list<FrameStore> frames_;  // one for each picture that is kept, and one to draw on
   std::map<std::string, std::shared_ptr<const FrameStore>, std::less<>> overlays_;
   std::vector<const Batch*> up_to_date_;  // the renderers that have seen the world as it stands

@@ -35,6 +35,8 @@ void FrameStore::begin(const View& first_view, bool is_live) {
   facts_.clear();
   handles_.clear();
   buttons_.clear();
+  fields_.clear();
+  scrubber.reset();
   included_.clear();
   set_view(first_view);
 }
@@ -60,12 +62,14 @@ std::span<T> FrameStore::allocate(std::size_t count) {
 
 template <class T>
 std::span<const T> FrameStore::copy(std::span<const T> values) {
+  if (values.empty()) return {};
   const std::span<T> kept = allocate<T>(values.size());
   std::uninitialized_copy(values.begin(), values.end(), kept.begin());
   return kept;
 }
 
 std::string_view FrameStore::keep(std::string_view text) {
+  if (text.empty()) return {};
   const bool plain =
       std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter < 0x7F; });
   const std::span<const char> kept = plain ? copy<char>(text) : copy<char>(printable(text));
@@ -93,12 +97,21 @@ void FrameStore::add(const Primitive& primitive) noexcept {
 void FrameStore::add_button(std::string_view button, std::string_view label) noexcept {
   const auto earlier = std::ranges::find(buttons_, button, &Button::name);
   if (earlier == buttons_.end()) buttons_.push_back({keep(button), keep(label)});
-  else earlier->label = keep(label);
+  else *earlier = {earlier->name, keep(label)};
+}
+
+void FrameStore::disable_button(std::string_view button) noexcept {
+  const auto found = std::ranges::find(buttons_, button, &Button::name);
+  if (found != buttons_.end()) found->is_enabled = false;
+}
+
+void FrameStore::set_scrubber(const Scrubber& given) noexcept {
+  scrubber = Scrubber{given.moments, copy(given.ticks)};
 }
 
 void FrameStore::set_view(const View& view) noexcept {
   View kept = view;
-  for (std::string_view* text : {&kept.name, &kept.status, &kept.title, &kept.click_help})
+  for (std::string_view* text : {&kept.name, &kept.status, &kept.title, &kept.help})
     *text = keep(*text);
   static_cast<View&>(*this) = kept;
 }
@@ -116,6 +129,7 @@ void FrameStore::include(std::shared_ptr<const FrameStore> other) {
   std::ranges::copy(other->facts, std::back_inserter(facts_));
   std::ranges::copy(other->handles, std::back_inserter(handles_));
   std::ranges::copy(other->buttons, std::back_inserter(buttons_));
+  std::ranges::copy(other->fields, std::back_inserter(fields_));
   included_.push_back(std::move(other));
 }
 
@@ -130,6 +144,7 @@ void FrameStore::finish() {
   warnings = warnings_;
   facts = facts_;
   handles = handles_;
+  fields = fields_;
   std::erase_if(buttons_, [](const Button& button) { return button.label.empty(); });
   buttons = buttons_;
 }

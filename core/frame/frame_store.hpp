@@ -25,6 +25,11 @@ class FrameStore final : public Frame, public Picture {
     handles_.emplace_back(handle).name = keep(handle.name);
   }
   void add_button(std::string_view button, std::string_view label) noexcept override;
+  void disable_button(std::string_view button) noexcept override;
+  void add_field(const TextField& field) noexcept override {
+    fields_.push_back({keep(field.name), keep(field.hint)});
+  }
+  void set_scrubber(const Scrubber& given) noexcept override;
   void add_camera(const MountedCamera& camera) noexcept override { cameras_.push_back(camera); }
   bool is_live() const noexcept override { return is_live_; }
   const View& view() const noexcept override { return *this; }
@@ -74,6 +79,7 @@ class FrameStore final : public Frame, public Picture {
   std::vector<Fact> facts_;
   std::vector<Handle> handles_;
   std::vector<Button> buttons_;
+  std::vector<TextField> fields_;
   std::vector<std::shared_ptr<const FrameStore>> included_;
   mutable std::atomic<int> keepers_ = 0;
 };

@@ -27,6 +27,9 @@ class Edits final : public service::Edits {
   /// Between steps, so that a person sees at once what they did. Commands wait for the step.
   void apply_early();
 
+  /// Those that the last step has carried out.
+  const RequestList& step_requests() const { return requests_; }
+
   /// For a clone.
   void copy_waiting(const Edits& original);
 

@@ -30,6 +30,11 @@ class RequestList {
 
   bool empty() const { return requests_.empty(); }
 
+  std::size_t bytes() const {
+    return sizeof *this + requests_.size() * sizeof(Kept) + values_.size() * sizeof(double) +
+           texts_.size();
+  }
+
   void clear() {
     requests_.clear();
     values_.clear();

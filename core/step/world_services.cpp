@@ -145,7 +145,9 @@ void* ServiceDirectory::find(std::string_view name) const noexcept {
   if (name == ObjectChannels::service_name) return static_cast<ObjectChannels*>(&object_channels_);
   if (name == Statuses::service_name) return static_cast<Statuses*>(&statuses_);
   if (name == PluginsInUse::service_name) return static_cast<PluginsInUse*>(&plugins_);
-  if (name == BatchMaker::service_name) return &batch_maker_;
+  if (name == BatchMaker::service_name) return later_.batch_maker;
+  if (name == Timeline::service_name) return later_.timeline;
+  if (name == WorldWriter::service_name) return later_.world_writer;
   if (name == Approaches::service_name && live_.scene)
     return static_cast<Approaches*>(&*live_.scene);
   const auto& offered = live_.batches.context.services;

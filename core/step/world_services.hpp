@@ -4,6 +4,7 @@
 #include "paddock/object_channels.hpp"
 #include "paddock/plugins_in_use.hpp"
 #include "paddock/world_batch.hpp"
+#include "paddock/world_writer.hpp"
 #include "step/statuses.hpp"
 
 namespace paddock::core {
@@ -120,14 +121,20 @@ class ThreadService final : public service::Threads {
 
 class ServiceDirectory final : public service::Directory {
  public:
-  ServiceDirectory(LiveWorld& live, BatchMaker& batch_maker)
-      : live_(live), batch_maker_(batch_maker) {}
+  /// The engine's services that build on this folder.
+  struct LaterServices {
+    BatchMaker* batch_maker;
+    Timeline* timeline;
+    WorldWriter* world_writer;
+  };
+
+  ServiceDirectory(LiveWorld& live, LaterServices later) : live_(live), later_(later) {}
 
   void* find(std::string_view name) const noexcept override;
 
  private:
   LiveWorld& live_;
-  BatchMaker& batch_maker_;
+  LaterServices later_;
   mutable ObjectChannelService object_channels_{live_};
   mutable StatusService statuses_{live_};
   mutable PluginService plugins_{live_};

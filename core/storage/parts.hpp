@@ -28,7 +28,7 @@ void write_plugins(Writer& out, const Model& model, const BatchSet& batches);
 void read_plugins(Reader in, std::uint32_t version, const Model& model, const BatchSet& batches);
 
 /// What the external systems' `save` hooks write. A run that goes on may have other such systems.
-void write_externals(Writer& out, const Model& model, const BatchSet& batches);
+void write_externals(Writer& out, const Model& model, const BatchSet& batches, bool only_cosmetic);
 void read_externals(Reader in, const Model& model, const BatchSet& batches);
 
 }  // namespace paddock::core

@@ -195,9 +195,10 @@ void read_plugins(Reader in, std::uint32_t version, const Model& model, const Ba
   }
 }
 
-void write_externals(Writer& out, const Model& model, const BatchSet& batches) {
+void write_externals(Writer& out, const Model& model, const BatchSet& batches, bool only_cosmetic) {
   for (const PluginSpecPtr& spec : model.specs) {
     if (!may_come_and_go(spec->descriptor()) || batches[spec] == nullptr) continue;
+    if (only_cosmetic && spec->descriptor().external) continue;
     const std::vector<std::byte> saved = batches[spec]->save();
     if (saved.empty()) continue;
     out.put_text(spec->purpose);

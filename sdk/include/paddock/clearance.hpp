@@ -19,4 +19,11 @@ inline double clearance_of(const World& world, Index object, double limit) {
   return gap < limit ? gap : limit;
 }
 
+/// The same at any distance, and NaN if there is nothing to collide with.
+inline double clearance_of(const World& world, Index object) {
+  constexpr double farthest = 1e8;  // m
+  const double gap = clearance_of(world, object, farthest);
+  return gap < farthest ? gap : std::nan("");
+}
+
 }  // namespace paddock

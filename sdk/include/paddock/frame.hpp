@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "paddock/space.hpp"
+#include "paddock/timeline.hpp"
 
 namespace paddock {
 
@@ -113,8 +114,8 @@ struct View {
   double dpi = 100;
   Color background{1, 1, 1, 1};
   bool with_axes = true, tight = true, in_3d = false;
-  ObjectId selected = nobody;   ///< In the panel of a live renderer.
-  std::string_view click_help;  ///< What clicks do there. A plugin that takes them says so here.
+  ObjectId selected = nobody;  ///< In the panel of a live renderer.
+  std::string_view help;  ///< For that panel. A plugin that takes clicks or keys says what they do.
 
   // For the 3D view.
   Orbit orbit;
@@ -148,6 +149,24 @@ struct Handle {
   double radius = 0;  ///< m; a view makes it large enough to hit.
 };
 
+/// A box in a live renderer. When a person types into it and presses Enter, it sends an input
+/// event.
+struct TextField {
+  std::string_view name;
+  std::string_view hint;  ///< Shown while the box is empty.
+};
+
+/// A bar on which a person picks a moment of the run.
+struct Scrubber {
+  struct Tick {
+    std::uint64_t moment = 0;
+    bool is_trouble = false;
+  };
+
+  Moments moments;
+  std::span<const Tick> ticks;  ///< Where something happened.
+};
+
 /// It copies all that it is given. paddock/overlay.hpp has short cuts.
 class Frame {
  public:
@@ -158,9 +177,13 @@ class Frame {
   virtual void add_warning(std::string_view text) noexcept = 0;
   virtual void add_fact(const Fact& fact) noexcept = 0;
   virtual void add_handle(const Handle& handle) noexcept = 0;
+  virtual void add_field(const TextField& field) noexcept = 0;
+  virtual void set_scrubber(const Scrubber& scrubber) noexcept = 0;
   /// A button there. Pressing it sends an input event of this name. It takes the place of an
   /// earlier one of that name, which an empty label removes.
   virtual void add_button(std::string_view name, std::string_view label) noexcept = 0;
+  /// Shows that pressing a button would do nothing now.
+  virtual void disable_button(std::string_view name) noexcept = 0;
   virtual void add_camera(const MountedCamera& camera) noexcept = 0;
   /// Whether a person watches it live, and so has a use for controls and marks of selection.
   virtual bool is_live() const noexcept = 0;
@@ -188,6 +211,7 @@ class Picture : public View {
  public:
   struct Button {
     std::string_view name, label;
+    bool is_enabled = true;
   };
   using Entry = ListedObject;
 
@@ -203,6 +227,8 @@ class Picture : public View {
   std::span<const Fact> facts;
   std::span<const Handle> handles;
   std::span<const Button> buttons;
+  std::span<const TextField> fields;
+  std::optional<Scrubber> scrubber;
 
  protected:
   friend class KeptPicture;

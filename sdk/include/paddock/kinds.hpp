@@ -189,9 +189,16 @@ using Metrics = FunctionRef<void(std::string_view name, double value)>;
 
 /// For `respond`. Plugins get an input event in their order, and the live controls get it last.
 struct Response {
-  enum class Restart : std::uint8_t { none, reset, reload, reset_with_edits };
+  enum class Restart : std::uint8_t {
+    none,
+    reset,
+    reload,
+    reset_with_edits,
+    from_shown_moment,  ///< Drops the steps after the moment that the timeline shows.
+    before_last_edit    ///< Undo: takes the run back to just before that edit.
+  };
 
-  World& world;
+  World& world;  ///< While the timeline shows the past, the controls get a copy at that moment.
   const InputEvent& event;
   bool is_replay = false;  ///< It comes from a recording, so it must not pause or end the run.
   bool taken = false;      ///< Set it to keep the event from the others.

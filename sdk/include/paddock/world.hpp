@@ -32,6 +32,11 @@ class World {
   /// Each gives `nobody` if there is no such object.
   Index index_of(ObjectId id) const { return parts_.objects->index_of(id); }
   Index find(std::string_view name) const { return parts_.objects->find(name); }
+  /// Of the smallest circle round its shape, which need not be at its position.
+  Vec2 center_of(Index index) const {
+    return bodies().position(index) +
+           rotate(geometry().shape(index).center, bodies().heading(index));
+  }
   /// Is never 0, and changes whenever objects come or go, or any keys are set.
   std::uint64_t revision() const { return parts_.objects->revision(); }
 
