@@ -69,12 +69,9 @@ class Fleet {
     const Bodies& bodies = world.bodies();
     const std::span<Vec2> shifts = world.scratch<Vec2>(bodies.moving);
     std::ranges::fill(shifts, Vec2{});
-    const auto center = [&](Index i) {
-      return bodies.position(i) + rotate(world.geometry().shape(i).center, bodies.heading(i));
-    };
     const auto yields = [&](Index i) { return i < bodies.moving && !bodies.is(i, flag::stopped); };
     for (const auto& [a, b] : pairs_) {
-      const Vec2 way = center(b) - center(a),
+      const Vec2 way = world.center_of(b) - world.center_of(a),
                  unit = length(way) > 0 ? 1 / length(way) * way : direction(a + b);
       const double overlap = bodies.radius[a] + bodies.radius[b] + margin - length(way);
       const Vec2 share = overlap / (yields(a) && yields(b) ? 2 : 1) * unit;

@@ -55,8 +55,7 @@ struct FieldOfView {
       std::size_t total = 0, kept = 0;
       sensors.geometry.neighbors(
           bodies.position(self), reach, {.ignore = self, .skip = 0}, [&](Index other) {
-            const Vec2 center = bodies.position(other) +
-                                rotate(sensors.geometry.shape(other).center, bodies.heading(other));
+            const Vec2 center = sensors.world.center_of(other);
             const Vec2 way = unrotate(center - bodies.position(self), bodies.heading(self));
             const Sighting sighting{length(way), bodies.id[other]};
             const double half_width =

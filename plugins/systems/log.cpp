@@ -202,9 +202,7 @@ class Log {
       for (std::size_t k = 0; k < command_columns_; ++k)
         add_numbers(row, {k < info.command_size ? bodies.last_command[k][i] : std::nan("")});
       row += ',' + csv_text(statuses.of(i).text);
-      constexpr double farthest = 1e8;  // m
-      const double gap = clearance ? clearance_of(world, i, farthest) : 0;
-      if (clearance) add_numbers(row, {gap < farthest ? gap : std::nan("")});
+      if (clearance) add_numbers(row, {clearance_of(world, i)});
       steps_.write(row);
     }
   }

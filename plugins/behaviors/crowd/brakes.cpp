@@ -207,12 +207,12 @@ class Brakes::Step {
   template <class Visitor>
   void for_each_mover(std::size_t i, double gap, const Visitor& visit) const {
     const World& world = agents_.world;
-    const Vec2 center = center_of(world, index_of(i));
+    const Vec2 center = world.center_of(index_of(i));
     const double off_center = length(center - world.bodies().position(index_of(i)));
     Surroundings& around = Surroundings::of(agents_, brakes_.group_);
     around.gather(i, off_center + agents_.radius[i] + gap + margin,
                   flag::fixed | flag::unobstructed);
-    for (const Index other : around.found) visit(other, center_of(world, other) - center);
+    for (const Index other : around.found) visit(other, world.center_of(other) - center);
   }
 
   /// The part of a gap that a mover of another batch needs, at most, to stop short of the agent.
@@ -256,7 +256,7 @@ class Brakes::Step {
     Surroundings& around = Surroundings::of(agents_, brakes_.group_);
     around.walls.clear();
     if (!hazards_.has_path)
-      around.find_walls_at(center_of(world, index_of(i)), agents_.radius[i] + reach + margin);
+      around.find_walls_at(world.center_of(index_of(i)), agents_.radius[i] + reach + margin);
     if (!with_movers && !brakes_.parked_.may_be_any()) return around.walls;
     for_each_mover(
         i, with_movers ? 2 * reach + extra_range() : reach, [&](Index other, Vec2 offset) {

@@ -55,7 +55,7 @@ Vec2 bypass_parked(const Agents& agents, std::size_t i, int group, const Parked&
   bool is_blocked = false;
   for (const Index other : around.found) {
     if (!parked.has(agents, other)) continue;
-    const Vec2 offset = center_of(agents.world, other) - position;
+    const Vec2 offset = agents.world.center_of(other) - position;
     const double clearance = agents.radius[i] + bodies.radius[other] + padding;
     // No way round leads to a goal that is taken.
     if (length(to_real_goal - offset) < clearance) continue;

@@ -35,7 +35,7 @@ std::size_t Surroundings::gather_overlapping(Index self, Filter filter) {
   filter.skip |= flag::fixed;
   std::size_t count = 0;
   geometry_->overlaps(geometry_->shape(self), bodies_->pose(self), filter, [&](Index other) {
-    const Vec2 offset = center_of(agents_->world, other) - bodies_->position(self);
+    const Vec2 offset = agents_->world.center_of(other) - bodies_->position(self);
     found_[count] = other;
     squares_[count] = static_cast<float>(dot(offset, offset));
     ++count;

@@ -17,13 +17,6 @@ struct Neighbor {
   Index object;
 };
 
-/// Of the smallest circle that encloses an object.
-inline Vec2 center_of(const World& world, Index object) {
-  const Bodies& bodies = world.bodies();
-  return bodies.position(object) +
-         rotate(world.geometry().shape(object).center, bodies.heading(object));
-}
-
 /// Lists that one thread fills for one agent after another.
 class Surroundings {
  public:

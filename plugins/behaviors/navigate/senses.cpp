@@ -123,7 +123,7 @@ void Senses::append_team(const Agents& agents, const Belief& belief, double dist
   world.geometry().neighbors(bodies.position(belief.robot), distance, others, [&](Index other) {
     if (other - agents.first_index >= agents.size) return;
     const Shape& shape = world.geometry().shape(other);
-    const Vec2 center = bodies.position(other) + rotate(shape.center, bodies.heading(other));
+    const Vec2 center = world.center_of(other);
     obstacles.push_back({center, center, shape.radius, {bodies.vx[other], bodies.vy[other]}, true});
   });
 }

@@ -176,7 +176,7 @@ class Orca {
         const Index row = index - agents.first_index;
         const bool in_batch = row < agents.size;
         const Vec2 offset =
-            (in_batch ? states[row].position : center_of(agents.world, index)) - own.position;
+            (in_batch ? states[row].position : agents.world.center_of(index)) - own.position;
         NeighborLanes& other = neighbors[k];
         other.x[lane] = offset_x(offset, self, index);
         other.y[lane] = static_cast<float>(offset.y);
@@ -204,7 +204,7 @@ class Orca {
                         Surroundings::Walls::all);
       // A parked neighbour takes no half of the avoiding, so it counts as a wall.
       for (const Index other : parked[lane].first(parked_counts[lane])) {
-        const Vec2 offset = center_of(agents.world, other) - own.position;
+        const Vec2 offset = agents.world.center_of(other) - own.position;
         around.walls.push_back({offset, offset, bodies.radius[other], other});
       }
       if (lanes.failed[lane] != 0 || !around.walls.empty()) {

@@ -23,7 +23,7 @@ void Physics::build(Setup& setup) {
   twists_ = setup.reading<double>("twist3d", 6);
   door_positions_ = setup.state<double>("door_position");
   tipped_ = setup.state<std::uint8_t>("tipped");
-  belt_speeds_ = setup.target<double>("belt_speed", 1, std::nan(""));
+  belt_speeds_ = setup.target<double>("belt_speed", 1, std::nan("")).in("m/s");
   door_targets_ = setup.target<double>("door_open", 1, std::nan(""));
   ledger_.build(setup);
   setup.offer<Physics3d>(*dynamics_);

@@ -29,7 +29,7 @@ struct JointStates : MultibodyPlugin {
     std::vector<std::string> names;
     for (const std::size_t joint : chosen) names.emplace_back(model().joints()[joint].name);
     declare_names(setup, names);
-    read_at = setup.state<double>("read_at");
+    read_at = setup.state<double>("read_at").in("s");
     positions = setup.reading<double>("positions", chosen.size());
     velocities = setup.reading<double>("velocities", chosen.size());
     efforts = setup.reading<double>("efforts", chosen.size());

@@ -36,7 +36,7 @@ class MountedSensor : public MultibodyPlugin {
     connect(setup, name);
     if (!keys.site.empty()) carrier_ = find_frame(keys.site, "site");
     offset_ = {to_vec3(keys.pos), from_rpy(keys.rpy)};
-    read_at_ = setup.state<double>("read_at");
+    read_at_ = setup.state<double>("read_at").in("s");
     frame_ = setup.state<double>("mount_pose", to_numbers({}).size());
   }
 

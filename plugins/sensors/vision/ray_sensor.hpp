@@ -12,7 +12,7 @@ class RaySensor {
  protected:
   /// Declares the channels that every such sensor has. `view` is as in `vision::view3d`.
   void declare(Setup& setup, const std::array<double, vision::view3d::size>& view, double cost) {
-    stamp_ = setup.reading<double>(vision::stamp);
+    stamp_ = setup.reading<double>(vision::stamp).in("s");
     pose_ = setup.reading<double>(vision::sensor_pose, 7);
     setup.shared<double>(vision::view3d::channel, view);
     setup.shared<double>(view::cost, std::array{cost});

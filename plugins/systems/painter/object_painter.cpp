@@ -136,16 +136,12 @@ void ObjectPainter::goals() {
 }
 
 void ObjectPainter::name() {
-  if (plot_.show_text) label(middle_of_shape(), object_.name, height_, "label");
-}
-
-Vec2 ObjectPainter::middle_of_shape() const {
-  return bodies_.position(i_) + rotate(shape_.center, bodies_.heading(i_));
+  if (plot_.show_text) label(world_.center_of(i_), object_.name, height_, "label");
 }
 
 void ObjectPainter::crash_mark() {
   constexpr double arm_share = 0.8;  // of its radius, along each axis
-  const Vec2 middle = middle_of_shape();
+  const Vec2 middle = world_.center_of(i_);
   const double arm = arm_share * shape_.radius;
   const std::array ends{middle + Vec2{-arm, -arm}, middle + Vec2{arm, arm},
                         middle + Vec2{-arm, arm}, middle + Vec2{arm, -arm}};
@@ -160,7 +156,7 @@ void ObjectPainter::status(const Status& status) {
   // It stands beside the robot, as the name is above and a battery's bar below.
   constexpr double gap = 0.1;          // m
   constexpr double size_share = 0.85;  // of its name's
-  const Vec2 middle = middle_of_shape();
+  const Vec2 middle = world_.center_of(i_);
   frame_.add({.form = Form::text,
               .style = {.fill = status.is_trouble ? trouble_color : world_plot_.foreground(),
                         .layer = status_layer,

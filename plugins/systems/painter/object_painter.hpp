@@ -33,7 +33,6 @@ class ObjectPainter {
   void status(const Status& status);
 
  private:
-  Vec2 middle_of_shape() const;
   void add(Primitive::Form form, const Style& style, std::span<const Vec2> points,
            std::string_view part, double size = 0, std::string_view text = {});
   void outline(const Shape& shape, Vec2 position, Vec2 heading, Style style,
