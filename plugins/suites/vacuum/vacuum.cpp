@@ -132,13 +132,12 @@ class Vacuum final : public Room {
     frame.add_button("trash", "New trash");
     frame.add_button("mode", fmt::format("Mode: {}", mode().label()));
     frame.add_button("brush", places_trash_ ? "Click: trash" : "Click: walls");
-    for (const char* useless : {"drive", "clear"}) frame.add_button(useless, "");
+    for (const char* useless : {"drive", "clear", "delete"}) frame.add_button(useless, "");
     View view = frame.view();
-    view.click_help =
+    view.help =
         "In this room, w a s d and the arrows move a tile, and x gives the robot back to the AI. A "
-        "click changes a tile's "
-        "walls or its trash, as the button Click says, and a right click steps back through the "
-        "walls.";
+        "click changes a tile's walls or its trash, as the button Click says, and a right click "
+        "steps back through the walls.";
     frame.set_view(view);
   }
 

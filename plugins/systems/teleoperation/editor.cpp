@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <paddock/output_file.hpp>
+#include <paddock/text.hpp>
+#include <paddock/world_writer.hpp>
 
 namespace teleoperation {
 namespace {
@@ -28,11 +31,6 @@ Index nearest_to(const World& world, Vec2 place, double reach, Flags skipped) {
 }
 
 }  // namespace
-
-Vec2 middle_of(const World& world, Index i) {
-  return world.bodies().position(i) +
-         rotate(world.geometry().shape(i).center, world.bodies().heading(i));
-}
 
 Index object_at(const World& world, Vec2 place, bool with_obstacles) {
   const double tolerance = size_in_view(world) / 100;
@@ -60,10 +58,27 @@ void send_robot(World& world, Index robot, Vec2 place, bool is_queued) {
   world.set_goals(world.bodies().id[robot], goals);
 }
 
+void change_setting(World& world, Index object, std::string_view text) {
+  const std::size_t sign = text.find('=');
+  if (sign == std::string_view::npos)
+    throw Error(
+        "Write a setting as KEY=VALUE, such as vel_max=[2, 1] or world.collision_mode=contact.");
+  world.post({.kind = Request::Kind::set,
+              .object = object != nobody ? world.bodies().id[object] : ObjectId{nobody},
+              .text = fmt::format("{{{}: {}}}", quote(trim(text.substr(0, sign))),
+                                  text.substr(sign + 1))});
+}
+
+std::string save_world(const World& world) {
+  std::string path = detail::free_name_beside("edited.yaml");
+  OutputFile(path).commit(world.service<WorldWriter>()->yaml());
+  return path;
+}
+
 void add_handles(const World& world, Index object, Frame& frame) {
   constexpr double largest = 1;  // m, so that a drag beside a long wall still pans
   const double radius = std::min(world.geometry().shape(object).radius, largest);
-  frame.add_handle({own_handle, middle_of(world, object), radius});
+  frame.add_handle({own_handle, world.center_of(object), radius});
   const std::vector<Pose> goals = world.goals(object);
   for (std::size_t k = 0; k < std::min(goals.size(), most_goal_handles); ++k)
     frame.add_handle({handle_of_goal(k, goals.size()), goals[k].position(), radius});
@@ -72,7 +87,7 @@ void add_handles(const World& world, Index object, Frame& frame) {
 void drag_handle(World& world, Index object, std::string_view handle, Vec2 place) {
   const Bodies& bodies = world.bodies();
   if (handle == own_handle) {
-    const Vec2 position = bodies.position(object) + place - middle_of(world, object);
+    const Vec2 position = bodies.position(object) + place - world.center_of(object);
     return world.set_pose(bodies.id[object], {position.x, position.y, bodies.theta[object]});
   }
   std::vector<Pose> goals = world.goals(object);

@@ -78,7 +78,6 @@ void add_channels(const World& world, Index i, Frame& frame) {
 }  // namespace
 
 void add_facts(const World& world, Index i, Frame& frame) {
-  constexpr double farthest = 100;  // m
   const Bodies& bodies = world.bodies();
   const bool can_move = i < bodies.moving;
   frame.add_fact({"status", world.service<Statuses>()->of(i).text});
@@ -88,8 +87,7 @@ void add_facts(const World& world, Index i, Frame& frame) {
   if (can_move) {
     add_number(frame, "speed", length({bodies.vx[i], bodies.vy[i]}), "m/s");
     add_goals(world, i, frame);
-    const double gap = clearance_of(world, i, farthest);
-    add_number(frame, "clearance", gap < farthest ? gap : std::nan(""), "m");
+    add_number(frame, "clearance", clearance_of(world, i), "m");
   }
   add_channels(world, i, frame);
 }

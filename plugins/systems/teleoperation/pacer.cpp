@@ -11,9 +11,9 @@ void Pacer::obey(std::string_view command) {
   constexpr double slowest = 1.0 / 64, fastest = 1024;  // beyond that, it is not held back at all
   if (command == "pause") {
     is_paused_ = !is_paused_;
+    steps_to_pause_ = 0;
   } else if (command == "step") {
-    is_paused_ = true;
-    ++single_steps_;
+    pause_after(steps_to_pause_ + 1);
   } else if (command == "slower") {
     speed_ = std::clamp(speed_ / 2, slowest, fastest);
     due_ = {};
@@ -29,16 +29,26 @@ void Pacer::obey(std::string_view command) {
   }
 }
 
+void Pacer::pause_after(std::uint64_t steps) {
+  is_paused_ = true;
+  steps_to_pause_ = steps;
+}
+
+std::string_view Pacer::state() const {
+  if (steps_to_pause_ > 1) return "Skipping ahead";
+  if (is_paused_) return "Paused";
+  return is_over_ ? "Done" : "Running";
+}
+
 void Pacer::pace(Pacing& pacing) {
   using Seconds = std::chrono::duration<double>;
-  constexpr std::chrono::milliseconds most_catch_up(
-      20);                              // a run that has fallen behind doesn't race
+  // A run that has fallen behind doesn't race.
+  constexpr std::chrono::milliseconds most_catch_up(20);
   constexpr double longest_step = 1e6;  // s; the clock's ticks must not overflow
 
   is_over_ = pacing.is_over;
   pacing.draws = is_drawing_ || is_paused_ || is_over_;
-  if (is_over_) pacing.state = "Done";
-  if (is_paused_) pacing.state = "Paused";
+  pacing.state = state();
   const Steady::time_point now = Steady::now();
   // Whoever has started a view from a terminal may not even have opened it yet.
   static const bool has_terminal = isatty(STDIN_FILENO) != 0;
@@ -48,8 +58,8 @@ void Pacer::pace(Pacing& pacing) {
     pacing.action = NextAction::stop;
   } else if (pacing.is_held) {
     pacing.action = NextAction::wait;  // the system that holds it has waited already
-  } else if (single_steps_ > 0) {
-    --single_steps_;
+  } else if (steps_to_pause_ > 0) {
+    --steps_to_pause_;
     pacing.action = NextAction::step;
   } else if (is_paused_ || is_over_ || now < due_) {
     pacing.action = NextAction::wait;
@@ -63,9 +73,7 @@ void Pacer::pace(Pacing& pacing) {
 }
 
 std::string Pacer::describe(std::uint64_t step) const {
-  std::string_view state = is_over_ ? "Done" : "Running";
-  if (is_paused_) state = "Paused";
-  return fmt::format("{}, step {}, {}", state, step,
+  return fmt::format("{}, step {}, {}", state(), step,
                      speed_ == infinity ? "full speed" : fmt::format("speed {:.3g}x", speed_));
 }
 

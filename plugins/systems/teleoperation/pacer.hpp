@@ -17,6 +17,8 @@ class Pacer {
   /// Carries out pause, step, slower, faster, drawing, escape or quit, and passes over other
   /// commands.
   void obey(std::string_view command);
+  /// Takes so many steps at full speed, and then waits.
+  void pause_after(std::uint64_t steps);
   void pace(Pacing& pacing);
 
   bool is_paused() const { return is_paused_; }
@@ -30,10 +32,12 @@ class Pacer {
  private:
   using Steady = std::chrono::steady_clock;
 
+  std::string_view state() const;
+
   double speed_ = 1;
   bool is_paused_ = false, is_drawing_ = true, is_quitting_ = false, is_over_ = false;
   bool asks_to_quit_ = false;
-  int single_steps_ = 0;
+  std::uint64_t steps_to_pause_ = 0;
   Steady::time_point due_{};
 };
 

@@ -8,25 +8,30 @@
 #include "editor.hpp"
 #include "gui_keys.hpp"
 #include "inspector.hpp"
-#include "pacer.hpp"
+#include "scrubbing.hpp"
 
 namespace teleoperation {
 namespace {
 
 /// A key does what the button of this name does.
 std::string_view command_of(std::string_view key) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> keys{{{"space", "pause"},
-                                                                                {"f5", "step"},
-                                                                                {"n", "step"},
-                                                                                {"r", "reset"},
-                                                                                {"l", "reload"},
-                                                                                {"-", "slower"},
-                                                                                {"+", "faster"},
-                                                                                {"=", "faster"},
-                                                                                {"x", "drive"},
-                                                                                {"y", "drawing"}}};
-  const auto* const found =
-      std::ranges::find(keys, key, &std::pair<std::string_view, std::string_view>::first);
+  using Binding = std::pair<std::string_view, std::string_view>;
+  constexpr auto keys = std::to_array<Binding>({{"space", "pause"},
+                                                {"f5", "step"},
+                                                {"n", "step"},
+                                                {"b", "back"},
+                                                {",", "last_event"},
+                                                {".", "next_event"},
+                                                {"g", "go_on"},
+                                                {"u", "undo"},
+                                                {"r", "reset"},
+                                                {"l", "reload"},
+                                                {"-", "slower"},
+                                                {"+", "faster"},
+                                                {"=", "faster"},
+                                                {"x", "drive"},
+                                                {"y", "drawing"}});
+  const auto* const found = std::ranges::find(keys, key, &Binding::first);
   return found == keys.end() ? key : found->second;
 }
 
@@ -41,18 +46,21 @@ char driving_key(std::string_view key) {
              : '\0';
 }
 
-/// Which robot is driven by hand, and how.
+/// Which robot is driven by hand, and how. The engine compares its bytes, so it has no padding.
 struct HandDriving {
-  bool is_on = false;
+  std::uint32_t is_on = 0;
   ObjectId robot{};
   std::array<double, 3> command{};
+  double top_speed = 0, top_turn_rate = 0;  // m/s and rad/s, that a key asks for
 };
 
 HandDriving driving_by_keys(const World& world) {
   const KeyboardKeys keys = world.keys<GuiSection>().gui.keyboard;
-  return {world.keys<ControlModeKey>().is_by_hand(),
+  return {world.keys<ControlModeKey>().is_by_hand() ? 1U : 0U,
           static_cast<ObjectId>(keys.key_id),
-          {keys.key_lv, keys.key_ang, keys.key_rot}};
+          {keys.key_lv, keys.key_ang, keys.key_rot},
+          keys.key_lv_max,
+          keys.key_ang_max};
 }
 
 class Teleoperation {
@@ -60,13 +68,14 @@ class Teleoperation {
   void build(Setup& setup) {
     const GuiKeys gui = setup.world().keys<GuiSection>().gui;
     pacer_ = {gui.speed, gui.paused};
-    top_speed_ = gui.keyboard.key_lv_max;
-    top_turn_rate_ = gui.keyboard.key_ang_max;
+    timeline_ = setup.world().service<Timeline>();
+    driving_ = driving_by_keys(setup.world());
   }
 
   void reset(World& world) {
     objects_changed(world);
-    driving_ = by_keys_;
+    driving_ = {by_keys_.is_on, by_keys_.robot, by_keys_.command, driving_.top_speed,
+                driving_.top_turn_rate};
   }
 
   /// Each part of the person's choice lasts until the world's key for it says something new.
@@ -83,7 +92,7 @@ class Teleoperation {
     by_keys_ = by_keys;
   }
 
-  /// For clones.
+  /// For clones and the timeline.
   void save(ByteSink sink) const { sink(std::as_bytes(std::span(&driving_, 1))); }
   void load(std::span<const std::byte> bytes) {
     if (bytes.size() == sizeof driving_) std::memcpy(&driving_, bytes.data(), sizeof driving_);
@@ -99,21 +108,28 @@ class Teleoperation {
   }
 
   void pace(Pacing& pacing) {
-    pacing.is_over =
-        pacing.is_over && !(driving_.is_on && pacing.has_had_input);  // the person goes on
+    const bool person_goes_on = driving_.is_on && !recording_drives_ && pacing.has_had_input;
+    pacing.is_over = pacing.is_over && !person_goes_on;
     pacer_.pace(pacing);
   }
 
   void respond(Response& response) {
     const InputEvent& event = response.event;
     if (event.kind == InputEvent::Kind::hover) return;
-    if (event.kind != InputEvent::Kind::key_up) message_.clear();
+    if (event.kind != InputEvent::Kind::key_up) {
+      message_.clear();
+      confirmation_.clear();
+    }
     if (event.kind != InputEvent::Kind::key_up && event.name != "escape") pacer_.forget_question();
+    // Whoever watches a replay may select another object, which must not get the recorded clicks.
+    is_replay_ = response.is_replay;
+    if (is_replay_) selected_ = recorded_selection_;
     try {
       handle(response);
     } catch (const Error& error) {
       message_ = split(error.what(), '\n').front();
     }
+    if (is_replay_) recorded_selection_ = selected_;
   }
 
   void render(const World& world, Frame& frame) const {
@@ -121,10 +137,11 @@ class Teleoperation {
     const Index i = inspected(world);
     fill_panel(world, frame);
     View view = frame.view();
-    view.click_help =
+    view.help =
         "Click an object to select it, and drag it or its goals to move them. Click elsewhere to "
         "send the selected robot there, or with Shift to add a waypoint. Right click: add an "
-        "obstacle. Press x to drive by hand, with w a s d q e.";
+        "obstacle. Press Delete to remove the selected object, and x to drive by hand, with w a s "
+        "d q e.";
     if (i != nobody) view.selected = world.bodies().id[i];
     frame.set_view(view);
     if (i == nobody) return;
@@ -135,6 +152,8 @@ class Teleoperation {
   }
 
  private:
+  Scrubbing scrubbing() const { return {*timeline_, selected_}; }
+
   /// The object that the person has picked, or else the robot that the keys are for.
   Index inspected(const World& world) const {
     const Index picked = world.index_of(selected_);
@@ -163,6 +182,12 @@ class Teleoperation {
       use_pointer(event, world);
     } else if (event.kind == Kind::select) {
       select(event.object, world);
+    } else if (event.kind == Kind::seek) {
+      if (!is_replay_) scrubbing().seek(event.position.x, pacer_);
+    } else if (event.kind == Kind::enter) {
+      if (event.name != "set") return;
+      change_setting(world, inspected(world), event.text);
+      confirmation_ = fmt::format("Set {}", event.text);
     } else if (event.kind != Kind::key_up) {
       obey(is_key ? command_of(event.name) : event.name, response);
     }
@@ -172,17 +197,28 @@ class Teleoperation {
     constexpr double notch = 0.2;  // m/s or rad/s
     constexpr std::string_view with_alt = "alt+";
     World& world = response.world;
-    if (!response.is_replay) pacer_.obey(name);
+    if (!is_replay_) {
+      pacer_.obey(name);
+      scrubbing().obey(name, pacer_);
+      if (name == "save") confirmation_ = "Saved " + save_world(world);
+    }
     if (name == "reset") {
       response.restart = Response::Restart::reset;
     } else if (name == "reload") {
       response.restart = Response::Restart::reload;
+    } else if (name == "go_on") {
+      const Moments moments = timeline_->moments();
+      if (moments.shown < moments.present) response.restart = Response::Restart::from_shown_moment;
+    } else if (name == "undo") {
+      if (timeline_->can_undo()) response.restart = Response::Restart::before_last_edit;
+    } else if (name == "delete" && world.index_of(selected_) != nobody) {
+      world.post({Request::Kind::remove, selected_});
     } else if (name == "clear" && inspected(world) != nobody) {
       world.set_goals(world.bodies().id[inspected(world)], {});
     } else if (name == "drive") {
       drive(world, !driving_.is_on);
     } else if (name == "z" || name == "c" || name == "Z" || name == "C") {
-      double& top = name == "z" || name == "c" ? top_turn_rate_ : top_speed_;
+      double& top = name == "z" || name == "c" ? driving_.top_turn_rate : driving_.top_speed;
       top = std::max(top + (lower(name[0]) == 'c' ? notch : -notch), 0.0);
       if (driving_.is_on) drive(world, true);
     } else if (name.size() == 1 && name[0] >= '1' && name[0] <= '9') {
@@ -204,7 +240,7 @@ class Teleoperation {
 
   void select(ObjectId object, const World& world) {
     selected_ = object;
-    if (driving_.is_on) drive(world, true);
+    if (driving_.is_on && recording_drives_ == is_replay_) drive(world, true);
   }
 
   void select_nth(int place, const World& world) {
@@ -223,11 +259,12 @@ class Teleoperation {
       return (is_held(more) ? 1 : 0) - (is_held(less) ? 1 : 0);
     };
     const bool slides = world.object(i).layout->command[1] == Axis::leftward;
-    driving_ = {
-        by_hand,
-        world.bodies().id[i],
-        {axis('w', 's') * top_speed_, axis('a', 'd') * (slides ? top_speed_ : top_turn_rate_),
-         axis('q', 'e') * top_turn_rate_}};
+    const double speed = driving_.top_speed, turn_rate = driving_.top_turn_rate;
+    driving_.is_on = by_hand ? 1 : 0;
+    driving_.robot = world.bodies().id[i];
+    driving_.command = {axis('w', 's') * speed, axis('a', 'd') * (slides ? speed : turn_rate),
+                        axis('q', 'e') * turn_rate};
+    recording_drives_ = is_replay_;
   }
 
   void use_pointer(const InputEvent& event, World& world) {
@@ -251,9 +288,9 @@ class Teleoperation {
   void fill_panel(const World& world, Frame& frame) const {
     frame.add_note(pacer_.describe(world.clock().step));
     if (const Index i = world.index_of(driving_.robot); driving_.is_on && i != nobody) {
-      frame.add_note(
-          fmt::format("You drive {}. The keys ask for up to {:.1f} m/s and {:.1f} rad/s.",
-                      world.object(i).name, top_speed_, top_turn_rate_));
+      frame.add_note(fmt::format("{} {}. The keys ask for up to {:.1f} m/s and {:.1f} rad/s.",
+                                 recording_drives_ ? "The recording drives" : "You drive",
+                                 world.object(i).name, driving_.top_speed, driving_.top_turn_rate));
       const Status status = world.service<Statuses>()->of(i);
       if (status.activity == "crashed" || status.activity == "flat" || status.activity == "fixed")
         frame.add_warning(fmt::format("It can't move: {}.", status.text));
@@ -272,9 +309,17 @@ class Teleoperation {
                                       {"reload", "Reload"},
                                       {"drive", driving_.is_on ? "Auto" : "Drive"},
                                       {"clear", "Clear goals"},
+                                      {"delete", "Delete"},
+                                      {"save", "Save world"},
                                       {"quit", "Quit"}}) {
       frame.add_button(name, label);
     }
+    if (world.index_of(selected_) == nobody) frame.disable_button("delete");
+    const Index i = inspected(world);
+    if (i == nobody || std::isnan(world.bodies().goal_x[i])) frame.disable_button("clear");
+    frame.add_field({"set", "Change a setting: KEY=VALUE"});
+    scrubbing().fill_panel(world, pacer_.is_paused(), frame);
+    if (!confirmation_.empty()) frame.add_note(confirmation_);
   }
 
   /// A ring round the object, and its way from goal to goal.
@@ -285,7 +330,7 @@ class Teleoperation {
     const Shape& shape = world.geometry().shape(i);
     frame.add({Primitive::Form::discs,
                {.line = accent_, .line_width = 1.5F},
-               std::array{middle_of(world, i)},
+               std::array{world.center_of(i)},
                ring_in_radii * shape.radius});
     std::vector<Vec2> way{bodies.position(i)};
     for (const Pose& goal : world.goals(i)) way.push_back(goal.position());
@@ -301,10 +346,12 @@ class Teleoperation {
   Pacer pacer_;
   std::uint64_t revision_ = 0;
   HandDriving driving_, by_keys_;
-  double top_speed_ = 0, top_turn_rate_ = 0;
-  ObjectId selected_ = nobody;
+  Timeline* timeline_ = nullptr;
+  ObjectId selected_ = nobody, recorded_selection_ = nobody;
+  bool is_replay_ = false;  // of the event at hand
+  bool recording_drives_ = false;
   Color accent_;
-  std::string held_keys_, message_;
+  std::string held_keys_, message_, confirmation_;
 };
 
 }  // namespace
