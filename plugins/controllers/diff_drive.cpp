@@ -50,7 +50,7 @@ class DiffDrive : public BaseDrive {
     connect_command(setup, {Axis::forward, Axis::turn_rate}, {Axis::forward, Axis::turn_rate},
                     "diff");
     declare_odometry(setup);
-    speeds_ = setup.state<double>("rim_speeds", 2);
+    speeds_ = setup.state<double>("rim_speeds", 2).in("m/s");
     encoders_ = setup.state<double>("encoders_before", 2);
   }
 

@@ -76,7 +76,7 @@ class Gripper : public Controller {
     status_ = setup.reading<std::int32_t>(prefix + "gripper_status");
     position_ = setup.reading<double>(prefix + "gripper_position");
     setpoint_ = setup.state<double>("gripper_setpoint");
-    elapsed_ = setup.state<double>("gripper_time");
+    elapsed_ = setup.state<double>("gripper_time").in("s");
     joint_keys_.declare(setup, "finger_keys_seen");
     joint_keys_.add(std::array{joint_});
     target_keys_.declare(setup, "gripper_target_keys_seen");

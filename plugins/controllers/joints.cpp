@@ -146,14 +146,14 @@ class Joints : public Controller {
 
     setpoints_ = setup.reading<double>(prefix + "joint_setpoints", count);
     errors_ = setup.reading<double>(prefix + "joint_errors", count);
-    time_left_ = setup.reading<double>(prefix + "trajectory_time_left");
+    time_left_ = setup.reading<double>(prefix + "trajectory_time_left").in("s");
 
     commanded_ = setup.state<std::uint8_t>(prefix + "joints_commanded", model().joints().size());
     sources_ = setup.state<std::uint8_t>("setpoint_sources", count);
     rates_ = setup.state<double>("setpoint_rates", count);
     lapses_in_ = setup.state<double>("velocity_lapses_in", count);
     followed_ = setup.state("followed_trajectory", (1 + capacity) * point_size, no_wish);
-    elapsed_ = setup.state<double>("trajectory_time");
+    elapsed_ = setup.state<double>("trajectory_time").in("s");
     next_point_ = setup.state<std::int32_t>("next_point");
 
     joint_keys_.declare(setup, "joint_keys_seen");

@@ -33,7 +33,7 @@ class Laps {
     laps_ = setup.state<std::int32_t>("laps");
     best_ = setup.state<double>("best_lap", 1, infinity).in("s");
     racer_ = setup.state<double>("racer", size);
-    away_ = setup.state<double>("from_start");
+    away_ = setup.state<double>("from_start").in("m");
     course_ = setup.state<double>("start_course", 1, std::nan(""));
     totals_ = setup.shared<double>("lap_totals", std::array{0.0, 0.0, infinity});
     lost_ = setup.input<std::uint8_t>("line_lost", Setup::Need::optional);

@@ -42,7 +42,7 @@ void Charging::build(Setup& setup, std::vector<Charger> chargers) {
   mode_ = setup.state<std::uint8_t>(mode_channel);
   charger_ = setup.state<std::int32_t>("battery_place", 1, no_charger);
   trip_ = setup.state<double>("battery_trip", slots);
-  idle_for_ = setup.state<double>("battery_idle_for");
+  idle_for_ = setup.state<double>("battery_idle_for").in("s");
   given_up_ = setup.state<std::uint8_t>("battery_given_up", chargers_.size() / byte_bits + 1);
 }
 

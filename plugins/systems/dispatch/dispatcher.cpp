@@ -1,8 +1,9 @@
 #include "dispatcher.hpp"
 
-#include <paddock/status.hpp>
+#include <fmt/core.h>
 
 #include <cstring>
+#include <paddock/status.hpp>
 #include <set>
 
 #include "report.hpp"
@@ -296,6 +297,12 @@ void Dispatcher::render(const World& world, Frame& frame) const {
     add_square({x, y}, station_size, {.line = rgb(0x0072B2), .layer = 0.3F});
   for (const auto& [x, y] : dropoffs)
     add_square({x, y}, station_size, {.line = rgb(0x009E73), .layer = 0.3F});
+  if (const Index i = world.index_of(frame.view().selected); i < bodies.moving && has_job(i)) {
+    const Job job = task_of(i).job;
+    frame.add_fact(
+        {"job in hand", fmt::format("{:.0f}, from ({:.1f}, {:.1f}) to ({:.1f}, {:.1f})", job.number,
+                                    job.pickup.x, job.pickup.y, job.dropoff.x, job.dropoff.y)});
+  }
   for (Index i = 0; i < bodies.moving; ++i) {
     if (phase_of(i) >= Phase::delivering)
       add_square(bodies.position(i), 0.55 * bodies.radius[i],

@@ -14,7 +14,7 @@ class Pause {
  public:
   void build(Setup& setup) {
     paused_ = setup.state<std::uint8_t>(PauseKeys::channel);
-    until_ = setup.state<double>("paused_until");
+    until_ = setup.state<double>("paused_until").in("s");
     const World& world = setup.world();
     if (world.clock().step > 0) return;
     read_keys(world);
