@@ -52,14 +52,18 @@ Recording::Gesture read_gesture(const Line& line, std::uint64_t after, std::uint
   };
   ObjectId object = nobody;
   if (line.contains("object")) object = static_cast<ObjectId>(whole(line, "object", UINT32_MAX));
-  return {.after = after,
-          .kind = static_cast<InputEvent::Kind>(kind - gesture_names.begin()),
-          .name = line.at("name"),
-          .position = {coordinate(0), coordinate(1)},
-          .object = object,
-          // In version 1, a plain click did what one with Shift does now.
-          .with_shift = line.value("shift", format == 1),
-          .world = line.value("world", "")};
+  return {
+      .after = after,
+      .kind = static_cast<InputEvent::Kind>(kind - gesture_names.begin()),
+      .name = line.at("name"),
+      .position = {coordinate(0), coordinate(1)},
+      .object = object,
+      // In version 1, a plain click did what one with Shift does now.
+      .with_shift = line.value("shift", format == 1),
+      .continues = line.value("continues", false),
+      .text = line.value("text", ""),
+      .moment = line.contains("at") ? std::optional(whole(line, "at", most_steps)) : std::nullopt,
+      .world = line.value("world", "")};
 }
 
 void read_later_line(const Line& line, Recording& recording) {

@@ -12,10 +12,12 @@ struct Recording {
     std::string name;
     Vec2 position;
     ObjectId object;
-    bool with_shift;
-    std::string world;  // empty unless it reloaded a changed one
+    bool with_shift, continues;
+    std::string text;
+    std::optional<std::uint64_t> moment;  // if the timeline showed the past
+    std::string world;                    // empty unless it reloaded a changed one
 
-    InputEvent event() const { return {kind, name, position, object, with_shift}; }
+    InputEvent event() const { return {kind, name, position, object, with_shift, continues, text}; }
   };
 
   std::string world, version, fingerprint;

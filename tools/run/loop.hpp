@@ -25,6 +25,7 @@ struct RunLength {
   std::optional<std::int64_t> steps;
   std::uint64_t limit = default_step_limit;
   std::string event;
+  FunctionRef<bool()> is_over;  // in place of the world's being done
 };
 
 /// Calls `step()` for so long. A person who watches, or a signal, may end it sooner.
@@ -39,11 +40,13 @@ LoopEnd run_loop(Simulation& world, const RunLength& length, const Interruption&
   const bool watched = world.is_watched();
   if (steps) limit = static_cast<std::uint64_t>(*steps);
   else if (watched) limit = UINT64_MAX;
+  if (steps) world.service<Timeline>()->expect_steps(limit);
   Progress progress(limit, steps.has_value());
   if (watched) progress.hide();
   std::uint64_t done = 0;
   while (done < limit && interruption.signal() == 0) {
-    const NextAction action = world.poll_controls(!steps && world.done(), intercept);
+    const bool is_over = length.is_over ? length.is_over() : !steps && world.done();
+    const NextAction action = world.poll_controls(is_over, intercept);
     if (action == NextAction::stop) return {steps || !world.done(), remark()};
     if (action == NextAction::wait) continue;
     step();

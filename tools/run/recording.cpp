@@ -23,6 +23,10 @@ void Recorder::note(const InputEvent& gesture) {
                    {"position", {gesture.position.x, gesture.position.y}}};
   if (gesture.object != nobody) last_gesture_["object"] = to_number(gesture.object);
   if (gesture.with_shift) last_gesture_["shift"] = true;
+  if (gesture.continues) last_gesture_["continues"] = true;
+  if (!gesture.text.empty()) last_gesture_["text"] = printable(gesture.text);
+  const Moments moments = world_.service<Timeline>()->moments();
+  if (moments.shown < moments.present) last_gesture_["at"] = moments.shown;
   may_reload_ =
       gesture.kind == InputEvent::Kind::key_down || gesture.kind == InputEvent::Kind::button;
 }

@@ -9,8 +9,8 @@
 namespace paddock::tools {
 
 inline constexpr int recording_version = 2;
-inline constexpr std::array<std::string_view, 7> gesture_names{
-    "key_down", "key_up", "click", "button", "select", "hover", "drag"};
+inline constexpr std::array<std::string_view, 9> gesture_names{
+    "key_down", "key_up", "click", "button", "select", "hover", "drag", "seek", "enter"};
 
 class Recorder {
  public:

@@ -96,10 +96,20 @@ int RunOptions::execute(Host& host, Simulation& world, std::string_view name,
   // A state doesn't hold the way that its robots have come.
   if (json && load_path.empty()) collector.emplace(world);
 
+  std::uint64_t last_step = world.clock().step;
+  // After a reset, or going back on the timeline, the figures are those of the run that goes on.
+  const auto follow_jump = [&] {
+    if (world.clock().step == last_step) return;
+    if (time_plot) time_plot->forget_after(world.clock().time);
+    collector.reset();
+    if (json && world.clock().step == 0) collector.emplace(world);
+  };
   const auto step = [&] {
+    follow_jump();
     if (actions) actions->post(world);
     if (recorder) recorder->count_step();
     world.step();
+    last_step = world.clock().step;
     if (collector) collector->observe(world);
     if (trace) trace->record(world);
     if (frames) frames->record(world);
@@ -112,6 +122,7 @@ int RunOptions::execute(Host& host, Simulation& world, std::string_view name,
   const auto [was_cut_short, remark] =
       run_loop(world, {count, default_step_limit, until.before ? "" : until.until}, interruption,
                step, note);
+  follow_jump();
   if (trace) trace->finish();
   if (frames) frames->finish();
   if (time_plot) time_plot->finish();

@@ -70,12 +70,15 @@ void TimePlot::add_panel(const World& world, const std::string& text) {
   }
 
   std::map<std::string_view, std::size_t> widths;
+  std::map<std::string_view, std::string_view> units;
   for (const auto& [name, label] : motion_labels) widths[name] = 1;
   for (const Followed& object : objects_) {
     world.service<ObjectChannels>()->owners(
         world.index_of(object.id), [&](const ChannelOwner& owner) {
-          for (const ChannelData* channel : owner.channels)
+          for (const ChannelData* channel : owner.channels) {
             widths[channel->name] = std::max(widths[channel->name], channel->width);
+            units[channel->name] = channel->unit;
+          }
         });
   }
   if (!widths.contains(quantity.name)) {
@@ -90,9 +93,9 @@ void TimePlot::add_panel(const World& world, const std::string& text) {
                             width == 1 ? "" : "s"));
 
   std::string label = width > 1 && !quantity.item ? "Least of " + text : as_words(text);
+  if (!units[quantity.name].empty()) label += fmt::format(" ({})", units[quantity.name]);
   if (const auto found = motion_labels.find(quantity.name); found != motion_labels.end())
     label = found->second;
-  if (text == "battery") label = "Charge (%)";
   chart_.panels.push_back({label, std::vector<Chart::Series>(objects_.size())});
   quantities_.push_back(quantity);
 }
@@ -107,11 +110,7 @@ double TimePlot::read(const World& world, Index i, const Quantity& quantity,
   if (name == "speed") return length({b.vx[i], b.vy[i]});
   if (name == "turn_rate") return wrap_angle(b.theta[i] - followed.theta) / world.clock().dt;
   if (name == "goal_distance") return length(Vec2{b.goal_x[i], b.goal_y[i]} - b.position(i));
-  if (name == "clearance") {
-    constexpr double farthest = 1e8;  // m
-    const double gap = clearance_of(world, i, farthest);
-    return gap < farthest ? gap : no_value;
-  }
+  if (name == "clearance") return clearance_of(world, i);
   double value = no_value;
   if (const ChannelRow row = world.service<ObjectChannels>()->find(i, name)) {
     row.visit([&](auto values) {
@@ -121,6 +120,13 @@ double TimePlot::read(const World& world, Index i, const Quantity& quantity,
     });
   }
   return value;
+}
+
+void TimePlot::forget_after(double time) {
+  for (Chart::Panel& panel : chart_.panels) {
+    for (Chart::Series& points : panel.series)
+      points_ -= std::erase_if(points, [&](const Chart::Point& point) { return point.x > time; });
+  }
 }
 
 void TimePlot::record(const World& world) {

@@ -31,6 +31,8 @@ class TimePlot {
   TimePlot(const TimePlotOptions& options, const World& world);
 
   void record(const World& world);
+  /// For a run that has gone back to this time, in s.
+  void forget_after(double time);
   void finish();
 
  private:
