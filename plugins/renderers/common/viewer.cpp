@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <paddock/output_file.hpp>
+#include <paddock/text.hpp>
 #include <utility>
 
 #include "../../systems/teleoperation/gui_keys.hpp"
@@ -12,13 +13,27 @@
 
 namespace drawing {
 
+std::vector<const ListedObject*> search_robots(const Picture& picture, std::string_view text) {
+  const std::string wanted = lower_case(trim(text));
+  const auto fits = [&](std::string_view own) {
+    return wanted.empty() || lower_case(own).find(wanted) != std::string::npos;
+  };
+  std::vector<const ListedObject*> robots;
+  for (const ListedObject& object : picture.objects) {
+    if ((object.flags & flag::robot) != 0 && (fits(object.name) || fits(object.status)))
+      robots.push_back(&object);
+  }
+  return robots;
+}
+
 std::string controls_help(const Picture& picture) {
   return fmt::format(
-      "{} Drag: pan or orbit. Right drag: pan. Wheel: zoom. Keys: space pause, n step, + - speed, "
-      "r reset, l reload, 1-9 select, p 2D or 3D, f fit, o follow, "
-      "k "
-      "camera, i points, t contacts, v screenshot, y drawing, Esc twice quit.",
-      picture.click_help);
+      "{} Drag: pan or orbit. Right drag: pan. Wheel: zoom. Keys: space pause, n step, b back, "
+      "comma and full stop last and next event, g go on here, u undo, + - speed, r reset, l "
+      "reload, "
+      "1-9 select, p 2D or 3D, f fit, o follow, k camera, i points, t contacts, v screenshot, "
+      "y drawing, Esc twice quit.",
+      picture.help);
 }
 
 Viewer::Viewer(World& world)
@@ -73,6 +88,11 @@ bool Viewer::refresh(std::chrono::milliseconds patience) {
   }
   is_stale_ = false;
   return true;
+}
+
+void Viewer::ask_for_picture() {
+  const std::scoped_lock lock(mutex_);
+  wants_picture_ = !offered_;
 }
 
 void Viewer::redraw() {
@@ -236,6 +256,7 @@ void Viewer::take_handle(Vec2 pixel) {
 void Viewer::pointer_move(Vec2 pixel) {
   constexpr double click_tolerance = 3;                         // points
   constexpr double turn_per_width = 4, least_elevation = 0.03;  // rad
+  const bool was_dragging = is_dragging_;
   is_dragging_ = !held_button_.empty() &&
                  (is_dragging_ || length(pixel - pressed_at_) > click_tolerance * point_);
   if (!has_painted()) return;
@@ -246,7 +267,10 @@ void Viewer::pointer_move(Vec2 pixel) {
   }
   if (!held_handle_.empty()) {
     if (const std::optional<Vec2> place = floor_at(pixel))
-      world_.send({InputEvent::Kind::drag, held_handle_, *place + handle_offset_});
+      world_.send({.kind = InputEvent::Kind::drag,
+                   .name = held_handle_,
+                   .position = *place + handle_offset_,
+                   .continues = was_dragging});
   } else if (camera_.in_3d && held_button_ == "left") {
     const Vec2 turn = turn_per_width / canvas_size_.x * (pixel - dragged_to_);
     const double usual = shown_->orbit.elevation;

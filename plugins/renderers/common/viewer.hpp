@@ -13,6 +13,9 @@ namespace drawing {
 /// The world's, and then the view's own.
 std::vector<Picture::Button> buttons_of(const Picture& picture, const Camera& camera);
 
+/// Those whose name or status holds this text, in any case.
+std::vector<const ListedObject*> search_robots(const Picture& picture, std::string_view text);
+
 /// Of the keys, and of the clicks as the world takes them.
 std::string controls_help(const Picture& picture);
 
@@ -33,6 +36,8 @@ class Viewer {
   // For one thread of the view's at a time.
   /// Waits for something new to show, and says whether there is.
   bool refresh(std::chrono::milliseconds patience);
+  /// Has the next picture painted now, and not only at the next `refresh`.
+  void ask_for_picture();
   /// Null until the first has come.
   const Picture* picture() const { return shown_ ? &*shown_ : nullptr; }
   void paint(Canvas& canvas);
@@ -47,6 +52,12 @@ class Viewer {
   void press(std::string_view button);
   void select(ObjectId object) {
     world_.send({.kind = InputEvent::Kind::select, .object = object});
+  }
+  void seek(double moment) {
+    world_.send({.kind = InputEvent::Kind::seek, .position = {moment, 0}});
+  }
+  void enter(std::string_view field, std::string_view text) {
+    world_.send({.kind = InputEvent::Kind::enter, .name = field, .text = text});
   }
   /// `button` is left, middle or right.
   void pointer_down(std::string_view button, Vec2 pixel);

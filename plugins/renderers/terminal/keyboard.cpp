@@ -56,6 +56,7 @@ std::size_t Keyboard::take(std::string_view bytes) {
   else if (bytes[end] >= 'A' && bytes[end] <= 'D')
     type(std::array{"up", "down", "right", "left"}.at(static_cast<std::size_t>(bytes[end] - 'A')));
   else if (numbers == "15") type("f5");
+  else if (numbers == "3") type("delete");
   return end + 1;
 }
 

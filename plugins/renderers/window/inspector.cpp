@@ -4,15 +4,27 @@
 #include <imgui.h>
 
 #include "../common/camera.hpp"
+#include "colors.hpp"
 
 namespace drawing {
+namespace {
+
+/// In s: six times the median.
+double longest_usual_interval(const std::deque<Vec2>& samples) {
+  std::vector<double> intervals;
+  for (std::size_t k = 1; k < samples.size(); ++k)
+    intervals.push_back(samples[k].x - samples[k - 1].x);
+  std::ranges::sort(intervals);
+  return intervals.empty() ? 0 : 6 * intervals[(intervals.size() - 1) / 2];
+}
+
+}  // namespace
 
 void Inspector::remember(const Picture& picture) {
   constexpr std::size_t most_samples = 2000;
-  if (picture.selected != sampled_ || (!samples_.empty() && picture.time < samples_.back().x))
-    samples_.clear();
+  if (picture.selected != sampled_) samples_.clear();
   sampled_ = picture.selected;
-  if (!samples_.empty() && picture.time == samples_.back().x) samples_.pop_back();
+  while (!samples_.empty() && samples_.back().x >= picture.time) samples_.pop_back();
   const auto fact = std::ranges::find(picture.facts, plotted_, &Fact::name);
   const double value = fact != picture.facts.end() ? fact->value.value_or(infinity) : infinity;
   if (std::isfinite(value)) samples_.push_back({picture.time, value});
@@ -34,15 +46,21 @@ void Inspector::draw_plot() const {
     return whole > negligible ? static_cast<float>(part / whole) : 0.5F;
   };
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  for (const Vec2 sample : samples_)
+  const double longest_joined = longest_usual_interval(samples_);
+  double time_before = first;
+  for (const Vec2 sample : samples_) {
+    // A stretch that was not shown is left as a gap.
+    if (sample.x - time_before > longest_joined) list.PathStroke(blue);
     list.PathLineTo({corner.x + width * share(sample.x - first, last - first),
                      corner.y + height * share(high.y - sample.y, high.y - low.y)});
-  list.PathStroke(IM_COL32(86, 180, 233, 255));
+    time_before = sample.x;
+  }
+  list.PathStroke(blue);
   ImGui::Dummy({width, height});
 }
 
 void Inspector::draw(const Picture& picture) {
-  constexpr float list_height = 190;  // pixels
+  constexpr float list_height = 150;  // pixels
   remember(picture);
   const ListedObject* const object = find_object(picture, picture.selected);
   if (object == nullptr || !ImGui::CollapsingHeader("Selected", ImGuiTreeNodeFlags_DefaultOpen))
@@ -52,7 +70,7 @@ void Inspector::draw(const Picture& picture) {
   ImGui::BeginChild("facts", {0, list_height});
   for (const Fact& fact : picture.facts) {
     const bool is_plotted = fact.name == plotted_;
-    ImGui::PushStyleColor(ImGuiCol_Text, is_plotted ? IM_COL32(86, 180, 233, 255) : IM_COL32_WHITE);
+    ImGui::PushStyleColor(ImGuiCol_Text, is_plotted ? blue : IM_COL32_WHITE);
     ImGui::TextWrapped("%s", fmt::format("{}: {} {}", fact.name, fact.text, fact.unit).c_str());
     ImGui::PopStyleColor();
     if (!ImGui::IsItemClicked() || !fact.value || is_plotted) continue;

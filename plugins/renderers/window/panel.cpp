@@ -4,6 +4,7 @@
 #include <imgui.h>
 
 #include "../common/bundled_files.hpp"
+#include "colors.hpp"
 
 namespace drawing {
 namespace {
@@ -13,7 +14,6 @@ constexpr float font_size = 15, padding = 10, corner_radius = 4, button_height =
 constexpr float dot_radius = 6, name_indent = 24, widest_status = 0.6F, status_gap = 4,
                 text_drop = 2;
 
-constexpr ImU32 orange = IM_COL32(255, 140, 110, 255), grey = IM_COL32(160, 170, 180, 255);
 const ImVec4 dark_slate{0.13F, 0.15F, 0.18F, 1}, slate{0.24F, 0.28F, 0.33F, 1};
 
 /// The file of the font that Cairo draws with, if ImGui can read it.
@@ -36,26 +36,67 @@ void show(std::string_view text) { ImGui::TextUnformatted(text.data(), text.data
 
 /// Labels are drawn apart from their widgets, as ImGui reads "##" in them as markup.
 void show_buttons(Viewer& viewer) {
-  const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
+  constexpr int columns = 3;
+  const float gaps = (columns - 1) * ImGui::GetStyle().ItemSpacing.x;
+  const float width = (ImGui::GetContentRegionAvail().x - gaps) / columns;
   for (int k = 0; const Picture::Button& button : viewer.buttons()) {
-    if (k % 2 == 1) ImGui::SameLine();
+    if (k % columns != 0) ImGui::SameLine();
     ImGui::PushID(k);
     ++k;
-    if (ImGui::Button("", {half, button_height})) viewer.press(button.name);
-    ImGui::PopID();
+    ImGui::BeginDisabled(!button.is_enabled);
+    if (ImGui::Button("", {width, button_height})) viewer.press(button.name);
     const char *const begin = button.label.data(), *const end = begin + button.label.size();
     const ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::CalcTextSize(begin, end);
     ImGui::GetWindowDrawList()->AddText(
-        {corner.x + (half - size.x) / 2, corner.y + (button_height - size.y) / 2}, IM_COL32_WHITE,
-        begin, end);
+        {corner.x + (width - size.x) / 2, corner.y + (button_height - size.y) / 2},
+        ImGui::GetColorU32(ImGuiCol_Text), begin, end);
+    ImGui::EndDisabled();
+    ImGui::PopID();
   }
 }
 
-void show_robots(Viewer& viewer, const Picture& picture) {
-  std::vector<const Picture::Entry*> robots;
-  for (const Picture::Entry& object : picture.objects) {
-    if ((object.flags & flag::robot) != 0) robots.push_back(&object);
+void show_scrubber(Viewer& viewer, const Scrubber& scrubber) {
+  constexpr float height = 20, track = 2, knob = 6;  // pixels
+  const Moments& moments = scrubber.moments;
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const float width = ImGui::GetContentRegionAvail().x;
+  const auto count = static_cast<double>(std::max<std::uint64_t>(moments.last - moments.first, 1));
+  ImGui::InvisibleButton("timeline", {width, height});
+  if (ImGui::IsItemActive()) {
+    const double share = std::clamp((ImGui::GetIO().MousePos.x - corner.x) / width, 0.0F, 1.0F);
+    const double moment = static_cast<double>(moments.first) + std::round(share * count);
+    if (moment != static_cast<double>(moments.shown)) viewer.seek(moment);
   }
+
+  const float middle = corner.y + height / 2;
+  const auto x_of = [&](std::uint64_t moment) {
+    return corner.x +
+           width * static_cast<float>(static_cast<double>(moment - moments.first) / count);
+  };
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  for (const auto& [end, color] :
+       {std::pair(moments.last, ImGui::GetColorU32(slate)), {moments.present, blue}})
+    list.AddRectFilled({corner.x, middle - track}, {x_of(end), middle + track}, color);
+  for (const auto& [moment, is_trouble] : scrubber.ticks) {
+    const float side = is_trouble ? -1 : 1;  // above the bar, or below
+    list.AddLine({x_of(moment), middle + side * 2 * track},
+                 {x_of(moment), middle + side * height / 2}, is_trouble ? orange : grey, track);
+  }
+  list.AddCircleFilled({x_of(moments.shown), middle}, knob, IM_COL32_WHITE);
+}
+
+/// Gives whether Enter was pressed in it.
+bool show_text_box(const std::string& hint, std::span<char> text) {
+  ImGui::PushID(static_cast<const void*>(text.data()));
+  ImGui::SetNextItemWidth(-1);
+  const bool is_entered = ImGui::InputTextWithHint("##text", hint.c_str(), text.data(), text.size(),
+                                                   ImGuiInputTextFlags_EnterReturnsTrue);
+  ImGui::PopID();
+  return is_entered;
+}
+
+void show_robots(Viewer& viewer, const Picture& picture, std::string_view search) {
+  const std::vector<const ListedObject*> robots = search_robots(picture, search);
   ImGui::BeginChild("robots");
   ImGuiListClipper clipper;
   clipper.Begin(static_cast<int>(robots.size()));
@@ -88,6 +129,16 @@ void show_robots(Viewer& viewer, const Picture& picture) {
 Panel::Panel(SDL_Renderer* renderer) : renderer_(renderer), context_(ImGui::CreateContext()) {
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
+  for (const auto& [key, code] : {std::pair(ImGuiKey_Backspace, SDL_SCANCODE_BACKSPACE),
+                                  {ImGuiKey_Delete, SDL_SCANCODE_DELETE},
+                                  {ImGuiKey_LeftArrow, SDL_SCANCODE_LEFT},
+                                  {ImGuiKey_RightArrow, SDL_SCANCODE_RIGHT},
+                                  {ImGuiKey_Home, SDL_SCANCODE_HOME},
+                                  {ImGuiKey_End, SDL_SCANCODE_END},
+                                  {ImGuiKey_Enter, SDL_SCANCODE_RETURN},
+                                  {ImGuiKey_KeyPadEnter, SDL_SCANCODE_KP_ENTER},
+                                  {ImGuiKey_Escape, SDL_SCANCODE_ESCAPE}})
+    io.KeyMap[key] = code;
   // Two ranges: Latin, Greek and Cyrillic, and the replacement character.
   static constexpr std::array<ImWchar, 5> letters{0x20, 0x52F, 0xFFFD, 0xFFFD, 0};
   if (const std::string font = find_font(); !font.empty())
@@ -117,11 +168,23 @@ void Panel::handle(const SDL_Event& event) {
   ImGuiIO& io = ImGui::GetIO();
   if (event.type == SDL_MOUSEMOTION)
     io.MousePos = {static_cast<float>(event.motion.x), static_cast<float>(event.motion.y)};
+  if (event.type == SDL_TEXTINPUT && is_typing()) io.AddInputCharactersUTF8(event.text.text);
+  if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP)
+    io.KeysDown[event.key.keysym.scancode] = event.type == SDL_KEYDOWN;
   if (event.type == SDL_MOUSEWHEEL) io.MouseWheel += static_cast<float>(event.wheel.y);
   if ((event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP) &&
       event.button.button == SDL_BUTTON_LEFT) {
     io.MousePos = {static_cast<float>(event.button.x), static_cast<float>(event.button.y)};
     io.MouseDown[0] = event.type == SDL_MOUSEBUTTONDOWN;
+  }
+}
+
+bool Panel::is_typing() { return ImGui::GetIO().WantTextInput; }
+
+void Panel::show_fields(Viewer& viewer, const Picture& picture) {
+  for (const auto& [name, hint] : picture.fields) {
+    Text& text = fields_[std::string(name)];
+    if (show_text_box(std::string(hint), text)) viewer.enter(name, text.data());
   }
 }
 
@@ -132,18 +195,21 @@ void Panel::draw(Viewer& viewer, int window_width, int window_height) {
   ImGui::SetNextWindowPos({io.DisplaySize.x - width, 0});
   ImGui::SetNextWindowSize({width, io.DisplaySize.y});
   ImGui::Begin("panel", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+  const Picture* const picture = viewer.picture();
+  if (picture != nullptr && picture->scrubber) show_scrubber(viewer, *picture->scrubber);
   show_buttons(viewer);
+  if (picture != nullptr) show_fields(viewer, *picture);
   ImGui::PushTextWrapPos();
   for (const std::string_view note : viewer.notes()) show(note);
   ImGui::PushStyleColor(ImGuiCol_Text, orange);
   for (const std::string& warning : viewer.warnings()) show(warning);
   ImGui::PopStyleColor();
-  const Picture* const picture = viewer.picture();
   if (picture != nullptr && ImGui::CollapsingHeader("Controls")) show(controls_help(*picture));
   ImGui::PopTextWrapPos();
   if (picture != nullptr) {
     inspector_.draw(*picture);
-    show_robots(viewer, *picture);
+    show_text_box("Find by name or status", search_);
+    show_robots(viewer, *picture, search_.data());
   }
   ImGui::End();
   ImGui::Render();

@@ -3,6 +3,8 @@
 
 #include <SDL.h>
 
+#include <map>
+
 #include "../common/viewer.hpp"
 #include "inspector.hpp"
 
@@ -12,23 +14,30 @@ namespace drawing {
 
 class Panel {
  public:
-  static constexpr int width = 250;
+  static constexpr int width = 310;
 
   explicit Panel(SDL_Renderer* renderer);
   ~Panel();
   Panel(const Panel&) = delete;
   Panel& operator=(const Panel&) = delete;
 
-  /// For events of the pointer. ImGui sees only the last of a frame, so draw after each press.
+  /// ImGui sees only the last state of a button or a key in a frame, so draw after each press.
   void handle(const SDL_Event& event);
+  /// Whether the keys are for one of its text boxes.
+  static bool is_typing();
   void draw(Viewer& viewer, int window_width, int window_height);
 
  private:
+  using Text = std::array<char, 256>;
+
+  void show_fields(Viewer& viewer, const Picture& picture);
   void submit() const;
 
   SDL_Renderer* renderer_;
   ImGuiContext* context_;
   Inspector inspector_;
+  Text search_{};
+  std::map<std::string, Text> fields_;  // by their names
 };
 
 }  // namespace drawing

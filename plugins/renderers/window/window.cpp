@@ -99,8 +99,9 @@ class WindowView {
           title != SDL_GetWindowTitle(window_.get()))
         SDL_SetWindowTitle(window_.get(), title.c_str());
     }
-    const bool touched = take_events(view.w);
-    if (!changed && !touched) return;
+    // ImGui tells what an event has done only in the frame after it.
+    const bool was_touched = std::exchange(is_touched_, take_events(view.w));
+    if (!changed && !is_touched_ && !was_touched) return;
     SDL_RenderClear(renderer_.get());
     SDL_RenderCopy(renderer_.get(), texture_.get(), nullptr, &view);
     panel_.draw(viewer_, width, height);
@@ -109,7 +110,8 @@ class WindowView {
   }
 
  private:
-  /// Up to a mouse button's, which the panel has to draw before the next. False if there were none.
+  /// Up to a press or a release, which the panel has to draw before the next. False if there were
+  /// none.
   bool take_events(int view_width) {
     bool has_any = false;
     SDL_Event event{};
@@ -118,6 +120,7 @@ class WindowView {
       panel_.handle(event);
       handle(event, view_width);
       if (event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP) break;
+      if (Panel::is_typing() && (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP)) break;
     }
     return has_any;
   }
@@ -128,6 +131,7 @@ class WindowView {
       case SDL_QUIT: viewer_.press("quit"); break;
       case SDL_KEYDOWN:
       case SDL_KEYUP:
+        if (Panel::is_typing() && event.type == SDL_KEYDOWN) break;
         if (event.key.repeat == 0 && !key_name(event.key.keysym).ends_with(" shift"))
           viewer_.key(key_name(event.key.keysym), event.type == SDL_KEYDOWN);
         break;
@@ -159,6 +163,7 @@ class WindowView {
   Panel panel_;
   std::unique_ptr<Raster> raster_;
   Vec2 pointer_;
+  bool is_touched_ = false;
 };
 
 struct Window : LiveRenderer {
