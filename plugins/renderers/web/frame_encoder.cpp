@@ -14,8 +14,8 @@ std::string css_color(Color color) {
   return fmt::format("#{:06x}{:02x}", pixel & 0xFFFFFF, pixel >> 24);
 }
 
-std::string FrameEncoder::encode(const Picture& picture, const Camera& camera, double aspect,
-                                 Json header) {
+std::string FrameEncoder::encode(const Picture& picture, const Camera& camera,
+                                 const Viewport& viewport, Json header) {
   const Vec2 middle = 0.5 * (picture.extent.low + picture.extent.high),
              half = 0.5 * picture.extent.size();
   origin_ = {middle.x, middle.y, picture.ground};
@@ -26,9 +26,8 @@ std::string FrameEncoder::encode(const Picture& picture, const Camera& camera, d
   resources.begin_frame();
 
   if (camera.in_3d) scene_.fill(picture, camera);
-  for (const Primitive* primitive : camera.in_3d ? scene_.on_floor : picture.primitives) {
-    if (camera.shows(*primitive)) add_flat(*primitive);
-  }
+  const bool is_crowded =
+      add_flat_shapes(camera.in_3d ? scene_.on_floor : picture.primitives, camera, viewport);
   Vec2 center = picture.center.value_or(middle);
   if (const ListedObject* const followed = find_object(picture, camera.followed))
     center = {followed->middle.x, followed->middle.y};
@@ -39,10 +38,12 @@ std::string FrameEncoder::encode(const Picture& picture, const Camera& camera, d
                  {"withAxes", picture.with_axes},
                  {"background", css_color(picture.background)},
                  {"ink", css_color(ink_on(picture.background))},
+                 {"isCrowded", is_crowded},
+                 {"shapeCount", shape_count_},
                  {"flatCount", numbers_.size()}});
 
   if (camera.in_3d) {
-    const Perspective view(picture, camera, {aspect, 1});
+    const Perspective view(picture, camera, {viewport.aspect, 1});
     Json& space = header["space"];
     space = {{"target", relative(view.orbit.target.value_or(Vec3{}))},
              {"distance", view.orbit.distance.value_or(0)},
@@ -85,15 +86,60 @@ std::string FrameEncoder::encode(const Picture& picture, const Camera& camera, d
   return bytes;
 }
 
+bool FrameEncoder::add_flat_shapes(std::span<const Primitive* const> primitives,
+                                   const Camera& camera, const Viewport& viewport) {
+  constexpr std::size_t most_beams = 30'000;  // more would only blur
+  constexpr std::size_t most_shapes = 5000;
+  const auto is_fan = [](const Primitive& own) { return own.form == Primitive::Form::fan; };
+  const auto is_near_view = [&](const Primitive& fan) {
+    // Carriers this far outside still count, as their beams may reach in.
+    const Vec2 margin = 0.25 * viewport.bounds.size();
+    const Vec2 low = viewport.bounds.low - margin, high = viewport.bounds.high + margin;
+    const Vec2 place = fan.points[0] - Vec2{origin_.x, origin_.y};
+    return place.x >= low.x && place.x <= high.x && place.y >= low.y && place.y <= high.y;
+  };
+  constexpr std::size_t most_fans = 2000;  // more would have too few beams each
+  std::size_t beams = 0, near_beams = 0, near_fans = 0;
+  for (const Primitive* primitive : primitives) {
+    if (!is_fan(*primitive) || !camera.shows(*primitive)) continue;
+    beams += primitive->ranges.size();
+    if (!is_near_view(*primitive)) continue;
+    near_beams += primitive->ranges.size();
+    ++near_fans;
+  }
+  const bool has_too_many = beams > most_beams;
+  const bool is_crowded = has_too_many || primitives.size() > most_shapes;
+  const auto is_tiny_arrow = [&](const Primitive& own) {
+    const auto is_near_first = [&](Vec2 point) {
+      return std::abs(point.x - own.points[0].x) < 2 * viewport.pixel &&
+             std::abs(point.y - own.points[0].y) < 2 * viewport.pixel;
+    };
+    return own.part == "arrow" && std::ranges::all_of(own.points, is_near_first);
+  };
+  shape_count_ = 0;
+  for (const Primitive* primitive : primitives) {
+    if (!camera.shows(*primitive) || (is_crowded && is_tiny_arrow(*primitive))) continue;
+    if (has_too_many && is_fan(*primitive) && (near_fans > most_fans || !is_near_view(*primitive)))
+      continue;
+    add_flat(*primitive, has_too_many ? near_beams / most_beams + 1 : 1);
+  }
+  return is_crowded;
+}
+
 /// After its points, a fan has its ranges, and a text, an image or a sprite its place in `texts`.
-void FrameEncoder::add_flat(const Primitive& primitive) {
+void FrameEncoder::add_flat(const Primitive& primitive, std::size_t stride) {
   using Form = Primitive::Form;
   if (primitive.form == Form::image && primitive.pixels.count * primitive.pixels.length == 0)
     return;
+  const bool is_round = primitive.form == Form::discs || primitive.form == Form::markers;
+  if (is_round && !(primitive.size > 0)) return;
+  ++shape_count_;
+  const double size =
+      primitive.form == Form::fan ? primitive.size * static_cast<double>(stride) : primitive.size;
   const Form form = primitive.form == Form::lines ? Form::segments : primitive.form;
   numbers_.insert(numbers_.end(),
                   {static_cast<float>(form), static_cast<float>(number_of(primitive.style)),
-                   static_cast<float>(primitive.size), 0});
+                   static_cast<float>(size), 0});
   const std::size_t first = numbers_.size();
   const auto add_place = [&](double x, double y) {
     numbers_.insert(numbers_.end(),
@@ -107,7 +153,8 @@ void FrameEncoder::add_flat(const Primitive& primitive) {
     add_place(point.x, point.y);
   switch (primitive.form) {
     case Form::fan:
-      numbers_.insert(numbers_.end(), primitive.ranges.begin(), primitive.ranges.end());
+      for (std::size_t k = 0; k < primitive.ranges.size(); k += stride)
+        numbers_.push_back(primitive.ranges[k]);
       break;
     case Form::text: add_text(primitive.text); break;
     case Form::image: add_text(resources.add_image({primitive.pixels})); break;
@@ -201,8 +248,8 @@ FrameEncoder::Json FrameEncoder::relative(Vec3 point) const {
 
 std::size_t FrameEncoder::number_of(const Style& style) {
   const float width = style.line_width > 0 ? style.line_width : 0;
-  const StyleKey key{to_pixel(style.fill),  to_pixel(style.line), width,
-                     style.width_in_metres, style.dash,           style.in_front};
+  const StyleKey key{to_pixel(style.fill), to_pixel(style.line), width,      style.width_in_metres,
+                     style.dash,           style.in_front,       style.layer};
   const auto [entry, is_new] = style_numbers_.try_emplace(key, styles_.size());
   if (is_new) {
     styles_.push_back({{"fill", style.fill.a > 0 ? css_color(style.fill) : ""},
@@ -210,7 +257,8 @@ std::size_t FrameEncoder::number_of(const Style& style) {
                        {"width", width},
                        {"inMetres", style.width_in_metres},
                        {"dashes", Pen{.dash = style.dash}.dashes()},
-                       {"inFront", style.in_front}});
+                       {"inFront", style.in_front},
+                       {"layer", style.layer}});
   }
   return entry->second;
 }

@@ -12,17 +12,29 @@
 
 namespace drawing {
 
+/// What a page shows of the floor. A crowded frame leaves out what couldn't be seen there.
+struct Viewport {
+  Box bounds;         ///< Counted from the frame's origin.
+  double pixel = 0;   ///< m
+  double aspect = 1;  ///< Its width over its height.
+};
+
 class FrameEncoder {
  public:
   using Json = nlohmann::ordered_json;
 
-  /// Adds to `header`. `aspect` is the view's width over its height.
-  std::string encode(const Picture& picture, const Camera& camera, double aspect, Json header);
+  /// Adds to `header`.
+  std::string encode(const Picture& picture, const Camera& camera, const Viewport& viewport,
+                     Json header);
 
   Resources resources;
 
  private:
-  void add_flat(const Primitive& primitive);
+  /// Gives whether the frame is crowded.
+  bool add_flat_shapes(std::span<const Primitive* const> primitives, const Camera& camera,
+                       const Viewport& viewport);
+  /// Of a fan, it takes one in so many beams.
+  void add_flat(const Primitive& primitive, std::size_t stride);
   Json add_bodies(const MountedCamera* mounted);
   Json add_marks();
   void add_dots(const Pose3& pose, std::span<const Float3> dots, Color color, std::size_t stride);
@@ -31,9 +43,10 @@ class FrameEncoder {
   std::size_t number_of(const Style& style);
 
   Vec3 origin_;
+  std::size_t shape_count_ = 0;
   Scene3d scene_;
   std::vector<float> numbers_;
-  using StyleKey = std::tuple<std::uint32_t, std::uint32_t, float, bool, Style::Dash, bool>;
+  using StyleKey = std::tuple<std::uint32_t, std::uint32_t, float, bool, Style::Dash, bool, float>;
   std::map<StyleKey, std::size_t> style_numbers_;
   Json styles_, texts_;
 };

@@ -1,10 +1,20 @@
 #include "panel.hpp"
 
-#include <paddock/text.hpp>
-
 #include "frame_encoder.hpp"
 
 namespace drawing {
+namespace {
+
+nlohmann::ordered_json scrubber_as_json(const std::optional<Scrubber>& scrubber) {
+  if (!scrubber) return nullptr;
+  nlohmann::ordered_json ticks = nlohmann::ordered_json::array();
+  for (const auto& [moment, is_trouble] : scrubber->ticks) ticks.push_back({moment, is_trouble});
+  const auto [first, shown, present, last] = scrubber->moments;
+  return {
+      {"first", first}, {"shown", shown}, {"present", present}, {"last", last}, {"ticks", ticks}};
+}
+
+}  // namespace
 
 nlohmann::ordered_json panel_as_json(const Picture& picture, const Camera& camera,
                                      std::string_view search) {
@@ -13,7 +23,8 @@ nlohmann::ordered_json panel_as_json(const Picture& picture, const Camera& camer
   Json buttons = Json::array(), robots = Json::array(), facts = Json::array(),
        handles = Json::array();
   for (const Picture::Button& button : buttons_of(picture, camera))
-    buttons.push_back({{"name", button.name}, {"label", button.label}});
+    buttons.push_back(
+        {{"name", button.name}, {"label", button.label}, {"isEnabled", button.is_enabled}});
   for (const Fact& fact : picture.facts)
     facts.push_back({{"name", fact.name},
                      {"text", fact.text},
@@ -22,15 +33,14 @@ nlohmann::ordered_json panel_as_json(const Picture& picture, const Camera& camer
   for (const auto& [name, position, radius] : picture.handles)
     handles.push_back({{"name", name}, {"position", {position.x, position.y}}, {"radius", radius}});
 
-  const std::string wanted = lower_case(trim(search));
-  const auto fits = [&](std::string_view text) {
-    return wanted.empty() || lower_case(text).find(wanted) != std::string::npos;
-  };
-  std::size_t total = 0;
-  for (const Picture::Entry& object : picture.objects) {
-    if ((object.flags & flag::robot) == 0 || !(fits(object.name) || fits(object.status))) continue;
-    ++total;
-    if (total > most_robots && object.id != picture.selected) continue;
+  Json fields = Json::array();
+  for (const auto& [name, hint] : picture.fields)
+    fields.push_back({{"name", name}, {"hint", hint}});
+
+  const std::vector<const ListedObject*> found = search_robots(picture, search);
+  for (std::size_t k = 0; k < found.size(); ++k) {
+    const ListedObject& object = *found[k];
+    if (k >= most_robots && object.id != picture.selected) continue;
     robots.push_back({{"id", object.id},
                       {"name", object.name},
                       {"color", css_color(object.color)},
@@ -45,8 +55,10 @@ nlohmann::ordered_json panel_as_json(const Picture& picture, const Camera& camer
           {"notes", picture.notes},
           {"warnings", picture.warnings},
           {"buttons", buttons},
+          {"fields", fields},
+          {"scrubber", scrubber_as_json(picture.scrubber)},
           {"robots", robots},
-          {"unlisted", total - robots.size()},
+          {"unlisted", found.size() - robots.size()},
           {"selected", picture.selected},
           {"selectedName", selected != nullptr ? selected->name : ""},
           {"facts", facts},

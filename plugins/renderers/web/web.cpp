@@ -27,6 +27,7 @@ enum Status {
   too_large = 413
 };
 
+constexpr double largest = 1e15;       // a page counts exactly up to here
 constexpr auto poll_interval = 5ms;    // for new pictures
 constexpr auto longest_wait = 500ms;   // of a page for news
 constexpr auto farewell_time = 800ms;  // for every page to ask once more
@@ -51,6 +52,17 @@ double number_in(const Request& request, const char* name, double least, double 
   if (!number || !(*number >= least && *number <= most))
     throw Error(fmt::format("{} takes a number from {} to {}", name, least, most));
   return *number;
+}
+
+Viewport viewport_of(const Request& request) {
+  constexpr double most_aspect = 1e4;
+  const auto given = [&](const char* name, double usual) {
+    return request.has_param(name) ? number_in(request, name, -largest, largest) : usual;
+  };
+  return {.bounds = {{given("left", -largest), given("bottom", -largest)},
+                     {given("right", largest), given("top", largest)}},
+          .pixel = given("pixel", 0),
+          .aspect = number_in(request, "aspect", 1 / most_aspect, most_aspect)};
 }
 
 class WebView {
@@ -175,10 +187,8 @@ class WebView {
 
   /// Waits a little for a version after the one that the page has.
   void serve_frame(const Request& request, Response& response) {
-    constexpr double latest_version = 1e15;  // a page counts exactly up to here
-    constexpr double most_aspect = 1e4;
-    const double after = number_in(request, "after", 0, latest_version);
-    const double aspect = number_in(request, "aspect", 1 / most_aspect, most_aspect);
+    const double after = number_in(request, "after", 0, largest);
+    const Viewport viewport = viewport_of(request);
     std::unique_lock lock(mutex_);
     asked_at_ = Steady::now();
     news_.wait_for(lock, longest_wait, [&] { return version_ > after || is_ending_; });
@@ -188,12 +198,13 @@ class WebView {
       response.status = no_news;
       return;
     }
+    viewer_.ask_for_picture();
     const Picture& picture = *viewer_.picture();
     const Camera camera = camera_of(request, picture);
     nlohmann::ordered_json panel =
         panel_as_json(picture, camera, request.get_param_value("search"));
     panel.update({{"version", version_}, {"zoomFactor", viewer_.zoom_factor()}});
-    response.set_content(encoder_.encode(picture, camera, aspect, std::move(panel)),
+    response.set_content(encoder_.encode(picture, camera, viewport, std::move(panel)),
                          "application/octet-stream");
     is_fetched_ = true;
   }
@@ -249,6 +260,10 @@ class WebView {
       viewer_.send({Kind::key_up, name});
     } else if (kind == "button") {
       viewer_.send({Kind::button, name});
+    } else if (kind == "seek") {
+      viewer_.seek(number_in(request, "x", 0, largest));
+    } else if (kind == "enter") {
+      viewer_.enter(name, request.get_param_value("text"));
     } else if (kind == "select") {
       viewer_.select(static_cast<ObjectId>(number_in(request, "id", 0, Index{nobody})));
     } else if (kind == "click" || kind == "drag") {

@@ -1,12 +1,13 @@
 // Fetches frames and shows them. Each tab has its own camera.
 import { isLive, showConnection } from "./connection.js?token={token}";
-import { element } from "./dom.js?token={token}";
+import { atMostEvery, element } from "./dom.js?token={token}";
 import { FlatView } from "./flat_view.js?token={token}";
-import { showInspector } from "./inspector.js?token={token}";
+import { rememberFacts, showInspector } from "./inspector.js?token={token}";
 import { listenToKeys } from "./keyboard.js?token={token}";
 import { enablePanel, showPanel, showWarnings } from "./panel.js?token={token}";
 import { listenToPointer } from "./pointer.js?token={token}";
 import { addressOf, ask, fetchNews, Refusal, send } from "./server.js?token={token}";
+import { showTimeline } from "./timeline.js?token={token}";
 
 const canvas = element("view");
 const greatestScale = 2; // a denser screen gains too little for the time
@@ -19,6 +20,7 @@ let request = new AbortController();
 let frame = null;
 let SolidView = null; // loaded when it is first needed
 let problem = "";
+let askedBounds = {}; // of the last request
 let carried = null; // the handle that is being dragged
 
 const pixelScale = () => Math.min(devicePixelRatio, greatestScale);
@@ -84,14 +86,22 @@ async function loadSolidView() {
   }
 }
 
+// Laying out text takes as long as drawing a crowd, and nobody reads it thirty times a second.
+const showTextsSoon = atMostEvery(150, () => {
+  showPanel(frame, press);
+  showInspector(frame);
+  showTimeline(frame.scrubber);
+  showWarnings(problem ? [...frame.warnings, problem] : frame.warnings);
+  enablePanel(isLive(), ["screenshot"]);
+});
+
 async function show(next) {
   if (next.space && SolidView === null) await loadSolidView();
   if (next.space && SolidView === null) return;
   if (frame === null) listenToPointer(canvas, pointerActions);
   frame = next;
-  showPanel(frame, press);
-  showInspector(frame);
-  showWarnings(problem ? [...frame.warnings, problem] : frame.warnings);
+  rememberFacts(frame);
+  showTextsSoon();
   drawSoon();
 }
 
@@ -99,7 +109,7 @@ async function show(next) {
 async function takeNews(after) {
   const aspect = Math.max(canvas.clientWidth, 1) / Math.max(canvas.clientHeight, 1);
   try {
-    const news = await fetchNews({ after, aspect, ...wishes }, request);
+    const news = await fetchNews({ after, aspect, ...wishes, ...askedBounds }, request);
     if (news.frame !== null) await show(news.frame);
     if (news.hasEnded) return ["ended"];
     return news.busyFor > 0 ? ["busy", news.busyFor] : ["live"];
@@ -110,21 +120,37 @@ async function takeNews(after) {
   }
 }
 
+// A crowded frame has only what can be seen, and so must be fetched again when the camera moves.
+function boundsInView() {
+  if (frame === null || frame.space || !frame.isCrowded) return {};
+  const view = currentView();
+  const [left, bottom, right, top] = view.bounds();
+  return { left, bottom, right, top, pixel: pixelScale() / view.scale };
+}
+
 async function follow() {
   const retryInterval = 500; // ms
+  // A hidden tab has no animation frames, and must still hear of the end.
+  const nextPaint = () => new Promise((resume) => {
+    setTimeout(resume, retryInterval);
+    requestAnimationFrame(resume);
+  });
+  let lastPaint = null;
   for (;;) {
-    const after = request.signal.aborted || frame === null ? 0 : frame.version;
+    const hasMoved = JSON.stringify(boundsInView()) !== JSON.stringify(askedBounds);
+    const after = request.signal.aborted || frame === null || hasMoved ? 0 : frame.version;
+    askedBounds = boundsInView();
     request = new AbortController();
     const [state, seconds] = await takeNews(after);
     if (state === undefined) continue;
+    const wasLive = isLive();
     showConnection(state, seconds);
-    enablePanel(state === "live", ["screenshot"]);
+    if (isLive() !== wasLive) enablePanel(isLive(), ["screenshot"]);
+    if (state === "ended" && frame !== null) showTextsSoon.now();
     if (state === "ended" || state === "replaced") return;
-    // A hidden tab has no animation frames, and must still hear of the end.
-    await new Promise((resume) => {
-      setTimeout(resume, retryInterval);
-      if (state !== "lost") requestAnimationFrame(resume);
-    });
+    // The next frame is fetched while this one is drawn, but no further ahead.
+    await (state === "lost" ? new Promise((resume) => setTimeout(resume, retryInterval)) : lastPaint);
+    lastPaint = nextPaint();
   }
 }
 

@@ -47,6 +47,12 @@ export class FlatView {
     return x >= left && x <= left + width && y >= top && y <= top + height ? this.floorAt([x, y]) : null;
   }
 
+  // The least x and y that it shows, and the greatest.
+  bounds() {
+    const { left, top, width, height } = this.plot;
+    return [...this.floorAt([left, top + height]), ...this.floorAt([left + width, top])];
+  }
+
   drawCarried(context, { position, radius }) {
     const [x, y] = position.map((own, axis) => this.scale * (own - this.frame.origin[axis]));
     Object.assign(context, { strokeStyle: this.frame.ink, lineWidth: this.point });
@@ -73,8 +79,7 @@ export class FlatView {
     const { frame, point, scale } = this;
     const { left, top, width, height } = this.plot;
     const [originX, originY] = frame.origin;
-    const [lowX, lowY] = this.floorAt([left, top + height]);
-    const [highX, highY] = this.floorAt([left + width, top]);
+    const [lowX, lowY, highX, highY] = this.bounds();
     const spacing = (tickSpacing * point) / scale;
     Object.assign(context, { strokeStyle: frame.ink, fillStyle: frame.ink, lineWidth: 0.8 * point });
     context.strokeRect(left, top, width, height);

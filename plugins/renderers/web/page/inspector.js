@@ -7,17 +7,15 @@ let samples = []; // of the selected object, each with its time and its values b
 let sampled = null; // that object's id
 let plotted = "speed";
 
-function remember({ selected, time, facts }) {
-  const last = samples.at(-1);
-  if (selected !== sampled || (last && time < last.time)) samples = [];
-  else if (last && time === last.time) samples.pop();
+export function rememberFacts({ selected, time, facts }) {
+  if (selected !== sampled) samples = [];
+  while (samples.length > 0 && samples.at(-1).time >= time) samples.pop();
   sampled = selected;
   samples.push({ time, values: new Map(facts.map(({ name, value }) => [name, value])) });
   if (samples.length > mostSamples) samples.shift();
 }
 
 export function showInspector(panel) {
-  remember(panel);
   element("inspector").hidden = panel.facts.length === 0;
   setText(element("inspected"), panel.selectedName);
   fill(element("facts"), panel.facts, "button", (row, { name, text, unit, value }) => {

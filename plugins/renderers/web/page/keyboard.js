@@ -6,7 +6,7 @@ function keyName(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return null;
   if (event.key === " ") return "space";
   if (event.key.length === 1) return event.key;
-  return /^(Arrow|Escape$|F5$)/.test(event.key) ? event.key.replace("Arrow", "").toLowerCase() : null;
+  return /^(Arrow|Escape$|Delete$|F5$)/.test(event.key) ? event.key.replace("Arrow", "").toLowerCase() : null;
 }
 
 const isForFocused = ({ target, key }) => target.matches("input") || (key === " " && target.matches("button, summary"));

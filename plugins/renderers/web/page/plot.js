@@ -2,7 +2,7 @@
 const margins = { left: 44, right: 4, top: 20, bottom: 16 }; // CSS pixels
 const short = (number) => String(Number(number.toPrecision(3)));
 
-// A point is a time and a value. Those without a value leave a gap.
+// A point is a time and a value. Those without a value leave a gap, as does a stretch that was not shown.
 export function drawPlot(canvas, title, points) {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
   Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
@@ -20,10 +20,16 @@ export function drawPlot(canvas, title, points) {
   const [right, bottom] = [width - margins.right, height - margins.bottom];
   const xOf = (time) => margins.left + ((time - first) / (last - first || 1)) * (right - margins.left);
   const yOf = (value) => bottom - (isFlat ? 0.5 : (value - low) / (high - low)) * (bottom - margins.top);
-  let isPenDown = false;
+  const intervals = points.slice(1).map(([time], k) => time - points[k][0]).sort((a, b) => a - b);
+  const longestJoined = 6 * intervals[(intervals.length - 1) >> 1];
+  let joinsUntil = -Infinity;
+  context.lineCap = "round"; // so that a lone point shows
   for (const [time, value] of points) {
-    if (Number.isFinite(value)) context[isPenDown ? "lineTo" : "moveTo"](xOf(time), yOf(value));
-    isPenDown = Number.isFinite(value);
+    if (Number.isFinite(value)) {
+      if (!(time <= joinsUntil)) context.moveTo(xOf(time), yOf(value));
+      context.lineTo(xOf(time) + 0.01, yOf(value));
+    }
+    joinsUntil = Number.isFinite(value) ? time + longestJoined : -Infinity;
   }
   context.stroke();
   context.fillText(`${first.toFixed(1)} s`, margins.left, height - 2);

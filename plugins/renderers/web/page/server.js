@@ -19,6 +19,8 @@ export async function ask(path, query, options = {}) {
 const outbox = [];
 export async function send(input) {
   if (!isLive()) return; // it would be carried out late, on a world that has moved on
+  const isOutdated = outbox.length > 1 && input.kind === "seek" && outbox.at(-1).kind === "seek";
+  if (isOutdated) outbox.pop();
   outbox.push(input);
   if (outbox.length > 1) return;
   while (outbox.length > 0) {

@@ -1,17 +1,6 @@
 // Draws a frame's flat shapes on a canvas, as seen from above.
-
-// As in the SDK's Primitive::Form.
-const Form = { discs: 0, markers: 1, polygon: 2, polyline: 3, segments: 4, fan: 5, text: 6, image: 7, sprite: 8, cloud: 10 };
-
-export const opacityOf = (color) => parseInt(color.slice(7), 16) / 255;
-
-function* shapesOf(frame) {
-  for (let at = 0; at < frame.flatCount; at += 4 + frame.counts[at + 3]) {
-    const [form, style, size] = frame.numbers.subarray(at, at + 3);
-    const numbers = frame.numbers.subarray(at + 4, at + 4 + frame.counts[at + 3]);
-    yield { form, style: frame.styles[style], size, numbers };
-  }
-}
+import { CrowdDrawer } from "./crowd.js?token={token}";
+import { forEachShape, Form, opacityOf, strideOf } from "./records.js?token={token}";
 
 // `view` has the place of the world's origin in pixels as x and y, its `scale` in pixels for a metre, and
 // `point`, the pixels in a typographic point.
@@ -28,12 +17,13 @@ class ShapeDrawer {
     return this.view.y - this.view.scale * metres;
   }
 
-  // Every how many beams to draw, so that they don't merge.
-  strideOf({ size, numbers }) {
-    const finest = 1.5; // pixels
-    const longest = numbers.subarray(4).reduce((a, b) => Math.max(a, b), 0);
-    const stride = finest / Math.abs(size * longest * this.view.scale);
-    return Math.floor(this.thinning * Math.min(Math.max(stride || 1, 1), 64));
+  strideOf(fan) {
+    return Math.floor(this.thinning * strideOf(this.frame.numbers, fan, this.view.scale));
+  }
+
+  radiusOf({ form, size }) {
+    const leastRadius = 0.7; // pixels, so that a body stays in sight however far one zooms out
+    return Math.max(size * (form === Form.discs ? this.view.scale : this.view.point), leastRadius);
   }
 
   // Makes beams paler, and then fewer, where so many overlap that they would hide all else.
@@ -42,14 +32,14 @@ class ShapeDrawer {
     const { width, height } = this.context.canvas;
     const longestCounted = Math.hypot(width, height) / 4; // pixels; the rest is likely out of view
     let ink = 0;
-    for (const fan of shapesOf(this.frame)) {
-      if (fan.form !== Form.fan || !fan.style.line) continue;
+    forEachShape(this.frame, (fan) => {
+      if (fan.form !== Form.fan || !fan.style.line) return;
       const weight = opacityOf(fan.style.line) * fan.style.width * this.view.point;
       const stride = this.strideOf(fan);
-      for (let k = 4; k < fan.numbers.length; k += stride) {
-        ink += weight * Math.min(fan.numbers[k] * this.view.scale, longestCounted);
+      for (let k = fan.first + 4; k < fan.end; k += stride) {
+        ink += weight * Math.min(this.frame.numbers[k] * this.view.scale, longestCounted);
       }
-    }
+    });
     const excess = Math.max(ink / (mostCover * width * height), 1);
     this.thinning = Math.min(Math.max(Math.floor(excess / mostFading), 1), mostThinning);
     this.fading = this.thinning / excess;
@@ -70,10 +60,10 @@ class ShapeDrawer {
     if (this.style.line) this.context.stroke();
   }
 
-  drawDiscs({ form, size, numbers }) {
-    const leastRadius = 0.7; // pixels, so that a body stays in sight however far one zooms out
-    const radius = Math.max(size * (form === Form.discs ? this.view.scale : this.view.point), leastRadius);
-    for (let k = 0; size > 0 && k < numbers.length; k += 2) {
+  drawDiscs(shape) {
+    const { numbers } = shape;
+    const radius = this.radiusOf(shape);
+    for (let k = 0; k < numbers.length; k += 2) {
       this.context.beginPath();
       this.context.arc(this.x(numbers[k]), this.y(numbers[k + 1]), radius, 0, 2 * Math.PI);
       this.finishPath(true);
@@ -135,7 +125,17 @@ class ShapeDrawer {
     this.style = null;
   }
 
-  draw(shape) {
+  // Gives whether `crowd` has dealt with the shape.
+  offerTo(crowd, shape) {
+    const { form } = shape;
+    if (form === Form.discs || form === Form.markers) return crowd.takeDiscs(shape, this.radiusOf(shape));
+    if (form === Form.fan) return crowd.takeFan(shape, this.strideOf(shape), this.fading);
+    if (form === Form.text) return crowd.takeText(shape);
+    return (form === Form.polygon || form === Form.polyline || form === Form.segments) && crowd.takePath(shape);
+  }
+
+  draw(record) {
+    const shape = { ...record, numbers: this.frame.numbers.subarray(record.first, record.end) };
     const { form, numbers: n } = shape;
     this.setStyle(shape.style);
     if (form === Form.discs || form === Form.markers) this.drawDiscs(shape);
@@ -156,6 +156,13 @@ export function drawShapes(context, frame, view) {
   context.save();
   Object.assign(context, { lineCap: "round", lineJoin: "round", textAlign: "left" });
   drawer.balanceFans();
-  for (const shape of shapesOf(frame)) drawer.draw(shape);
+  const leastCrowd = 1000; // shapes
+  const crowd = frame.shapeCount >= leastCrowd ? new CrowdDrawer(context, frame, view) : null;
+  forEachShape(frame, (shape) => {
+    if (crowd && drawer.offerTo(crowd, shape)) return;
+    crowd?.flushBelow(shape.style.layer);
+    drawer.draw(shape);
+  });
+  crowd?.flushBelow(Infinity);
   context.restore();
 }

@@ -1,6 +1,7 @@
 // The 3D view, which three.js draws with WebGL.
 import * as THREE from "./three.js?token={token}";
-import { drawShapes, opacityOf } from "./shapes.js?token={token}";
+import { opacityOf } from "./records.js?token={token}";
+import { drawShapes } from "./shapes.js?token={token}";
 
 const vector = (numbers) => new THREE.Vector3(...numbers);
 const colorOf = (css) => new THREE.Color(css.slice(0, 7));
