@@ -1,4 +1,5 @@
-"""browser.py URL opens the page in headless Chromium, and evaluates each line of standard input."""
+"""browser.py URL [GECKODRIVER] opens the page in headless Chromium, or with that driver in Firefox,
+and evaluates each line of standard input."""
 
 import os
 import shutil
@@ -7,20 +8,38 @@ from urllib.parse import urlsplit
 
 from proxy import Proxy
 from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.support.wait import WebDriverWait
 
-options = webdriver.ChromeOptions()
-options.binary_location = shutil.which("chromium")
-for flag in (
-    "headless", "use-angle=swiftshader", "enable-unsafe-swiftshader",  # WebGL without a GPU
-    "disable-quic", "disable-background-networking",
-    "disable-component-update", "disable-sync", "disable-dev-shm-usage", "window-size=1150,900",
-    "host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
-):  # fmt: skip
-    options.add_argument(f"--{flag}")
-if os.geteuid() == 0:
-    options.add_argument("--no-sandbox")
+is_firefox = len(sys.argv) > 2
+
+
+def open_chromium():
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    for flag in (
+        "headless", "use-angle=swiftshader", "enable-unsafe-swiftshader",  # WebGL without a GPU
+        "disable-accelerated-2d-canvas", "disable-gpu-compositing",  # which are slow on that
+        "disable-quic", "disable-background-networking",
+        "disable-component-update", "disable-sync", "disable-dev-shm-usage", "window-size=1150,900",
+        "host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
+    ):  # fmt: skip
+        options.add_argument(f"--{flag}")
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    service = webdriver.chrome.service.Service(shutil.which("chromedriver"))
+    return webdriver.Chrome(service=service, options=options)
+
+
+def open_firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = shutil.which("firefox-esr")
+    for flag in ("--headless", "--width=1150", "--height=900"):
+        options.add_argument(flag)
+    options.set_preference("layout.css.devPixelsPerPx", "1.5")
+    options.set_preference("network.dns.disabled", True)  # so that it calls nobody
+    service = webdriver.firefox.service.Service(sys.argv[2], log_path=os.devnull)
+    return webdriver.Firefox(service=service, options=options)
 
 
 def actions():
@@ -32,7 +51,7 @@ def find(selector):
 
 
 def button(label):
-    return next(found for found in find("#buttons button") if found.text == label)
+    return next(found for found in find(".buttons button") if found.text == label)
 
 
 def click_view(which):
@@ -66,19 +85,39 @@ def click_pixel(x, y):
 
 def touch(*moves):
     """Each move has a pixel for each finger."""
-    for k, fingers in enumerate([*moves, []]):
-        points = [
-            dict(zip("xy", css_pixel(*at), strict=True), id=n) for n, at in enumerate(fingers)
-        ]
-        kind = "touchEnd" if not fingers else "touchMove" if k else "touchStart"
-        page.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    builder = ActionBuilder(page, duration=0)
+    for number, pixels in enumerate(zip(*moves, strict=True)):
+        finger = builder.add_pointer_input("touch", f"finger {number}")
+        for k, pixel in enumerate(pixels):
+            x, y = css_pixel(*pixel)
+            finger.create_pointer_move(duration=0, x=x, y=y, origin="viewport")
+            if k == 0:
+                finger.create_pointer_down(button=0)
+        finger.create_pointer_up(0)
+    builder.perform()
 
 
 def become_phone():
-    screen = {"width": 420, "height": 900, "deviceScaleFactor": 3, "mobile": True}
-    page.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-    page.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": True})
-    wait_for(lambda: page.execute_script("return view.width") == 840)
+    if is_firefox:
+        page.set_window_size(500, 900)
+    else:
+        screen = {"width": 420, "height": 900, "deviceScaleFactor": 3, "mobile": True}
+        page.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+        page.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    wait_for(lambda: page.execute_script("return view.clientWidth == innerWidth") and is_drawn())
+
+
+def is_drawn():
+    return page.execute_script(
+        "return view.width == Math.floor(view.clientWidth * Math.min(devicePixelRatio, 2))"
+    )
+
+
+def scrub(share):
+    """Clicks on the timeline, at this share of its length."""
+    track = find("#track")[0]
+    offset = round((share - 0.5) * track.size["width"])
+    actions().move_to_element_with_offset(track, offset, 0).click().perform()
 
 
 def open_through_proxy():
@@ -130,9 +169,22 @@ def patch(channel):
     )
 
 
-with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as page:
+def ink_of(channel):
+    """How many pixels' worth of a primary colour lie on the view, partly covered ones included."""
+    return page.execute_script(
+        """const bytes = view.getContext("2d").getImageData(0, 0, view.width, view.height).data;
+        let sum = 0;
+        for (let k = 0; k < bytes.length; k += 4) {
+          sum += Math.max(bytes[k + arguments[0]] - bytes[k + (arguments[0] + 1) % 3], 0);
+        }
+        return sum / 255;""",
+        "rgb".index(channel),
+    )
+
+
+with open_firefox() if is_firefox else open_chromium() as page:
     page.get(sys.argv[1])
     WebDriverWait(page, 50).until(lambda _: find("#robots button"))
-    wait_for(lambda: page.execute_script("return view.width == view.clientWidth"))  # it is drawn
+    wait_for(is_drawn)
     for count, line in enumerate(sys.stdin, 1):
         print(f"{eval(line)} [done {count}]", flush=True)

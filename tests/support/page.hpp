@@ -28,11 +28,14 @@ struct Address {
   }
 };
 
+const fs::path geckodriver = source_dir / "build/geckodriver/bin/geckodriver";
+
 class Browser {
  public:
-  explicit Browser(const Address& address)
-      : process_({"/usr/bin/python3", "-B", source_dir / "tests/support/browser.py", address.url},
-                 {.terminal = true}) {}
+  enum class Make { chromium, firefox };
+
+  explicit Browser(const Address& address, Make make = Make::chromium)
+      : process_(command_for(address, make), {.terminal = true}) {}
 
   /// What an expression of browser.py prints.
   std::string evaluate(const std::string& python) {
@@ -52,6 +55,13 @@ class Browser {
   }
 
  private:
+  static std::vector<std::string> command_for(const Address& address, Make make) {
+    std::vector<std::string> words{"/usr/bin/python3", "-B",
+                                   source_dir / "tests/support/browser.py", address.url};
+    if (make == Make::firefox) words.push_back(geckodriver);
+    return words;
+  }
+
   Process process_;
   int lines_ = 0;
 };

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <thread>
 
 #include "support/catch.hpp"
 #include "support/json.hpp"
@@ -118,9 +119,23 @@ TEST_CASE("a window takes keys, clicks and its panel's buttons") {
                            [&](char key, bool down) {
                              xdotool({down ? "keydown" : "keyup", {key}});
                            },
-                           [&](int button) { click(470, 395, button); }});
-  click(1080, 10 + 4 * 30 + 13, 0);  // the fifth row of buttons
+                           [&](int button) { click(440, 395, button); }});
+  const auto row = [](int k) { return 34 + 30 * k + 13; };  // of the buttons, under the timeline
+  click(1000, row(5), 0);
   live.expect("button honk");
+  click(1000, row(7), 0);  // the box for a setting, whose letters are no commands
+  std::this_thread::sleep_for(std::chrono::milliseconds(300));  // as a person would
+  xdotool({"type", "--delay", "60", "vel_max=[2, 1]"});
+  xdotool({"key", "Return"});
+  live.expect("enter set\nobjects 4");
+  xdotool({"key", "u", "n", "n"});
+  live.expect("step 2 ");
+  click(851, 20, 0);
+  xdotool({"key", "g"});
+  live.expect("reset with 4");
+  xdotool({"mousemove", "--window", window, "157", "182", "mousedown", "1", "mousemove_relative",
+           "40", "0", "mouseup", "1"});  // on the selected robot
+  live.expect("drag object");
 
   const auto screenshot = [&](int number) {
     const std::string path = live.folder / fmt::format("paddock-{}.png", number);

@@ -21,14 +21,24 @@ obstacle:
 plugins: [{name: narrator, log: log}, {name: battery, critical: 0}]
 )";
 
+/// A test that asks for this runs once in each browser.
+Browser::Make each_browser() {
+  std::vector makes{Browser::Make::chromium};
+  if (fs::exists(geckodriver)) makes.push_back(Browser::Make::firefox);
+  return GENERATE_COPY(from_range(makes));
+}
+
 struct Visit {
+  Browser::Make make;
   TempDir folder;
   Process process;
   Address address{process};
-  Browser browser{address};
+  Browser browser{address, make};
 
-  explicit Visit(const std::string& world = plain_world, bool has_terminal = false)
-      : process({sim_path, "run", folder.write("w.yaml", world), "--render", "web", "--record",
+  explicit Visit(Browser::Make browser_make, const std::string& world = plain_world,
+                 bool has_terminal = false)
+      : make(browser_make),
+        process({sim_path, "run", folder.write("w.yaml", world), "--render", "web", "--record",
                  "r.jsonl", "--plugin-path", build_dir / "tests/narrator"},
                 {.folder = folder.path(), .terminal = has_terminal}) {}
 
@@ -51,10 +61,10 @@ struct Visit {
 };
 
 TEST_CASE("a click hits what is under the pointer, in windows of two sizes and on a phone") {
-  Visit visit;
-  Browser other(visit.address);
+  Visit visit(each_browser());
+  Browser other(visit.address, visit.make);
   other.evaluate("page.set_window_size(700, 500)");
-  other.await("page.execute_script('return view.width') < 500");
+  other.await("page.execute_script('return view.clientWidth') < 500 and is_drawn()");
   other.evaluate("click_pixel(*place_of('g'))");
   other.await("abs(number('goal distance') - 29 ** 0.5) < 0.06 and 1 == fact('goals').count('(')");
   other.evaluate("become_phone(), button('Clear goals').click()");
@@ -62,8 +72,8 @@ TEST_CASE("a click hits what is under the pointer, in windows of two sizes and o
   other.evaluate("touch([place_of('g')])");
   other.await("fact('goals') != 'none' and abs(number('goal distance') - 29 ** 0.5) < 0.06");
   other.evaluate(
-      "globals().update(size=patch('r')[0]), touch([(200, 900), (240, 900)], [(200, 900), (260, "
-      "900)])");
+      "globals().update(size=patch('r')[0], at=place_of('r')), touch([at, (at[0] + 48, at[1])], "
+      "[at, (at[0] + 72, at[1])])");
   other.await("2 < patch('r')[0] / size < 2.5");
   other.close();
 
@@ -78,12 +88,13 @@ TEST_CASE("a click hits what is under the pointer, in windows of two sizes and o
 }
 
 TEST_CASE("a click sends a robot there now, Shift queues, and a drag moves it or a goal") {
-  Visit visit;
+  Visit visit(each_browser());
   Browser& browser = visit.browser;
   browser.evaluate(
       "pointer_at(*place_of('g')).key_down('\\ue008').click().key_up('\\ue008').perform()");
   browser.await("fact('goals').startswith('(4.00, 1.00) (')");
-  browser.evaluate("globals().update(metre=round((place_of('b')[0] - place_of('r')[0]) / 3))");
+  browser.evaluate(
+      "globals().update(metre=css_pixel((place_of('b')[0] - place_of('r')[0]) / 3, 0)[0])");
   browser.evaluate(
       "pointer_at(*place_of('b')).click_and_hold().move_by_offset(2 * metre, "
       "0).release().perform()");
@@ -104,7 +115,7 @@ TEST_CASE("a click sends a robot there now, Shift queues, and a drag moves it or
 }
 
 TEST_CASE("a lost connection, a hang, a suspension and a kill each read as what they are") {
-  Visit visit;
+  Visit visit(each_browser());
   Browser& browser = visit.browser;
   const auto is_live_again = [&] {
     browser.await("text('#connection') == '' and button('Step').is_enabled()");
@@ -134,8 +145,9 @@ TEST_CASE("a lost connection, a hang, a suspension and a kill each read as what 
 
 TEST_CASE("a run that nobody touches shows its last step, and waits for a person at a terminal") {
   const std::string world = "gui: {speed: 0.4}\n" + plain_world.substr(plain_world.find('\n') + 1);
+  const Browser::Make make = each_browser();
   {
-    Visit visit(world);
+    Visit visit(make, world);
     visit.sees("#connection", "has ended");
     const std::string result = succeeds(visit.process.finish());
     std::smatch steps;
@@ -144,7 +156,7 @@ TEST_CASE("a run that nobody touches shows its last step, and waits for a person
                has("Done, step " + steps.str(1) + ",") && has("arrived"));
     visit.browser.close();
   }
-  Visit visit(world, true);
+  Visit visit(make, world, true);
   visit.sees("#notes", "Done, step");
   visit.browser.evaluate("page.refresh()");
   visit.sees("#notes", "Done, step");
@@ -159,7 +171,7 @@ TEST_CASE("a run that nobody touches shows its last step, and waits for a person
 }
 
 TEST_CASE("the page tells of a reload's warnings, and of what a key has done") {
-  Visit visit;
+  Visit visit(each_browser());
   visit.folder.write("w.yaml", plain_world + "robto: {}\n");
   visit.press("Reload");
   visit.sees("#warnings", "robto");
@@ -182,7 +194,7 @@ TEST_CASE("the page tells of a reload's warnings, and of what a key has done") {
 }
 
 TEST_CASE("a search finds any of 10,000 robots") {
-  Visit visit(R"(gui: {paused: true}
+  Visit visit(each_browser(), R"(gui: {paused: true}
 world: {width: 300, height: 300}
 robot: {number: 10000, distribution: {name: random}, kinematics: omni, shape: {radius: 0.2}}
 )");
@@ -192,6 +204,74 @@ robot: {number: 10000, distribution: {name: random}, kinematics: omni, shape: {r
   visit.browser.evaluate("find('#robots button')[0].click()");
   visit.sees("#inspected", "robot_9876");
   CHECK_THAT(visit.browser.evaluate("text('#notes')"), has("Paused, step 0,"));
+  visit.quit();
+}
+
+TEST_CASE("a person scrubs, goes on with another setting, deletes, undoes and saves") {
+  Visit visit(each_browser(), std::regex_replace(plain_world, std::regex(R"(\[4, 1)"), "[4.05, 1"));
+  Browser& browser = visit.browser;
+  browser.await("not button('Back').is_enabled() and not button('Undo').is_enabled()");
+  visit.type("++ ");
+  visit.sees("#notes", "Done, step 30,");
+  browser.evaluate("scrub(0.5)");
+  visit.sees("#notes", "Paused, step 15,");
+  browser.await("fact('x') == '2.5 m' and fact('status') == 'driving'");
+  visit.press("Next event");
+  visit.sees("#notes", "arrival of scout");
+  visit.type("bb");
+  visit.sees("#notes", "2 steps ago");
+
+  browser.evaluate("scrub(1 / 3), wait_for(lambda: fact('x') == '2 m')");
+  browser.evaluate("find('#fields input')[0].send_keys('vel_max=[0.4, 1]\\ue007')");
+  visit.sees("#notes", "Set vel_max");
+  visit.press("Resume");
+  visit.sees("#notes", "Done, step 59,");
+  browser.evaluate("click_pixel(*place_of('r')), wait_for(lambda: button('Delete').is_enabled())");
+  visit.type(" \\ue017");
+  browser.await("text('.name') == ''");
+  visit.press("Undo");
+  browser.await("text('.name') == 'scout'");
+  visit.press("Save world");
+  visit.sees("#notes", "Saved edited.1.yaml");
+  CHECK_THAT(read(visit.folder / "edited.1.yaml"), has("vel_max: [0.4, 1]") && has("state: [3.9"));
+  visit.quit();
+}
+
+TEST_CASE("whoever watches a replay can scrub it, and take it over") {
+  const fs::path recording = source_dir / "tests/tools/batch/v2.jsonl";
+  for (const bool takes_over : {false, true}) {
+    Process replay({sim_path, "batch", "replay", recording, "--render", "web"}, {.terminal = true});
+    Browser browser{Address(replay)};
+    browser.evaluate("scrub(1)");
+    browser.await("page.execute_script('return moment.value == moment.max')");
+    browser.evaluate("scrub(0.3), find('#robots button')[-1].click()");
+    browser.await("'steps ago' in text('#notes')");
+    if (takes_over) {
+      browser.evaluate("button('Go on here').click()");
+      browser.await("'steps ago' not in text('#notes')");
+    }
+    browser.evaluate("button('Quit').click()");
+    const std::string hash = read_trace(recording).back()["hash"];
+    CHECK((succeeds(replay.finish()).find(hash) == std::string::npos) == takes_over);
+    browser.close();
+  }
+}
+
+TEST_CASE("a crowd is drawn where its robots are, and as large") {
+  // A grid of 40 by 40 robots, of which each row is discs or squares in turn.
+  std::string world = "gui: {paused: true}\nworld: {width: 80, height: 80}\nrobot:\n";
+  for (int k = 0; k < 1600; ++k)
+    world += fmt::format(
+        "  - {{state: [{}, {}, 0.4], color: red, plot: {{obj_linewidth: 0}}, shape: {}}}\n",
+        k % 40 * 1.5 + 10.75, k / 40 * 1.5 + 10.75,
+        k / 40 % 2 == 0 ? "{radius: 0.4}" : "{name: rectangle, length: 1, width: 0.5}");
+  world += "obstacle: {unobstructed: true, shape: {radius: 3}, state: [75, 40], color: blue}\n";
+  Visit visit(each_browser(), world);
+  // The obstacle is drawn as any large shape is, and so gives the scale.
+  visit.browser.evaluate("globals().update(metre=(place_of('b')[0] - place_of('r')[0]) / 35)");
+  visit.browser.await("abs(patch('b')[0] / metre ** 2 / (3.1416 * 9) - 1) < 0.08");
+  visit.browser.await("abs(place_of('b')[1] - place_of('r')[1]) < 0.5");
+  visit.browser.await("abs(ink_of('r') / metre ** 2 / (1600 * 0.5) - 1) < 0.04");
   visit.quit();
 }
 
