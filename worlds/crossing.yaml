@@ -1,4 +1,4 @@
-# Robots cross a room with a few pillars. docs/paper.md compares methods in it.
+# Robots cross a room with a few pillars. docs/guides/paper.md compares methods in it.
 world: {width: 14, height: 14}
 robot:
   number: 8

@@ -1,4 +1,4 @@
-# Robots cross a square between random places; docs/experiments.md sweeps their number and method.
+# Robots cross a square between random places; docs/guides/experiments.md sweeps their number and method.
 world: {width: 12, height: 12, collision_mode: unobstructed}
 robot:
   number: 40

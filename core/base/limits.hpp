@@ -1,5 +1,5 @@
 // The largest input that is accepted. Each limit is checked before its memory is spent, and
-// docs/worlds.md lists them.
+// docs/reference/worlds.md lists them.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// How a world file is laid over the one that it extends. docs/worlds.md has the rules.
+// How a world file is laid over the one that it extends. docs/reference/worlds.md has the rules.
 #pragma once
 
 #include "config/document.hpp"

@@ -133,7 +133,7 @@ TEST_CASE("the tutorial's code is that of the examples") {
     for (const fs::path& file : files_under(source_dir / "docs/examples", extension))
       code += read(file);
   }
-  const std::string page = read(source_dir / "docs/plugins.md");
+  const std::string page = read(source_dir / "docs/guides/plugins.md");
   const std::regex fence("```(cpp|cmake|yaml)\n");
   int blocks = 0;
   for (std::sregex_iterator match(page.begin(), page.end(), fence), end; match != end;
@@ -148,12 +148,12 @@ TEST_CASE("the tutorial's code is that of the examples") {
 
 TEST_CASE("the reference pages are current") {
   INFO(
-      "run: sim plugin list --markdown > docs/plugin-reference.md; sim world schema --markdown > "
-      "docs/key-reference.md");
+      "run: sim plugin list --markdown > docs/reference/plugins.md; sim world schema --markdown > "
+      "docs/reference/keys.md");
   CHECK(succeeds(sim({"plugin", "list", "--markdown"})) ==
-        read(source_dir / "docs/plugin-reference.md"));
+        read(source_dir / "docs/reference/plugins.md"));
   CHECK(succeeds(sim({"world", "schema", "--markdown"})) ==
-        read(source_dir / "docs/key-reference.md"));
+        read(source_dir / "docs/reference/keys.md"));
 }
 
 TEST_CASE("CPack makes a .deb and a tarball that run where they are unpacked") {

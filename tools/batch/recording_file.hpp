@@ -1,4 +1,4 @@
-// Reading what `Recorder` has written. docs/formats.md gives the format.
+// Reading what `Recorder` has written. docs/reference/formats.md gives the format.
 #pragma once
 
 #include <paddock/sdk.hpp>

@@ -1,4 +1,4 @@
-// A sweep's file, as its readers need it. docs/formats.md gives its schema.
+// A sweep's file, as its readers need it. docs/reference/formats.md gives its schema.
 #pragma once
 
 #include <array>

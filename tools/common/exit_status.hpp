@@ -1,4 +1,4 @@
-// What `sim` exits with. docs/commands.md has the table.
+// What `sim` exits with. docs/reference/commands.md has the table.
 #pragma once
 
 namespace paddock::tools::exit_status {

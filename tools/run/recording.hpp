@@ -1,4 +1,4 @@
-// What a person did in a run, as JSON lines. docs/formats.md gives the format.
+// What a person did in a run, as JSON lines. docs/reference/formats.md gives the format.
 #pragma once
 
 #include <paddock/output_file.hpp>

@@ -5,7 +5,7 @@
 
 namespace paddock::tools {
 
-/// Writes a line of JSON for each step, as docs/commands.md describes.
+/// Writes a line of JSON for each step, as docs/reference/commands.md describes.
 class Trace {
  public:
   /// Records the start, or else goes on from an earlier leg's trace that ends there.

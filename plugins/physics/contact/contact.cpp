@@ -1,4 +1,4 @@
-// Physics in which bodies push each other. docs/contact.md gives the rules.
+// Physics in which bodies push each other. docs/guides/contact.md gives the rules.
 #include <algorithm>
 #include <utility>
 

@@ -1,4 +1,4 @@
-// Parts bodies that overlap, by moving them. docs/contact.md gives the rules.
+// Parts bodies that overlap, by moving them. docs/guides/contact.md gives the rules.
 #pragma once
 
 #include "body.hpp"

@@ -1,4 +1,4 @@
-// A flat world as a scene for MuJoCo. docs/mujoco.md says what becomes of each thing.
+// A flat world as a scene for MuJoCo. docs/guides/mujoco.md says what becomes of each thing.
 #pragma once
 
 #include <map>

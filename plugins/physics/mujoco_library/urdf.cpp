@@ -1,5 +1,5 @@
 // URDF's links and joints as MuJoCo's. Its own reader merges links, ignores `mimic`, and finds no
-// package:// names. docs/models.md says what becomes of each thing.
+// package:// names. docs/guides/models.md says what becomes of each thing.
 #include "urdf.hpp"
 
 #include <fmt/format.h>

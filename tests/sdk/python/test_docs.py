@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[3]
-PAGES = sorted(ROOT.glob("docs/*.md"))
+PAGES = sorted(ROOT.glob("docs/**/*.md"))
 BLOCKS = [
     code for page in PAGES for code in re.findall(r"```python\n(.*?)```", page.read_text(), re.S)
 ]

@@ -145,7 +145,7 @@ def test_a_picture_has_the_path_the_rollouts_the_map_and_the_particles():
 def test_the_manual_s_twenty_lines_score_on_barn(shared, tmp_path):
     root = Path(__file__).resolve().parents[3]
     script = root / "docs/examples/barn.py"
-    assert script.read_text() in (root / "docs/navigation.md").read_text()
+    assert script.read_text() in (root / "docs/guides/navigation.md").read_text()
     assert sum(bool(line) for line in script.read_text().splitlines()) <= 20
     courses = tmp_path / "courses.tsv"
     courses.write_text("\n".join((shared / "corpus/barn/courses.tsv").read_text().split("\n")[:4]))

@@ -65,7 +65,7 @@ def sql(file, query):
 
 
 def test_the_guide_leads_to_a_table_a_figure_and_the_moment_before_a_collision():
-    guide = (ROOT / "docs/paper.md").read_text()
+    guide = (ROOT / "docs/guides/paper.md").read_text()
     assert (ROOT / "docs/examples/my_method.py").read_text() in guide
     for name in ("docs/examples", "worlds"):
         shutil.copytree(ROOT / name, name)
