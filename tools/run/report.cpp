@@ -85,8 +85,9 @@ std::string Report::text() const {
   std::string text =
       fmt::format("{} after {} steps ({:.15g} s)\n{}seed {}, hash {}\n", printable(status_),
                   clock_.step, clock_.time, robots_as_text(), clock_.seed, hex(hash_));
+  // 0 / 0 would print with a minus sign.
   for (const auto& [name, value] : metrics_)
-    text += fmt::format("{} {:.6g}\n", printable(name), value);
+    text += fmt::format("{} {:.6g}\n", printable(name), std::isnan(value) ? std::nan("") : value);
   for (const StoredCheck& check : checks_) {
     text += fmt::format("{}: {}{}\n", word_for(check.result), printable(check.name),
                         check.detail.empty() ? "" : " (" + printable(check.detail) + ")");

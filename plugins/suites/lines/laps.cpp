@@ -123,10 +123,10 @@ class Laps {
     for_each_racer([&](Index i, std::span<double> own) {
       if (shown == most_shown) return;
       ++shown;
-      frame.add_note(
-          fmt::format("{}: {} laps{}{}", world.object(i).name, laps_[i][0],
-                      best_[i][0] < infinity ? fmt::format(", best {:.2f} s", best_[i][0]) : "",
-                      own[phase] == retired ? ", lost" : ""));
+      frame.add_note(fmt::format(
+          "{}: {} lap{}{}{}", world.object(i).name, laps_[i][0], laps_[i][0] == 1 ? "" : "s",
+          best_[i][0] < infinity ? fmt::format(", best {:.2f} s", best_[i][0]) : "",
+          own[phase] == retired ? ", lost" : ""));
       if (own[phase] != unstarted)
         frame.add({Primitive::Form::discs, start_style,
                    std::array{Vec2{own[start_x], own[start_y]}}, radius});

@@ -210,6 +210,7 @@ robot: {number: 10000, distribution: {name: random}, kinematics: omni, shape: {r
 TEST_CASE("a person scrubs, goes on with another setting, deletes, undoes and saves") {
   Visit visit(each_browser(), std::regex_replace(plain_world, std::regex(R"(\[4, 1)"), "[4.05, 1"));
   Browser& browser = visit.browser;
+  visit.sees("#transport", "Back");
   browser.await("not button('Back').is_enabled() and not button('Undo').is_enabled()");
   visit.type("++ ");
   visit.sees("#notes", "Done, step 30,");
@@ -242,6 +243,7 @@ TEST_CASE("whoever watches a replay can scrub it, and take it over") {
   for (const bool takes_over : {false, true}) {
     Process replay({sim_path, "batch", "replay", recording, "--render", "web"}, {.terminal = true});
     Browser browser{Address(replay)};
+    browser.await("'Back' in text('#transport')");
     browser.evaluate("scrub(1)");
     browser.await("page.execute_script('return moment.value == moment.max')");
     browser.evaluate("scrub(0.3), find('#robots button')[-1].click()");
