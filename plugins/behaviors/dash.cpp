@@ -87,8 +87,8 @@ struct Dash {
   bool knows_axes = false;
 
   static constexpr std::array params{
-      param<&Dash::angle_tolerance>("angle_tolerance",
-                                    "It does not turn for a smaller heading error")
+      param<&Dash::angle_tolerance>(
+          "angle_tolerance", "The robot does not turn while its heading error is smaller than this")
           .in("rad")
           .at_least(0)};
 

@@ -47,27 +47,43 @@ class Cartesian : public Controller {
   using K = Cartesian;
   static constexpr std::array params{
       param<&K::site>("site", "The tool's site or link; by default the link at the arm's end"),
-      param<&K::names>("joints", "By default the arm's joints between the base and the tool")
+      param<&K::names>(
+          "joints",
+          "The joints to control; by default the arm's joints between the base and the tool")
           .items(1, 4096),
-      param<&K::target>("target", "A position in the world, and perhaps a quaternion after it")
+      param<&K::target>(
+          "target",
+          "Target position of the tool in the world frame, optionally followed by a quaternion")
           .or_nan(),
-      param<&K::rate>("rate", "Of its control loop").in("Hz").between(1e-3, 1e6),
-      param<&K::gain>("gain", "The tool's twist is this times its error").in("1/s").above(0),
-      param<&K::max_speed>("max_speed", "Of the tool").in("m/s").above(0),
-      param<&K::max_turn_rate>("max_turn_rate", "Of the tool").in("rad/s").above(0),
-      param<&K::ik_damping>("ik_damping", "Keeps the joints slow near a singularity")
+      param<&K::rate>("rate", "Frequency of the control loop").in("Hz").between(1e-3, 1e6),
+      param<&K::gain>("gain", "Proportional gain from the tool's pose error to its velocity")
+          .in("1/s")
+          .above(0),
+      param<&K::max_speed>("max_speed", "Maximum speed of the tool").in("m/s").above(0),
+      param<&K::max_turn_rate>("max_turn_rate", "Maximum angular speed of the tool")
+          .in("rad/s")
+          .above(0),
+      param<&K::ik_damping>(
+          "ik_damping",
+          "Damping of the inverse kinematics, which keeps the joints slow near a singularity")
           .between(1e-6, 1e3),
-      param<&K::axes>("axes", "With 0, the tool doesn't move along or about that axis of the world")
+      param<&K::axes>("axes",
+                      "Weights of motion along and about the world's x, y and z; 0 stops the tool "
+                      "from moving on that axis")
           .between(0, 1),
-      param<&K::wrench>("wrench", "The force and torque for the tool to apply, by admittance"),
-      param<&K::mass>("mass", "Of the admittance, for each axis").above(0),
-      param<&K::damping>("damping", "Of the admittance, for each axis").at_least(0),
-      param<&K::stiffness>("stiffness", "Of the admittance, for each axis").at_least(0),
+      param<&K::wrench>("wrench",
+                        "Force and torque that the tool applies under admittance control"),
+      param<&K::mass>("mass", "Virtual mass of the admittance control, for each axis").above(0),
+      param<&K::damping>("damping", "Damping of the admittance control, for each axis").at_least(0),
+      param<&K::stiffness>("stiffness", "Stiffness of the admittance control, for each axis")
+          .at_least(0),
       param<&K::force_site>("force_site",
-                            "Where forces are measured; by default at the last joint"),
-      param<&K::subtract_weight>("subtract_weight", "Admittance doesn't feel the tool's weight"),
+                            "The site where forces are measured; by default the last joint"),
+      param<&K::subtract_weight>(
+          "subtract_weight",
+          "Subtract the tool's weight from the force that admittance control measures"),
       include<&K::gain_keys>(),
-      param<&K::prefix>("prefix", "Goes before the names of its channels")};
+      param<&K::prefix>("prefix", "Prefix for the names of this controller's channels")};
 
   void build(Setup& setup) {
     const ControllerList list = begin(setup, "cartesian");
@@ -357,4 +373,4 @@ class Cartesian : public Controller {
 }  // namespace
 
 PADDOCK_EXPORT(paddock::controller<Cartesian>(
-    "cartesian", "Moves an arm's tool to a pose, or presses with it by admittance"))
+    "cartesian", "Moves an arm's tool to a pose, or applies a force by admittance control"))

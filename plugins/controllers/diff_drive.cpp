@@ -20,18 +20,28 @@ class DiffDrive : public BaseDrive {
   static constexpr std::array params{
       param<&K::left>("left", "The left wheels' joints or actuators; by default the model's")
           .items(1, 64),
-      param<&K::right>("right", "The right wheels'").items(1, 64),
-      param<&K::wheel_radius>("wheel_radius", "By default the model's").in("m").at_least(1e-6),
-      param<&K::wheel_separation>("wheel_separation", "Between the sides; by default the model's")
+      param<&K::right>("right", "The right wheels' joints or actuators; by default the model's")
+          .items(1, 64),
+      param<&K::wheel_radius>("wheel_radius",
+                              "Radius of the wheels; by default taken from the model")
           .in("m")
           .at_least(1e-6),
-      param<&K::slip_factor>("slip_factor", "How much harder wheels that skid have to turn")
+      param<&K::wheel_separation>(
+          "wheel_separation",
+          "Distance between the left and right wheels; by default taken from the model")
+          .in("m")
+          .at_least(1e-6),
+      param<&K::slip_factor>(
+          "slip_factor",
+          "Multiplies the wheel separation, to make up for wheels that skid in turns")
           .between(1e-3, 1e3),
-      param<&K::wheel_accel_limit>("wheel_accel_limit", "At the wheels' rims")
+      param<&K::wheel_accel_limit>("wheel_accel_limit",
+                                   "Maximum acceleration at the rim of a wheel")
           .in("m/s^2")
           .above(0)
           .or_infinite(),
-      param<&K::kd>("kd", "Gain of torque motors; by default from the wheel's inertia")
+      param<&K::kd>("kd",
+                    "Velocity gain of torque motors; by default computed from the wheel's inertia")
           .in("N m s/rad")
           .at_least(0)};
 

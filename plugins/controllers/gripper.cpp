@@ -41,22 +41,40 @@ class Gripper : public Controller {
 
   using K = Gripper;
   static constexpr std::array params{
-      param<&K::actuator>("actuator", "By default that of the model's one gripper"),
-      param<&K::joint>("joint", "The finger joint whose position counts; by default its first"),
-      param<&K::target>("target", "A position of that joint, or open, or closed"),
-      param<&K::open>("open", "The joint's position when open; by default an end of its range"),
-      param<&K::closed>("closed", "And when closed; by default the other end"),
-      param<&K::range>("range",
-                       "The joint's positions at the actuator's least and greatest control"),
-      param<&K::tolerance>("tolerance", "So near its target, it has reached it").above(0),
-      param<&K::stall_speed>("stall_speed", "Slower than this, it has stalled").at_least(0),
-      param<&K::stall_time>("stall_time", "It can't stall sooner").in("s").at_least(0),
-      param<&K::timeout>("timeout", "After this, it gives up").in("s").above(0).or_infinite(),
-      param<&K::kp>("kp", "Stiffness of a torque motor; by default from the finger's inertia")
+      param<&K::actuator>("actuator",
+                          "The gripper's actuator; by default that of the model's only gripper"),
+      param<&K::joint>(
+          "joint",
+          "The finger joint whose position is measured; by default the actuator's first joint"),
+      param<&K::target>("target", "Target of the finger joint: a position, open or closed"),
+      param<&K::open>(
+          "open",
+          "Position of the finger joint when the gripper is open; by default one end of its range"),
+      param<&K::closed>("closed",
+                        "Position of the finger joint when the gripper is closed; by default the "
+                        "other end of its range from 'open'"),
+      param<&K::range>(
+          "range", "Positions of the finger joint at the actuator's minimum and maximum control"),
+      param<&K::tolerance>("tolerance",
+                           "The finger has reached its target when it is within this distance")
+          .above(0),
+      param<&K::stall_speed>("stall_speed",
+                             "The finger has stalled when it moves more slowly than this")
           .at_least(0),
-      param<&K::kd>("kd", "Its damping; by default the critical one").at_least(0),
-      param<&K::prefix>("prefix", "Goes before the names of its channels"),
-      param<&K::optional>("optional", "A model without a gripper is no error")};
+      param<&K::stall_time>("stall_time", "Time after a new target before a stall can be reported")
+          .in("s")
+          .at_least(0),
+      param<&K::timeout>("timeout", "Time after which the gripper gives up on reaching its target")
+          .in("s")
+          .above(0)
+          .or_infinite(),
+      param<&K::kp>("kp",
+                    "Stiffness of a torque motor; by default computed from the finger's inertia")
+          .at_least(0),
+      param<&K::kd>("kd", "Damping of a torque motor; by default critical damping").at_least(0),
+      param<&K::prefix>("prefix", "Prefix for the names of this controller's channels"),
+      param<&K::optional>("optional",
+                          "Accept a model that has no gripper instead of reporting an error")};
 
   void build(Setup& setup) {
     const ControllerList list = begin(setup, "gripper");

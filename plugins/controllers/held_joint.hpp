@@ -14,12 +14,15 @@ struct GainKeys {
   bool gravity_compensation = false;
 
   static constexpr std::array params{
-      paddock::param<&GainKeys::kp>(
-          "kp",
-          "Stiffness of torque motors, for all joints or each; by default from their inertia"),
-      paddock::param<&GainKeys::kd>("kd", "Their damping; by default the critical one"),
+      paddock::param<&GainKeys::kp>("kp",
+                                    "Stiffness of torque motors, as one value or one for each "
+                                    "joint; by default computed from the inertia"),
+      paddock::param<&GainKeys::kd>("kd",
+                                    "Damping of torque motors, as one value or one for each joint; "
+                                    "by default critical damping"),
       paddock::param<&GainKeys::gravity_compensation>(
-          "gravity_compensation", "Torque motors also carry the weight of the links")};
+          "gravity_compensation",
+          "Add the torque that holds up the weight of the links to each torque motor")};
 };
 
 /// Those keys for each of a controller's joints. A list is empty if its key isn't given.

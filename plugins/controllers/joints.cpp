@@ -16,9 +16,14 @@ struct TrajectoryPoint {
 
   using K = TrajectoryPoint;
   static constexpr std::array params{
-      param<&K::time>("time", "From the start").in("s").at_least(0).required(),
-      param<&K::positions>("positions", "One for each joint").or_nan().required(),
-      param<&K::velocities>("velocities", "One for each joint; with them the way is a cubic curve")
+      param<&K::time>("time", "Time of this point, from the start of the trajectory")
+          .in("s")
+          .at_least(0)
+          .required(),
+      param<&K::positions>("positions", "Position of each joint at this point").or_nan().required(),
+      param<&K::velocities>(
+          "velocities",
+          "Velocity of each joint at this point; with velocities, the interpolation is cubic")
           .or_nan()};
 };
 
@@ -34,19 +39,25 @@ class Joints : public Controller {
   bool optional = false;
 
   static constexpr std::array params{
-      param<&Joints::names>("joints", "By default all that are driven, but wheels and fingers")
+      param<&Joints::names>(
+          "joints",
+          "The joints to control; by default all actuated joints except wheels and fingers")
           .items(1, 4096),
-      param<&Joints::target>("target", "Positions to go to, one for each joint").or_nan(),
-      param<&Joints::points>("trajectory", "Points to pass through"),
-      param<&Joints::velocity_timeout>("velocity_timeout", "A velocity command lapses after this")
+      param<&Joints::target>("target", "Target position of each joint").or_nan(),
+      param<&Joints::points>("trajectory", "Timed points for the joints to pass through"),
+      param<&Joints::velocity_timeout>("velocity_timeout",
+                                       "Time after which a velocity command expires")
           .in("s")
           .above(0)
           .or_infinite(),
-      param<&Joints::max_points>("max_points", "The room in the channel joint_trajectory")
+      param<&Joints::max_points>("max_points",
+                                 "Number of points that the joint_trajectory channel can hold")
           .between(1, 100'000),
       include<&Joints::gain_keys>(),
-      param<&Joints::prefix>("prefix", "Goes before the names of its channels"),
-      param<&Joints::optional>("optional", "A model without such joints is no error")};
+      param<&Joints::prefix>("prefix", "Prefix for the names of this controller's channels"),
+      param<&Joints::optional>(
+          "optional",
+          "Accept a model that has no joints to control instead of reporting an error")};
 
   void build(Setup& setup) {
     const ControllerList list = begin(setup, "joints");

@@ -21,17 +21,25 @@ class OmniDrive : public BaseDrive {
 
   using K = OmniDrive;
   static constexpr std::array params{
-      param<&K::actuators>("actuators", "The three that move the base; by default the model's")
+      param<&K::actuators>(
+          "actuators", "The three actuators that move the base; by default taken from the model")
           .items(3, 3),
       param<&K::wheels>("wheels",
                         "The mecanum wheels' joints or actuators; by default the model's"),
-      param<&K::wheel_radius>("wheel_radius", "By default the model's").in("m").at_least(1e-6),
-      param<&K::max_speed>("max_speed", "In any direction").in("m/s").above(0).or_infinite(),
-      param<&K::accel_limit>("accel_limit", "Forward, and also leftward")
+      param<&K::wheel_radius>("wheel_radius",
+                              "Radius of the wheels; by default taken from the model")
+          .in("m")
+          .at_least(1e-6),
+      param<&K::max_speed>("max_speed", "Maximum speed in any direction")
+          .in("m/s")
+          .above(0)
+          .or_infinite(),
+      param<&K::accel_limit>(
+          "accel_limit", "Maximum acceleration, applied separately to forward and sideways motion")
           .in("m/s^2")
           .above(0)
           .or_infinite(),
-      param<&K::angular_accel_limit>("angular_accel_limit", "Of its turn rate")
+      param<&K::angular_accel_limit>("angular_accel_limit", "Maximum angular acceleration")
           .in("rad/s^2")
           .above(0)
           .or_infinite()};

@@ -16,10 +16,11 @@ struct Ackermann {
 
   static constexpr std::array params{
       param<&Ackermann::mode>("mode",
-                              "Whether the second command is the steering angle or its rate")
+                              "Whether the second value of the command is the steering angle "
+                              "(steer) or its rate (angular)")
           .one_of("steer angular"),
-      param<&Ackermann::wheelbase>("wheelbase",
-                                   "Between the axles; by default the shape's, or else 1")
+      param<&Ackermann::wheelbase>(
+          "wheelbase", "Distance between the axles; by default the shape's wheelbase, or else 1")
           .in("m")
           .above(0),
       include<&Ackermann::noise>()};
@@ -63,4 +64,5 @@ struct Ackermann {
 
 }  // namespace
 
-PADDOCK_EXPORT(kinematics<Ackermann>("acker", "A car, about its rear axle: speed and steering"))
+PADDOCK_EXPORT(kinematics<Ackermann>(
+    "acker", "A car with its origin on the rear axle; the command is speed and steering"))

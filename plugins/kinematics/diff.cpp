@@ -47,4 +47,4 @@ struct Diff {
 
 }  // namespace
 
-PADDOCK_EXPORT(kinematics<Diff>("diff", "Differential drive: speed and turn rate"))
+PADDOCK_EXPORT(kinematics<Diff>("diff", "Differential drive; the command is speed and turn rate"))

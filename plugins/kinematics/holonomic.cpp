@@ -49,11 +49,13 @@ struct ThreeWheels {
   double wheel_radius = 0.05, base_radius = 0.3, turn_gain = 0;
 
   static constexpr std::array params{
-      param<&ThreeWheels::wheel_radius>("wheel_radius", "Of each wheel").in("m").above(0),
-      param<&ThreeWheels::base_radius>("base_radius", "From the middle to each wheel")
+      param<&ThreeWheels::wheel_radius>("wheel_radius", "Radius of each wheel").in("m").above(0),
+      param<&ThreeWheels::base_radius>("base_radius",
+                                       "Distance from the centre of the base to each wheel")
           .in("m")
           .above(0),
-      param<&ThreeWheels::turn_gain>("turn_gain", "How fast a behavior turns it to face its way")
+      param<&ThreeWheels::turn_gain>(
+          "turn_gain", "Gain with which a behavior turns the robot to face its direction of travel")
           .in("1/s")
           .at_least(0)};
   static constexpr Layout layout{.command = {Axis::other, Axis::other, Axis::other}};
@@ -95,7 +97,9 @@ struct ThreeWheels {
 
 }  // namespace
 
-PADDOCK_EXPORT(kinematics<Holonomic>("holonomic",
-                                     "A velocity in the world frame, which it turns to face"),
-               kinematics<ThreeWheels>("omni3",
-                                       "A base on three omni wheels: their speeds in rad/s"))
+PADDOCK_EXPORT(
+    kinematics<Holonomic>(
+        "holonomic",
+        "Follows a velocity command in the world frame, and faces the way that it moves"),
+    kinematics<ThreeWheels>(
+        "omni3", "A base on three omni wheels; the command is the wheels' speeds in rad/s"))

@@ -12,7 +12,9 @@ struct DiffLag {
   double tau_v = 0.5;
 
   static constexpr std::array params{
-      param<&DiffLag::tau_v>("tau_v", "Time constant of the speed").in("s").at_least(0)};
+      param<&DiffLag::tau_v>("tau_v", "Time constant with which the speed follows the command")
+          .in("s")
+          .at_least(0)};
   static constexpr Layout layout{.state_size = 4, .command = {Axis::forward, Axis::turn_rate}};
 
   void move(const Drive& drive) const {
@@ -35,8 +37,10 @@ struct Boat {
   std::array<double, 2> current{};
 
   static constexpr std::array params{
-      param<&Boat::tau_v>("tau_v", "Time constant of the speed").in("s").at_least(0),
-      param<&Boat::tau_slip>("tau_slip", "Time in which the water stops a sideways slip")
+      param<&Boat::tau_v>("tau_v", "Time constant with which the speed follows the command")
+          .in("s")
+          .at_least(0),
+      param<&Boat::tau_slip>("tau_slip", "Time constant with which the water stops sideways slip")
           .in("s")
           .at_least(0),
       param<&Boat::current>("current", "The water's velocity").in("m/s")};
@@ -62,6 +66,7 @@ struct Boat {
 
 }  // namespace
 
-PADDOCK_EXPORT(kinematics<DiffLag>("diff_lag", "Differential drive whose speed lags its command"),
-               kinematics<Boat>("boat",
-                                "Speed and turn rate on water, with any lag, slip and current"))
+PADDOCK_EXPORT(
+    kinematics<DiffLag>("diff_lag", "Differential drive whose speed lags its command"),
+    kinematics<Boat>(
+        "boat", "A boat with optional lag, slip and current; the command is speed and turn rate"))

@@ -15,7 +15,9 @@ struct Omni {
   // Files often carry the four values of a differential drive's `alpha` over.
   static constexpr std::array params{
       param<&Omni::noise>("noise", "Add Gaussian noise to each command, even at rest"),
-      param<&Omni::alpha>("alpha", "The variance of each component").at_least(0).items(axes, 4)};
+      param<&Omni::alpha>("alpha", "Variance of the noise on each component of the command")
+          .at_least(0)
+          .items(axes, 4)};
   static constexpr Layout layout{
       .command = {Axis::forward, Axis::leftward, Turns ? Axis::turn_rate : Axis::none}};
 
@@ -64,8 +66,10 @@ struct Omni {
 
 }  // namespace
 
-PADDOCK_EXPORT(kinematics<Omni<false>>(
-                   "omni", "Moves in any direction without turning: forward and leftward speed"),
-               kinematics<Omni<true>>(
-                   "omni_angular",
-                   "Moves in any direction and turns: forward and leftward speed, and turn rate"))
+PADDOCK_EXPORT(
+    kinematics<Omni<false>>(
+        "omni",
+        "Moves in any direction without turning; the command is forward and leftward speed"),
+    kinematics<Omni<true>>(
+        "omni_angular",
+        "Moves in any direction and turns; the command is forward, leftward and turning speed"))

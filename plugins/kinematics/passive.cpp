@@ -27,6 +27,7 @@ struct Passive {
 
 }  // namespace
 
-PADDOCK_EXPORT(kinematics<Passive>("passive",
-                                   "An undriven body that keeps its world velocity and spin")
+PADDOCK_EXPORT(kinematics<Passive>(
+                   "passive",
+                   "A body without a drive, which keeps its velocity and spin in the world frame")
                    .also_named("default"))

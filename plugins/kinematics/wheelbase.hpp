@@ -10,8 +10,9 @@ struct WheelbaseKey {
   double wheelbase = 0;  ///< m; 0 if the shape has none.
 
   static constexpr std::array params{
-      param<&WheelbaseKey::wheelbase>(
-          "wheelbase", "Between the axles; a circle or rectangle moves forward by half of it")
+      param<&WheelbaseKey::wheelbase>("wheelbase",
+                                      "Distance between the axles; a circle or rectangle is "
+                                      "shifted forward by half this distance")
           .in("m")
           .between(0, 1e8)};
 

@@ -11,8 +11,9 @@ struct WheelNoise {
 
   static constexpr std::array params{
       paddock::param<&WheelNoise::noise>("noise", "Add Gaussian noise to each command"),
-      paddock::param<&WheelNoise::alpha>(
-          "alpha", "The variances are a0 u0^2 + a1 u1^2 and a2 u0^2 + a3 u1^2")
+      paddock::param<&WheelNoise::alpha>("alpha",
+                                         "Noise coefficients; the variances of command [u0, u1] "
+                                         "are a0 u0^2 + a1 u1^2 and a2 u0^2 + a3 u1^2")
           .at_least(0)};
 
   std::array<double, 2> command(const paddock::Drive& drive, std::size_t i) const {

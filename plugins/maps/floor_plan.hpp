@@ -15,7 +15,8 @@ struct PlanKeys {
       paddock::param<&PlanKeys::wall>("wall", "Thickness of the walls, at least a cell")
           .in("m")
           .above(0),
-      paddock::param<&PlanKeys::seed>("seed", "By default the run's").between(0, greatest_seed)};
+      paddock::param<&PlanKeys::seed>("seed", "Random seed of the map; by default the run's seed")
+          .between(0, greatest_seed)};
 };
 
 /// It starts empty but for a wall round its edge. Places count from its lower left corner.

@@ -9,8 +9,10 @@ struct Maze {
   PlanKeys keys;
 
   static constexpr std::array params{
-      param<&Maze::corridor>("corridor", "Least width of a corridor").in("m").above(0),
-      param<&Maze::loops>("loops", "Share of the other walls that are opened too").between(0, 1),
+      param<&Maze::corridor>("corridor", "Minimum width of a corridor").in("m").above(0),
+      param<&Maze::loops>("loops",
+                          "Fraction of the maze's inner walls that are removed to make loops")
+          .between(0, 1),
       include<&Maze::keys>()};
 
   void generate(MapCanvas& canvas) const {

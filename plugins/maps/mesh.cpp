@@ -19,10 +19,11 @@ struct Mesh {
 
   static constexpr std::array params{
       param<&Mesh::path>("path", "A glTF, OBJ, PLY, STL or other 3D file").required(),
-      param<&Mesh::height>("height", "Of the cut, in the scene's coordinates after scaling")
+      param<&Mesh::height>("height",
+                           "Height of the cross-section, in the scene's coordinates after scaling")
           .in("m"),
       param<&Mesh::resolution>("resolution", "Size of a cell").in("m").at_least(1e-6),
-      param<&Mesh::scale>("scale", "Metres for one of the scene's units").above(0),
+      param<&Mesh::scale>("scale", "Length in metres of one unit of the scene").above(0),
       param<&Mesh::up>("up",
                        "The scene's upward axis; by default y for glTF, Collada and FBX, else z")
           .one_of("y z")};
@@ -105,4 +106,4 @@ struct Mesh {
 
 }  // namespace
 
-PADDOCK_EXPORT(map<Mesh>("mesh", "A 3D scene, cut through at a height"))
+PADDOCK_EXPORT(map<Mesh>("mesh", "A map from the horizontal cross-section of a 3D scene"))

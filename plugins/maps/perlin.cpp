@@ -49,12 +49,14 @@ struct Perlin {
 
   static constexpr std::array params{
       param<&Perlin::resolution>("resolution", "Size of a cell").in("m").above(0).required(),
-      param<&Perlin::complexity>("complexity", "Cycles of the noise in one cell").at_least(0),
-      param<&Perlin::fill>("fill", "The share of cells that are occupied").between(0, 1),
-      param<&Perlin::fractal>("fractal", "Octaves of noise").between(1, 32),
+      param<&Perlin::complexity>("complexity", "Frequency of the noise, in cycles per cell")
+          .at_least(0),
+      param<&Perlin::fill>("fill", "Fraction of the cells that are occupied").between(0, 1),
+      param<&Perlin::fractal>("fractal", "Number of octaves of noise").between(1, 32),
       param<&Perlin::attenuation>("attenuation", "Scales every octave alike, so it has no effect")
           .above(0),
-      param<&Perlin::seed>("seed", "By default the run's").between(0, greatest_seed)};
+      param<&Perlin::seed>("seed", "Random seed of the map; by default the run's seed")
+          .between(0, greatest_seed)};
 
   void generate(MapCanvas& canvas) const {
     const Vec2 size = canvas.extent().size();

@@ -9,7 +9,7 @@ struct Rooms {
   PlanKeys keys;
 
   static constexpr std::array params{
-      param<&Rooms::room>("room", "Least side of a room").in("m").above(0),
+      param<&Rooms::room>("room", "Minimum side length of a room").in("m").above(0),
       param<&Rooms::door>("door", "Width of a door").in("m").above(0), include<&Rooms::keys>()};
 
   void generate(MapCanvas& canvas) const {

@@ -52,13 +52,15 @@ struct Track {
   std::optional<std::int64_t> seed;
 
   static constexpr std::array params{
-      param<&Track::line_width>("line_width", "Of the line").in("m").above(0),
-      param<&Track::bends>("bends", "At 0 it is an ellipse").between(0, 1),
+      param<&Track::line_width>("line_width", "Width of the line").in("m").above(0),
+      param<&Track::bends>("bends", "How strongly the track bends; 0 gives an ellipse")
+          .between(0, 1),
       param<&Track::resolution>("resolution",
                                 "Size of a cell; by default a quarter of the line's width")
           .in("m")
           .at_least(1e-6),
-      param<&Track::seed>("seed", "By default the run's").between(0, greatest_seed)};
+      param<&Track::seed>("seed", "Random seed of the map; by default the run's seed")
+          .between(0, greatest_seed)};
 
   void generate(MapCanvas& canvas) const {
     const Vec2 size = canvas.extent().size();
@@ -100,4 +102,5 @@ struct Track {
 
 }  // namespace
 
-PADDOCK_EXPORT(map<Track>("track", "A closed line with random bends, for a floor"))
+PADDOCK_EXPORT(map<Track>(
+    "track", "A closed track with random bends, to draw on the floor for line followers"))

@@ -9,12 +9,16 @@ struct Warehouse {
   PlanKeys keys;
 
   static constexpr std::array params{
-      param<&Warehouse::shelf_length>("shelf_length", "Along x").in("m").above(0),
-      param<&Warehouse::shelf_depth>("shelf_depth", "Along y").in("m").above(0),
-      param<&Warehouse::aisle>("aisle", "Between shelves, and at least to the walls")
+      param<&Warehouse::shelf_length>("shelf_length", "Length of a shelf, along x")
           .in("m")
           .above(0),
-      param<&Warehouse::missing>("missing", "Share of the shelves that are left out").between(0, 1),
+      param<&Warehouse::shelf_depth>("shelf_depth", "Depth of a shelf, along y").in("m").above(0),
+      param<&Warehouse::aisle>(
+          "aisle", "Width of the aisles between shelves, and the minimum gap to the walls")
+          .in("m")
+          .above(0),
+      param<&Warehouse::missing>("missing", "Fraction of the shelves that are left out")
+          .between(0, 1),
       include<&Warehouse::keys>()};
 
   void generate(MapCanvas& canvas) const {

@@ -12,7 +12,7 @@ struct ModelPathKey {
   Setting model_path;
 
   static constexpr std::array params{param<&ModelPathKey::model_path>(
-      "model_path", "Folders in which models, and package:// and model:// names, are looked for")};
+      "model_path", "Folders to search for models and for package:// and model:// names")};
 };
 
 /// The folders that a `model_path` names. Each is taken from the file in which it stands.
@@ -34,10 +34,11 @@ struct HeightKeys {
   double shape_height = 0.5, wall_height = 2;
 
   static constexpr std::array params{
-      param<&HeightKeys::shape_height>("shape_height", "In 3D, of shapes that give no height")
+      param<&HeightKeys::shape_height>("shape_height",
+                                       "Height in 3D of shapes that have no height of their own")
           .in("m")
           .between(1e-3, 1e4),
-      param<&HeightKeys::wall_height>("wall_height", "In 3D, of a flat map")
+      param<&HeightKeys::wall_height>("wall_height", "Height in 3D of the walls of a 2D map")
           .in("m")
           .between(1e-3, 1e4)};
 };
@@ -51,10 +52,13 @@ struct AttachKeys {
   using K = AttachKeys;
   static constexpr std::array params{
       param<&K::model_file>("model_file", "An MJCF or URDF file").required(),
-      param<&K::site>("site", "The site or link that carries it; by default the base"),
-      param<&K::pos>("pos", "From there").in("m"),
-      param<&K::rpy>("rpy", "Roll, pitch and yaw from there").in("rad"),
-      param<&K::home>("home", "As the object's, for this model's own joints")};
+      param<&K::site>("site", "The site or link to attach the model to; by default the base"),
+      param<&K::pos>("pos", "Position of the attached model relative to its site").in("m"),
+      param<&K::rpy>("rpy", "Roll, pitch and yaw of the attached model relative to its site")
+          .in("rad"),
+      param<&K::home>("home",
+                      "Initial joint positions of the attached model, in the same forms as the "
+                      "object's 'home'")};
 };
 
 struct RailKeys {
@@ -62,8 +66,8 @@ struct RailKeys {
   std::array<double, 2> range{-1, 1};
 
   static constexpr std::array params{
-      param<&RailKeys::axis>("axis", "Its direction in the object's frame"),
-      param<&RailKeys::range>("range", "Its ends").in("m")};
+      param<&RailKeys::axis>("axis", "Direction of the rail in the object's frame"),
+      param<&RailKeys::range>("range", "Positions of the two ends of the rail").in("m")};
 };
 
 /// What decides an object's links and joints.
@@ -81,24 +85,30 @@ struct ModelKeys {
 
   using K = ModelKeys;
   static constexpr std::array params{
-      param<&K::attach>("attach", "Further models, such as a gripper or an arm").items(0, 32),
-      param<&K::rail>("rail", "A slide joint under the model"),
-      param<&K::home>("home",
-                      "Where the joints start: a list, a mapping from their names, or a keyframe"),
-      param<&K::base>("base", "Whether the model moves by forces, not at all, or by its kinematics")
+      param<&K::attach>("attach", "Models to attach to this one, such as a gripper or an arm")
+          .items(0, 32),
+      param<&K::rail>("rail", "Mount the model on a linear rail (a slide joint)"),
+      param<&K::home>(
+          "home",
+          "Initial joint positions: a list, a mapping from joint names, or the name of a keyframe"),
+      param<&K::base>("base",
+                      "How the base moves: by forces (free), not at all (fixed), or by the "
+                      "object's kinematics (kinematic)")
           .one_of("auto free fixed kinematic"),
-      param<&K::motors>("motors", "Gives a URDF's joints torque motors in place of servos"),
-      param<&K::scale>("scale", "Of a model without joints").between(1e-3, 1e3),
-      param<&K::manifest>("manifest", "Takes keys from NAME.manifest.yaml beside each model"),
-      param<&K::model_digest>("model_digest",
-                              "Set by 3D physics, to the version of the files that it has read")};
+      param<&K::motors>("motors", "Drive a URDF's joints with torque motors instead of servos"),
+      param<&K::scale>("scale", "Scale factor for a model that has no joints").between(1e-3, 1e3),
+      param<&K::manifest>("manifest",
+                          "Read further keys from the file NAME.manifest.yaml beside each model"),
+      param<&K::model_digest>(
+          "model_digest",
+          "Identifies the version of the model files that were read; 3D physics sets it")};
 };
 
 struct ConveyorKeys {
   double speed = 0.1;
 
   static constexpr std::array params{
-      param<&ConveyorKeys::speed>("speed", "Of its surface, along its heading")
+      param<&ConveyorKeys::speed>("speed", "Speed of the belt's surface along the object's heading")
           .in("m/s")
           .between(-100, 100)};
 };
@@ -113,14 +123,22 @@ struct DoorKeys {
 
   using K = DoorKeys;
   static constexpr std::array params{
-      param<&K::width>("width", "Of the leaf").in("m").between(0.05, 20),
-      param<&K::open>("open", "The share of max_angle that it is held at").between(0, 1),
-      param<&K::max_angle>("max_angle", "When it is fully open").in("rad").above(0).at_most(pi),
-      param<&K::hinge_side>("hinge_side", "For someone who goes through along its heading")
+      param<&K::width>("width", "Width of the door leaf").in("m").between(0.05, 20),
+      param<&K::open>("open", "How far the door is held open, as a fraction of max_angle")
+          .between(0, 1),
+      param<&K::max_angle>("max_angle", "Angle of the door when it is fully open")
+          .in("rad")
+          .above(0)
+          .at_most(pi),
+      param<&K::hinge_side>(
+          "hinge_side",
+          "Side of the hinge, as seen when passing through along the object's heading")
           .one_of("left right"),
-      param<&K::swing>("swing", "With push, it opens along its heading").one_of("push pull"),
-      param<&K::kp>("kp", "Its servo's stiffness").in("N m/rad").at_least(0),
-      param<&K::kd>("kd", "Its servo's damping").in("N m s/rad").at_least(0)};
+      param<&K::swing>(
+          "swing", "Whether the door opens along the object's heading (push) or against it (pull)")
+          .one_of("push pull"),
+      param<&K::kp>("kp", "Stiffness of the door's servo").in("N m/rad").at_least(0),
+      param<&K::kd>("kd", "Damping of the door's servo").in("N m s/rad").at_least(0)};
 };
 
 struct FaultKeys {
@@ -131,13 +149,22 @@ struct FaultKeys {
 
   using K = FaultKeys;
   static constexpr std::array params{
-      param<&K::name>("name", "For a scenario to switch it by").required(),
-      param<&K::part>("part", "A link, a geom or an actuator; by default all of the object"),
-      param<&K::active>("active", "Whether it holds now"),
-      param<&K::friction>("friction", "Of the part's contacts, whatever it touches").at_least(0),
-      param<&K::collides>("collides", "With false, the part passes through everything"),
-      param<&K::mass>("mass", "Of the link; by default the base").in("kg").above(0),
-      param<&K::force_limit>("force_limit", "Of the actuator").in("N or N m").at_least(0)};
+      param<&K::name>("name", "Name by which a scenario switches the fault on or off").required(),
+      param<&K::part>(
+          "part", "The link, geom or actuator that the fault affects; by default the whole object"),
+      param<&K::active>("active", "Whether the fault is switched on"),
+      param<&K::friction>(
+          "friction", "Friction of the part's contacts during the fault, whatever the part touches")
+          .at_least(0),
+      param<&K::collides>("collides",
+                          "If false, the part passes through everything during the fault"),
+      param<&K::mass>("mass",
+                      "Mass of the link during the fault; without 'part', the link is the base")
+          .in("kg")
+          .above(0),
+      param<&K::force_limit>("force_limit", "Force limit of the actuator during the fault")
+          .in("N or N m")
+          .at_least(0)};
 };
 
 struct BodyKeys3d {
@@ -151,15 +178,23 @@ struct BodyKeys3d {
 
   using K = BodyKeys3d;
   static constexpr std::array params{
-      param<&K::z>("z", "The height of what it stands on; by default the ground's")
+      param<&K::z>("z",
+                   "Height of the surface that the object stands on; by default that of the ground")
           .in("m")
           .between(-1e6, 1e6),
-      param<&K::height>("height", "Of its shape, door or person in 3D").in("m").between(1e-4, 1e4),
-      param<&K::rpy>("rpy", "Roll, pitch and yaw, before it is turned to its heading").in("rad"),
-      param<&K::conveyor>("conveyor", "Makes its surface carry what lies on it"),
-      param<&K::door>("door", "Makes it a door, whose hinge is at its position"),
-      param<&K::person>("person", "Gives it a walking figure for a body"),
-      param<&K::faults>("faults", "Changes to its body that can be switched on").items(0, 1000)};
+      param<&K::height>("height", "Height of the object's shape, door or person in 3D")
+          .in("m")
+          .between(1e-4, 1e4),
+      param<&K::rpy>(
+          "rpy", "Roll, pitch and yaw of the object, applied before it is turned to its heading")
+          .in("rad"),
+      param<&K::conveyor>("conveyor",
+                          "Make the object a conveyor belt, which carries whatever lies on it"),
+      param<&K::door>("door", "Make the object a door, with the hinge at the object's position"),
+      param<&K::person>("person", "Use a walking human figure as the object's body"),
+      param<&K::faults>("faults",
+                        "Faults: changes to the object's body that can be switched on and off")
+          .items(0, 1000)};
 };
 
 }  // namespace paddock

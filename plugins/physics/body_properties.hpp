@@ -11,10 +11,19 @@ struct WorldPhysicsKeys {
 
   using K = WorldPhysicsKeys;
   static constexpr std::array params{
-      param<&K::gravity>("gravity", "For contact physics").in("m/s^2").above(0),
-      param<&K::friction>("friction", "Default for objects").at_least(0),
-      param<&K::restitution>("restitution", "Default for objects").between(0, 1),
-      param<&K::drive_tau>("drive_tau", "Default drive lag").in("s").at_least(0)};
+      param<&K::gravity>("gravity", "Acceleration of gravity, for contact physics")
+          .in("m/s^2")
+          .above(0),
+      param<&K::friction>("friction", "Friction coefficient of objects that do not set their own")
+          .at_least(0),
+      param<&K::restitution>("restitution",
+                             "Restitution (bounciness) of objects that do not set their own")
+          .between(0, 1),
+      param<&K::drive_tau>(
+          "drive_tau",
+          "Time constant of the drive's lag, for objects that do not set their own 'tau'")
+          .in("s")
+          .at_least(0)};
 };
 
 struct BodyKeys {
@@ -25,15 +34,23 @@ struct BodyKeys {
 
   using K = BodyKeys;
   static constexpr std::array params{
-      param<&K::unobstructed>("unobstructed", "Collides with nothing, and no lidar sees it"),
-      param<&K::mass>("mass", "By default 1 with kinematics, else inf")
+      param<&K::unobstructed>("unobstructed",
+                              "The object collides with nothing, and lidars do not see it"),
+      param<&K::mass>("mass",
+                      "Mass of the object; by default 1 if it has kinematics, and otherwise inf")
           .in("kg")
           .above(0)
           .or_infinite(),
-      param<&K::friction>("friction", "By default the world's").at_least(0),
-      param<&K::restitution>("restitution", "By default the world's").between(0, 1),
-      param<&K::inertia>("inertia", "About the centroid").in("kg m^2").above(0).or_infinite(),
-      param<&K::model_file>("model_file", "The body, for physics that has a format of its own")};
+      param<&K::friction>("friction", "Friction coefficient; by default the world's").at_least(0),
+      param<&K::restitution>("restitution", "Restitution (bounciness); by default the world's")
+          .between(0, 1),
+      param<&K::inertia>("inertia", "Moment of inertia about the centroid")
+          .in("kg m^2")
+          .above(0)
+          .or_infinite(),
+      param<&K::model_file>(
+          "model_file",
+          "Model of the body, such as an MJCF or URDF file, for physics plugins that read one")};
 
   void apply(KeyReading& reading) const {
     if (unobstructed) reading.add_flags(flag::unobstructed);
@@ -46,7 +63,9 @@ struct DriveLagKey {
   std::optional<double> tau;
 
   static constexpr std::array params{
-      param<&DriveLagKey::tau>("tau", "Drive lag; by default the world's drive_tau")
+      param<&DriveLagKey::tau>("tau",
+                               "Time constant with which the drive follows its command; by default "
+                               "the world's drive_tau")
           .in("s")
           .at_least(0)};
 };

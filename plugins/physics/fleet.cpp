@@ -14,10 +14,16 @@ class Fleet {
   double margin = 0, push = infinity;
 
   static constexpr std::array params{
-      param<&Fleet::policy>("policy", "Robots that meet stop, are pushed apart, or pass unseen")
+      param<&Fleet::policy>("policy",
+                            "What robots do when they meet: stop, get pushed apart (resolve), or "
+                            "pass through undetected (none)")
           .one_of("stop resolve none"),
-      param<&Fleet::margin>("margin", "Robots this near each other have met").in("m").at_least(0),
-      param<&Fleet::push>("push", "The most that 'resolve' moves a robot in a step")
+      param<&Fleet::margin>(
+          "margin", "Robots count as touching when the gap between them is within this distance")
+          .in("m")
+          .at_least(0),
+      param<&Fleet::push>("push",
+                          "Maximum distance that the 'resolve' policy moves a robot in one step")
           .in("m")
           .above(0)
           .or_infinite()};
@@ -93,5 +99,5 @@ class Fleet {
 
 }  // namespace
 
-PADDOCK_EXPORT(physics<Fleet>("fleet",
-                              "Obstacles stop what hits them; between robots there is a policy"))
+PADDOCK_EXPORT(physics<Fleet>(
+    "fleet", "Robots stop at obstacles; a policy sets what happens when two robots meet"))

@@ -12,9 +12,10 @@ struct Halt {
 
 }  // namespace
 
-PADDOCK_EXPORT(physics<Halt<flag::robot | flag::obstacle>>("stop", "Whatever collides stops")
-                   .also_named("default"),
-               physics<Halt<flag::robot>>("unobstructed_obstacles",
-                                          "Robots stop when they collide, and obstacles go on"),
-               physics<Halt<0>>("unobstructed", "Collisions are reported, and nothing stops")
-                   .also_named("reactive"))
+PADDOCK_EXPORT(
+    physics<Halt<flag::robot | flag::obstacle>>("stop", "Objects stop when they collide")
+        .also_named("default"),
+    physics<Halt<flag::robot>>("unobstructed_obstacles",
+                               "Robots stop when they collide, but obstacles keep moving"),
+    physics<Halt<0>>("unobstructed", "Collisions are reported, and nothing stops")
+        .also_named("reactive"))

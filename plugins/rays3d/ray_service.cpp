@@ -50,6 +50,5 @@ class RayService final : public Rays3d {
 }  // namespace rays3d
 
 PADDOCK_EXPORT(paddock::system<rays3d::RayService>(
-                   "rays3d",
-                   "Casts rays in 3D for cameras, lidars and coverage; it starts by itself")
+                   "rays3d", "Casts 3D rays for cameras, lidars and coverage; starts automatically")
                    .also_named(paddock::Rays3d::service_name))

@@ -28,25 +28,31 @@ class Beams {
 
   static constexpr std::array params{
       paddock::param<&Beams::range_min>("range_min",
-                                        "A nearer hit reads this, or a miss if it is FMCW")
+                                        "Minimum range; a nearer hit reads as this value in "
+                                        "lidar2d, and as a miss in fmcw_lidar2d")
           .in("m")
           .at_least(0),
-      paddock::param<&Beams::range_max>("range_max", "What a beam reads if it hits nothing")
+      paddock::param<&Beams::range_max>(
+          "range_max", "Maximum range, which is also the reading of a beam that hits nothing")
           .in("m")
           .above(0),
-      paddock::param<&Beams::angle_range>("angle_range", "The whole fan, up to a full turn")
+      paddock::param<&Beams::angle_range>("angle_range",
+                                          "Total angle that the beams span, up to a full turn")
           .in("rad")
           .at_least(0),
-      paddock::param<&Beams::number>("number", "Beams, with one on each end of the fan")
+      paddock::param<&Beams::number>("number",
+                                     "Number of beams, including one at each end of angle_range")
           .between(1, 65536),
-      paddock::param<&Beams::offset>("offset", "x, y and theta of the sensor on its carrier"),
+      paddock::param<&Beams::offset>(
+          "offset", "x, y and theta of the sensor in the frame of the object that carries it"),
       paddock::include<&Beams::mount>(),
       paddock::param<&Beams::noise>("noise", "Add Gaussian noise to the range of each hit"),
-      paddock::param<&Beams::deviation>("std", "Standard deviation of that noise")
+      paddock::param<&Beams::deviation>("std",
+                                        "Standard deviation of the range noise, if 'noise' is true")
           .in("m")
           .at_least(0),
-      paddock::param<&Beams::scan_time>("scan_time",
-                                        "Reported with each scan that an IR-SIM script gets")
+      paddock::param<&Beams::scan_time>(
+          "scan_time", "Scan duration that is reported with each scan to IR-SIM scripts")
           .in("s")
           .at_least(0),
       paddock::retired("angle_std", "as in IR-SIM, only the ranges have noise"),

@@ -32,12 +32,15 @@ struct Bump {
   Channel<std::uint8_t> pressed;
 
   static constexpr std::array params{
-      param<&Bump::number>("number", "Switches, from right to left").between(1, 64),
-      param<&Bump::angle_range>("angle_range", "What they span together")
+      param<&Bump::number>("number", "Number of switches, ordered from right to left")
+          .between(1, 64),
+      param<&Bump::angle_range>("angle_range", "Total angle that the switches span")
           .in("rad")
           .above(0)
           .at_most(6.3),
-      param<&Bump::travel>("travel", "How far they stand out from the body").in("m").above(0)};
+      param<&Bump::travel>("travel", "Distance by which the switches stand out from the body")
+          .in("m")
+          .above(0)};
 
   void build(Setup& setup) {
     filter.build(setup);
@@ -77,5 +80,4 @@ struct Bump {
 
 }  // namespace
 
-PADDOCK_EXPORT(sensor<Bump>("bump",
-                            "A row of switches round the body, each pressed by what it touches"))
+PADDOCK_EXPORT(sensor<Bump>("bump", "A bumper: a row of contact switches round the body"))

@@ -12,12 +12,15 @@ struct ContactStyle {
 
   static constexpr std::array params{
       param<&ContactStyle::color>("color", "Colour of the points and forces"),
-      param<&ContactStyle::force_scale>("force_scale", "Length of a force's line")
+      param<&ContactStyle::force_scale>("force_scale",
+                                        "Length of the line drawn for each newton of force")
           .in("m/N")
           .at_least(0),
-      param<&ContactStyle::marker_size>("marker_size", "Width of a point").in("pt").at_least(0),
+      param<&ContactStyle::marker_size>("marker_size", "Width of the marker at a contact point")
+          .in("pt")
+          .at_least(0),
       param<&ContactStyle::linewidth>("linewidth", "Width of a force's line").in("pt").at_least(0),
-      param<&ContactStyle::alpha>("alpha", "Opacity").between(0, 1)};
+      param<&ContactStyle::alpha>("alpha", "Opacity of the points and forces").between(0, 1)};
 };
 
 struct ContactSensor {
@@ -30,10 +33,12 @@ struct ContactSensor {
   Channel<std::uint8_t> started, ended;
 
   static constexpr std::array params{
-      param<&ContactSensor::max_contacts>("max_contacts", "How many contacts are listed one by one")
+      param<&ContactSensor::max_contacts>("max_contacts",
+                                          "Maximum number of contacts that are listed individually")
           .between(1, 1024),
       include<&ContactSensor::style>(),
-      param<&ContactSensor::style>("plot", "Drawing keys, which win over those beside it")};
+      param<&ContactSensor::style>(
+          "plot", "Drawing options; they override the same keys given directly on the sensor")};
 
   void build(Setup& setup) {
     contacts = setup.service<Contacts>(Setup::Need::optional);
@@ -112,4 +117,4 @@ struct ContactSensor {
 }  // namespace
 
 PADDOCK_EXPORT(sensor<ContactSensor>(
-    "contact2d", "Reads what its carrier touches: where, how hard and for how long"))
+    "contact2d", "Reports an object's contacts: where, how hard and for how long"))

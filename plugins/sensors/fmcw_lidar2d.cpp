@@ -22,7 +22,8 @@ struct FmcwStyle {
   static constexpr std::array params{
       include<&S::beams>(),
       param<&S::velocity_color>("velocity_color", "Colour the beams by radial velocity"),
-      param<&S::velocity_color_max>("velocity_color_max", "The velocity with the strongest colour")
+      param<&S::velocity_color_max>("velocity_color_max",
+                                    "Radial speed that is drawn in the strongest colour")
           .in("m/s")
           .above(0),
       param<&S::velocity_linewidth>("velocity_linewidth", "Width of a beam that hits")
@@ -62,14 +63,16 @@ struct FmcwLidar {
 
   static constexpr std::array params{
       include<&FmcwLidar::beams>(),
-      param<&FmcwLidar::motion_compensate>("motion_compensate",
-                                           "Leave out the sensor's own velocity"),
-      param<&FmcwLidar::velocity_noise_std>("velocity_noise_std",
-                                            "Noise on radial velocity, even without 'noise'")
+      param<&FmcwLidar::motion_compensate>(
+          "motion_compensate", "Remove the sensor's own motion from the radial velocities"),
+      param<&FmcwLidar::velocity_noise_std>(
+          "velocity_noise_std",
+          "Standard deviation of the noise on radial velocity; applies even if 'noise' is false")
           .in("m/s")
           .at_least(0),
       include<&FmcwLidar::style>(),
-      param<&FmcwLidar::style>("plot", "Drawing keys, which win over those beside it")};
+      param<&FmcwLidar::style>(
+          "plot", "Drawing options; they override the same keys given directly on the sensor")};
 
   void build(Setup& setup) {
     beams.build(setup);
@@ -167,4 +170,4 @@ struct FmcwLidar {
 }  // namespace
 
 PADDOCK_EXPORT(sensor<FmcwLidar>("fmcw_lidar2d",
-                                 "A lidar that also reads how fast each hit recedes"))
+                                 "A 2D lidar that also measures the radial velocity of each hit"))

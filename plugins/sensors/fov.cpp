@@ -13,13 +13,16 @@ struct FieldOfView {
   Channel<std::int32_t> count, seen;
 
   static constexpr std::array params{
-      param<&FieldOfView::fov>("fov", "The whole angle; by default the first lidar's")
+      param<&FieldOfView::fov>(
+          "fov", "Full angle of the field of view; by default that of the first lidar")
           .in("rad")
           .at_least(0),
-      param<&FieldOfView::fov_radius>("fov_radius", "The reach; by default the first lidar's")
+      param<&FieldOfView::fov_radius>(
+          "fov_radius", "Range of the field of view; by default that of the first lidar")
           .in("m")
           .at_least(0),
-      param<&FieldOfView::max_seen>("max_seen", "How many of the nearest objects 'seen' lists")
+      param<&FieldOfView::max_seen>(
+          "max_seen", "Maximum number of nearest objects listed in the 'seen' channel")
           .between(1, 65536)};
 
   struct Sighting {

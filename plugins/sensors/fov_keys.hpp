@@ -11,8 +11,8 @@ struct SectorKeys {
       paddock::param<&SectorKeys::fov>("fov", "Full angle of the field of view")
           .in("rad")
           .at_least(0),
-      paddock::param<&SectorKeys::fov_radius>("fov_radius",
-                                              "Its reach; by default the first lidar's")
+      paddock::param<&SectorKeys::fov_radius>(
+          "fov_radius", "Range of the field of view; by default that of the first lidar")
           .in("m")
           .at_least(0)};
 

@@ -17,7 +17,8 @@ struct Lidar {
       param<&Lidar::has_velocity>("has_velocity",
                                   "Also read the world velocity of the body that each beam hits"),
       include<&Lidar::style>(),
-      param<&Lidar::style>("plot", "Drawing keys, which win over those beside it")};
+      param<&Lidar::style>(
+          "plot", "Drawing options; they override the same keys given directly on the sensor")};
 
   void build(Setup& setup) {
     beams.build(setup);
@@ -61,5 +62,8 @@ struct Lidar {
 
 }  // namespace
 
-PADDOCK_EXPORT(sensor<Lidar>("lidar2d", "A fan of beams that read the range to the nearest outline")
-                   .also_named("default"))
+PADDOCK_EXPORT(
+    sensor<Lidar>(
+        "lidar2d",
+        "A 2D lidar: a fan of beams, each of which measures the range to the nearest outline")
+        .also_named("default"))

@@ -17,18 +17,23 @@ struct Odometry {
   Channel<std::uint8_t> phase;
 
   static constexpr std::array params{
-      param<&Odometry::distance_std>("distance_std", "Of the error in distance after a metre")
+      param<&Odometry::distance_std>(
+          "distance_std", "Standard deviation of the distance error after driving one metre")
           .in("m")
           .at_least(0),
-      param<&Odometry::turn_std>("turn_std", "Of the error in heading after a radian's turn")
+      param<&Odometry::turn_std>("turn_std",
+                                 "Standard deviation of the heading error after turning one radian")
           .in("rad")
           .at_least(0),
-      param<&Odometry::veer_std>("veer_std", "Of the error in heading after a metre")
+      param<&Odometry::veer_std>("veer_std",
+                                 "Standard deviation of the heading error after driving one metre")
           .in("rad")
           .at_least(0),
-      param<&Odometry::scale_error>("scale_error", "Share by which it always overstates distance")
+      param<&Odometry::scale_error>(
+          "scale_error", "Systematic error: the fraction by which distances are overestimated")
           .between(-1, 1),
-      param<&Odometry::veer>("veer", "Turn that it always imagines").in("rad/m")};
+      param<&Odometry::veer>("veer", "Systematic error: the heading drift for each metre driven")
+          .in("rad/m")};
 
   void build(Setup& setup) {
     carriers = &setup.members();
@@ -121,4 +126,4 @@ struct Odometry {
 }  // namespace
 
 PADDOCK_EXPORT(sensor<Odometry>("odometry",
-                                "The pose by dead reckoning from the start, which drifts"))
+                                "Estimates the pose by dead reckoning from the start, with drift"))

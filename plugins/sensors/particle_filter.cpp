@@ -20,26 +20,34 @@ class ParticleFilter {
   Setting odometry;
 
   static constexpr std::array params{
-      param<&ParticleFilter::particles>("particles", "How many it keeps").between(2, 1e5),
-      param<&ParticleFilter::beams>("beams",
-                                    "Directions in a full turn in which it compares the scans")
+      param<&ParticleFilter::particles>("particles", "Number of particles").between(2, 1e5),
+      param<&ParticleFilter::beams>(
+          "beams", "Number of directions per full turn in which scans are compared with the map")
           .between(3, 3600),
-      param<&ParticleFilter::initial_std>(
-          "initial_std", "Of the particles round the start or a teleport, in m and in rad")
+      param<&ParticleFilter::initial_std>("initial_std",
+                                          "Standard deviations of the particles' position (m) and "
+                                          "heading (rad) at the start or after a teleport")
           .at_least(0),
-      param<&ParticleFilter::distance_std>("distance_std", "Of their drift after a metre")
+      param<&ParticleFilter::distance_std>(
+          "distance_std",
+          "Standard deviation of the particles' position drift after driving one metre")
           .in("m")
           .at_least(0),
       param<&ParticleFilter::turn_std>("turn_std",
-                                       "Of their drift in heading after a radian or a metre")
+                                       "Standard deviation of the particles' heading drift after "
+                                       "turning one radian or driving one metre")
           .in("rad")
           .at_least(0),
-      param<&ParticleFilter::hit_std>("hit_std", "Of a short range's error").in("m").at_least(0.01),
-      param<&ParticleFilter::range_max>("range_max", "The longest range that it uses")
+      param<&ParticleFilter::hit_std>(
+          "hit_std", "Assumed standard deviation of the range error at short range")
+          .in("m")
+          .at_least(0.01),
+      param<&ParticleFilter::range_max>("range_max", "Longest range that the filter uses")
           .in("m")
           .between(0.1, 1e4),
       param<&ParticleFilter::odometry>(
-          "odometry", "The sensor that it uses if the robot lists none with the channel pose")};
+          "odometry",
+          "The odometry sensor to use if none of the robot's sensors has the channel 'pose'")};
 
   void build(Setup& setup) {
     carriers_ = &setup.members();
@@ -278,6 +286,7 @@ class ParticleFilter {
 
 }  // namespace
 
-PADDOCK_EXPORT(sensor<ParticleFilter>("particle_filter",
-                                      "The pose on the known map, from odometry and scans")
-                   .also_named("estimated"))
+PADDOCK_EXPORT(
+    sensor<ParticleFilter>("particle_filter",
+                           "Estimates the pose on the known map from odometry and lidar scans")
+        .also_named("estimated"))

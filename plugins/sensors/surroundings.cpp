@@ -14,7 +14,8 @@ struct ClearanceSensor {
   Channel<double> gap;
 
   static constexpr std::array params{
-      param<&ClearanceSensor::range>("range", "What it reads if nothing is nearer")
+      param<&ClearanceSensor::range>(
+          "range", "Maximum range, which is also the reading if nothing is nearer")
           .in("m")
           .between(0, 1e8)};
 
@@ -36,8 +37,12 @@ struct NeighborSensor {
   SensorFilter filter;
 
   static constexpr std::array params{
-      param<&NeighborSensor::number>("number", "How many of the nearest it lists").between(1, 4096),
-      param<&NeighborSensor::range>("range", "Between the positions").in("m").between(0, 1e8)};
+      param<&NeighborSensor::number>("number", "Number of nearest objects to list")
+          .between(1, 4096),
+      param<&NeighborSensor::range>(
+          "range", "Maximum distance from this object's position to a neighbour's position")
+          .in("m")
+          .between(0, 1e8)};
 
   void build(Setup& setup) {
     rows = setup.array<float>("neighbors", {static_cast<std::size_t>(number), columns});
@@ -79,8 +84,9 @@ struct NeighborSensor {
 
 }  // namespace
 
-PADDOCK_EXPORT(sensor<ClearanceSensor>(
-                   "clearance", "Reads the gap to the nearest outline that its carrier could hit"),
-               sensor<NeighborSensor>(
-                   "neighbors",
-                   "Lists the nearest objects that can move: x, y, vx, vy, radius and 1 for each"))
+PADDOCK_EXPORT(
+    sensor<ClearanceSensor>("clearance",
+                            "Measures the gap to the nearest outline that the object could hit"),
+    sensor<NeighborSensor>(
+        "neighbors",
+        "Lists the nearest objects that can move: x, y, vx, vy, radius and 1 for each"))

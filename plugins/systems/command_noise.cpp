@@ -9,11 +9,14 @@ struct CommandNoise {
   double sigma_v = 0, sigma_omega = 0, most_sigmas = 3;
 
   static constexpr std::array params{
-      param<&CommandNoise::sigma_omega>("sigma_omega",
-                                        "Standard deviation on a turn rate or steering")
+      param<&CommandNoise::sigma_omega>(
+          "sigma_omega", "Standard deviation of the noise on a turn rate or steering command")
           .at_least(0),
-      param<&CommandNoise::sigma_v>("sigma_v", "The same on every other component").at_least(0),
-      param<&CommandNoise::most_sigmas>("limit", "The most, in standard deviations")
+      param<&CommandNoise::sigma_v>("sigma_v",
+                                    "Standard deviation of the noise on the command's components "
+                                    "other than turn rate and steering")
+          .at_least(0),
+      param<&CommandNoise::most_sigmas>("limit", "Limit on the noise, in standard deviations")
           .above(0)
           .or_infinite()};
 
@@ -40,4 +43,4 @@ struct CommandNoise {
 }  // namespace
 
 PADDOCK_EXPORT(paddock::system<CommandNoise>(
-    "command_noise", "Adds Gaussian noise to each robot's command, unless that is all zero"))
+    "command_noise", "Adds Gaussian noise to each robot's command, unless the command is all zero"))

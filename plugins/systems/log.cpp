@@ -76,9 +76,11 @@ class Log {
   static constexpr std::array params{
       param<&Log::events_path>("events", "A CSV file with a row for each event"),
       param<&Log::steps_path>("steps", "A CSV file with a row for each robot and step"),
-      param<&Log::every>("every", "Steps between those rows").at_least(1),
-      param<&Log::obstacles>("obstacles",
-                             "Give obstacles rows too; one that never moves gets a single row"),
+      param<&Log::every>("every", "Number of steps between a robot's rows in the 'steps' file")
+          .at_least(1),
+      param<&Log::obstacles>(
+          "obstacles",
+          "Also write rows for obstacles; an obstacle that never moves gets a single row"),
       param<&Log::clearance>("clearance",
                              "Add a column with the gap to the nearest outline, in m")};
 
@@ -217,5 +219,5 @@ class Log {
 
 }  // namespace
 
-PADDOCK_EXPORT(paddock::system<Log>("log",
-                                    "Writes the events, and every robot's every step, as CSV"))
+PADDOCK_EXPORT(paddock::system<Log>(
+    "log", "Writes the events, and each robot's state at each step, to CSV files"))

@@ -15,7 +15,8 @@ class MapSaver final : public MapKeeper {
   std::string file;
 
   static constexpr std::array params{
-      param<&MapSaver::file>("file", "The map's YAML file; its image goes beside it, as .pgm")
+      param<&MapSaver::file>(
+          "file", "The YAML file to write; the map's image is written beside it as a .pgm file")
           .required()};
 
   void build(Setup& setup) {

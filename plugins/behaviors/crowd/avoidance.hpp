@@ -34,14 +34,12 @@ class Avoidance {
   std::optional<bool> brakes, unstick;
 
   static constexpr std::array params{
-      param<&Avoidance::brakes>(
-          "brakes",
-          "Shorten a step that would hit what moves; by default only as another "
-          "behavior's 'avoid'"),
-      param<&Avoidance::unstick>(
-          "unstick",
-          "Get out of a standstill, or an orbit round the goal; by default only "
-          "as another behavior's 'avoid'")};
+      param<&Avoidance::brakes>("brakes",
+                                "Shorten a step that would hit a moving object; by default on only "
+                                "when used as another behavior's 'avoid'"),
+      param<&Avoidance::unstick>("unstick",
+                                 "Break out of a standstill or an orbit round the goal; by default "
+                                 "on only when used as 'avoid'")};
 
   /// With `needs_goal`, the behavior leaves an agent that has no goal where it is.
   void build(Setup& setup, bool needs_goal);

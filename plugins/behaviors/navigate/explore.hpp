@@ -14,8 +14,10 @@ class Explore {
 
   static constexpr std::array params{
       include<&Explore::navigator>(),
-      param<&Explore::team>("team", "Robots with the same keys share one map, and part their ways"),
-      param<&Explore::spread>("spread", "A robot shuns frontiers this near to another one's target")
+      param<&Explore::team>(
+          "team", "Robots with the same settings share one map and explore different parts of it"),
+      param<&Explore::spread>(
+          "spread", "A robot avoids frontiers within this distance of another robot's target")
           .in("m")
           .at_least(0)};
 

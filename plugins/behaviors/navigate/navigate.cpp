@@ -50,4 +50,4 @@ PADDOCK_EXPORT(paddock::behavior<navigation::Navigate>(
                    "navigate",
                    "Plans a path to each goal, follows it, and plans again when blocked"),
                paddock::behavior<navigation::Explore>(
-                   "explore", "Maps an unknown place by its frontiers, alone or as a team"))
+                   "explore", "Maps an unknown area by frontier exploration, alone or as a team"))

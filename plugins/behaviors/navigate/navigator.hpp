@@ -19,24 +19,24 @@ class Navigator {
       include<&Navigator::finder>(),
       param<&Navigator::local>(
           "local", "The local planner: rpp (the default), dwa, mppi or another behavior"),
-      param<&Navigator::avoid>(
-          "avoid",
-          "In its place, a crowd behavior such as orca or rvo that takes it along the path"),
+      param<&Navigator::avoid>("avoid",
+                               "A crowd behavior, such as orca or rvo, that follows the path in "
+                               "place of the local planner"),
       include<&Navigator::senses>(),
       param<&Navigator::lookahead>("lookahead",
-                                   "How far along the path that behavior's goal lies; by default "
-                                   "0.4 m more than the robot's radius")
+                                   "Distance along the path to the goal given to the local "
+                                   "behavior; by default the robot's radius plus 0.4 m")
           .in("m")
           .above(0),
-      param<&Navigator::speed>("speed", "The most that it drives at; by default its top speed")
+      param<&Navigator::speed>("speed", "Speed limit; by default the robot's top speed")
           .in("m/s")
           .above(0),
       param<&Navigator::patience>("patience",
-                                  "Time without progress after which it tries another way")
+                                  "Time without progress after which the robot tries another route")
           .in("s")
           .above(0),
       param<&Navigator::show_path>("show_path",
-                                   "Draw the path; by default unless there is 'avoid'")};
+                                   "Draw the path; by default on, unless 'avoid' is set")};
 
   void build(Setup& setup, bool maps_by_default, bool is_team);
   void reset();

@@ -31,13 +31,12 @@ class PathFinder {
   std::optional<double> margin;
 
   static constexpr std::array params{
-      param<&PathFinder::planner_choice>(
-          "planner",
-          "The global planner; by default costmap, hybrid_astar for cars and tight places, and jps "
-          "with 'avoid'"),
+      param<&PathFinder::planner_choice>("planner",
+                                         "The global planner; by default costmap, or hybrid_astar "
+                                         "for cars and tight places, or jps with 'avoid'"),
       param<&PathFinder::margin>("margin",
-                                 "Gap that a path keeps, where there is such a path; by default "
-                                 "0.15, but costmap has its costs")
+                                 "Clearance that paths keep from obstacles if possible; by default "
+                                 "0.15, but costmap uses its costs instead")
           .in("m")
           .at_least(0)};
 

@@ -33,14 +33,15 @@ class Senses {
   std::optional<double> resolution;
 
   static constexpr std::array params{
-      param<&Senses::map_choice>(
-          "map",
-          "known; sensed, to build it from its lidar; or a sensor with the channel map_points"),
-      param<&Senses::pose_choice>(
-          "pose",
-          "exact; estimated, by a particle filter; or a sensor with the channel estimated_pose"),
+      param<&Senses::map_choice>("map",
+                                 "Source of the map: known, sensed (built from the lidar), or a "
+                                 "sensor with the channel map_points"),
+      param<&Senses::pose_choice>("pose",
+                                  "Source of the pose: exact, estimated (by a particle filter), or "
+                                  "a sensor with the channel estimated_pose"),
       param<&Senses::resolution>(
-          "resolution", "Of a sensed map; by default 0.05, or a tenth of a large robot's radius")
+          "resolution",
+          "Cell size of a sensed map; by default 0.05, or a tenth of the radius of a large robot")
           .in("m")
           .between(0.01, 10)};
 

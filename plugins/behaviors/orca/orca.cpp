@@ -26,19 +26,27 @@ class Orca {
   Avoidance avoidance;
 
   static constexpr std::array params{
-      param<&Orca::neighbor_distance>("neighborDist", "Agents count within this distance")
+      param<&Orca::neighbor_distance>("neighborDist",
+                                      "Only agents within this distance are avoided")
           .in("m")
           .at_least(0),
-      param<&Orca::max_neighbors>("maxNeighbors", "How many of the nearest count")
+      param<&Orca::max_neighbors>("maxNeighbors", "Maximum number of nearest agents to avoid")
           .between(0, 100'000),
-      param<&Orca::horizon>("timeHorizon", "How long a velocity must keep clear of agents")
+      param<&Orca::horizon>(
+          "timeHorizon",
+          "Time for which the chosen velocity must be free of collisions with other agents")
           .in("s")
           .at_least(1e-6),
-      param<&Orca::wall_horizon>("timeHorizonObst", "The same for what is static or parked")
+      param<&Orca::wall_horizon>("timeHorizonObst",
+                                 "Time for which the chosen velocity must be free of collisions "
+                                 "with static or parked objects")
           .in("s")
           .at_least(1e-6),
-      param<&Orca::safe_radius>("safe_radius", "Added to each agent's radius").in("m").at_least(0),
-      param<&Orca::max_speed>("maxSpeed", "Lowers the speed that vel_max allows")
+      param<&Orca::safe_radius>("safe_radius", "Safety margin added to each agent's radius")
+          .in("m")
+          .at_least(0),
+      param<&Orca::max_speed>("maxSpeed",
+                              "Speed limit, if lower than the speed that vel_max allows")
           .in("m/s")
           .at_least(0),
       include<&Orca::avoidance>()};

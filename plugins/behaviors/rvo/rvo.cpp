@@ -33,19 +33,28 @@ struct Rvo {
   std::vector<Index> lines;
 
   static constexpr std::array params{
-      param<&Rvo::mode>("mode", "Where the apex of a neighbour's cone lies").one_of("rvo vo hrvo"),
-      param<&Rvo::vxmax>("vxmax", "Greatest speed along x").in("m/s").between(0, 100),
-      param<&Rvo::vymax>("vymax", "Greatest speed along y").in("m/s").between(0, 100),
-      param<&Rvo::acce>("acce", "Greatest change of each in a step")
+      param<&Rvo::mode>(
+          "mode",
+          "Type of velocity obstacle: reciprocal (rvo), plain (vo) or hybrid reciprocal (hrvo)")
+          .one_of("rvo vo hrvo"),
+      param<&Rvo::vxmax>("vxmax", "Maximum speed along x").in("m/s").between(0, 100),
+      param<&Rvo::vymax>("vymax", "Maximum speed along y").in("m/s").between(0, 100),
+      param<&Rvo::acce>("acce", "Maximum change of each velocity component in one step")
           .in("m/s")
           .above(0)
           .or_infinite(),
-      param<&Rvo::factor>("factor", "Weight of danger when no velocity is free").at_least(0),
-      param<&Rvo::neighbor_threshold>("neighbor_threshold",
-                                      "Bodies and the map count within this distance")
+      param<&Rvo::factor>(
+          "factor",
+          "Weight of the time-to-collision penalty, used when no velocity is free of collisions")
+          .at_least(0),
+      param<&Rvo::neighbor_threshold>(
+          "neighbor_threshold",
+          "Only objects and parts of the map within this distance are avoided")
           .in("m")
           .at_least(0),
-      param<&Rvo::outlines>("outlines", "Take static polygons by their outline, and not as discs"),
+      param<&Rvo::outlines>(
+          "outlines",
+          "Avoid static polygons by their true outlines instead of treating them as discs"),
       include<&Rvo::avoidance>(),
       retired("acceler", "did you mean 'acce'?"),
       retired("accer", "did you mean 'acce'?")};

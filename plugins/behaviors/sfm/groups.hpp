@@ -15,19 +15,26 @@ class SocialGroups {
 
   using G = SocialGroups;
   static constexpr std::array params{
-      param<&G::lists>("social_groups", "Lists of members that walk together, counted from 0")
+      param<&G::lists>("social_groups",
+                       "Groups that walk together, each a list of member indices counted from 0")
           .at_least(0),
-      param<&G::coherence>("force_factor_coherence", "Weight of the pull to the group's middle")
+      param<&G::coherence>("force_factor_coherence",
+                           "Weight of the force toward the centre of the group")
           .at_least(0),
-      param<&G::repulsion>("force_factor_group_repulsion", "Weight of the push from close mates")
+      param<&G::repulsion>("force_factor_group_repulsion",
+                           "Weight of the force that pushes close members of a group apart")
           .at_least(0),
       param<&G::repulsion_threshold>("group_repulsion_threshold",
-                                     "Mates are close within this; by default their padded radii")
+                                     "Members of a group repel each other within this distance; by "
+                                     "default the sum of their padded radii")
           .in("m")
           .at_least(0),
-      param<&G::gaze>("force_factor_gaze", "Weight of slowing to keep the mates in view")
+      param<&G::gaze>("force_factor_gaze",
+                      "Weight of the force that slows an agent to keep its group in view")
           .at_least(0),
-      param<&G::vision_angle>("gaze_vision_angle", "Half of that view")
+      param<&G::vision_angle>(
+          "gaze_vision_angle",
+          "Half the angle of the field of view in which an agent keeps its group")
           .in("degrees")
           .above(0)
           .at_most(180)};

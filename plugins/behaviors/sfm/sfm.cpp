@@ -17,23 +17,32 @@ struct Sfm {
   std::vector<Index> lines;
 
   static constexpr std::array params{
-      param<&Sfm::vmax>("vmax", "The speed that it wants, and never passes").in("m/s").at_least(0),
-      param<&Sfm::neighbor_threshold>("neighbor_threshold", "Bodies count within this distance")
+      param<&Sfm::vmax>("vmax", "Desired speed, which is also the speed limit")
+          .in("m/s")
+          .at_least(0),
+      param<&Sfm::neighbor_threshold>("neighbor_threshold",
+                                      "Only objects within this distance exert a force")
           .in("m")
           .at_least(0),
-      param<&Sfm::relaxation_time>("relaxation_time", "Time in which it takes up that speed")
+      param<&Sfm::relaxation_time>("relaxation_time",
+                                   "Time constant with which an agent reaches its desired speed")
           .in("s")
           .above(0),
-      param<&Sfm::desired_factor>("force_factor_desired", "Weight of the pull to the goal")
+      param<&Sfm::desired_factor>("force_factor_desired", "Weight of the force toward the goal")
           .at_least(0),
-      param<&Sfm::social_factor>("force_factor_social", "Weight of the push from bodies")
+      param<&Sfm::social_factor>("force_factor_social",
+                                 "Weight of the repulsive force from other objects")
           .at_least(0),
-      param<&Sfm::obstacle_factor>("force_factor_obstacle", "Weight of the push from walls")
+      param<&Sfm::obstacle_factor>("force_factor_obstacle",
+                                   "Weight of the repulsive force from walls")
           .at_least(0),
-      param<&Sfm::sigma_obstacle>("sigma_obstacle", "Distance over which that push falls to 1/e")
+      param<&Sfm::sigma_obstacle>("sigma_obstacle",
+                                  "Distance over which the force from a wall falls to 1/e")
           .in("m")
           .above(0),
-      param<&Sfm::outlines>("outlines", "Take static polygons by their outline, and not as discs"),
+      param<&Sfm::outlines>(
+          "outlines",
+          "Avoid static polygons by their true outlines instead of treating them as discs"),
       include<&Sfm::avoidance>(),
       include<&Sfm::social>(),
       include<&Sfm::groups>()};
@@ -135,4 +144,5 @@ struct Sfm {
 }  // namespace
 }  // namespace crowd
 
-PADDOCK_EXPORT(paddock::behavior<crowd::Sfm>("sfm", "Walks by social forces, alone or in groups"))
+PADDOCK_EXPORT(paddock::behavior<crowd::Sfm>("sfm",
+                                             "Walks by the social force model, alone or in groups"))

@@ -10,7 +10,8 @@ struct Constant {
   std::vector<double> command;
 
   static constexpr std::array params{
-      param<&Constant::command>("command", "A number for each part of its kinematics' command")
+      param<&Constant::command>(
+          "command", "The command, with one number for each input of the object's kinematics")
           .required()};
 
   void build(Setup& setup) const {
@@ -29,4 +30,4 @@ struct Constant {
 
 }  // namespace
 
-PADDOCK_EXPORT(behavior<Constant>("constant", "Gives one command for ever"))
+PADDOCK_EXPORT(behavior<Constant>("constant", "Gives the same command in every step"))

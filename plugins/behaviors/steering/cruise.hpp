@@ -13,7 +13,8 @@ class Cruise {
   std::optional<double> speed;
 
   static constexpr std::array params{
-      param<&Cruise::speed>("speed", "By default the top forward speed, or else 1")
+      param<&Cruise::speed>(
+          "speed", "Cruising speed; by default the top forward speed, or 1 if there is none")
           .in("m/s")
           .above(0)};
 

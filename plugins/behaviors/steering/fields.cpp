@@ -16,24 +16,31 @@ struct Field {
 
   static constexpr std::array params{
       include<&Field::cruise>(),
-      param<&Field::attractive_gain>("attractive_gain",
-                                     "Pull of a goal that is a metre or more away")
+      param<&Field::attractive_gain>(
+          "attractive_gain", "Strength of the attraction to a goal that is a metre or more away")
           .above(0),
       param<&Field::repulsive_gain>(
-          "repulsive_gain", "An obstacle at a gap d pushes with this times (1/d - 1/radius)")
+          "repulsive_gain",
+          "An obstacle at distance d repels with this gain times (1/d - 1/repulsive_radius)")
           .at_least(0),
-      param<&Field::repulsive_radius>("repulsive_radius", "The widest gap that counts")
+      param<&Field::repulsive_radius>("repulsive_radius",
+                                      "Only obstacles within this distance repel the robot")
           .in("m")
           .above(0),
-      param<&Field::max_repulsive_force>("max_repulsive_force", "Of all obstacles together")
+      param<&Field::max_repulsive_force>("max_repulsive_force",
+                                         "Limit on the total repulsive force from all obstacles")
           .above(0),
-      param<&Field::force_filter_alpha>("force_filter_alpha", "Weight of the newest force")
+      param<&Field::force_filter_alpha>(
+          "force_filter_alpha",
+          "Weight of the newest force in the low-pass filter; 1 turns the filter off")
           .above(0)
           .at_most(1),
-      Vortex ? param<&Field::tangential_gain>("tangential_gain",
-                                              "Of the force round an obstacle, beside its push")
-                   .at_least(0)
-             : retired("tangential_gain", "only vortex_field has it")};
+      Vortex
+          ? param<&Field::tangential_gain>(
+                "tangential_gain",
+                "Strength of the force that leads round obstacles, relative to the repulsive force")
+                .at_least(0)
+          : retired("tangential_gain", "only vortex_field has it")};
 
   void build(Setup& setup) {
     cruise.build(setup);
@@ -105,6 +112,7 @@ struct Field {
 }  // namespace steering
 
 PADDOCK_EXPORT(paddock::behavior<steering::Field<false>>(
-                   "potential_field", "Is pulled by its goal, and pushed by what its lidar sees"),
+                   "potential_field",
+                   "Is attracted by the goal and repelled by the obstacles that its lidar sees"),
                paddock::behavior<steering::Field<true>>(
                    "vortex_field", "A potential field that also swirls round obstacles"))

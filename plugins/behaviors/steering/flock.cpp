@@ -33,13 +33,20 @@ struct Flock {
 
   static constexpr std::array params{
       include<&Flock::cruise>(),
-      param<&Flock::spacing>("spacing", "Gap that it keeps to the others").in("m").above(0),
-      param<&Flock::separation>("separation", "Weight of keeping that gap").at_least(0),
-      param<&Flock::alignment>("alignment", "Weight of going the others' way").at_least(0),
-      param<&Flock::cohesion>("cohesion", "Weight of heading for their middle").at_least(0),
-      param<&Flock::goal_gain>("goal_gain", "Weight of heading for its goal").at_least(0),
-      param<&Flock::wall_distance>("wall_distance",
-                                   "It turns from walls and the world's edge within this")
+      param<&Flock::spacing>("spacing", "Gap that the robot keeps to its neighbours")
+          .in("m")
+          .above(0),
+      param<&Flock::separation>("separation", "Weight of keeping the gap that 'spacing' sets")
+          .at_least(0),
+      param<&Flock::alignment>("alignment",
+                               "Weight of moving in the same direction as the neighbours")
+          .at_least(0),
+      param<&Flock::cohesion>("cohesion", "Weight of moving toward the centre of the neighbours")
+          .at_least(0),
+      param<&Flock::goal_gain>("goal_gain", "Weight of moving toward the goal").at_least(0),
+      param<&Flock::wall_distance>(
+          "wall_distance",
+          "The robot turns away from walls and the world's edge within this distance")
           .in("m")
           .above(0)};
 

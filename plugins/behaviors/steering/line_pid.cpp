@@ -13,11 +13,13 @@ struct LinePid {
   std::size_t turn_axis = 0;  // 0 if the model has none
 
   static constexpr std::array params{
-      param<&LinePid::base_speed>("base_speed", "Forward").in("m/s").at_least(0),
-      param<&LinePid::kp>("kp", "Turn rate for an error of 1").in("rad/s").at_least(0),
-      param<&LinePid::ki>("ki", "For its integral").at_least(0),
-      param<&LinePid::kd>("kd", "For its rate of change").at_least(0),
-      param<&LinePid::integral_limit>("integral_limit", "Bounds that integral")
+      param<&LinePid::base_speed>("base_speed", "Forward speed").in("m/s").at_least(0),
+      param<&LinePid::kp>("kp", "Proportional gain: the turn rate for a line error of 1")
+          .in("rad/s")
+          .at_least(0),
+      param<&LinePid::ki>("ki", "Integral gain on the line error").at_least(0),
+      param<&LinePid::kd>("kd", "Derivative gain on the line error").at_least(0),
+      param<&LinePid::integral_limit>("integral_limit", "Limit on the integral of the line error")
           .in("s")
           .at_least(0)};
 
@@ -59,4 +61,5 @@ struct LinePid {
 
 }  // namespace
 
-PADDOCK_EXPORT(behavior<LinePid>("line_pid", "Follows the line that its line bar sees"))
+PADDOCK_EXPORT(behavior<LinePid>(
+    "line_pid", "Follows a line on the floor with a line_bar sensor and a PID controller"))

@@ -10,7 +10,9 @@ struct Waypoints {
 
   static constexpr std::array params{
       include<&Waypoints::cruise>(),
-      param<&Waypoints::gain>("gain", "Speed for each metre before a sharp corner or the end")
+      param<&Waypoints::gain>("gain",
+                              "Near a sharp corner or the last waypoint, the speed is this gain "
+                              "times the remaining distance")
           .in("1/s")
           .above(0)};
 

@@ -17,17 +17,20 @@ class Group {
 
   static constexpr std::array params{
       param<&Group::margin>("margin",
-                            "Kept between robots, and half of it from walls; by default a quarter "
-                            "of the largest radius")
+                            "Gap kept between robots, with half as much kept from walls; by "
+                            "default a quarter of the largest radius")
           .in("m")
           .above(0),
-      param<&Group::patience>(
-          "patience", "A robot that doesn't follow its commands for so long is planned round")
+      param<&Group::patience>("patience",
+                              "After a robot has not followed its commands for this long, the "
+                              "others are routed round it")
           .in("s")
           .above(0),
-      param<&Group::planner>("planner",
-                             "A multi-robot planner that plans for all whenever goals change"),
-      param<&Group::iterations>("iterations", "In which that planner may improve each plan")
+      param<&Group::planner>(
+          "planner", "A multi-robot planner that plans for the whole fleet whenever goals change"),
+      param<&Group::iterations>(
+          "iterations",
+          "Number of iterations that the multi-robot planner may spend on improving each plan")
           .at_least(0),
       param<&Group::show_roadmap>("show_roadmap",
                                   "Draw the roadmap, with its closed moves in orange"),
@@ -125,7 +128,8 @@ class Group {
 }  // namespace traffic
 
 PADDOCK_EXPORT(paddock::behavior<traffic::Group>(
-                   "traffic", "Drives a whole fleet on a roadmap, with no collision and no jam"),
+                   "traffic", "Drives a whole fleet on a roadmap, without collisions or deadlocks"),
                paddock::system<traffic::Control>(
-                   "traffic_control", "Plans for all robots with 'traffic'; it starts by itself")
+                   "traffic_control",
+                   "Plans for all robots that have the traffic behavior; starts automatically")
                    .also_named(traffic::Control::service_name))

@@ -12,10 +12,11 @@ class Recorder {
   ReportKeys keys;
 
   static constexpr std::array params{
-      param<&Recorder::path>("file", "The bag"),
-      param<&Recorder::every>("every", "Steps between messages").at_least(1),
-      param<&Recorder::chunk_size>("chunk_size",
-                                   "A chunk ends at this size, or after 10 s of the run")
+      param<&Recorder::path>("file", "The bag file to write"),
+      param<&Recorder::every>("every", "Number of steps between messages").at_least(1),
+      param<&Recorder::chunk_size>(
+          "chunk_size",
+          "Size at which a chunk of the file ends; a chunk also ends after 10 s of the run")
           .in("bytes")
           .between(1, 1 << 28),
       include<&Recorder::keys>()};

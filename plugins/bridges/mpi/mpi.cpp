@@ -77,4 +77,4 @@ class Mpi final : public Cluster {
 }  // namespace
 
 PADDOCK_EXPORT(paddock::system<Mpi>(
-    "mpi", "Joins the processes that mpirun starts, as the service Cluster; sweeps load it"))
+    "mpi", "Connects the processes of mpirun as the Cluster service; sweeps load it"))

@@ -14,11 +14,12 @@ struct CommandKeys {
   bool lock_step = false;
 
   static constexpr std::array params{
-      param<&CommandKeys::type>("cmd_vel",
-                                "The type that it takes; with both, the newest publisher's")
+      param<&CommandKeys::type>(
+          "cmd_vel",
+          "Message type accepted on cmd_vel; with both, the type of the newest publisher")
           .one_of("both twist twist_stamped"),
-      param<&CommandKeys::timeout>("timeout",
-                                   "Simulated time after which a command gives way to a stop")
+      param<&CommandKeys::timeout>(
+          "timeout", "Simulated time without a new command after which the robot stops")
           .in("s")
           .above(0)
           .or_infinite(),

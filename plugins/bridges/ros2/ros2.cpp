@@ -58,11 +58,12 @@ class Bridge {
   ReportKeys report;
 
   static constexpr std::array params{
-      param<&Bridge::domain>("domain", "By default ROS_DOMAIN_ID, or else 0")
+      param<&Bridge::domain>("domain",
+                             "ROS domain ID; by default ROS_DOMAIN_ID, or 0 if that is not set")
           .between(0, last_domain),
-      param<&Bridge::network>(
-          "network",
-          "This machine or the subnet; by default what ROS's variables say, or else loopback")
+      param<&Bridge::network>("network",
+                              "Use this machine only (loopback) or the subnet (any); by default "
+                              "from ROS's variables, or else loopback")
           .one_of("loopback any"),
       param<&Bridge::paused>("paused", "Wait for a service call before the first step"),
       include<&Bridge::command>(), include<&Bridge::report>()};
@@ -201,4 +202,4 @@ class Bridge {
 }  // namespace ros
 
 PADDOCK_EXPORT(paddock::system<ros::Bridge>(
-    "ros2", "Speaks ROS 2's topics, actions and simulation services over Fast DDS"))
+    "ros2", "Provides ROS 2 topics, actions and simulation services over Fast DDS"))

@@ -15,12 +15,14 @@ struct ReportKeys {
   Setting topics;
 
   static constexpr std::array params{
-      param<&ReportKeys::robots>("robots", "The names of those that have topics; by default, all"),
+      param<&ReportKeys::robots>("robots",
+                                 "Names of the robots that get topics; by default all robots"),
       param<&ReportKeys::namespaces>(
           "namespaces", "If false, the first robot's topics and frames have no prefix"),
       param<&ReportKeys::localize>("localize", "Publish the true transform from map to odom"),
-      param<&ReportKeys::map_resolution>("map_resolution",
-                                         "Of /map; by default the map's, or else 0.05")
+      param<&ReportKeys::map_resolution>(
+          "map_resolution",
+          "Cell size of the /map topic; by default that of the world's map, or else 0.05")
           .in("m")
           .above(0),
       param<&ReportKeys::topics>("topics",

@@ -25,21 +25,26 @@ struct ObservationKeys {
   static constexpr std::array params{
       paddock::param<&K::observe>("observe", "The terms of the observation, in their order")
           .required(),
-      paddock::param<&K::clip_observation>("clip_observation",
-                                           "Keeps each number within this, after its scale")
+      paddock::param<&K::clip_observation>(
+          "clip_observation",
+          "Clip each value of the observation to plus or minus this limit, after scaling")
           .above(0),
       paddock::param<&K::history>("history", "How many observations the network takes at once")
           .between(1, 1000),
-      paddock::param<&K::history_order>(
-          "history_order", "With by_term, each term's values lie together, the oldest first")
+      paddock::param<&K::history_order>("history_order",
+                                        "Order of the stacked observations; by_term keeps each "
+                                        "term's values together, oldest first")
           .one_of("newest_first oldest_first by_term"),
-      paddock::param<&K::history_start>("history_start",
-                                        "What stands for the time before the start")
+      paddock::param<&K::history_start>(
+          "history_start",
+          "What fills the history at the start: copies of the first observation, or zeros")
           .one_of("repeat zeros"),
-      paddock::param<&K::gait_frequency>("gait_frequency", "Of cos_phase and sin_phase")
+      paddock::param<&K::gait_frequency>(
+          "gait_frequency", "Frequency of the cos_phase and sin_phase observation terms")
           .in("Hz")
           .at_least(0),
-      paddock::param<&K::gait_phases>("gait_phases", "Where each of their phases starts")
+      paddock::param<&K::gait_phases>(
+          "gait_phases", "Initial phases of the cos_phase and sin_phase observation terms")
           .in("rad")
           .items(1, 64)};
 };

@@ -58,20 +58,30 @@ class Policy : public MultibodyPlugin {
 
   using P = Policy;
   static constexpr std::array params{
-      param<&P::file>("file", "The network, as ONNX").required(),
+      param<&P::file>("file", "The network's ONNX file").required(),
       include<&P::observation_keys>(),
       param<&P::rate>("rate", "How often the network runs").in("Hz").above(0),
-      param<&P::site>("site", "The site or link that terms measure at; by default the IMU's"),
-      param<&P::joints>("joints", "In the network's order; by default that of the actuators"),
-      param<&P::default_pose>("default_pose", "The targets of a zero action; by default home"),
-      param<&P::action_scale>("action_scale", "One for all joints or one for each; by default 0.5"),
-      param<&P::clip_action>("clip_action", "Keeps each action within this").above(0),
-      param<&P::kp>("kp", "Stiffness, for all joints or for each; torque motors need it"),
-      param<&P::kd>("kd", "Damping, likewise"),
-      param<&P::max_command>("max_command", "The greatest forward, leftward and turning command")
+      param<&P::site>(
+          "site", "The site or link at which observation terms are measured; by default the IMU's"),
+      param<&P::joints>(
+          "joints",
+          "The joints in the order that the network uses; by default the order of the actuators"),
+      param<&P::default_pose>("default_pose",
+                              "Joint targets for an action of zero; by default the home pose"),
+      param<&P::action_scale>("action_scale",
+                              "Scale from actions to joint targets, as one value or one for each "
+                              "joint; by default 0.5"),
+      param<&P::clip_action>("clip_action", "Clip each action to plus or minus this limit")
+          .above(0),
+      param<&P::kp>(
+          "kp", "Joint stiffness, as one value or one for each joint; required for torque motors"),
+      param<&P::kd>(
+          "kd", "Joint damping, as one value or one for each joint; required for torque motors"),
+      param<&P::max_command>("max_command", "Limits on the forward, sideways and turning commands")
           .at_least(0),
       param<&P::hold_pose>("hold_pose",
-                           "Corrects the command by the pose; by default if there is a behavior"),
+                           "Correct the command by feedback from the robot's pose; by default on "
+                           "if the robot has a behavior"),
       include<&P::pose_loop>()};
 
   void build(Setup& setup) {

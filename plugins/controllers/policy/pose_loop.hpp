@@ -15,14 +15,19 @@ struct PoseLoop {
   double gain = 3, leash = 0.2, deceleration = 0.2;
 
   static constexpr std::array params{
-      paddock::param<&PoseLoop::gain>("pose_gain", "Speed that is added for each m or rad of error")
+      paddock::param<&PoseLoop::gain>(
+          "pose_gain",
+          "With hold_pose, the speed added to the command for each m or rad of pose error")
           .in("1/s")
           .between(0, 100),
-      paddock::param<&PoseLoop::leash>("leash", "The most that the reference gets from the robot")
+      paddock::param<&PoseLoop::leash>(
+          "leash",
+          "With hold_pose, the maximum distance and angle between the reference pose and the robot")
           .in("m and rad")
           .above(0)
           .at_most(1),
-      paddock::param<&PoseLoop::deceleration>("deceleration", "With which it comes up to its goal")
+      paddock::param<&PoseLoop::deceleration>(
+          "deceleration", "Deceleration with which the robot approaches its goal")
           .in("m/s^2")
           .above(0)
           .or_infinite()};

@@ -37,7 +37,7 @@ struct Image {
   static constexpr std::array params{
       param<&Image::path>("path", "A PNG, JPEG, PGM or BMP file").required(),
       param<&Image::resolution>("resolution",
-                                "Size of a pixel; by default it is stretched over the world")
+                                "Size of a pixel; by default the image is stretched over the world")
           .in("m")
           .above(0)};
 
@@ -53,5 +53,6 @@ struct Image {
 
 }  // namespace
 
-PADDOCK_EXPORT(map<Image>("image", "A picture, in which what is darker than mid-grey is occupied")
+PADDOCK_EXPORT(map<Image>("image",
+                          "A map from an image, in which pixels darker than mid-grey are occupied")
                    .also_named("default"))

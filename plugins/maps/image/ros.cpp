@@ -130,7 +130,8 @@ struct Ros {
 
   static constexpr std::array params{
       param<&Ros::path>("path", "The map's YAML file").required(),
-      param<&Ros::unknown>("unknown", "What unknown cells count as").one_of("occupied free")};
+      param<&Ros::unknown>("unknown", "Whether unknown cells are treated as occupied or free")
+          .one_of("occupied free")};
 
   void generate(MapCanvas& canvas) const {
     const RosDescription description = read_ros_description(path);
@@ -153,4 +154,5 @@ struct Ros {
 
 }  // namespace
 
-PADDOCK_EXPORT(map<Ros>("ros", "A map of ROS's map_server, at its own scale and origin"))
+PADDOCK_EXPORT(map<Ros>("ros",
+                        "A map in the format of ROS's map_server, at its own scale and origin"))

@@ -36,16 +36,21 @@ struct Scene {
   static constexpr std::array params{
       param<&Scene::path>("path", "An SDF world or model, a URDF file or an MJCF file").required(),
       param<&Scene::model_path>("model_path",
-                                "Folders in which model:// and package:// names are looked for"),
-      param<&Scene::ceiling>("ceiling", "Leaves out what lies wholly above this height").in("m"),
-      param<&Scene::ground>("ground", "The height that robots stand at; by default the floor's")
+                                "Folders to search for model:// and package:// names"),
+      param<&Scene::ceiling>("ceiling",
+                             "Leave out parts of the scene that lie entirely above this height")
+          .in("m"),
+      param<&Scene::ground>("ground",
+                            "Height at which robots stand; by default that of the scene's floor")
           .in("m")
           .between(-1e6, 1e6),
       param<&Scene::resolution>("resolution", "Size of a cell").in("m").between(1e-4, 1e3),
-      param<&Scene::z_min>("z_min", "The grid has what reaches higher than this above the ground")
+      param<&Scene::z_min>(
+          "z_min", "Bottom of the height band that becomes the 2D grid, measured from the ground")
           .in("m")
           .between(-1e6, 1e6),
-      param<&Scene::z_max>("z_max", "The grid has what reaches lower than this above the ground")
+      param<&Scene::z_max>(
+          "z_max", "Top of the height band that becomes the 2D grid, measured from the ground")
           .in("m")
           .between(-1e6, 1e6)};
 

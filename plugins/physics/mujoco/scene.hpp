@@ -18,10 +18,11 @@ struct SceneKeys {
   double timestep = 0.002, height = 0.4;
 
   static constexpr std::array params{
-      param<&SceneKeys::timestep>("timestep", "The longest step that MuJoCo takes")
+      param<&SceneKeys::timestep>("timestep", "Maximum length of a MuJoCo sub-step")
           .in("s")
           .between(1e-5, 0.1),
-      param<&SceneKeys::height>("height", "Of the bodies; what stands still is half as high again")
+      param<&SceneKeys::height>("height",
+                                "Height of moving bodies; static bodies are 1.5 times as high")
           .in("m")
           .between(0.01, 100)};
 

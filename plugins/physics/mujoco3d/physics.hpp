@@ -47,6 +47,6 @@ class Physics final : private SceneSource {
 };
 
 inline constexpr Descriptor physics_plugin = physics<Physics>(
-    "mujoco3d", "Robots from MJCF and URDF files, props and people, moved by MuJoCo in 3D");
+    "mujoco3d", "Simulates MJCF and URDF robots, props and people in 3D with MuJoCo");
 
 }  // namespace mujoco3d

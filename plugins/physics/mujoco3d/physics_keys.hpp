@@ -22,20 +22,31 @@ struct PhysicsKeys {
 
   using K = PhysicsKeys;
   static constexpr std::array params{
-      param<&K::timestep>("timestep", "The longest sub-step").in("s").between(1e-5, 0.1),
-      param<&K::integrator>("integrator", "With euler, wheel servos are unstable")
+      param<&K::timestep>("timestep", "Maximum length of a MuJoCo sub-step")
+          .in("s")
+          .between(1e-5, 0.1),
+      param<&K::integrator>("integrator",
+                            "MuJoCo's integrator; wheel servos are unstable with euler")
           .one_of("implicitfast implicit euler"),
-      param<&K::solver>("solver", "For contacts and limits").one_of("newton cg pgs"),
-      param<&K::iterations>("iterations", "Of the solver, at most").between(1, 10'000),
-      param<&K::ls_iterations>("ls_iterations", "Of its line search, at most").between(1, 10'000),
-      param<&K::noslip_iterations>("noslip_iterations", "About 10 keep a held object from creeping")
+      param<&K::solver>("solver", "MuJoCo's solver for contacts and joint limits")
+          .one_of("newton cg pgs"),
+      param<&K::iterations>("iterations", "Maximum number of solver iterations").between(1, 10'000),
+      param<&K::ls_iterations>("ls_iterations",
+                               "Maximum number of iterations in the solver's line search")
+          .between(1, 10'000),
+      param<&K::noslip_iterations>(
+          "noslip_iterations",
+          "Iterations of MuJoCo's no-slip solver; about 10 keep a held object from slipping")
           .between(0, 10'000),
-      param<&K::impratio>("impratio", "How much stiffer friction is than the normal force")
+      param<&K::impratio>("impratio",
+                          "Ratio of the stiffness of friction to that of the normal force")
           .between(1e-3, 1e6),
       param<&K::cone>("cone", "The shape of the friction cone").one_of("pyramidal elliptic"),
-      param<&K::gravity>("gravity", "As a vector; by default the world's, downward").in("m/s^2"),
-      param<&K::floor>("floor", "An endless plane at the height of the ground"),
-      param<&K::floor_friction>("floor_friction", "Of the floor and the map").at_least(0)};
+      param<&K::gravity>("gravity", "Gravity vector; by default the world's gravity, pointing down")
+          .in("m/s^2"),
+      param<&K::floor>("floor", "Add an infinite floor plane at the height of the ground"),
+      param<&K::floor_friction>("floor_friction", "Friction coefficient of the floor and the map")
+          .at_least(0)};
 
   std::size_t substeps(double dt) const {
     constexpr double rounding = 1e-9, most = 1e6;

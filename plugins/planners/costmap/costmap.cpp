@@ -93,15 +93,17 @@ struct Costmap {
           .in("m")
           .at_least(1e-3),
       param<&Costmap::inflation_distance>(
-          "inflation", "Gap beyond the robot's turning circle within which a path costs more")
+          "inflation",
+          "Distance beyond the robot's turning circle within which obstacles make a path cost more")
           .in("m")
           .above(0),
-      param<&Costmap::cost_factor>("cost_factor",
-                                   "What a metre costs more right beside an obstacle")
+      param<&Costmap::cost_factor>(
+          "cost_factor", "Extra cost of each metre of path that lies right beside an obstacle")
           .in("m")
           .at_least(0),
       param<&Costmap::forecast_time>(
-          "forecast", "When it plans round what moves, how much of that one's way it shuns")
+          "forecast",
+          "When planning round a moving object, how many seconds of its predicted path to avoid")
           .in("s")
           .between(0, 60)};
 
@@ -153,4 +155,4 @@ struct Costmap {
 }  // namespace planning
 
 PADDOCK_EXPORT(paddock::planner<planning::Costmap>(
-    "costmap", "Smooth paths for the true shape, which keep away from obstacles where they can"))
+    "costmap", "Smooth paths for the robot's true shape that keep clear of obstacles if possible"))

@@ -62,7 +62,8 @@ struct LacamPlanner {
 
   static constexpr std::array params{
       param<&LacamPlanner::max_moves>(
-          "max_moves", "Robots' moves that its complete search may try; each takes up to 8 bytes")
+          "max_moves",
+          "Maximum number of robot moves that the complete search tries; each takes up to 8 bytes")
           .between(1, 1e12)};
 
   void plan_fleet(const FleetQuery& query) const {
@@ -79,8 +80,9 @@ struct PibtPlanner {
   std::optional<int> max_steps;
 
   static constexpr std::array params{
-      param<&PibtPlanner::max_steps>(
-          "max_steps", "When it gives up; by default after 1000 and ten times the longest trip")
+      param<&PibtPlanner::max_steps>("max_steps",
+                                     "Number of steps before the planner gives up; by default 1000 "
+                                     "plus ten times the longest trip")
           .between(1, 1e7)};
 
   void plan_fleet(const FleetQuery& query) const {
@@ -121,10 +123,12 @@ struct CbsPlanner {
   std::int64_t max_states = 30'000'000;
 
   static constexpr std::array params{
-      param<&CbsPlanner::w>("w", "The sum of costs is at most this many times the least")
+      param<&CbsPlanner::w>(
+          "w", "Suboptimality bound: the sum of costs is at most this many times the optimum")
           .between(1, 100),
-      param<&CbsPlanner::max_states>("max_states",
-                                     "States that the robots' searches may expand in all")
+      param<&CbsPlanner::max_states>(
+          "max_states",
+          "Maximum number of states that all the robots' searches may expand together")
           .between(1, 1e12)};
 
   void plan_fleet(const FleetQuery& query) const {
@@ -157,9 +161,9 @@ struct CbsPlanner {
 
 PADDOCK_EXPORT(paddock::planner<mapf::LacamPlanner>(
                    "lacam",
-                   "Plans for thousands of robots, and improves for as long as it is given"),
+                   "Plans for thousands of robots, and improves the plan if given more time"),
                paddock::planner<mapf::PibtPlanner>(
-                   "pibt", "Plans for many robots a step at a time, and may get stuck"),
+                   "pibt", "Plans for many robots one step at a time, but may get stuck"),
                paddock::planner<mapf::CbsPlanner>(
                    "cbs",
-                   "Plans for a small team at the least sum of costs, or within a bound of it"))
+                   "Conflict-based search: optimal or bounded-suboptimal plans for a small team"))

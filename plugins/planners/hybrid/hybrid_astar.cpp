@@ -236,18 +236,21 @@ struct HybridAStar {
   int max_iter = 100'000;
 
   static constexpr std::array params{
-      param<&HybridAStar::turning_radius>(
-          "turning_radius",
-          "Of the tightest turn; by default the robot's own under navigate, or else its length")
+      param<&HybridAStar::turning_radius>("turning_radius",
+                                          "Minimum turning radius; by default the robot's own when "
+                                          "used by navigate, and otherwise its length")
           .in("m")
           .at_least(1e-3),
-      param<&HybridAStar::step>("step", "Length of a move; by default a third of that")
+      param<&HybridAStar::step>(
+          "step", "Length of one move of the search; by default a third of the turning radius")
           .in("m")
           .at_least(1e-3),
-      param<&HybridAStar::reverse>("reverse", "It may drive backward"),
-      param<&HybridAStar::reverse_cost>("reverse_cost", "Of a metre backward, in metres forward")
+      param<&HybridAStar::reverse>("reverse", "Allow driving backward"),
+      param<&HybridAStar::reverse_cost>(
+          "reverse_cost", "Cost of driving backward, relative to driving the same distance forward")
           .at_least(1),
-      param<&HybridAStar::max_iter>("max_iter", "Poses to expand before it gives up")
+      param<&HybridAStar::max_iter>("max_iter",
+                                    "Maximum number of poses to expand before giving up")
           .between(1, 1e8)};
 
   /// A caller that doesn't say how the robot moves gets a car's path.
@@ -293,4 +296,5 @@ struct HybridAStar {
 }  // namespace planning
 
 PADDOCK_EXPORT(paddock::planner<planning::HybridAStar>(
-    "hybrid_astar", "Paths for the true shape by the robot's own moves, such as a car's arcs"))
+    "hybrid_astar",
+    "Hybrid A*: paths that fit the robot's true shape and motion, such as a car's arcs"))

@@ -11,11 +11,14 @@ struct CriticWeights {
 
   static constexpr std::array params{
       param<&CriticWeights::path>(
-          "path_weight", "Cost of each metre between a future and where the path is by then")
+          "path_weight",
+          "Cost per metre between a predicted position and the point of the path for that time")
           .at_least(0),
-      param<&CriticWeights::heading>("heading_weight", "Cost of facing across the path")
+      param<&CriticWeights::heading>("heading_weight",
+                                     "Weight of the cost of facing away from the path's direction")
           .at_least(0),
-      param<&CriticWeights::obstacle>("obstacle_weight", "Cost of all but touching an obstacle")
+      param<&CriticWeights::obstacle>("obstacle_weight",
+                                      "Weight of the cost of passing close to an obstacle")
           .at_least(0)};
 };
 

@@ -14,9 +14,10 @@ class DynamicWindow {
   CriticWeights weights;
 
   static constexpr std::array params{
-      param<&DynamicWindow::samples>("samples", "Commands that it tries, on an even grid")
+      param<&DynamicWindow::samples>("samples",
+                                     "Number of commands to try, on an evenly spaced grid")
           .between(16, 1e5),
-      param<&DynamicWindow::horizon>("horizon", "How long it follows each")
+      param<&DynamicWindow::horizon>("horizon", "Time for which each command is simulated ahead")
           .in("s")
           .between(0.1, 20),
       include<&DynamicWindow::weights>()};
@@ -108,4 +109,4 @@ class DynamicWindow {
 }  // namespace planning
 
 PADDOCK_EXPORT(paddock::behavior<planning::DynamicWindow>(
-    "dwa", "The dynamic window approach, a local planner: it takes the best of many arcs"))
+    "dwa", "The dynamic window approach, a local planner that picks the best of many arcs"))

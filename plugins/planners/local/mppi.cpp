@@ -39,16 +39,22 @@ class Mppi {
   CriticWeights weights;
 
   static constexpr std::array params{
-      param<&Mppi::rollouts>("rollouts", "Futures that it tries in each step").between(2, 1e5),
-      param<&Mppi::time_steps>("time_steps", "Steps of each; by default as many as make 2.8 s")
+      param<&Mppi::rollouts>("rollouts", "Number of trajectories sampled in each step")
+          .between(2, 1e5),
+      param<&Mppi::time_steps>("time_steps",
+                               "Number of time steps in each rollout; by default enough for 2.8 s")
           .between(2, 1000),
-      param<&Mppi::model_dt>("model_dt",
-                             "Length of those; by default the world's, but 0.05 at least")
+      param<&Mppi::model_dt>(
+          "model_dt",
+          "Length of a rollout's time step; by default the world's step time, but at least 0.05")
           .in("s")
           .between(1e-3, 10),
-      param<&Mppi::deviation>("std", "Of the noise on a command, as a share of its limit").above(0),
-      param<&Mppi::temperature>("temperature",
-                                "A future that costs this much more counts e times less")
+      param<&Mppi::deviation>(
+          "std", "Standard deviation of the sampling noise, as a fraction of the command's limit")
+          .above(0),
+      param<&Mppi::temperature>(
+          "temperature",
+          "A rollout's weight falls by a factor of e when its cost rises by this much")
           .above(0),
       include<&Mppi::weights>()};
 
@@ -219,4 +225,4 @@ class Mppi {
 }  // namespace planning
 
 PADDOCK_EXPORT(paddock::behavior<planning::Mppi>(
-    "mppi", "Model predictive path integral control, a local planner that samples whole futures"))
+    "mppi", "Model predictive path integral control, a local planner that samples trajectories"))

@@ -11,8 +11,9 @@ struct RegulatedPursuit {
   ShownRollouts shown;
 
   static constexpr std::array params{
-      param<&RegulatedPursuit::lookahead_time>(
-          "lookahead_time", "How far ahead it aims; by default as soon as the robot can respond")
+      param<&RegulatedPursuit::lookahead_time>("lookahead_time",
+                                               "How far ahead on the path the robot aims, as a "
+                                               "time; by default the robot's response time")
           .in("s")
           .between(0.05, 60)};
 
@@ -39,4 +40,4 @@ struct RegulatedPursuit {
 }  // namespace planning
 
 PADDOCK_EXPORT(paddock::behavior<planning::RegulatedPursuit>(
-    "rpp", "Regulated pure pursuit, a local planner: it follows the path closely and cheaply"))
+    "rpp", "Regulated pure pursuit, a fast local planner that follows the path closely"))

@@ -37,6 +37,7 @@ inline Vec2 random_point(Box box, Random& random) {
   return {random.uniform(box.low.x, box.high.x), random.uniform(box.low.y, box.high.y)};
 }
 
-inline constexpr const char* shorten_help = "Pull the path taut afterwards";
+inline constexpr const char* shorten_help =
+    "Shorten the path with straight shortcuts after planning";
 
 }  // namespace planning

@@ -98,11 +98,15 @@ struct Prm {
   bool shorten = true;
 
   static constexpr std::array params{
-      param<&Prm::n_sample>(
-          "n_sample", "Free points; by default 500, doubled up to 32000 while there is no path")
+      param<&Prm::n_sample>("n_sample",
+                            "Number of free points to sample; by default 500, doubled up to 32000 "
+                            "until a path is found")
           .between(0, 1e7),
-      param<&Prm::n_knn>("n_knn", "Neighbours of each").between(1, 1000),
-      param<&Prm::max_edge_len>("max_edge_len", "The longest edge").in("m").above(0),
+      param<&Prm::n_knn>("n_knn", "Number of nearest neighbours to connect each point to")
+          .between(1, 1000),
+      param<&Prm::max_edge_len>("max_edge_len", "Maximum length of an edge of the roadmap")
+          .in("m")
+          .above(0),
       param<&Prm::shorten>("shorten", shorten_help),
       retired("robot_radius", "the robot's own shape is used")};
 
@@ -129,4 +133,5 @@ struct Prm {
 }  // namespace
 }  // namespace planning
 
-PADDOCK_EXPORT(paddock::planner<planning::Prm>("prm", "The shortest way through a random roadmap"))
+PADDOCK_EXPORT(paddock::planner<planning::Prm>(
+    "prm", "Probabilistic roadmap: the shortest path through a graph of random points"))

@@ -177,12 +177,14 @@ struct Rewiring {
   bool search_until_max_iter = Kind == Variant::informed;
 
   static constexpr std::array params{
-      param<&Rewiring::connect_circle_dist>(
-          "connect_circle_dist", "It rewires within this times sqrt(ln n / n), up to expand_dis")
+      param<&Rewiring::connect_circle_dist>("connect_circle_dist",
+                                            "With n nodes, the rewiring radius is this value times "
+                                            "sqrt(ln n / n), but at most expand_dis")
           .in("m")
           .at_least(0),
-      param<&Rewiring::search_until_max_iter>("search_until_max_iter",
-                                              "Go on improving the first path")};
+      param<&Rewiring::search_until_max_iter>(
+          "search_until_max_iter",
+          "Keep improving the path until max_iter instead of stopping at the first path")};
 };
 
 template <Variant Kind>
@@ -196,12 +198,16 @@ struct Rrt {
   Rewiring<Kind> rewiring;
 
   static constexpr std::array params{
-      param<&Rrt::expand_dis>("expand_dis", "The longest edge").in("m").above(0),
-      param<&Rrt::goal_sample_rate>("goal_sample_rate", "Share of the samples that are the goal")
+      param<&Rrt::expand_dis>("expand_dis", "Maximum length of an edge of the tree")
+          .in("m")
+          .above(0),
+      param<&Rrt::goal_sample_rate>("goal_sample_rate",
+                                    "Percentage of the samples that are placed at the goal")
           .in("%")
           .between(0, 100),
-      param<&Rrt::max_iter>("max_iter",
-                            "Samples; by default 500, and up to 100000 while there is no path")
+      param<&Rrt::max_iter>(
+          "max_iter",
+          "Maximum number of samples; by default 500, extended up to 100000 until a path is found")
           .between(1, most_samples),
       param<&Rrt::shorten>("shorten", shorten_help),
       retired("path_resolution", "edges are tested exactly"),

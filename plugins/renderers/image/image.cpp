@@ -25,12 +25,14 @@ class Plotter {
   Camera::Quality quality = Camera::Quality::film;
 
   static constexpr std::array params{
-      param<&Plotter::zoom>("zoom", "At 1 the whole world is in view").between(0.01, 1000),
+      param<&Plotter::zoom>("zoom", "Zoom factor; 1 shows the whole world").between(0.01, 1000),
       param<&Plotter::azimuth>(
-          "azimuth", "How far the 3D view is turned; by default as the world says, or -25")
+          "azimuth",
+          "Horizontal angle of the 3D view; by default that of world.plot.camera, or else -25")
           .in("degrees"),
-      param<&Plotter::elevation>("elevation",
-                                 "From how high it looks; by default as the world says, or 40")
+      param<&Plotter::elevation>(
+          "elevation",
+          "Angle of the 3D view above the ground; by default that of world.plot.camera, or else 40")
           .in("degrees")
           .between(5, 90)};
 
@@ -108,14 +110,16 @@ class Image {
   std::optional<double> orbit;
 
   static constexpr std::array params{
-      param<&Image::path>("file",
-                          "A .png, .svg or .pdf of the last step, or a .gif or .mp4 of all"),
+      param<&Image::path>(
+          "file",
+          "Output file: a .png, .svg or .pdf of the last step, or a .gif or .mp4 of the whole run"),
       param<&Image::fps>("fps",
-                         "Frames for each second of a film; by default it plays in real time")
+                         "Frames per second of a video; by default the video plays in real time")
           .between(least_fps, greatest_fps),
       include<&Image::plotter>(),
-      param<&Image::orbit>("orbit",
-                           "How fast it turns in a film; by default 4, if it shows the whole world")
+      param<&Image::orbit>(
+          "orbit",
+          "Rate at which the 3D view rotates in a video; by default 4 if the whole world is shown")
           .in("degrees/s")};
 
   void build(Setup& setup) {
@@ -192,7 +196,7 @@ class Image {
 }  // namespace
 }  // namespace drawing
 
-PADDOCK_EXPORT(paddock::renderer<drawing::Image>("image", "Writes a picture or a film into a file"),
+PADDOCK_EXPORT(paddock::renderer<drawing::Image>("image", "Writes a picture or a video to a file"),
                paddock::renderer<drawing::Memory>(
                    "memory",
-                   "Keeps the last picture's pixels for a program, as the service PixelBuffer"))
+                   "Keeps the pixels of the last picture in memory, as the PixelBuffer service"))

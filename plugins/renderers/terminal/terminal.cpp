@@ -142,4 +142,4 @@ struct Terminal : LiveRenderer {
 }  // namespace drawing
 
 PADDOCK_EXPORT(paddock::renderer<drawing::Terminal>(
-    "terminal", "Shows the run in colour in the terminal, with the window's keys"))
+    "terminal", "Shows the run in colour in the terminal, with the same keys as the window"))

@@ -311,4 +311,4 @@ struct Web : LiveRenderer {
 }  // namespace drawing
 
 PADDOCK_EXPORT(paddock::renderer<drawing::Web>(
-    "web", "Serves a page that shows the run, with the window's controls"))
+    "web", "Serves a web page that shows the run, with the same controls as the window"))

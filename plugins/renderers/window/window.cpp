@@ -170,7 +170,9 @@ struct Window : LiveRenderer {
   std::array<int, 2> size{1150, 800};
 
   static constexpr std::array params{
-      param<&Window::size>("size", "Width and height at first").in("pixels").between(300, 16384)};
+      param<&Window::size>("size", "Initial width and height of the window")
+          .in("pixels")
+          .between(300, 16384)};
 
   void build(Setup& setup) { start<WindowView>(setup.world(), size); }
 };

@@ -15,9 +15,12 @@ class ContactMonitor : public MultibodyPlugin {
 
   using S = ContactMonitor;
   static constexpr std::array params{
-      param<&S::min_force>("min_force", "A lighter touch doesn't count").in("N").at_least(0),
-      param<&S::latch>("latch", "Keeps the first contact until a reset"),
-      param<&S::ignore>("ignore", "The names of objects that it may touch").items(0, 4096)};
+      param<&S::min_force>("min_force", "Contacts with less force than this are ignored")
+          .in("N")
+          .at_least(0),
+      param<&S::latch>("latch", "Keep reporting the first contact until the world is reset"),
+      param<&S::ignore>("ignore", "Names of the objects that the body is allowed to touch")
+          .items(0, 4096)};
 
   void build(Setup& setup) {
     connect(setup, "contact_monitor");

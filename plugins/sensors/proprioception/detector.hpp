@@ -19,17 +19,22 @@ struct Detector : MountedSensor {
 
   using S = Detector;
   static constexpr std::array params{
-      param<&S::objects>("objects", "The names of those that it looks for")
-          .items(1, 4096)
-          .required(),
+      param<&S::objects>("objects", "Names of the objects to detect").items(1, 4096).required(),
       include<&S::mount>(),
-      param<&S::range_max>("range_max", "It misses what is farther").in("m").above(0).or_infinite(),
-      param<&S::position_std>("position_std", "Of the noise on each axis").in("m").at_least(0),
-      param<&S::orientation_std>("orientation_std", "Of the noise about each axis")
+      param<&S::range_max>("range_max", "Maximum distance at which an object is detected")
+          .in("m")
+          .above(0)
+          .or_infinite(),
+      param<&S::position_std>("position_std",
+                              "Standard deviation of the position noise on each axis")
+          .in("m")
+          .at_least(0),
+      param<&S::orientation_std>("orientation_std",
+                                 "Standard deviation of the orientation noise about each axis")
           .in("rad")
           .at_least(0),
-      param<&S::position_bias>("position_bias", "Added to every position").in("m"),
-      param<&S::dropout>("dropout", "The chance that it misses an object in a reading")
+      param<&S::position_bias>("position_bias", "Constant error added to every position").in("m"),
+      param<&S::dropout>("dropout", "Probability that an object is missed in a reading")
           .between(0, 1)};
 
   void build(Setup& setup) {

@@ -15,9 +15,13 @@ struct ForceTorque : MountedSensor {
   using S = ForceTorque;
   static constexpr std::array params{
       include<&S::mount>(),
-      param<&S::axes>("frame", "Whose axes the readings are along").one_of("sensor base world"),
-      param<&S::force_std>("force_std", "Of the noise on each axis").in("N").at_least(0),
-      param<&S::torque_std>("torque_std", "Of the noise on each axis").in("N m").at_least(0)};
+      param<&S::axes>("frame", "The coordinate frame of the readings").one_of("sensor base world"),
+      param<&S::force_std>("force_std", "Standard deviation of the force noise on each axis")
+          .in("N")
+          .at_least(0),
+      param<&S::torque_std>("torque_std", "Standard deviation of the torque noise on each axis")
+          .in("N m")
+          .at_least(0)};
 
   void build(Setup& setup) {
     attach(setup, "force_torque", mount);

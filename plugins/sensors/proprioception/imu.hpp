@@ -12,13 +12,22 @@ struct Imu : MountedSensor {
 
   static constexpr std::array params{
       include<&Imu::mount>(),
-      param<&Imu::orientation_std>("orientation_std", "Of the noise about each axis")
+      param<&Imu::orientation_std>("orientation_std",
+                                   "Standard deviation of the orientation noise about each axis")
           .in("rad")
           .at_least(0),
-      param<&Imu::gyro_std>("gyro_std", "Of the noise on each axis").in("rad/s").at_least(0),
-      param<&Imu::accel_std>("accel_std", "Of the noise on each axis").in("m/s^2").at_least(0),
-      param<&Imu::gyro_bias>("gyro_bias", "Added to every angular velocity").in("rad/s"),
-      param<&Imu::accel_bias>("accel_bias", "Added to every acceleration").in("m/s^2")};
+      param<&Imu::gyro_std>("gyro_std",
+                            "Standard deviation of the angular velocity noise on each axis")
+          .in("rad/s")
+          .at_least(0),
+      param<&Imu::accel_std>("accel_std",
+                             "Standard deviation of the acceleration noise on each axis")
+          .in("m/s^2")
+          .at_least(0),
+      param<&Imu::gyro_bias>("gyro_bias", "Constant error added to every angular velocity")
+          .in("rad/s"),
+      param<&Imu::accel_bias>("accel_bias", "Constant error added to every acceleration")
+          .in("m/s^2")};
 
   void build(Setup& setup) {
     attach(setup, "imu", mount);

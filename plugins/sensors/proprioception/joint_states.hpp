@@ -14,10 +14,17 @@ struct JointStates : MultibodyPlugin {
 
   using S = JointStates;
   static constexpr std::array params{
-      param<&S::joints>("joints", "Those that it reads; by default all, in the model's order"),
-      param<&S::position_std>("position_std", "Of the noise").in("rad or m").at_least(0),
-      param<&S::velocity_std>("velocity_std", "Of the noise").in("rad/s or m/s").at_least(0),
-      param<&S::effort_std>("effort_std", "Of the noise").in("N m or N").at_least(0)};
+      param<&S::joints>("joints",
+                        "The joints to read; by default all joints, in the model's order"),
+      param<&S::position_std>("position_std", "Standard deviation of the position noise")
+          .in("rad or m")
+          .at_least(0),
+      param<&S::velocity_std>("velocity_std", "Standard deviation of the velocity noise")
+          .in("rad/s or m/s")
+          .at_least(0),
+      param<&S::effort_std>("effort_std", "Standard deviation of the effort noise")
+          .in("N m or N")
+          .at_least(0)};
 
   void build(Setup& setup) {
     connect(setup, "joint_states");

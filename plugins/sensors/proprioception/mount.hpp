@@ -18,9 +18,11 @@ struct MountKeys {
   std::array<double, 3> pos{}, rpy{};
 
   static constexpr std::array params{
-      param<&MountKeys::site>("site", "The site or link that carries it; by default the base"),
-      param<&MountKeys::pos>("pos", "From there").in("m"),
-      param<&MountKeys::rpy>("rpy", "Roll, pitch and yaw from there").in("rad")};
+      param<&MountKeys::site>(
+          "site", "The site or link that the sensor is mounted on; by default the base"),
+      param<&MountKeys::pos>("pos", "Position of the sensor relative to its site").in("m"),
+      param<&MountKeys::rpy>("rpy", "Roll, pitch and yaw of the sensor relative to its site")
+          .in("rad")};
 };
 
 class MountedSensor : public MultibodyPlugin {

@@ -31,23 +31,30 @@ class Camera : public RaySensor {
 
     static constexpr int longest_side = 8192;
     static constexpr std::array params{
-        param<&Keys::camera>("camera", "A camera of the model, which gives its place and its view"),
+        param<&Keys::camera>(
+            "camera",
+            "Name of a camera in the model, from which to take the pose and field of view"),
         include<&Keys::mount>(),
-        param<&Keys::width>("width", "Of the image").in("pixels").between(1, longest_side),
-        param<&Keys::height>("height", "Of the image").in("pixels").between(1, longest_side),
+        param<&Keys::width>("width", "Width of the image").in("pixels").between(1, longest_side),
+        param<&Keys::height>("height", "Height of the image").in("pixels").between(1, longest_side),
         param<&Keys::fovy>("fovy", "The vertical field of view")
             .in("degrees")
             .above(0)
             .at_most(179),
-        param<&Keys::near>("near", "The least depth").in("m").at_least(0),
-        param<&Keys::far>("far", "The greatest depth").in("m").above(0),
-        param<&Keys::color>("color", "Take a colour image"),
-        param<&Keys::depth>("depth", "Take a depth image"),
-        param<&Keys::segmentation>("segmentation", "Take an image of objects' ids"),
-        param<&Keys::points>("points", "Take a point for each pixel that has a depth"),
-        param<&Keys::depth_encoding>("depth_encoding", "Metres as floats, or whole millimetres")
+        param<&Keys::near>("near", "Minimum depth that the camera sees").in("m").at_least(0),
+        param<&Keys::far>("far", "Maximum depth that the camera sees").in("m").above(0),
+        param<&Keys::color>("color", "Produce a colour image"),
+        param<&Keys::depth>("depth", "Produce a depth image"),
+        param<&Keys::segmentation>("segmentation", "Produce an image of object ids"),
+        param<&Keys::points>("points",
+                             "Produce a point cloud, with a point for each pixel that has a depth"),
+        param<&Keys::depth_encoding>(
+            "depth_encoding",
+            "Format of the depth image: metres as floats (32FC1) or whole millimetres (16UC1)")
             .one_of("32FC1 16UC1"),
-        param<&Keys::deviation>("std", "Of the Gaussian noise on each depth").in("m").at_least(0),
+        param<&Keys::deviation>("std", "Standard deviation of the Gaussian noise on each depth")
+            .in("m")
+            .at_least(0),
         param<&Keys::shadows>("shadows", "Have the sun cast shadows in the colour image")};
   };
 

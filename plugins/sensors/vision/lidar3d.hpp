@@ -19,17 +19,27 @@ struct LidarKeys {
   static constexpr int most_in_a_line = 65'536;
   static constexpr std::array params{
       include<&K::mount>(),
-      param<&K::columns>("columns", "Beams across the azimuth; a full turn leaves out its last")
+      param<&K::columns>(
+          "columns",
+          "Number of beams in each row; over a full turn, no beam is placed at the end angle")
           .between(1, most_in_a_line),
-      param<&K::rows>("rows", "Beams across the elevation, with one at each end")
+      param<&K::rows>("rows", "Number of rows of beams, including one at each end of 'elevation'")
           .between(1, most_in_a_line),
-      param<&K::azimuth>("azimuth", "Its first and last, anticlockwise from x").in("rad"),
-      param<&K::elevation>("elevation", "Its lowest and highest").in("rad"),
-      param<&K::range_min>("range_min", "A nearer hit is dropped").in("m").at_least(0),
-      param<&K::range_max>("range_max", "How far it sees").in("m").above(0),
-      param<&K::deviation>("std", "Of the Gaussian noise on each range").in("m").at_least(0),
-      param<&K::dropout>("dropout", "The chance that a hit is lost").between(0, 1),
-      param<&K::surfaces>("surfaces", "Which shapes of models and scenes it hits")
+      param<&K::azimuth>(
+          "azimuth", "First and last horizontal angle of the beams, anticlockwise from the x axis")
+          .in("rad"),
+      param<&K::elevation>("elevation", "Lowest and highest vertical angle of the beams").in("rad"),
+      param<&K::range_min>("range_min", "Minimum range; nearer hits are dropped")
+          .in("m")
+          .at_least(0),
+      param<&K::range_max>("range_max", "Maximum range").in("m").above(0),
+      param<&K::deviation>("std", "Standard deviation of the Gaussian noise on each range")
+          .in("m")
+          .at_least(0),
+      param<&K::dropout>("dropout", "Probability that a hit is lost").between(0, 1),
+      param<&K::surfaces>(
+          "surfaces",
+          "Whether beams hit the collision shapes or the visual shapes of models and scenes")
           .one_of("collisions visuals")};
 };
 

@@ -38,7 +38,8 @@ using sensors3d::PresetCamera;
 
 PADDOCK_EXPORT(
     sensor<PresetCamera<sensors3d::plain>>(
-        "camera", "Colour, depth, segmentation and points; 320 x 240 by default"),
+        "camera",
+        "A camera for colour, depth, segmentation and point clouds; 320 x 240 by default"),
     sensor<PresetCamera<sensors3d::oak_d>>("oakd_camera",
                                            "A camera like Luxonis' OAK-D: 320 x 240 at 10 Hz"),
     sensor<PresetCamera<sensors3d::d435>>("realsense_d435",
@@ -46,7 +47,8 @@ PADDOCK_EXPORT(
     sensor<PresetCamera<sensors3d::d455>>("realsense_d455",
                                           "A camera like the RealSense D455: 640 x 400 at 30 Hz"),
     sensor<PresetCamera<sensors3d::zivid>>("zivid", "A camera like Zivid's: 480 x 480 at 5 Hz"),
-    sensor<sensors3d::Lidar3d>("lidar3d", "Rows of beams that give ranges and a point cloud"),
+    sensor<sensors3d::Lidar3d>("lidar3d",
+                               "A 3D lidar: rows of beams that give ranges and a point cloud"),
     sensor<sensors3d::LivoxMid360>(
         "livox_mid360", "A lidar like the Livox Mid-360: a dome of 360 x 56 beams at 10 Hz"),
     sensor<sensors3d::SeyondRobinW1g>(

@@ -19,10 +19,16 @@ struct RayMountKeys {
 
   using K = RayMountKeys;
   static constexpr std::array params{
-      param<&K::site>("site", "The site or link that carries it; by default the base"),
-      param<&K::pos>("pos", "From there, or from a plain shape's foot; by default the middle")
+      param<&K::site>("site",
+                      "The site or link that the sensor is mounted on; by default the base"),
+      param<&K::pos>("pos",
+                     "Sensor position relative to its site, or to the bottom of a plain shape; by "
+                     "default the middle")
           .in("m"),
-      param<&K::rpy>("rpy", "Roll, pitch and yaw from there; at 0 it looks along x").in("rad")};
+      param<&K::rpy>(
+          "rpy",
+          "Roll, pitch and yaw of the sensor relative to its site; with all 0, it looks along x")
+          .in("rad")};
 };
 
 class RayMount {

@@ -23,8 +23,11 @@ struct ReportKeys {
 
   static constexpr std::array params{
       include<&ReportKeys::sampling>(),
-      param<&ReportKeys::target>("target", "The share of the points that k sensors are to see"),
-      param<&ReportKeys::palette>("palette", "Red to green, or light to dark")
+      param<&ReportKeys::target>("target",
+                                 "Coverage goal: the fraction (frac) of the points that must be "
+                                 "seen by at least k sensors"),
+      param<&ReportKeys::palette>(
+          "palette", "Colours of the picture: red to green (coverage) or light to dark (density)")
           .one_of("coverage density")};
 };
 

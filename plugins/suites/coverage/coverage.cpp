@@ -65,4 +65,4 @@ PADDOCK_EXPORT(
     paddock::tool<coverage::Greedy>("coverage greedy",
                                     "Place sensors, each where it gains the most for its cost"),
     paddock::system<coverage::Probe>(
-        "coverage_probe", "Reports and draws what the world's own sensors cover at its start"))
+        "coverage_probe", "Reports and draws what the world's sensors cover at the start of a run"))

@@ -29,16 +29,20 @@ struct SampleKeys {
   std::vector<double> heights;
 
   static constexpr std::array params{
-      param<&SampleKeys::resolution>("resolution", "Between the points of the area")
+      param<&SampleKeys::resolution>("resolution", "Spacing of the sample points in the area")
           .in("m")
           .above(0),
-      param<&SampleKeys::sample>("sample", "The area, named objects' surfaces, or both")
+      param<&SampleKeys::sample>("sample",
+                                 "Where to place sample points: in the area (volume), on the "
+                                 "surfaces of named objects, or both")
           .one_of("both volume objects"),
-      param<&SampleKeys::area>(
-          "area", "Enclosed is what has walls on four sides; auto takes it if it is a third of all")
+      param<&SampleKeys::area>("area",
+                               "Area to sample; enclosed means walled on four sides, and auto "
+                               "picks that if it is at least a third of all")
           .one_of("auto enclosed all"),
-      param<&SampleKeys::heights>("heights",
-                                  "Of the area above the floor; in 3D 0.3, 1 and 1.7 by default")
+      param<&SampleKeys::heights>(
+          "heights",
+          "Heights of the sample points above the floor; in 3D, by default 0.3, 1 and 1.7")
           .in("m")
           .items(0, 1000)};
 };

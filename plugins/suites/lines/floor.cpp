@@ -16,13 +16,15 @@ class FloorPicture final : public Floor, private GreySink {
   std::optional<double> resolution;
 
   static constexpr std::array params{
-      param<&FloorPicture::image>("image", "A PNG, JPEG, PGM or BMP file, with its greys"),
+      param<&FloorPicture::image>(
+          "image", "A PNG, JPEG, PGM or BMP file whose grey levels are drawn on the floor"),
       param<&FloorPicture::resolution>(
-          "resolution", "Size of its pixels; by default it is stretched over the world")
+          "resolution", "Size of a pixel; by default the image is stretched over the world")
           .in("m")
           .above(0),
-      param<&FloorPicture::map>("map",
-                                "Or else a map plugin, such as track; what it occupies is black")};
+      param<&FloorPicture::map>(
+          "map",
+          "A map plugin, such as track, to use instead of an image; its occupied cells are black")};
 
   void build(Setup& setup) {
     if (image.empty() == !map) throw Error("give either 'image' or 'map'", "image");
@@ -107,5 +109,5 @@ class FloorPicture final : public Floor, private GreySink {
 }  // namespace
 }  // namespace lines
 
-PADDOCK_EXPORT(
-    paddock::system<lines::FloorPicture>("floor", "A picture on the floor, for line bars to read"))
+PADDOCK_EXPORT(paddock::system<lines::FloorPicture>(
+    "floor", "Puts a picture on the floor for line_bar sensors to read"))

@@ -13,18 +13,26 @@ class Laps {
   std::optional<int> count;
 
   static constexpr std::array params{
-      param<&Laps::count>("laps", "A robot stops after this many, and the run ends when all have")
+      param<&Laps::count>(
+          "laps",
+          "Number of laps after which a robot stops; the run ends when all robots have stopped")
           .at_least(1),
       param<&Laps::radius>("radius",
-                           "A lap ends on passing this near the start, from 2.5 times as far")
+                           "A lap ends when the robot passes within this distance of its start, "
+                           "after being 2.5 times as far away")
           .in("m")
           .above(0),
-      param<&Laps::min_lap_time>("min_lap_time", "Nothing quicker is a lap").in("s").at_least(0),
-      param<&Laps::lost_timeout>("lost_timeout", "A robot that has lost the line this long retires")
+      param<&Laps::min_lap_time>("min_lap_time", "Minimum time that counts as a lap")
+          .in("s")
+          .at_least(0),
+      param<&Laps::lost_timeout>("lost_timeout",
+                                 "A robot retires after it has lost the line for this long")
           .in("s")
           .above(0)
           .or_infinite(),
-      param<&Laps::min_lap_distance>("min_lap_distance", "But not before it has gone this far")
+      param<&Laps::min_lap_distance>(
+          "min_lap_distance",
+          "Distance that a robot must drive before it can retire for losing the line")
           .in("m")
           .at_least(0)};
 

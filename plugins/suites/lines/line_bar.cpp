@@ -30,16 +30,25 @@ struct LineBar {
   const std::span<const Index>* carriers = nullptr;
 
   static constexpr std::array params{
-      param<&LineBar::number>("number", "Sensors, from right to left").between(1, 1024),
-      param<&LineBar::offset>("offset", "Of the bar, ahead of the robot's position").in("m"),
-      param<&LineBar::span>("span", "From the first sensor to the last").in("m").at_least(0),
-      param<&LineBar::aperture>("aperture", "Half the side of the square that each sees")
+      param<&LineBar::number>("number", "Number of sensors, ordered from right to left")
+          .between(1, 1024),
+      param<&LineBar::offset>("offset", "Distance of the bar ahead of the robot's position")
+          .in("m"),
+      param<&LineBar::span>("span", "Distance from the first sensor to the last")
+          .in("m")
+          .at_least(0),
+      param<&LineBar::aperture>("aperture",
+                                "Half the side length of the square of floor that each sensor sees")
           .in("m")
           .between(1e-6, 1),
-      param<&LineBar::deviation>("std", "Of the noise on each reading").at_least(0),
-      param<&LineBar::threshold>("threshold", "A reading above this sees the line").between(0, 1),
+      param<&LineBar::deviation>("std", "Standard deviation of the noise on each reading")
+          .at_least(0),
+      param<&LineBar::threshold>("threshold",
+                                 "A reading above this value counts as seeing the line")
+          .between(0, 1),
       param<&LineBar::plain>("plain",
-                             "Read the darkness itself, without a TCRT5000's curve and crosstalk")};
+                             "Read the floor's darkness directly, without the response curve and "
+                             "crosstalk of a TCRT5000")};
 
   void build(Setup& setup) {
     floor = setup.service<Floor>();

@@ -74,7 +74,8 @@ struct Vision : Cleaner {
   std::vector<Tile> in_sight;
 
   static constexpr std::array params{
-      param<&Vision::range>("range", "Tiles that it sees along each axis, through walls")
+      param<&Vision::range>(
+          "range", "Number of tiles that the robot sees along each axis, even through walls")
           .between(0, most_tiles)};
 
   void build(Setup& setup) {
@@ -107,8 +108,9 @@ struct Explore : Cleaner {
   Channel<std::uint8_t> is_clean;
 
   static constexpr std::array params{
-      param<&Explore::range>(
-          "range", "Tiles that it sees along each axis; at 0 it knows only those it has been on")
+      param<&Explore::range>("range",
+                             "Number of tiles that the robot sees along each axis; with 0, it "
+                             "knows only the tiles it has visited")
           .between(0, most_tiles)};
 
   void build(Setup& setup) {
@@ -199,9 +201,9 @@ struct Full : Cleaner {
 
 PADDOCK_EXPORT(
     paddock::behavior<vacuum::Bump>(
-        "bump", "A vacuum that goes straight on, and turns at random at a wall"),
-    paddock::behavior<vacuum::Vision>("vision",
-                                      "A vacuum that heads for trash that it sees, and else bumps"),
+        "bump", "A vacuum that drives straight and turns at random when it meets a wall"),
+    paddock::behavior<vacuum::Vision>(
+        "vision", "A vacuum that heads for trash that it sees, and otherwise acts like bump"),
     paddock::behavior<vacuum::Explore>("explore_tiles",
                                        "A vacuum that remembers which tiles are clean"),
     paddock::behavior<vacuum::Full>("full",

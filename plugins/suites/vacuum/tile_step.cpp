@@ -25,4 +25,4 @@ struct TileStep {
 }  // namespace vacuum
 
 PADDOCK_EXPORT(paddock::kinematics<vacuum::TileStep>(
-    "tile_step", "A metre along x or y in each step, unless a wall is in the way"))
+    "tile_step", "Moves one metre along x or y in each step, unless a wall is in the way"))

@@ -17,15 +17,18 @@ struct Tiles {
   std::vector<std::string> walls;
 
   static constexpr std::array params{
-      param<&Tiles::chances>("chances", "Of the 16 patterns of walls round a tile")
+      param<&Tiles::chances>(
+          "chances", "Whether the 16 patterns of walls round a tile are weighted or equally likely")
           .one_of("weighted equal"),
       param<&Tiles::weights>("weights",
-                             "Of each pattern; by default each wall makes it a third as likely")
+                             "Weight of each of the 16 wall patterns; by default each wall makes a "
+                             "pattern a third as likely")
           .at_least(0),
-      param<&Tiles::seed>("seed", "By default the run's").between(0, greatest_seed),
-      param<&Tiles::walls>(
-          "walls",
-          "Or else rows from the top, with a hex digit a tile: east 1, north 2, west 4, south 8")};
+      param<&Tiles::seed>("seed", "Random seed of the map; by default the run's seed")
+          .between(0, greatest_seed),
+      param<&Tiles::walls>("walls",
+                           "Fixed walls: rows from the top, with one hex digit per tile that sums "
+                           "east 1, north 2, west 4, south 8")};
 
   void generate(MapCanvas& canvas) const {
     Plan plan(canvas.extent());
@@ -115,5 +118,5 @@ struct Tiles {
 }  // namespace
 }  // namespace vacuum
 
-PADDOCK_EXPORT(
-    paddock::map<vacuum::Tiles>("tiles", "Walls between tiles of 1 m, all of which can be reached"))
+PADDOCK_EXPORT(paddock::map<vacuum::Tiles>(
+    "tiles", "A grid of 1 m tiles with walls between them, in which every tile can be reached"))

@@ -15,11 +15,14 @@ class Vacuum final : public Room {
   bool failures = false, ai = true;
 
   static constexpr std::array params{
-      param<&Vacuum::share>("trash", "Share of the tiles that have trash").between(0, 1),
+      param<&Vacuum::share>("trash", "Fraction of the tiles that have trash").between(0, 1),
       param<&Vacuum::failures>("failures", "The robot sometimes leaves trash behind"),
-      param<&Vacuum::failure_chance>("failure_chance", "For each tile that it leaves")
+      param<&Vacuum::failure_chance>(
+          "failure_chance",
+          "With 'failures', the probability that the robot drops trash on a tile as it leaves")
           .between(0, 1),
-      param<&Vacuum::ai>("ai", "With false, only the keys move the robot")};
+      param<&Vacuum::ai>("ai",
+                         "Let the behavior drive the robot; if false, only the keyboard moves it")};
 
   const Plan& plan() const noexcept override { return plan_; }
   std::span<const std::uint8_t> trash() const noexcept override { return trash_[0]; }

@@ -19,22 +19,30 @@ class Battery {
 
   static constexpr std::array params{
       param<&Battery::initial>("initial", "Charge at the start").in("%").between(0, 100),
-      param<&Battery::c_idle>("c_idle", "The drain is c_idle + c_v v^2 + c_w omega^2")
+      param<&Battery::c_idle>("c_idle",
+                              "Drain at rest; the total drain is c_idle + c_v v^2 + c_w omega^2")
           .in("%/s")
           .at_least(0),
-      param<&Battery::c_v>("c_v", "For the speed").at_least(0),
-      param<&Battery::c_w>("c_w", "For the turn rate").at_least(0),
-      param<&Battery::critical>("critical",
-                                "At this a robot goes to the nearest free place, or queues")
+      param<&Battery::c_v>("c_v", "Drain in %/s for each unit of squared speed").at_least(0),
+      param<&Battery::c_w>("c_w", "Drain in %/s for each unit of squared turn rate").at_least(0),
+      param<&Battery::critical>(
+          "critical", "Charge at which a robot goes to the nearest free charger, or queues for one")
           .in("%")
           .between(0, 100),
-      param<&Battery::resume>("resume", "At this it takes up its route again")
+      param<&Battery::resume>("resume",
+                              "Charge at which a robot leaves the charger and resumes its route")
           .in("%")
           .between(0, 100),
-      param<&Battery::charge_rate>("charge_rate", "While it stands there").in("%/s").above(0),
-      param<&Battery::places>("places", "x, y and perhaps a radius, for one robot at a time each")
+      param<&Battery::charge_rate>("charge_rate",
+                                   "Rate of charging while a robot stands at a charger")
+          .in("%/s")
+          .above(0),
+      param<&Battery::places>("places",
+                              "The chargers, each given as x, y and an optional radius; each "
+                              "serves one robot at a time")
           .of_items(2, 3),
-      param<&Battery::robots>("robots", "The names of those that have a battery; by default all")};
+      param<&Battery::robots>("robots",
+                              "Names of the robots that have a battery; by default all robots")};
 
   void build(Setup& setup) {
     if (resume <= critical) throw Error("'resume' must be above 'critical'", "resume");

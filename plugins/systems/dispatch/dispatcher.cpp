@@ -325,8 +325,7 @@ void Dispatcher::load(std::span<const std::byte> bytes) {
 }  // namespace dispatch
 
 PADDOCK_EXPORT(paddock::system<dispatch::Dispatcher>(
-                   "dispatch",
-                   "Gives robots a stream of jobs, each to pick something up and deliver it"),
+                   "dispatch", "Gives robots a stream of pickup and delivery jobs"),
                paddock::system<dispatch::Report>(
                    "dispatch_report",
-                   "Writes each robot's jobs, distance and use at the end of a run"))
+                   "Writes each robot's jobs, distance and utilization at the end of a run"))

@@ -23,25 +23,35 @@ class Dispatcher {
   bool show_congestion = true;
 
   static constexpr std::array params{
-      param<&Dispatcher::rate>("rate", "Jobs that are ordered, at random times")
+      param<&Dispatcher::rate>("rate", "Average rate at which jobs arrive, at random times")
           .in("1/h")
           .above(0)
           .at_most(1e7),
-      param<&Dispatcher::jobs>("jobs", "A CSV file of jobs, in place of a rate"),
-      param<&Dispatcher::pickups>("pickups",
-                                  "With a rate: x and y of each station; by default anywhere")
+      param<&Dispatcher::jobs>("jobs", "A CSV file of jobs, to use instead of 'rate'"),
+      param<&Dispatcher::pickups>(
+          "pickups",
+          "With 'rate', the x and y of each pickup station; by default pickups are anywhere")
           .in("m"),
-      param<&Dispatcher::dropoffs>("dropoffs", "The same").in("m"),
-      param<&Dispatcher::load_time>("load_time", "At the pickup").in("s").at_least(0),
-      param<&Dispatcher::unload_time>("unload_time", "At the dropoff").in("s").at_least(0),
-      param<&Dispatcher::duration>("duration", "Of the shift, after which the world is done")
+      param<&Dispatcher::dropoffs>(
+          "dropoffs",
+          "With 'rate', the x and y of each dropoff station; by default dropoffs are anywhere")
+          .in("m"),
+      param<&Dispatcher::load_time>("load_time", "Time that a robot spends at the pickup")
+          .in("s")
+          .at_least(0),
+      param<&Dispatcher::unload_time>("unload_time", "Time that a robot spends at the dropoff")
+          .in("s")
+          .at_least(0),
+      param<&Dispatcher::duration>("duration", "Length of the shift, after which the run is done")
           .in("s")
           .above(0),
-      param<&Dispatcher::robots>("robots", "The names of those that take jobs; by default all"),
-      param<&Dispatcher::idle>("idle", "Whether a robot with no job goes back to its start")
+      param<&Dispatcher::robots>("robots",
+                                 "Names of the robots that take jobs; by default all robots"),
+      param<&Dispatcher::idle>(
+          "idle", "Whether a robot without a job returns to its start (home) or stays where it is")
           .one_of("home stay"),
       param<&Dispatcher::show_congestion>("show_congestion", "Draw where robots have been held up"),
-      param<&Dispatcher::congestion_cell>("congestion_cell", "The side of that map's cells")
+      param<&Dispatcher::congestion_cell>("congestion_cell", "Cell size of the congestion map")
           .in("m")
           .above(0)};
 

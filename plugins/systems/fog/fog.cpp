@@ -15,8 +15,8 @@ class Fog {
       param<&Fog::resolution>("resolution", "Size of a cell; by default the map's, or else 0.1")
           .in("m")
           .above(0),
-      param<&Fog::color>("color", "Colour of what has not been seen"),
-      param<&Fog::alpha>("alpha", "Its opacity").between(0, 1)};
+      param<&Fog::color>("color", "Colour of the fog over cells that have not been seen"),
+      param<&Fog::alpha>("alpha", "Opacity of the fog").between(0, 1)};
 
   void build(Setup& setup) {
     const Vec2 size = setup.world().extent().size();

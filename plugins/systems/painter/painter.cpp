@@ -212,7 +212,8 @@ class Painter {
 }  // namespace painting
 
 PADDOCK_EXPORT(paddock::system<painting::Painter>(
-                   "painter", "Draws the map and the objects; it starts with the first picture")
+                   "painter",
+                   "Draws the map and the objects; starts automatically with the first picture")
                    .also_named(paddock::alias::for_painting),
                paddock::system<painting::Trails>(
                    "trails",

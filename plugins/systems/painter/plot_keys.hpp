@@ -20,11 +20,16 @@ struct HistoryKeys {
   using P = HistoryKeys;
   static constexpr std::array params{
       param<&P::show_trajectory>("show_trajectory", "Draw the path taken"),
-      param<&P::keep_traj_length>("keep_traj_length", "Points of the path to keep; 0 for all")
+      param<&P::keep_traj_length>("keep_traj_length",
+                                  "Number of recent points of the path to draw; 0 draws all")
           .at_least(0),
-      param<&P::show_trail>("show_trail", "Leave outlines behind"),
-      param<&P::trail_freq>("trail_freq", "Steps between outlines").at_least(1),
-      param<&P::keep_trail_length>("keep_trail_length", "Outlines to keep; 0 for all").at_least(0)};
+      param<&P::show_trail>("show_trail",
+                            "Draw a trail of the object's outlines at its past poses"),
+      param<&P::trail_freq>("trail_freq", "Number of steps between the outlines of the trail")
+          .at_least(1),
+      param<&P::keep_trail_length>("keep_trail_length",
+                                   "Number of recent outlines to keep in the trail; 0 keeps all")
+          .at_least(0)};
 };
 
 struct ObjectPlot {
@@ -51,53 +56,57 @@ struct ObjectPlot {
   static constexpr std::array params{
       param<&P::obj_color>("obj_color", "Colour of the body; by default the object's"),
       param<&P::obj_alpha>("obj_alpha", "Opacity of the body").between(0, 1),
-      param<&P::obj_zorder>("obj_zorder", "Layer of the body; 3 for robots, else 1"),
+      param<&P::obj_zorder>(
+          "obj_zorder",
+          "Drawing layer of the body; by default 3 for robots and 1 for other objects"),
       param<&P::obj_linestyle>("obj_linestyle", "Style of the outline").one_of(line_styles),
       param<&P::obj_linewidth>("obj_linewidth", "Width of the outline").in("pt").at_least(0),
       param<&P::show_goal>("show_goal", "Draw the current goal"),
       param<&P::show_goals>("show_goals", "Draw every waypoint"),
       param<&P::goal_color>("goal_color", "Colour of the goal"),
       param<&P::goal_alpha>("goal_alpha", "Opacity of the goal").between(0, 1),
-      param<&P::goal_zorder>("goal_zorder", "Layer of the goal"),
+      param<&P::goal_zorder>("goal_zorder", "Drawing layer of the goal"),
       param<&P::show_text>("show_text", "Label the object"),
       param<&P::show_status>(
           "show_status",
-          "Say what a robot is doing; by default only if it is in trouble and there is room"),
+          "Show what a robot is doing; by default only if it is in trouble and the label fits"),
       param<&P::show_goal_text>("show_goal_text", "Label the goal"),
       param<&P::text_color>("text_color", "Colour of labels"),
       param<&P::text_size>("text_size", "Size of labels").in("pt").above(0),
       param<&P::text_alpha>("text_alpha", "Opacity of labels").between(0, 1),
-      param<&P::text_zorder>("text_zorder", "Layer of labels"),
+      param<&P::text_zorder>("text_zorder", "Drawing layer of labels"),
       param<&P::text_position>("text_position", "Offset of the label from the object").in("m"),
-      param<&P::show_arrow>("show_arrow", "Draw the heading; by default if the object can turn"),
+      param<&P::show_arrow>("show_arrow",
+                            "Draw an arrow for the heading; by default on if the object can turn"),
       param<&P::arrow_color>("arrow_color", "Colour of the arrow"),
       param<&P::arrow_length>("arrow_length", "Length of the arrow").in("m").at_least(0),
       param<&P::arrow_width>("arrow_width", "Width of the arrow").in("m").at_least(0),
       param<&P::arrow_alpha>("arrow_alpha", "Opacity of the arrow").between(0, 1),
-      param<&P::arrow_zorder>("arrow_zorder", "Layer of the arrow"),
+      param<&P::arrow_zorder>("arrow_zorder", "Drawing layer of the arrow"),
       include<&P::history>(),
       param<&P::traj_color>("traj_color", "Colour of the path"),
-      param<&P::traj_style>("traj_style", "Style of the path").one_of(line_styles),
+      param<&P::traj_style>("traj_style", "Line style of the path").one_of(line_styles),
       param<&P::traj_width>("traj_width", "Width of the path; by default the body's")
           .in("m")
           .at_least(0),
       param<&P::traj_alpha>("traj_alpha", "Opacity of the path").between(0, 1),
-      param<&P::traj_zorder>("traj_zorder", "Layer of the path"),
+      param<&P::traj_zorder>("traj_zorder", "Drawing layer of the path"),
       param<&P::trail_type>("trail_type",
-                            "A circle or a rectangle round the body; else its own shape")
+                            "Shape of the trail's outlines: a circle or rectangle round the body, "
+                            "or otherwise the body's own shape")
           .one_of("circle rectangle polygon linestring compound"),
-      param<&P::trail_fill>("trail_fill", "Fill the outlines"),
-      param<&P::trail_color>("trail_color", "Colour of their fill"),
-      param<&P::trail_edgecolor>("trail_edgecolor", "Colour of their edge"),
-      param<&P::trail_linewidth>("trail_linewidth", "Width of their edge").in("pt").at_least(0),
-      param<&P::trail_alpha>("trail_alpha", "Opacity of the outlines").between(0, 1),
-      param<&P::trail_zorder>("trail_zorder", "Layer of the outlines"),
+      param<&P::trail_fill>("trail_fill", "Fill the outlines of the trail"),
+      param<&P::trail_color>("trail_color", "Fill colour of the trail"),
+      param<&P::trail_edgecolor>("trail_edgecolor", "Edge colour of the trail"),
+      param<&P::trail_linewidth>("trail_linewidth", "Edge width of the trail").in("pt").at_least(0),
+      param<&P::trail_alpha>("trail_alpha", "Opacity of the trail").between(0, 1),
+      param<&P::trail_zorder>("trail_zorder", "Drawing layer of the trail"),
       param<&P::show_sensor>("show_sensor", "Draw the sensors"),
       param<&P::show_fov>("show_fov", "Draw the field of view"),
       param<&P::fov_color>("fov_color", "Colour of the field of view"),
-      param<&P::fov_edge_color>("fov_edge_color", "Colour of its edge"),
-      param<&P::fov_alpha>("fov_alpha", "Its opacity").between(0, 1),
-      param<&P::fov_zorder>("fov_zorder", "Its layer")};
+      param<&P::fov_edge_color>("fov_edge_color", "Edge colour of the field of view"),
+      param<&P::fov_alpha>("fov_alpha", "Opacity of the field of view").between(0, 1),
+      param<&P::fov_zorder>("fov_zorder", "Drawing layer of the field of view")};
 };
 
 /// What each place in the palette is the default for.
@@ -111,12 +120,22 @@ struct CameraKeys {
 
   using K = CameraKeys;
   static constexpr std::array params{
-      param<&K::target>("target", "What it looks at; by default the viewpoint").in("m"),
-      param<&K::distance>("distance", "From there; by default all is in view").in("m").above(0),
-      param<&K::azimuth>("azimuth", "At 0 it looks along +y, and at 90 along +x").in("degrees"),
-      param<&K::elevation>("elevation", "From how high it looks").in("degrees").between(0, 90),
-      param<&K::chase>("chase", "Stay behind the object that viewpoint names, as it turns"),
-      param<&K::through>("through", "The name of an object whose camera to look through")};
+      param<&K::target>("target", "The point that the camera looks at; by default the viewpoint")
+          .in("m"),
+      param<&K::distance>(
+          "distance",
+          "Distance from the camera to its target; by default far enough to show everything")
+          .in("m")
+          .above(0),
+      param<&K::azimuth>("azimuth",
+                         "Horizontal direction of the camera: 0 looks along +y, and 90 along +x")
+          .in("degrees"),
+      param<&K::elevation>("elevation", "Angle of the camera above the ground")
+          .in("degrees")
+          .between(0, 90),
+      param<&K::chase>("chase",
+                       "Keep the camera behind the object that 'viewpoint' names, turning with it"),
+      param<&K::through>("through", "Name of an object whose camera provides the view")};
 };
 
 struct WorldPlot {
@@ -142,13 +161,18 @@ struct WorldPlot {
   using P = WorldPlot;
   static constexpr std::array params{
       param<&P::figure_pixels>("figure_pixels", "Width and height of a picture").between(1, 32768),
-      param<&P::view>("view", "From above, or in perspective").one_of("2d 3d"),
-      param<&P::camera>("camera", "Where the 3D view is taken from"),
+      param<&P::view>("view", "Draw the world from above (2d) or in perspective (3d)")
+          .one_of("2d 3d"),
+      param<&P::camera>("camera", "The camera of the 3D view"),
       param<&P::show_contacts>("show_contacts", "Mark where 3D bodies touch"),
-      param<&P::palette>("palette", "The colours of cycle; the first is a robot's").items(1, 256),
+      param<&P::palette>(
+          "palette",
+          "The colours that 'color: cycle' uses in turn; the first is also the default for robots")
+          .items(1, 256),
       param<&P::background>("background", "Colour of the floor"),
       param<&P::obstacle_color>(
-          "obstacle_color", "Of obstacles and the map; by default black, or white on a dark floor"),
+          "obstacle_color",
+          "Colour of obstacles and the map; by default black, or white on a dark floor"),
       param<&P::show_title>("show_title", "Draw the title"),
       param<&P::title>("title", "The title; by default the time and status"),
       param<&P::no_axis>("no_axis", "Leave out the axes"),
@@ -185,7 +209,8 @@ struct ObjectLooks {
   ObjectPlot plot;
 
   static constexpr std::array params{
-      param<&ObjectLooks::color>("color", "A colour, or cycle for a different one each"),
+      param<&ObjectLooks::color>("color",
+                                 "A colour, or cycle to give each object a different colour"),
       param<&ObjectLooks::description>(
           "description", "A PNG file or a built-in sprite, to draw in place of the shape")
           .or_missing(),

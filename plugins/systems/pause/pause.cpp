@@ -110,4 +110,4 @@ class Pause {
 }  // namespace
 
 PADDOCK_EXPORT(paddock::system<Pause>(
-    "pause", "Holds each object whose behavior has a pause at the waypoints that it reaches"))
+    "pause", "Makes objects wait at their waypoints if their behavior has the 'pause' key"))

@@ -15,8 +15,9 @@ struct PauseKeys {
   paddock::Setting pause;
 
   static constexpr std::array params{
-      paddock::param<&PauseKeys::pause>(
-          "pause", "Wait at each waypoint: a time, [least, most], or such a range for each")
+      paddock::param<&PauseKeys::pause>("pause",
+                                        "Time to wait at each waypoint: a number, a range [min, "
+                                        "max], or one range for each waypoint")
           .in("s")};
 
   /// One for all waypoints, or one for each. None if the key is absent or wrong.

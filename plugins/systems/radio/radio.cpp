@@ -16,18 +16,23 @@ class RadioSystem final : public Radio {
   Color color = {0.34F, 0.71F, 0.91F, 0.6F};
 
   static constexpr std::array params{
-      param<&RadioSystem::comm_radius>("comm_radius", "Between the robots' positions, inclusive")
+      param<&RadioSystem::comm_radius>(
+          "comm_radius",
+          "Maximum distance between the positions of two robots that can communicate")
           .in("m")
           .at_least(0)
           .or_infinite(),
-      param<&RadioSystem::loss>("loss", "Chance that a robot misses a message").between(0, 1),
-      param<&RadioSystem::delay>("delay", "Steps that a message takes beyond the one")
+      param<&RadioSystem::loss>("loss", "Probability that a robot misses a message").between(0, 1),
+      param<&RadioSystem::delay>(
+          "delay", "Extra steps that a message takes to arrive, in addition to the usual one step")
           .between(0, 10'000),
-      param<&RadioSystem::walls_block>("walls_block",
-                                       "A link needs a line of sight past all that is static"),
-      param<&RadioSystem::size>("size", "The most numbers in a message").between(1, 4096),
-      param<&RadioSystem::show_links>("show_links", "Draw the links"),
-      param<&RadioSystem::color>("color", "Their colour")};
+      param<&RadioSystem::walls_block>(
+          "walls_block",
+          "Static obstacles and walls block messages, so a link needs a line of sight"),
+      param<&RadioSystem::size>("size", "Maximum number of values in a message").between(1, 4096),
+      param<&RadioSystem::show_links>("show_links",
+                                      "Draw the links between robots that can communicate"),
+      param<&RadioSystem::color>("color", "Colour of the links")};
 
   void build(Setup& setup) {
     world_ = &setup.world();

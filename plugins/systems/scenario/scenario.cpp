@@ -27,11 +27,11 @@ struct Scenario {
 
   static constexpr std::array params{
       param<&Scenario::until>(
-          "until", "The run is done at this time, and not before; its verdicts are then final")
+          "until", "The run ends at this time and no earlier; the verdicts are then final")
           .in("s")
           .above(0),
-      param<&Scenario::trigger_keys>("triggers", "What to do, and when"),
-      param<&Scenario::expectations>("expect", "What must be true of the run")};
+      param<&Scenario::trigger_keys>("triggers", "Actions, and the conditions that fire them"),
+      param<&Scenario::expectations>("expect", "Expectations that the run must meet")};
 
   void build(Setup& setup) {
     for (Trigger& trigger : trigger_keys) hand_down_object(trigger);
@@ -92,4 +92,4 @@ struct Scenario {
 }  // namespace scenario
 
 PADDOCK_EXPORT(paddock::system<scenario::Scenario>(
-    "scenario", "Changes the world on cue, and checks what is expected of the run"))
+    "scenario", "Changes the world when conditions are met, and checks expectations about the run"))

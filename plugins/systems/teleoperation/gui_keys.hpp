@@ -17,22 +17,31 @@ struct KeyboardKeys {
 
   using K = KeyboardKeys;
   static constexpr std::array params{
-      param<&K::key_lv_max>("key_lv_max", "Speed with a key held").in("m/s").at_least(0),
-      param<&K::key_ang_max>("key_ang_max", "Turn rate with a key held").in("rad/s").at_least(0),
+      param<&K::key_lv_max>("key_lv_max", "Speed while a driving key is held")
+          .in("m/s")
+          .at_least(0),
+      param<&K::key_ang_max>("key_ang_max", "Turn rate while a turning key is held")
+          .in("rad/s")
+          .at_least(0),
       param<&K::key_id>("key_id", "Which robot the keys drive, counted from 0").at_least(0),
       param<&K::key_lv>("key_lv", "Speed before any key is pressed").in("m/s"),
-      param<&K::key_ang>("key_ang", "The second command before any key is pressed"),
-      param<&K::key_rot>("key_rot", "The third command before any key is pressed"),
-      param<&K::backend>("backend", "IR-SIM's source of key presses; no effect")
+      param<&K::key_ang>(
+          "key_ang",
+          "Second value of the command, such as the turn rate, before any key is pressed"),
+      param<&K::key_rot>("key_rot", "Third value of the command before any key is pressed"),
+      param<&K::backend>("backend", "IR-SIM's source of key presses; accepted, but has no effect")
           .one_of("pynput mpl"),
-      param<&K::global_hook>("global_hook", "IR-SIM's capture of all key presses; no effect")};
+      param<&K::global_hook>(
+          "global_hook",
+          "IR-SIM's option to capture all key presses; accepted, but has no effect")};
 };
 
 struct MouseKeys {
   double zoom_factor = 1.1;
 
   static constexpr std::array params{
-      param<&MouseKeys::zoom_factor>("zoom_factor", "Zoom for one notch of the wheel").above(0)};
+      param<&MouseKeys::zoom_factor>("zoom_factor", "Zoom factor for one notch of the mouse wheel")
+          .above(0)};
 };
 
 struct GuiKeys {
@@ -42,12 +51,12 @@ struct GuiKeys {
   bool paused = false;
 
   static constexpr std::array params{
-      param<&GuiKeys::keyboard>("keyboard", "Driving by hand"),
-      param<&GuiKeys::mouse>("mouse", "The mouse"),
-      param<&GuiKeys::speed>("speed", "Of a run with a live renderer; 1 is real time")
+      param<&GuiKeys::keyboard>("keyboard", "Settings for driving a robot with the keyboard"),
+      param<&GuiKeys::mouse>("mouse", "Mouse settings"),
+      param<&GuiKeys::speed>("speed", "Speed of a run in a live view; 1 is real time")
           .at_least(0.001)
           .or_infinite(),
-      param<&GuiKeys::paused>("paused", "Such a run begins paused")};
+      param<&GuiKeys::paused>("paused", "Start a run in a live view paused")};
 };
 
 struct ControlModeKey {
@@ -58,7 +67,7 @@ struct ControlModeKey {
 
   static constexpr std::array params{
       param<&ControlModeKey::control_mode>("control_mode",
-                                           "With keyboard, one robot is driven by hand")
+                                           "With keyboard, you drive one robot with the keys")
           .one_of("auto keyboard")};
 
   bool is_by_hand() const { return control_mode == Mode::keyboard; }
@@ -72,7 +81,8 @@ struct GuiSection {
   static constexpr Section section = Section::file;
   GuiKeys gui;
 
-  static constexpr std::array params{param<&GuiSection::gui>("gui", "Keyboard, mouse and speed")};
+  static constexpr std::array params{
+      param<&GuiSection::gui>("gui", "Keyboard, mouse and speed settings for live views")};
 
   void finish(KeyReading& reading) const {
     if (!reading.keys<ControlModeKey>().is_by_hand()) return;

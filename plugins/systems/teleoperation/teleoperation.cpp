@@ -357,7 +357,8 @@ class Teleoperation {
 }  // namespace
 }  // namespace teleoperation
 
-PADDOCK_EXPORT(paddock::system<teleoperation::Teleoperation>(
-                   "teleoperation",
-                   "The keys, clicks and pace of a watched run; it starts with the first live view")
-                   .also_named(paddock::alias::for_pacing))
+PADDOCK_EXPORT(
+    paddock::system<teleoperation::Teleoperation>(
+        "teleoperation",
+        "Handles keys, clicks and run speed; starts automatically with the first live view")
+        .also_named(paddock::alias::for_pacing))

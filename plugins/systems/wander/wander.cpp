@@ -74,5 +74,4 @@ class Wander {
 }  // namespace
 
 PADDOCK_EXPORT(paddock::system<Wander>(
-    "wander",
-    "Gives each object with wander: true a random goal that it can reach, again and again"))
+    "wander", "Keeps giving random reachable goals to each object that has wander: true"))

@@ -14,11 +14,12 @@ struct WanderKeys {
 
   static constexpr std::array params{
       paddock::param<&WanderKeys::wander>("wander",
-                                          "Take a random goal at load and after each arrival"),
-      paddock::param<&WanderKeys::range_low>("range_low", "Least x, y and theta of those goals")
+                                          "Pick a random goal at the start and after each arrival"),
+      paddock::param<&WanderKeys::range_low>("range_low",
+                                             "Minimum x, y and theta of the random goals")
           .between(-furthest, furthest),
       paddock::param<&WanderKeys::range_high>("range_high",
-                                              "Greatest x, y and theta of those goals")
+                                              "Maximum x, y and theta of the random goals")
           .between(-furthest, furthest)};
 
   /// `uniform(low, high)` is called for x, y and theta in turn.

@@ -217,4 +217,4 @@ struct Translator {
 }  // namespace irsim
 
 PADDOCK_EXPORT(paddock::translator<irsim::Translator>(
-    "irsim", "Reads IR-SIM's older spellings, and Matplotlib's names of colours"))
+    "irsim", "Accepts IR-SIM's older spellings of keys, and Matplotlib's colour names"))
