@@ -194,7 +194,7 @@ class Cartesian : public Controller {
   void check_target() {
     if (target.empty()) return;
     if (target.size() != 3 && target.size() != pose_size) {
-      throw Error(fmt::format("'target' has {} numbers; give x, y and z, and perhaps a "
+      throw Error(fmt::format("'target' has {} numbers; give x, y and z, optionally followed by a "
                               "quaternion's w, x, y and z",
                               target.size()),
                   "target");

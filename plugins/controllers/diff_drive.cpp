@@ -120,9 +120,10 @@ class DiffDrive : public BaseDrive {
     const JointInfo& info = model().joints()[joint];
     constexpr double least_cos = 0.5;  // between its axle and the base's y axis
     if (info.type != JointInfo::Type::hinge || std::abs(info.axis.y) < least_cos) {
-      throw Error(fmt::format("the joint '{}' of {} is no wheel that rolls along the base's x axis",
-                              info.name, model_name()),
-                  "name");
+      throw Error(
+          fmt::format("the joint '{}' of {} is not a wheel that rolls along the base's x axis",
+                      info.name, model_name()),
+          "name");
     }
     return {Servo(model(), claim_joint(joint), {}, kd), std::copysign(1.0, info.axis.y)};
   }
@@ -133,7 +134,7 @@ class DiffDrive : public BaseDrive {
     for (const std::vector<Wheel>& side : wheels_) {
       for (const Wheel& wheel : side) {
         if (std::abs(joint_of(wheel).radius - radius) < tolerance * radius) continue;
-        throw Error("the wheels of " + model_name() + " are not of one size; give 'wheel_radius'",
+        throw Error("the wheels of " + model_name() + " differ in size; give 'wheel_radius'",
                     "name");
       }
     }

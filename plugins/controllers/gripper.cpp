@@ -153,8 +153,10 @@ class Gripper : public Controller {
     if (grippers.size() == 1) return grippers.front();
     if (grippers.empty() && optional) return {};
     if (grippers.empty())
-      throw Error(model_name() + " seems to have no gripper; if it has, give its 'actuator'",
-                  "name");
+      throw Error(
+          model_name() +
+              " seems to have no gripper; if it has one, name the gripper's actuator in 'actuator'",
+          "name");
     std::vector<std::string_view> names;
     names.reserve(grippers.size());
     for (const std::vector<std::size_t>& gripper : grippers)

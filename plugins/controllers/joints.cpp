@@ -65,8 +65,8 @@ class Joints : public Controller {
     if (joints_.empty() && optional) return stay_idle();
     if (joints_.empty()) {
       throw Error(model_name() +
-                      " has no driven joints but wheels, fingers and those of other controllers; "
-                      "name the ones to hold in 'joints'",
+                      " has no driven joints except wheels, fingers and those of other "
+                      "controllers; name the ones to hold in 'joints'",
                   "name");
     }
     const Gains gains(gain_keys, joints_.size());

@@ -127,11 +127,11 @@ class OmniDrive : public BaseDrive {
       if (drives_base(k)) chosen.push_back(k);
     }
     if (chosen.size() == 3) return chosen;
-    throw Error(fmt::format("{} has {} actuators that move its base, on planar joints or as "
-                            "velocity servos of a free one; it needs three, which 'actuators' "
-                            "can name",
-                            model_name(), chosen.size()),
-                "name");
+    throw Error(
+        fmt::format("{} has {} actuators that move its base (on planar joints, or as velocity "
+                    "servos of a free joint); it needs three, which you can name in 'actuators'",
+                    model_name(), chosen.size()),
+        "name");
   }
 
   void add_pusher(std::size_t actuator) {

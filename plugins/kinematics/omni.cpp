@@ -25,7 +25,7 @@ struct Omni {
     const auto is_set = [](double variance) { return variance > 0; };
     if (noise && std::ranges::any_of(std::span(alpha).subspan(axes), is_set)) {
       setup.warn("'alpha' has one variance for each of the " + std::to_string(axes) +
-                     " components of the command, so the further ones have no effect",
+                     " components of the command, so the extra values have no effect",
                  "alpha");
     }
   }

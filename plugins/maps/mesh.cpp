@@ -70,7 +70,7 @@ struct Mesh {
       }
     }
     if (segments.empty())
-      throw Error("nothing is cut at this height; the scene reaches from " +
+      throw Error("nothing is cut at this height; the scene extends from " +
                       std::to_string(heights.min()[0]) + " to " + std::to_string(heights.max()[0]) +
                       " m",
                   "height");

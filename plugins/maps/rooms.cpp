@@ -14,7 +14,7 @@ struct Rooms {
 
   void generate(MapCanvas& canvas) const {
     if (door > room || door < 2 * keys.resolution)
-      throw Error("a door must be from two cells to 'room' wide", "door");
+      throw Error("a door must be at least two cells wide, and no wider than 'room'", "door");
     FloorPlan plan(canvas, keys);
     std::vector<Box> open{{{plan.wall, plan.wall}, plan.size - Vec2{plan.wall, plan.wall}}};
     while (!open.empty()) {

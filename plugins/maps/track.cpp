@@ -66,7 +66,8 @@ struct Track {
     const Vec2 size = canvas.extent().size();
     const double side = resolution.value_or(line_width / 4);
     if (side > line_width || line_width > std::min(size.x, size.y) / 20)
-      throw Error("the line must be from a cell to a twentieth of the world wide", "line_width");
+      throw Error("the line must be at least one cell wide, and at most a twentieth of the world",
+                  "line_width");
     const auto count = [&](double metres) {
       constexpr double too_many = 1e12;  // it fits an integer, and `make_grid` refuses it
       return static_cast<std::size_t>(std::min(std::ceil(metres / side), too_many));

@@ -58,7 +58,7 @@ Model::Model(std::vector<std::shared_ptr<const Surface>> own_surfaces)
   rtcCommitScene(scene);
   if (rtcGetDeviceError(device()) == RTC_ERROR_NONE) return;
   rtcReleaseScene(scene);
-  throw Error("Embree can't build the scene, as memory is short", "name");
+  throw Error("Embree can't build the scene, as there is not enough memory", "name");
 }
 
 std::shared_ptr<const Model> shared_model(std::span<const Solid> solids, bool is_shaded) {

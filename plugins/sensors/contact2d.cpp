@@ -44,7 +44,7 @@ struct ContactSensor {
     contacts = setup.service<Contacts>(Setup::Need::optional);
     // The physics plugin is built before any sensor, so its service is there by now or never.
     if (!contacts)
-      setup.warn("it reads nothing without the collision_mode contact or mujoco", "name");
+      setup.warn("it reads nothing unless the world's collision_mode is contact or mujoco", "name");
     carriers = &setup.members();
     const auto listed = static_cast<std::size_t>(max_contacts);
     count = setup.reading<std::int32_t>("count");

@@ -86,7 +86,7 @@ class Log {
 
   void build(Setup& setup) {
     if (events_path.empty() && steps_path.empty())
-      throw Error("give a file for 'events', for 'steps' or for each", "steps");
+      throw Error("give a file for 'events', for 'steps' or for both", "steps");
     battery_ = setup.input<double>("battery", Setup::Need::optional);
     constexpr std::size_t least_command_columns = 3;  // so that most worlds' logs have one header
     command_columns_ = std::max(setup.world().bodies().last_command.count, least_command_columns);

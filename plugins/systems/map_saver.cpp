@@ -32,8 +32,10 @@ class MapSaver final : public MapKeeper {
   void shutdown(World& world) {
     if (maps_.empty()) {
       if (world.clock().step == 0) return;
-      throw Error("no robot has built a map; give one 'explore', or 'navigate' with 'map: sensed'",
-                  "file");
+      throw Error(
+          "no robot has built a map; give a robot the behavior 'explore', or 'navigate' with 'map: "
+          "sensed'",
+          "file");
     }
     std::vector<std::uint8_t> cells;
     const Grid whole = merged(cells);

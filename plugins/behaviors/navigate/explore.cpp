@@ -8,7 +8,7 @@ namespace navigation {
 
 void Explore::build(Setup& setup) {
   if (navigator.senses.map_choice && node_of(navigator.senses.map_choice)->text != "sensed")
-    throw Error("it builds its map from its lidar, so 'map' can only be sensed", "map");
+    throw Error("this behavior builds its map from the lidar, so 'map' can only be sensed", "map");
   navigator.build(setup, true, team);
   robots_ = &setup.members();
   targets_ = setup.state<double>("frontier", items, std::nan(""));

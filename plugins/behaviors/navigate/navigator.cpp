@@ -60,7 +60,9 @@ void shift(Trip& trip, Pose believed, Pose actual) {
 
 void Navigator::build(Setup& setup, bool maps_by_default, bool is_team) {
   if (avoid && local)
-    throw Error("it takes either 'local' or 'avoid', as each drives the robot", "local");
+    throw Error(
+        "it takes either 'local' or 'avoid', not both, because each of them drives the robot",
+        "local");
   layout_ = setup.layout();
   is_group_ = setup.group() >= 0;
   finder.build(setup, static_cast<bool>(avoid));
@@ -70,8 +72,9 @@ void Navigator::build(Setup& setup, bool maps_by_default, bool is_team) {
   model_ = &setup.kinematics();
   map_keeper_ = setup.service<MapKeeper>(Setup::Need::optional);
   if (avoid && (senses.has_own_map() || senses.has_own_pose()))
-    throw Error("'avoid' sees the true world, so with 'map' or 'pose' use 'local' in its place",
-                "avoid");
+    throw Error(
+        "'avoid' sees the true world, so with 'map' or 'pose' use 'local' instead of 'avoid'",
+        "avoid");
   if (avoid && speed && layout_.command[0] != Axis::forward) {
     setup.warn(
         "'speed' can't limit 'avoid' with this kinematics model; give 'avoid' a speed of its own",

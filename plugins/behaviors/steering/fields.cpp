@@ -56,7 +56,8 @@ struct Field {
     const std::span<const float> scan = ranges.of(agents, i);
     const std::span<const double> lidar = mount.of(agents, i), bearing = angles.of(agents, i);
     if (lidar.size() < view::size || bearing.size() != scan.size())
-      throw Error("its first sensors must be a lidar", "name");
+      throw Error("its first sensors must be a lidar; put a lidar first in the object's 'sensors'",
+                  "name");
     constexpr double widest_seam = 0.2;  // rad; with less between its ends, a scan goes all round
     constexpr double least_gap = 1e-3;   // m; keeps the push finite
     const bool is_ring = lidar[view::angle] > 2 * pi - widest_seam;

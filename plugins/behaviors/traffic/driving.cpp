@@ -34,7 +34,9 @@ Abilities measure_abilities(const planning::Base& base, double reach, double dt)
   const Mobility mobility = planning::measure_mobility(base, reach);
   const bool wheeled = is_wheeled(base.layout);
   if (mobility.stride > 0 || (!wheeled && !mobility.slides && mobility.speed > 0))
-    throw Error("its robots must turn on the spot or move sideways; give others 'navigate'");
+    throw Error(
+        "its robots must turn on the spot or move sideways; use the behavior 'navigate' for other "
+        "robots");
 
   // The measurement misses its own first step, and too short a lag would carry it past its stops.
   constexpr double missed = 0.08;  // s

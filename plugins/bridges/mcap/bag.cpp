@@ -106,7 +106,7 @@ int Bag::open(const Topic& topic) {
       handles_.try_emplace({topic.name, topic.type}, static_cast<int>(channels_.size()));
   if (!is_fresh) return place->second;
   if (channels_.size() == UINT16_MAX)
-    throw Error("a bag holds up to 65535 topics; name fewer 'robots'", "robots");
+    throw Error("a bag holds up to 65535 topics; list fewer robots in 'robots'", "robots");
   const auto schema =
       static_cast<std::uint16_t>(std::ranges::find(types_, topic.type) - types_.begin() + 1);
   const auto describe = [&](std::string& summary, Op op, const auto&... values) {

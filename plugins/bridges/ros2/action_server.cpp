@@ -26,7 +26,7 @@ void ActionServer::take_goal(Reader& in, const Message& reply) {
   Writer out;
   try {
     const auto id = in.read<GoalId>();
-    if (std::ranges::count(goals_, id, &Goal::id) > 0) throw Error("another goal has its id");
+    if (std::ranges::count(goals_, id, &Goal::id) > 0) throw Error("another goal has the same id");
     task_->start(in);
     abort("a new goal took its place");
     if (goals_.size() == most_kept) goals_.pop_front();

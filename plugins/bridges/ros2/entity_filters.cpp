@@ -61,7 +61,7 @@ std::vector<Index> filtered_entities(const World& world, Reader& in) {
 
   regex_t names;
   if (regcomp(&names, pattern.c_str(), REG_EXTENDED | REG_NOSUB) != 0)
-    throw Error(quote(pattern) + " is no POSIX extended regular expression");
+    throw Error(quote(pattern) + " is not a POSIX extended regular expression");
   const std::unique_ptr<regex_t, void (*)(regex_t*)> freed(&names, regfree);
   std::vector<Index> found;
   for (const Index i : world.in_id_order()) {

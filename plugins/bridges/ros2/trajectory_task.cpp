@@ -72,7 +72,8 @@ void TrajectoryTask::check(const std::vector<Point>& points) const {
   for (std::size_t k = 0; k < points.size(); ++k) {
     if (std::ranges::all_of(points[k].positions, [](double value) { return std::isnan(value); }))
       throw Error("a point has no positions");
-    if (k > 0 && points[k].time <= points[k - 1].time) throw Error("its times don't rise");
+    if (k > 0 && points[k].time <= points[k - 1].time)
+      throw Error("the times of its points must increase");
   }
 }
 

@@ -230,8 +230,8 @@ class Policy : public MultibodyPlugin {
           "observe");
     }
     if (network_->action_size() != joints_.size()) {
-      throw Error(fmt::format("{} gives {} actions, but there are {} joints of {} to drive; name "
-                              "the network's own in 'joints'",
+      throw Error(fmt::format("{} gives {} actions, but there are {} joints of {} to drive; list "
+                              "the joints that the network drives in 'joints'",
                               file.c_str(), network_->action_size(), joints_.size(), model_name()),
                   "file");
     }

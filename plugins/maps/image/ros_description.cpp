@@ -139,7 +139,7 @@ class Reader {
     const fs::path beside = folder / given.filename();
     if (fs::equivalent(given, beside, absent)) return beside;
     refuse("image", fmt::format("names {}, which {}", shown(node),
-                                given.is_absolute() ? "is no file" : "is not beside this file"));
+                                given.is_absolute() ? "is not a file" : "is not beside this file"));
   }
 
   std::string path_;

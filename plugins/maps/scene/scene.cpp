@@ -15,8 +15,9 @@ void read_scene(const SceneFile& file, Solids& solids) {
   if (format == "sdf") return read_sdf(file, solids);
   if (format == "robot") return read_urdf(file, solids);
   if (format != "mujoco") {
-    throw Error(fmt::format("{} begins with <{}>, and a scene with <sdf>, <robot> or <mujoco>",
-                            quote(file.path), printable(format)));
+    throw Error(
+        fmt::format("{} begins with <{}>, but a scene must begin with <sdf>, <robot> or <mujoco>",
+                    quote(file.path), printable(format)));
   }
 #ifdef PADDOCK_HAS_MUJOCO
   read_mjcf(file, solids);
@@ -62,7 +63,7 @@ struct Scene {
     } catch (const Error& error) {
       throw Error(error.what(), "path");
     }
-    if (solids.all.empty()) throw Error(quote(path) + " has no solid but for its floor", "path");
+    if (solids.all.empty()) throw Error(quote(path) + " has no solid other than its floor", "path");
     if (!ceiling) return;
     std::erase_if(solids.all, [&](const Solid& solid) {
       return bounds_of(triangles_of(solid)).low.z > *ceiling;

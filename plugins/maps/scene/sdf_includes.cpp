@@ -78,7 +78,8 @@ class WorldGatherer {
     if (std::ranges::find(reading_, path) != reading_.end())
       throw Error(quote(path) + " includes itself");
     if (reading_.size() > max_include_depth)
-      throw Error(fmt::format("{} lies over {} includes deep", quote(path), max_include_depth));
+      throw Error(
+          fmt::format("{} is nested more than {} includes deep", quote(path), max_include_depth));
     const XMLElement& root = root_of(path);
     if (std::string_view(root.Name()) != "sdf") throw Error(quote(path) + " is not an SDF file");
     reading_.push_back(path);

@@ -52,7 +52,7 @@ class BareRun {
     for (std::uint64_t k = 0; k < steps; ++k) {
       world.apply_posted();
       if (world.revision() != revision)
-        throw Error("error: this takes a world whose objects stay as they are");
+        throw Error("error: this command needs a world whose objects stay as they are");
       world.step();
     }
     dynamics.on_substep = {};
@@ -112,7 +112,7 @@ double time_copies(const Simulation& world, int copies, std::uint64_t steps) {
 int Bench::run(Host& host) const {
   const std::unique_ptr<Simulation> world = world_options.load(host, path, {.headless = true});
   if (world->service<Physics>() == nullptr)
-    throw Error(path + ": error: this takes a world with 'collision_mode: mujoco3d'");
+    throw Error(path + ": error: this command needs a world with 'collision_mode: mujoco3d'");
   const auto count = static_cast<std::uint64_t>(steps);
   const BareRun bare(*world->clone(), count);
 

@@ -63,7 +63,8 @@ class UrdfConverter {
     set_text(spec_.modelname, urdf_.getName());
     add_root();
     for (const auto& [name, link] : urdf_.links_) {
-      if (!seen_.contains(name)) fail("link", name, "is in a loop of joints, apart from the root");
+      if (!seen_.contains(name))
+        fail("link", name, "is in a loop of joints that is not connected to the root");
     }
     for (const auto& [link, body] : bodies_) {
       if (link->parent_joint && link->parent_joint->mimic) add_mimic(*link->parent_joint);

@@ -134,7 +134,7 @@ Distances::Distances(const Problem& problem)
       from_start_(problem.robot_count(), unreachable) {
   constexpr std::size_t most_bytes = std::size_t{8} << 30;
   if (table_bytes_ * problem.robot_count() > most_bytes)
-    throw Error("the number of robots times that of places is past the limit of 34 billion");
+    throw Error("the number of robots times the number of places is past the limit of 34 billion");
   tables_ = std::make_unique_for_overwrite<std::uint8_t[]>(table_bytes_ * problem.robot_count());
 
   std::vector<std::uint8_t> is_seen(problem.neighbors.size());

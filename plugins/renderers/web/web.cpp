@@ -72,7 +72,8 @@ class WebView {
     route();
     const int bound = bind(host, port);
     if (bound < 0)
-      throw Error(fmt::format("cannot listen on {}, port {}; it is in use, or not this machine's",
+      throw Error(fmt::format("cannot listen on {}, port {}; the port is in use, or the address is "
+                              "not this machine's",
                               quote(host), port),
                   port == 0 ? "host" : "port");
     listener_ = std::jthread([this] {
@@ -140,7 +141,7 @@ class WebView {
           refuse(forbidden, objection);
         else if (request.has_header("Transfer-Encoding") ||
                  request.get_header_value<std::uint64_t>("Content-Length") > 0)
-          refuse(too_large, "No request has a body.");
+          refuse(too_large, "Requests must not have a body.");
         else if (!answer(request, response)) refuse(not_found, "There is no such page.");
       } catch (const Error& error) {
         refuse(bad_request, error.what());

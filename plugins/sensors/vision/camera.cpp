@@ -66,12 +66,13 @@ void Camera::declare_images(Setup& setup) {
   constexpr double deepest_in_millimetres = UINT16_MAX / millimetres_per_metre;  // m
   const bool in_millimetres = keys.depth_encoding == Encoding::millimetres;
   if (keys.depth && in_millimetres && far_ > deepest_in_millimetres) {
-    throw Error(fmt::format("16UC1 holds depths up to {} m, and 'far' is {}; lower that",
+    throw Error(fmt::format("16UC1 holds depths up to {} m, and 'far' is {}; lower 'far'",
                             deepest_in_millimetres, far_),
                 "depth_encoding");
   }
   if (!keys.color && !keys.depth && !keys.segmentation && !keys.points)
-    throw Error("it takes nothing; switch on color, depth, segmentation or points", "depth");
+    throw Error("the camera has no output; switch on color, depth, segmentation or points",
+                "depth");
   if (keys.color) color_ = setup.array<std::uint8_t>(vision::color, {height_, width_, 3});
   if (keys.depth && !in_millimetres) depth_ = setup.array<float>(vision::depth, {height_, width_});
   if (keys.depth && in_millimetres)

@@ -32,8 +32,9 @@ void Lidar3d::check_keys() const {
     throw Error("'azimuth' is [first, last] in radians, and covers at most a full turn", "azimuth");
   const auto [lowest, highest] = keys.elevation;
   if (lowest > highest || std::max(-lowest, highest) > pi / 2 + written_rounding)
-    throw Error("'elevation' is [lowest, highest] in radians, within a quarter turn of the level",
-                "elevation");
+    throw Error(
+        "'elevation' is [lowest, highest] in radians, within a quarter turn of the horizontal",
+        "elevation");
   if (keys.range_min > keys.range_max) throw Error("'range_min' is above 'range_max'", "range_min");
 }
 

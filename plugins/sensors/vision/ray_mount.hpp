@@ -55,7 +55,7 @@ class RayMount {
     }
     if (physics == nullptr) {
       throw Error(
-          "sites and cameras are parts of 3D models; name 3D physics in "
+          "sites and cameras are parts of 3D models; choose 3D physics (mujoco3d) in "
           "'world.collision_mode', or give 'pos'",
           camera.empty() ? "site" : "camera");
     }

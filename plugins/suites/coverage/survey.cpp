@@ -175,7 +175,8 @@ Survey::Survey(const World& world, const SampleKeys& keys, std::span<const Regio
   if (with_objects && is_3d()) sample_solids(only_in);
   else if (with_objects) sample_surfaces(is_wanted);
   if (points.empty())
-    throw Error("there is no point to look at: no free area, and no named object", "sample");
+    throw Error("there is no point to look at: the world has no free area and no named object",
+                "sample");
 }
 
 void Survey::sample_area(const SampleKeys& keys, FunctionRef<bool(Vec2)> is_wanted) {

@@ -62,7 +62,7 @@ struct Tiles {
     for (unsigned pattern = 0; pattern < pattern_count; ++pattern)
       sums[pattern] = weight_of(pattern);
     std::partial_sum(sums.begin(), sums.end(), sums.begin());
-    if (sums.back() == 0) throw Error("some weight must be above 0", "weights");
+    if (sums.back() == 0) throw Error("at least one weight must be above 0", "weights");
     for (Tile tile = 0; tile < plan.size(); ++tile) {
       if ((tile % plan.columns + tile / plan.columns) % 2 != 0) continue;
       const auto pattern =
@@ -100,7 +100,8 @@ struct Tiles {
   }
 
   void read_walls(Plan& plan) const {
-    if (walls.size() != plan.rows) throw Error("it needs a row for each metre of height", "walls");
+    if (walls.size() != plan.rows)
+      throw Error("'walls' needs a row for each metre of height", "walls");
     for (Tile tile = 0; tile < plan.size(); ++tile) {
       const std::size_t line = plan.rows - 1 - tile / plan.columns;
       const std::size_t pattern = walls[line].size() == plan.columns

@@ -170,7 +170,7 @@ void insert_cheaply(const Distances& distances, Order& order, std::size_t stop) 
 }  // namespace
 
 void Distances::measure(const Plan& plan, std::span<const Tile> stops) {
-  if (stops.size() > most_stops) throw Error("a tour has at most 10000 piles");
+  if (stops.size() > most_stops) throw Error("a tour can visit at most 10000 piles of trash");
   const std::size_t count = stops.size();
   std::vector<std::size_t> known_as(plan.size(), no_tile);
   if (plan.patterns == patterns_) {

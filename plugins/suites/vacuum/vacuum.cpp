@@ -167,7 +167,8 @@ class Vacuum final : public Room {
   void read_room(const World& world) {
     plan_ = Plan(world);
     revision_ = world.geometry().revision();
-    if (plan_.size() != trash().size()) throw Error("a room keeps its size while it runs", "name");
+    if (plan_.size() != trash().size())
+      throw Error("the room's size can't change during a run", "name");
     std::vector<Index> robots;
     for (Index i = 0; i < world.bodies().moving; ++i) {
       if (world.object(i).kinematics == "tile_step") robots.push_back(i);
@@ -192,7 +193,8 @@ class Vacuum final : public Room {
     Random random(next_random_key(world));
     const auto count =
         static_cast<std::size_t>(std::lround(share * static_cast<double>(plan_.size())));
-    if (count >= Distances::most_stops) throw Error("a room has at most 10000 piles", "trash");
+    if (count >= Distances::most_stops)
+      throw Error("a room has at most 10000 piles of trash", "trash");
     for (std::size_t k = 1; k <= count && k < tiles.size(); ++k) {
       std::swap(tiles[k], tiles[k + random.bits() % (tiles.size() - k)]);
       trash_[0][tiles[k]] = 1;

@@ -59,7 +59,8 @@ class Battery {
       const Index i = world.find(robots[k]);
       const std::string key = "robots." + std::to_string(k);
       if (i == nobody) throw Error("no robot has this name", key);
-      if (i >= world.bodies().moving) setup.warn("this never moves, so it gets no battery", key);
+      if (i >= world.bodies().moving)
+        setup.warn("this object never moves, so it gets no battery", key);
     }
     level_ = setup.state<double>(level_channel, 1, initial).in("%");
     start_theta_ = setup.state<double>("battery_theta");

@@ -36,7 +36,8 @@ std::vector<double> goal_values(std::span<const std::vector<double>> goals,
                                 const std::string& key) {
   std::vector<double> values;
   for (const std::vector<double>& goal : goals) {
-    if (goal.size() != 2 && goal.size() != 3) throw Error("a goal is x, y and perhaps theta", key);
+    if (goal.size() != 2 && goal.size() != 3)
+      throw Error("a goal is x, y and optionally theta", key);
     values.insert(values.end(), {goal[0], goal[1], goal.size() == 3 ? goal[2] : std::nan("")});
   }
   return values;
@@ -188,7 +189,8 @@ void Actions::check(const PlannedRequest& request, const Condition& when, const 
   const bool needs_object = request.depends_on_plugins() || (request.kind != RequestKind::spawn &&
                                                              request.kind != RequestKind::set);
   if (request.object.empty() && !has_subject && needs_object)
-    throw Error("this action needs an 'object', as its condition is about none", request.key);
+    throw Error("this action needs an 'object', because its condition is not about any object",
+                request.key);
 
   std::vector<Index> targets;
   if (request.kind == RequestKind::spawn || (request.object.empty() && !has_subject)) {

@@ -11,7 +11,8 @@ std::vector<ChannelCondition> ChannelCondition::all_of(const Condition& conditio
     if (!reading->below && !reading->above && !reading->equals)
       throw Error("a reading needs 'below', 'above' or 'equals'", key + ".reading");
     if (reading->above.value_or(-infinity) >= reading->below.value_or(infinity))
-      setup.warn("no value is both above 'above' and below 'below'", key + ".reading");
+      setup.warn("no value is both above 'above' and below 'below'; make 'above' less than 'below'",
+                 key + ".reading");
     tests.push_back({*reading, Needs::any_value, key + ".reading"});
   }
   if (condition.tipped) {

@@ -36,7 +36,8 @@ void ConditionMonitor::check_keys(Setup& setup, const std::string& key) const {
   if (!condition_.site.empty() && !condition_.is_spatial())
     throw Error("'site' goes with displaced, rotated, height or near", key + ".site");
   if (condition_.all && (!condition_.is_about_objects() || !condition_.object.empty()))
-    setup.warn("'all' has no effect with an 'object', or on a time alone", key + ".all");
+    setup.warn("'all' has no effect with an 'object', or on a condition that has only a time",
+               key + ".all");
 }
 
 void ConditionMonitor::check(const World& world) const {

@@ -79,7 +79,7 @@ ExpectationCheck::ExpectationCheck(const Expectation& keys, Horizon horizon, Set
     throw Error("give this 'object' inside the condition", key + ".object");
   const std::optional<Condition>& condition = keys.never ? keys.never : keys.eventually;
   if (condition && !condition->object.empty() && !condition->is_about_objects())
-    setup.warn("'object' has no effect on a time alone", key);
+    setup.warn("'object' has no effect on a condition that has only a time", key);
   const Index i = keys.never_closer_than ? setup.world().find(keys.object) : nobody;
   if (i != nobody && setup.world().bodies().is(i, flag::unobstructed | flag::map))
     setup.warn("this object has no outline that things could come near", key + ".object");

@@ -15,12 +15,14 @@ Pose3 base_pose(const World& world, Service<Physics3d> physics, Index i) {
 SpatialCondition::SpatialCondition(const Condition& condition, Setup& setup, const std::string& key)
     : condition_(condition), key_(key), physics_(setup.service<Physics3d>(Setup::Need::optional)) {
   if (condition.displaced == 0 || (condition.displaced.value_or(0) < 0 && !condition.along))
-    throw Error("'displaced' takes a distance above 0 or, with 'along', below", key + ".displaced");
+    throw Error("'displaced' takes a distance above 0; it can be negative only with 'along'",
+                key + ".displaced");
   if (!condition.height.empty() && condition.height[0] > condition.height[1])
     throw Error("this range is empty; give [low, high]", key + ".height");
   if (condition.near && !condition.near->object.empty() &&
       condition.near->object == condition.object && condition.site.empty())
-    setup.warn("an object always stays as near to itself", key + ".near.object");
+    setup.warn("an object's distance to itself never changes; name another object in 'near'",
+               key + ".near.object");
   if (has_origins())
     origins_ = setup.state<double>(key + ".origin", to_numbers({}).size(), std::nan(""));
 }
@@ -28,7 +30,7 @@ SpatialCondition::SpatialCondition(const Condition& condition, Setup& setup, con
 void SpatialCondition::check(const World& world) const {
   const auto needs_3d = [&](bool is_given, const char* name) {
     if (!is_given || physics_) return;
-    throw Error("this needs 3D physics; name that in 'world.collision_mode'", key_ + "." + name);
+    throw Error("this needs 3D physics; set 'world.collision_mode' to mujoco3d", key_ + "." + name);
   };
   needs_3d(!condition_.height.empty(), "height");
   needs_3d(condition_.along == Condition::WorldAxis::z, "along");
