@@ -12,7 +12,10 @@ struct ExportOptions {
   using K = ExportOptions;
   static constexpr std::array params{
       paddock::param<&K::path>("world", "The world file").positional().required(),
-      paddock::param<&K::output>("output", "The MJCF file").in("FILE").short_option('o').required(),
+      paddock::param<&K::output>("output", "The MJCF file to write")
+          .in("FILE")
+          .short_option('o')
+          .required(),
       paddock::include<&K::world_options>()};
 };
 
@@ -28,7 +31,9 @@ struct BenchOptions {
       paddock::param<&K::path>("world", "A world with the physics mujoco3d")
           .positional()
           .required(),
-      paddock::param<&K::steps>("steps", "Steps in each repeat").in("N").between(1, 10'000),
+      paddock::param<&K::steps>("steps", "Number of steps in each repeat")
+          .in("N")
+          .between(1, 10'000),
       paddock::param<&K::copies>("copies",
                                  "Also time this many clones, each on a thread of its own")
           .in("N")

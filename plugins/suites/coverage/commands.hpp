@@ -106,13 +106,19 @@ struct Greedy {
       include<&Greedy::options>(),
       param<&Greedy::candidates>("candidates", "A JSON list of sensors to pick from").in("FILE"),
       param<&Greedy::types>("types",
-                            "Or else these, on a grid (lidar2d; in 3D livox_mid360,oakd_camera)")
+                            "Sensor types to try on a grid, instead of --candidates (default "
+                            "lidar2d; in 3D livox_mid360,oakd_camera)")
           .in("A,B"),
-      param<&Greedy::spacing>("spacing", "Of that grid (3)").in("M").above(0),
-      param<&Greedy::mount_z>("mount_z", "Its height above the floor in 3D (1.9)")
+      param<&Greedy::spacing>("spacing", "Spacing of the grid of candidate places (default 3)")
+          .in("M")
+          .above(0),
+      param<&Greedy::mount_z>("mount_z",
+                              "Height of the candidate places above the floor in 3D (default 1.9)")
           .in("M")
           .at_least(0),
-      param<&Greedy::max_sensors>("max_sensors", "The most to pick").in("N").at_least(0)};
+      param<&Greedy::max_sensors>("max_sensors", "Maximum number of sensors to place")
+          .in("N")
+          .at_least(0)};
 
   /// The roll, pitch and yaw that a sensor is tried at.
   static std::vector<std::array<double, 3>> attitudes_of(const PlacedSensor& sensor) {

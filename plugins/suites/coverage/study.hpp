@@ -27,11 +27,14 @@ struct StudyOptions {
           .short_option('o'),
       include<&S::keys>(),
       param<&S::regions>("regions", "A JSON list of named polygons or boxes").in("FILE"),
-      param<&S::region_names>("region_names", "Only these of them").in("A,B"),
+      param<&S::region_names>("region_names", "Use only the regions that have these names")
+          .in("A,B"),
       param<&S::restrict>("restrict", "Sample and search only inside the regions"),
-      param<&S::max_range>("max_range", "Trust no sensor beyond this").in("M").above(0),
+      param<&S::max_range>("max_range", "Limit the range of every sensor to this distance")
+          .in("M")
+          .above(0),
       include<&S::loading>(),
-      param<&S::json>("json", "Print the report")};
+      param<&S::json>("json", "Print the report as JSON")};
 };
 
 class Study {

@@ -19,9 +19,11 @@ struct Rooms {
   bool json = false;
 
   static constexpr std::array params{
-      param<&Rooms::count>("rooms", "Rooms to try").in("N").at_least(1),
-      param<&Rooms::size>("tiles", "Tiles along each side").in("N").between(3, 255),
-      param<&Rooms::chances>("chances", "Of the wall patterns")
+      param<&Rooms::count>("rooms", "Number of rooms to try").in("N").at_least(1),
+      param<&Rooms::size>("tiles", "Number of tiles along each side of a room")
+          .in("N")
+          .between(3, 255),
+      param<&Rooms::chances>("chances", "How the likelihood of each wall pattern is set")
           .in("CHANCES")
           .one_of("weighted equal"),
       param<&Rooms::json>("json", "Print one JSON object")};
@@ -45,7 +47,8 @@ struct Compare {
 
   static constexpr std::array params{
       include<&Compare::rooms>(),
-      param<&Compare::steps>("steps", "Give a run up after this many; by default 50 for each tile")
+      param<&Compare::steps>("steps",
+                             "Give up a run after this many steps; by default 50 for each tile")
           .in("N")
           .at_least(1),
       param<&Compare::failures>("failures", "The robot sometimes leaves trash behind")};
