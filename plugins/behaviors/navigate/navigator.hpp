@@ -24,7 +24,7 @@ class Navigator {
                                "place of the local planner"),
       include<&Navigator::senses>(),
       param<&Navigator::lookahead>("lookahead",
-                                   "Distance along the path to the goal given to the local "
+                                   "Path distance to the goal given to the 'avoid' or 'local' "
                                    "behavior; by default the robot's radius plus 0.4 m")
           .in("m")
           .above(0),
