@@ -5,18 +5,20 @@
 
 namespace paddock {
 
-/// Each body that can move has slid and turned evenly from its start to where it stands now.
+/// The motion of one step. Each body slid and turned evenly from its start to its current pose.
 struct Moves {
-  std::span<const Pose> starts;  ///< One for each body that can move.
+  std::span<const Pose> starts;  ///< The start of each body that can move.
   double longest = 0;            ///< No point of any body has gone further than this, in m.
 };
 
+/// The service that finds the smallest gap between bodies during a step.
 class Approaches {
  public:
   static constexpr std::string_view service_name = "paddock.approaches";
 
-  /// What came nearest to `object` during the moves, if anything came nearer than `limit`. Between
-  /// the ends of the moves the distance is good to a micrometre, or to 0.1 mm if a body turns.
+  /// Returns what came nearest to `object` during the moves, if anything came nearer than `limit`.
+  /// Between the start and the end of the moves, the distance is accurate to a micrometre, or to
+  /// 0.1 mm if a body turns.
   virtual Clearance closest_approach(Index object, const Moves& moves, double limit,
                                      Filter filter) const noexcept = 0;
 

@@ -15,16 +15,16 @@ namespace paddock {
 inline constexpr double pi = 3.141592653589793;
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// Names an object for good: ids count up from 0, and only a reset frees one.
+/// Identifies an object permanently. Ids count up from 0, and are reused only after a reset.
 enum class ObjectId : std::uint32_t {};
-/// An id as files and people see it.
+/// Returns an id as the number that files and messages show.
 constexpr std::uint32_t to_number(ObjectId id) { return static_cast<std::uint32_t>(id); }
-/// The fmt library looks for this, to print an id.
+/// Lets the fmt library print an id.
 constexpr std::uint32_t format_as(ObjectId id) { return to_number(id); }
-/// An object's place in the arrays of `Bodies`. It holds until an object is added or removed.
+/// An object's position in the arrays of `Bodies`. It is valid until an object is added or removed.
 using Index = std::uint32_t;
 
-/// Stands for no object, as an `ObjectId` or as an `Index`. It is above every real one.
+/// Means "no object", as an `ObjectId` or as an `Index`. It is greater than every real id or index.
 struct Nobody {
   constexpr operator Index() const { return 0x7FFF'FFFF; }
   constexpr operator ObjectId() const { return ObjectId{static_cast<Index>(*this)}; }
@@ -37,24 +37,25 @@ namespace flag {
 inline constexpr Flags robot = 1 << 0;
 inline constexpr Flags obstacle = 1 << 1;
 inline constexpr Flags map = 1 << 2;           ///< The obstacle that stands for the whole map.
-inline constexpr Flags fixed = 1 << 3;         ///< Never moves by itself.
-inline constexpr Flags unobstructed = 1 << 4;  ///< Collides with nothing and is hit by no ray.
-inline constexpr Flags mobile = 1 << 5;        ///< Only for a `Filter`: whatever is not `fixed`.
+inline constexpr Flags fixed = 1 << 3;         ///< The object never moves by itself.
+inline constexpr Flags unobstructed = 1 << 4;  ///< Nothing collides with it, and no ray hits it.
+inline constexpr Flags mobile = 1 << 5;        ///< In a `Filter`, matches all that is not `fixed`.
 inline constexpr Flags arrived = 1 << 8;
 inline constexpr Flags collided = 1 << 9;
-inline constexpr Flags stopped = 1 << 10;  ///< Held still during the next step.
+inline constexpr Flags stopped = 1 << 10;  ///< The object is held still during the next step.
 inline constexpr Flags ever_arrived = 1 << 11;
 inline constexpr Flags ever_collided = 1 << 12;
 
 // A robot's trip ends when it reaches its last goal, or when a collision stops it. New goals or a
-// teleport begin another. One that loops or wanders has no last goal.
+// teleport begin another trip. A robot that loops or wanders has no last goal.
 inline constexpr Flags finished = 1 << 13;      ///< Its trip has ended at its last goal.
 inline constexpr Flags crashed = 1 << 14;       ///< Its trip has ended in a collision.
 inline constexpr Flags trip_arrived = 1 << 6;   ///< It has arrived while on some trip.
 inline constexpr Flags trip_collided = 1 << 7;  ///< It has collided while on some trip.
-inline constexpr Flags outside = 1 << 15;       ///< A robot that is beyond the world's extent.
+inline constexpr Flags outside = 1 << 15;       ///< The robot is outside the world's extent.
 }  // namespace flag
 
+/// A point or a vector in the plane.
 struct Vec2 {
   double x = 0, y = 0;
 
@@ -67,7 +68,7 @@ struct Vec2 {
 constexpr double dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
 constexpr double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
 inline double length(Vec2 a) { return std::sqrt(dot(a, a)); }
-/// The unit vector at `angle` anticlockwise from +x.
+/// Returns the unit vector at `angle` rad anticlockwise from +x.
 inline Vec2 direction(double angle) { return {std::cos(angle), std::sin(angle)}; }
 /// Turns `a` by the angle of the unit vector `by`; `unrotate` undoes it.
 constexpr Vec2 rotate(Vec2 a, Vec2 by) {
@@ -75,7 +76,7 @@ constexpr Vec2 rotate(Vec2 a, Vec2 by) {
 }
 constexpr Vec2 unrotate(Vec2 a, Vec2 by) { return {dot(by, a), cross(by, a)}; }
 
-/// The same angle in [-pi, pi).
+/// Returns the equivalent angle in [-pi, pi).
 inline double wrap_angle(double angle) {
   double shifted = angle + pi;
   if (shifted < 0 || shifted >= 2 * pi) [[unlikely]] {
@@ -85,20 +86,22 @@ inline double wrap_angle(double angle) {
   return shifted - pi;
 }
 
+/// A position in m, and a heading in rad anticlockwise from +x.
 struct Pose {
   double x = 0, y = 0, theta = 0;
 
   constexpr Vec2 position() const { return {x, y}; }
 };
 
+/// An axis-aligned rectangle, given by its lower-left and upper-right corners.
 struct Box {
   Vec2 low, high;
   constexpr Vec2 size() const { return high - low; }
-  /// Anticlockwise from `low`.
+  /// Returns the corners anticlockwise, starting at `low`.
   constexpr std::array<Vec2, 4> corners() const {
     return {{low, {high.x, low.y}, high, {low.x, high.y}}};
   }
-  /// The least box round this one and the point.
+  /// Returns the smallest box that contains this box and the point.
   constexpr Box including(Vec2 point) const {
     return {{point.x < low.x ? point.x : low.x, point.y < low.y ? point.y : low.y},
             {point.x > high.x ? point.x : high.x, point.y > high.y ? point.y : high.y}};
@@ -110,13 +113,14 @@ struct Color {
   float r = 0, g = 0, b = 0, a = 1;
 };
 
-/// An opaque colour from 0xRRGGBB.
+/// Makes an opaque colour from 0xRRGGBB.
 constexpr Color rgb(std::uint32_t hex) {
   const auto channel = [=](int shift) { return static_cast<float>((hex >> shift) & 255) / 255; };
   return {channel(16), channel(8), channel(0)};
 }
 
-/// Equally long runs of values, a fixed stride apart: `table[k]` is run k.
+/// A view of `count` rows of `length` values, which start `stride` values apart. `table[k]` is row
+/// k.
 template <class T>
 struct Table {
   T* data = nullptr;
@@ -126,7 +130,7 @@ struct Table {
   constexpr operator Table<const T>() const { return {data, count, length, stride}; }
 };
 
-/// A borrowed callable, which must outlive this reference to it.
+/// A non-owning reference to a callable. The callable must outlive the reference.
 template <class Signature>
 class FunctionRef;
 

@@ -8,11 +8,12 @@
 
 namespace paddock {
 
+/// The simulated time, in s, and the keys from which random numbers are derived.
 struct Clock {
-  std::uint64_t step = 0;  ///< Steps finished since the load or the last reset.
+  std::uint64_t step = 0;  ///< The number of steps finished since the load or the last reset.
   double time = 0, dt = 0;
   std::uint64_t seed = 0;
-  std::uint64_t random_key = 0;  ///< Of this step. `World::random` makes streams from it.
+  std::uint64_t random_key = 0;  ///< This step's key, from which `World::random` derives streams.
 };
 
 /// Every object's state, as one array for each field. The objects that can move come first.
@@ -21,15 +22,19 @@ struct Bodies {
   std::span<const ObjectId> id;
   std::span<const Flags> flags;
   std::span<const double> x, y, theta;
-  std::span<const double> cos, sin;  ///< Of `theta`.
-  std::span<const double> vx, vy;    ///< In the world frame.
-  std::span<const double> radius;    ///< Of the smallest circle that encloses the shape.
-  std::span<const double> goal_x, goal_y, goal_theta;  ///< NaN where not given.
-  Table<const double> extra;         ///< `extra[k][i]` is state k + 3, such as a steering angle.
-  Table<const double> last_command;  ///< `last_command[k][i]`, as the limits have clipped it.
+  std::span<const double> cos, sin;  ///< The cosine and sine of `theta`.
+  std::span<const double> vx, vy;    ///< The velocity in the world frame, in m/s.
+  /// The radius of the smallest circle that encloses the shape, in m.
+  std::span<const double> radius;
+  /// The current goal. Missing values are NaN.
+  std::span<const double> goal_x, goal_y, goal_theta;
+  Table<const double> extra;  ///< `extra[k][i]` is state k + 3, such as a steering angle.
+  /// `last_command[k][i]` is component k of object i's last command, after clipping to its limits.
+  Table<const double> last_command;
   Table<const double> vel_min, vel_max, acce;
   std::span<const double> goal_threshold;
-  std::span<const std::uint64_t> random_key;  ///< Keeps each object's noise apart from the others'.
+  /// A key for each object, which makes its noise independent of the other objects' noise.
+  std::span<const std::uint64_t> random_key;
 
   Vec2 position(Index i) const { return {x[i], y[i]}; }
   Vec2 heading(Index i) const { return {cos[i], sin[i]}; }
@@ -39,32 +44,34 @@ struct Bodies {
 
 /// Two objects that collide.
 struct CollisionPair {
-  Index a, b;  ///< a < b, so `a` can move.
+  Index a, b;  ///< `a` is less than `b`, so `a` is always an object that can move.
 
   auto operator<=>(const CollisionPair&) const = default;
 };
 
 struct Layout;
 
-/// What only a request changes about an object. `World::keys` gives the keys that plugins add.
+/// The properties of an object that change only through a request. For the keys that plugins add,
+/// use `World::keys`.
 struct ObjectInfo {
   std::string_view name;
-  std::string_view kinematics;  ///< Empty if it has none.
+  std::string_view kinematics;  ///< The name of the kinematics model, or empty if there is none.
   int group = 0;
   std::size_t state_size = 3, command_size = 2, sensor_count = 0;
-  const Layout* layout = nullptr;  ///< Null without kinematics.
+  const Layout* layout = nullptr;  ///< The kinematics model's layout, or null if there is none.
   Color color;
-  bool has_last_goal = true;  ///< False if it is given new goals for ever.
+  bool has_last_goal = true;  ///< False if the object keeps getting new goals, as in a loop.
 };
 
 /// One sensor of one object.
 struct SensorInfo {
   std::string_view type;
-  bool listed = true;  ///< False if a key of the object, and not its `sensors`, asked for it.
+  /// True if the sensor is listed in `sensors`, and false if another key of the object added it.
+  bool listed = true;
   std::span<const ChannelData* const> channels;
   std::size_t row = 0;
 
-  /// Its values in the channel of this name and type; none if it has no such channel.
+  /// Returns the sensor's values in the channel of this name and type, or an empty span.
   template <class T>
   std::span<const T> values(std::string_view name) const {
     for (const ChannelData* channel : channels) {
@@ -77,8 +84,8 @@ struct SensorInfo {
 
 /// Something that happened in the last step.
 struct Event {
-  /// A literal. The engine's are "waypoint", "arrival", "collision", "spawn", "removal",
-  /// "teleport" and "left_world".
+  /// The kind of event, as a string literal. The engine's own kinds are "waypoint", "arrival",
+  /// "collision", "spawn", "removal", "teleport" and "left_world".
   std::string_view kind;
   ObjectId object = nobody, other = nobody;
   double value = 0;

@@ -1,4 +1,5 @@
-// A bounding volume hierarchy that the engine and the built-in physics share. It is no promise.
+// A bounding volume hierarchy that the engine and the built-in physics share. It is internal, and
+// may change in any release.
 #pragma once
 
 #include <algorithm>
@@ -9,13 +10,14 @@
 
 namespace paddock::detail {
 
-/// All within `radius` of the segment from `a` to `b`. Unlike a box, it fits a spike at any angle.
+/// All points within `radius` of the segment from `a` to `b`. Unlike a box, a capsule fits a long
+/// thin shape at any angle.
 struct Capsule {
   Vec2 a, b;
   double radius = 0;
 
   Vec2 middle() const { return 0.5 * (a + b); }
-  /// From the segment, whatever the radius.
+  /// Returns the distance to the segment, ignoring the radius.
   double axis_distance(Vec2 place) const { return length(Wall{a, b}.nearest_to(place) - place); }
 };
 
@@ -30,7 +32,7 @@ inline double distance(const Capsule& e, const Capsule& f) {
   return std::max(between_axes - e.radius - f.radius, 0.0);
 }
 
-/// A close capsule round some others, of which there must be one at least.
+/// Returns a tight capsule that encloses the others. `capsules` must not be empty.
 inline Capsule enclose(std::span<const Capsule> capsules) {
   const auto furthest_from = [&](Vec2 from) {
     Vec2 furthest;
@@ -62,8 +64,9 @@ class CapsuleTree {
     for (std::size_t node = 0; node < nodes_.size(); ++node) split(node, items, spare);
   }
 
-  /// Calls `visit(item)` for at least the items that cost less than `cutoff`, which it may lower.
-  /// `bound(capsule)` gives the least cost of anything in a capsule. The cheaper branch goes first.
+  /// Calls `visit(item)` for every item that costs less than `cutoff`, and perhaps for others.
+  /// `visit` may lower `cutoff`. `bound(capsule)` must return a lower bound on the cost of anything
+  /// in a capsule. The cheaper branch is searched first.
   template <class Bound, class Visit>
   void search(const Bound& bound, const double& cutoff, const Visit& visit) const {
     if (bound(nodes_[0].capsule) < cutoff) search(nodes_[0], bound, cutoff, visit);

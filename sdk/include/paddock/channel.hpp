@@ -6,6 +6,7 @@
 
 namespace paddock {
 
+/// The types of value that a channel can hold.
 enum class Scalar : std::uint8_t { u8, i32, i64, f32, f64, u16 };
 
 template <class T>
@@ -22,13 +23,13 @@ constexpr Scalar scalar_of() {
   }
 }
 
-/// A channel as the engine keeps it: rows of `width` values, end to end.
+/// A channel as the engine stores it: contiguous rows of `width` values.
 struct ChannelData {
   enum class Role : std::uint8_t {
-    state,    ///< A row for each of the plugin's objects.
-    reading,  ///< The same, and written to traces.
-    shared,   ///< One row for them all.
-    target    ///< State that others may fill, with `World::write`.
+    state,    ///< It has one row for each of the plugin's objects.
+    reading,  ///< It is state that is also written to traces.
+    shared,   ///< It has a single row for all the objects.
+    target    ///< It is state that others may set with `World::write`.
   };
 
   std::string_view name;
@@ -36,10 +37,11 @@ struct ChannelData {
   Scalar scalar = Scalar::f64;
   std::size_t width = 0, rows = 0;
   void* data = nullptr;
-  std::array<std::size_t, 3> shape{};  ///< Of a row, up to the first 0; none if it is a plain list.
-  mutable std::string_view unit;       ///< Only for showing it.
+  /// The dimensions of a row, up to the first 0. They are all 0 if a row is a plain list.
+  std::array<std::size_t, 3> shape{};
+  mutable std::string_view unit;  ///< The unit, which is used only for display.
 
-  /// Calls `visitor` with one row, as a span of its own type.
+  /// Calls `visitor` with one row, as a span of the channel's value type.
   template <class Visitor>
   void visit_row(std::size_t row, const Visitor& visitor) const {
     const auto as = [&]<class T>(T) {
@@ -56,12 +58,13 @@ struct ChannelData {
   }
 };
 
-/// Some consecutive objects of a plugin's batch, and so some consecutive rows of its channels.
+/// A range of consecutive objects in a plugin's batch, which is also a range of its channels' rows.
 struct Rows {
   std::size_t first_row = 0, size = 0;
 };
 
-/// A plugin's handle on a channel of its own. The handle lasts; spans from it last for one call.
+/// A plugin's handle on one of its own channels. The handle can be kept, but the spans that it
+/// returns are valid only during the current hook.
 template <class T>
 class Channel {
  public:
@@ -70,7 +73,7 @@ class Channel {
 
   explicit operator bool() const { return data_ != nullptr; }
 
-  /// Gives it a unit, which must be a literal: `setup.reading<double>("depth").in("m")`.
+  /// Sets the unit, which must be a string literal: `setup.reading<double>("depth").in("m")`.
   Channel in(std::string_view unit) const {
     if (data_ != nullptr) data_->unit = unit;
     return *this;
@@ -80,7 +83,7 @@ class Channel {
     return {static_cast<T*>(data_->data) + row * data_->width, data_->width};
   }
 
-  /// The rows of a chunk: `channel.of(agents)[i]` belongs to the chunk's object i.
+  /// Returns the rows of a chunk: `channel.of(agents)[i]` belongs to the chunk's object i.
   Table<T> of(Rows rows) const {
     return {(*this)[rows.first_row].data(), rows.size, data_->width, data_->width};
   }
@@ -89,7 +92,7 @@ class Channel {
   const ChannelData* data_ = nullptr;
 };
 
-/// Where each of a plugin's objects has its row of another plugin's channel.
+/// The data behind an `Input`: for each object, its row in another plugin's channel.
 struct InputData {
   struct Row {
     const void* data = nullptr;
@@ -106,7 +109,7 @@ class Input {
   Input() = default;
   explicit Input(const InputData* data) : data_(data) {}
 
-  /// Empty for an object that lacks an optional input.
+  /// Returns an object's values. The span is empty if the object lacks an optional input.
   std::span<const T> operator[](std::size_t row) const {
     return {static_cast<const T*>(data_->rows[row].data), data_->rows[row].width};
   }

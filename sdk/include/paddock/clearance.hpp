@@ -5,7 +5,8 @@
 
 namespace paddock {
 
-/// In m between the outlines, and at most `limit`. What the object passes through doesn't count.
+/// Returns the gap in m between the object's outline and the nearest other outline, but at most
+/// `limit`. Anything that the object passes through is ignored.
 inline double clearance_of(const World& world, Index object, double limit) {
   const Bodies& bodies = world.bodies();
   const ChannelData* const passing = world.channel(passing_channel);
@@ -19,7 +20,7 @@ inline double clearance_of(const World& world, Index object, double limit) {
   return gap < limit ? gap : limit;
 }
 
-/// The same at any distance, and NaN if there is nothing to collide with.
+/// Returns the gap in m without a limit, or NaN if there is nothing to collide with.
 inline double clearance_of(const World& world, Index object) {
   constexpr double farthest = 1e8;  // m
   const double gap = clearance_of(world, object, farthest);

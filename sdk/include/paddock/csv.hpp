@@ -1,14 +1,14 @@
-// Opt-in: text in a CSV file.
+// Opt-in: escaping text for a cell of a CSV file.
 #pragma once
 
 #include "paddock/text.hpp"
 
 namespace paddock {
 
-/// One cell that holds `text` letter for letter, so that it joins with the same name elsewhere.
-/// Only what a spreadsheet would run as a formula gets an apostrophe before it.
+/// Returns a cell that holds `text` exactly, so that it matches the same name in other files. Text
+/// that a spreadsheet would run as a formula is the exception: it gets a leading apostrophe.
 inline std::string csv_text(std::string_view text) {
-  // Apostrophes are looked past, so that the names =x and '=x stay apart.
+  // Leading apostrophes are skipped, so that the names =x and '=x give different cells.
   const std::size_t first = text.find_first_not_of("' \t\r\n");
   const bool has_sign = first != std::string_view::npos &&
                         std::string_view("=+-@").find(text[first]) != std::string_view::npos;

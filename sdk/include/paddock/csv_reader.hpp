@@ -7,23 +7,25 @@
 
 namespace paddock {
 
+/// One row of a CSV file, with the line on which it begins.
 struct CsvRow {
   std::size_t line = 0;
-  std::vector<std::string> cells;  // trimmed
+  std::vector<std::string> cells;  ///< The cells, without surrounding spaces.
 };
 
+/// The contents of a CSV file, from `read_csv`.
 struct Csv {
-  char separator = ',';      // or a semicolon or a tab, whichever the first row has
-  std::vector<CsvRow> rows;  // without blank rows and lines that begin with #
+  char separator = ',';      ///< A comma, a semicolon or a tab, as found in the first row.
+  std::vector<CsvRow> rows;  ///< The rows, except blank rows and comments that begin with #.
 
-  /// Where commas don't part the cells, one may stand for the decimal point.
+  /// Parses a cell as a number. If the separator is not a comma, a decimal comma is accepted.
   std::optional<double> number(std::string cell) const;
 };
 
 namespace detail {
 
-/// libcsv, fed a line at a time so that each row knows where it begins. It is strict, as it would
-/// otherwise take the rows that follow a misplaced quote for part of one cell.
+/// Feeds libcsv one line at a time, so that each row's line number is known. Parsing is strict,
+/// because libcsv would otherwise read the rows after a misplaced quote as part of one cell.
 class RowParser {
  public:
   RowParser() { csv_init(&parser_, strict); }
@@ -31,7 +33,7 @@ class RowParser {
   RowParser(const RowParser&) = delete;
   RowParser& operator=(const RowParser&) = delete;
 
-  /// Gives the row that this line ends, or nothing if it ends within a quoted cell.
+  /// Returns the row that this line completes, or nothing if the line ends inside a quoted cell.
   std::optional<std::vector<std::string>> read_line(std::string_view line, char separator) {
     csv_set_delim(&parser_, static_cast<unsigned char>(separator));
     has_row_ended_ = false;
@@ -55,7 +57,7 @@ class RowParser {
   static constexpr unsigned char lenient = CSV_REPALL_NL;  // an empty line ends a row too
   static constexpr unsigned char strict = lenient | CSV_STRICT;
 
-  /// Gives how many bytes it has accepted.
+  /// Returns the number of bytes that the parser accepted.
   std::size_t parse(std::string_view text) {
     const auto end_cell = [](void* bytes, std::size_t size, void* self) {
       const std::string_view cell(static_cast<const char*>(bytes), size);
@@ -72,7 +74,7 @@ class RowParser {
   bool has_row_ended_ = false;
 };
 
-/// A row may begin with a spreadsheet's error, such as #N/A, and must not get lost for that.
+/// Tells a comment from a row that begins with a spreadsheet's error value, such as #N/A.
 inline bool is_comment(std::string_view line) {
   const std::string_view cell = line.substr(0, line.find_first_of(",;\t"));
   const bool is_one_word = cell.find(' ') == std::string_view::npos;
@@ -90,7 +92,7 @@ inline std::optional<double> Csv::number(std::string cell) const {
   return parse_number(cell);
 }
 
-/// The error names the file and the line.
+/// Reads a CSV file. On failure, it throws an error that names the file and the line.
 inline Csv read_csv(const std::string& path) {
   constexpr std::size_t most_bytes = std::size_t{256} << 20;
   const std::string text = decode_text(read_file(path, most_bytes));

@@ -1,5 +1,5 @@
-// How failures travel. Code on either side of a library's boundary throws; the boundary itself
-// carries only text, so that the two sides need not come from one compiler.
+// Error handling. Both plugins and the engine throw exceptions, but only the text of an error
+// crosses a library's boundary. The two sides may therefore be built with different compilers.
 #pragma once
 
 #include <stdexcept>
@@ -12,7 +12,8 @@ namespace paddock {
 /// Throw this, or any `std::exception`, from a hook; the engine adds the plugin's name.
 class Error : public std::runtime_error {
  public:
-  /// `key` is the parameter at fault, dotted if nested. The user is shown its line in the world.
+  /// `key` names the parameter at fault, as a dotted path if it is nested. The user is shown that
+  /// key's line in the world file.
   explicit Error(const std::string& message, std::string key = {})
       : std::runtime_error(message), key_(std::move(key)) {}
 
@@ -22,7 +23,7 @@ class Error : public std::runtime_error {
   std::string key_;
 };
 
-/// Where a call across the boundary leaves its failure.
+/// Receives the error of a call across a library's boundary.
 class Faults {
  public:
   virtual void report(std::string_view message, std::string_view key) noexcept = 0;
@@ -33,7 +34,8 @@ class Faults {
 
 namespace detail {
 
-/// The callee's side: gives the result of `body`, or reports what it throws and gives an empty one.
+/// Runs `body` in the callee and returns its result. If `body` throws, this reports the error and
+/// returns an empty result.
 template <class Body>
 auto guard(Faults& faults, const Body& body) noexcept {
   try {
@@ -50,7 +52,7 @@ auto guard(Faults& faults, const Body& body) noexcept {
   return decltype(body())();
 }
 
-/// The caller's side: keeps a report, to throw it once the call has returned.
+/// Stores a reported error in the caller, to be thrown after the call returns.
 class Fault final : public Faults {
  public:
   void report(std::string_view what, std::string_view where) noexcept override {

@@ -9,45 +9,46 @@
 
 namespace paddock {
 
-/// From a point to the obstacle's surface; negative inside it.
+/// Returns the distance in m from a point to the obstacle's surface. It is negative inside.
 inline double distance_between(Vec2 point, const Obstacle& obstacle) {
   return length(Wall{obstacle.a, obstacle.b}.nearest_to(point) - point) - obstacle.radius;
 }
 
-/// Where it will be in `time` seconds.
+/// Returns the obstacle as it will be after `time` seconds at its current velocity.
 inline Obstacle predicted(Obstacle obstacle, double time) {
   obstacle.a = obstacle.a + time * obstacle.velocity;
   obstacle.b = obstacle.b + time * obstacle.velocity;
   return obstacle;
 }
 
-/// The pose at this share of a move that slides and turns evenly.
+/// Interpolates between two poses, sliding and turning evenly. `share` runs from 0 to 1.
 inline Pose between(Pose from, Pose to, double share) {
   const Vec2 place = from.position() + share * (to.position() - from.position());
   return {place.x, place.y, from.theta + share * wrap_angle(to.theta - from.theta)};
 }
 
-/// It refers to its shape, which must outlive it.
+/// A robot's shape, prepared for distance queries. The `Shape` must outlive the footprint.
 class Footprint {
  public:
   explicit Footprint(const Shape& shape);
 
-  /// Between the robot at this place and the obstacle; 0 or less if they overlap.
+  /// Returns the gap in m between the robot at this pose and the obstacle; 0 or less if they
+  /// overlap.
   double gap(Vec2 position, Vec2 heading, const Obstacle& obstacle) const;
-  /// The least of those, or `limit` if none is less.
+  /// Returns the smallest gap in m to any of the obstacles, but at most `limit`.
   double least_gap(Pose pose, std::span<const Obstacle> obstacles, double limit) const;
-  /// The furthest that its outline moves between two poses.
+  /// Returns how far any point of the outline can move between two poses, in m.
   double travel(Pose from, Pose to) const {
     const double turn = is_round() ? 0 : std::abs(wrap_angle(to.theta - from.theta));
     return length(to.position() - from.position()) + turn * reach;
   }
-  /// Whether it takes up the same room at every heading.
+  /// Returns whether the shape covers the same area at every heading.
   bool is_round() const { return reach - inscribed < 1e-9; }
 
   const Shape& shape;
-  double reach = 0;       // m from its origin to its furthest point
-  double inscribed = 0;   // m; the radius of the largest disc about its origin that it covers
-  double half_width = 0;  // m from its middle line to its furthest side
+  double reach = 0;       ///< The distance from its origin to its furthest point, in m.
+  double inscribed = 0;   ///< The radius of the largest disc about its origin that it covers, in m.
+  double half_width = 0;  ///< The distance from its centre line to its furthest side, in m.
 
  private:
   double distance_to(Vec2 point) const;

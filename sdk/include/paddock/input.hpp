@@ -1,4 +1,4 @@
-// What a person does in a live renderer.
+// Input events, which describe what a person does in a live renderer.
 #pragma once
 
 #include <string_view>
@@ -7,13 +7,15 @@
 
 namespace paddock {
 
+/// A key press, a click or another action in a live renderer.
 struct InputEvent {
   enum class Kind : std::uint8_t {
-    key_down,  ///< `name` is the character typed, or one of space, escape, delete, f5, left, right,
-               ///< up and down; "alt+" comes before a digit.
+    /// A key was pressed. `name` is the character typed, or one of space, escape, delete, f5, left,
+    /// right, up and down. A digit may have the prefix "alt+".
+    key_down,
     key_up,
-    click,   ///< At `position`. `name` is left, middle or right.
-    button,  ///< `name` is the button's.
+    click,   ///< A mouse click at `position`. `name` is left, middle or right.
+    button,  ///< The panel's button `name` was pressed.
     select,  ///< `object` was picked from the panel's list.
     hover,   ///< The pointer has moved to `position`.
     drag,    ///< The frame's handle `name` was dragged to `position`.
@@ -24,8 +26,9 @@ struct InputEvent {
   std::string_view name;
   Vec2 position;
   ObjectId object = nobody;
-  bool with_shift = false;  ///< For a click.
-  bool continues = false;   ///< For a drag: the pointer has been held since the last such event.
+  bool with_shift = false;  ///< True if Shift was held during a click.
+  /// True if this continues a drag: the mouse button has been held since the last drag event.
+  bool continues = false;
   std::string_view text;
 };
 

@@ -21,48 +21,51 @@
 
 namespace paddock {
 
-/// A parameter of a plugin, and the key of the same section that gives its value.
+/// Passes a key of the current section on to a parameter of the plugin that `add_plugin` adds.
 struct Forwarded {
   std::string_view parameter, key;
 };
 
-/// What a `keys` plugin can learn and change while its section is read. A call that doesn't suit
-/// the section does nothing.
+/// The argument of a `keys` plugin's `apply` and `finish` hooks. A call that doesn't apply to the
+/// plugin's section does nothing.
 class KeyReading {
  public:
-  /// The section as the world gives it. It is an empty mapping if the world has none.
+  /// Returns the section as written in the world file, or an empty mapping if it is absent.
   virtual const Node& source() const noexcept = 0;
   virtual Messages& messages() noexcept = 0;
 
-  /// As `World::keys`, for the file or the world.
+  /// Reads keys of the file or of the section `world`, as `World::keys` does.
   template <class T>
   T keys() {
     T values;
     read(T::section, T::params, &values);
     return values;
   }
-  /// Reads a value that its table has left as a `Setting`. Gives false after reporting an error.
+  /// Reads a value that the parameter table kept as a `Setting`. On failure, it reports an error
+  /// and returns false.
   template <class T>
   bool read_value(const Node& node, const Param& rule, T& value) {
     return read(node, rule, detail::type_of<T>, &value);
   }
 
-  /// Gives the object a sensor, or the world a system unless it lists that one itself. `key` is the
-  /// one that asks for it.
+  /// Adds a sensor to the object, or a system to the world unless the world already lists that
+  /// system. `key` is the key that asks for the plugin.
   virtual void add_plugin(Kind kind, std::string_view name, std::string_view key,
                           std::span<const Forwarded> parameters = {}) noexcept = 0;
-  /// The colours that an entry's objects take in turn; for the world, the map's.
+  /// Sets the colours that an entry's objects take in turn. For the world, it sets the map's
+  /// colour.
   virtual void set_colors(std::span<const Color> colors) noexcept = 0;
 
   // For an object, its kinematics and its behavior.
 
   virtual Flags flags() const noexcept = 0;
   virtual void add_flags(Flags flags) noexcept = 0;
-  /// In `finish`; null without kinematics.
+  /// Returns the kinematics model's layout, or null if there is no model. Call it in `finish`.
   virtual const Layout* layout() const noexcept = 0;
-  /// In `apply`: an object without kinematics gets the default model, so that it can be moved.
+  /// Gives an object without kinematics the default model, so that it can move. Call it in `apply`.
   virtual void make_movable(std::string_view key) noexcept = 0;
-  /// Its goals are this plugin's affair: they don't loop, and it has no last one.
+  /// Makes this plugin responsible for the object's goals. The goals then don't loop, and the
+  /// object has no last goal.
   virtual void take_over_goals() noexcept = 0;
 
   // For a shape.
@@ -72,7 +75,7 @@ class KeyReading {
 
   // For the file and the world.
 
-  /// In `finish`: visits the objects in the order of their ids.
+  /// Visits the objects in the order of their ids. Call it in `finish`.
   virtual void objects(FunctionRef<void(std::string_view name, Flags)> visit) const noexcept = 0;
 
  protected:
@@ -81,18 +84,18 @@ class KeyReading {
   virtual bool read(const Node&, const Param&, const ParamType&, void* value) noexcept = 0;
 };
 
-/// For `place`.
+/// The argument of a `keys` plugin's `place` hook, which runs for each new object.
 struct Placement {
-  /// Draws from the stream that lays out the world, which is NumPy's.
+  /// Draws a random number from the NumPy-compatible stream that lays out the world.
   FunctionRef<double(double low, double high)> uniform;
   FunctionRef<void(std::span<const Pose>)> set_goals;
 };
 
-/// The keys of some objects, kept for quick reading. Objects of one entry share theirs.
+/// A cache of some objects' keys. Objects from the same entry share one copy.
 template <class T>
 class KeyRows {
  public:
-  /// Call it from `reset` and `objects_changed`. It costs nothing if the world is the same.
+  /// Refreshes the cache if the world has changed. Call it from `reset` and `objects_changed`.
   void update(const World& world, std::span<const Index> objects) {
     if (revision_ == world.revision()) return;
     distinct_.clear();

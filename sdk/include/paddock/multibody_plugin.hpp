@@ -18,8 +18,8 @@
 
 namespace paddock {
 
-/// The place of a joint, a camera or the like among all that a model has. If it has none of this
-/// name, that is an error at the parameter `key`. `owner` stands for the model in the message.
+/// Returns the index of the joint, camera or other item with this name. If there is none, it throws
+/// an error at the parameter `key`. `owner` names the model in the message.
 template <class Info>
 std::size_t find_named(std::span<const Info> all, std::string_view owner, std::string_view what,
                        std::string_view name, const std::string& key) {
@@ -33,7 +33,7 @@ std::size_t find_named(std::span<const Info> all, std::string_view owner, std::s
               key);
 }
 
-/// The same for a frame. A site goes before a link of the same name.
+/// Finds a frame as `find_named` does. A site is preferred to a link of the same name.
 inline std::size_t find_frame(const Multibody& body, std::string_view owner, std::string_view name,
                               const std::string& key) {
   const std::span<const FrameInfo> frames = body.frames();
@@ -43,8 +43,9 @@ inline std::size_t find_frame(const Multibody& body, std::string_view owner, std
   return find_named(frames, owner, "site or link", name, key);
 }
 
-/// All objects of its batch have one model, so what `build` looks up holds for them all. A plugin
-/// that has `reset` or `objects_changed` of its own calls these from them.
+/// A base class for a controller or a sensor of 3D robots. All objects of its batch have the same
+/// model, so indices found in `build` are valid for all of them. If your plugin has its own `reset`
+/// or `objects_changed`, that hook must call the one here.
 class MultibodyPlugin {
  public:
   static constexpr std::string_view batched_by =
@@ -54,7 +55,8 @@ class MultibodyPlugin {
   void objects_changed(World& /*world*/) { follow_members(); }
 
  protected:
-  /// Call it first in `build`. `name` is the plugin's, for messages.
+  /// Connects to the 3D physics. Call it first in `build`. `name` is the plugin's name, for
+  /// messages.
   void connect(Setup& setup, std::string_view name) {
     world_ = &setup.world();
     members_ = &setup.members();
@@ -63,19 +65,20 @@ class MultibodyPlugin {
   }
 
   Physics3d& physics() const { return *physics_; }
-  /// The body of the batch's first object, which has the names and limits of them all.
+  /// Returns the body of the batch's first object. All its objects have the same names and limits.
   const Multibody& model() const { return *bodies_.front(); }
   Multibody& body(std::size_t row) const { return *bodies_[row]; }
   Multibody& body(Rows chunk, std::size_t i) const { return *bodies_[chunk.first_row + i]; }
 
-  /// Sub-steps since the episode began, and the time at which this one begins.
+  /// Returns the number of sub-steps since the episode began.
   std::uint64_t tick(const Control& control) const {
     return control.world.clock().step * physics_->substeps() + control.substep;
   }
+  /// Returns the time at which this sub-step begins, in s.
   double time(const Control& control) const {
     return static_cast<double>(tick(control)) * control.dt;
   }
-  /// Whether something that runs at this rate (Hz), from time 0 on, has its turn in this sub-step.
+  /// Returns whether a task that runs at `rate` Hz, starting at time 0, is due in this sub-step.
   bool is_due(const Control& control, double rate) const {
     constexpr double rounding = 1e-6;  // in periods
     const double now = time(control) * rate + rounding;
@@ -93,18 +96,18 @@ class MultibodyPlugin {
   std::size_t find_frame(std::string_view name, const std::string& key) const {
     return paddock::find_frame(model(), model_name(), name, key);
   }
-  /// The model's file, or else the first object's name.
+  /// Returns the model's file, or the first object's name if there is no file.
   std::string model_name() const {
     return std::string(model().file().empty() ? world_->object(members_->front()).name
                                               : model().file());
   }
 
-  /// Makes the plugin the one owner of an actuator, or throws.
+  /// Makes this plugin the only owner of an actuator. Throws if another plugin owns it.
   void claim(std::size_t actuator) {
     claimed_.push_back(actuator);
     for (const Index object : *members_) physics_->claim(object, actuator, this, name_);
   }
-  /// For `Multibody::wrench` and `specific_force`.
+  /// Turns on the computation that `Multibody::wrench` and `Multibody::specific_force` need.
   void track_forces() {
     tracks_forces_ = true;
     physics_->track_forces();

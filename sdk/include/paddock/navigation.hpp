@@ -1,38 +1,42 @@
-// Opt-in: what the parts of a navigation stack hand to each other.
+// Opt-in: the data that the parts of a navigation stack pass to each other.
 //
-// A local planner is a behavior that `navigate` names with `local:`. In `Agents::paths` it gets the
-// stretch of path to drive now, and in `Agents::guidance` what the robot knows. The stretch begins
-// beside the robot, and has poses a few centimetres to a few decimetres apart. It is driven in one
-// gear, or else it is a turn on the spot. An empty one means that the robot is to stand still.
+// A local planner is a behavior that `navigate` names with `local:`. `Agents::paths` gives it the
+// stretch of path to drive now, and `Agents::guidance` gives it what the robot knows. The stretch
+// begins beside the robot, and its poses are a few centimetres to a few decimetres apart. A stretch
+// is all forward, all in reverse, or a turn on the spot. An empty stretch means that the robot
+// should stand still.
 #pragma once
 
 #include "paddock/geometry.hpp"
 
 namespace paddock {
 
-/// How a robot can move, as rollouts of its kinematics model show.
+/// How a robot can move, as measured by rollouts of its kinematics model.
 struct Mobility {
   enum class Turning : std::uint8_t {
     on_the_spot,
-    on_arcs,       ///< As a car.
-    with_its_way,  ///< It faces the way that it moves, at once.
+    on_arcs,       ///< It turns only while it drives, like a car.
+    with_its_way,  ///< It instantly faces the direction in which it moves.
     never
   };
 
   Turning turning = Turning::on_the_spot;
-  bool slides = false;             ///< It can move sideways.
-  double turning_radius = 0;       ///< m, of its tightest arc.
-  double speed = 1;                ///< m/s, at most.
-  double reverse_speed = 1;        ///< m/s; 0 if it can't reverse.
-  double turn_rate = 1;            ///< rad/s, at most.
-  double deceleration = infinity;  ///< m/s^2 that its limits allow.
-  double turning_time = 0;  ///< s in which they let it go from straight on to its sharpest turn.
-  double lag = 0;           ///< s; the time constant with which its speed follows a command.
-  double stride = 0;  ///< m; above 0 if it jumps that far in a step, however short the step is.
-  bool steers_by_rate = false;  ///< A steady steering command makes it turn ever more sharply.
+  bool slides = false;             ///< True if the robot can move sideways.
+  double turning_radius = 0;       ///< The radius of its tightest arc, in m.
+  double speed = 1;                ///< Its top speed, in m/s.
+  double reverse_speed = 1;        ///< Its top speed in reverse, in m/s; 0 if it can't reverse.
+  double turn_rate = 1;            ///< Its highest turn rate, in rad/s.
+  double deceleration = infinity;  ///< The hardest braking that its limits allow, in m/s^2.
+  /// The time in s that it needs to go from driving straight to its sharpest turn.
+  double turning_time = 0;
+  double lag = 0;  ///< The time constant with which its speed follows a command, in s.
+  /// If above 0, the robot jumps this many metres in each step, however short the step is.
+  double stride = 0;
+  /// True if a constant steering command makes the robot turn more and more sharply.
+  bool steers_by_rate = false;
 };
 
-/// All points within `radius` of the line from `a` to `b`: a disc, or an edge of something.
+/// A disc or an edge, made of all points within `radius` m of the segment from `a` to `b`.
 struct Obstacle {
   Vec2 a, b;
   double radius = 0;
@@ -40,20 +44,22 @@ struct Obstacle {
   bool can_move = false;
 };
 
-/// What one robot's local planner has to go on. If the robot's pose is an estimate, the path and
-/// the obstacles are shifted so that they lie round its true pose as they do round the estimate.
+/// What one robot's local planner knows. If the robot's pose is an estimate, the path and the
+/// obstacles are shifted, so that they lie relative to the true pose as they do relative to the
+/// estimate.
 struct Guidance {
-  std::span<const Obstacle> obstacles;  ///< Those that it knows of, as far as the stretch reaches.
-  Mobility mobility;                    ///< With any limit that `navigate` has on its speed.
-  bool stops_at_end = true;             ///< If not, the path goes on beyond the stretch.
+  /// The obstacles that the robot knows of, as far as the stretch of path reaches.
+  std::span<const Obstacle> obstacles;
+  Mobility mobility;         ///< How the robot can move, including any speed limit from `navigate`.
+  bool stops_at_end = true;  ///< If false, the path continues beyond this stretch.
 };
 
-/// A system that keeps the maps which robots have built, such as `map_saver`.
+/// The service of a system, such as `map_saver`, that stores the maps which robots have built.
 class MapKeeper {
  public:
   static constexpr std::string_view service_name = "paddock.map_keeper";
 
-  /// A behavior calls this from its `shutdown` hook, once for each map. The cells are square.
+  /// Stores a map with square cells. A behavior calls this from `shutdown`, once for each map.
   virtual void keep(const Grid& map) noexcept = 0;
 
  protected:

@@ -1,5 +1,5 @@
-// Opt-in: the stream of `numpy.random.default_rng(seed)`. Draws made at load use it, so that a
-// seed gives the layout that it gives in IR-SIM.
+// Opt-in: the random stream of `numpy.random.default_rng(seed)`. Random choices at load use it, so
+// that a seed gives the same layout as in IR-SIM.
 #pragma once
 
 #include <bit>
@@ -25,7 +25,8 @@ class NumpyRandom : public detail::Distributions<NumpyRandom> {
                      static_cast<int>(state_ >> 122));
   }
 
-  /// In [low, high), which must hold between 1 and 2^32 - 1 values (Lemire's method).
+  /// Returns an integer in [low, high) by Lemire's method. The range must hold 1 to 2^32 - 1
+  /// values.
   std::int64_t integer(std::int64_t low, std::int64_t high) {
     const auto count = static_cast<std::uint32_t>(high - low);
     if (count == 1) return low;
@@ -85,7 +86,7 @@ class NumpyRandom : public detail::Distributions<NumpyRandom> {
     state_ = state_ * join(0x2360'ED05'1FC6'5DA4, 0x4385'DF64'9FCC'F645) + increment_;
   }
 
-  // Small integers take half a draw each, and the spare half waits through other draws.
+  // A small integer uses half of a 64-bit draw. The other half is kept for the next small integer.
   std::uint32_t half() {
     if (std::exchange(has_spare_, false)) return spare_;
     const std::uint64_t both = bits();

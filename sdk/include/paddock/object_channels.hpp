@@ -5,18 +5,18 @@
 
 namespace paddock {
 
-/// An object's row of a channel. It lasts until `World::revision` changes.
+/// An object's row of a channel. It is valid until `World::revision` changes.
 struct ChannelRow {
   const ChannelData* channel = nullptr;
   std::size_t row = 0;
 
   explicit operator bool() const { return channel != nullptr; }
-  /// Calls `visitor` with the row, as a span of its own type.
+  /// Calls `visitor` with the row, as a span of the channel's value type.
   template <class Visitor>
   void visit(const Visitor& visitor) const {
     channel->visit_row(row, visitor);
   }
-  /// None if there is no channel, or it holds another type.
+  /// Returns the row's values. The span is empty if there is no channel, or if its type is not `T`.
   template <class T>
   std::span<const T> values() const {
     if (channel == nullptr || channel->scalar != scalar_of<T>()) return {};
@@ -29,7 +29,7 @@ struct ChannelOwner {
   Kind kind = Kind::system;
   std::string_view name;
   std::span<const ChannelData* const> channels;
-  std::size_t row = 0;  ///< The object's, in those that are not shared.
+  std::size_t row = 0;  ///< The object's row in the channels that are not shared.
 
   ChannelRow row_of(const ChannelData& channel) const {
     return {&channel, channel.role == ChannelData::Role::shared ? 0 : row};
@@ -42,12 +42,14 @@ struct ChannelOwner {
   }
 };
 
+/// The service that finds the channels of all plugins that serve an object.
 class ObjectChannels {
  public:
   static constexpr std::string_view service_name = "paddock.object_channels";
 
   /// Visits the object's sensors, its controllers, its kinematics, its behavior, the physics and
-  /// the systems, in that order. During a plugin's `build`, those that are built later are missing.
+  /// the systems, in that order. During a plugin's `build`, plugins that are built later are
+  /// missing.
   template <class Visitor>
   void owners(Index object, const Visitor& visit) const {
     detail::checked([&](Faults& faults) {
@@ -56,7 +58,7 @@ class ObjectChannels {
     });
   }
 
-  /// The first of that name.
+  /// Returns the first channel of this name, in the order of `owners`.
   ChannelRow find(Index object, std::string_view name) const {
     ChannelRow found;
     owners(object, [&](const ChannelOwner& owner) {
@@ -64,7 +66,8 @@ class ObjectChannels {
     });
     return found;
   }
-  /// The plugin whose channel `World::write` would fill. It has no channels if there is none.
+  /// Returns the plugin whose channel `World::write` would fill. If there is no such plugin, the
+  /// result has no channels.
   ChannelOwner owner_of_target(Index object, std::string_view name) const {
     ChannelOwner found;
     owners(object, [&](const ChannelOwner& owner) {

@@ -15,11 +15,11 @@
 
 namespace paddock {
 
-/// What an output file holds, which decides what may become of an earlier file of its name.
+/// What an output file holds. This decides whether it may replace an existing file of its name.
 enum class Content : std::uint8_t {
-  result,  ///< How things stand, as a picture or a report does. It replaces an earlier one.
-  /// What happened, as a log, a bag or a film does. It replaces that of an earlier run, but never
-  /// an earlier part of this run, or the file of a run that has ended in the meantime.
+  result,  ///< A snapshot, such as a picture or a report. It replaces an existing file.
+  /// A record over time, such as a log, a bag or a film. It replaces the file of an earlier run. It
+  /// never replaces an earlier part of this run, or the file of a run that ended in the meantime.
   history
 };
 
@@ -28,7 +28,7 @@ namespace detail {
 inline constexpr std::string_view overwrites_input = "that would overwrite an input",
                                   shared_output = "another output has the same path";
 
-/// With a `key`, the engine says where the error lies.
+/// Throws an error about an output. If `key` is given, the engine points at that key's line.
 [[noreturn]] inline void refuse_output(const std::string& path, std::string_view why,
                                        const std::string& key) {
   throw Error(
@@ -36,7 +36,7 @@ inline constexpr std::string_view overwrites_input = "that would overwrite an in
       key);
 }
 
-/// One spelling for all that name the same file, which need not exist.
+/// Returns the same string for all paths that name the same file. The file need not exist.
 inline std::string canonical_path(const std::string& path) {
   std::error_code unreachable;  // opening the file will tell why
   const std::filesystem::path absolute = std::filesystem::absolute(path, unreachable);
@@ -44,7 +44,8 @@ inline std::string canonical_path(const std::string& path) {
   return unreachable ? path : canonical.string();
 }
 
-/// A pipe or a device, which is written directly and holds nothing that could be lost.
+/// Returns whether the path is a pipe or a device, which is written directly and has no data to
+/// lose.
 inline bool is_stream(const std::string& path) {
   namespace fs = std::filesystem;
   std::error_code absent;
@@ -54,8 +55,8 @@ inline bool is_stream(const std::string& path) {
   return is_descriptor || (fs::exists(status) && !fs::is_regular_file(status));
 }
 
-/// The first of run.1.csv, run.2.csv and so on that is free, for run.csv; `label` goes before the
-/// number.
+/// For run.csv, returns the first unused name of run.1.csv, run.2.csv and so on. `label` goes
+/// before the number.
 inline std::string free_name_beside(const std::filesystem::path& path,
                                     std::string_view label = {}) {
   for (int number = 1;; ++number) {
@@ -73,7 +74,8 @@ inline void refuse_overwrite(const std::string& output, const std::string& input
     detail::refuse_output(output, detail::overwrites_input, {});
 }
 
-/// The same for all that the world was made from. A plugin gives the `key` that names the file.
+/// Throws if `output` is any input file of the world. A plugin passes the `key` that names the
+/// file.
 inline void refuse_overwrite(const std::string& output, const World& world,
                              const std::string& key = {}) {
   if (world.service<Outputs>()->has_input(output))
@@ -87,8 +89,8 @@ inline void refuse_shared_path(const std::string& first, const std::string& seco
     detail::refuse_output(second, detail::shared_output, {});
 }
 
-/// It is written under another name until `commit`; a pipe or a device is written directly. Every
-/// failure throws, and leaves an earlier file of that name as it was.
+/// A file that has a temporary name until `commit`. A pipe or a device is written directly. Every
+/// failure throws, and leaves an existing file of that name unchanged.
 class OutputFile {
  public:
   explicit OutputFile(std::string path, std::string key = {})
@@ -97,8 +99,8 @@ class OutputFile {
     else open_temporary();
   }
 
-  /// An output of a world, which must outlive it. It may be neither an input of the world nor
-  /// another of its outputs. A plugin gives the `key` that names the file.
+  /// Opens an output of a world. The world must outlive this object. The path must not be an input
+  /// or another output of the world. A plugin passes the `key` that names the file.
   OutputFile(const std::string& path, const World& world, const std::string& key = {},
              Content content = Content::result)
       : OutputFile(path, key) {
@@ -124,12 +126,12 @@ class OutputFile {
       fail(errno);
   }
 
-  /// For a library or a program that does the writing itself.
+  /// Returns the file descriptor, for a library or a program that does the writing itself.
   int descriptor() const { return fileno(file_); }
 
-  /// For a history, before its first write. If the run has left a file at this path, and `fits`
-  /// finds that it ends where this one begins, this one goes on from it. An earlier part that
-  /// isn't taken up is kept beside it, under a number.
+  /// Continues a `Content::history` file that this run wrote earlier at the same path. Call it
+  /// before the first write. `fits` must say whether the earlier file ends where this one begins.
+  /// If it does not, the earlier file is kept under a numbered name.
   bool append_to_earlier_part(FunctionRef<bool(std::istream&)> fits) {
     if (outputs_ == nullptr || is_stream() || !outputs_->has_earlier_part(target_)) return false;
     std::ifstream earlier(target_, std::ios::binary);
@@ -143,8 +145,9 @@ class OutputFile {
     return true;
   }
 
-  /// Puts what has been written at the file's own path, for a format that can be read while it
-  /// grows. If the process is then killed, an earlier file lies beside it under a number.
+  /// Makes the data written so far visible at the final path, for a format that can be read while
+  /// it grows. If the process is then killed, the file that was there remains under a numbered
+  /// name.
   void flush_in_place() {
     if (std::fflush(file_) != 0) fail(errno);
     if (is_stream() || is_in_place_) return;
@@ -157,8 +160,8 @@ class OutputFile {
     is_in_place_ = true;
   }
 
-  /// Writes the last bytes. Finish all of a command's files before committing any, and a failed
-  /// write leaves all their earlier versions.
+  /// Writes the last bytes. Finish all of a command's files before you commit any, so that a failed
+  /// write leaves all their earlier versions in place.
   void finish(std::string_view bytes = {}) {
     write(bytes);
     if (file_ == nullptr) return;
@@ -167,21 +170,21 @@ class OutputFile {
     if (!is_whole) fail(errno);
   }
 
-  /// Finishes the file, and gives it its name.
+  /// Finishes the file, and gives it its final name.
   void commit(std::string_view bytes = {}) { deliver(bytes, false); }
 
-  /// The same for a history in which nothing has happened, which is no reason to lose another.
+  /// Commits the file only if that replaces no other file. Use it for a history with nothing in it.
   void commit_unless_it_replaces() {
     if (is_stream() || access(target_.c_str(), F_OK) != 0) commit();
   }
 
-  /// The same for a tool's output of a world, which gets its name with those of the plugins.
+  /// Finishes a tool's output, which gets its final name at shutdown, with the plugins' files.
   void commit_at_shutdown(std::string_view bytes = {}) { deliver(bytes, true); }
 
  private:
   bool is_stream() const { return target_.empty(); }
 
-  /// When the file at the path was last written, or the least of times if there is none.
+  /// Returns when the file at the path was last written, or the earliest time if there is no file.
   std::filesystem::file_time_type target_time() const {
     std::error_code absent;
     return std::filesystem::last_write_time(target_, absent);

@@ -1,4 +1,4 @@
-// The engine's record of a world's output files. `OutputFile` is the way to use it.
+// The engine's record of a world's output files. Plugins normally use it through `OutputFile`.
 #pragma once
 
 #include "paddock/basics.hpp"
@@ -6,36 +6,38 @@
 
 namespace paddock {
 
-/// Paths are canonical here. Only the stepping thread may use it.
+/// The service that tracks output files. All paths must be canonical. Use it only on the stepping
+/// thread.
 class Outputs {
  public:
   static constexpr std::string_view service_name = "paddock.outputs";
 
-  /// A file that is whole, and still has its temporary name.
+  /// A complete file that still has its temporary name.
   struct Finished {
     std::string_view temporary, path;
-    bool keeps_earlier = false;  ///< The file that is at `path` gets a number, and stays.
+    /// If true, an existing file at `path` is kept under a numbered name.
+    bool keeps_earlier = false;
     bool waits_for_shutdown = false;
   };
 
-  /// Whether the world was made from this file: its own, one that it extends, a map and the like,
-  /// be it at the load or by a later request.
+  /// Returns whether this file is an input of the world, at load or through a later request. Inputs
+  /// include the world file, the files that it extends, and maps.
   virtual bool has_input(std::string_view path) const noexcept = 0;
-  /// Reserves a path until `release`. Gives why that can't be, or else nothing.
+  /// Reserves a path until `release`. Returns the reason if it can't, or else an empty string.
   virtual std::string_view claim(std::string_view path) noexcept = 0;
   virtual void release(std::string_view path) noexcept = 0;
-  /// Whether the file at `path` is from an earlier episode or leg of this run.
+  /// Returns whether the file at `path` is from an earlier episode or part of this run.
   virtual bool has_earlier_part(std::string_view path) const noexcept = 0;
-  /// If the run then fails, none of its files gets its name.
+  /// Records that a write has failed. If the run then fails, none of its files gets its final name.
   virtual void report_failed_write() noexcept = 0;
 
-  /// Gives the file its name. While the world is loaded or shut down, that waits until the run has
-  /// begun or all its files are whole.
+  /// Gives the file its final name. During a load, this waits until the run has begun. During
+  /// shutdown, it waits until all of the run's files are complete.
   void deliver(const Finished& file) {
     detail::checked([&](Faults& faults) { try_deliver(file, faults); });
   }
-  /// For a file that a tool reads beside the world. Throws if it is an output, and refuses any
-  /// later one there.
+  /// Protects an extra input file of a tool from being overwritten. Throws if the file is already
+  /// an output, and refuses any later output at that path.
   void protect(std::string_view input) {
     detail::checked([&](Faults& faults) { try_protect(input, faults); });
   }

@@ -20,11 +20,12 @@
 
 namespace paddock {
 
-/// The path of a file that exists. The engine looks in the working folder, then in the world's.
+/// The path of an existing file. The engine looks for it in the working folder, and then in the
+/// folder of the world file.
 struct InputFile : std::string {};
 
-/// A part of the world file that is kept unread, to be handed back, as to `Setup::planner`, or
-/// to be read through paddock/tree.hpp.
+/// A part of the world file that the engine does not interpret. Pass it to a function such as
+/// `Setup::planner`, or read it with paddock/tree.hpp.
 struct Setting {
   const void* node = nullptr;
 
@@ -33,7 +34,7 @@ struct Setting {
 
 struct Param;
 
-/// How the engine reaches a value whose C++ type it does not know.
+/// Describes a C++ type, so that the engine can read and write a parameter of that type.
 struct ParamType {
   enum class Form : std::uint8_t {
     boolean,
@@ -50,7 +51,8 @@ struct ParamType {
   };
 
   Form form = Form::boolean;
-  std::size_t size = 0;  ///< Bytes of an integer, items of a std::array, or rows of a table.
+  /// The number of bytes in an integer, items in a std::array, or rows in a table.
+  std::size_t size = 0;
   const ParamType* item = nullptr;
   const Param* rows = nullptr;
   // Texts, optionals and lists are all sequences.
@@ -59,11 +61,11 @@ struct ParamType {
   void* (*at)(void* value, std::size_t i) noexcept = nullptr;
 };
 
-/// One row of a table. Make it with `param`, `include` or `retired`.
+/// One row of a parameter table. Make it with `param`, `include` or `retired`.
 struct Param {
   const char* name = "";
   const char* help = "";
-  const ParamType* type = nullptr;  ///< Null for a retired key.
+  const ParamType* type = nullptr;  ///< The type of the value. It is null for a retired key.
   void* (*member)(void* object) noexcept = nullptr;
   const char* unit = "";
   const char* choices = "";
@@ -75,7 +77,7 @@ struct Param {
   char letter = 0;
 
  private:
-  // Clang needs this before its uses.
+  // Clang needs this function to be defined before its uses.
   template <class T>
   constexpr Param with(T Param::*field, std::type_identity_t<T> value) const {
     Param changed = *this;
@@ -84,31 +86,32 @@ struct Param {
   }
 
  public:
-  /// The unit; for a tool's option, the word that stands for its value in the help.
+  /// Sets the unit. For a tool's option, `text` is the placeholder for the value in the help.
   constexpr Param in(const char* text) const { return with(&Param::unit, text); }
-  /// Bounds apply to every number in the value. Without them a number lies within +-1e9.
+  /// Sets the bounds of every number in the value. The default bounds are -1e9 and 1e9.
   constexpr Param between(double low, double high) const { return at_least(low).at_most(high); }
   constexpr Param at_least(double low) const { return with(&Param::min, low); }
   constexpr Param at_most(double high) const { return with(&Param::max, high); }
   constexpr Param above(double low) const { return at_least(low).with(&Param::excludes_min, true); }
-  /// Lifts the default bounds to +-inf.
+  /// Allows infinity, by widening the default bounds to -inf and inf.
   constexpr Param or_infinite() const { return with(&Param::takes_infinity, true); }
   constexpr Param or_nan() const { return with(&Param::takes_nan, true); }
-  /// An `InputFile` that isn't found is then no error, and keeps the name as it was given.
+  /// Allows an `InputFile` that is not found. The value then keeps the name as it was given.
   constexpr Param or_missing() const { return with(&Param::may_be_missing, true); }
-  /// How long the outermost list may be.
+  /// Limits the length of the outermost list.
   constexpr Param items(std::size_t least, std::size_t most) const {
     return with(&Param::min_items, least).with(&Param::max_items, most);
   }
-  /// How long the lists within it may be.
+  /// Limits the length of the inner lists in a list of lists.
   constexpr Param of_items(std::size_t least, std::size_t most) const {
     return with(&Param::min_inner, least).with(&Param::max_inner, most);
   }
-  /// The words for an enum's values, in their order and parted by spaces.
+  /// Names the values of an enum, in their order and separated by spaces.
   constexpr Param one_of(const char* words) const { return with(&Param::choices, words); }
   constexpr Param required() const { return with(&Param::is_required, true); }
-  /// For tools: given without its `--name`, or also as `-x`.
+  /// Makes a tool's option a positional argument, which is given without `--name`.
   constexpr Param positional() const { return with(&Param::is_positional, true); }
+  /// Gives a tool's option a one-letter form, such as `-x`.
   constexpr Param short_option(char x) const { return with(&Param::letter, x); }
 };
 
@@ -197,26 +200,27 @@ struct Access<Member> {
 
 }  // namespace detail
 
-/// A key, its line of help, and the member that takes its value.
+/// Declares a key with its line of help. `Member` is the member that receives the value.
 template <auto Member>
 constexpr Param param(const char* name, const char* help) {
   using Access = detail::Access<Member>;
   return {name, help, &detail::type_of<typename Access::Type>, &Access::member};
 }
 
-/// The keys of a member's own table, standing beside this table's keys.
+/// Adds the keys of a member's own table to this table, at the same level as its other keys.
 template <auto Member>
 constexpr Param include() {
   return param<Member>("", "");
 }
 
-/// For a plugin that reads its keys by itself: a `Setting` of them all. No key is unknown then.
+/// Collects all of a plugin's keys in one `Setting`, which the plugin reads itself. The engine then
+/// reports no key as unknown.
 template <auto Member>
 constexpr Param all_keys() {
   return param<Member>("*", "Any keys");
 }
 
-/// A key that files still carry. It is ignored, with `advice` in the notice.
+/// Declares an obsolete key. The engine ignores it, and shows a notice with `advice`.
 constexpr Param retired(const char* name, const char* advice) { return {name, advice}; }
 
 }  // namespace paddock

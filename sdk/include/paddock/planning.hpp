@@ -1,4 +1,4 @@
-// What planners are asked, how other plugins ask them, and how a behavior tries out commands.
+// Queries to planners, the handle through which plugins call a planner, and rollouts of commands.
 #pragma once
 
 #include <vector>
@@ -10,7 +10,8 @@ namespace paddock {
 struct Mobility;
 struct RoadmapProblem;
 
-/// For a planner's `plan`, which adds the path from start to goal, or nothing if there is none.
+/// The argument of a planner's `plan` hook. The hook adds the poses from start to goal, or adds
+/// nothing if there is no path.
 struct PlanQuery {
   const World& world;
   const Shape& shape;
@@ -18,26 +19,27 @@ struct PlanQuery {
   Filter filter;
   std::uint64_t seed;
   FunctionRef<void(Pose)> add;
-  /// If set, it takes the steps that were tried, for a picture.
+  /// If this is set, the planner passes it each edge that it tries, for a picture of the search.
   FunctionRef<void(Vec2, Vec2)> show;
   /// How the robot can move, if the caller knows; see paddock/navigation.hpp.
   const Mobility* mobility = nullptr;
 };
 
+/// A pose on a path, with the time at which it is reached.
 struct TimedPose {
-  double time = 0;  ///< s, on the world's clock.
+  double time = 0;  ///< The time on the world's clock, in s.
   Pose pose;
 };
 
-/// Several robots that must all reach their goals and never meet.
+/// A planning problem in which several robots must reach their goals without colliding.
 struct FleetProblem {
   struct Robot {
     const Shape* shape = &point_shape;
     Pose start, goal;       ///< The goal's theta is NaN if any will do.
-    double start_time = 0;  ///< s; until then it stands at its start.
-    double speed = 1;       ///< m/s, at most.
+    double start_time = 0;  ///< The robot waits at its start until this time, in s.
+    double speed = 1;       ///< The top speed, in m/s.
   };
-  /// Something that will move as it is told here, and then stay at its last pose.
+  /// A moving obstacle that follows a known path, and then stays at its last pose.
   struct Reservation {
     const Shape* shape = &point_shape;
     std::span<const TimedPose> path;
@@ -47,26 +49,31 @@ struct FleetProblem {
   std::span<const Reservation> reservations;
   Filter filter;
   std::uint64_t seed = 0;
-  /// How long it may go on improving its first plan. Only iterations give the same on any machine.
+  /// The number of iterations in which the planner may improve its first plan. Unlike `seconds`,
+  /// this gives the same result on every machine.
   std::uint64_t iterations = 0;
-  double seconds = 0;  ///< Counted from the call. With no plan by then, it gives up.
-  /// If set, the robots keep to it, whatever their shapes and speeds; see paddock/roadmap.hpp.
+  /// The time in s, counted from the call, in which the planner may improve its first plan. If it
+  /// has no plan by then, it gives up.
+  double seconds = 0;
+  /// If this is set, the robots stay on this graph, and their shapes and speeds are ignored. See
+  /// paddock/roadmap.hpp.
   const RoadmapProblem* roadmap = nullptr;
-  /// If set, it takes the reason why there is no plan.
+  /// If this is set, it receives the reason when there is no plan.
   FunctionRef<void(std::string_view)> explain;
 };
 
-/// For a planner's `plan_fleet`, which adds each robot's poses in the order of their times, or
-/// nothing if there is no plan. A robot moves evenly from each pose to the next.
+/// The argument of a planner's `plan_fleet` hook. The hook adds each robot's poses in order of
+/// time, or adds nothing if there is no plan. A robot moves evenly from each pose to the next.
 struct FleetQuery : FleetProblem {
   const World& world;
   FunctionRef<void(std::size_t robot, TimedPose)> add;
 };
 
-/// A planner plugin made for another plugin. Several threads may use it if its hooks are const.
+/// A handle on a planner, from `Setup::planner`. Several threads may use it if the planner's hooks
+/// are const.
 class Planner {
  public:
-  /// The path from start to goal, or an empty one.
+  /// Returns the path from start to goal, or an empty path if there is none.
   std::vector<Pose> plan(const Shape& shape, Pose start, Pose goal, Filter filter = {},
                          std::uint64_t seed = 0, FunctionRef<void(Vec2, Vec2)> show = {}) const {
     std::vector<Pose> path;
@@ -77,13 +84,14 @@ class Planner {
     return path;
   }
 
-  /// For a query of the caller's own making. Its world may be one that a robot only believes in.
+  /// Answers a query that the caller has built. Its world may be a robot's belief about the real
+  /// one.
   void answer(const PlanQuery& query) const {
     detail::checked([&](Faults& faults) { try_plan(query, faults); });
   }
 
-  /// A timed path for each robot; all are empty if there is no plan. It throws if the planner can
-  /// only plan for one.
+  /// Returns a timed path for each robot. All paths are empty if there is no plan. Throws if the
+  /// planner can plan only for one robot.
   std::vector<std::vector<TimedPose>> plan_fleet(const FleetProblem& problem) const {
     std::vector<std::vector<TimedPose>> paths(problem.robots.size());
     const auto add = [&](std::size_t robot, TimedPose pose) {
@@ -100,25 +108,27 @@ class Planner {
   virtual void try_plan_fleet(const FleetQuery& query, Faults& faults) const noexcept = 0;
 };
 
-/// Many futures of one object, each from where it stands and with commands of its own.
+/// Many possible futures of one object. Each starts from the current state and has its own
+/// commands.
 struct Rollouts {
   Index object = nobody;
-  double dt = 0;  ///< s
-  /// `commands[step * command_size + k][rollout]`. They are clipped to the object's limits.
+  double dt = 0;  ///< The length of each step, in s.
+  /// The commands, as `commands[step * command_size + k][rollout]`. They are clipped to the
+  /// object's limits.
   Table<const double> commands;
-  /// Filled with the poses after each step: `x[step][rollout]`.
+  /// These receive the poses after each step, as `x[step][rollout]`.
   Table<double> x, y, theta;
-  Table<double> cos, sin;  ///< Of `theta`; filled unless they are empty.
-  /// They then begin with no speed or steering, and have no limit on acceleration. This shows what
-  /// the model can do, whatever the object is doing now.
+  Table<double> cos, sin;  ///< These receive the cosine and sine of `theta`, unless they are empty.
+  /// If true, the rollouts start with no speed or steering, and acceleration is not limited. This
+  /// shows what the model can do, regardless of the object's current motion.
   bool from_rest = false;
 };
 
 /// The kinematics model of a behavior's objects, from `Setup::kinematics`.
 class KinematicsModel {
  public:
-  /// Moves copies of the object just as steps without noise or collisions would. The world stays as
-  /// it is. A behavior may call this from `decide`, for its own objects.
+  /// Moves copies of the object exactly as steps without noise or collisions would. The world does
+  /// not change. A behavior may call this from `decide`, for its own objects.
   void roll_out(const Rollouts& rollouts) const {
     detail::checked([&](Faults& faults) { try_roll_out(rollouts, faults); });
   }

@@ -2,47 +2,50 @@
 //
 //   PADDOCK_EXPORT(paddock::behavior<Cruise>("acme.cruise", "Drives straight on"))
 //
-// Beside its kind's own hooks (kinds.hpp), a plugin of any kind but keys, translator and tool may
-// have these. All run on the stepping thread: physics first, then kinematics, behaviors,
-// controllers, sensors, systems (the external ones last), renderers.
+// Each kind of plugin has its own hooks (see kinds.hpp). A plugin of any kind except keys,
+// translator and tool may also have the hooks below. They all run on the stepping thread, in this
+// order: physics, kinematics, behaviors, controllers, sensors, systems (the external ones last),
+// renderers.
 //
 //   void build(Setup&)                   once, after the parameters are set
 //   void reset(World&)                   after every plugin is built, and on each reset
 //   void pre_step(World&)                before behaviors decide
 //   void post_step(World&)               after sensors, flags and events
-//   void objects_changed(World&)         after objects come, go or are given new keys
+//   void objects_changed(World&)         after objects are added, removed or given new keys
 //   void judge(Verdict&)                 when asked whether the run is done, and how it went
-//   void measure(Metrics)                when asked for its figures
+//   void measure(Metrics)                when asked for its metrics
 //   void report_status(const StatusQuery&)   when asked what an object is doing; see status.hpp
 //   void respond(Response&)              when a person presses a key or a button, or clicks
 //   void render(const World&, Frame&)    on a step that is drawn
 //   void shutdown(World&)                once, last
-//   void save(ByteSink)                  for state that fits no channel: write it...
-//   void load(std::span<const std::byte>)   ...and take it back
-//   static constexpr bool external = true   tied to a window, file or socket: clones leave it out
-//   static constexpr bool cosmetic = true   what it saves only shows in pictures: no hash has it
-//   static constexpr bool live = true    a renderer or a system through which the run is steered
+//   void save(ByteSink)                  to write state that does not fit in a channel
+//   void load(std::span<const std::byte>)   to read that state back
+//   static constexpr bool external = true   it uses a window, file or socket, so clones omit it
+//   static constexpr bool cosmetic = true   its saved state only affects pictures, and isn't hashed
+//   static constexpr bool live = true    it is a renderer or a system that steers the run
 //
-// A kinematics model that has a `build` hook is given rollouts one at a time, as it may keep data
-// by row. With `static constexpr bool batched_rollouts = true` it says that it has no channels and
-// uses `Drive::row`.
+// A kinematics model with a `build` hook may keep data for each row, so the engine gives it
+// rollouts one at a time. To get many at once, declare `static constexpr bool batched_rollouts =
+// true`. The model must then have no channels, and must find its rows with `Drive::row`.
 //
 // A controller or a sensor may name keys of its objects, as in `static constexpr std::string_view
-// batched_by = "model_file,home"`. Objects that differ in those then never share a batch. A sensor
-// with `static constexpr double default_rate = 10` reads that often (Hz) unless it has a `rate`.
+// batched_by = "model_file,home"`. Objects that differ in those keys never share a batch. A sensor
+// may declare `static constexpr double default_rate = 10`, which is its rate in Hz unless the world
+// file gives it a `rate`.
 //
-// A renderer whose `ready` gives false misses that frame; it is always given the last of a run.
-// A live system's `ready` is asked by `Simulation::poll_controls`, which holds the step back while
-// it gives false; it should wait a few ms for what it lacks before it does so.
+// If a renderer's `ready` returns false, the renderer skips that frame. It always gets the last
+// frame of a run. If a live system's `ready` returns false, `Simulation::poll_controls` holds the
+// step back. Such a system should wait a few ms for its data before it returns false.
 #pragma once
 
 #include "paddock/setup.hpp"
 
 namespace paddock {
 
-/// Rises only if a plugin that was built earlier would no longer work.
+/// The version of the plugin interface. It rises only if older plugins would no longer work.
 inline constexpr std::uint32_t abi_version = 2;
 
+/// The kinds of plugin. kinds.hpp lists the hooks of each kind.
 enum class Kind : std::uint8_t {
   kinematics,
   behavior,
@@ -64,12 +67,15 @@ inline constexpr std::array<std::string_view, 12> kind_names{
 
 constexpr std::string_view name_of(Kind kind) { return kind_names[static_cast<std::size_t>(kind)]; }
 
-/// Where a world names no plugin, the engine looks for one that has such an alias.
+/// Special aliases. If a world names no plugin for a job, the engine picks one by its alias.
 namespace alias {
 inline constexpr std::string_view for_kind = "default";
-inline constexpr std::string_view for_painting = "default_painter";  ///< A system with `paint`.
-inline constexpr std::string_view for_pacing = "default_controls";   ///< A system with `pace`.
-inline constexpr std::string_view for_any_name = "*";  ///< Serves the names that no other has.
+/// Marks the default system with a `paint` hook.
+inline constexpr std::string_view for_painting = "default_painter";
+/// Marks the default system with a `pace` hook.
+inline constexpr std::string_view for_pacing = "default_controls";
+/// Marks the plugin that is used when no other plugin of its kind has the requested name.
+inline constexpr std::string_view for_any_name = "*";
 }  // namespace alias
 
 class Host;
@@ -83,7 +89,7 @@ using ByteSink = FunctionRef<void(std::span<const std::byte>)>;
 template <class Argument>
 using Hook = void (*)(void* plugin, Argument& argument, Faults& faults) noexcept;
 
-/// A plugin as plain data. New fields go at the end, and are zero for older plugins.
+/// Describes a plugin as plain data. New fields go at the end, and are zero for older plugins.
 struct Descriptor {
   struct Drawing {
     const World& world;
@@ -137,12 +143,14 @@ struct Descriptor {
   double default_rate = 0;
   Hook<const StatusQuery> report_status = nullptr;
   bool cosmetic = false;
-  /// It keeps no state outside its channels, though its hook is for one thread at a time.
+  /// True if the plugin keeps no state outside its channels, even though only one thread at a time
+  /// may call its hook.
   bool stateless = false;
-  /// Stands for the code of a plugin that has no library, so that a sweep can tell when it changes.
+  /// A hash of the code of a plugin that has no library. A sweep uses it to detect changes.
   std::string_view digest;
 
-  /// Further names, parted by commas. Those in `paddock::alias` have a meaning to the engine.
+  /// Returns a copy with these comma-separated aliases. The engine treats the names in
+  /// `paddock::alias` specially.
   constexpr Descriptor also_named(std::string_view names) const {
     Descriptor renamed = *this;
     renamed.aliases = names;
@@ -150,7 +158,7 @@ struct Descriptor {
   }
 };
 
-/// What a library exports, under the name `paddock_library`.
+/// The list of plugins that a library exports, under the symbol `paddock_library`.
 struct Library {
   std::uint32_t abi = abi_version;
   std::uint32_t descriptor_size = sizeof(Descriptor);
@@ -160,7 +168,8 @@ struct Library {
 
 namespace detail {
 
-/// A hook may be a base class's, and GCC takes calling that on the derived type for punning.
+/// Casts to the class that declares a hook. Without this, GCC takes a call to an inherited hook for
+/// type punning.
 template <class Member, class Owner>
 Owner* as_owner(Member Owner::*, std::type_identity_t<Owner>* plugin) {
   return plugin;
@@ -188,7 +197,7 @@ void call(void* plugin, Argument& argument, Faults& faults) noexcept {
   });
 }
 
-/// Whether a hook leaves its plugin unchanged, so that several threads may be in it.
+/// True if a hook leaves its plugin unchanged, so that several threads may call it at once.
 template <class T, auto Method, class Argument>
 inline constexpr bool is_const_hook =
     !std::is_member_pointer_v<decltype(Method)> ||
@@ -267,6 +276,7 @@ constexpr auto manifest() {
 
 }  // namespace detail
 
+/// Describes `T` as a kinematics model. `T` needs a `layout` and a `move` hook.
 template <class T>
 constexpr Descriptor kinematics(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::kinematics, name, summary);
@@ -282,6 +292,7 @@ constexpr Descriptor kinematics(std::string_view name, std::string_view summary)
   return d;
 }
 
+/// Describes `T` as a behavior. `T` needs a `decide` hook.
 template <class T>
 constexpr Descriptor behavior(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::behavior, name, summary);
@@ -291,6 +302,7 @@ constexpr Descriptor behavior(std::string_view name, std::string_view summary) {
   return d;
 }
 
+/// Describes `T` as a controller. `T` needs an `update` or a `control` hook.
 template <class T>
 constexpr Descriptor controller(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::controller, name, summary);
@@ -305,6 +317,7 @@ constexpr Descriptor controller(std::string_view name, std::string_view summary)
   return d;
 }
 
+/// Describes `T` as a sensor. `T` needs a `sense` hook.
 template <class T>
 constexpr Descriptor sensor(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::sensor, name, summary);
@@ -314,6 +327,7 @@ constexpr Descriptor sensor(std::string_view name, std::string_view summary) {
   return d;
 }
 
+/// Describes `T` as a map. `T` needs a `generate` hook.
 template <class T>
 constexpr Descriptor map(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::map, name, summary);
@@ -321,6 +335,7 @@ constexpr Descriptor map(std::string_view name, std::string_view summary) {
   return d;
 }
 
+/// Describes `T` as a planner. `T` needs a `plan` or a `plan_fleet` hook.
 template <class T>
 constexpr Descriptor planner(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::planner, name, summary);
@@ -332,6 +347,7 @@ constexpr Descriptor planner(std::string_view name, std::string_view summary) {
   return d;
 }
 
+/// Describes `T` as a physics plugin. `T` needs a `resolve` hook.
 template <class T>
 constexpr Descriptor physics(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::physics, name, summary);
@@ -342,6 +358,7 @@ constexpr Descriptor physics(std::string_view name, std::string_view summary) {
   return d;
 }
 
+/// Describes `T` as a system, which acts on the whole world. All of its hooks are optional.
 template <class T>
 constexpr Descriptor system(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::system, name, summary);
@@ -355,6 +372,7 @@ constexpr Descriptor system(std::string_view name, std::string_view summary) {
   return d;
 }
 
+/// Describes `T` as a renderer. `T` needs a `draw` hook.
 template <class T>
 constexpr Descriptor renderer(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::renderer, name, summary);
@@ -365,7 +383,7 @@ constexpr Descriptor renderer(std::string_view name, std::string_view summary) {
   return d;
 }
 
-/// Its parameters become keys of `T::section`, in every world.
+/// Describes `T` as a keys plugin. Its parameters become keys of `T::section` in every world.
 template <class T>
 constexpr Descriptor keys(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::keys, name, summary);
@@ -376,6 +394,7 @@ constexpr Descriptor keys(std::string_view name, std::string_view summary) {
   return d;
 }
 
+/// Describes `T` as a translator, which rewrites world files before they are checked. See tree.hpp.
 template <class T>
 constexpr Descriptor translator(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::translator, name, summary);
@@ -384,7 +403,8 @@ constexpr Descriptor translator(std::string_view name, std::string_view summary)
   return d;
 }
 
-/// `name` is "GROUP TOOL", as typed after `sim`. The parameters are its command-line options.
+/// Describes `T` as a command of `sim`. `name` is "GROUP TOOL", as typed after `sim`. The
+/// parameters of `T` are the command's options.
 template <class T>
 constexpr Descriptor tool(std::string_view name, std::string_view summary) {
   Descriptor d = detail::describe<T>(Kind::tool, name, summary);

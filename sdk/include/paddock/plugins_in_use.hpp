@@ -5,19 +5,23 @@
 
 namespace paddock {
 
+/// One plugin that a world uses, and where it comes from.
 struct PluginInUse {
   const Descriptor& descriptor;
-  std::string_view library;                  ///< Empty if the program registered it.
-  bool is_shipped = false;                   ///< With this Paddock.
-  std::span<const std::string_view> inputs;  ///< The channels of others that it has asked for.
+  /// The plugin's library. It is empty if the program added the plugin itself.
+  std::string_view library;
+  bool is_shipped = false;                   ///< True if the plugin comes with Paddock.
+  std::span<const std::string_view> inputs;  ///< The other plugins' channels that it has asked for.
 };
 
+/// The service that lists a world's plugins.
 class PluginsInUse {
  public:
   static constexpr std::string_view service_name = "paddock.plugins_in_use";
 
-  /// Visits those that have read the world's file or made its map, and then those that run, in the
-  /// order of their hooks. One that runs with several sets of parameters comes once for each.
+  /// Visits the plugins that read the world file or made its map, and then the running plugins in
+  /// the order of their hooks. A plugin is visited once for each set of parameters that it runs
+  /// with.
   template <class Visitor>
   void for_each(const Visitor& visit) const {
     detail::checked([&](Faults& faults) {

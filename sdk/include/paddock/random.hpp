@@ -60,7 +60,7 @@ struct Ziggurat {
 template <class Source>
 class Distributions {
  public:
-  /// In [0, 1), or [low, high).
+  /// Returns a uniform random number in [0, 1). The overload returns one in [low, high).
   double uniform() { return static_cast<double>(draw() >> 11) * 0x1p-53; }
   double uniform(double low, double high) { return low + (high - low) * uniform(); }
 

@@ -1,4 +1,5 @@
-// Changes to a running world. `World` has a short cut for each of the typed ones.
+// Requests, which change a running world. `World` has short cuts such as `set_pose` for some of
+// them.
 #pragma once
 
 #include <string_view>
@@ -7,19 +8,20 @@
 
 namespace paddock {
 
-/// A change for the next step boundary. Requests are carried out in the order of their posting.
-/// `spawn`, `remove` and `set` take time in proportion to the world's size; the others only write
-/// numbers.
+/// A change that is carried out between two steps, in the order of posting. `spawn`, `remove` and
+/// `set` take time in proportion to the world's size. The other kinds only write a few numbers.
 struct Request {
   /// State files hold these numbers, so new kinds go at the end.
   enum class Kind : std::uint8_t {
-    drive,      ///< `values` is the object's command for one step, in place of its behavior's.
-    teleport,   ///< `values` is the new state: x, y, theta and perhaps more.
-    set_goals,  ///< `values` holds x, y and theta (or NaN) for each waypoint; none clears the goal.
-    spawn,      ///< `text` is YAML with `robot` or `obstacle` sections, as in a world file.
+    drive,     ///< `values` is the object's command for one step, in place of its behavior's.
+    teleport,  ///< `values` is the new state: x, y, theta and perhaps more.
+    /// `values` holds x, y and theta (or NaN) for each waypoint. If it is empty, the goal is
+    /// cleared.
+    set_goals,
+    spawn,  ///< `text` is YAML with `robot` or `obstacle` sections, as in a world file.
     remove,
-    /// `text` is a YAML mapping from dotted paths to values, as "{behavior.loop: true}". They are
-    /// the object's keys, unless they begin with `world.`, `gui.` or `plugins.`.
+    /// `text` is a YAML mapping from dotted paths to values, such as "{behavior.loop: true}". A
+    /// path names a key of the object, unless it begins with `world.`, `gui.` or `plugins.`.
     set,
     set_last_command,  ///< `values` takes the place of the object's last command.
     set_limits,        ///< `values` holds `vel_min`, then `vel_max`, then `acce`.

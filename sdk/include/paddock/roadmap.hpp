@@ -12,21 +12,23 @@ namespace paddock {
 
 /// The number of a place on a roadmap.
 using Place = std::uint32_t;
-/// The places that are one move away, in both directions. The place itself fills the rest.
+/// The places that are one move away. Moves work in both directions. Unused entries hold the place
+/// itself.
 using Neighbors = std::array<Place, 4>;
 
-/// For `FleetProblem::roadmap`.
+/// A graph with the robots' starts and goals, for `FleetProblem::roadmap`.
 struct RoadmapProblem {
-  std::span<const Vec2> positions;       ///< Of each place.
-  std::span<const Neighbors> neighbors;  ///< Of each place.
-  std::span<const Place> starts, goals;  ///< Of each robot.
+  std::span<const Vec2> positions;       ///< The position of each place, in m.
+  std::span<const Neighbors> neighbors;  ///< The neighbours of each place.
+  std::span<const Place> starts, goals;  ///< The start and the goal of each robot.
   /// Whether robots that fill a cycle of places may all move round it in one step.
   bool allows_rotations = true;
-  /// If set, a planner that has worked it out may give it the sum of the robots' lone distances.
+  /// If this is set, a planner may pass it a lower bound: the sum of the moves that each robot
+  /// would need if it were alone.
   FunctionRef<void(std::int64_t moves)> tell_lower_bound;
 
-  /// A robot's place in each step from `start_time` until its last arrival, by the path that a
-  /// planner has given it. It throws if the path leaves the roadmap or misses the goal.
+  /// Converts a planned path into the robot's place in each step, from `start_time` until its last
+  /// arrival. Throws if the path leaves the roadmap or misses the goal.
   std::vector<Place> places_along(std::span<const TimedPose> path, std::size_t robot,
                                   double start_time) const;
 };

@@ -9,12 +9,12 @@
 
 namespace paddock {
 
-/// Of the image that belongs to the YAML file at `path`.
+/// Returns the path of the image that belongs to the YAML file at `path`.
 inline std::string ros_image_path(const std::string& path) {
   return std::filesystem::path(path).replace_extension(".pgm");
 }
 
-/// The bytes of that PGM file.
+/// Returns the contents of the map's PGM image.
 inline std::string ros_image(const Grid& grid) {
   constexpr char free = '\xFE', occupied = '\0', unknown = '\xCD';
   std::string bytes =
@@ -26,7 +26,7 @@ inline std::string ros_image(const Grid& grid) {
   return bytes;
 }
 
-/// The text of the YAML file at `path`. The grid's cells must be square.
+/// Returns the contents of the map's YAML file, to be written at `path`. The cells must be square.
 inline std::string ros_description(const Grid& grid, const std::string& path) {
   constexpr int digits = 12;
   std::ostringstream text;

@@ -1,5 +1,5 @@
-// All that a plugin needs. Start with plugin.hpp and kinds.hpp.
-// Headers that begin with "Opt-in" are not included here.
+// Includes everything that a basic plugin needs. Start reading with plugin.hpp and kinds.hpp.
+// Headers whose first comment begins with "Opt-in" are not included here.
 #pragma once
 
 #include "paddock/host.hpp"

@@ -17,6 +17,7 @@ inline constexpr std::array<std::string_view, 6> section_names{"file",  "world",
 
 namespace service {
 
+/// Looks up objects by id, name or index.
 class Objects {
  public:
   virtual std::uint64_t revision() const noexcept = 0;
@@ -29,6 +30,7 @@ class Objects {
   ~Objects() = default;
 };
 
+/// Finds the channels of sensors, the physics and the systems.
 class Channels {
  public:
   virtual SensorInfo sensor(Index index, std::size_t slot) const noexcept = 0;
@@ -38,6 +40,7 @@ class Channels {
   ~Channels() = default;
 };
 
+/// Gives each object's waypoints and planned path.
 class Routes {
  public:
   virtual std::span<const Pose> waypoints(Index index) const noexcept = 0;
@@ -47,6 +50,7 @@ class Routes {
   ~Routes() = default;
 };
 
+/// Holds the collisions and events of the last step.
 class Events {
  public:
   virtual std::span<const CollisionPair> collisions() const noexcept = 0;
@@ -57,6 +61,7 @@ class Events {
   ~Events() = default;
 };
 
+/// Reads the keys of the world and of its objects.
 class Keys {
  public:
   virtual void read(Section, Index, std::span<const Param>, void* keys, Faults&) const noexcept = 0;
@@ -66,6 +71,7 @@ class Keys {
   ~Keys() = default;
 };
 
+/// Checks and queues requests.
 class Edits {
  public:
   virtual ObjectId post(const Request& request, Faults&) noexcept = 0;
@@ -75,6 +81,7 @@ class Edits {
   ~Edits() = default;
 };
 
+/// Queues input events.
 class Inbox {
  public:
   virtual void send(const InputEvent& event) noexcept = 0;
@@ -83,6 +90,7 @@ class Inbox {
   ~Inbox() = default;
 };
 
+/// Runs work in parallel, and provides scratch memory.
 class Threads {
  public:
   virtual int count() const noexcept = 0;

@@ -1,4 +1,4 @@
-// What a plugin's `build` hook is handed: the place to declare state and ask for services.
+// The argument of a plugin's `build` hook, through which it declares state and asks for services.
 #pragma once
 
 #include <vector>
@@ -8,10 +8,10 @@
 
 namespace paddock {
 
-/// A behavior plugin that another behavior hands its objects to, as with goals of its own making.
+/// A behavior that another behavior calls, for example with goals that the caller has chosen.
 class Delegate {
  public:
-  /// `agents` must be the whole batch.
+  /// Runs the behavior's `decide` hook. `agents` must be the whole batch.
   void decide(const Agents& agents) const {
     detail::checked([&](Faults& faults) { try_decide(agents, faults); });
   }
@@ -21,7 +21,7 @@ class Delegate {
   virtual void try_decide(const Agents& agents, Faults& faults) const noexcept = 0;
 };
 
-/// A handle on another plugin's service, from `Setup::service`. Use it once `build` is over.
+/// A handle on another plugin's service, from `Setup::service`. Use it only after `build`.
 template <class T>
 class Service {
  public:
@@ -34,42 +34,45 @@ class Service {
   void* const* slot_ = nullptr;
 };
 
-/// The channel in which a sensor states what it covers: a shared row of doubles.
+/// The shared channel of doubles in which a sensor describes its field of view.
 namespace view {
 inline constexpr std::string_view channel = "view";
 enum Item : std::uint8_t { angle, range_min, range_max, mount_x, mount_y, mount_theta, size };
 }  // namespace view
 
-/// A physics plugin's shared channel with one int32_t: the roles whose members pass through each
-/// other. Sensors keep those out of each other's sight.
+/// The name of a physics plugin's shared channel that holds one int32_t: the flags of the roles
+/// whose members pass through each other. Sensors don't let such objects see each other.
 inline constexpr std::string_view passing_channel = "passing";
 
-/// Whatever it hands out lasts as long as the plugin; the `Setup` itself lasts only for `build`.
+/// Lets a plugin declare its channels and get services. The `Setup` is valid only during `build`,
+/// but everything that it returns lasts as long as the plugin.
 class Setup {
  public:
   enum class Need : std::uint8_t { required, optional };
 
   virtual World& world() noexcept = 0;
-  /// The plugin's objects, one for each row of its channels. The engine keeps this span current.
-  /// Physics, systems and renderers have all objects.
+  /// Returns the plugin's objects, one for each row of its channels. The engine keeps this span up
+  /// to date. For physics, systems and renderers, it holds all objects.
   virtual const std::span<const Index>& members() const noexcept = 0;
-  /// For a behavior: its objects' kinematics model, and whether `Agents::steer` works with it.
+  /// Returns the layout of the objects' kinematics model. Only for behaviors.
   virtual const Layout& layout() const noexcept = 0;
+  /// Returns whether `Agents::steer` works with the objects' kinematics model. Only for behaviors.
   virtual bool can_steer() const noexcept = 0;
-  /// For a behavior: the group that it is the `group_behavior` of, or else -1.
+  /// Returns the number of the group if this behavior is its `group_behavior`, or else -1.
   virtual int group() const noexcept = 0;
-  /// As `MapCanvas::add_input`: tells of a file that shapes the world, and that no key names.
+  /// Registers a file that affects the world but that no key names. See `MapCanvas::add_input`.
   virtual void add_input(std::string_view path) noexcept = 0;
-  /// Tells the user, at the line of the parameter `key` if there is one.
+  /// Shows a warning. It points at the line of the parameter `key`, if the world has that key.
   virtual void warn(std::string_view message, std::string_view key) noexcept = 0;
 
-  /// `width` values for each object, which start from `initial` at load and on every reset.
+  /// Declares state of `width` values per object. They are set to `initial` at load and on reset.
   template <class T>
   Channel<T> state(std::string_view name, std::size_t width = 1, T initial = {}) {
     return declare<T>(name, ChannelData::Role::state, width, {&initial, 1});
   }
 
-  /// State whose row is an image or the like, with up to three axes. Programs get it in that shape.
+  /// Declares state with up to three axes per object, such as an image. Programs get it in that
+  /// shape.
   template <class T>
   Channel<T> array(std::string_view name, std::array<std::size_t, 3> shape) {
     const T zero{};
@@ -78,77 +81,79 @@ class Setup {
     return declare<T>(name, ChannelData::Role::state, width, {&zero, 1}, shape);
   }
 
-  /// A sensor's output: state that also goes into the trace.
+  /// Declares a sensor's output. It is state that is also written to traces.
   template <class T>
   Channel<T> reading(std::string_view name, std::size_t width = 1) {
     const T zero{};
     return declare<T>(name, ChannelData::Role::reading, width, {&zero, 1});
   }
 
-  /// State that programs and other plugins may fill, with `World::write`.
+  /// Declares state that programs and other plugins may set with `World::write`.
   template <class T>
   Channel<T> target(std::string_view name, std::size_t width = 1, T initial = {}) {
     return declare<T>(name, ChannelData::Role::target, width, {&initial, 1});
   }
-  /// A single row, `channel[0]`, for the whole batch.
+  /// Declares a channel with a single row, `channel[0]`, for the whole batch.
   template <class T>
   Channel<T> shared(std::string_view name, std::span<const T> initial) {
     return declare<T>(name, ChannelData::Role::shared, initial.size(), initial);
   }
 
-  /// For each object, the first channel of that name among its sensors, its controllers, its
-  /// kinematics, its behavior, the physics and the systems. A required input that is missing is an
-  /// error at load; for physics, systems and renderers, only if every object lacks it.
+  /// Gives read access to another plugin's channel. For each object, the engine takes the first
+  /// channel of this name among its sensors, its controllers, its kinematics, its behavior, the
+  /// physics and the systems. If an object lacks a required input, the load fails. For physics,
+  /// systems and renderers, it fails only if every object lacks the input.
   template <class T>
   Input<T> input(std::string_view name, Need need = Need::required) {
     return Input<T>(
         detail::checked([&](Faults& f) { return try_input(name, scalar_of<T>(), need, f); }));
   }
 
-  /// `count` rays from -angle/2 to +angle/2, both ends included; a single ray points ahead.
+  /// Makes a fan of `count` rays, each `range` m long, from -angle/2 to +angle/2 rad with both ends
+  /// included. A single ray points straight ahead.
   const Fan& fan(std::size_t count, double angle, double range) {
     return *detail::checked([&](Faults& faults) { return try_fan(count, angle, range, faults); });
   }
 
-  /// Makes the planner that a parameter names, as `NAME` or `{name: NAME, ...}`, or else the
-  /// default.
+  /// Creates the planner that a parameter names, as `NAME` or `{name: NAME, ...}`. An empty setting
+  /// gives the default planner.
   const Planner& planner(Setting setting) {
     return *detail::checked([&](Faults& faults) { return try_planner(setting, faults); });
   }
 
-  /// The same for a behavior, by a behavior.
+  /// Creates the behavior that a parameter names, so that this behavior can delegate to it.
   const Delegate& behavior(Setting setting) {
     return *detail::checked([&](Faults& faults) { return try_behavior(setting, faults); });
   }
 
-  /// Gives the plugin's objects a sensor, which reads after those that they list. Its channels
-  /// count as the plugin's own, and `input` finds them.
+  /// Adds a sensor to the objects of a behavior or a sensor. It runs after the sensors that the
+  /// objects list themselves. Its channels count as this plugin's own, and `input` finds them.
   void sensor(Setting setting) {
     detail::checked([&](Faults& faults) { try_sensor(setting, faults); });
   }
 
-  /// A setting from YAML, such as a default for one of the calls above.
+  /// Parses YAML into a `Setting`, for example as a default for `planner` or `sensor`.
   Setting parse(std::string_view yaml) {
     return detail::checked([&](Faults& faults) { return try_parse(yaml, faults); });
   }
 
-  /// The grid that a map plugin makes over the world's extent. It is no obstacle.
+  /// Runs a map plugin over the world's extent and returns its grid. The grid is not an obstacle.
   const Grid& map(Setting setting) {
     return *detail::checked([&](Faults& faults) { return try_map(setting, faults); });
   }
 
-  /// For a behavior: its objects' kinematics model, to try out commands with.
+  /// Returns the objects' kinematics model, with which a behavior can try out commands.
   const KinematicsModel& kinematics() {
     return *detail::checked([&](Faults& faults) { return try_kinematics(faults); });
   }
-  /// A parameter that was kept unread, as YAML.
+  /// Returns the YAML text of a `Setting` parameter.
   virtual std::string_view text_of(Setting setting) noexcept = 0;
-  /// The same as JSON, with `Infinity` and `NaN` for those numbers.
+  /// Returns a `Setting` parameter as JSON. Non-finite numbers are written as `Infinity` and `NaN`.
   virtual std::string_view json_of(Setting setting) noexcept = 0;
 
-  /// The service that some plugin, earlier or later in the world, offers. If it is required and
-  /// none does, a system is started that has the service's name as an alias. Without one, that is
-  /// an error at load.
+  /// Returns a handle on a service, which any plugin of the world may offer, even a later one. If
+  /// none offers a required service, the engine starts the system that has the service's name as an
+  /// alias. If there is no such system, the load fails.
   template <class T>
   Service<T> service(Need need = Need::required) {
     return Service<T>(need_service(T::service_name, need));

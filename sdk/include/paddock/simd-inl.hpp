@@ -30,14 +30,15 @@ HWY_INLINE void for_lanes(std::size_t count, const Kernel& kernel) {
   for (; i < count; ++i) kernel(hn::CappedTag<double, 1>(), i);
 }
 
-/// The same angle in [-pi, pi).
+/// Returns the equivalent angle in [-pi, pi).
 template <class D, class V>
 HWY_INLINE V wrap_angle(D d, V angle) {
   const V shifted = angle + hn::Set(d, pi), turn = hn::Set(d, 2 * pi);
   return shifted - turn * hn::Floor(shifted * hn::Set(d, 0.5 / pi)) - hn::Set(d, pi);
 }
 
-/// c[0] + c[1] x + ..., summed as two interleaved halves to shorten the chain of dependencies.
+/// Evaluates the polynomial c[0] + c[1] x + ... as two interleaved halves, which shortens the chain
+/// of dependencies.
 template <class D, class V, std::size_t N>
 HWY_INLINE V polynomial(D d, V x, const std::array<double, N>& c) {
   static_assert(N % 2 == 0);
@@ -50,7 +51,8 @@ HWY_INLINE V polynomial(D d, V x, const std::array<double, N>& c) {
   return even + odd * x;
 }
 
-/// e^x for x up to 700, within 1e-15 of its value; below -700 it is as good as 0.
+/// Returns e^x for x up to 700, with a relative error within 1e-15. Below -700 the result is nearly
+/// 0.
 template <class D, class V>
 HWY_INLINE V exp(D d, V x) {
   x = hn::Max(x, hn::Set(d, -700.0));
@@ -68,7 +70,7 @@ HWY_INLINE V exp(D d, V x) {
                             hn::ShiftLeft<52>(hn::BitCast(bits, shifted)));
 }
 
-/// Within 3e-16 for angles up to a million radians.
+/// Computes the sine and cosine, to within 3e-16 for angles up to a million radians.
 template <class D, class V>
 HWY_INLINE void sin_cos(D d, V angle, V& sin, V& cos) {
   // -1/n!, +1/(n + 2)!, ...: Taylor's series from its second term on.
@@ -97,7 +99,7 @@ HWY_INLINE void sin_cos(D d, V angle, V& sin, V& cos) {
   cos = hn::IfThenElse(lower, hn::Neg(upper_cos), upper_cos);
 }
 
-/// Within 1e-15, and exact along the axes and diagonals.
+/// Computes atan2 to within 1e-15 rad. It is exact along the axes and diagonals.
 template <class D, class V>
 HWY_INLINE V atan2(D d, V y, V x) {
   constexpr std::array<double, 10> terms = [] {

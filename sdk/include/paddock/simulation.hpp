@@ -8,22 +8,25 @@
 namespace paddock {
 
 using TextSink = FunctionRef<void(std::string_view)>;
-/// A `TextSink` that drops what it is given.
+/// A `TextSink` that ignores its text.
 inline constexpr auto discard = [](std::string_view) {};
 
-/// The parts of a step, in their order.
+/// The names of the phases of a step, in the order in which they run.
 inline constexpr std::array<std::string_view, 6> phase_names{
     "requests", "behaviors", "kinematics", "collisions", "sensors", "finish"};
 
-/// Counts of robots since the load or the last reset, those that were removed included.
+/// Counts of robots since the load or the last reset, including robots that were removed.
 struct RobotCounts {
-  std::uint64_t robots = 0, arrived = 0, collided = 0;  ///< After a trip's end, neither counts.
+  /// Arrivals and collisions don't count after a robot's trip has ended.
+  std::uint64_t robots = 0, arrived = 0, collided = 0;
 };
 
+/// Tells `Simulation::reset` which episode comes next, and whether edits are kept.
 struct ResetOptions {
-  /// Decides the noise of the run, with the seed. By default it is one more than the last run's.
+  /// The episode number, which together with the seed decides the run's noise. By default it is one
+  /// more than in the last run.
   std::optional<std::uint64_t> episode;
-  /// Keeps what was spawned, removed or set, and puts the objects that are there at their starts.
+  /// If true, spawns, removals and changed keys are kept, and the objects return to their starts.
   bool keep_edits = false;
 };
 
@@ -32,6 +35,7 @@ class Simulation;
 /// The small services that a `Simulation` adds to those of its `World`.
 namespace service {
 
+/// Advances, resets and shuts down a simulation.
 class Stepping {
  public:
   virtual void step(std::uint64_t count, std::span<double> seconds, Faults&) noexcept = 0;
@@ -44,6 +48,7 @@ class Stepping {
   ~Stepping() = default;
 };
 
+/// Reports how a run stands: its status, checks, metrics and hash.
 class Results {
  public:
   virtual RobotCounts robot_counts() const noexcept = 0;
@@ -56,6 +61,7 @@ class Results {
   ~Results() = default;
 };
 
+/// Saves and restores a simulation's state, and writes out its keys.
 class Storage {
  public:
   virtual void save(TextSink, Faults&) const noexcept = 0;
@@ -69,6 +75,7 @@ class Storage {
   ~Storage() = default;
 };
 
+/// Creates copies of a simulation, and planners, fans and services for it.
 class Factory {
  public:
   virtual Simulation* clone(Faults&) const noexcept = 0;
@@ -81,6 +88,7 @@ class Factory {
   ~Factory() = default;
 };
 
+/// Makes pictures of a simulation and passes them to renderers.
 class Display {
  public:
   virtual const Picture* picture(Faults&) noexcept = 0;
@@ -93,6 +101,7 @@ class Display {
   ~Display() = default;
 };
 
+/// Handles the input of a person who watches a run.
 class Controls {
  public:
   virtual NextAction poll(bool is_over, FunctionRef<bool(const InputEvent&)>, Faults&) noexcept = 0;
@@ -104,108 +113,110 @@ class Controls {
 
 }  // namespace service
 
-/// A loaded world. One thread at a time may drive it; any number can live in one process.
+/// A loaded world that can be stepped. Only one thread at a time may drive it. A process can hold
+/// any number of simulations.
 class Simulation : public World {
  public:
   virtual ~Simulation() = default;
 
-  /// If a plugin fails, this throws. The world then needs a reset, unless that was a behavior:
-  /// nothing has moved by then.
+  /// Advances the world by `count` steps. If a plugin fails, this throws, and the world needs a
+  /// reset. A failed behavior is the exception, because nothing has moved at that point.
   void step(std::uint64_t count = 1) {
     detail::checked([&](Faults& faults) { own_parts_.stepping->step(count, {}, faults); });
   }
 
-  /// Steps, and adds the seconds spent in each phase to `seconds`. The timing itself costs time.
+  /// Steps, and adds the seconds spent in each phase to `seconds`. The timing slows the steps down.
   void step_timed(std::uint64_t count, std::span<double, phase_names.size()> seconds) {
     detail::checked([&](Faults& faults) { own_parts_.stepping->step(count, seconds, faults); });
   }
 
-  /// Returns to the world as loaded. Random streams go on, so the next run has other noise.
+  /// Returns the world to its state at load. By default, the next run has different noise.
   void reset(const ResetOptions& options = {}) {
     detail::checked([&](Faults& faults) { own_parts_.stepping->reset(options, faults); });
   }
-  /// Reads the world's file again, with this seed. The renderers stay.
+  /// Reads the world file again and restarts with this seed. The renderers are kept.
   void reload(std::uint64_t seed) {
     detail::checked([&](Faults& faults) { own_parts_.stepping->reload(seed, true, faults); });
   }
-  /// The same from the file as it was last read, whatever has become of it since.
+  /// Works like `reload`, but uses the file as it was last read, even if it has changed since.
   void reseed(std::uint64_t seed) {
     detail::checked([&](Faults& faults) { own_parts_.stepping->reload(seed, false, faults); });
   }
-  /// Carries out the posted requests now, but for commands, which wait for the step.
+  /// Carries out the posted requests now. Posted commands still wait for the next step.
   void apply_posted() {
     detail::checked([&](Faults& faults) { own_parts_.stepping->refresh(false, faults); });
   }
-  /// The same, and then brings the flags and the sensors' readings up to date.
+  /// Works like `apply_posted`, and then updates the flags and the sensor readings.
   void refresh() {
     detail::checked([&](Faults& faults) { own_parts_.stepping->refresh(true, faults); });
   }
 
-  /// An independent copy that goes on exactly as this one would, without its external plugins.
+  /// Returns an independent copy that continues exactly as this world would. The copy has no
+  /// external plugins.
   std::unique_ptr<Simulation> clone() const {
     return std::unique_ptr<Simulation>(
         detail::checked([&](Faults& f) { return own_parts_.factory->clone(f); }));
   }
 
-  /// What a headless load with another seed would give, but sooner, as no YAML is parsed again.
+  /// Returns this world as a headless load with another seed would. It is faster than a load,
+  /// because it parses no YAML.
   std::unique_ptr<Simulation> with_seed(std::uint64_t seed) const {
     return std::unique_ptr<Simulation>(detail::checked(
         [&](Faults& faults) { return own_parts_.factory->with_seed(seed, faults); }));
   }
 
   /// Runs the `shutdown` hooks, which complete the world's output files, and throws if one fails.
-  /// The destructor does so silently; after a failure it leaves the renderers out.
+  /// The destructor also runs them, but reports no errors, and skips the renderers after a failure.
   void shutdown() {
     detail::checked([&](Faults& faults) { own_parts_.stepping->shutdown(faults); });
   }
 
-  /// Of all state and readings.
+  /// Returns a hash of all state and sensor readings.
   std::uint64_t hash() const {
     return detail::checked([&](Faults& faults) { return own_parts_.results->hash(faults); });
   }
 
-  /// Of the world as loaded and the files that shape it, whatever its seed, spelling, looks and
-  /// outputs.
+  /// Returns a hash of the world as loaded and of its input files. The seed, the spelling of the
+  /// file, the world's appearance and its outputs don't affect it.
   std::uint64_t fingerprint() const {
     return detail::checked([&](Faults& faults) { return own_parts_.storage->fingerprint(faults); });
   }
-  /// Whether a fingerprint that this release or an earlier one stored is this world's.
+  /// Returns whether `stored` is this world's fingerprint, from this release or an earlier one.
   bool has_fingerprint(std::uint64_t stored) const {
     return detail::checked(
         [&](Faults& faults) { return own_parts_.storage->has_fingerprint(stored, faults); });
   }
 
-  /// All that has changed since the load, in the format of a state file.
+  /// Returns everything that has changed since the load, in the format of a state file.
   std::string save() const {
     return gather([&](TextSink sink, Faults& faults) { own_parts_.storage->save(sink, faults); });
   }
-  /// Goes on from what `save` gave in a world with the same keys and seed. State that is damaged,
-  /// newer or another world's is refused before anything changes.
+  /// Restores a state from `save`. The world must have the same keys and seed. A state that is
+  /// damaged, is in a newer format or is from another world is refused before anything changes.
   void restore(std::string_view state) {
     detail::checked([&](Faults& faults) { own_parts_.storage->restore(state, faults); });
   }
-  /// The world as it was loaded, as one YAML file that needs no `extends` or `set`.
+  /// Returns the world as it was loaded, as one YAML file that needs no `extends` or `set`.
   std::string resolved() const {
     return gather(
         [&](TextSink sink, Faults& faults) { own_parts_.storage->resolved(sink, faults); });
   }
-  /// The keys that an object was given, but for its name, shape, state and goal, as
-  /// `Setup::json_of` writes them. For `nobody`, those of the world as it stands, without its
-  /// objects.
+  /// Returns an object's keys as JSON (see `Setup::json_of`), except its name, shape, state and
+  /// goal. For `nobody`, it returns the world's current keys, without the objects.
   std::string keys_of(Index index) const {
     return gather(
         [&](TextSink sink, Faults& faults) { own_parts_.storage->keys_of(index, sink, faults); });
   }
-  /// Whether there are robots, and each has arrived or is stopped; a lap of a loop doesn't count.
-  /// A plugin's `judge` may overrule that.
+  /// Returns whether the world has robots and each of them has arrived or is stopped. Finishing a
+  /// lap of a loop doesn't count as arriving. A plugin's `judge` hook may override the result.
   bool done() const {
     return detail::checked([&](Faults& faults) { return own_parts_.results->judge({}, faults); });
   }
-  /// Visits what the plugins expect of the run, and how each check stands.
+  /// Calls `visit` for each check that the plugins make of the run, with its result so far.
   void checks(FunctionRef<void(const Check&)> visit) const {
     detail::checked([&](Faults& faults) { own_parts_.results->judge(visit, faults); });
   }
-  /// Visits the plugins' figures, such as how much of the fog has lifted.
+  /// Calls `visit` for each metric of the plugins, such as the explored share of the map.
   void metrics(Metrics visit) const {
     detail::checked([&](Faults& faults) { own_parts_.results->measure(visit, faults); });
   }
@@ -215,47 +226,48 @@ class Simulation : public World {
     return *detail::checked(
         [&](Faults& faults) { return own_parts_.factory->planner(setting, faults); });
   }
-  /// As `Setup::fan`.
+  /// Makes a fan of rays for `Geometry::cast`, as `Setup::fan` does.
   const Fan& fan(std::size_t count, double angle, double range) {
     return *detail::checked(
         [&](Faults& faults) { return own_parts_.factory->fan(count, angle, range, faults); });
   }
 
-  /// As `Setup::service`: a service of the world's, whose system is started if need be.
+  /// Returns a service of the world, and starts its system if needed. See `Setup::service`.
   template <class T>
   T& require() {
     return *static_cast<T*>(detail::checked(
         [&](Faults& faults) { return own_parts_.factory->require(T::service_name, faults); }));
   }
 
-  /// For a loop that a person may be watching. It carries out their input, waits a little if the
-  /// run is paused or ahead of the clock, and says what to do next. Once the caller's run
-  /// `is_over`, it says stop unless someone has been steering. `intercept` sees each event first,
-  /// and gives true to keep it from the world.
+  /// Call this before each step of a run that a person may be watching. It handles their input,
+  /// waits briefly if the run is paused or ahead of the clock, and returns what to do next. If
+  /// `is_over` is true, it returns `stop` unless someone has been steering. `intercept` sees each
+  /// event first, and returns true to hide the event from the world.
   NextAction poll_controls(bool is_over, FunctionRef<bool(const InputEvent&)> intercept = {}) {
     return detail::checked(
         [&](Faults& faults) { return own_parts_.controls->poll(is_over, intercept, faults); });
   }
-  /// Carries out an input event at once, as `poll_controls` would, but it doesn't pause, pace or
-  /// end the run.
+  /// Handles an input event at once, as `poll_controls` would, but never pauses, paces or ends the
+  /// run.
   void apply_input(const InputEvent& event) {
     detail::checked([&](Faults& faults) { own_parts_.controls->apply(event, faults); });
   }
-  /// Whether a live plugin is on.
+  /// Returns whether a live plugin, such as a window, is running.
   bool is_watched() const { return own_parts_.display->is_watched(); }
-  /// Draws a layer that every later frame has, in place of the one of that name. Without `draw`,
-  /// it takes that layer away.
+  /// Draws a layer that appears in every later frame, and replaces any layer of this name. Without
+  /// `draw`, it removes that layer.
   void overlay(std::string_view name, FunctionRef<void(Frame&)> draw = {}) {
     detail::checked([&](Faults& faults) { own_parts_.display->overlay(name, draw, faults); });
   }
-  /// A picture of the world as it stands, whatever its renderers.
+  /// Returns a picture of the world as it is now. The world needs no renderer for this.
   KeptPicture picture() {
     return KeptPicture(
         *detail::checked([&](Faults& faults) { return own_parts_.display->picture(faults); }));
   }
 
-  /// Hands a picture, by default of the world as it stands, to a renderer of the program's own.
-  /// That is made from the YAML `setting` on first use, and lasts until `close` or the world's end.
+  /// Sends a picture to a renderer that the program owns. The default picture shows the world as it
+  /// is now. The renderer is created from the YAML `setting` on first use, and lasts until `close`
+  /// or until the world is destroyed.
   void show(std::string_view setting, const Picture* picture = nullptr) {
     detail::checked([&](Faults& faults) { own_parts_.display->show(setting, picture, faults); });
   }
@@ -264,8 +276,9 @@ class Simulation : public World {
   }
 
   RobotCounts robot_counts() const { return own_parts_.results->robot_counts(); }
-  /// "Arrived" once every robot's trip has ended at its goal; else "Collision" if a robot has
-  /// crashed or collides on its trip; else "Running". Before the first step, the world's `status`.
+  /// Returns "Arrived" once every robot's trip has ended at its goal. Otherwise it returns
+  /// "Collision" if a robot has crashed or is colliding on its trip, or else "Running". Before the
+  /// first step, it returns the key `world.status`.
   std::string_view status() const { return own_parts_.results->status(); }
 
  protected:

@@ -1,4 +1,4 @@
-// Opt-in: keeping solids, with their meshes, textures and names.
+// Opt-in: storage for solids, with their meshes, textures and names.
 #pragma once
 
 #include <map>
@@ -24,7 +24,8 @@ struct OwnedTexture {
   }
 };
 
-/// Mixes an array without padding into a digest. That holds within a process; don't store it.
+/// Mixes an array without padding into a hash. The hash is valid only in this process, so don't
+/// save it.
 template <class T>
 std::uint64_t with_bytes(std::uint64_t digest, std::span<T> values) {
   const std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size_bytes());
@@ -44,7 +45,7 @@ inline std::uint64_t digest_of(const Texture& texture) {
   return digest;
 }
 
-/// Equal for solids that differ at most in their poses, colours and names.
+/// Returns a hash that is equal for solids that differ only in pose, colour or name.
 inline std::uint64_t digest_of_form(const Solid& solid) {
   const std::array numbers{
       static_cast<double>(solid.form), solid.half_size.x,     solid.half_size.y, solid.half_size.z,
@@ -60,8 +61,8 @@ class SolidStore {
   SolidStore(SolidStore&&) = default;
   SolidStore& operator=(SolidStore&&) = default;
 
-  /// The same solid, with the store's own mesh, texture and name. If it knows their digests, this
-  /// costs the same whatever their size.
+  /// Returns the solid with its mesh, texture and name copied into the store. If the store already
+  /// knows their digests, the cost does not depend on their size.
   Solid keep(Solid solid) {
     solid.mesh = keep(solid.mesh);
     solid.texture = keep(solid.texture);
@@ -69,7 +70,7 @@ class SolidStore {
     return solid;
   }
 
-  /// It leaves out a triangle that has a corner which the mesh lacks.
+  /// Returns the store's copy of a mesh. Triangles that refer to a missing vertex are dropped.
   TriangleMesh keep(const TriangleMesh& mesh) {
     if (mesh.triangles.empty()) return {};
     return find(meshes_, digest_of(mesh), [&] {

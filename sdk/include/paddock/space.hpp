@@ -1,10 +1,11 @@
-// Places, meshes and cameras in three dimensions. z points up.
+// Points, poses, meshes and cameras in three dimensions. The z axis points up.
 #pragma once
 
 #include "paddock/basics.hpp"
 
 namespace paddock {
 
+/// A point or a vector in three dimensions.
 struct Vec3 {
   double x = 0, y = 0, z = 0;
 
@@ -14,15 +15,15 @@ struct Vec3 {
   friend constexpr bool operator==(Vec3, Vec3) = default;
 };
 
-// These have names of their own, so that `dot({1, 0}, way)` still means two dimensions.
+// These functions have their own names, so that `dot({1, 0}, way)` still means two dimensions.
 constexpr double dot3(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 inline double length3(Vec3 a) { return std::sqrt(dot3(a, a)); }
-/// The cross product.
+/// Returns the cross product of `a` and `b`.
 constexpr Vec3 perpendicular(Vec3 a, Vec3 b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-/// A rotation, of unit length.
+/// A rotation, as a quaternion of unit length.
 struct Quaternion {
   double w = 1, x = 0, y = 0, z = 0;
 
@@ -32,7 +33,7 @@ struct Quaternion {
     const Vec3 twice = 2 * perpendicular(axis, vector);
     return vector + w * twice + perpendicular(axis, twice);
   }
-  /// Turns by `b` first.
+  /// Combines two rotations. `b` is applied first.
   friend constexpr Quaternion operator*(Quaternion a, Quaternion b) {
     return {a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,
             a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
@@ -41,22 +42,23 @@ struct Quaternion {
   }
 };
 
+/// A position in m and a rotation, in three dimensions.
 struct Pose3 {
   Vec3 position;
   Quaternion rotation;
 
-  /// Where a point of the body's own frame lies in the world.
+  /// Converts a point from the body frame to the world frame.
   constexpr Vec3 to_world(Vec3 point) const { return position + rotation.turn(point); }
   constexpr Pose3 inverse() const {
     return {rotation.inverse().turn(-1 * position), rotation.inverse()};
   }
-  /// The pose of a frame that lies at `inner` within the frame `outer`.
+  /// Returns the pose of a frame that lies at `inner` within the frame `outer`.
   friend constexpr Pose3 operator*(const Pose3& outer, const Pose3& inner) {
     return {outer.to_world(inner.position), outer.rotation * inner.rotation};
   }
 };
 
-/// A point or a direction, of which there are many.
+/// A point or a direction in single precision, for large arrays.
 using Float3 = std::array<float, 3>;
 
 constexpr Vec3 to_vec3(Float3 numbers) { return {numbers[0], numbers[1], numbers[2]}; }
@@ -64,7 +66,7 @@ constexpr Float3 to_float3(Vec3 v) {
   return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
-/// The least box along the axes that holds some points. At first it holds none.
+/// The smallest axis-aligned box that contains some points. It starts empty.
 struct Bounds3 {
   Vec3 low{infinity, infinity, infinity}, high{-infinity, -infinity, -infinity};
 
@@ -79,51 +81,54 @@ struct Bounds3 {
 
 /// Triangles, each with its corners anticlockwise as seen from outside.
 struct TriangleMesh {
-  std::span<const Float3> vertices;  ///< m, in the mesh's own frame.
+  std::span<const Float3> vertices;  ///< The vertices in the mesh's own frame, in m.
   std::span<const std::array<std::uint32_t, 3>> triangles;
-  /// For each vertex, its place in a texture, from (0, 0) at the lower left to (1, 1); or none.
+  /// The texture coordinates of each vertex, from (0, 0) at the lower left to (1, 1). It may be
+  /// empty.
   std::span<const std::array<float, 2>> uv;
-  /// Of all the above, so that what is made from a mesh can be kept. 0 if it isn't known; a
-  /// `SolidStore` fills it in.
+  /// A hash of the other members, for caching data that is derived from the mesh. It is 0 if
+  /// unknown. A `SolidStore` fills it in.
   std::uint64_t digest = 0;
 };
 
-/// An image on a surface, which repeats.
+/// An image that repeats over a surface.
 struct Texture {
-  Table<const std::uint32_t> pixels;  ///< Rows from the bottom up, as 0xAARRGGBB; or none.
-  std::uint64_t digest = 0;           ///< As a mesh's.
+  /// The rows from the bottom up, as 0xAARRGGBB. It is empty if there is no texture.
+  Table<const std::uint32_t> pixels;
+  std::uint64_t digest = 0;  ///< A hash of the pixels, like `TriangleMesh::digest`.
 };
 
-/// A primitive or a mesh of a scene or of a robot.
+/// A primitive shape or a mesh that is part of a scene or a robot.
 struct Solid {
   enum class Form : std::uint8_t { box, sphere, cylinder, capsule, ellipsoid, mesh };
 
   Form form = Form::box;
   Pose3 pose;
-  /// m. A sphere's radius is x. A cylinder or a capsule lies along z, has the radius x, and z is
-  /// half the distance between the centres of its ends.
+  /// Half the size along each axis, in m. A sphere's radius is x. A cylinder or a capsule lies
+  /// along the z axis: x is its radius, and z is half the distance between the centres of its ends.
   Vec3 half_size;
-  TriangleMesh mesh;  ///< It need not be convex.
+  TriangleMesh mesh;  ///< The triangles for `Form::mesh`. They need not be convex.
   bool collides = true, is_visible = true;
   Color color;
   std::string_view name;
-  /// It is multiplied by `color`. Without `mesh.uv`, it is stretched over each side of the solid's
-  /// bounds.
+  /// The texture, which is multiplied by `color`. Without `mesh.uv`, it is stretched over each side
+  /// of the solid's bounding box.
   Texture texture;
   Vec2 texture_repeat{1, 1};
-  bool takes_object_color = false;  ///< In place of `color`, whatever that is at the moment.
+  /// If true, the object's current colour is used instead of `color`.
+  bool takes_object_color = false;
 };
 
-/// What a map has in three dimensions.
+/// The 3D part of a map.
 struct Scenery {
   std::span<const Solid> solids;
-  double ground = 0;  ///< m; the height of the surface that robots stand on.
+  double ground = 0;  ///< The height of the surface that robots stand on, in m.
 };
 
 /// A pinhole camera.
 struct Camera3 {
-  Pose3 pose;                      ///< It looks along its x axis, and its z axis is up.
-  double vertical_angle = pi / 4;  ///< The whole field of view, in rad.
+  Pose3 pose;                      ///< The camera looks along its x axis, with its z axis up.
+  double vertical_angle = pi / 4;  ///< The full vertical field of view, in rad.
 };
 
 }  // namespace paddock

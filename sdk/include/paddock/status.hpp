@@ -1,6 +1,6 @@
-// Opt-in: what each robot is doing, or why it stands.
+// Opt-in: what each robot is doing, or why it is standing still.
 //
-// A behavior or a system tells of its objects with a hook, which must not change anything:
+// A behavior or a system reports on its objects with this hook, which must not change anything:
 //
 //   void report_status(const StatusQuery& query) const {
 //     if (is_docked(query.object)) query.report({"docked", "at bay 3"});
@@ -11,33 +11,38 @@
 
 namespace paddock {
 
+/// A plugin's description of what one object is doing.
 struct StatusReport {
-  std::string_view activity;  ///< A word or two, such as "waiting". Robots are counted by it.
-  std::string_view detail;    ///< What follows that, such as "for robot_3".
-  bool is_trouble = false;    ///< It won't get on by itself, so pictures point it out.
+  /// A word or two, such as "waiting". Summaries count the robots in each activity.
+  std::string_view activity;
+  std::string_view detail;  ///< Text that follows the activity, such as "for robot_3".
+  /// True if the robot can't continue without help. Pictures then point it out.
+  bool is_trouble = false;
 };
 
-/// A plugin that has nothing to say of the object reports nothing.
+/// The argument of the `report_status` hook. A plugin with nothing to say doesn't call `report`.
 struct StatusQuery {
   const World& world;
   Index object;
   FunctionRef<void(const StatusReport&)> report;
 };
 
+/// What an object is doing, from `Statuses::of`.
 struct Status {
   std::string activity;
-  std::string text;  ///< With the detail, as in "crashed into wall_2".
+  std::string text;  ///< The activity with its detail, as in "crashed into wall_2".
   bool is_trouble = false;
 };
 
-/// The engine's service. Don't ask while behaviors decide, as they change their state then.
+/// The service that gives each object's status. Don't call it while behaviors decide, because they
+/// change their state then.
 class Statuses {
  public:
   static constexpr std::string_view service_name = "paddock.statuses";
 
-  /// A crash comes first, then any trouble that a plugin reports, then what a system says, and then
-  /// the object's behavior. Without any of those it is "arrived", "driving", "turning", "standing"
-  /// or "idle".
+  /// Returns the first of these that applies: a crash, trouble that a plugin reports, a system's
+  /// report, the behavior's report. Otherwise the activity is "arrived", "driving", "turning",
+  /// "standing" or "idle".
   Status of(Index object) const {
     Status status;
     detail::checked([&](Faults& faults) {
@@ -55,7 +60,7 @@ class Statuses {
  protected:
   ~Statuses() = default;
 
-  /// The last report counts.
+  /// Calls `report` with the object's status. If it calls it several times, the last call counts.
   virtual void find(Index object, FunctionRef<void(const StatusReport&)> report,
                     Faults& faults) const noexcept = 0;
 };

@@ -1,4 +1,4 @@
-// Opt-in: any solid as triangles.
+// Opt-in: converting any solid into triangles.
 #pragma once
 
 #include <vector>
@@ -7,6 +7,7 @@
 
 namespace paddock {
 
+/// A triangle mesh that owns its data, unlike `TriangleMesh`.
 struct OwnedMesh {
   std::vector<Float3> vertices;
   std::vector<std::array<std::uint32_t, 3>> triangles;
@@ -38,7 +39,7 @@ inline OwnedMesh lathe(std::span<const Vec2> profile, std::uint32_t sides, doubl
   return mesh;
 }
 
-/// Two quarter circles of this radius, whose centres are `half_length` below and above the origin.
+/// Returns two quarter circles whose centres are `half_length` below and above the origin.
 inline std::vector<Vec2> round_profile(double radius, double half_length, std::uint32_t parts) {
   std::vector<Vec2> lower{{0, -radius - half_length}};
   for (std::uint32_t k = 1; k <= parts; ++k) {
@@ -54,7 +55,7 @@ inline std::vector<Vec2> round_profile(double radius, double half_length, std::u
 
 }  // namespace detail
 
-/// In the solid's own frame. What is round gets this many sides, which is a multiple of 4.
+/// Returns a solid's triangles in its own frame. Round shapes get `sides` sides, a multiple of 4.
 inline OwnedMesh tessellate(const Solid& solid, std::uint32_t sides = 24) {
   const Vec3 half = solid.half_size;
   const auto drum = [](double radius) {

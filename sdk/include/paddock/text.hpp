@@ -41,7 +41,7 @@ constexpr std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
 }
 
-/// Empty pieces are kept.
+/// Splits text at each separator. Empty pieces are kept.
 inline std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
   for (;;) {
@@ -52,7 +52,7 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
   }
 }
 
-/// The whole of `text` as a decimal number, "inf" or "nan", whatever the locale.
+/// Parses the whole of `text` as a decimal number, "inf" or "nan", in any locale.
 inline std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;
@@ -63,8 +63,8 @@ inline std::optional<double> parse_number(std::string_view text) {
 
 namespace detail {
 
-/// The edits that turn one word into another. Case is free, and swapping two neighbouring letters
-/// counts as one edit.
+/// Counts the edits that turn one word into another. Case is ignored, and swapping two neighbouring
+/// letters counts as one edit.
 inline std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> older, old, row(b.size() + 1);
   for (std::size_t j = 0; j < row.size(); ++j) row[j] = j;
@@ -84,7 +84,7 @@ inline std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace detail
 
-/// The candidate that `word` is most likely a slip for, or nothing if none is close.
+/// Returns the candidate that `word` most likely misspells, or an empty string if none is close.
 inline std::string_view nearest_word(std::string_view word,
                                      std::span<const std::string_view> candidates) {
   constexpr std::size_t longest_word = 100;  // bounds the work, as no name is longer
@@ -104,7 +104,7 @@ inline std::string_view nearest_word(std::string_view word,
   return best;
 }
 
-/// A file's bytes. The error names the file and the cause.
+/// Returns a file's bytes. On failure, it throws an error that names the file and the cause.
 inline std::string read_file(const std::string& path, std::size_t max_bytes) {
   const auto fail = [&](const std::string& why) { return Error(path + ": error: " + why); };
   const auto close = [](std::FILE* opened) { static_cast<void>(std::fclose(opened)); };
@@ -133,8 +133,8 @@ inline std::string read_file(const std::string& path, std::size_t max_bytes) {
 
 namespace detail {
 
-/// Half a surrogate pair becomes a byte that UTF-8 never has, so that the reader of the text
-/// reports it with its line. A character that the end cuts short is dropped.
+/// Converts UTF-16 to UTF-8. An unpaired surrogate becomes an invalid byte, so that the parser
+/// reports it with its line. An incomplete last character is dropped.
 inline std::string utf16_to_utf8(std::string_view marked) {
   iconv_t converter = iconv_open("UTF-8", "UTF-16");
   if (reinterpret_cast<std::intptr_t>(converter) == -1) {
@@ -160,7 +160,7 @@ inline std::string utf16_to_utf8(std::string_view marked) {
 
 }  // namespace detail
 
-/// UTF-8 with "\n" line ends, from UTF-8 or marked UTF-16 with any line ends.
+/// Converts UTF-8, or UTF-16 with a byte-order mark, into UTF-8 with "\n" line ends.
 inline std::string decode_text(std::string_view bytes) {
   constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
   std::string converted;
@@ -180,7 +180,7 @@ inline std::string decode_text(std::string_view bytes) {
 
 namespace detail {
 
-/// The first character of UTF-8 text. A stray byte has no code.
+/// The first character of UTF-8 text. An invalid byte has no `code`.
 struct Character {
   std::optional<char32_t> code;
   std::string_view bytes;
@@ -200,10 +200,10 @@ struct Character {
     bytes = text.substr(0, static_cast<std::size_t>(read_to - first));
   }
 
-  /// One that a terminal may obey: C0, DEL or C1.
+  /// Returns whether it is a control character that a terminal may obey: C0, DEL or C1.
   bool is_control() const { return code && (*code < 0x20 || (*code >= 0x7F && *code < 0xA0)); }
 
-  /// One that looks like a plain space or like nothing, or that turns the text round.
+  /// Returns whether it is invisible, looks like a plain space, or changes the text's direction.
   bool is_invisible() const {
     const char32_t c = code.value_or(0);
     return c == 0xA0 || c == 0xAD ||        // no-break space, soft hyphen
@@ -214,7 +214,7 @@ struct Character {
            c == 0x3000 || c == 0xFEFF;      // ideographic space, byte-order mark
   }
 
-  /// As JSON and YAML write a character of up to 16 bits.
+  /// Returns the JSON and YAML escape of a character of up to 16 bits.
   std::string escaped() const {
     constexpr std::string_view digits = "0123456789abcdef";
     std::string text = "\\u";
@@ -225,7 +225,7 @@ struct Character {
 
 inline constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
 
-/// Joins what `rewrite` gives for each character.
+/// Joins the results of `rewrite` for each character.
 template <class Rewrite>
 std::string rewrite_characters(std::string_view text, const Rewrite& rewrite) {
   std::string result;
@@ -239,7 +239,8 @@ std::string rewrite_characters(std::string_view text, const Rewrite& rewrite) {
 
 }  // namespace detail
 
-/// `text` in double quotes, escaped so that JSON and YAML read it back and a terminal shows it.
+/// Returns `text` in double quotes, escaped so that it is valid JSON and YAML and safe in a
+/// terminal.
 inline std::string quote(std::string_view text) {
   const auto escape = [](const detail::Character& character) {
     if (character.is_control() || character.is_invisible()) return character.escaped();
@@ -249,8 +250,8 @@ inline std::string quote(std::string_view text) {
   return '"' + detail::rewrite_characters(text, escape) + '"';
 }
 
-/// `text` as UTF-8 that is safe to show: a line break or a tab becomes a space, and any other
-/// control character or stray byte U+FFFD.
+/// Returns `text` as UTF-8 that is safe to show. A line break or a tab becomes a space. Any other
+/// control character or invalid byte becomes U+FFFD.
 inline std::string printable(std::string_view text) {
   return detail::rewrite_characters(text, [](const detail::Character& character) {
     if (character.bytes == "\n" || character.bytes == "\t") return std::string_view(" ");
@@ -260,7 +261,7 @@ inline std::string printable(std::string_view text) {
   });
 }
 
-/// The same for a message of several lines.
+/// Works like `printable`, but keeps line breaks.
 inline std::string printable_lines(std::string_view text) {
   std::string lines;
   for (const std::string_view line : split(text, '\n')) lines += printable(line) + '\n';
@@ -268,7 +269,7 @@ inline std::string printable_lines(std::string_view text) {
   return lines;
 }
 
-/// `printable(text)`, for the inside of an XML or HTML element or attribute.
+/// Returns `printable(text)`, escaped for use inside an XML or HTML element or attribute.
 inline std::string escape_xml(std::string_view text) {
   std::string escaped;
   for (const char letter : printable(text)) {

@@ -12,22 +12,23 @@
 
 namespace paddock {
 
-/// Line and column count from 1. Line 0 marks text from the command line or from a request.
+/// A place in a world file. Lines and columns count from 1. Line 0 marks text from the command line
+/// or from a request.
 struct Location {
   const char* source = "";
   std::uint32_t line = 0, column = 0;
 };
 
-/// Nodes never change, so an alias shares its anchor's node.
+/// A node of a YAML tree. Nodes never change, so a YAML alias shares the node of its anchor.
 struct Node {
   enum class Form : std::uint8_t { null, scalar, list, mapping };
 
   Form form = Form::null;
   bool quoted = false, anchored = false;
-  bool touches_comma = false;  // only a comma parts it from the item before
+  bool touches_comma = false;  ///< True if only a comma separates it from the previous item.
   Location location;
   std::string_view text;
-  std::span<const Node* const> items;  // of a mapping: key, value, key, value...
+  std::span<const Node* const> items;  ///< The items. In a mapping, keys and values alternate.
 
   bool is_null() const { return form == Form::null; }
   bool is_scalar() const { return form == Form::scalar; }
@@ -38,27 +39,28 @@ struct Node {
   const Node& key(std::size_t i) const { return *items[2 * i]; }
   const Node& value(std::size_t i) const { return *items[2 * i + 1]; }
 
-  /// A mapping's value for `name` in any letter case; null if it is absent or empty.
+  /// Returns a mapping's value for `name`, ignoring case, or null if it is absent or empty.
   const Node* find(std::string_view name) const;
-  /// The place of the value at a dotted path, or of as much of the path as exists.
+  /// Returns the location of the value at a dotted path, or of as much of the path as exists.
   Location locate(std::string_view path) const;
 
-  /// As YAML 1.1 reads a plain scalar, with `1e-2` and `inf` as numbers too.
+  /// Reads a plain scalar as a number by the rules of YAML 1.1. `1e-2` and `inf` are numbers too.
   std::optional<double> number() const;
   std::optional<bool> boolean() const;
   bool is_list_of_numbers() const;
 };
 
-/// The node that a parameter has kept unread, or null.
+/// Returns the node behind a `Setting`, or null if the setting is empty.
 inline const Node* node_of(Setting setting) { return static_cast<const Node*>(setting.node); }
 
-/// The items of a list; any other value as a list of one; nothing for null.
+/// Returns the items of a list. Any other value gives a list of one, and null gives an empty list.
 inline std::span<const Node* const> as_list(const Node* const& node) {
   if (node == nullptr || node->is_null()) return {};
   return node->is_list() ? node->items : std::span(&node, 1);
 }
 
-/// Makes nodes, which last as long as the world does. A changed copy shares all that is the same.
+/// Makes nodes, which last as long as the world. A changed copy of a tree shares its unchanged
+/// nodes.
 class TreeBuilder {
  public:
   /// Copies the node with its text and its list of items.
@@ -75,7 +77,7 @@ class TreeBuilder {
   ~TreeBuilder() = default;
 };
 
-/// `Builder` is a `TreeBuilder`, or the like.
+/// Returns a copy of a mapping without `key`. `Builder` is a `TreeBuilder` or a similar type.
 template <class Builder>
 const Node& without_key(Builder& tree, const Node& mapping, std::string_view key) {
   std::vector<const Node*> items;
@@ -86,7 +88,8 @@ const Node& without_key(Builder& tree, const Node& mapping, std::string_view key
   return tree.collection(Node::Form::mapping, items, mapping.location);
 }
 
-/// Replaces the key's value where it stands, or adds the key at the end.
+/// Returns a copy of a mapping with `key` set. An existing key keeps its place, and a new key goes
+/// last.
 template <class Builder>
 const Node& with_key(Builder& tree, const Node& mapping, const Node& key, const Node& value) {
   std::vector<const Node*> items(mapping.items.begin(), mapping.items.end());
@@ -100,32 +103,33 @@ const Node& with_key(Builder& tree, const Node& mapping, const Node& key, const 
   return tree.collection(Node::Form::mapping, items, mapping.location);
 }
 
-/// Where a plugin tells the user about a place in the world file.
+/// Lets a plugin show messages about a place in the world file.
 class Messages {
  public:
-  /// The world is refused.
+  /// Reports an error, which makes the load fail.
   virtual void error(Location location, std::string_view message) noexcept = 0;
-  /// Something that is probably a mistake. It is an error under `--strict`.
+  /// Reports a probable mistake. With `--strict`, it is an error.
   virtual void warning(Location location, std::string_view message) noexcept = 0;
-  /// Something worth knowing, such as an old spelling.
+  /// Reports something worth knowing, such as an old spelling.
   virtual void notice(Location location, std::string_view message) noexcept = 0;
 
  protected:
   ~Messages() = default;
 };
 
-/// What a `translate` hook can read beside its tree.
+/// Lets a `translate` hook read keys, other files and other parts of the world.
 class TreeReader {
  public:
-  /// Fills `keys` from a mapping, and passes over the keys that it has no place for. If a value
-  /// doesn't fit, it gives false and leaves the message to the check that follows.
+  /// Fills `keys` from a mapping, and ignores unknown keys. If a value is invalid, it returns false
+  /// without a message, because the engine's later check reports the error.
   template <class T>
   bool read(const Node& mapping, T& keys) {
     return read(mapping, T::params, &keys);
   }
-  /// Parses a YAML file, which becomes an input of the world. Gives null after reporting an error.
+  /// Parses a YAML file, which becomes an input of the world. On failure, it reports an error and
+  /// returns null.
   virtual const Node* parse_file(std::string_view path) noexcept = 0;
-  /// The section `world`, whatever is being translated.
+  /// Returns the section `world`, even while another part is being translated.
   virtual const Node& world() noexcept = 0;
   /// Visits the items that `enabled: false` has taken out of a list.
   virtual void disabled(const Node& list, FunctionRef<void(const Node&)> visit) noexcept = 0;
@@ -135,22 +139,25 @@ class TreeReader {
   virtual bool read(const Node& mapping, std::span<const Param>, void* keys) noexcept = 0;
 };
 
-/// For `translate`, which may replace `root`. What it has translated once may come to it again.
+/// The argument of the `translate` hook, which may replace `root`. The hook may later be given its
+/// own output again.
 struct Translation {
-  Section section;  ///< `file` for a world or a spawn, and `object` for one object's keys.
+  Section section;  ///< It is `file` for a world or a spawn, and `object` for one object's keys.
   const Node* root;
   TreeBuilder& tree;
   Messages& messages;
-  /// The own name of the plugin that a name or an alias finds, or nothing.
+  /// Returns the real name of the plugin with this name or alias, or an empty string.
   FunctionRef<std::string_view(Kind, std::string_view)> find_plugin;
   TreeReader& reader;
 };
 
-/// For `read_color`. The engine itself reads only lists of numbers.
+/// The argument of the `read_color` hook. The engine itself reads a colour only as a list of
+/// numbers.
 struct ColorName {
   const Node& node;
-  std::optional<Color> color;     ///< Set it if the text is a colour.
-  std::string_view nearest_name;  ///< Otherwise, a lasting name that it may be a slip for.
+  std::optional<Color> color;  ///< Set this if the node's text is a colour.
+  /// Otherwise, set this to a similar colour name to suggest. The string must outlive the call.
+  std::string_view nearest_name;
 };
 
 namespace detail {

@@ -13,7 +13,8 @@
 
 namespace paddock {
 
-/// Spans and views from here last until the step ends, unless a call says otherwise.
+/// A plugin's view of the world. The spans and views that it returns are valid until the step ends,
+/// unless a function says otherwise.
 class World {
  public:
   World(const World&) = delete;
@@ -27,21 +28,25 @@ class World {
   // Objects.
 
   ObjectInfo object(Index index) const { return parts_.objects->object(index); }
-  /// Every object's index, in the order of their ids.
+  /// Returns the indices of all objects, in the order of their ids.
   std::span<const Index> in_id_order() const { return parts_.objects->in_id_order(); }
-  /// Each gives `nobody` if there is no such object.
+  /// Returns the index of the object with this id, or `nobody` if there is none.
   Index index_of(ObjectId id) const { return parts_.objects->index_of(id); }
+  /// Returns the index of the object with this name, or `nobody` if there is none.
   Index find(std::string_view name) const { return parts_.objects->find(name); }
-  /// Of the smallest circle round its shape, which need not be at its position.
+  /// Returns the centre of the smallest circle that encloses the object, in the world frame. It may
+  /// differ from the object's position.
   Vec2 center_of(Index index) const {
     return bodies().position(index) +
            rotate(geometry().shape(index).center, bodies().heading(index));
   }
-  /// Is never 0, and changes whenever objects come or go, or any keys are set.
+  /// Returns a number that changes whenever objects are added or removed, or a key is set. It is
+  /// never 0.
   std::uint64_t revision() const { return parts_.objects->revision(); }
 
-  /// Reads the keys that the table of `T` names from `T::section` of the world or of an object, and
-  /// passes over the others. This takes microseconds; `KeyRows` in paddock/keys.hpp keeps them.
+  /// Reads the keys in the parameter table of `T` from the section `T::section` of an object or of
+  /// the world. Other keys are ignored. A call takes microseconds, so cache the result with
+  /// `KeyRows` (paddock/keys.hpp).
   template <class T>
   T keys(Index index = nobody) const {
     T values;
@@ -49,7 +54,8 @@ class World {
         [&](Faults& f) { parts_.keys->read(T::section, index, T::params, &values, f); });
     return values;
   }
-  /// Equal for objects that have this section from one place, so that it need be read only once.
+  /// Returns a pointer that is equal for objects whose section comes from the same place. Such
+  /// objects have the same keys, so the keys need to be read only once.
   const void* source_of_keys(Section section, Index index) const {
     return parts_.keys->source(section, index);
   }
@@ -59,14 +65,14 @@ class World {
   SensorInfo sensor(Index index, std::size_t slot) const {
     return parts_.channels->sensor(index, slot);
   }
-  /// The first channel of this name among those of the physics and the systems, or null.
+  /// Returns the first channel of this name among those of the physics and the systems, or null.
   const ChannelData* channel(std::string_view name) const { return parts_.channels->channel(name); }
 
   // Routes.
 
-  /// Those after the present goal, with the next one last.
+  /// Returns the waypoints after the current goal in reverse order, so the next waypoint is last.
   std::span<const Pose> waypoints(Index index) const { return parts_.routes->waypoints(index); }
-  /// The present goal and the waypoints, in the order in which they are visited.
+  /// Returns the current goal and the waypoints, in the order in which they are visited.
   std::vector<Pose> goals(Index index) const {
     const Bodies& b = bodies();
     if (std::isnan(b.goal_x[index])) return {};
@@ -75,8 +81,8 @@ class World {
     all.insert(all.end(), later.rbegin(), later.rend());
     return all;
   }
-  /// The way that the object's behavior means to go, if that has a `path` hook. Don't ask while
-  /// behaviors decide, as they change it then.
+  /// Returns the path that the object's behavior plans to take, if the behavior has a `path` hook.
+  /// Don't call this while behaviors decide, because they change their paths then.
   std::vector<Pose> path(Index index) const {
     std::vector<Pose> poses;
     const auto add = [&](Pose pose) { poses.push_back(pose); };
@@ -86,21 +92,22 @@ class World {
 
   // What has happened in the last step.
 
-  /// In order. In a heap, a body is listed with at most 16 that move.
+  /// Returns the colliding pairs, sorted. In a pile-up, a body is paired with at most 16 moving
+  /// bodies.
   std::span<const CollisionPair> collisions() const { return parts_.events->collisions(); }
   std::span<const Event> events() const { return parts_.events->events(); }
-  /// On the stepping thread only.
+  /// Adds an event to this step's events. Call it only on the stepping thread.
   void emit(const Event& event) { parts_.events->emit(event); }
 
   // Changes. Any thread may ask for them.
 
-  /// Copies a request into the queue. It throws, and queues nothing, if the object is unknown or
-  /// the request doesn't suit it. A spawn gives the id of its first object, which later requests
-  /// may use at once.
+  /// Copies a request into the queue. If the object is unknown or the request doesn't suit it, this
+  /// throws and queues nothing. For a spawn, it returns the id of the first new object, which later
+  /// requests may use at once.
   ObjectId post(const Request& request) {
     return detail::checked([&](Faults& faults) { return parts_.edits->post(request, faults); });
   }
-  /// Throws what `post` would, but queues nothing, and lets a spawn use names that are taken.
+  /// Checks a request as `post` does, without queuing it. A spawn may use names that are taken.
   void check(const Request& request) const {
     detail::checked([&](Faults& faults) { parts_.edits->check(request, faults); });
   }
@@ -112,7 +119,7 @@ class World {
     for (const Pose& goal : goals) values.insert(values.end(), {goal.x, goal.y, goal.theta});
     post({Request::Kind::set_goals, id, values});
   }
-  /// Each has a number for every component of the object's command.
+  /// Changes the object's limits. Each span needs one number per component of the command.
   void set_limits(ObjectId id, std::span<const double> vel_min, std::span<const double> vel_max,
                   std::span<const double> acce) {
     if (vel_min.size() != vel_max.size() || acce.size() != vel_max.size())
@@ -129,12 +136,13 @@ class World {
   void write(ObjectId id, std::string_view channel, std::span<const double> values) {
     post({Request::Kind::write, id, values, channel});
   }
-  /// Passes on what a person did. `Simulation::poll_controls` deals with it.
+  /// Queues an input event, such as a key press. `Simulation::poll_controls` handles it.
   void send(const InputEvent& event) { parts_.inbox->send(event); }
 
   // Tools for a hook.
 
-  /// This step's stream for an object, or for the world if `index` is `nobody`.
+  /// Returns this step's random stream for an object, or for the world if `index` is `nobody`. Each
+  /// `purpose` gives a different stream.
   Random random(Index index, std::string_view purpose) const {
     const std::uint64_t object_key = index == nobody ? 0 : bodies().random_key[index];
     return Random(derive_key(derive_key(clock().random_key, object_key), purpose));
@@ -142,8 +150,8 @@ class World {
 
   int threads() const { return parts_.threads->count(); }
 
-  /// Calls `body(begin, end)` on parts of [0, count), in parallel where that pays. `grain` is the
-  /// number of items that are worth a thread: about 20 microseconds of work.
+  /// Calls `body(begin, end)` on parts of [0, count), in parallel if that is faster. `grain` is the
+  /// number of items that justify a thread, which is about 20 microseconds of work.
   template <class Body>
   void parallel_for(std::size_t count, std::size_t grain, const Body& body) const {
     std::exception_ptr error;
@@ -158,7 +166,8 @@ class World {
     if (error) std::rethrow_exception(error);
   }
 
-  /// Uninitialised memory of this thread's, good until the hook or `parallel_for` body returns.
+  /// Returns uninitialised memory for this thread. It is valid until the hook or the `parallel_for`
+  /// body returns.
   template <class T>
   std::span<T> scratch(std::size_t count) const {
     static_assert(std::is_trivially_copyable_v<T> && alignof(T) <= 64);
@@ -167,7 +176,8 @@ class World {
     return {static_cast<T*>(memory), count};
   }
 
-  /// A service that a plugin offers through `Setup::offer`, or null. `T::service_name` names it.
+  /// Returns the service named `T::service_name`, or null. Plugins offer services with
+  /// `Setup::offer`.
   template <class T>
   T* service() const {
     return static_cast<T*>(parts_.directory->find(T::service_name));
@@ -191,7 +201,7 @@ class World {
   };
 
   World() = default;
-  /// A view of `world` with other obstacles and bounds, such as those that a robot has seen.
+  /// Makes a view of `world` with other obstacles and bounds, such as those that a robot has seen.
   World(const World& world, const Geometry& geometry, const Box& extent) : parts_(world.parts_) {
     parts_.geometry = &geometry;
     parts_.extent = &extent;

@@ -5,52 +5,60 @@
 //   batch->step({.commands = commands});
 //   const Table<const float> ranges = batch->channel<float>("ranges");
 //
-// Each world goes on exactly as it would alone, with any plugins and on any number of threads.
+// Each world runs exactly as it would alone, with any plugins and on any number of threads.
 #pragma once
 
 #include "paddock/simulation.hpp"
 
 namespace paddock {
 
+/// Tells `WorldBatch::make` which worlds to run, and which of their data to expose as arrays.
 struct BatchOptions {
   std::size_t size = sizeof(BatchOptions);  ///< Lets later versions add fields.
-  /// World k begins as a copy of layout k % layouts.size(). They need not outlive the batch.
+  /// World k begins as a copy of layout k % layouts.size(). The layouts need not outlive the batch.
   std::span<const Simulation* const> layouts;
   std::size_t count = 1;
-  std::span<const ObjectId> agents;            ///< Those that take commands, and have rows.
-  std::span<const std::string_view> channels;  ///< Of the agents' plugins, to have as arrays.
-  int threads = 1;                             ///< 0 for one on each core.
+  /// The objects that take commands and have rows in the arrays.
+  std::span<const ObjectId> agents;
+  /// The channels of the agents' plugins to expose as arrays.
+  std::span<const std::string_view> channels;
+  int threads = 1;  ///< The number of threads, or 0 for one per core.
 };
 
-/// Each array has a row for each agent, world after world. It stays where it is, and is written in
-/// place. States and commands are as wide as the widest agent's, and end in zeros for the others.
+/// The state of a batch. Each array has a row for each agent, world after world. The arrays never
+/// move, and are updated in place. States and commands are as wide as the widest agent's, and are
+/// padded with zeros.
 struct BatchArrays {
   std::size_t worlds = 0, agents = 0;
   Table<const double> states, goals, last_commands;
-  Table<const double> velocities;  ///< In the world frame.
+  Table<const double> velocities;  ///< The velocities in the world frame, in m/s.
   std::span<const Flags> flags;
-  std::span<const std::uint64_t> steps;  ///< For each world, since its last reset.
+  std::span<const std::uint64_t> steps;  ///< Each world's number of steps since its last reset.
   std::span<const ChannelData* const> channels;
 };
 
-/// A byte for each world, which is not 0 if the world takes part. Empty for all of them.
+/// Selects worlds, with a non-zero byte for each world that takes part. An empty mask selects all.
 using WorldMask = std::span<const std::uint8_t>;
 
-/// One thread at a time may drive it. If a world fails, the others go on, and then the call throws
-/// for the first that failed. That world needs a reset.
+/// Many worlds that step together. Only one thread at a time may drive a batch. If a world fails,
+/// the others continue, and the call then throws the first failed world's error. A failed world
+/// needs a reset.
 class WorldBatch {
  public:
-  /// Gets a world on the thread that works on it, while it is in the cache. It must not keep it.
+  /// A callback that gets a world on its worker thread, while the world is in the CPU cache. It
+  /// must not keep the reference.
   using Editor = FunctionRef<void(std::size_t number, Simulation& world)>;
-  /// Each is called on that thread too, if it is given.
+  /// Optional callbacks, which run on each world's worker thread.
   struct Observer {
-    FunctionRef<void(std::size_t number)> before;  ///< Before anything is done to the world.
-    /// Once its rows are written. The world is null if it has failed.
+    /// Is called before anything is done to the world.
+    FunctionRef<void(std::size_t number)> before;
+    /// Is called after the world's rows are written. `world` is null if the world has failed.
     FunctionRef<void(std::size_t number, const World* world)> after;
   };
 
   struct Step {
-    /// Laid out as `last_commands` is. Without any, the agents' behaviors decide.
+    /// The commands, laid out like `BatchArrays::last_commands`. If there are none, the agents'
+    /// behaviors decide.
     std::span<const double> commands;
     WorldMask mask;
     Editor prepare;  ///< May post requests for the step, such as a controller's targets.
@@ -58,8 +66,8 @@ class WorldBatch {
 
   struct Reset {
     WorldMask mask;
-    /// Both have an entry for each world, or none. By default, a world goes on to its next episode
-    /// in the same layout.
+    /// `episodes` and `layouts` are each empty or have one entry per world. By default, a world
+    /// goes on to its next episode in the same layout.
     std::span<const std::uint64_t> episodes;
     std::span<const std::uint32_t> layouts;
     Editor
@@ -70,7 +78,7 @@ class WorldBatch {
   virtual ~WorldBatch() = default;
 
   virtual const BatchArrays& arrays() const noexcept = 0;
-  /// One of `BatchOptions::channels`. It throws if there is none of this name and type.
+  /// Returns one of `BatchOptions::channels`. Throws if there is none of this name and type.
   template <class T>
   Table<const T> channel(std::string_view name) const {
     for (const ChannelData* data : arrays().channels) {
@@ -84,7 +92,7 @@ class WorldBatch {
     run({.kind = Job::Kind::step, .mask = which.mask, .commands = which.commands}, which.prepare,
         observe);
   }
-  /// Returns some worlds to their layouts as those were loaded.
+  /// Resets the selected worlds to their layouts, as those were loaded.
   void reset(const Reset& which, Observer observe = {}) {
     run({.kind = Job::Kind::reset,
          .mask = which.mask,
@@ -92,24 +100,24 @@ class WorldBatch {
          .layouts = which.layouts},
         which.prepare, observe);
   }
-  /// Lets `editor` do anything to some worlds. What it posts is carried out at once, and the
+  /// Lets `editor` change the selected worlds. Its requests are carried out at once, and the
   /// sensors then read again.
   void edit(WorldMask mask, Editor editor, Observer observe = {}) {
     run({.kind = Job::Kind::edit, .mask = mask}, editor, observe);
   }
-  /// Shows some worlds to `visitor`, more cheaply than `edit` does. It may fill channels.
+  /// Calls `visitor` for the selected worlds, which is cheaper than `edit`. It may fill channels.
   void visit(WorldMask mask, FunctionRef<void(std::size_t number, const World& world)> visitor,
              Observer observe = {}) {
     run(
         {.kind = Job::Kind::visit, .mask = mask},
         [&](std::size_t k, Simulation& world) { visitor(k, world); }, observe);
   }
-  /// Makes some worlds copies of another, noise included, without building their plugins again.
-  /// The observer hears only of failures.
+  /// Makes the selected worlds copies of world `source`, including its noise, without rebuilding
+  /// their plugins. The observer is told only of failures.
   void copy_from(std::size_t source, WorldMask mask = {}, Observer observe = {}) {
     run({.kind = Job::Kind::copy, .mask = mask, .source = source}, {}, observe);
   }
-  /// A world of one's own, which goes on as this one would.
+  /// Returns an independent copy of one world, which continues as that world would.
   std::unique_ptr<Simulation> clone(std::size_t number) {
     std::unique_ptr<Simulation> copy;
     run({.kind = Job::Kind::look, .source = number},

@@ -1,5 +1,4 @@
-// Opt-in: --seed, --set, --model-path and --strict, for a tool that loads a world. Add them with
-// `include`.
+// Opt-in: the options --seed, --set, --model-path and --strict, for a tool that loads a world.
 #pragma once
 
 #include "paddock/host.hpp"
@@ -7,6 +6,7 @@
 
 namespace paddock {
 
+/// The common options for loading a world. Add them to a tool's parameter table with `include`.
 struct WorldOptions {
   std::optional<std::int64_t> seed;
   std::vector<std::string> set, model_path;
@@ -19,9 +19,9 @@ struct WorldOptions {
       param<&WorldOptions::set>("set", "Override a key, as in robot.0.number=50").in("KEY=VALUE"),
       param<&WorldOptions::model_path>("model_path", "Look for 3D models in this folder too")
           .in("DIR"),
-      param<&WorldOptions::strict>("strict", "Make warnings errors")};
+      param<&WorldOptions::strict>("strict", "Treat warnings as errors")};
 
-  /// All that these options change in the world's keys, for `LoadOptions::set`.
+  /// Returns the key overrides that these options ask for, in the form of `LoadOptions::set`.
   std::vector<std::string> assignments() const {
     std::vector<std::string> all = set;
     for (const std::string& folder : model_path)

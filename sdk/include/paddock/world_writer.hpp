@@ -6,13 +6,13 @@
 
 namespace paddock {
 
-/// The engine's service.
+/// The service that writes the current world as a world file.
 class WorldWriter {
  public:
   static constexpr std::string_view service_name = "paddock.world_writer";
 
-  /// A world whose objects start where these stand, with their present keys and the goals that
-  /// they have left. It names other files by their full paths, and holds no plugin's state.
+  /// Returns a world file whose objects start at their current poses, with their current keys and
+  /// remaining goals. It names other files by their full paths, and holds no plugin's state.
   std::string yaml() const {
     std::string text;
     detail::checked([&](Faults& faults) {
