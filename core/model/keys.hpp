@@ -28,15 +28,19 @@ struct WorldKeys {
 
   using K = WorldKeys;
   static constexpr std::array params{
-      param<&K::name>("name", "The world's name; by default the file's"),
-      as_size(param<&K::width>("width", "Extent along x; it is not a wall")),
-      as_size(param<&K::height>("height", "Extent along y")),
-      as_coordinates(param<&K::offset>("offset", "The lower-left corner").in("m").items(2, 3)),
+      param<&K::name>("name", "The world's name; by default the file's name"),
+      as_size(param<&K::width>("width", "Size of the world along x; the edge is not a wall")),
+      as_size(param<&K::height>("height", "Size of the world along y")),
+      as_coordinates(param<&K::offset>("offset", "Position of the world's lower-left corner")
+                         .in("m")
+                         .items(2, 3)),
       param<&K::step_time>("step_time", "Length of a step").in("s").above(0),
       param<&K::sample_time>("sample_time", "Time between drawn frames; by default one step")
           .in("s")
           .above(0),
-      param<&K::step_mode>("step_mode", "With external, the caller supplies the poses")
+      param<&K::step_mode>(
+          "step_mode",
+          "With external, the calling program sets the poses and Paddock does not move the objects")
           .one_of("internal external"),
       param<&K::collision_mode>("collision_mode",
                                 "The physics plugin; by default, colliding bodies stop"),
@@ -44,17 +48,19 @@ struct WorldKeys {
       param<&K::mdownsample>("mdownsample", "Keep every n-th cell of the map on each axis")
           .at_least(1),
       param<&K::renderers>("renderers", "Renderer plugins"),
-      param<&K::status>("status", "The status until the first step")};
+      param<&K::status>("status", "The status text that the world has before its first step")};
 };
 
 struct FileKeys {
   Setting extends, world, robot, obstacle, plugins;
 
   static constexpr std::array params{
-      param<&FileKeys::extends>("extends", "A file or a list of files that this one is laid over"),
-      param<&FileKeys::world>("world", "Extent, time, map and physics"),
-      param<&FileKeys::robot>("robot", "An entry or a list of entries"),
-      param<&FileKeys::obstacle>("obstacle", "An entry or a list of entries"),
+      param<&FileKeys::extends>(
+          "extends",
+          "A world file, or a list of them, whose keys this file inherits and may override"),
+      param<&FileKeys::world>("world", "The world's size, time step, map and physics"),
+      param<&FileKeys::robot>("robot", "The robots, as one entry or a list of entries"),
+      param<&FileKeys::obstacle>("obstacle", "The obstacles, as one entry or a list of entries"),
       param<&FileKeys::plugins>("plugins", "System plugins, in the order that they run")};
 };
 
@@ -71,18 +77,24 @@ struct DistributionKeys {
   static constexpr std::array params{
       param<&K::name>("name", "How objects are placed").one_of("manual circle random"),
       as_coordinates(
-          param<&K::center>("center", "Of the circle; by default the world's").in("m").items(2, 3)),
-      param<&K::radius>("radius", "Of the circle; by default 0.5 m inside the world")
+          param<&K::center>("center", "Centre of the circle; by default the centre of the world")
+              .in("m")
+              .items(2, 3)),
+      param<&K::radius>("radius",
+                        "Radius of the circle; by default it lies 0.5 m inside the world's edge")
           .in("m")
           .between(0, limit::coordinate),
-      as_coordinates(param<&K::range_low>("range_low", "Least random x, y and theta").items(3, 3)),
       as_coordinates(
-          param<&K::range_high>("range_high", "Greatest random x, y and theta").items(3, 3)),
-      param<&K::min_distance>("min_distance", "Between random starts, and between goals")
+          param<&K::range_low>("range_low", "Lower bounds of a random x, y and theta").items(3, 3)),
+      as_coordinates(param<&K::range_high>("range_high", "Upper bounds of a random x, y and theta")
+                         .items(3, 3)),
+      param<&K::min_distance>("min_distance",
+                              "Minimum distance between random starts, and between random goals")
           .in("m")
           .at_least(0),
-      param<&K::non_overlapping>("non_overlapping", "Redraw starts and goals until they are clear"),
-      param<&K::three_d>("3d", "Must be false")};
+      param<&K::non_overlapping>("non_overlapping",
+                                 "Pick random starts and goals again until they overlap nothing"),
+      param<&K::three_d>("3d", "Must be false, because objects can't be distributed in 3D")};
 };
 
 /// An entry's keys that are not read as part of a blueprint.
@@ -93,13 +105,17 @@ struct EntryKeys {
 
   using K = EntryKeys;
   static constexpr std::array params{
-      param<&K::number>("number", "Objects made from the entry").between(0, limit::objects),
-      param<&K::distribution>("distribution", "Where they start, and their goals"),
-      param<&K::name>("name", "Unique; by default ROLE_ID"),
-      param<&K::shape>("shape", "In the body frame; by default a circle of radius 1"),
-      param<&K::state>("state", "x, y, theta and any more; by default [1, 1, 0]"),
+      param<&K::number>("number", "How many objects this entry creates").between(0, limit::objects),
+      param<&K::distribution>("distribution",
+                              "How the starts and goals of the entry's objects are chosen"),
+      param<&K::name>("name", "A unique name; by default the role and the id, such as robot_0"),
+      param<&K::shape>("shape",
+                       "The object's shape in its body frame; by default a circle of radius 1"),
+      param<&K::state>("state",
+                       "The starting x, y, theta and any further state; by default [1, 1, 0]"),
       param<&K::goal>(
-          "goal", "x, y and perhaps theta, or waypoints, or [] for none; by default [1, 9, 0]")};
+          "goal",
+          "[x, y], [x, y, theta], a list of waypoints, or [] for no goal; by default [1, 9, 0]")};
 };
 
 /// An entry's other keys, once they are spread over its objects.
@@ -120,8 +136,9 @@ struct ObjectKeys {
       param<&K::kinematics>("kinematics",
                             "A kinematics plugin; without one the object does not drive"),
       param<&K::behavior>("behavior", "A behavior plugin; without one the command is zero"),
-      param<&K::group_behavior>("group_behavior",
-                                "A behavior for the whole group, in place of each one's own"),
+      param<&K::group_behavior>(
+          "group_behavior",
+          "One behavior for the whole group, used instead of each object's own behavior"),
       param<&K::sensors>("sensors", "Sensor plugins"),
       param<&K::controllers>("controllers", "Controller plugins"),
       param<&K::group>("group", "The group's number; by default each entry is a group")
@@ -129,36 +146,43 @@ struct ObjectKeys {
       param<&K::group_name>("group_name", "The group's name"),
       param<&K::velocity>("velocity", "The command before the first step")
           .items(1, limit::command_size),
-      param<&K::vel_min>("vel_min", "Least command; by default all -1")
+      param<&K::vel_min>("vel_min", "Lower limit of each component of the command; by default -1")
           .or_infinite()
           .items(1, limit::command_size),
-      param<&K::vel_max>("vel_max", "Greatest command; by default all 1")
+      param<&K::vel_max>("vel_max", "Upper limit of each component of the command; by default 1")
           .or_infinite()
           .items(1, limit::command_size),
-      param<&K::acce>("acce", "Greatest change of the command in a second")
+      param<&K::acce>(
+          "acce",
+          "Acceleration limit: the largest change per second in each component of the command")
           .at_least(0)
           .or_infinite()
           .items(1, limit::command_size),
-      param<&K::goal_threshold>("goal_threshold", "A goal this near is reached")
+      param<&K::goal_threshold>("goal_threshold", "A goal counts as reached within this distance")
           .in("m")
           .at_least(0),
-      param<&K::arrive_mode>("arrive_mode", "With state, theta counts too")
+      param<&K::arrive_mode>("arrive_mode",
+                             "With state, the heading must also match the goal's theta")
           .one_of("position state"),
-      param<&K::angle_range>("angle_range", "The full turn that theta is kept in")
+      param<&K::angle_range>("angle_range",
+                             "The interval, one full turn long, into which theta is wrapped")
           .in("rad")
           .between(-1000, 1000),
-      param<&K::state_dim>("state_dim", "Size of the state; by default the model's")
+      param<&K::state_dim>("state_dim",
+                           "Number of state values; by default the kinematics model decides")
           .between(2, limit::state_size),
-      param<&K::vel_dim>("vel_dim", "Size of the command; by default the model's")
+      param<&K::vel_dim>("vel_dim",
+                         "Number of command values; by default the kinematics model decides")
           .between(1, limit::command_size),
-      param<&K::is_static>("static", "Never moves, even with kinematics")};
+      param<&K::is_static>("static",
+                           "With true, the object never moves, even if it has kinematics")};
 };
 
 /// Keys that stand beside any plugin's own.
 struct NameKey {
   std::string name;
 
-  static constexpr std::array params{param<&NameKey::name>("name", "The plugin")};
+  static constexpr std::array params{param<&NameKey::name>("name", "The plugin's name")};
 };
 
 struct SensorKeys {
@@ -166,9 +190,10 @@ struct SensorKeys {
   std::optional<double> rate;
 
   static constexpr std::array params{
-      param<&SensorKeys::type>("type", "Another way to give the name"),
+      param<&SensorKeys::type>("type", "The sensor plugin's name; an alternative to the key name"),
       param<&SensorKeys::rate>(
-          "rate", "Readings in a second; by default one in every step, or the sensor's own")
+          "rate",
+          "Readings per second; by default the sensor's own rate, or else one in every step")
           .in("Hz")
           .above(0)};
 };
@@ -176,8 +201,8 @@ struct SensorKeys {
 struct SystemKeys {
   std::string id;
 
-  static constexpr std::array params{
-      param<&SystemKeys::id>("id", "Tells two of one plugin apart; by default its name")};
+  static constexpr std::array params{param<&SystemKeys::id>(
+      "id", "A label that tells two uses of the same plugin apart; by default the plugin's name")};
 };
 
 /// Of an entry, a sensor, a system or a renderer. It is gone before their other keys are read.
@@ -185,7 +210,7 @@ struct EnabledKey {
   bool enabled = true;
 
   static constexpr std::array params{
-      param<&EnabledKey::enabled>("enabled", "With false, it is left out")};
+      param<&EnabledKey::enabled>("enabled", "With false, this item is left out of the world")};
 };
 
 struct BehaviorKeys {
@@ -196,10 +221,11 @@ struct BehaviorKeys {
 
   using K = BehaviorKeys;
   static constexpr std::array params{
-      param<&K::target_roles>("target_roles",
-                              "Whom it reacts to; by default all, and obstacles for a group")
+      param<&K::target_roles>(
+          "target_roles",
+          "Which objects the behavior reacts to; by default all, or obstacles for a group behavior")
           .one_of("all robot obstacle"),
-      param<&K::loop>("loop", "Repeat the waypoints")};
+      param<&K::loop>("loop", "Start again from the first waypoint after the last")};
 };
 
 }  // namespace paddock::core

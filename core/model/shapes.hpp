@@ -22,19 +22,20 @@ struct CircleKeys {
   bool random_shape = false;
 
   static constexpr std::array params{
-      as_size(param<&CircleKeys::radius>("radius", "Of the circle")),
-      as_coordinates(param<&CircleKeys::center>("center", "In the body frame").in("m")),
-      param<&CircleKeys::random_shape>("random_shape", "Draw a radius for each object"),
+      as_size(param<&CircleKeys::radius>("radius", "Radius of the circle")),
+      as_coordinates(
+          param<&CircleKeys::center>("center", "Centre of the circle in the body frame").in("m")),
+      param<&CircleKeys::random_shape>("random_shape", "Give each object a random radius"),
       as_size(
-          param<&CircleKeys::radius_range>("radius_range", "Least and greatest random radius"))};
+          param<&CircleKeys::radius_range>("radius_range", "Smallest and largest random radius"))};
 };
 
 struct RectangleKeys {
   double length = 1, width = 1;
 
   static constexpr std::array params{
-      as_size(param<&RectangleKeys::length>("length", "Along the heading")),
-      as_size(param<&RectangleKeys::width>("width", "Across it"))};
+      as_size(param<&RectangleKeys::length>("length", "Size of the rectangle along the heading")),
+      as_size(param<&RectangleKeys::width>("width", "Size of the rectangle across the heading"))};
 };
 
 /// Of polygons and linestrings.
@@ -49,21 +50,30 @@ struct VertexKeys {
 
   using K = VertexKeys;
   static constexpr std::array params{
-      as_coordinates(param<&K::vertices>("vertices", "[x, y] in the body frame")
-                         .in("m")
-                         .items(2, limit::shape_vertices)),
-      param<&K::random_shape>("random_shape", "Draw the vertices for each object"),
-      param<&K::is_convex>("is_convex", "Makes the default spikeyness 0; true for linestrings"),
       as_coordinates(
-          param<&K::center_range>("center_range", "xmin, ymin, xmax and ymax of a random centre")
+          param<&K::vertices>("vertices", "The vertices, each as [x, y] in the body frame")
+              .in("m")
+              .items(2, limit::shape_vertices)),
+      param<&K::random_shape>("random_shape", "Give each object random vertices"),
+      param<&K::is_convex>(
+          "is_convex",
+          "With true, spikeyness_range defaults to [0, 0]; by default true only for linestrings"),
+      as_coordinates(
+          param<&K::center_range>("center_range",
+                                  "Bounds of a random shape's centre, as [xmin, ymin, xmax, ymax]")
               .in("m")),
-      as_size(param<&K::avg_radius_range>("avg_radius_range", "Least and greatest mean radius")),
-      param<&K::irregularity_range>("irregularity_range", "How unevenly vertices are spaced")
+      as_size(param<&K::avg_radius_range>("avg_radius_range",
+                                          "Smallest and largest mean radius of a random shape")),
+      param<&K::irregularity_range>("irregularity_range",
+                                    "Range of how unevenly a random shape's vertices are spaced")
           .between(0, 1),
-      param<&K::spikeyness_range>("spikeyness_range",
-                                  "How much their radii vary; by default [0, 1]")
+      param<&K::spikeyness_range>(
+          "spikeyness_range",
+          "Range of how much the radii of a random shape's vertices vary; by default [0, 1]")
           .between(0, 1),
-      param<&K::num_vertices_range>("num_vertices_range", "Least number, and one past the greatest")
+      param<&K::num_vertices_range>(
+          "num_vertices_range",
+          "Range of a random shape's number of vertices; the upper end is excluded")
           .between(3, limit::shape_vertices)};
 };
 
@@ -71,7 +81,8 @@ struct CompoundKeys {
   std::vector<Setting> parts;
 
   static constexpr std::array params{
-      param<&CompoundKeys::parts>("parts", "Circles, rectangles and polygons")
+      param<&CompoundKeys::parts>(
+          "parts", "The circles, rectangles and polygons that make up a compound shape")
           .items(1, 1000)
           .required()};
 };

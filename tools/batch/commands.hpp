@@ -18,12 +18,12 @@ struct Sweep {
 
   static constexpr std::array params{
       param<&Sweep::path>("world", "The world file").positional().required(),
-      param<&Sweep::output>("output", "The SQLite file; the same command goes on with it")
+      param<&Sweep::output>(
+          "output", "The SQLite file for the results; repeat the command to resume the sweep")
           .in("FILE")
           .short_option('o')
           .required(),
-      param<&Sweep::seeds>("seeds", "Seeds and ranges of them, as in 1..1000 or 1,5,10..20")
-          .in("LIST"),
+      param<&Sweep::seeds>("seeds", "The seeds to run, as in 1..1000 or 1,5,10..20").in("LIST"),
       param<&Sweep::vary>("vary", "A key and its values, as in robot.0.number=10,50,100")
           .in("KEY=LIST"),
       param<&Sweep::set>("set", "Override a key in every run").in("KEY=VALUE"),
@@ -32,17 +32,18 @@ struct Sweep {
           "steps", "Run exactly N steps; by default, until the world is done or 10000 have run")
           .in("N")
           .between(0, most_steps),
-      param<&Sweep::workers>("workers", "Runs at a time, in each MPI rank; 0 for one on each core")
+      param<&Sweep::workers>("workers", "Parallel runs in each MPI rank; 0 for one per core")
           .in("N")
           .between(0, most_threads),
-      param<&Sweep::timeout>("timeout", "Seconds after which a load or one step is taken to hang")
+      param<&Sweep::timeout>("timeout",
+                             "Seconds after which a load or a single step counts as hung")
           .in("S")
           .above(0),
       param<&Sweep::metric>("metric", "At the end, show this metric as 'report' does").in("NAME"),
-      param<&Sweep::strict>("strict", "Make warnings errors"),
-      param<&Sweep::retry>("retry", "Run again what has failed"),
+      param<&Sweep::strict>("strict", "Treat warnings as errors"),
+      param<&Sweep::retry>("retry", "Repeat the runs that failed"),
       param<&Sweep::redo>("redo",
-                          "Drop the rows of plugins that have changed since, and run them again"),
+                          "Repeat the runs whose plugins have changed, and replace their rows"),
       param<&Sweep::json>("json", "Print the result as one JSON object")};
 
   int run(Host& host) const;
@@ -55,13 +56,13 @@ struct Summarize {
 
   static constexpr std::array params{
       param<&Summarize::path>("results", "The file that a sweep wrote").positional().required(),
-      param<&Summarize::metric>("metric", "Show this metric, and not all").in("NAME"),
+      param<&Summarize::metric>("metric", "Show only this metric").in("NAME"),
       param<&Summarize::csv>("csv", "Write the table as CSV").in("FILE"),
-      param<&Summarize::markdown>("markdown", "Write it as Markdown").in("FILE"),
-      param<&Summarize::latex>("latex", "Write it as LaTeX").in("FILE"),
-      param<&Summarize::compare>(
-          "compare",
-          "The varied key whose values are the methods; by default the first that isn't of numbers")
+      param<&Summarize::markdown>("markdown", "Write the table as Markdown").in("FILE"),
+      param<&Summarize::latex>("latex", "Write the table as LaTeX").in("FILE"),
+      param<&Summarize::compare>("compare",
+                                 "The varied key whose values are the methods to compare; by "
+                                 "default the first non-numeric one")
           .in("KEY"),
       param<&Summarize::baseline>(
           "baseline", "The method that the others are tested against; by default the first")
@@ -69,12 +70,12 @@ struct Summarize {
       param<&Summarize::label>("label", "What to call a metric, a key or a value, as in orca=ORCA")
           .in("NAME=TEXT"),
       param<&Summarize::unit>("unit", "The unit of a metric or a key").in("NAME=UNIT"),
-      param<&Summarize::size>("size",
-                              "The plot's size in inches, as 3.4x2.5, or with cm or mm after it")
+      param<&Summarize::size>(
+          "size", "The plot's size in inches, as in 3.4x2.5; add cm or mm for those units")
           .in("WxH"),
-      param<&Summarize::plot>("plot", "Draw it as a .png, .svg or .pdf").in("FILE"),
+      param<&Summarize::plot>("plot", "Plot the results into a .png, .svg or .pdf").in("FILE"),
       param<&Summarize::against>(
-          "against", "The varied key along the plot's x axis; by default the first of numbers")
+          "against", "The varied key on the plot's x axis; by default the first numeric one")
           .in("KEY"),
       param<&Summarize::json>("json", "Print the result as one JSON object")};
 
@@ -93,7 +94,8 @@ struct Rerun {
       param<&Rerun::number>("run", "The row's number, from the column 'run'")
           .positional()
           .between(1, most_steps),
-      include<&Rerun::choice>(), param<&Rerun::list>("list", "Only list the rows that fit"),
+      include<&Rerun::choice>(),
+      param<&Rerun::list>("list", "List the matching rows, and run nothing"),
       include<&Rerun::options>()};
 
   int run(Host& host) const;
@@ -107,7 +109,7 @@ struct Migrate {
       param<&Migrate::path>("results", "The file that a sweep of Paddock 1.0 wrote")
           .positional()
           .required(),
-      param<&Migrate::workers>("workers", "Runs at a time; 0 for one on each core")
+      param<&Migrate::workers>("workers", "Parallel runs; 0 for one per core")
           .in("N")
           .between(0, most_threads)};
 
@@ -118,8 +120,10 @@ struct Salvage {
   std::string path, output;
 
   static constexpr std::array params{
-      param<&Salvage::path>("results", "A sweep's file that is damaged").positional().required(),
-      param<&Salvage::output>("output", "A new file, with which the sweep can go on")
+      param<&Salvage::path>("results", "The damaged results file of a sweep")
+          .positional()
+          .required(),
+      param<&Salvage::output>("output", "The new results file, from which the sweep can resume")
           .in("FILE")
           .short_option('o')
           .required()};

@@ -24,10 +24,9 @@ struct Replay {
       param<&Replay::path>("recording", "The file that 'sim run --record' wrote")
           .positional()
           .required(),
-      param<&Replay::partial>("partial",
-                              "Of a damaged recording, replay what comes before the damage"),
+      param<&Replay::partial>("partial", "Replay a damaged recording up to the damage"),
       param<&Replay::render>("render", "Show the run: window, web or terminal").in("NAME"),
-      param<&Replay::output>("output", "Draw it into a .png, .svg, .pdf, .gif or .mp4")
+      param<&Replay::output>("output", "Draw the run into a .png, .svg, .pdf, .gif or .mp4")
           .in("FILE")
           .short_option('o'),
       param<&Replay::json>("json", "Print the result as one JSON object")};

@@ -14,14 +14,15 @@ struct RowChoice {
 
   static constexpr std::array params{
       param<&RowChoice::where>("where",
-                               "Pick among the rows for which this holds, as in 'collision_rate>0' "
-                               "or robot.behavior=orca")
+                               "Consider only rows that meet a condition, such as "
+                               "'collision_rate>0' or robot.behavior=orca")
           .in("CONDITION"),
       param<&RowChoice::worst>(
           "worst", "Pick the row with the most collisions, and then the fewest successes"),
       param<&RowChoice::highest>("highest", "Pick the row in which this column is highest")
           .in("NAME"),
-      param<&RowChoice::lowest>("lowest", "Pick the row in which it is lowest").in("NAME")};
+      param<&RowChoice::lowest>("lowest", "Pick the row in which this column is lowest")
+          .in("NAME")};
 
   bool is_given() const { return !where.empty() || worst || !highest.empty() || !lowest.empty(); }
   /// The numbers of the runs, the one to pick first. It throws if there are none.

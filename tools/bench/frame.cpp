@@ -20,7 +20,7 @@ struct BenchFrame {
 
   static constexpr std::array params{
       param<&BenchFrame::path>("world", "The world file").positional().required(),
-      param<&BenchFrame::steps>("steps", "Steps, each with a frame")
+      param<&BenchFrame::steps>("steps", "Number of steps; a frame is built after each")
           .in("N")
           .between(1, most_frames),
       include<&BenchFrame::world_options>(),
@@ -53,6 +53,6 @@ struct BenchFrame {
 }  // namespace
 
 constexpr Descriptor bench_frame_tool = tool<BenchFrame>(
-    "bench frame", "Time the building of a frame beside a step, as medians on one thread");
+    "bench frame", "Compare the median times of building a frame and of a step, on one thread");
 
 }  // namespace paddock::tools

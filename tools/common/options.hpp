@@ -15,7 +15,8 @@ struct ViewOption {
 
   static constexpr std::array params{
       param<&ViewOption::view>("view", "How to look at the world").one_of("2d 3d").in("VIEW"),
-      param<&ViewOption::follow>("follow", "Keep this object in the middle").in("NAME"),
+      param<&ViewOption::follow>("follow", "Keep this object in the middle of the picture")
+          .in("NAME"),
       param<&ViewOption::through>("through", "Look through this object's camera").in("NAME")};
 
   WorldOptions added_to(WorldOptions options) const {

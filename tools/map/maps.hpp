@@ -18,14 +18,18 @@ struct MapOptions {
   static constexpr std::array params{
       param<&MapOptions::set>("set", "A parameter of the map plugin, as in resolution=0.05")
           .in("KEY=VALUE"),
-      param<&MapOptions::width>("width", "For a map with no scale of its own (default 20)")
+      param<&MapOptions::width>(
+          "width", "Width in metres of a map that has no scale of its own (default 20)")
           .in("M")
           .above(0),
-      param<&MapOptions::height>("height", "The same").in("M").above(0),
-      param<&MapOptions::seed>("seed", "For a generator (default 0)")
+      param<&MapOptions::height>(
+          "height", "Height in metres of a map that has no scale of its own (default 20)")
+          .in("M")
+          .above(0),
+      param<&MapOptions::seed>("seed", "Random seed for a map generator (default 0)")
           .in("S")
           .between(0, largest_seed),
-      param<&MapOptions::picture>("picture", "Also draw it with axes, as .png, .svg or .pdf")
+      param<&MapOptions::picture>("picture", "Also draw the map with axes, as .png, .svg or .pdf")
           .in("FILE")};
 
   /// Each gives a world of just the map. This one is from a generator.

@@ -99,24 +99,33 @@ struct PlanAgents {
 
   static constexpr std::array params{
       param<&PlanAgents::map>("map", "A Moving AI .map file").positional().required(),
-      param<&PlanAgents::scenario>("scen", "Its .scen file").positional().required(),
-      param<&PlanAgents::agents>("agents", "Plan for the first N lines; by default all")
+      param<&PlanAgents::scenario>("scen", "The map's .scen file, with starts and goals")
+          .positional()
+          .required(),
+      param<&PlanAgents::agents>("agents",
+                                 "Plan for the first N robots of the .scen file; by default all")
           .in("N")
           .at_least(1),
-      param<&PlanAgents::planner_name>("planner", "A name, or '{name: cbs, w: 1.2}'").in("NAME"),
-      param<&PlanAgents::seconds>("time", "Go on improving the first plan, for so long in all")
+      param<&PlanAgents::planner_name>("planner",
+                                       "The planner, as a name or as in '{name: cbs, w: 1.2}'")
+          .in("NAME"),
+      param<&PlanAgents::seconds>("time",
+                                  "Improve the first plan until this many seconds have passed")
           .in("S")
           .at_least(0),
-      param<&PlanAgents::iterations>("iterations", "The same, with one result on any machine")
+      param<&PlanAgents::iterations>(
+          "iterations",
+          "Improve the first plan for N iterations, with the same result on any machine")
           .in("N")
           .between(0, most_steps),
-      param<&PlanAgents::seed>("seed", "For the planner's choices")
+      param<&PlanAgents::seed>("seed", "Random seed for the planner")
           .in("S")
           .between(0, largest_seed),
       param<&PlanAgents::threads>("threads", "Threads to plan with; 0 for one on each core")
           .in("N")
           .between(0, most_threads),
-      param<&PlanAgents::output>("output", "A film (.gif, .mp4) or the paths (.png, .svg, .pdf)")
+      param<&PlanAgents::output>(
+          "output", "Write a film (.gif, .mp4) or a picture of the paths (.png, .svg, .pdf)")
           .in("FILE")
           .short_option('o'),
       param<&PlanAgents::json>("json", "Print the result as one JSON object")};

@@ -46,7 +46,9 @@ struct Path {
 
   static constexpr std::array params{
       include<&Path::options>(),
-      param<&Path::planner>("planner", "A name, or '{name: rrt, max_iter: 900}'").in("NAME"),
+      param<&Path::planner>("planner",
+                            "The planner, as a name or as in '{name: rrt, max_iter: 900}'")
+          .in("NAME"),
       param<&Path::output>("output", "Draw the search and the path, as .png, .svg or .pdf")
           .in("FILE")
           .short_option('o')};

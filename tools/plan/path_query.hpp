@@ -13,8 +13,10 @@ struct QueryOptions {
   static constexpr std::array params{
       param<&QueryOptions::path>("world", "The world file").positional().required(),
       param<&QueryOptions::robot>("robot", "The robot's name; by default the first").in("NAME"),
-      param<&QueryOptions::start>("start", "In place of its pose").in("X,Y[,THETA]"),
-      param<&QueryOptions::goal>("goal", "In place of its goal").in("X,Y[,THETA]"),
+      param<&QueryOptions::start>("start", "Start here instead of at the robot's pose")
+          .in("X,Y[,THETA]"),
+      param<&QueryOptions::goal>("goal", "Plan to this goal instead of the robot's own")
+          .in("X,Y[,THETA]"),
       include<&QueryOptions::world_options>(),
       param<&QueryOptions::json>("json", "Print the result as one JSON object")};
 };

@@ -15,7 +15,9 @@ struct Scenarios {
 
   static constexpr std::array params{
       param<&Scenarios::map>("map", "A Moving AI .map file").positional().required(),
-      param<&Scenarios::path>("scen", "Its .scen file").positional().required(),
+      param<&Scenarios::path>("scen", "The map's .scen file, with starts and goals")
+          .positional()
+          .required(),
       param<&Scenarios::planner_name>("planner", "The planner").in("NAME"),
       param<&Scenarios::json>("json", "Print the result as one JSON object")};
 

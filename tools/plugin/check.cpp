@@ -35,9 +35,9 @@ struct CheckLibrary {
           .positional()
           .required(),
       param<&CheckLibrary::world>(
-          "world", "Run the plugins that this world names in it; others get a made-up one")
+          "world", "Test plugins in this world if it names them; others get a generated world")
           .in("FILE"),
-      param<&CheckLibrary::timeout>("timeout", "Seconds after which a plugin is taken to hang")
+      param<&CheckLibrary::timeout>("timeout", "Seconds after which a plugin counts as hung")
           .in("S")
           .at_least(1)};
 

@@ -79,13 +79,12 @@ struct New {
 
   static constexpr std::array params{
       param<&New::kind_name>("kind",
-                             "Such as behavior, sensor, kinematics, controller, planner or system")
+                             "The kind of plugin, such as behavior, sensor, kinematics or planner")
           .one_of("kinematics behavior controller sensor map planner physics system renderer keys "
                   "translator tool")
           .positional()
           .required(),
-      param<&New::name>("name",
-                        "What worlds will call it, such as acme.cruise; for a tool, GROUP.TOOL")
+      param<&New::name>("name", "The plugin's name, such as acme.cruise; for a tool, GROUP.TOOL")
           .positional()
           .required(),
       param<&New::dir>("dir", "The folder to write; by default one named after the plugin")

@@ -24,8 +24,8 @@ struct Render {
 
   static constexpr std::array params{
       param<&Render::path>("world", "The world file").positional().required(),
-      param<&Render::output>("output",
-                             "A .png, .svg or .pdf of the last step, or a .gif or .mp4 of all")
+      param<&Render::output>(
+          "output", "A .png, .svg or .pdf of the last step, or a .gif or .mp4 of the whole run")
           .in("FILE")
           .short_option('o')
           .required(),
@@ -34,14 +34,16 @@ struct Render {
           .in("N")
           .between(0, most_steps),
       include<&Render::until>(),
-      param<&Render::state_path>("load_state",
-                                 "Draw a saved state; a film, --steps or --until goes on from it")
+      param<&Render::state_path>(
+          "load_state",
+          "Draw a saved state; for a film, --steps or --until, run on from that state")
           .in("FILE"),
       include<&Render::view>(),
-      param<&Render::size>("size", "In pixels, as 1920x1080; by default the world's figure_pixels")
+      param<&Render::size>("size",
+                           "Size in pixels, as in 1920x1080; by default the world's figure_pixels")
           .in("WxH"),
       param<&Render::fps>("fps",
-                          "Frames for each second of a film; by default it plays in real time")
+                          "Frames per second of a film; by default the film plays in real time")
           .in("N")
           .between(0.01, 1000),
       include<&Render::world_options>(),

@@ -31,7 +31,7 @@ struct RunOptions {
       threads_option<&RunOptions::threads>(),
       param<&RunOptions::render>("render", "Show the run: window, web, terminal or image")
           .in("NAME"),
-      param<&RunOptions::output>("output", "Draw it into a .png, .svg, .pdf, .gif or .mp4")
+      param<&RunOptions::output>("output", "Draw the run into a .png, .svg, .pdf, .gif or .mp4")
           .in("FILE")
           .short_option('o'),
       include<&RunOptions::view>(),
@@ -40,7 +40,7 @@ struct RunOptions {
           .in("FILE"),
       param<&RunOptions::frames_folder>("frames", "Write every frame of the cameras and 3D lidars")
           .in("DIR"),
-      param<&RunOptions::clouds>("clouds", "The format of their point clouds; by default ply")
+      param<&RunOptions::clouds>("clouds", "Format of the point clouds from --frames (default ply)")
           .one_of("ply pcd")
           .in("FORMAT"),
       param<&RunOptions::actions_path>(
@@ -48,10 +48,10 @@ struct RunOptions {
           .in("FILE"),
       param<&RunOptions::save_path>("save_state", "Write the state at the end, for --load-state")
           .in("FILE"),
-      param<&RunOptions::load_path>("load_state", "Go on from a saved state, and with its seed")
+      param<&RunOptions::load_path>("load_state", "Continue from a saved state, using its seed")
           .in("FILE"),
       param<&RunOptions::record_path>("record",
-                                      "Write what you do in a live view, for 'sim batch replay'")
+                                      "Record your input in a live view, for 'sim batch replay'")
           .in("FILE"),
       param<&RunOptions::junit_path>("junit", "Write the scenario's checks as JUnit XML")
           .in("FILE"),

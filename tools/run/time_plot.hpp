@@ -15,13 +15,14 @@ struct TimePlotOptions {
   static constexpr std::array params{
       param<&TimePlotOptions::path>("plot", "Plot channels over time into a .png, .svg or .pdf")
           .in("FILE"),
-      param<&TimePlotOptions::channels>(
-          "channel",
-          "What to plot, such as speed, clearance, battery or ranges[3]; by default the first two")
+      param<&TimePlotOptions::channels>("channel",
+                                        "What to plot, such as speed, clearance, battery or "
+                                        "ranges[3]; by default speed and clearance")
           .in("NAME"),
-      param<&TimePlotOptions::objects>("of", "Whose channels to plot; by default every robot's")
+      param<&TimePlotOptions::objects>("of", "The object to plot; by default every robot")
           .in("NAME"),
-      param<&TimePlotOptions::size>("plot_size", "In inches, as 3.4x2.5, or with cm or mm after it")
+      param<&TimePlotOptions::size>(
+          "plot_size", "The plot's size in inches, as in 3.4x2.5; add cm or mm for those units")
           .in("WxH")};
 };
 

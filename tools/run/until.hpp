@@ -12,7 +12,7 @@ struct UntilOptions {
 
   static constexpr std::array params{
       param<&UntilOptions::until>(
-          "until", "Stop at the first such event, as in collision or arrival:robot_3")
+          "until", "Stop at the first event of this kind, such as collision or arrival:robot_3")
           .in("EVENT"),
       param<&UntilOptions::before>("before", "With --until, stop this long before the event")
           .in("SECONDS")

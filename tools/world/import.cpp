@@ -27,7 +27,7 @@ struct Import {
       param<&Import::path>("file", "A world of roqsim, or a config of hivebr")
           .positional()
           .required(),
-      param<&Import::output>("output", "The world to write")
+      param<&Import::output>("output", "The world file to write")
           .in("FILE")
           .short_option('o')
           .required(),

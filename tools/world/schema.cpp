@@ -187,7 +187,7 @@ struct Schema {
   bool markdown = false;
 
   static constexpr std::array params{param<&Schema::markdown>(
-      "markdown", "Print a reference page of the engine's own keys instead")};
+      "markdown", "Print a reference page of the world file's keys instead")};
 
   int run(Host& host) const {
     if (markdown) print_reference(host);
@@ -198,7 +198,8 @@ struct Schema {
 
 }  // namespace
 
-constexpr Descriptor world_schema_tool = tool<Schema>(
-    "world schema", "Print a JSON Schema of worlds with the installed plugins, for editors");
+constexpr Descriptor world_schema_tool =
+    tool<Schema>("world schema",
+                 "Print a JSON Schema for editors, covering world files and the installed plugins");
 
 }  // namespace paddock::tools

@@ -23,6 +23,6 @@ struct Show {
 }  // namespace
 
 constexpr Descriptor world_show_tool =
-    tool<Show>("world show", "Print a world as one file, with its extends and --set applied");
+    tool<Show>("world show", "Print a world as one file, with its 'extends' and --set applied");
 
 }  // namespace paddock::tools
