@@ -1,8 +1,11 @@
-"""A fast multi-robot simulator, in 2D and 3D. Begin with `load`.
+"""Paddock is a fast multi-robot simulator for 2D and 3D worlds. Start with `load`.
 
-`paddock.irsim` has IR-SIM's API, and `paddock.rl` environments for learning. Both are built on the
-names here and on the modules `artists`, `drawing`, `navigation` and `values`, as another layer
-could be. `paddock.planning` has what a planner in Python is given.
+- `paddock.irsim` provides IR-SIM's API.
+- `paddock.rl` provides environments for reinforcement learning.
+- `paddock.planning` has the classes that a planner written in Python receives.
+
+`paddock.irsim` and `paddock.rl` use only the names in this package and in the modules `artists`,
+`drawing`, `navigation` and `values`. You can build your own interface in the same way.
 """
 
 import importlib

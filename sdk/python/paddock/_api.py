@@ -1,4 +1,4 @@
-"""The names of the package."""
+"""These are the classes and functions that `import paddock` provides."""
 
 # NumPy goes first, so that under conda the process gets the C++ library that Matplotlib needs.
 import numpy as _  # noqa: F401

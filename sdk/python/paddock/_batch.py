@@ -19,16 +19,29 @@ _Post = tuple[_core.Request, str, Floats]
 
 
 class WorldBatch:
-    """`count` copies of a world, or of several `layouts` in turn, as those stand now. Each goes on
-    exactly as it would alone, and `threads` changes no result; 0 is one on each core.
+    """Steps many copies of a world in one call.
 
-    The `agents` take commands; by default, they are all the robots that can move. `states`,
-    `goals`, `last_commands`, `velocities`, `flags` and each of `channels` have the shape
-    (worlds, agents, ...), and `steps` has a number for each world. These arrays are read-only, and
-    each call writes them in place, so copy what you want to keep.
+    The batch holds `count` worlds, which are copied from `layouts` in their current state. If
+    `layouts` is a list of worlds, they are used in turn. Each copy gives exactly the results that
+    it would give alone. The number of `threads` does not affect the results, and 0 means one per
+    core.
 
-    A `mask` has a flag for each world, and picks those that take part. If a world fails, the others
-    go on, and then the call raises. That world needs a reset.
+    The `agents` are the objects that take your commands. By default, they are all the robots that
+    can move. You read the batch through these arrays:
+
+    - `states` has the shape (worlds, agents, state size). A state begins with x, y and theta.
+    - `goals` has the shape (worlds, agents, 3), for x, y and theta.
+    - `last_commands` has the shape (worlds, agents, command size).
+    - `velocities` has the shape (worlds, agents, 2). It is in m/s, in the world frame.
+    - `flags` has the shape (worlds, agents), and holds the bits of `Flag`.
+    - `channels` maps each channel that you asked for to an array of shape (worlds, agents, ...).
+    - `steps` has the shape (worlds,), and holds the step count of each world.
+
+    The arrays are read-only. Each call overwrites them in place, so copy what you want to keep.
+
+    A `mask` is a boolean array of shape (worlds,) that selects the worlds on which a method acts.
+    If one world fails, the others still go on, and the call then raises an exception. Reset the
+    world that failed before you use it again.
     """
 
     def __init__(
@@ -68,7 +81,10 @@ class WorldBatch:
         return self.count
 
     def has_flag(self, flags: Flag) -> Bools:
-        """Whether each agent has any of these, such as `Flag.ARRIVED | Flag.COLLIDED`."""
+        """Returns whether each agent has any of these flags, in the shape (worlds, agents).
+
+        Combine flags with `|`, as in `Flag.ARRIVED | Flag.COLLIDED`.
+        """
         found: Bools = (self.flags & int(flags)) != 0
         return found
 
@@ -79,8 +95,13 @@ class WorldBatch:
         *,
         targets: Mapping[str, ArrayLike] | None = None,
     ) -> None:
-        """`commands` has the shape of `last_commands`. Without any, the agents' behaviors decide.
-        `targets` fills channels by name, as `World.write` does."""
+        """Takes one step in every world, or in the worlds that `mask` selects.
+
+        `commands` has the shape (worlds, agents, command size). Without `commands`, the agents
+        follow their behaviors. `targets` maps the names of target channels to arrays of shape
+        (worlds, agents, width), and fills those channels as `World.write` does. If there is only
+        one agent, you may leave out the agents' axis.
+        """
         table = None
         if commands is not None:
             table = self._agent_table(commands, "commands", self.last_commands.shape[2:])
@@ -102,11 +123,18 @@ class WorldBatch:
         states: ArrayLike | None = None,
         goals: ArrayLike | None = None,
     ) -> None:
-        """Returns worlds to their layouts as those were loaded, but with these `states` and `goals`
-        for the agents. All arrays have entries for every world, whatever the mask.
+        """Returns every world, or those that `mask` selects, to its layout as it was loaded.
 
-        A world's episode decides its noise. By default it goes on to its next, in the same layout.
-        Copies begin with the same episode, so give each its own if they are to differ in noise."""
+        Each array has an entry for every world, including the worlds that `mask` leaves out.
+
+        - `episodes` has an episode number for each world, which determines its noise. By default, a
+          world goes on to its next episode. All copies begin with the same number, so give them
+          different numbers if their noise should differ.
+        - `layouts` has the index of a layout for each world. By default, a world keeps its layout.
+        - `states` has the agents' new states, in the shape (worlds, agents, state size).
+        - `goals` has the agents' new goals, in the shape (worlds, agents, 2) or
+          (worlds, agents, 3).
+        """
         posts: list[_Post] = []
         if states is not None:
             posts.append((_core.Request.teleport, "", self._agent_table(states, "states")))
@@ -124,11 +152,14 @@ class WorldBatch:
             )
 
     def copy_from(self, source: int, mask: ArrayLike | None = None) -> None:
-        """Makes worlds copies of this one, noise included, to try many actions from one state."""
+        """Replaces every world, or those that `mask` selects, with a copy of world `source`.
+
+        The copies also have the same noise, so you can try many actions from one state.
+        """
         self._core.copy_from(self._checked_index(source), self._mask(mask))
 
     def world(self, index: int) -> World:
-        """A copy of one world as it stands."""
+        """Returns an independent copy of the world with this index, in its current state."""
         return World(self._core.clone(self._checked_index(index)))
 
     def _checked_index(self, index: int) -> int:

@@ -1,4 +1,4 @@
-"""Behaviors that no plugin has, which the caller of `load` decides for."""
+"""Support for behavior names that no plugin provides, which the caller of `load` handles."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
@@ -12,14 +12,22 @@ from .values import Ids
 
 
 class BehaviorCall(NamedTuple):
-    """Asks a world's `fallback_behavior` for a row of commands for each of `ids`."""
+    """The argument of a `fallback_behavior`, which must return a command for each of `ids`.
+
+    - `name` is the name of the behavior.
+    - `keys` has the behavior's keys as the world file gives them, including the name.
+    - `world` is a view of the world, which is valid only during the call.
+    - `ids` has the ids of the objects that need a command.
+    - `group` is the number of the group if the behavior is a `group_behavior`, and otherwise None.
+    - `ignored_roles` has the flags of the objects that the key `target_roles` leaves out.
+    """
 
     name: str
-    keys: dict[str, Any]  # as the world gives them, with the name
-    world: WorldView  # for the length of the call
+    keys: dict[str, Any]
+    world: WorldView
     ids: Ids
-    group: int | None  # if it is a `group_behavior`
-    ignored_roles: Flag  # what `target_roles` leaves out
+    group: int | None
+    ignored_roles: Flag
 
 
 FallbackBehavior = Callable[[BehaviorCall], ArrayLike]

@@ -16,7 +16,10 @@ _NUMBER_BYTES = 8
 
 
 class History:
-    """The states of a world's movable objects. A long history moves to a temporary file."""
+    """Records the states of a world's movable objects each time you call `record`.
+
+    A long history is moved from memory to a temporary file.
+    """
 
     def __init__(self, world: World) -> None:
         self._recorded_world = world
@@ -26,13 +29,17 @@ class History:
         self._pending = bytearray()
 
     def record(self) -> None:
-        """Adds the states as they are now."""
+        """Adds the current states of the movable objects to the history."""
         if self._append_states(self._pending) >= BATCH_BYTES:
             self._flush()
 
     def states(self, id: int, since: int = 0) -> list[Floats]:
-        """One for each record that has this object, as long as the world's longest state. `since`
-        is an earlier value of `end`."""
+        """Returns the recorded states of the object with this id, oldest first.
+
+        The list has one array for each record that includes the object. Each array is as long as
+        the longest state in the world. To get only the records after some moment, pass the value
+        that `end` had at that moment as `since`.
+        """
         self._flush()
         end = self.end
         self._file.seek(since)
@@ -45,7 +52,7 @@ class History:
 
     @property
     def end(self) -> int:
-        """Where the next record will begin."""
+        """The position at which the next record will begin. Pass it to `states` as `since`."""
         return self._file.seek(0, os.SEEK_END) + len(self._pending)
 
     def __getstate__(self) -> tuple[World, bytes]:

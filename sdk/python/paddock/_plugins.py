@@ -1,20 +1,6 @@
-"""Registering plugins that are written in Python.
+"""Decorators that register plugins written in Python.
 
-Each decorator takes a function or a class. The function's keyword-only parameters are the keys
-that a world may give it. A class is constructed with those keys, at load and on each reset, and
-then called; its attributes are pickled when the world is cloned or saved. A keyword-only parameter
-`rng` gets a NumPy generator that follows the world's seed, and `world` a `WorldView`.
-
-The `targets` of a behavior or a sensor map the names of channels to their widths. Programs and
-scenarios fill those with `write`, and the plugin reads them with `world.readings`.
-They begin as NaN.
-
-A class may have a method `measure()`, which gives a dict of figures that become a run's metrics.
-It may say what a robot is doing, with a text `status` or a method `status(id)`.
-
-In a batch of worlds, a function that is a `sensor` or a `fleet_behavior` is called once for all of
-them if it reads only arrays of its `ids`. Each row of its result must then follow from the same
-row of those arrays. `batched=False` has it called for each world.
+The docstring of `behavior` has the rules that all of the decorators share.
 """
 
 import importlib.util
@@ -75,7 +61,10 @@ def _make_host(digest_of: Callable[[Plugin], str], with_fallback: bool = False) 
 
 
 def host(with_fallback: bool = False) -> _core.Host:
-    """It has the plugins that are registered now. `with_fallback`, it takes any behavior's name."""
+    """Returns a plugin host with the plugins that are registered now.
+
+    If `with_fallback` is true, the host accepts any name for a behavior.
+    """
     if with_fallback not in _hosts:
         _hosts[with_fallback] = _make_host(lambda _: "", with_fallback)
     return _hosts[with_fallback]
@@ -86,13 +75,19 @@ def host_with_digests() -> _core.Host:
 
 
 def plugin_names(kind: str) -> list[str]:
-    """The plugins of one kind, such as "behavior", be they compiled or registered in Python."""
+    """Returns the names of all plugins of one kind, such as "behavior".
+
+    The list includes both compiled plugins and plugins that are registered in Python.
+    """
     return [name for own_kind, name in host().plugins() if own_kind == kind]
 
 
 def add_plugin_path(path: str | os.PathLike[str]) -> None:
-    """Lets later worlds use the compiled plugins of a folder or a library. A file that ends in .py
-    is run instead, so that it registers its plugins; it can import the modules beside it."""
+    """Makes the plugins at `path` available to worlds that are loaded afterwards.
+
+    `path` is a compiled plugin library, a folder of such libraries, or a .py file. A .py file is
+    run, so that its decorators register their plugins. It can import the modules in its own folder.
+    """
     if os.fspath(path).endswith(".py"):
         return _run_plugin_file(Path(os.path.abspath(path)))
     _core.Host([os.fspath(path)], [])  # raises if it isn't there
@@ -145,8 +140,27 @@ def _checked_targets(targets: Mapping[str, int] | None) -> dict[str, int]:
 def behavior(
     name: str, *, reach: float = 3, targets: Mapping[str, int] | None = None
 ) -> Callable[[Code], Code]:
-    """`f(robot, neighbors)` gives one robot's command. Both are `Object`s; the neighbours are those
-    within `reach` metres. A class has an instance for each robot."""
+    """Returns a decorator that registers a behavior, which chooses one robot's command.
+
+    The function is called as `f(robot, neighbors)` in each step, and returns the command. `robot`
+    is an `Object`, and `neighbors` is a list with an `Object` for everything within `reach` metres.
+    If you decorate a class, each robot gets its own instance.
+
+    `targets` maps the names of target channels to their widths. A program or a scenario fills these
+    channels with `write`, and the plugin reads them with `world.readings`. They start as NaN.
+
+    These rules apply to all of the plugin decorators, unless a decorator says otherwise:
+
+    - The function's keyword-only parameters become the plugin's keys in a world file.
+    - A keyword-only parameter `rng` receives a NumPy generator that depends on the world's seed.
+    - A keyword-only parameter `world` receives a `WorldView`, which is valid during the call.
+    - You can decorate a class instead of a function. The class is constructed with the keys, at
+      load and after each reset, and the instance is called like the function. Its attributes are
+      pickled when the world is cloned or saved.
+    - A class may have a method `measure()`. The dict of numbers that it returns is added to the
+      run's metrics.
+    - A class may report what a robot is doing, with a string `status` or a method `status(id)`.
+    """
     if not reach >= 0:
         raise Error(f"a behavior's reach is at least 0, not {reach}")
     return _register("behavior", name, "behavior", reach=reach, targets=_checked_targets(targets))
@@ -155,29 +169,59 @@ def behavior(
 def fleet_behavior(
     name: str, *, targets: Mapping[str, int] | None = None, batched: bool = True
 ) -> Callable[[Code], Code]:
-    """`f(world, ids)` gives a row of commands for each of the objects that have this behavior."""
+    """Returns a decorator that registers a behavior that commands many objects in one call.
+
+    The function is called as `f(world, ids)`, with a `WorldView` and the ids of the objects that
+    have this behavior. It returns their commands in the shape (len(ids), command size).
+
+    In a batch of worlds, a function that reads only arrays for its own `ids` is called once for all
+    the worlds. Each row of its result must then depend only on the same row of those arrays. Pass
+    `batched=False` to have it called separately for each world.
+
+    See `behavior` for `targets` and for the rules that all plugins share.
+    """
     return _register(
         "behavior", name, "fleet_behavior", targets=_checked_targets(targets), batched=batched
     )
 
 
 def local_planner(name: str) -> Callable[[Code], Code]:
-    """`f(task)` gives one robot's command, as `local` of the behavior `navigate`. The task is a
-    `paddock.planning.Task`. A class has an instance for each robot."""
+    """Returns a decorator that registers a local planner for the `navigate` behavior.
+
+    The function is called as `f(task)` with a `paddock.planning.Task`, and returns one robot's
+    command. To use it, give its name as the `local` key of `navigate`. If you decorate a class,
+    each robot gets its own instance. See `behavior` for the rules that all plugins share.
+    """
     return _register("behavior", name, "local_planner", hooks="local_planner")
 
 
 def planner(name: str) -> Callable[[Code], Code]:
-    """`f(query)` gives the path for a `paddock.planning.Query`, or None if there is none. Its rows
-    are x, y and perhaps theta, from the start to the goal."""
+    """Returns a decorator that registers a global path planner.
+
+    The function is called as `f(query)` with a `paddock.planning.Query`. It returns the path from
+    the start to the goal, or None if there is no path. A path has the shape (n, 2) for x and y, or
+    (n, 3) for x, y and theta.
+
+    A planner can't have a `world` parameter. See `behavior` for the rules that all plugins share.
+    """
     return _register("planner", name, "planner")
 
 
 def kinematics(
     name: str, *, command: Sequence[str] = ("forward", "turn_rate"), state_size: int = 3
 ) -> Callable[[Code], Code]:
-    """`f(states, commands, dt)` gives the next states, a row for each object. `command` tells
-    behaviors what each component means: forward, leftward, turn_rate, steer or other."""
+    """Returns a decorator that registers a kinematics model.
+
+    The function is called as `f(states, commands, dt)`, and returns the states after `dt` seconds.
+    The states have the shape (objects, state_size), and begin with x, y and theta. The commands
+    have the shape (objects, len(command)).
+
+    `command` tells behaviors what each component of a command means. Each entry is "forward",
+    "leftward", "turn_rate", "steer" or "other".
+
+    A kinematics model can't have a `world` parameter. See `behavior` for the rules that all plugins
+    share.
+    """
     if not command or not set(command) <= set(AXES[1:]):
         raise Error(f"a command has components, each one of {', '.join(AXES[1:])}")
     if set(command[_MEANINGFUL_AXES:]) - {"other"}:
@@ -195,8 +239,15 @@ def sensor(
     targets: Mapping[str, int] | None = None,
     batched: bool = True,
 ) -> Callable[[Code], Code]:
-    """`f(world, ids)` maps each of the `channels` to an array, with a row of that width for each
-    of the objects that carry this sensor."""
+    """Returns a decorator that registers a sensor.
+
+    `channels` maps the name of each channel that the sensor fills to its width. The function is
+    called as `f(world, ids)`, with a `WorldView` and the ids of the objects that carry this sensor.
+    It returns a dict with an array of shape (len(ids), width) for each channel.
+
+    See `fleet_behavior` for `batched`. See `behavior` for `targets` and for the rules that all
+    plugins share.
+    """
     if not channels or min(channels.values()) < 1:
         raise Error("a sensor has one channel or more, each at least one number wide")
     return _register(
@@ -210,16 +261,35 @@ def sensor(
 
 
 def system(name: str) -> Callable[[Code], Code]:
-    """`f(world)` is called after each step of a world that lists it under `plugins`."""
+    """Returns a decorator that registers a system, which may read and change the whole world.
+
+    The function is called as `f(world)` with a `WorldView`, after each step of a world that lists
+    the system under `plugins`. See `behavior` for the rules that all plugins share.
+    """
     return _register("system", name, "system")
 
 
 def map_generator(name: str) -> Callable[[Code], Code]:
-    """`f(extent)` gives a grid that covers the extent, laid out as `World.grid` gives it."""
+    """Returns a decorator that registers a generator of occupancy maps.
+
+    The function is called as `f(extent)`, where the extent is (x_min, y_min, x_max, y_max) in
+    metres. It returns a grid of shape (rows, columns) that covers the extent. Row 0 is at the
+    bottom, and cells that are not zero are occupied.
+
+    A map generator can't have a `world` parameter. See `behavior` for the rules that all plugins
+    share.
+    """
     return _register("map", name, "map_generator")
 
 
 def renderer(name: str) -> Callable[[Code], Code]:
-    """`f(contents)` draws a `paddock.drawing.PictureContents`. A class has one instance, which
-    outlasts resets and is no part of a saved state; its `close`, if any, is called at the end."""
+    """Returns a decorator that registers a renderer.
+
+    The function is called as `f(contents)` for each frame, with a
+    `paddock.drawing.PictureContents`. Its keyword-only parameters become its keys, but it can't
+    have an `rng` or a `world` parameter.
+
+    If you decorate a class, it has one instance. The instance is kept when the world is reset, and
+    is not part of a saved state. If it has a `close` method, that method is called at the end.
+    """
     return _register("renderer", name, "renderer")

@@ -1,4 +1,4 @@
-"""Sweeps and their results, as `sim batch` has them."""
+"""Runs parameter sweeps and reads their results, as `sim batch` does."""
 
 import json
 import os
@@ -33,11 +33,19 @@ def sweep(
     retry: bool = False,
     redo: bool = False,
 ) -> "Results":
-    """Runs every combination of the values in `vary` with every seed, into the database `output`.
-    It is `sim batch sweep` with the plugins that are registered here, so either goes on with the
-    other's file. A run that fails gets an `error` in its row, and raises nothing.
+    """Runs a world with every combination of the values in `vary`, once for each seed.
 
-    `redo` drops the rows of plugins that have been edited since; without it, that is an error."""
+    The results are stored in the database file `output`, and returned as `Results`. This function
+    runs `sim batch sweep` with the plugins that are registered in this process, so the function and
+    the command can resume each other's files. A run that fails raises no exception, and its row
+    gets a message in the column `error`.
+
+    - `vary` maps the dotted path of each key to a list of values.
+    - `set` overrides keys in every run.
+    - `steps`, `workers`, `timeout` and `retry` are the command's options of the same names.
+    - `redo` discards the rows of plugins that you have edited since those rows were stored. Without
+      `redo`, such rows are an error.
+    """
     for key, values in (vary or {}).items():
         if isinstance(values, (str, Mapping)):
             raise Error(f"vary takes a list of values for {key!r}")
@@ -63,8 +71,11 @@ def sweep(
 
 
 class Results:
-    """A sweep's database. Its tables are dicts of arrays, so `pandas.DataFrame(results.runs)`
-    works. A number that is missing is NaN, and a missing text is None."""
+    """Reads the database file of a sweep.
+
+    Each table is a dict from column names to arrays, so `pandas.DataFrame(results.runs)` works. A
+    missing number is NaN, and a missing text is None.
+    """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = os.path.abspath(path)
@@ -72,14 +83,14 @@ class Results:
 
     @property
     def runs(self) -> Table:
-        """A row for each run: its seed, its varied keys and its metrics."""
+        """A table with one row per run, which has the run's seed, varied keys and metrics."""
         table = self._query("SELECT * FROM runs ORDER BY run")
         table.pop("row_checksum", None)
         return table
 
     @property
     def robots(self) -> Table:
-        """A row for each robot of each run, with the run's seed and varied keys."""
+        """A table with one row per robot of each run, with the run's seed and varied keys."""
         if not len(self._query("SELECT 1 AS one FROM sqlite_master WHERE name = 'robots'")["one"]):
             raise Error(f"{self.path} is from Paddock 1.0; 'sim batch migrate' adds its robots")
         keys = self._query("SELECT name FROM columns WHERE role = 'setting'")["name"]
@@ -89,17 +100,27 @@ class Results:
         )
 
     def summary(self, **options: Any) -> dict[str, Any]:
-        """The means, intervals and paired tests, as `sim batch report --json` gives them."""
+        """Returns the means, intervals and paired tests that `sim batch report --json` prints.
+
+        It takes the same keyword arguments as `report`.
+        """
         summary: dict[str, Any] = json.loads(self.report(json=True, **options))
         return summary
 
     def report(self, **options: Any) -> str:
-        """Takes the options of `sim batch report`, and gives what that prints. A list repeats an
-        option, and `label` and `unit` take dicts: `report(label={"orca": "ORCA"})`."""
+        """Runs `sim batch report` on this file, and returns the text that it prints.
+
+        The keyword arguments are the command's options. Pass a list to repeat an option. `label`
+        and `unit` take dicts, as in `report(label={"orca": "ORCA"})`.
+        """
         return _commands.run(["batch", "report", *_options(**options), "--", self.path])
 
     def rerun(self, run: int | None = None, **options: Any) -> str:
-        """The same for `sim batch rerun`: `rerun(worst=True, output="worst.gif")`."""
+        """Repeats one run with `sim batch rerun`, and returns the text that it prints.
+
+        `run` is the number of the run. The keyword arguments are the command's options, as in
+        `rerun(worst=True, output="worst.gif")`.
+        """
         number = [] if run is None else [str(run)]
         return _commands.run(["batch", "rerun", *_options(**options), "--", self.path, *number])
 

@@ -38,16 +38,21 @@ def _goal_numbers(goals: ArrayLike | None) -> list[float]:
 
 
 class WorldView:
-    """A world as a plugin sees it.
+    """The methods that read and change a world. Plugins receive one, and `World` inherits it.
 
-    Objects are given by id or by name. Methods that take `objects` give a row for each, by default
-    for each robot. Every array is a copy.
+    An argument named `key` is the id or the name of one object. An argument named `objects` is a
+    list of ids or names, and defaults to all robots. The result then has one row per object, and n
+    in a shape is the number of these objects.
+
+    Lengths are in metres, angles in radians and times in seconds. Every array that you get is a
+    copy.
     """
 
     def __init__(self, core: _core.View) -> None:
         self._view = core
 
     def id_of(self, key: Key) -> int:
+        """Returns the id of the object with this name or id. An unknown object raises `Error`."""
         return self._view.id_of(key)
 
     def _ids(self, objects: Keys) -> Ids:
@@ -62,120 +67,180 @@ class WorldView:
 
     @property
     def robots(self) -> Ids:
+        """The ids of all robots, as an array."""
         return self._view.ids(Flag.ROBOT)
 
     @property
     def obstacles(self) -> Ids:
-        """The map is one of them."""
+        """The ids of all obstacles, as an array. The map counts as one obstacle."""
         return self._view.ids(Flag.OBSTACLE)
 
     @property
     def objects(self) -> Ids:
-        """The robots and the obstacles, in the order of their ids."""
+        """The ids of all robots and obstacles, as an array in increasing order."""
         return self._view.ids(Flag.ROBOT | Flag.OBSTACLE)
 
     @property
     def steps(self) -> int:
+        """The number of steps that the world has taken since it was loaded or reset."""
         return self._view.steps()
 
     @property
     def time(self) -> float:
+        """The simulated time, in seconds."""
         return self._view.time()
 
     @property
     def step_time(self) -> float:
+        """The simulated duration of one step, in seconds."""
         return self._view.step_time()
 
     @property
     def seed(self) -> int:
+        """The seed that determines everything that is random in the world."""
         return self._view.seed()
 
     @property
     def extent(self) -> tuple[float, float, float, float]:
-        """The least x and y, and the greatest."""
+        """The bounds of the world in metres, as (x_min, y_min, x_max, y_max)."""
         return self._view.extent()
 
     def grid(self) -> NDArray[np.uint8]:
-        """The map, with row 0 at the bottom; not zero where occupied."""
+        """Returns the occupancy map in the shape (rows, columns), with row 0 at the bottom.
+
+        Cells that are not zero are occupied. A world without a map gives an empty array.
+        """
         return self._view.grid()
 
     def events(self) -> list[Event]:
-        """What happened in the last step, or through changes since then."""
+        """Returns the events of the last step, and those caused by changes since that step."""
         return [Event(*event) for event in self._view.events()]
 
     def collisions(self) -> list[tuple[int, int]]:
-        """The pairs of objects that collide. Two static objects are never a pair."""
+        """Returns the pairs of objects that are in collision, as pairs of ids.
+
+        Two static objects are never reported as a pair.
+        """
         return self._view.collisions()
 
     # Many objects
 
     def states(self, objects: Keys = None) -> Floats:
-        """x, y, theta and whatever else the kinematics has."""
+        """Returns the state of each object, in the shape (n, state size).
+
+        A state is x, y and theta, followed by any further values of the kinematics model. Shorter
+        states are padded with zeros.
+        """
         return self._view.rows("state", self._ids(objects))
 
     def goals(self, objects: Keys = None) -> Floats:
-        """x, y and theta; NaN where not given."""
+        """Returns the x, y and theta of each object's current goal, in the shape (n, 3).
+
+        Values that were not given are NaN.
+        """
         return self._view.rows("goal", self._ids(objects))
 
     def velocities(self, objects: Keys = None) -> Floats:
-        """The last commands, after their limits."""
+        """Returns each object's last command after its limits, in the shape (n, command size).
+
+        Shorter commands are padded with zeros. For the motion in the world frame, use
+        `world_velocities`.
+        """
         return self._view.rows("last_command", self._ids(objects))
 
     def world_velocities(self, objects: Keys = None) -> Floats:
+        """Returns each object's velocity along the world's x and y in m/s, in the shape (n, 2)."""
         return self._view.rows("world_velocity", self._ids(objects))
 
     def limits(self, objects: Keys = None) -> tuple[Floats, Floats]:
-        """The least and the greatest commands."""
+        """Returns two arrays with the lowest and the highest command of each object.
+
+        These are the keys `vel_min` and `vel_max`. Both have the shape (n, command size).
+        """
         ids = self._ids(objects)
         return self._view.rows("vel_min", ids), self._view.rows("vel_max", ids)
 
     def arrived(self, objects: Keys = None) -> Bools:
+        """Returns whether each object has arrived at its goal, in the shape (n,)."""
         return self._view.have_flag(self._ids(objects), Flag.ARRIVED)
 
     def collided(self, objects: Keys = None) -> Bools:
+        """Returns whether each object is in collision, in the shape (n,)."""
         return self._view.have_flag(self._ids(objects), Flag.COLLIDED)
 
     def statuses(self, objects: Keys = None) -> list[str]:
-        """What each is doing, or why it stands, such as "driving" or "crashed into wall_2"."""
+        """Returns a text for each object that says what it is doing or why it is standing still.
+
+        Examples are "driving" and "crashed into wall_2".
+        """
         return self._view.statuses(self._ids(objects))
 
     def clearances(self, objects: Keys = None, limit: float = 10) -> Floats:
-        """The gap to the nearest other object, up to `limit`."""
+        """Returns the gap in metres from each object to the nearest other object.
+
+        The result has the shape (n,). A gap that is larger than `limit` is reported as `limit`.
+        """
         return self._view.clearances(self._ids(objects), limit)
 
     def readings(self, channel: str, objects: Keys = None, slot: int | None = None) -> NDArray[Any]:
-        """A channel of the sensor in `slot`, or else of the first sensor, system or controller
-        that has it. An image keeps its shape."""
+        """Returns the values of a channel for each object, in the shape (n, width).
+
+        A channel is a named array that a plugin fills, such as "ranges". `slot` is the index of a
+        sensor in the object's list of sensors. Without `slot`, the values come from the first
+        sensor, system or controller that has the channel. For an image, each row has the shape of
+        the image. An object that lacks the channel raises `Error`.
+        """
         return self._view.readings(channel, self._ids(objects), slot)
 
     def scans(self, objects: Keys = None) -> NDArray[np.float32]:
+        """Returns the ranges of each object's first lidar in metres, in the shape (n, beams)."""
         return self.readings("ranges", objects)
 
     # Many objects in a 3D world
 
     def poses3d(self, objects: Keys = None, frame: str | None = None) -> Floats:
-        """x, y and z, and the quaternion's w, x, y and z: of the base, or of a site or link."""
+        """Returns the pose of each object in a 3D world, in the shape (n, 7).
+
+        A row is the position x, y, z, followed by the quaternion w, x, y, z. It is the pose of the
+        object's base, or of the site or link that `frame` names.
+        """
         return self._view.poses3d(self._ids(objects), frame)
 
     def twists3d(self, objects: Keys = None, frame: str | None = None) -> Floats:
-        """The linear and the angular velocity along the world's axes, likewise."""
+        """Returns the velocity of each object in a 3D world, in the shape (n, 6).
+
+        A row is the linear velocity in m/s, followed by the angular velocity in rad/s. Both are
+        along the world's axes. They describe the object's base, or the site or link that `frame`
+        names.
+        """
         return self._view.twists3d(self._ids(objects), frame)
 
     def joint_positions(self, objects: Keys = None) -> Floats:
-        """In rad or m, and in the order of `body(key).joints`. NaN fills the rows of objects that
-        have fewer joints than others."""
+        """Returns each object's joint positions in rad or m, in the shape (n, joints).
+
+        The columns are in the order of `body(key).joints`. If an object has fewer joints than the
+        others, its row is padded with NaN.
+        """
         return self._view.joint_rows("position", self._ids(objects))
 
     def joint_velocities(self, objects: Keys = None) -> Floats:
+        """Returns each object's joint velocities in rad/s or m/s, in the shape (n, joints).
+
+        The columns are the same as those of `joint_positions`.
+        """
         return self._view.joint_rows("velocity", self._ids(objects))
 
     def joint_efforts(self, objects: Keys = None) -> Floats:
-        """What the actuators apply to each joint, in N m or N."""
+        """Returns the torque in N m or the force in N that the actuators apply to each joint.
+
+        The result has the shape (n, joints), with the same columns as `joint_positions`.
+        """
         return self._view.joint_rows("effort", self._ids(objects))
 
     # One object
 
     def object(self, key: Key) -> Object:
+        """Returns a snapshot of one object, with its name, radius, state, goal and velocity."""
         id = self.id_of(key)
         radius, state, goal, last_command, world_velocity = (
             self._view.column(field, id)[:, 0]
@@ -186,7 +251,7 @@ class WorldView:
         return Object(id, name, is_robot, radius[0], state, goal, last_command, world_velocity)
 
     def info(self, key: Key) -> ObjectInfo:
-        """Its name, kinematics, shape, colour and sensors."""
+        """Returns an object's fixed properties, such as its kinematics, shape and sensors."""
         info = self._view.info(key)
         info["kinematics"] = info["kinematics"] or None
         info["axes"] = tuple(AXES[axis] for axis in info["axes"])
@@ -195,31 +260,47 @@ class WorldView:
         return ObjectInfo(**info)
 
     def body(self, key: Key) -> BodyInfo:
-        """The names of its joints, actuators and frames, in a 3D world."""
+        """Returns the joints, joint limits, actuators and frames of an object in a 3D world."""
         joints, low, high, home, controlled, actuators, frames = self._view.body_info(key)
         return BodyInfo(joints, low, high, home, [joints[k] for k in controlled], actuators, frames)
 
     def column(self, field: Field, key: Key) -> Floats:
-        """One field, in the shape (n, 1). This is the quickest way to read a single object."""
+        """Returns one field of one object, such as "state", as a column of shape (size, 1).
+
+        This is the fastest way to read a single object.
+        """
         return self._view.column(field, key)
 
     def has_flag(self, key: Key, flags: int) -> bool:
-        """Whether it has any of these `Flag`s."""
+        """Returns whether an object has any of the `Flag` values that are combined in `flags`."""
         return self._view.has_flag(key, flags)
 
     def reading(self, channel: str, key: Key, slot: int | None = None) -> Floats | None:
-        """Its row of `readings`, as float64; None if it has no such channel."""
+        """Returns the values of a channel for one object, as an array of float64.
+
+        The result is None if the object has no such channel. `slot` selects a sensor, as in
+        `readings`.
+        """
         return self._view.reading(channel, key, slot)
 
     def image(self, key: Key, channel: str = "color", slot: int | None = None) -> NDArray[Any]:
-        """The last `color`, `depth` or `segmentation` image of its camera, top row first."""
+        """Returns the latest image from an object's camera, with the top row first.
+
+        `channel` is "color", "depth" or "segmentation". A colour image has the shape
+        (height, width, 3), and the other two have the shape (height, width). `slot` is the camera's
+        index in the object's list of sensors.
+        """
         image: NDArray[Any] = self.readings(channel, [key], slot)[0]
         return image
 
     def point_cloud(
         self, key: Key, slot: int | None = None, *, in_world: bool = False
     ) -> NDArray[np.floating[Any]]:
-        """A row of x, y and z for each point of its 3D lidar or camera, in the sensor's frame."""
+        """Returns the points that an object's 3D lidar or camera sees, in the shape (points, 3).
+
+        A row is x, y and z in metres. The points are in the sensor's frame, or in the world frame
+        if `in_world` is true. `slot` is the sensor's index in the object's list of sensors.
+        """
         slot = self._view.slot_with("points", key) if slot is None else slot
         count = self.readings("point_count", [key], slot)[0, 0]
         points: NDArray[np.floating[Any]] = self.readings("points", [key], slot)[0, :count]
@@ -231,16 +312,22 @@ class WorldView:
         return points
 
     def waypoints(self, key: Key) -> Floats:
-        """A row of x, y and theta for each goal after its present one."""
+        """Returns the goals that follow an object's current goal, as rows of x, y and theta."""
         return self._view.waypoints(key)
 
     def path(self, key: Key) -> Floats:
-        """A row of x, y and theta for each pose that its behavior still means to pass. There are
-        none if the behavior plans no path."""
+        """Returns the rest of the path that an object is following, as rows of x, y and theta.
+
+        The array has no rows if the object's behavior does not plan a path.
+        """
         return self._view.path(key)
 
     def contacts(self, key: Key) -> Contacts:
-        """What presses on it. Only physics that pushes, such as `contact`, reports any."""
+        """Returns the contacts that pressed on an object in the last step.
+
+        Only physics in which objects push each other, such as `collision_mode: contact`, reports
+        contacts.
+        """
         points, contact_time, air_time, started, ended = self._view.contacts(key)
         return Contacts(
             [Contact(*point) for point in points], contact_time, air_time, started, ended
@@ -249,16 +336,22 @@ class WorldView:
     # Geometry
 
     def neighbors(self, key: Key, distance: float) -> list[int]:
-        """The objects, the map apart, that reach within `distance` of this one's position."""
+        """Returns the ids of the other objects within `distance` metres of an object's position.
+
+        An object counts if any part of its enclosing circle is that near. The map is left out.
+        """
         return self._view.neighbors(key, distance)
 
     def overlaps(self, key: Key, pose: ArrayLike | None = None) -> list[int]:
-        """The other objects that this one overlaps, or would overlap at `pose`."""
+        """Returns the ids of the other objects that an object overlaps.
+
+        With `pose`, which is x, y and theta, it returns those that the object would overlap there.
+        """
         place = self.column("state", key) if pose is None else pose
         return self._view.overlaps(key, as_pose(place, "a pose", 0))
 
     def overlaps_disc(self, center: ArrayLike, radius: float) -> list[int]:
-        """The objects that a disc overlaps."""
+        """Returns the ids of the objects that overlap a disc of `radius` metres at `center`."""
         return self._view.overlaps_disc(as_pose(center, "a centre")[:2], radius)
 
     # Changes that only write numbers
@@ -266,7 +359,11 @@ class WorldView:
     def teleport(
         self, key: Key, state: ArrayLike, *, z: float | None = None, rpy: ArrayLike | None = None
     ) -> None:
-        """`z` and `rpy` set those keys of the object, for a 3D world."""
+        """Moves an object at once to `state`, which begins with x, y and theta.
+
+        In a 3D world, you can also give a height as `z`, and roll, pitch and yaw as `rpy`. These
+        set the object's keys of the same names.
+        """
         numbers = as_vector(state, "a state").tolist()
         changes = {name: value for name, value in (("z", z), ("rpy", rpy)) if value is not None}
         if changes:
@@ -275,11 +372,17 @@ class WorldView:
         self._view.post(Request.teleport, key, numbers)
 
     def set_goal(self, key: Key, goal: ArrayLike | None) -> None:
-        """Takes one goal, a list of waypoints or None."""
+        """Replaces an object's goals with one goal, a list of waypoints, or None for no goal.
+
+        Each goal is x, y and optionally theta.
+        """
         self._view.post(Request.set_goals, key, _goal_numbers(goal))
 
     def set_last_command(self, key: Key, command: ArrayLike) -> None:
-        """As if it had been driven so in the last step; `acce` limits the next command from it."""
+        """Sets an object's last command, as if the object had used it in the last step.
+
+        The acceleration limit `acce` restricts how far the next command can differ from this one.
+        """
         self._view.post(Request.set_last_command, key, as_vector(command, "a command").tolist())
 
     def set_limits(
@@ -289,7 +392,11 @@ class WorldView:
         vel_max: ArrayLike | None = None,
         acce: ArrayLike | None = None,
     ) -> None:
-        """Each has a number for every component of a command. What is not given stays."""
+        """Sets an object's lowest command, highest command or acceleration limit.
+
+        Each argument has one number for each component of a command. A limit that you leave out
+        keeps its value.
+        """
         numbers: list[float] = []
         for field, given in (("vel_min", vel_min), ("vel_max", vel_max), ("acce", acce)):
             present = self._view.column(field, key)
@@ -297,11 +404,14 @@ class WorldView:
         self._view.post(Request.set_limits, key, numbers)
 
     def set_color(self, key: Key, color: Any) -> None:
-        """Takes a colour as a world file gives it."""
+        """Sets an object's colour. `color` may have any form that a world file accepts."""
         self._view.post(Request.set_color, key, rgba(color))
 
     def write(self, channel: str, key: Key, values: ArrayLike) -> None:
-        """Fills its row of a channel that a plugin has declared as a target."""
+        """Writes one object's values into a target channel.
+
+        A target channel is an array that a plugin has declared for its input.
+        """
         numbers = as_vector(values, f"the channel {channel!r}").tolist()
         self._view.post(Request.write, key, numbers, channel)
 
@@ -328,12 +438,21 @@ class WorldView:
         self.write(channel, key, _targets.finite_vector(value, f"the channel {channel!r}", 1))
 
     def set_joint_targets(self, key: Key, positions: JointValues) -> None:
-        """Takes a position for each of `body(key).controlled_joints`, or a dict with some of them.
-        The others, and those given as NaN, keep their targets."""
+        """Sets the positions, in rad or m, to which a robot's `joints` controller moves.
+
+        `positions` has one number for each of `body(key).controlled_joints`, or is a dict from some
+        joint names to numbers. A joint that is left out or given NaN keeps its target. The targets
+        apply from the next step on.
+        """
         self._write_joints("joint_targets", key, positions)
 
     def set_joint_velocities(self, key: Key, velocities: JointValues) -> None:
-        """The same for velocities, which move the targets until they lapse."""
+        """Sets the velocities, in rad/s or m/s, at which a robot's joint targets move.
+
+        `velocities` has one number for each of `body(key).controlled_joints`, or is a dict from
+        some joint names to numbers. The velocities expire after the `velocity_timeout` of the
+        robot's `joints` controller.
+        """
         self._write_joints("joint_velocities", key, velocities)
 
     def set_trajectory(
@@ -343,8 +462,12 @@ class WorldView:
         positions: JointTable,
         velocities: JointTable | None = None,
     ) -> None:
-        """`times` count from now. The others have a row for each time and a column for each
-        controlled joint, or map some joints' names to their columns."""
+        """Gives a robot's `joints` controller a trajectory to follow.
+
+        `times` is in seconds from now, and must increase. `positions` and `velocities` have the
+        shape (times, controlled joints). Each may also be a dict that maps some joint names to one
+        value per time.
+        """
         width = len(
             self._waiting_target("joint_trajectory", key, "a robot with a joints controller")
         )
@@ -353,13 +476,20 @@ class WorldView:
         self.write("joint_trajectory", key, row)
 
     def set_tool_target(self, key: Key, pose: ArrayLike, rpy: ArrayLike | None = None) -> None:
-        """Takes x, y and z in the world, and perhaps a quaternion as in `poses3d`. Without that or
-        `rpy`, the tool keeps its orientation."""
+        """Sets the pose to which a robot's `cartesian` controller moves its tool.
+
+        `pose` is x, y and z in the world frame, optionally followed by the quaternion w, x, y, z.
+        Instead of the quaternion, you can give roll, pitch and yaw as `rpy`. If you give neither,
+        the tool keeps its orientation.
+        """
         self._waiting_target("cartesian_target", key, "a robot with a cartesian controller")
         self.write("cartesian_target", key, _targets.tool_row(pose, rpy))
 
     def set_gripper(self, key: Key, position: float | Literal["open", "closed"]) -> None:
-        """The target of its finger's joint. The reading `gripper_status` tells how that goes."""
+        """Sets the target of a robot's gripper: "open", "closed" or a finger joint position.
+
+        Read the channel `gripper_status` to see the outcome.
+        """
         holder = "a robot with a gripper controller"
         if isinstance(position, str):
             self._waiting_target("gripper_target", key, holder)
@@ -367,13 +497,17 @@ class WorldView:
         self._write_number("gripper_target", key, position, holder)
 
     def set_belt_speed(self, key: Key, speed: float) -> None:
+        """Sets the speed of a conveyor belt in a 3D world, in m/s."""
         is_conveyor, _, _ = self._view.prop_keys(key)
         if not is_conveyor:
             raise Error(f"{self._view.name(key)!r} is not a conveyor")
         self._write_number("belt_speed", key, speed, "in a 3D world")
 
     def set_door(self, key: Key, open: float) -> None:
-        """From 0, shut, to 1. The reading `door_position` tells how far it has come."""
+        """Sets how far a door in a 3D world should open, from 0 (shut) to 1 (fully open).
+
+        Read the channel `door_position` to see how far the door has moved.
+        """
         _, is_door, _ = self._view.prop_keys(key)
         if not is_door:
             raise Error(f"{self._view.name(key)!r} is not a door")
@@ -384,17 +518,25 @@ class WorldView:
     # Changes that take time in proportion to the world's size
 
     def add_robot(self, **keys: Any) -> int:
-        """Takes the keys of an entry in a world file, and gives the first new id."""
+        """Adds one or more robots, and returns the id of the first.
+
+        The keyword arguments are the keys of a `robot` entry in a world file.
+        """
         return self._view.post(Request.spawn, None, text=to_yaml({"robot": keys}))
 
     def add_obstacle(self, **keys: Any) -> int:
+        """Adds one or more obstacles, and returns the id of the first.
+
+        The keyword arguments are the keys of an `obstacle` entry in a world file.
+        """
         return self._view.post(Request.spawn, None, text=to_yaml({"obstacle": keys}))
 
     def remove(self, key: Key) -> None:
+        """Removes a robot or an obstacle from the world."""
         self._view.post(Request.remove, key)
 
     def set_fault(self, key: Key, name: str, active: bool = True) -> None:
-        """Switches the one of its `faults` that has this name."""
+        """Turns a fault on or off. `name` is the name of an entry in the object's `faults`."""
         _, _, names = self._view.prop_keys(key)
         if name not in names:
             known = ", ".join(names) or "none"
@@ -402,5 +544,8 @@ class WorldView:
         self.set({f"faults.{k}.active": active for k, own in enumerate(names) if own == name}, key)
 
     def set(self, changes: Mapping[str, Any], key: Key | None = None) -> None:
-        """Sets keys by their dotted paths: an object's, or else the world's."""
+        """Changes keys of the object `key`, or keys of the world if no object is given.
+
+        `changes` maps the dotted path of each key to its new value.
+        """
         self._view.post(Request.set, key, text=to_yaml(changes))

@@ -39,12 +39,16 @@ _NO_OBSTACLE_TO_A_PLAN = Flag.UNOBSTRUCTED | Flag.MOBILE
 
 
 class WorldWarning(UserWarning):
-    """A warning or a notice about a world file."""
+    """The class of Python warning that reports a warning or a notice about a world file."""
 
 
 class World(WorldView):
-    """A running world, from `load`. A change takes effect at once; one that is refused raises
-    `Error` and leaves no trace. One thread at a time may use a world."""
+    """A simulation that you can step, read, change and draw. Create one with `load`.
+
+    The methods that read and change objects are inherited from `WorldView`. A change takes effect
+    at once. A change that is refused raises `Error` and leaves the world as it was. Only one thread
+    at a time may use a world. A `with` statement closes the world at the end of its block.
+    """
 
     def __init__(
         self,
@@ -66,8 +70,14 @@ class World(WorldView):
     def step(
         self, actions: ArrayLike | Mapping[Key, ArrayLike] | None = None, steps: int = 1
     ) -> None:
-        """Runs `steps` steps without the GIL. `actions` has a row for each robot, or maps some
-        objects to their commands; it takes the place of their behaviors."""
+        """Advances the world by `steps` steps, and releases the GIL while it does so.
+
+        Without `actions`, every object follows its behavior. An object that is given an action uses
+        it as its command instead. `actions` is one of these:
+
+        - An array with one row per robot, in the same shape as `velocities()`.
+        - A mapping from the ids or names of some objects to their commands.
+        """
         if steps < 0:
             raise Error(f"a world can't take {steps} steps")
         if actions is None:
@@ -89,71 +99,104 @@ class World(WorldView):
             self._core.step(steps, robots, table.reshape(shape))
 
     def step_one(self, key: Key, command: ArrayLike) -> None:
-        """The same as `step({key: command})`, but much quicker for an array of float64."""
+        """Takes one step with a command for one object.
+
+        The result is the same as that of `step({key: command})`, but the call is much faster if
+        `command` is an array of float64.
+        """
         if not self._core.step_one(key, command):
             self.step({key: command})
 
     def reset(self, episode: int | None = None, *, keep_edits: bool = False) -> None:
-        """Returns to the world as loaded. `episode` decides the noise; by default it counts up.
-        With `keep_edits`, objects stay added or removed, and keep the keys, limits and colours that
-        were set."""
+        """Returns the world to the state that it had when it was loaded.
+
+        The number `episode` determines the random noise. By default, it goes up by one at each
+        reset.
+
+        With `keep_edits`, added objects stay and removed objects do not come back. Objects also
+        keep the keys, limits and colours that you have set.
+        """
         self._core.reset(None if episode is None else checked_seed(episode), keep_edits)
 
     def reload(self, seed: int) -> None:
-        """Reads the world's file again, with this seed. Its renderers stay open."""
+        """Reads the world file again and restarts with this seed. The renderers stay open."""
         self._core.reload(checked_seed(seed))
 
     def reseed(self, seed: int) -> None:
-        """The same as `reload`, but from the files as they were when they were read."""
+        """Restarts the world with this seed, from its files as they were last read.
+
+        Unlike `reload`, this ignores any later changes to the files. The renderers stay open.
+        """
         self._core.reseed(checked_seed(seed))
 
     def refresh(self) -> None:
-        """Works out the flags and the sensors' readings again, without a step."""
+        """Recomputes the objects' flags and the sensor readings, without taking a step."""
         self._core.refresh()
 
     def clone(self) -> "World":
-        """A copy that goes on exactly as this one would, without its renderers."""
+        """Returns an independent copy that continues exactly as this world would.
+
+        The copy has no renderers.
+        """
         return World(self._core.clone(), self._given_cells, self._fallback_behavior)
 
     def save(self) -> bytes:
-        """The state, in the format of `sim run --save-state`."""
+        """Returns the world's state for `restore`, in the format of `sim run --save-state`."""
         return self._core.save()
 
     def restore(self, state: bytes) -> None:
+        """Puts the world into a state that `save` returned.
+
+        The state must come from a world with the same keys and seed. Otherwise, or if the state is
+        damaged, this raises `Error` and changes nothing.
+        """
         self._core.restore(state)
 
     def close(self) -> None:
-        """Completes the files of the world's renderers and recorders, and frees it."""
+        """Finishes the files of the world's renderers and recorders, and frees the world."""
         self._core.close()
 
     # Reading
 
     @property
     def done(self) -> bool:
+        """Whether the world has robots and each of them has arrived or is stopped.
+
+        A plugin, such as a scenario, can override this rule.
+        """
         return self._core.done()
 
     @property
     def status(self) -> str:
-        """As `sim run` reports it: Running, Arrived or Collision."""
+        """The outcome so far, as `sim run` reports it: "Running", "Arrived" or "Collision"."""
         return self._core.status()
 
     def hash(self) -> int:
-        """Of all state and readings."""
+        """Returns a hash of the whole state and all sensor readings, for comparing runs."""
         return self._core.hash()
 
     def metrics(self) -> dict[str, float]:
+        """Returns the figures that the world's plugins have measured, by name."""
         return self._core.metrics()
 
     def settings(self, key: Key | None = None) -> dict[str, Any]:
-        """The keys that an object was given, but for its name, shape, state and goal; or else the
-        file's sections, but for its objects. The outermost keys are in lower case."""
+        """Returns the keys that an object or the world was given, as a dict.
+
+        With `key`, the result has that object's keys, except its name, shape, state and goal.
+        Without `key`, it has the sections of the world file, except the robots and obstacles. The
+        top-level keys of the dict are in lower case.
+        """
         return lower_keys(json.loads(self._core.settings(key)))
 
     def cast_rays(
         self, poses: ArrayLike, reach: float, ignore: Key | None = None
     ) -> tuple[Floats, Ids]:
-        """Casts a ray from each row of x, y and theta, through the object `ignore`. It gives their
-        ranges and what they hit; a miss has the range `reach` and the id -1."""
+        """Casts rays, and returns the range of each in metres and the id of what it hit.
+
+        `poses` has the shape (n, 3), with the x, y and theta of one ray in each row. Both results
+        have the shape (n,). A ray that hits nothing within `reach` metres has the range `reach` and
+        the id -1. The rays pass through the object `ignore`.
+        """
         table = as_floats(poses, "poses")
         if table.ndim != 2 or table.shape[1] != 3:
             raise Error(
@@ -172,8 +215,15 @@ class World(WorldView):
         goal: ArrayLike | None = None,
         seed: int | None = None,
     ) -> Floats | None:
-        """Rows of x, y and theta from start to goal, round what never moves; None without a path.
-        By default it takes the first robot, with its pose and its goal."""
+        """Plans a path for a robot around the objects that never move.
+
+        The result has the shape (n, 3), with a row of x, y and theta for each pose from the start
+        to the goal. It is None if no path is found.
+
+        By default, the path is for the first robot, from its current pose to its goal, and the
+        planner uses the world's seed. `planner` is a planner's name, or a dict with its name and
+        keys.
+        """
         if robot is None and len(self.robots) == 0:
             raise Error("the world has no robot to plan for")
         body = self.object(self.robots[0] if robot is None else robot)
@@ -200,8 +250,12 @@ class World(WorldView):
         seed: int | None = None,
         with_search: bool = False,
     ) -> Plan:
-        """Plans for a disc that is not in the world, round all objects that have none of the flags
-        `skip`. The result has the planner's search only `with_search`."""
+        """Plans a path for a disc of `radius` metres that is not an object in the world.
+
+        The path avoids every object that has none of the flags in `skip`. By default, it ignores
+        objects that can move and objects that are unobstructed. The `search` field of the result is
+        filled only if `with_search` is true.
+        """
         path, search = self._core.plan(
             to_yaml(planner),
             id=None,
@@ -217,41 +271,60 @@ class World(WorldView):
     # Drawing
 
     def draw(self, name: str, primitives: Iterable[Primitive]) -> None:
-        """Draws on every later frame, in place of what had this name."""
+        """Adds a drawing to every later frame. It replaces any drawing with the same name."""
         self._core.overlay(name, [_checked_primitive(primitive) for primitive in primitives])
 
     def draw_path(self, name: str, points: ArrayLike, color: Any = _INK) -> None:
-        """Draws on every later frame, in place of what had this name."""
+        """Draws a line through `points`, which has the shape (n, 2), on every later frame.
+
+        The line replaces any drawing with the same name.
+        """
         self.draw(name, [Primitive(Form.POLYLINE, as_points(points), line=rgba(color))])
 
     def draw_points(self, name: str, points: ArrayLike, color: Any = _INK) -> None:
+        """Draws a dot at each of `points`, which has the shape (n, 2), on every later frame.
+
+        The dots replace any drawing with the same name.
+        """
         markers = Primitive(Form.MARKERS, as_points(points), rgba(color), size=_MARKER_RADIUS)
         self.draw(name, [markers])
 
     def draw_text(self, name: str, place: ArrayLike, text: str, color: Any = "black") -> None:
+        """Draws `text` on every later frame, starting at the x and y in `place`.
+
+        The text replaces any drawing with the same name.
+        """
         point = as_vector(place, "a place", 2)
         self.draw(name, [Primitive(Form.TEXT, point, rgba(color), size=_TEXT_HEIGHT, text=text)])
 
     def erase(self, name: str) -> None:
+        """Removes the drawing with this name from later frames."""
         self.draw(name, [])
 
     # Pictures and windows
 
     def frame(self) -> Frame:
+        """Renders the world as an RGB image of uint8, in the shape (height, width, 3)."""
         return self._core.pixels().view(Frame)
 
     def picture(self) -> Picture:
-        """Keeps the world's look for `show` or `save_film`, without turning it into pixels."""
+        """Captures how the world looks now, without rendering it to pixels.
+
+        Pass the result to `show` or `save_film`.
+        """
         return self._core.picture()
 
     def save_picture(self, path: str | os.PathLike[str]) -> None:
-        """As .png, .svg or .pdf."""
+        """Saves a picture of the world as a .png, .svg or .pdf file."""
         self.save_film(path, [self.picture()])
 
     def save_film(
         self, path: str | os.PathLike[str], pictures: Iterable[Picture], **keys: Any
     ) -> None:
-        """As .gif or .mp4. `keys` are those of the `image` renderer, such as `fps`."""
+        """Saves pictures from `picture` as a .gif or .mp4 file.
+
+        The keyword arguments are keys of the `image` renderer, such as `fps`.
+        """
         renderer = {"name": "image", "file": path, **keys}
         try:
             for picture in pictures:
@@ -260,18 +333,26 @@ class World(WorldView):
             self.close_renderer(renderer)
 
     def show(self, renderer: Setting = "window", picture: Picture | None = None) -> None:
-        """Hands a picture, by default of the world as it stands, to a renderer. That is made on
-        first use, and lasts until `close_renderer` gets the same setting."""
+        """Sends a picture to a renderer. By default, it shows the current world in a window.
+
+        `renderer` is a renderer's name, or a dict with its name and keys. The renderer is created
+        on first use. It stays open until you pass the same value to `close_renderer`.
+        """
         self._core.show(to_yaml(renderer), picture)
 
     def close_renderer(self, renderer: Setting = "window") -> None:
+        """Closes a renderer that `show` opened. Pass the same value that you gave to `show`."""
         self._core.close_renderer(to_yaml(renderer))
 
     def poll_controls(
         self, intercept: Sequence[str] = ()
     ) -> tuple[Literal["step", "wait", "stop"], list[InputEvent]]:
-        """Carries out what a person did in a window, and says what the caller's loop is to do next.
-        The pointer's events, and the keys and buttons named in `intercept`, are given instead."""
+        """Handles the user's input in a window, and returns an action and a list of events.
+
+        The action tells your loop what to do next: "step", "wait" or "stop". The list holds the
+        input that is left for you to handle: all mouse clicks and movements, and presses of the
+        keys and buttons named in `intercept`.
+        """
         action, events = self._core.poll_controls(intercept)
         return action, [InputEvent(*event) for event in events]
 
@@ -352,16 +433,24 @@ def load(
     on_warning: Callable[[str], object] | None = None,
     fallback_behavior: FallbackBehavior | None = None,
 ) -> World:
-    """Loads a world file, or a mapping with the same keys, which messages then call `name`.
+    """Loads a world from a file, or from a mapping with the same keys as a world file.
 
-    `threads` may be 0 for one on each core. `set` overrides keys by their dotted paths.
-    `model_path` lists further folders in which to look for 3D models. `grid` is
-    a map for a world that names none, laid out as `World.grid` gives it. `strict` makes warnings
-    errors, and `headless` leaves out the world's logs, bags, renderers and bridges. `on_warning`
-    gets each warning, in place of a `WorldWarning`.
+    - `seed` determines everything that is random in the world.
+    - `threads` is the number of threads that step the world. 0 means one per core.
+    - `set` overrides keys by their dotted paths, as in `{"robot.number": 50}`.
+    - `model_path` lists more folders to search for 3D models.
+    - `grid` is an occupancy map for a world that has no `obstacle_map`. It has the shape
+      (rows, columns), with row 0 at the bottom. Cells that are not zero are occupied.
+    - `strict` turns warnings into errors.
+    - `headless` leaves out the world's logs, bags, renderers and bridges.
+    - `name` is what messages call a world that is loaded from a mapping.
+    - `on_warning` is called with the text of each warning, instead of a `WorldWarning` being
+      issued.
+    - `fallback_behavior` lets the world use behavior names that no plugin provides. In every step,
+      this function is called with a `BehaviorCall` for each such behavior. It must return an array
+      with one command for each of the call's `ids`.
 
-    With a `fallback_behavior`, the world may name behaviors that no plugin has. In each step that
-    function gets a `BehaviorCall` for each of them, and gives a row of commands for each object.
+    A world that is not valid raises `Error`.
     """
     cells = None if grid is None else np.ascontiguousarray(np.asarray(grid) != 0, np.uint8)
     if cells is not None and (cells.ndim != 2 or cells.size == 0):

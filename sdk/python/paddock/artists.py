@@ -1,4 +1,4 @@
-"""Pictures as Matplotlib's artists. Only this module needs that library."""
+"""This module draws a world's pictures as Matplotlib artists, so it needs Matplotlib."""
 
 import importlib
 import time
@@ -43,6 +43,7 @@ def is_circle(primitive: Primitive) -> bool:
 
 
 def outline_of(primitive: Primitive) -> Path:
+    """Returns the outline of a polygon or of discs as a Matplotlib path."""
     points = points_of(primitive)
     if primitive.form == Form.DISCS:
         return Path.make_compound_path(*(Path.circle((x, y), primitive.size) for x, y in points))
@@ -171,9 +172,12 @@ class Slot:
 
 
 class PictureArtists:
-    """Keeps the artists of some axes in step with a world's pictures. In 3D axes they lie on the
-    floor. An artist lasts as long as its object, and only gets the properties that have changed, so
-    what a script sets on it stays."""
+    """Draws a world's pictures on Matplotlib axes, and reuses the artists between pictures.
+
+    In 3D axes, the artists lie on the floor. An artist lasts as long as its object, and an update
+    sets only the properties that have changed. So a property that your script sets on an artist is
+    kept.
+    """
 
     def __init__(self, axes: Any) -> None:
         self.axes = axes
@@ -183,6 +187,7 @@ class PictureArtists:
             axes.computed_zorder = False  # all is at one depth, so the layers must decide
 
     def set_up_axes(self, contents: PictureContents) -> None:
+        """Sets the limits, labels, aspect ratio and background of the axes to suit a picture."""
         left, bottom, right, top = contents.extent
         self.axes.set(xlim=(left, right), ylim=(bottom, top), xlabel="x [m]", ylabel="y [m]")
         self.axes.set(aspect="equal", facecolor=contents.background)
@@ -190,15 +195,20 @@ class PictureArtists:
             self.axes.set_axis_off()
 
     def center_on(self, x: float, y: float) -> None:
+        """Centres the view on a point, without changing the scale."""
         half_width, half_height = np.diff([self.axes.get_xlim(), self.axes.get_ylim()])[:, 0] / 2
         self.axes.set_xlim(x - half_width, x + half_width)
         self.axes.set_ylim(y - half_height, y + half_height)
 
     def of(self, object: int | None, part: str = "") -> list[Artist]:
-        """Those of one part of an object, by default its body, with any that are now hidden."""
+        """Returns the artists of one part of an object, including any that are hidden now.
+
+        `object` is the object's id. The default part is its body.
+        """
         return [slot.artist for slot in self.slots.get((object, part), {}).values()]
 
     def update(self, primitives: Iterable[Primitive]) -> None:
+        """Creates, moves, hides and removes artists so that the axes show these primitives."""
         runs = self.runs_of(primitives)
         points_per_metre = self.points_per_metre()
         for owner, runs_of_owner in runs.items():
@@ -216,9 +226,11 @@ class PictureArtists:
                 slots[key].artist.set_visible(False)
 
     def clear(self) -> None:
+        """Removes all the artists that `update` has created."""
         self.update([])
 
     def runs_of(self, primitives: Iterable[Primitive]) -> dict[Owner, dict[tuple[Any, ...], Run]]:
+        """Groups primitives by object and part, and then by the artist that draws them."""
         runs: dict[Owner, dict[tuple[Any, ...], Run]] = {}
         for primitive in primitives:
             form = primitive.form
@@ -234,6 +246,7 @@ class PictureArtists:
         return runs
 
     def points_per_metre(self) -> float:
+        """Returns the scale of the axes, in typographic points per metre."""
         box, inches = self.axes.get_position(), self.axes.figure.bbox.height / self.axes.figure.dpi
         low, high = self.axes.get_ylim()
         foreshortening = 0.5 if self.is_3d else 1
@@ -242,6 +255,7 @@ class PictureArtists:
     def draw_run(
         self, slots: dict[tuple[Any, ...], Slot], key: tuple[Any, ...], run: Run, scale: float
     ) -> None:
+        """Creates or updates the one artist that draws a group of primitives."""
         slot = slots.get(key)
         has_moved = slot is None or not is_in_same_place(run, slot.run)
         if slot is None or (has_moved and self.is_3d):
@@ -262,12 +276,15 @@ class PictureArtists:
 
 
 def is_inline() -> bool:
-    """Whether pyplot's figures go into a notebook's cells as images."""
+    """Returns whether pyplot shows its figures as images in a notebook's cells."""
     return "inline" in plt.get_backend()
 
 
 class Screen:
-    """Where a figure is seen: in its window, in one output for each cell, or nowhere."""
+    """Shows a figure in its window, or in one output of each notebook cell.
+
+    With a backend that has neither, it shows nothing.
+    """
 
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
@@ -279,12 +296,13 @@ class Screen:
 
     @property
     def exists(self) -> bool:
+        """Whether the figure can still be seen, in a notebook or in an open window."""
         if self.is_inline:
             return True  # pyplot lets go of the figure at the end of each cell
         return self.has_window and plt.fignum_exists(self.figure.number)
 
     def show(self, seconds: float = 0) -> None:
-        """Handles the window's events for that long."""
+        """Shows the figure, and then handles the window's events for `seconds` seconds."""
         canvas = self.figure.canvas
         if self.is_inline:
             self.show_in_cell()
@@ -297,6 +315,7 @@ class Screen:
             canvas.start_event_loop(max(seconds, _SHORTEST_PAUSE))
 
     def show_in_cell(self) -> None:
+        """Shows the figure in the current notebook cell, replacing its previous picture."""
         if self.output is not None:
             self.output.update(self.figure)
             return
@@ -314,4 +333,5 @@ class Screen:
         after_cell.insert(0, end_cell)  # before pyplot's, which would show the figure a second time
 
     def close(self) -> None:
+        """Closes the figure."""
         plt.close(self.figure)

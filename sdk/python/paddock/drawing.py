@@ -1,4 +1,4 @@
-"""What `World.draw` takes, and what a world's pictures and windows give."""
+"""These types describe what you draw on a world, and what its pictures and windows return."""
 
 import struct
 import zlib
@@ -31,20 +31,34 @@ _CLEAR = (0.0, 0.0, 0.0, 0.0)
 
 
 class Form(IntEnum):
-    """What is drawn with a primitive's points. The numbers are those of the C++ SDK."""
+    """The kind of shape that a `Primitive` draws with its points.
 
-    DISCS = 0  # one of the radius `size`, in m, round each
-    MARKERS = 1  # the same, with `size` in points of 1/72 inch
+    - `DISCS` draws a disc around each point, with a radius of `size` metres.
+    - `MARKERS` draws a disc around each point, with a radius of `size` typographic points (1/72
+      inch).
+    - `POLYGON` draws a closed shape, and `POLYLINE` draws an open line through the points.
+    - `SEGMENTS` draws a separate line between each pair of points.
+    - `TEXT` draws `text`, starting at a single point. The text has the fill colour, and is `size`
+      typographic points high.
+    - `IMAGE` draws `pixels` between two points: the lower-left and the upper-right corner.
+    - `SPRITE` draws the PNG file that `text` names. The four points are its corners, anticlockwise
+      from the lower left.
+
+    The values are the same as in the C++ SDK.
+    """
+
+    DISCS = 0
+    MARKERS = 1
     POLYGON = 2
     POLYLINE = 3
-    SEGMENTS = 4  # one between each pair
-    TEXT = 6  # from the only one on, in the fill colour and `size` points high
-    IMAGE = 7  # `pixels` between a lower-left and an upper-right one
-    SPRITE = 8  # the PNG file `text` on four corners, anticlockwise from its lower left
+    SEGMENTS = 4
+    TEXT = 6
+    IMAGE = 7
+    SPRITE = 8
 
 
 class Dash(IntEnum):
-    """The pattern of a line. The numbers are those of the C++ SDK."""
+    """The dash pattern of a line. The values are the same as in the C++ SDK."""
 
     SOLID = 0
     DASHED = 1
@@ -53,45 +67,71 @@ class Dash(IntEnum):
 
 
 class Primitive(NamedTuple):
-    """One thing to draw, in world coordinates."""
+    """One shape, text or image to draw, in world coordinates.
+
+    - `form` says what is drawn. `Form` explains how each form uses `size` and `text`.
+    - `points` has x and y along its last axis, in metres. An x of NaN makes a break in the line.
+    - `fill` and `line` are the colours of the inside and of the outline, as `rgba` returns them.
+    - `width` is the width of the line in typographic points, and `dash` is its pattern.
+    - `layer` sets the order: higher layers cover lower ones. Obstacles are at 1, and robots at 3.
+
+    The other fields are filled in the primitives that a renderer receives. `World.draw` ignores
+    them.
+
+    - `width_in_metres` is true if `width` is in metres instead of typographic points.
+    - `pixels` is an RGBA image of shape (height, width, 4), with the bottom row first.
+    - `object` is the id of the object that the primitive belongs to, or None.
+    - `part` says which part of that object it shows, such as "goal" or "beams". It is empty for the
+      object's body.
+    """
 
     form: Form
-    points: ArrayLike  # with x and y along the last axis; an x of NaN lifts the pen
+    points: ArrayLike
     fill: Rgba = _CLEAR
     line: Rgba = _CLEAR
-    width: float = 1.5  # of the line, in points
+    width: float = 1.5
     dash: Dash = Dash.SOLID
     size: float = 0
     text: str = ""
-    layer: float = 4  # higher ones cover lower ones; obstacles are at 1, and robots at 3
-    # A picture's contents have these too. `World.draw` passes over them.
+    layer: float = 4
     width_in_metres: bool = False
-    pixels: NDArray[np.uint8] | None = None  # RGBA, in rows from the bottom up
-    object: int | None = None  # the id of the object that it belongs to...
-    part: str = ""  # ...and what of it this is, such as "goal" or "beams"; empty for its body
+    pixels: NDArray[np.uint8] | None = None
+    object: int | None = None
+    part: str = ""
 
 
 class PictureContents(NamedTuple):
-    """A picture as seen from above, which a renderer gets."""
+    """Everything that a renderer needs to draw one picture of a world from above.
 
-    primitives: list[Primitive]  # from the lowest layer up
+    - `primitives` lists what to draw, with the lowest layer first.
+    - `step` and `time` are the step count and the simulated time in seconds.
+    - `title` is the title of the picture.
+    - `extent` is (x_min, y_min, x_max, y_max), in metres.
+    - `center` is the x and y on which to centre the view, or None to centre it on the extent.
+    - `pixels` is the width and the height of the picture, and `dpi` is its pixels per inch.
+    - `background` is the background colour.
+    - `with_axes` says whether to draw the axes.
+    """
+
+    primitives: list[Primitive]
     step: int
     time: float
     title: str
-    extent: tuple[float, float, float, float]  # the least x and y, and then the greatest
-    center: tuple[float, float] | None  # where the view is to be centred, if not on the extent
-    pixels: tuple[int, int]  # the width and the height
+    extent: tuple[float, float, float, float]
+    center: tuple[float, float] | None
+    pixels: tuple[int, int]
     dpi: float
     background: Rgba
     with_axes: bool
 
     @classmethod
     def of(cls, picture: Picture) -> "PictureContents":
+        """Returns the contents of a picture from `World.picture`."""
         return cls.from_fields(picture.contents())
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "PictureContents":
-        """From what `Picture.contents` gives."""
+        """Builds the contents from the dict that `Picture.contents` returns."""
         primitives = [
             Primitive(Form(form), points, fill, line, width, Dash(dash), *rest)
             for form, points, fill, line, width, dash, *rest in fields["primitives"]
@@ -100,15 +140,23 @@ class PictureContents(NamedTuple):
 
 
 class InputEvent(NamedTuple):
-    """What a person did in a window."""
+    """A key press, click or mouse movement in a window, from `World.poll_controls`.
 
-    name: str  # a key's or a button's; left, middle or right for a click; empty for a movement
+    - `name` is the name of the key or the button. It is "left", "middle" or "right" for a click,
+      and empty for a mouse movement.
+    - `x` and `y` are the position of a click or a movement, in world coordinates.
+    """
+
+    name: str
     x: float
     y: float
 
 
 class Frame(np.ndarray[Any, np.dtype[np.uint8]]):
-    """Rows of RGB pixels from the top down, which a notebook shows as a picture."""
+    """An RGB image of uint8 in the shape (height, width, 3), with the top row first.
+
+    It is a NumPy array that a notebook displays as a picture.
+    """
 
     def _repr_png_(self) -> bytes | None:
         if self.ndim != 3 or self.shape[2] != 3 or self.dtype != np.uint8:
@@ -132,13 +180,16 @@ def _parse_color(yaml: str) -> Rgba:
 
 
 def rgba(color: Any, opacity: float = 1) -> Rgba:
-    """From a colour as a world file gives it. Its own opacity is multiplied by this one."""
+    """Converts a colour to red, green, blue and opacity, each from 0 to 1.
+
+    `color` may have any form that a world file accepts. Its own opacity is multiplied by `opacity`.
+    """
     red, green, blue, own_opacity = _parse_color(to_yaml(color))
     return red, green, blue, own_opacity * opacity
 
 
 def as_points(points: ArrayLike) -> Floats:
-    """A copy of x and y from the rows of a table."""
+    """Returns a copy of the first two columns of a table, x and y, in the shape (n, 2)."""
     table = as_floats(points, "points")
     if table.size == 0:
         return table.reshape(0, 2)

@@ -1,6 +1,7 @@
-"""Many copies of a world, in which some robots are to reach their goals.
+"""This module steps many copies of a world in which some robots must reach their goals.
 
-This is the part of `paddock.rl` that runs in the engine. It has no rewards and needs no Gymnasium.
+It is the part of `paddock.rl` that runs in the engine. It computes no rewards, and does not need
+Gymnasium.
 """
 
 import math
@@ -23,14 +24,28 @@ _TRIAL_STEPS = 10  # in which a behavior that needs no goal is expected to get m
 
 
 class RandomStarts(NamedTuple):
-    """Bounds on the start and the goal that each episode draws, in m."""
+    """The limits on the random start and goal of each episode.
 
-    clearance: float = 0.1  # round each
-    goal_distance: tuple[float, float] = (1, math.inf)  # in a straight line
+    - `clearance` is the free space around the robot at its start and at its goal, in metres.
+    - `goal_distance` is the least and the greatest straight-line distance from the start to the
+      goal, in metres.
+    """
+
+    clearance: float = 0.1
+    goal_distance: tuple[float, float] = (1, math.inf)
 
 
 class AgentArrays(NamedTuple):
-    """Each has a row for each agent of each world."""
+    """The result of `NavigationBatch.advance`.
+
+    Each array has one row per agent of each world that was advanced, world by world.
+
+    - `observation` has the shape (rows, observation size). `NavigationBatch` lists its columns.
+    - `state` has the shape (rows, state size), and begins with x, y and theta.
+    - `goal` has the shape (rows, 3), for x, y and theta.
+    - `last_command` has the shape (rows, command size).
+    - `arrived` and `collided` have the shape (rows,).
+    """
 
     observation: NDArray[np.float32]
     state: Floats
@@ -41,12 +56,21 @@ class AgentArrays(NamedTuple):
 
 
 class NavigationBatch:
-    """`count` worlds, which are copies of the `layouts` in turn. The `agents` must be alike.
+    """Steps `count` worlds in which agents drive to goals, and builds their observations.
 
-    An observation has the first lidar's `beams` ranges; the goal's distance, and the cosine and
-    sine of its bearing; and the last command. If it `observes_heading`, the cosine and sine of the
-    turn to the goal's heading follow. It lies between `low` and `high`.
-    `worlds` is the `WorldBatch`, which also has the `channels`.
+    The worlds are copies of the `layouts`, which are used in turn. All `agents` must have the same
+    kinematics and limits. With `random_starts`, each episode gets a random start and goal.
+
+    An observation contains these values, in order:
+
+    - The ranges of the agent's first lidar, in metres. The attribute `beams` is their number.
+    - The distance to the goal in metres, and the cosine and sine of the goal's bearing.
+    - The last command.
+    - The cosine and sine of the angle from the agent's heading to the goal's heading. These two are
+      present only with `arrive_mode: state`, which makes the attribute `observes_heading` true.
+
+    The attributes `low` and `high` are the bounds of an observation. The attribute `worlds` is the
+    underlying `WorldBatch`, from which you can read the `channels` that you asked for.
     """
 
     def __init__(
@@ -92,9 +116,15 @@ class NavigationBatch:
         )
 
     def advance(self, worlds: ArrayLike, commands: ArrayLike, episodes: ArrayLike) -> AgentArrays:
-        """Steps the `worlds`, which are in rising order, with a command for each of their agents.
-        A world whose entry in `episodes` is not 0 begins that episode instead; the number decides
-        its layout, starts, goals and noise."""
+        """Steps or restarts some of the worlds, and returns the arrays of their agents.
+
+        - `worlds` has the indices of those worlds, in increasing order.
+        - `commands` has a command for each of their agents, in the shape (len(worlds), agents,
+          command size).
+        - `episodes` has a number for each of those worlds. If the number is 0, the world takes a
+          step. Otherwise the world begins a new episode, and the number determines its layout,
+          starts, goals and noise.
+        """
         table = as_floats(commands, "commands")
         chosen, numbers = np.asarray(worlds, np.int64), np.asarray(episodes, np.uint64)
         lockstep = self.worlds._lockstep
@@ -105,11 +135,11 @@ class NavigationBatch:
         return AgentArrays(*arrays)
 
     def copy_from(self, source: int) -> None:
-        """Makes every world a copy of this one."""
+        """Replaces every world with a copy of the world with the index `source`."""
         self.worlds.copy_from(source)
 
     def world(self, index: int) -> World:
-        """A copy of one world as it stands."""
+        """Returns an independent copy of the world with this index, in its current state."""
         return self.worlds.world(index)
 
 

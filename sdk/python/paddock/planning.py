@@ -1,7 +1,8 @@
-"""What a local or a global planner in Python is given.
+"""A local planner written in Python receives a `Task`, and a global planner a `Query`.
 
-The methods of both classes work only during the call that got the object. A pose is x, y and theta
-in the world's frame, and an array of poses may have any shape that ends in 3.
+The methods of both classes work only during the call that received the object. A pose is x and y in
+metres and theta in radians, in the world frame. An array of poses may have any shape whose last
+axis has the length 3.
 """
 
 import numpy as np
@@ -21,21 +22,37 @@ def _as_poses(poses: ArrayLike) -> Floats:
 
 
 class Task:
-    """What one robot knows in one step, under `navigate`. With `map: sensed` that is no more than
-    its lidar has shown it."""
+    """What a local planner knows about one robot in one step of the `navigate` behavior.
+
+    With `map: sensed`, the task includes only the obstacles that the robot's lidar has seen.
+
+    - `id` is the robot's id, and `pose` is its x, y and theta.
+    - `velocity` is its last command.
+    - `vel_min` and `vel_max` are its lowest and highest command, and `acce` is its acceleration
+      limit.
+    - `dt` is the duration of a step, in seconds.
+    - `speed` is the speed that it should not exceed now, in m/s.
+    - `path` has the poses to follow now, in the shape (n, 3), and begins beside the robot. This
+      stretch is all forward, all in reverse, or a turn on the spot.
+    - `stops_at_end` is true if the robot must stop at the end of `path`. Otherwise the route
+      continues beyond it.
+    - `obstacles` has the shape (n, 7), with a row for each edge or disc. A row is the x and y of
+      one end, the x and y of the other end, the radius, and the velocity along x and y.
+    - `parts` has the pieces of the robot's footprint.
+    """
 
     id: int
     pose: Floats
-    velocity: Floats  # its last command
+    velocity: Floats
     vel_min: Floats
     vel_max: Floats
     acce: Floats
-    dt: float  # s
-    speed: float  # m/s that it should not exceed now
-    path: Floats  # the poses to drive now, from beside the robot: in one gear, or on the spot
-    stops_at_end: bool  # if not, the way goes on beyond `path`
-    obstacles: Floats  # a row for each edge or disc: x and y of both ends, radius, vx and vy
-    parts: list[Part]  # its footprint
+    dt: float
+    speed: float
+    path: Floats
+    stops_at_end: bool
+    obstacles: Floats
+    parts: list[Part]
 
     def __init__(self, core: _core.Task) -> None:
         self._core = core
@@ -43,27 +60,41 @@ class Task:
         self.parts = [Part(*part) for part in self.parts]
 
     def roll_out(self, commands: ArrayLike, dt: float | None = None) -> Floats:
-        """The poses after each step, in the shape (rollouts, steps, 3), for commands in the shape
-        (rollouts, steps, axes). The robot's own model moves it, within all its limits. A step lasts
-        `dt` seconds, by default the world's."""
+        """Predicts the robot's pose after each step of several sequences of commands.
+
+        `commands` has the shape (rollouts, steps, command size), and the result has the shape
+        (rollouts, steps, 3). The prediction uses the robot's own kinematics model and all its
+        limits. A step lasts `dt` seconds, which defaults to the world's step time.
+        """
         return self._core.roll_out(as_floats(commands, "commands"), self.dt if dt is None else dt)
 
     def gaps(self, poses: ArrayLike, times: ArrayLike = 0, limit: float = 0.5) -> Floats:
-        """The distance from the footprint at each pose to the nearest obstacle, up to `limit`
-        metres. It is 0 or less where they touch. What moves is taken `times` seconds ahead."""
+        """Returns the distance in metres from the footprint at each pose to the nearest obstacle.
+
+        The result has the shape of `poses` without its last axis. A gap is at most `limit`, and is
+        0 or less where the robot touches an obstacle. Moving obstacles are predicted `times`
+        seconds ahead. `times` is one number, or has a number for each pose.
+        """
         array = _as_poses(poses)
         each = as_floats(times, "times") + np.zeros(array.shape[:-1])
         return self._core.gaps(array, each, limit).reshape(array.shape[:-1])
 
 
 class Query:
-    """A request for a path, in the world as the robot believes it to be."""
+    """A request to a global planner for a path, in the world as the robot believes it to be.
+
+    - `start` and `goal` are poses. The goal's theta is NaN if any heading is acceptable.
+    - `extent` is the area to plan in, as (x_min, y_min, x_max, y_max) in metres.
+    - `parts` has the pieces of the robot's footprint. Their radii include any safety margin.
+    - `turning_radius` is in metres. It is 0 if the robot can turn on the spot, or if the caller
+      gave no radius.
+    """
 
     start: Floats
-    goal: Floats  # its theta is NaN if any will do
-    extent: tuple[float, float, float, float]  # the least x and y, and the greatest
-    parts: list[Part]  # the robot's footprint, with any margin in their radii
-    turning_radius: float  # m; 0 if it turns on the spot, or if the caller doesn't say
+    goal: Floats
+    extent: tuple[float, float, float, float]
+    parts: list[Part]
+    turning_radius: float
 
     def __init__(self, core: _core.Query) -> None:
         self._core = core
@@ -71,12 +102,19 @@ class Query:
         self.parts = [Part(*part) for part in self.parts]
 
     def is_free(self, poses: ArrayLike) -> NDArray[np.bool_]:
-        """Whether the robot fits at each pose."""
+        """Returns whether the robot fits at each pose without touching an obstacle.
+
+        The result has the shape of `poses` without its last axis.
+        """
         array = _as_poses(poses)
         return self._core.is_free(array).reshape(array.shape[:-1])
 
     def is_clear(self, starts: ArrayLike, ends: ArrayLike) -> NDArray[np.bool_]:
-        """Whether it touches nothing as it slides and turns evenly from each start to its end."""
+        """Returns whether the robot can move from each start pose to its end pose untouched.
+
+        The robot moves in a straight line and turns at a constant rate. `starts` and `ends` are
+        broadcast against each other, and the result has their shape without the last axis.
+        """
         first, last = map(
             np.ascontiguousarray, np.broadcast_arrays(*map(_as_poses, (starts, ends)))
         )

@@ -1,4 +1,7 @@
-"""Python's values as the engine takes them. Each check raises `Error`, which speaks of `what`."""
+"""These functions check Python values and convert them to the forms that the engine takes.
+
+A failed check raises `Error`. The argument `what` is the name that the message uses for the value.
+"""
 
 import json
 import math
@@ -35,7 +38,7 @@ _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def to_yaml(value: Any) -> str:
-    """Numbers, texts, paths, arrays, lists and mappings, on one line."""
+    """Returns a number, string, path, array, list or mapping as one line of YAML."""
     if isinstance(value, (np.ndarray, np.generic)):
         value = value.tolist()
     if isinstance(value, float):
@@ -52,12 +55,12 @@ def to_yaml(value: Any) -> str:
 
 
 def lower_keys(keys: Mapping[str, Any]) -> dict[str, Any]:
-    """A world's keys may be written in any case."""
+    """Returns a dict with its top-level keys in lower case, as a world's keys ignore case."""
     return {key.lower(): value for key, value in keys.items()}
 
 
 def as_floats(values: ArrayLike, what: str) -> Floats:
-    """A contiguous array of any shape."""
+    """Converts numbers to a contiguous array of float64, and keeps their shape."""
     try:
         return np.ascontiguousarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:
@@ -65,7 +68,10 @@ def as_floats(values: ArrayLike, what: str) -> Floats:
 
 
 def as_vector(values: ArrayLike, what: str, size: int | None = None) -> Floats:
-    """A flat array, from a list, a flat array, a row or a column."""
+    """Converts a list, a flat array, a row or a column to a flat array of float64.
+
+    If `size` is given, the array must have that length.
+    """
     array = as_floats(values, what)
     if array.ndim > 2 or array.size not in array.shape or size not in (None, array.size):
         count = "a list of" if size is None else size
@@ -74,7 +80,10 @@ def as_vector(values: ArrayLike, what: str, size: int | None = None) -> Floats:
 
 
 def as_pose(values: ArrayLike, what: str, theta: float = math.nan) -> list[float]:
-    """x, y and theta, from a point, a pose or a longer state. A point gets this `theta`."""
+    """Returns x, y and theta from a point, a pose or a longer state.
+
+    A point has no heading, so it gets the argument `theta`.
+    """
     numbers: list[float] = as_vector(values, what).tolist()
     if len(numbers) < 2:
         raise Error(f"{what} needs x and y")
@@ -82,7 +91,7 @@ def as_pose(values: ArrayLike, what: str, theta: float = math.nan) -> list[float
 
 
 def checked_seed(seed: int) -> int:
-    """A plain int that a world takes as its seed."""
+    """Returns a seed as a plain int. It must be a whole number from 0 to 2**64 - 1."""
     if not isinstance(seed, (int, np.integer)) or not 0 <= seed < 2**64:
         raise Error(f"a seed is a whole number from 0 to 2**64 - 1, not {seed!r}")
     return int(seed)
