@@ -1,6 +1,6 @@
-"""Navigation as a learning task, for Gymnasium, PettingZoo and Stable-Baselines3.
+"""This package provides navigation environments for Gymnasium, PettingZoo and Stable-Baselines3.
 
-Importing this registers "paddock/Navigation-v0", for `gymnasium.make` and `make_vec`.
+Importing it registers "paddock/Navigation-v0" for `gymnasium.make` and `gymnasium.make_vec`.
 """
 
 import gymnasium

@@ -1,4 +1,4 @@
-"""Gymnasium's environments. Their further options are those of `Task`."""
+"""The Gymnasium environments. They pass their other options on to `Task`."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -24,7 +24,30 @@ def _agent(robot: Key | None) -> Sequence[Key] | slice:
 
 
 class NavigationEnv(gymnasium.Env[Array, ArrayLike]):
-    """One robot, by default the first, is to reach its goal. The others follow their behaviors."""
+    """A Gymnasium environment in which one robot must reach its goal.
+
+    `world` is a world file, or a mapping with the same keys. The agent is `robot`, which defaults
+    to the first robot. The other robots follow their behaviors. An action is the agent's command,
+    and `paddock.navigation.NavigationBatch` describes the default observation.
+
+    All environments in `paddock.rl` accept these keyword options:
+
+    - `max_steps` is the number of steps after which an episode is truncated. The default is 500.
+    - `reward` is a function that takes a `Step` and returns a reward for each row. The default is
+      `default_reward`.
+    - `terminated` is a function that takes a `Step` and returns whether each row's episode has
+      ended. By default, an episode ends when the agent arrives or crashes.
+    - `observation` is a function that takes a `Step` and returns the observations, as an array or a
+      dict of arrays. You can also give their `observation_space`.
+    - `channels` names the channels to put in each `Step`.
+    - `random_starts` gives each episode a random start and goal. It is true by default.
+    - `goal_distance` and `clearance` limit those starts and goals, as
+      `paddock.navigation.RandomStarts` describes.
+    - `layouts` is the number of layouts, by default 1. A layout is the world loaded with one seed.
+    - `layout_seed` is the seed of the first layout, by default 0.
+    - `set` overrides keys of the world file by their dotted paths.
+    - `threads` is the number of threads, and 0 means one per core. It does not affect the results.
+    """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 10}
 
@@ -42,6 +65,10 @@ class NavigationEnv(gymnasium.Env[Array, ArrayLike]):
         self.observation_space = self._task.observation_space
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
+        """Begins a new episode, and returns its first observation and an empty info dict.
+
+        `seed` determines the starts, goals and noise. `options` must be empty.
+        """
         refuse_options(options, "reset")
         super().reset(seed=None if seed is None else checked_seed(seed))
         self._task.seed([0], [seed])
@@ -49,6 +76,10 @@ class NavigationEnv(gymnasium.Env[Array, ArrayLike]):
         return row_of(self._task.observe(step), 0), {}
 
     def step(self, action: ArrayLike) -> tuple[Array, float, bool, bool, Info]:
+        """Applies one command, and returns (observation, reward, terminated, truncated, info).
+
+        The entries `arrived`, `crashed` and `timed_out` of `info` say how an episode has ended.
+        """
         task = self._task
         step = task.advance(
             task.all_worlds, task.checked_actions(action, ()), np.zeros(1, np.bool_)
@@ -64,18 +95,25 @@ class NavigationEnv(gymnasium.Env[Array, ArrayLike]):
         )
 
     def world(self) -> World:
-        """A copy of the world as it stands."""
+        """Returns an independent copy of the world in its current state."""
         return self._task.world(0)
 
     def render(self) -> Any:
+        """Returns an RGB image of shape (height, width, 3), or None without a `render_mode`."""
         return self._task.render(self.render_mode)
 
     def close(self) -> None:
+        """Frees the world. The environment can't be used afterwards."""
         self._task.close()
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
-    """Many such worlds, stepped in one call without the GIL."""
+    """A Gymnasium vector environment that steps `num_envs` worlds in one call, without the GIL.
+
+    Each world has one agent, as in `NavigationEnv`, and the keyword options are the same. All of
+    Gymnasium's autoreset modes are supported. `max_episode_steps` is another name for the option
+    `max_steps`.
+    """
 
     def __init__(
         self,
@@ -111,8 +149,14 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Array, Info]:
-        """World k gets `seed + k`, or its own from a list. The option `reset_mask` picks worlds.
-        `np_random` gets the first of the seeds."""
+        """Begins new episodes, and returns every world's observation and an empty info dict.
+
+        If `seed` is a number, world k gets the seed `seed + k`. If it is a list, each world gets
+        its own entry. `np_random` is seeded with the first of the seeds.
+
+        To reset only some worlds, pass a boolean array of shape (num_envs,) as
+        `options["reset_mask"]`. The first reset must include every world.
+        """
         refuse_options(options, "reset", ["reset_mask"])
         task = self._task
         seeds: Sequence[int | None]
@@ -141,6 +185,11 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
         return seen, {}
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, Info]:
+        """Steps every world, and returns (observations, rewards, terminated, truncated, info).
+
+        `actions` has the shape (num_envs, command size), and each result has one row per world. The
+        arrays `arrived`, `crashed` and `timed_out` in `info` say how episodes have ended.
+        """
         task = self._task
         commands = task.checked_actions(actions, (self.num_envs,))
         restart = self._ended & (self._mode == AutoresetMode.NEXT_STEP)
@@ -164,29 +213,37 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
         return seen, reward, terminated, truncated, info
 
     def copy_from(self, source: int) -> None:
-        """Makes every world a copy of this one, noise included, to try many actions."""
+        """Replaces every world with a copy of world `source`, until the world's next episode.
+
+        The copies also have the same noise, so you can try many actions from one state.
+        """
         self._task.copy_from(source)
         self._ended[:] = self._ended[source]
         if self._last is not None:
             self._last = for_arrays(lambda array: array[[source] * self.num_envs], self._last)
 
     def world(self, index: int) -> World:
-        """A copy of one world as it stands."""
+        """Returns an independent copy of the world with this index, in its current state."""
         return self._task.world(index)
 
     def render(self) -> Any:
+        """Returns a tuple with an RGB image of each world, or None without a `render_mode`."""
         if self.render_mode is None:
             return None
         return tuple(self._task.render(self.render_mode, k) for k in range(self.num_envs))
 
     def close_extras(self, **options: Any) -> None:
+        """Frees the worlds. Gymnasium calls this method from `close`."""
         refuse_options(options, "close")
         if hasattr(self, "_task"):  # Gymnasium also closes one whose constructor has failed
             self._task.close()
 
 
 class SubEnv(gymnasium.Env[Array, ArrayLike]):
-    """One world of a `VectorEnv`, with attributes of its own. It steps and closes with them all."""
+    """One world of a `VectorEnv`, as an environment with its own attributes.
+
+    It can't be stepped or closed separately from the other worlds.
+    """
 
     def __init__(self, vector: VectorEnv, index: int) -> None:
         self._vector, self._index = vector, index
@@ -196,6 +253,7 @@ class SubEnv(gymnasium.Env[Array, ArrayLike]):
         self.observation_space = vector.single_observation_space
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
+        """Begins a new episode in this world only, and returns its observation and an info dict."""
         refuse_options(options, "reset")
         super().reset(seed=None if seed is None else checked_seed(seed))
         mask = np.arange(self._vector.num_envs) == self._index
@@ -204,14 +262,17 @@ class SubEnv(gymnasium.Env[Array, ArrayLike]):
         return row_of(seen, self._index), info
 
     def step(self, action: ArrayLike) -> tuple[Array, float, bool, bool, Info]:
+        """Raises `Error`, because the worlds of a vector environment step together."""
         raise Error("the worlds of a vector environment step together")
 
     def world(self) -> World:
-        """A copy of the world as it stands."""
+        """Returns an independent copy of the world in its current state."""
         return self._vector.world(self._index)
 
     def render(self) -> Any:
+        """Returns an RGB image of shape (height, width, 3), or None without a `render_mode`."""
         return self._vector._task.render(checked_render_mode(self.render_mode), self._index)
 
     def close(self) -> None:
+        """Raises `Error`, because the worlds of a vector environment close together."""
         raise Error("the worlds of a vector environment close together")

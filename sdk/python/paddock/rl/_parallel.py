@@ -28,8 +28,13 @@ ByAgent = dict[str, Any]
 
 
 class ParallelEnv(Base):
-    """Each of `robots`, by default all, is an agent under its name. One that has arrived or crashed
-    leaves `agents`, and stands where it is. Further options are those of `Task`."""
+    """A PettingZoo parallel environment in which several robots in one world must reach goals.
+
+    Each robot in `robots` is an agent, and is identified by its name. By default, all robots are
+    agents. An agent that has arrived or crashed is removed from `agents`, and its robot stays where
+    it is. The keyword options are those of `NavigationEnv`. This class also works if PettingZoo is
+    not installed.
+    """
 
     metadata: dict[str, Any] = {
         "name": "paddock_navigation_v0",
@@ -64,20 +69,25 @@ class ParallelEnv(Base):
 
     @property
     def num_agents(self) -> int:
+        """The number of agents whose episode is still running."""
         return len(self.agents)
 
     @property
     def max_num_agents(self) -> int:
+        """The number of agents at the start of an episode."""
         return len(self.possible_agents)
 
     @property
     def unwrapped(self) -> "ParallelEnv":
+        """The environment without any wrappers, which is this object itself."""
         return self
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
+        """Returns the space of an agent's commands, which its velocity limits bound."""
         return self.action_spaces[agent]
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
+        """Returns the space of an agent's observations."""
         return self.observation_spaces[agent]
 
     def _by_agent(self, rows: Any) -> ByAgent:
@@ -86,6 +96,10 @@ class ParallelEnv(Base):
     def reset(
         self, seed: int | None = None, options: ByAgent | None = None
     ) -> tuple[ByAgent, ByAgent]:
+        """Begins a new episode, and returns the observations and infos as dicts by agent name.
+
+        `seed` determines the starts, goals and noise. Any `options` are ignored with a warning.
+        """
         if options:  # PettingZoo's test of the interface passes one, so they can't be refused
             warnings.warn(f"reset has no options, so {list(options)} have no effect", stacklevel=2)
         if seed is not None:
@@ -98,6 +112,11 @@ class ParallelEnv(Base):
     def step(
         self, actions: Mapping[str, ArrayLike]
     ) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+        """Takes one step, and returns (observations, rewards, terminated, truncated, infos).
+
+        `actions` must map the name of every agent in `agents` to its command. Each result is a dict
+        by agent name. An agent's info has the entries `arrived`, `crashed` and `timed_out`.
+        """
         task = self._task
         unknown = actions.keys() - self._rows.keys()
         if unknown:
@@ -121,8 +140,11 @@ class ParallelEnv(Base):
         return seen, rewards, terminated, outcome["timed_out"], infos
 
     def state(self) -> NDArray[np.float64]:
-        """Every agent's state, goal and command, end to end. The goal is x and y, and with
-        `arrive_mode: state` also theta. What a goal lacks is taken from the state."""
+        """Returns one flat array with the state, goal and last command of each agent in turn.
+
+        A goal is x and y, and also theta with `arrive_mode: state`. If a goal lacks one of these
+        values, the value from the agent's state is used. The array's space is `state_space`.
+        """
         if self._step is None:
             raise Error("call reset before state")
         state, goal = self._step.state, self._step.goal[:, : self._goal_size]
@@ -130,11 +152,13 @@ class ParallelEnv(Base):
         return np.hstack([state, goal, self._step.command]).ravel()
 
     def world(self) -> World:
-        """A copy of the world as it stands."""
+        """Returns an independent copy of the world in its current state."""
         return self._task.world(0)
 
     def render(self) -> NDArray[np.uint8] | None:
+        """Returns an RGB image of shape (height, width, 3), or None without a `render_mode`."""
         return self._task.render(self.render_mode)
 
     def close(self) -> None:
+        """Frees the world. The environment can't be used afterwards."""
         self._task.close()

@@ -1,4 +1,4 @@
-"""The navigation task over many worlds, which every environment is a view of."""
+"""The navigation task for many worlds. Every environment is a wrapper around it."""
 
 import copy
 from collections.abc import Callable, Mapping, Sequence
@@ -21,32 +21,53 @@ _ARRIVAL_REWARD, _CRASH_PENALTY = 10.0, 10.0  # as much as 10 m of progress
 
 @dataclass(slots=True)
 class Step:
-    """What a step or a reset has led to. Each array has a row for each agent of each world."""
+    """The data after a step or a reset, for your reward, observation and termination functions.
 
-    observation: NDArray[np.float32]  # the built-in one
+    Each array has one row per agent of each world.
+
+    - `observation` is the default observation, in the shape (rows, observation size).
+    - `ranges` has the ranges of the first lidar in metres, in the shape (rows, beams).
+    - `state` has the shape (rows, state size), and begins with x, y and theta.
+    - `goal` has the shape (rows, 3), for x, y and theta.
+    - `command` is the last command, in the shape (rows, command size).
+    - `distance` is the distance to the goal in metres, in the shape (rows,).
+    - `progress` is how many metres nearer to the goal this step has brought the agent.
+    - `arrived` and `crashed` are boolean. An agent that has crashed does not count as arrived.
+    - `steps` is the number of steps in the episode so far. It is 0 after a reset.
+    - `channels` has an array for each channel that the option `channels` names.
+    - `ended` is the result of the function given as the option `terminated`, or None without one.
+    """
+
+    observation: NDArray[np.float32]
     ranges: NDArray[np.float32]
     state: Floats
     goal: Floats
     command: Floats
-    distance: Floats  # to the goal
-    progress: Floats  # toward it in this step, in m
+    distance: Floats
+    progress: Floats
     arrived: Bools
     crashed: Bools
-    steps: Ids  # of the episode so far
-    channels: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # those of the option
-    ended: Bools | None = None  # what the option `terminated` has said
+    steps: Ids
+    channels: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    ended: Bools | None = None
 
     @property
     def terminated(self) -> Bools:
+        """Whether each agent's episode has ended, in the shape (rows,).
+
+        This is `ended` if that is set. Otherwise it is true where the agent has arrived or crashed.
+        """
         return self.arrived | self.crashed if self.ended is None else self.ended
 
 
 def default_reward(step: Step) -> Floats:
-    """The metres gained, 10 for arriving and -10 for crashing."""
+    """Returns the progress toward the goal in metres, plus 10 on arrival or minus 10 on a crash."""
     return step.progress + _ARRIVAL_REWARD * step.arrived - _CRASH_PENALTY * step.crashed
 
 
 class Task:
+    """Runs the episodes of `count` worlds. The docstring of `NavigationEnv` lists the options."""
+
     def __init__(
         self,
         world: Source,
@@ -151,7 +172,7 @@ class Task:
         return self.advance(worlds, idle, np.ones(len(worlds), np.bool_))
 
     def advance(self, worlds: Ids, actions: Floats, restart: Bools) -> Step:
-        """Steps the worlds, but for those marked to `restart`."""
+        """Steps the given worlds. Those marked in `restart` begin a new episode instead."""
         batch = self.batch
         # A world's episodes have successive odd numbers, since 0 asks for a step.
         self._episodes[worlds[restart]] += np.uint64(2)
