@@ -1,4 +1,4 @@
-# Noisy lidars in a generated map. Whatever runs into a wall stops there.
+# Robots with noisy lidars drive in a generated cave map. A robot that hits a wall stops there.
 world:
   width: 30
   height: 20

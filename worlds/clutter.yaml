@@ -1,4 +1,4 @@
-# A robot crosses a field of posts that it knows nothing of, by its lidar alone.
+# A robot with no map crosses a field of posts, using only its lidar.
 world: {width: 16, height: 7, step_time: 0.05}
 robot:
   kinematics: diff

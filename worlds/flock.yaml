@@ -1,4 +1,4 @@
-# Eighty robots flock by what they hear over a lossy radio, which walls block.
+# Eighty robots flock using radio messages. Some messages are lost, and walls block the radio.
 world: {width: 40, height: 30, collision_mode: {name: fleet, policy: resolve}}
 robot:
   number: 80

@@ -1,3 +1,3 @@
-# A robot lifts the fog from the caves with its lidar.
+# A robot's lidar reveals the map of caves.yaml, which starts hidden under fog.
 extends: caves.yaml
 world: {fog_map: true}

@@ -1,4 +1,4 @@
-# The boxes of pushing.yaml under MuJoCo, and a robot whose own model has a boom on a spring.
+# The boxes of pushing.yaml under MuJoCo, plus a robot whose model file adds a spring-loaded boom.
 extends: pushing.yaml
 world: {collision_mode: mujoco, height: 11}
 robot:

@@ -1,4 +1,4 @@
-# Three robots patrol round shelves. Each goes to charge when it is low, and then takes up its route.
+# Three robots patrol around shelves. Each recharges when its battery is low, then resumes its route.
 world:
   width: 20
   height: 12

@@ -1,4 +1,4 @@
-# Three line followers race three laps on one track, unseen by each other. The last one flies off.
+# Three line followers race three laps, passing through each other. The fastest leaves the track.
 world:
   width: 4
   height: 3

@@ -1,4 +1,4 @@
-# A robot in a room, for a ROS 2 stack to drive: it takes /scout/cmd_vel and gives /scout/scan.
+# A robot for a ROS 2 stack to drive. It subscribes to /scout/cmd_vel and publishes /scout/scan.
 world: {width: 12, height: 8, step_time: 0.05}
 robot:
   name: scout

@@ -1,4 +1,4 @@
-# A robot with a lidar finds its way through a Gazebo world, at the speed of a 2D world.
+# A robot with a lidar navigates a Gazebo world, which is loaded as a 2D map so that it runs fast.
 world:
   obstacle_map: {name: scene, path: workshop/workshop.world}
 robot:

@@ -1,4 +1,4 @@
-# A flat robot with a camera finds its way between a wall and a pillar.
+# A robot with a camera drives between a wall and a pillar, under 2D physics.
 world: {width: 8, height: 6}
 robot:
   name: scout
