@@ -9,8 +9,8 @@ shared_code(plot_keys painter/plot_keys.cpp)
 builtin_plugin(system_painter
   painter/object_painter.cpp painter/painter.cpp painter/sprites.cpp painter/trails.cpp)
 builtin_plugin(system_teleoperation
-  teleoperation/editor.cpp teleoperation/inspector.cpp teleoperation/pacer.cpp
-  teleoperation/scrubbing.cpp teleoperation/teleoperation.cpp)
+  teleoperation/editor.cpp teleoperation/hand_driving.cpp teleoperation/inspector.cpp
+  teleoperation/pacer.cpp teleoperation/scrubbing.cpp teleoperation/teleoperation.cpp)
 builtin_plugin(system_wander wander/wander.cpp)
 target_link_libraries(system_painter PRIVATE plot_keys world_solids fmt::fmt)
 target_link_libraries(system_teleoperation PRIVATE fmt::fmt)

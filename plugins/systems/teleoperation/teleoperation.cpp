@@ -1,12 +1,12 @@
-// The controls of a watched run: key bindings, selection, clicks, and driving by hand.
+// The controls of a watched run: what each key, button and click does, and the panel.
 #include <fmt/core.h>
 
-#include <cstring>
 #include <paddock/status.hpp>
 
 #include "../painter/plot_keys.hpp"
 #include "editor.hpp"
 #include "gui_keys.hpp"
+#include "hand_driving.hpp"
 #include "inspector.hpp"
 #include "scrubbing.hpp"
 
@@ -35,80 +35,35 @@ std::string_view command_of(std::string_view key) {
   return found == keys.end() ? key : found->second;
 }
 
-/// One of "wsadqe", or 0.
-char driving_key(std::string_view key) {
-  for (const auto& [arrow, letter] :
-       {std::pair("up", 'w'), {"down", 's'}, {"left", 'a'}, {"right", 'd'}}) {
-    if (key == arrow) return letter;
-  }
-  return key.size() == 1 && std::string_view("wsadqe").find(lower(key[0])) != std::string_view::npos
-             ? lower(key[0])
-             : '\0';
-}
-
-/// Which robot is driven by hand, and how. The engine compares its bytes, so it has no padding.
-struct HandDriving {
-  std::uint32_t is_on = 0;
-  ObjectId robot{};
-  std::array<double, 3> command{};
-  double top_speed = 0, top_turn_rate = 0;  // m/s and rad/s, that a key asks for
-};
-
-HandDriving driving_by_keys(const World& world) {
-  const KeyboardKeys keys = world.keys<GuiSection>().gui.keyboard;
-  return {world.keys<ControlModeKey>().is_by_hand() ? 1U : 0U,
-          static_cast<ObjectId>(keys.key_id),
-          {keys.key_lv, keys.key_ang, keys.key_rot},
-          keys.key_lv_max,
-          keys.key_ang_max};
-}
-
 class Teleoperation {
  public:
   void build(Setup& setup) {
     const GuiKeys gui = setup.world().keys<GuiSection>().gui;
     pacer_ = {gui.speed, gui.paused};
     timeline_ = setup.world().service<Timeline>();
-    driving_ = driving_by_keys(setup.world());
+    driving_.build(setup.world());
   }
 
   void reset(World& world) {
     objects_changed(world);
-    driving_ = {by_keys_.is_on, by_keys_.robot, by_keys_.command, driving_.top_speed,
-                driving_.top_turn_rate};
+    driving_.reset();
   }
 
-  /// Each part of the person's choice lasts until the world's key for it says something new.
   void objects_changed(World& world) {
     if (revision_ == world.revision()) return;
     revision_ = world.revision();
     accent_ = world.keys<painting::WorldLooks>().plot.ink(painting::Ink::accent);
-    const HandDriving by_keys = driving_by_keys(world);
-    if (by_keys.is_on != by_keys_.is_on) driving_.is_on = by_keys.is_on;
-    if (by_keys.robot != by_keys_.robot) driving_.robot = by_keys.robot;
-    for (std::size_t k = 0; k < driving_.command.size(); ++k) {
-      if (by_keys.command[k] != by_keys_.command[k]) driving_.command[k] = by_keys.command[k];
-    }
-    by_keys_ = by_keys;
+    driving_.follow_keys(world);
   }
 
-  /// For clones and the timeline.
-  void save(ByteSink sink) const { sink(std::as_bytes(std::span(&driving_, 1))); }
-  void load(std::span<const std::byte> bytes) {
-    if (bytes.size() == sizeof driving_) std::memcpy(&driving_, bytes.data(), sizeof driving_);
-  }
+  // For clones and the timeline.
+  void save(ByteSink sink) const { driving_.save(sink); }
+  void load(std::span<const std::byte> bytes) { driving_.load(bytes); }
 
-  void command(const Commands& commands) const {
-    if (!driving_.is_on) return;
-    const World& world = commands.world;
-    const Index i = world.index_of(driving_.robot);
-    if (i >= world.bodies().moving || !world.bodies().is(i, flag::robot)) return;
-    for (std::size_t k = 0; k < world.object(i).command_size; ++k)
-      commands.command[k][i] = k < driving_.command.size() ? driving_.command[k] : 0;
-  }
+  void command(const Commands& commands) const { driving_.command(commands); }
 
   void pace(Pacing& pacing) {
-    const bool person_goes_on = driving_.is_on && !recording_drives_ && pacing.has_had_input;
+    const bool person_goes_on = driving_.is_on() && !recording_drives_ && pacing.has_had_input;
     pacing.is_over = pacing.is_over && !person_goes_on;
     pacer_.pace(pacing);
   }
@@ -146,7 +101,7 @@ class Teleoperation {
     frame.set_view(view);
     if (i == nobody) return;
     add_facts(world, i, frame);
-    if (selected_ == nobody && !driving_.is_on) return;
+    if (selected_ == nobody && !driving_.is_on()) return;
     mark_selection(world, i, frame);
     add_handles(world, i, frame);
   }
@@ -162,7 +117,7 @@ class Teleoperation {
 
   Index robot_in_hand(const World& world) const {
     const Bodies& bodies = world.bodies();
-    for (const ObjectId id : {selected_, driving_.robot}) {
+    for (const ObjectId id : {selected_, driving_.robot()}) {
       if (const Index i = world.index_of(id); i != nobody && bodies.is(i, flag::robot)) return i;
     }
     for (const Index i : world.in_id_order()) {
@@ -194,7 +149,6 @@ class Teleoperation {
   }
 
   void obey(std::string_view name, Response& response) {
-    constexpr double notch = 0.2;  // m/s or rad/s
     constexpr std::string_view with_alt = "alt+";
     World& world = response.world;
     if (!is_replay_) {
@@ -216,11 +170,10 @@ class Teleoperation {
     } else if (name == "clear" && inspected(world) != nobody) {
       world.set_goals(world.bodies().id[inspected(world)], {});
     } else if (name == "drive") {
-      drive(world, !driving_.is_on);
+      drive(world, !driving_.is_on());
     } else if (name == "z" || name == "c" || name == "Z" || name == "C") {
-      double& top = name == "z" || name == "c" ? driving_.top_turn_rate : driving_.top_speed;
-      top = std::max(top + (lower(name[0]) == 'c' ? notch : -notch), 0.0);
-      if (driving_.is_on) drive(world, true);
+      driving_.change_top_speed(name[0]);
+      if (driving_.is_on()) drive(world, true);
     } else if (name.size() == 1 && name[0] >= '1' && name[0] <= '9') {
       select_nth(name[0] - '1', world);
     } else if (name.size() == with_alt.size() + 1 && name.starts_with(with_alt)) {
@@ -228,19 +181,15 @@ class Teleoperation {
     }
   }
 
-  bool is_held(char key) const { return held_keys_.find(key) != std::string::npos; }
-
   void hold_key(char key, bool is_down, const World& world) {
-    if (is_held(key) == is_down) return;
-    if (is_down) held_keys_ += key;
-    else std::erase(held_keys_, key);
-    if (driving_.is_on) drive(world, true);
-    else if (!held_keys_.empty()) message_ = "Press x to drive by hand";
+    if (!driving_.hold_key(key, is_down)) return;
+    if (driving_.is_on()) drive(world, true);
+    else if (driving_.holds_any_key()) message_ = "Press x to drive by hand";
   }
 
   void select(ObjectId object, const World& world) {
     selected_ = object;
-    if (driving_.is_on && recording_drives_ == is_replay_) drive(world, true);
+    if (driving_.is_on() && recording_drives_ == is_replay_) drive(world, true);
   }
 
   void select_nth(int place, const World& world) {
@@ -253,17 +202,7 @@ class Teleoperation {
   }
 
   void drive(const World& world, bool by_hand) {
-    const Index i = robot_in_hand(world);
-    if (i >= world.bodies().moving) throw Error("There is no robot here that can be driven");
-    const auto axis = [&](char more, char less) {
-      return (is_held(more) ? 1 : 0) - (is_held(less) ? 1 : 0);
-    };
-    const bool slides = world.object(i).layout->command[1] == Axis::leftward;
-    const double speed = driving_.top_speed, turn_rate = driving_.top_turn_rate;
-    driving_.is_on = by_hand ? 1 : 0;
-    driving_.robot = world.bodies().id[i];
-    driving_.command = {axis('w', 's') * speed, axis('a', 'd') * (slides ? speed : turn_rate),
-                        axis('q', 'e') * turn_rate};
+    driving_.drive(world, robot_in_hand(world), by_hand);
     recording_drives_ = is_replay_;
   }
 
@@ -287,14 +226,15 @@ class Teleoperation {
 
   void fill_panel(const World& world, Frame& frame) const {
     frame.add_note(pacer_.describe(world.clock().step));
-    if (const Index i = world.index_of(driving_.robot); driving_.is_on && i != nobody) {
+    if (const Index i = world.index_of(driving_.robot()); driving_.is_on() && i != nobody) {
       frame.add_note(fmt::format("{} {}. The keys ask for up to {:.1f} m/s and {:.1f} rad/s.",
                                  recording_drives_ ? "The recording drives" : "You drive",
-                                 world.object(i).name, driving_.top_speed, driving_.top_turn_rate));
+                                 world.object(i).name, driving_.top_speed(),
+                                 driving_.top_turn_rate()));
       const Status status = world.service<Statuses>()->of(i);
       if (status.activity == "crashed" || status.activity == "flat" || status.activity == "fixed")
         frame.add_warning(fmt::format("It can't move: {}.", status.text));
-      else if (pacer_.is_paused() && !held_keys_.empty())
+      else if (pacer_.is_paused() && driving_.holds_any_key())
         frame.add_warning("It can't move while the run is paused.");
     }
     if (!pacer_.is_drawing())
@@ -307,7 +247,7 @@ class Teleoperation {
                                       {"faster", "Faster"},
                                       {"reset", "Reset"},
                                       {"reload", "Reload"},
-                                      {"drive", driving_.is_on ? "Auto" : "Drive"},
+                                      {"drive", driving_.is_on() ? "Auto" : "Drive"},
                                       {"clear", "Clear goals"},
                                       {"delete", "Delete"},
                                       {"save", "Save world"},
@@ -345,13 +285,13 @@ class Teleoperation {
 
   Pacer pacer_;
   std::uint64_t revision_ = 0;
-  HandDriving driving_, by_keys_;
+  HandDriving driving_;
   Timeline* timeline_ = nullptr;
   ObjectId selected_ = nobody, recorded_selection_ = nobody;
   bool is_replay_ = false;  // of the event at hand
   bool recording_drives_ = false;
   Color accent_;
-  std::string held_keys_, message_, confirmation_;
+  std::string message_, confirmation_;
 };
 
 }  // namespace
