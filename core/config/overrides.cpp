@@ -19,7 +19,8 @@ std::size_t find_item(const Node& list, std::string_view step, Location location
   for (std::size_t i = 0; i < list.size(); ++i) {
     if (label_of(*list.items[i]) == step) return i;
   }
-  fail_at(location, fmt::format("{} is neither the number (from 0) nor the name of an item in {}",
+  fail_at(location, fmt::format("{} is neither the number (from 0) nor the name of an item in {}; "
+                                "to add an item, write += in place of =",
                                 shown(step), describe(list)));
 }
 

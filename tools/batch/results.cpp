@@ -186,6 +186,10 @@ std::int64_t Results::count_failed() const {
   return database_.integer("SELECT count(error) FROM runs");
 }
 
+std::int64_t Results::count_with_steps(std::int64_t steps) const {
+  return database_.integer(fmt::format("SELECT count(*) FROM runs WHERE steps = {}", steps));
+}
+
 std::int64_t Results::count_kept() const {
   return count_done() - (sweep_.retry ? count_failed() : 0);
 }

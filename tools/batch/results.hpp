@@ -29,6 +29,8 @@ class Results {
   /// Failed or not.
   std::int64_t count_done() const;
   std::int64_t count_failed() const;
+  /// Of the runs that took exactly so many steps.
+  std::int64_t count_with_steps(std::int64_t steps) const;
   void add(const Outcome& outcome);
   void commit();
 

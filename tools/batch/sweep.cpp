@@ -10,7 +10,7 @@
 #include "common/exit_status.hpp"
 #include "common/json.hpp"
 #include "common/replace.hpp"
-#include "run/progress.hpp"
+#include "run/loop.hpp"
 
 namespace paddock::tools {
 namespace {
@@ -53,6 +53,13 @@ class Coordinator {
     dispatch_runs(plan_.runs() - results_->count_kept());
 
     print_totals(std::chrono::duration<double>(Steady::now() - began).count());
+    if (const std::int64_t cut = results_->count_with_steps(default_step_limit);
+        cut > 0 && !sweep_.steps) {
+      fmt::print(stderr,
+                 "notice: {} of the runs were stopped at the limit of {} steps; give --steps N to "
+                 "run longer\n",
+                 cut, default_step_limit);
+    }
     if (is_interrupted()) return exit_status::interrupted + interruption_.signal();
     return results_->count_failed() > 0 ? exit_status::check_failed : exit_status::success;
   }

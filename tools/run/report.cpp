@@ -25,6 +25,7 @@ Report::Report(const Simulation& world, bool was_cut_short)
     : clock_(world.clock()),
       counts_(world.robot_counts()),
       status_(world.status()),
+      is_done_(world.done()),
       hash_(world.hash()) {
   const Statuses& statuses = *world.service<Statuses>();
   for (const Index i : world.in_id_order()) {
@@ -82,9 +83,11 @@ std::string Report::robots_as_text() const {
 }
 
 std::string Report::text() const {
+  // The status tells only of the robots' trips, and a plugin may have ended the run without them.
+  const std::string headline = is_done_ && status_ == "Running" ? "Done" : printable(status_);
   std::string text =
-      fmt::format("{} after {} steps ({:.15g} s)\n{}seed {}, hash {}\n", printable(status_),
-                  clock_.step, clock_.time, robots_as_text(), clock_.seed, hex(hash_));
+      fmt::format("{} after {} steps ({:.15g} s)\n{}seed {}, hash {}\n", headline, clock_.step,
+                  clock_.time, robots_as_text(), clock_.seed, hex(hash_));
   // 0 / 0 would print with a minus sign.
   for (const auto& [name, value] : metrics_)
     text += fmt::format("{} {:.6g}\n", printable(name), std::isnan(value) ? std::nan("") : value);

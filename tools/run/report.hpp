@@ -33,6 +33,7 @@ class Report {
   Clock clock_;
   RobotCounts counts_;
   std::string status_;
+  bool is_done_;
   std::uint64_t hash_;
   std::vector<std::pair<std::string, Status>> robots_;  // by name
   std::vector<StoredCheck> checks_;

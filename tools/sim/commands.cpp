@@ -49,7 +49,7 @@ std::string overview(Host& host, const Tree& tree) {
     else groups += fmt::format("  {:<10}{}\n", group, fmt::join(tools, ", "));
   }
   return fmt::format(
-      "Paddock, a 2D multi-robot simulator.\n\n"
+      "Paddock, a multi-robot simulator in 2D and 3D.\n\n"
       "Usage: sim COMMAND [ARGUMENTS]\n"
       "       sim GROUP TOOL [ARGUMENTS]\n\n"
       "Commands:\n{}\n"

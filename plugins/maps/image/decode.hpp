@@ -70,5 +70,8 @@ inline void decode_file(const std::string& path, PixelSink& sink) {
   else if (bytes.starts_with("\xFF\xD8")) decode_jpeg(bytes, sink);
   else if (bytes.starts_with("P5") || bytes.starts_with("P2")) decode_pgm(bytes, sink);
   else if (bytes.starts_with("BM")) decode_bmp(bytes, sink);
-  else throw paddock::Error("it is not a PNG, JPEG, PGM or BMP image");
+  else
+    throw paddock::Error(
+        "it is not a PNG, JPEG, PGM or BMP image; for a ROS map's YAML file, write {name: ros, "
+        "path: FILE}");
 }

@@ -1,6 +1,7 @@
 #include <cairo-pdf.h>
 #include <fmt/core.h>
 
+#include <boost/crc.hpp>
 #include <paddock/pixel_buffer.hpp>
 #include <paddock/text.hpp>
 
@@ -11,6 +12,23 @@
 
 namespace drawing {
 namespace {
+
+/// Adds the chunk by which a document gives a PNG its size in print. Cairo can't write that one.
+std::string with_resolution(std::string png, double dpi) {
+  constexpr double metres_per_inch = 0.0254;
+  constexpr std::size_t header_size = 33;  // the signature and the first chunk
+  const auto big_endian = [](std::uint32_t number) {
+    return std::string{static_cast<char>(number >> 24), static_cast<char>(number >> 16),
+                       static_cast<char>(number >> 8), static_cast<char>(number)};
+  };
+  const std::string per_metre =
+      big_endian(static_cast<std::uint32_t>(std::lround(dpi / metres_per_inch)));
+  const std::string data = per_metre + per_metre + '\1', chunk = "pHYs" + data;
+  boost::crc_32_type crc;
+  crc.process_bytes(chunk.data(), chunk.size());
+  return png.insert(header_size, big_endian(static_cast<std::uint32_t>(data.size())) + chunk +
+                                     big_endian(crc.checksum()));
+}
 
 constexpr double least_fps = 0.01, greatest_fps = 1000;
 constexpr double usual_orbit = 4;          // degrees/s
@@ -160,7 +178,8 @@ class Image {
   bool is_film() const { return format_ == ".gif" || format_ == ".mp4"; }
 
   std::string encode_still(const Picture& picture) {
-    if (format_ == ".png") return encode_png(plotter.rasterize(picture).surface());
+    if (format_ == ".png")
+      return with_resolution(encode_png(plotter.rasterize(picture).surface()), picture.dpi);
     return format_ == ".svg" ? as_svg(picture) : as_pdf(picture);
   }
 

@@ -221,6 +221,7 @@ void Dispatcher::follow_job(Index i) {
     begin_phase(i, Phase::idle, {.home = task.home});
     ++records_[i][record::jobs];
     ++totals_.delivered;
+    totals_.last_delivery = now;
     totals_.time += now - job.ordered_at;
     world_->emit({"job_delivered", bodies.id[i], nobody, job.number});
   }
@@ -270,6 +271,8 @@ void Dispatcher::measure(Metrics report) const {
   report("job_wait", totals_.wait / totals_.picked_up);
   report("longest_job_wait", totals_.longest_wait);
   report("job_time", totals_.time / totals_.delivered);
+  const bool has_finished = backlog_.has_run_out() && jobs_under_way() == 0;
+  report("makespan", has_finished ? totals_.last_delivery : std::nan(""));
 
   std::array<double, record::size> sums{};
   double count = 0, fewest_jobs = std::nan("");

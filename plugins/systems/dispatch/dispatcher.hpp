@@ -80,6 +80,7 @@ class Dispatcher {
     double picked_up = 0, delivered = 0;
     double wait = 0, longest_wait = 0;  // from the order to the robot's coming
     double time = 0;                    // from the order to the end of unloading
+    double last_delivery = std::nan("");
   };
 
   Phase phase_of(Index i) const { return Phase{phases_[i][0]}; }

@@ -12,8 +12,6 @@ namespace paddock {
 
 /// The places in a world file where a `keys` plugin can add keys.
 enum class Section : std::uint8_t { file, world, object, shape, kinematics, behavior };
-inline constexpr std::array<std::string_view, 6> section_names{"file",  "world",      "object",
-                                                               "shape", "kinematics", "behavior"};
 
 namespace service {
 

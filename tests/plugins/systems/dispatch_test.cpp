@@ -42,6 +42,7 @@ TEST_CASE("dispatch's figures are those of the jobs that were driven") {
   CHECK(metric_of(*world, "job_wait") == Approx((3 + 11) / 2.0).margin(1));
   CHECK(metric_of(*world, "longest_job_wait") == Approx(11).margin(1));
   CHECK(metric_of(*world, "job_time") == Approx((14 + 20) / 2.0).margin(1));
+  CHECK(metric_of(*world, "makespan") == Approx(world->clock().time).margin(0.11));
   CHECK(metric_of(*world, "distance") == Approx(13).margin(0.3));
   CHECK(metric_of(*world, "utilization") == Approx(1 - 10 / world->clock().time).margin(0.01));
   CHECK(metric_of(*world, "jobs_failed") == 0);

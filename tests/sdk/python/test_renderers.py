@@ -118,3 +118,13 @@ world.show("matplotlib")
 assert sys.modules["matplotlib.pyplot"].gca().patches
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_png_says_its_resolution(tmp_path):
+    from PIL import Image
+
+    paddock.load({"world": {"plot": {"saved_figure": {"dpi": 50}}}}).save_picture(
+        tmp_path / "a.png"
+    )
+    with Image.open(tmp_path / "a.png") as image:
+        assert image.info["dpi"] == pytest.approx((50, 50), abs=0.02)
