@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(paddock VERSION 2.0.0 LANGUAGES CXX DESCRIPTION "A plugin-architected 2D multi-robot simulator")
+project(paddock VERSION 2.0.0 LANGUAGES CXX DESCRIPTION "A plugin-architected multi-robot simulator")
 
 option(PADDOCK_BUILD_TESTS "Build the tests" ON)
 option(PADDOCK_BUNDLE "Install the system libraries that it needs too, as for a wheel" OFF)
@@ -57,6 +57,12 @@ add_subdirectory(tools)
 add_custom_target(paddock_runtime)
 add_dependencies(paddock_runtime sim paddock_plugins)
 
+# What worlds/plaza.yaml takes but for a renderer, so that `tools/dev run` can show it early.
+add_custom_target(paddock_example)
+add_dependencies(paddock_example
+  sim behavior_rvo keys_builtin kinematics_diff physics_halting planner_grid sensor_lidar2d
+  system_painter system_wander translator_irsim)
+
 if(PADDOCK_PYTHON)
   add_subdirectory(sdk/python)
 endif()
@@ -64,7 +70,7 @@ endif()
 configure_file(plugins/maps/cave.png share/paddock/assets/cave.png COPYONLY)
 install(FILES plugins/maps/cave.png DESTINATION share/paddock/assets)
 install(DIRECTORY worlds DESTINATION share/paddock)
-install(DIRECTORY docs DESTINATION share/doc/paddock)
+install(DIRECTORY docs DESTINATION share/doc/paddock PATTERN site EXCLUDE)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/paddock)
 include(sdk/cmake/packages.cmake)
 

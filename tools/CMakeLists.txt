@@ -25,6 +25,7 @@ add_library(paddock_commands SHARED
   run/render.cpp run/run.cpp
   world/check.cpp world/hivebr_converter.cpp world/import.cpp world/schema.cpp world/show.cpp)
 target_link_libraries(paddock_commands PRIVATE paddock::core running Boost::program_options)
+target_compile_options(paddock_commands PRIVATE -O1)  # it only calls the engine, and builds sooner
 target_link_options(paddock_commands PRIVATE "LINKER:-z,defs")
 merge_sources(paddock_commands)
 use_header_set(paddock_commands json_headers)
