@@ -5,6 +5,10 @@ set(tools "${PROJECT_SOURCE_DIR}/tools")
 set(actions_needs "${tools}/run/actions.cpp")
 set(import_needs "${tools}/world/import.cpp")
 set(messages_needs "${tools}/batch/plan.cpp")
+set(recording_needs "${tools}/batch/recording_file.cpp")
+# All of the bridge but what speaks DDS.
+file(GLOB ros_needs "${PROJECT_SOURCE_DIR}/plugins/bridges/ros2/*.cpp")
+list(FILTER ros_needs EXCLUDE REGEX "/(events|guarded_transport|network|node|raw_type|type_hash)\\.cpp$")
 
 add_library(fuzz_common OBJECT fuzz.cpp)
 target_include_directories(fuzz_common PUBLIC "${tools}")
@@ -12,7 +16,7 @@ target_compile_definitions(fuzz_common PUBLIC PADDOCK_SOURCE_DIR="${PROJECT_SOUR
 target_compile_options(fuzz_common PUBLIC -O1)
 target_link_libraries(fuzz_common PUBLIC paddock::core fmt::fmt ZLIB::ZLIB)
 
-foreach(name actions import map messages set state web world)
+foreach(name actions import jobs manifest map messages recording ros scenario set state web world yaml)
   if(PADDOCK_FUZZ)
     add_executable(fuzz_${name} ${name}.cpp ${${name}_needs})
     set_target_properties(fuzz_${name} PROPERTIES ENABLE_EXPORTS ON)
@@ -25,3 +29,6 @@ foreach(name actions import map messages set state web world)
 endforeach()
 target_link_libraries(fuzz_actions PRIVATE ${LIBCSV})
 target_link_libraries(fuzz_messages PRIVATE fastcdr)
+find_package(yaml-cpp CONFIG REQUIRED)
+target_link_libraries(fuzz_ros PRIVATE ros_messages
+  $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
