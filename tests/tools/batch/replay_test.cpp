@@ -7,7 +7,8 @@ namespace {
 const fs::path kept = source_dir / "tests/tools/batch/v1.jsonl";
 
 TEST_CASE("a recording of each version replays") {
-  for (const fs::path& file : {kept, kept.parent_path() / "v2.jsonl"}) {
+  for (const fs::path& file :
+       {kept, kept.parent_path() / "v2.jsonl", kept.parent_path() / "v2_timeline.jsonl"}) {
     const Json result = sim_json({"batch", "replay", file});
     CHECK(result["steps"].get<int>() > 0);
     CHECK(result["hash"] == read_trace(file).back()["hash"]);
