@@ -1,4 +1,5 @@
-// The container of a state file: a header, named sections, and a checksum. docs/reference/formats.md has it.
+// The container of a state file: a header, named sections, and a checksum.
+// docs/reference/formats.md has it.
 #pragma once
 
 #include <bit>

@@ -1,4 +1,6 @@
 // A dispatcher's list of jobs.
+#include <fmt/core.h>
+
 #include "fuzz.hpp"
 
 void fuzz::try_input(std::string_view input) {

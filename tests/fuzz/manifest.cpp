@@ -1,4 +1,6 @@
 // The manifest beside a model, which is a small one here.
+#include <fmt/core.h>
+
 #include <filesystem>
 #include <fstream>
 

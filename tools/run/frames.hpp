@@ -8,7 +8,8 @@ namespace paddock::tools {
 
 enum class CloudFormat { ply, pcd };
 
-/// Writes each frame of each camera and 3D lidar into a folder, as docs/guides/cameras.md describes.
+/// Writes each frame of each camera and 3D lidar into a folder, as docs/guides/cameras.md
+/// describes.
 class FrameWriter {
  public:
   /// Writes the frames that the world starts with.

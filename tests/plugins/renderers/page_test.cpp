@@ -262,11 +262,13 @@ TEST_CASE("whoever watches a replay can scrub it, and take it over") {
 TEST_CASE("a crowd is drawn where its robots are, and as large") {
   // A grid of 40 by 40 robots, of which each row is discs or squares in turn.
   std::string world = "gui: {paused: true}\nworld: {width: 80, height: 80}\nrobot:\n";
-  for (int k = 0; k < 1600; ++k)
-    world += fmt::format(
-        "  - {{state: [{}, {}, 0.4], color: red, plot: {{obj_linewidth: 0}}, shape: {}}}\n",
-        k % 40 * 1.5 + 10.75, k / 40 * 1.5 + 10.75,
-        k / 40 % 2 == 0 ? "{radius: 0.4}" : "{name: rectangle, length: 1, width: 0.5}");
+  for (int row = 0; row < 40; ++row) {
+    for (int column = 0; column < 40; ++column)
+      world += fmt::format(
+          "  - {{state: [{}, {}, 0.4], color: red, plot: {{obj_linewidth: 0}}, shape: {}}}\n",
+          column * 1.5 + 10.75, row * 1.5 + 10.75,
+          row % 2 == 0 ? "{radius: 0.4}" : "{name: rectangle, length: 1, width: 0.5}");
+  }
   world += "obstacle: {unobstructed: true, shape: {radius: 3}, state: [75, 40], color: blue}\n";
   Visit visit(each_browser(), world);
   // The obstacle is drawn as any large shape is, and so gives the scale.
