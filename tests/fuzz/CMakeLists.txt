@@ -29,6 +29,8 @@ foreach(name actions import jobs manifest map messages recording ros scenario se
 endforeach()
 target_link_libraries(fuzz_actions PRIVATE ${LIBCSV})
 target_link_libraries(fuzz_messages PRIVATE fastcdr)
+# Under its own name, this symbol would take the place of every other plugin's.
+target_compile_definitions(fuzz_ros PRIVATE paddock_library=linked_bridge)
 find_package(yaml-cpp CONFIG REQUIRED)
 target_link_libraries(fuzz_ros PRIVATE ros_messages
   $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)

@@ -44,11 +44,11 @@ Network Network::from_environment(Range) { return {}; }
 
 }  // namespace ros
 
-extern "C" const paddock::Library paddock_library;  // the bridge's, which is linked in
+extern "C" const paddock::Library linked_bridge;
 
 void fuzz::try_input(std::string_view input) {
   static const std::unique_ptr<Simulation> world = [] {
-    static Descriptor bridge = paddock_library.descriptors[0];
+    static Descriptor bridge = linked_bridge.descriptors[0];
     bridge.name = "fuzzed_ros2";
     host().add(bridge);
     return host().load({.path = source_dir + "/worlds/input.yaml", .text = R"(
