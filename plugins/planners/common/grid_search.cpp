@@ -36,7 +36,8 @@ std::optional<Cell> GridSearch::advance() {
 
 double GridSearch::cost_of(Cell cell) {
   if (!is_passable(cell)) return infinity;
-  while (!node_at(cell).is_settled && advance()) continue;
+  constexpr std::size_t most_nodes = std::size_t{1} << 25;  // about 400 MB
+  while (!node_at(cell).is_settled && tiles_.size() < most_nodes && advance()) continue;
   return node_at(cell).cost;
 }
 

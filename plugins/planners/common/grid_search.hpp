@@ -29,7 +29,7 @@ class GridSearch {
 
   /// Settles the next node and gives it; nothing once all that can be reached are settled.
   std::optional<Cell> advance();
-  /// Infinite if it can't be reached.
+  /// Infinite if it can't be reached, or only by a search that would fill the memory.
   double cost_of(Cell cell);
   /// Of a settled node, back to its source.
   std::vector<Cell> way_from(Cell cell);

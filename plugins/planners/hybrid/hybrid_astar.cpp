@@ -113,6 +113,8 @@ class HybridSearch {
     constexpr double shot_range = 6;
     constexpr std::size_t poses_per_far_shot = 16;
     const PlanQuery& query = space_.query;
+    constexpr double furthest = 1e4;  // m; the guide would search its whole budget for nothing
+    if (length(query.goal.position() - query.start.position()) > furthest) return false;
     nodes_ = {{query.start}};
     open_.emplace(0, 0);
     while (!open_.empty() && closed_.size() < most_poses) {

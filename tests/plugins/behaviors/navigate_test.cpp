@@ -1,3 +1,5 @@
+#include <paddock/status.hpp>
+
 #include "support/json.hpp"
 #include "support/navigation.hpp"
 
@@ -60,6 +62,13 @@ TEST_CASE("navigate heeds only its target_roles") {
     world->step(100);
     CHECK(world->robot_counts().collided == (roles == "robot" ? 1 : 0));
   }
+}
+
+TEST_CASE("a robot that is far outside the world finds no path, and doesn't search for ever") {
+  const WorldPtr world =
+      load("robot: {kinematics: diff, shape: {radius: 0.2}, state: [0, -1e8], behavior: navigate}");
+  world->step(3);
+  CHECK(world->service<Statuses>()->of(0).activity == "no path");
 }
 
 TEST_CASE("at least 95 of the warehouse's 100 robots arrive, and none collides") {
