@@ -16,7 +16,8 @@ target_compile_definitions(fuzz_common PUBLIC PADDOCK_SOURCE_DIR="${PROJECT_SOUR
 target_compile_options(fuzz_common PUBLIC -O1)
 target_link_libraries(fuzz_common PUBLIC paddock::core fmt::fmt ZLIB::ZLIB)
 
-foreach(name actions import jobs manifest map messages recording ros scenario set state web world yaml)
+foreach(name actions import jobs manifest map messages recording roqsim ros scenario set state web
+    world yaml)
   if(PADDOCK_FUZZ)
     add_executable(fuzz_${name} ${name}.cpp ${${name}_needs})
     set_target_properties(fuzz_${name} PROPERTIES ENABLE_EXPORTS ON)

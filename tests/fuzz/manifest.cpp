@@ -8,7 +8,7 @@
 
 void fuzz::try_input(std::string_view input) {
   static const std::string stem = [] {
-    std::string path = std::filesystem::absolute(fmt::format("model-{}", getpid()));
+    std::string path = std::filesystem::absolute("model");
     std::ofstream(path + ".xml") << R"(<mujoco><worldbody><body name="base"><site name="deck"/>
       <geom size="0.1"/><body name="wheel"><joint name="axle"/><geom size="0.05"/></body></body>
       </worldbody><actuator><velocity name="motor" joint="axle"/></actuator></mujoco>)";

@@ -5,13 +5,17 @@ import sys
 from pathlib import Path
 
 KINDS = ("kinematics", "behavior", "sensor", "map", "planner", "physics", "system")
+# Cameras, 3D lidars and tracks of their usual sizes would take seconds to load.
+SMALL = {"sensor": {"width": 8, "height": 6, "columns": 8, "rows": 2}, "map": {"line_width": 0.4}}
 
 for section in re.split(r"^#+ ", Path(sys.argv[1]).read_text(), flags=re.M):
     kind, _, name = section.partition("\n")[0].strip("`").partition("/")
     if kind not in KINDS:
         continue
     keys = re.findall(r"^\| `(\w+)` \| [^|]*(?:number|true)[^|]* \| ([^|]+) \|", section, re.M)
-    own = "{" + ", ".join([f"name: {name}", *(f"{key}: {value}" for key, value in keys)]) + "}"
+    small = {key: size for key, size in SMALL.get(kind, {}).items() if f"| `{key}` |" in section}
+    values = {"name": name, **dict(keys), **small}
+    own = "{" + ", ".join(f"{key}: {value}" for key, value in values.items()) + "}"
     given = {kind: own}
     behavior = f"{{name: navigate, planner: {own}}}" if kind == "planner" else "dash"
     Path(f"{kind}-{name}").write_text(f"""\
