@@ -14,8 +14,9 @@ endforeach()
 
 builtin_plugin(behavior_navigate
   navigate/believed_world.cpp navigate/drawing.cpp navigate/explore.cpp navigate/navigate.cpp
-  navigate/navigator.cpp navigate/path_finder.cpp navigate/route.cpp navigate/saving.cpp
-  navigate/senses.cpp navigate/sensed_map.cpp navigate/supervisor.cpp navigate/tracker.cpp)
+  navigate/navigator.cpp navigate/path_finder.cpp navigate/reporting.cpp navigate/route.cpp
+  navigate/saving.cpp navigate/senses.cpp navigate/sensed_map.cpp navigate/supervisor.cpp
+  navigate/tracker.cpp)
 target_link_libraries(behavior_navigate PRIVATE planning_common)
 foreach(name constant fields flock line_pid waypoints)
   builtin_plugin(behavior_${name} steering/${name}.cpp)

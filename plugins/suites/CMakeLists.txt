@@ -1,8 +1,8 @@
 publish_header(coverage/sensor_cost.hpp)
 set(header_set json_headers)
 builtin_plugin(system_coverage
-  coverage/coverage.cpp coverage/inputs.cpp coverage/report.cpp
-  coverage/sight.cpp coverage/survey.cpp coverage/survey_3d.cpp coverage/counts.cpp)
+  coverage/counts.cpp coverage/coverage.cpp coverage/inputs.cpp coverage/placed_sensor.cpp
+  coverage/report.cpp coverage/sight.cpp coverage/survey.cpp coverage/survey_3d.cpp)
 target_link_libraries(system_coverage PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 builtin_plugin(tool_vacuum vacuum/study.cpp)
 target_link_libraries(tool_vacuum PRIVATE nlohmann_json::nlohmann_json)
