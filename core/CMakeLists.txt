@@ -14,17 +14,18 @@ add_library(paddock_core SHARED
   geometry/figure.cpp
   geometry/layer.cpp geometry/nearby.cpp geometry/outline.cpp geometry/rays.cpp geometry/scene.cpp
   geometry/sightlines.cpp geometry/simple_polygon.cpp
-  model/blueprint_reader.cpp model/editor.cpp model/entry.cpp model/extensions.cpp
-  model/key_tables.cpp model/loader.cpp model/map_maker.cpp model/merge.cpp model/model.cpp
-  model/placement.cpp model/plugin_reader.cpp model/reading.cpp model/settings_reader.cpp model/shapes.cpp
-  model/source.cpp
+  model/blueprint_reader.cpp model/editor.cpp model/editor_yaml.cpp model/entry.cpp
+  model/extensions.cpp model/key_tables.cpp model/loader.cpp model/map_maker.cpp model/merge.cpp
+  model/model.cpp model/placement.cpp model/plugin_reader.cpp model/reading.cpp
+  model/settings_reader.cpp model/shapes.cpp model/source.cpp
   step/batch.cpp step/batch_set.cpp step/channel_transfer.cpp step/edits.cpp step/goals.cpp
   step/kernels.cpp step/live_world.cpp step/mover.cpp step/request_queue.cpp step/results.cpp
   step/rollouts.cpp step/sensing.cpp step/state.cpp step/statuses.cpp step/stepper.cpp step/trips.cpp
   step/world_files.cpp step/world_services.cpp
   storage/archive.cpp storage/bodies_part.cpp storage/files_part.cpp storage/fingerprint.cpp
   storage/model_part.cpp storage/plugins_part.cpp storage/state_file.cpp storage/world_writer.cpp
-  frame/controls.cpp frame/display.cpp frame/frame_store.cpp frame/history.cpp frame/timeline.cpp
+  frame/controls.cpp frame/display.cpp frame/frame_store.cpp frame/history.cpp frame/inbox.cpp
+  frame/timeline.cpp
   worlds/agent_rows.cpp worlds/engine.cpp worlds/layout.cpp worlds/world_batch.cpp)
 add_library(paddock::core ALIAS paddock_core)
 set_target_properties(paddock_core PROPERTIES OUTPUT_NAME paddock SOVERSION 2 EXPORT_NAME core)

@@ -1,31 +1,11 @@
 // Passes a person's input to the plugins, and lets the live controls pace the run.
 #pragma once
 
-#include <condition_variable>
-
 #include "frame/display.hpp"
+#include "frame/inbox.hpp"
 #include "step/edits.hpp"
 
 namespace paddock::core {
-
-/// Input events from any thread, waiting for the stepping one.
-class Inbox final : public service::Inbox {
- public:
-  struct Kept {
-    InputEvent event;  // whose name and text are these
-    std::string name, text;
-  };
-
-  void send(const InputEvent& event) noexcept override;
-  std::vector<Kept> take();
-  /// Until an event comes, but no longer than this.
-  void wait(double seconds);
-
- private:
-  std::mutex mutex_;
-  std::condition_variable arrival_;
-  std::vector<Kept> waiting_;
-};
 
 class Controls final : public service::Controls {
  public:
