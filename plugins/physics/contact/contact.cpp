@@ -2,8 +2,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "../common/ledger.hpp"
+#include "../common/contact_store.hpp"
 #include "heaps.hpp"
+#include "materials.hpp"
 #include "pairs.hpp"
 #include "rebound.hpp"
 

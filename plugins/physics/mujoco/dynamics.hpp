@@ -1,7 +1,7 @@
 // Stepping a compiled scene.
 #pragma once
 
-#include "../common/ledger.hpp"
+#include "../common/contact_store.hpp"
 #include "scene.hpp"
 
 namespace extruded {

@@ -18,6 +18,13 @@ Mount mount_of(const Recipe& recipe, const Part& main);
 
 /// The names of part k begin with this.
 inline std::string prefix_of(std::size_t part) { return std::to_string(part) + "/"; }
+/// Which part a name belongs to, and the name in its file. Ours, as the rail's, are part 0's.
+inline std::pair<std::size_t, std::string> split_name(const std::string& name) {
+  const std::size_t slash = name.find('/');
+  if (slash == std::string::npos) return {0, name};
+  return {std::stoul(name), name.substr(slash + 1)};
+}
+
 inline constexpr const char* rail_name = "rail";
 
 /// `parts` are the recipe's own file and then its attachments. The result has the floor and one

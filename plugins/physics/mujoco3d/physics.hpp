@@ -1,7 +1,7 @@
 // The physics plugin `mujoco3d`: what passes between MuJoCo's bodies and the world's objects.
 #pragma once
 
-#include "../common/ledger.hpp"
+#include "../common/contact_store.hpp"
 #include "../mujoco_library/scene_source.hpp"
 #include "dynamics.hpp"
 

@@ -1,4 +1,4 @@
-#include "ledger.hpp"
+#include "contact_store.hpp"
 
 #include <algorithm>
 #include <cstring>
