@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from . import _core, _fallback
 from ._core import Error
-from ._plugins import Plugin, registered
 from ._records import Flag
+from ._registry import Plugin, registered
 from ._view import WorldView
 from .drawing import PictureContents
 from .planning import Query, Task

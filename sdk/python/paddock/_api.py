@@ -9,20 +9,19 @@ from ._core import Error
 from ._fallback import BehaviorCall
 from ._history import History
 from ._plugins import (
-    add_plugin_path,
     behavior,
     fleet_behavior,
     kinematics,
     local_planner,
     map_generator,
     planner,
-    plugin_names,
     renderer,
     sensor,
     system,
 )
-from ._plugins import host as _host
 from ._records import BodyInfo, Contact, Contacts, Event, Flag, Object, ObjectInfo, Part, Plan
+from ._registry import add_plugin_path, plugin_names
+from ._registry import host as _host
 from ._sweep import Results, sweep
 from ._view import WorldView
 from ._world import World, WorldWarning, load

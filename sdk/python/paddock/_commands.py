@@ -13,7 +13,7 @@ from typing import NoReturn
 
 from . import _core
 from ._core import Error
-from ._plugins import add_plugin_path, host_with_digests
+from ._registry import add_plugin_path, host_with_digests
 
 BAD_INPUT = 2  # an exit status of sim's, as is the next
 _INTERRUPTED = 128

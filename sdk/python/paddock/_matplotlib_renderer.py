@@ -1,6 +1,6 @@
 """The renderer "matplotlib", which imports that library when it gets its first picture."""
 
-from ._plugins import Plugin, registered
+from ._registry import Plugin, registered
 from .drawing import PictureContents
 
 

@@ -3,132 +3,14 @@
 The docstring of `behavior` has the rules that all of the decorators share.
 """
 
-import importlib.util
-import inspect
-import os
-import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, TypeVar
 
-from . import _core
 from ._core import Error
-from ._digests import digest_of_code, digest_of_files
 from ._records import AXES
+from ._registry import POSE_SIZE, Code, registrar
 
-Code = TypeVar("Code", bound=Callable[..., Any])
-
-_POSE_SIZE = 3  # x, y and theta, with which every state begins
 _LONGEST_STATE = 64  # the engine's limit
 _MEANINGFUL_AXES = 8  # as many as paddock::Layout::command holds
-
-
-@dataclass(frozen=True)
-class Plugin:
-    decorator: str
-    code: Callable[..., Any]
-    hooks: str = ""  # the set of compiled hooks that calls it, if not that of its kind
-    digest: str = ""  # of its files as it was registered, unless it is a script's own
-    batched: bool = False  # it may be called once for many worlds
-    reach: float = 0
-    state_size: int = _POSE_SIZE
-    axes: list[int] = field(default_factory=list)
-    channels: dict[str, int] = field(default_factory=dict)
-    targets: dict[str, int] = field(default_factory=dict)
-
-
-registered: dict[tuple[str, str], Plugin] = {}
-_folders: list[str] = []
-_hosts: dict[bool, _core.Host] = {}
-
-
-def _make_host(digest_of: Callable[[Plugin], str], with_fallback: bool = False) -> _core.Host:
-    plugins = [
-        (
-            own.hooks or kind,
-            name,
-            digest_of(own),
-            inspect.isclass(own.code),
-            own.state_size,
-            own.axes,
-        )
-        for (kind, name), own in registered.items()
-    ]
-    if with_fallback:
-        plugins.append(("behavior", "*", "", True, _POSE_SIZE, []))
-    return _core.Host(_folders, plugins)
-
-
-def host(with_fallback: bool = False) -> _core.Host:
-    """Returns a plugin host with the plugins that are registered now.
-
-    If `with_fallback` is true, the host accepts any name for a behavior.
-    """
-    if with_fallback not in _hosts:
-        _hosts[with_fallback] = _make_host(lambda _: "", with_fallback)
-    return _hosts[with_fallback]
-
-
-def host_with_digests() -> _core.Host:
-    return _make_host(lambda plugin: plugin.digest or digest_of_code(plugin.code))
-
-
-def plugin_names(kind: str) -> list[str]:
-    """Returns the names of all plugins of one kind, such as "behavior".
-
-    The list includes both compiled plugins and plugins that are registered in Python.
-    """
-    return [name for own_kind, name in host().plugins() if own_kind == kind]
-
-
-def add_plugin_path(path: str | os.PathLike[str]) -> None:
-    """Makes the plugins at `path` available to worlds that are loaded afterwards.
-
-    `path` is a compiled plugin library, a folder of such libraries, or a .py file. A .py file is
-    run, so that its decorators register their plugins. It can import the modules in its own folder.
-    """
-    if os.fspath(path).endswith(".py"):
-        return _run_plugin_file(Path(os.path.abspath(path)))
-    _core.Host([os.fspath(path)], [])  # raises if it isn't there
-    _folders.append(os.path.abspath(path))
-    _hosts.clear()
-
-
-def _run_plugin_file(path: Path) -> None:
-    # Pickling a class needs its module under its usual name, unless another module has that.
-    other = getattr(sys.modules.get(path.stem), "__file__", None)
-    is_taken = path.stem in sys.modules and other != str(path)
-    name = f"_paddock_plugin_{path.stem}" if is_taken else path.stem
-    spec = importlib.util.spec_from_file_location(name, path)
-    if spec is None or not path.is_file():
-        raise Error(f"the plugin file {str(path)!r} does not exist")
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
-    before = dict(registered)
-    sys.modules[name] = module = importlib.util.module_from_spec(spec)
-    # Not through the cache of byte code, which misses an edit within the same second.
-    exec(compile(path.read_bytes(), path, "exec"), vars(module))
-    if all(before.get(key) is plugin for key, plugin in registered.items()):
-        raise Error(
-            f"{str(path)!r} registers no plugin; it needs a decorator, such as @paddock.behavior"
-        )
-
-
-def _register(kind: str, name: str, decorator: str, **details: Any) -> Callable[[Code], Code]:
-    if not isinstance(name, str) or not name or any(sign in name for sign in ",/*"):
-        raise Error(f'a plugin needs a name without , / or *, as in @{decorator}("acme.thing")')
-    key = (kind, name.lower())
-    if key not in registered and key in host().plugins():
-        raise Error(f"there is already a compiled {kind} plugin named {name!r}")
-
-    def register(code: Code) -> Code:
-        # It takes the place of an earlier one, as a notebook's cell may be run again.
-        registered[key] = Plugin(decorator, code, digest=digest_of_files(code), **details)
-        _hosts.clear()
-        return code
-
-    return register
 
 
 def _checked_targets(targets: Mapping[str, int] | None) -> dict[str, int]:
@@ -163,7 +45,7 @@ def behavior(
     """
     if not reach >= 0:
         raise Error(f"a behavior's reach is at least 0, not {reach}")
-    return _register("behavior", name, "behavior", reach=reach, targets=_checked_targets(targets))
+    return registrar("behavior", name, "behavior", reach=reach, targets=_checked_targets(targets))
 
 
 def fleet_behavior(
@@ -180,7 +62,7 @@ def fleet_behavior(
 
     See `behavior` for `targets` and for the rules that all plugins share.
     """
-    return _register(
+    return registrar(
         "behavior", name, "fleet_behavior", targets=_checked_targets(targets), batched=batched
     )
 
@@ -192,7 +74,7 @@ def local_planner(name: str) -> Callable[[Code], Code]:
     command. To use it, give its name as the `local` key of `navigate`. If you decorate a class,
     each robot gets its own instance. See `behavior` for the rules that all plugins share.
     """
-    return _register("behavior", name, "local_planner", hooks="local_planner")
+    return registrar("behavior", name, "local_planner", hooks="local_planner")
 
 
 def planner(name: str) -> Callable[[Code], Code]:
@@ -204,7 +86,7 @@ def planner(name: str) -> Callable[[Code], Code]:
 
     A planner can't have a `world` parameter. See `behavior` for the rules that all plugins share.
     """
-    return _register("planner", name, "planner")
+    return registrar("planner", name, "planner")
 
 
 def kinematics(
@@ -226,10 +108,10 @@ def kinematics(
         raise Error(f"a command has components, each one of {', '.join(AXES[1:])}")
     if set(command[_MEANINGFUL_AXES:]) - {"other"}:
         raise Error(f"after the first {_MEANINGFUL_AXES}, a command's components are all 'other'")
-    if not _POSE_SIZE <= state_size <= _LONGEST_STATE:
-        raise Error(f"a state has {_POSE_SIZE} to {_LONGEST_STATE} numbers")
+    if not POSE_SIZE <= state_size <= _LONGEST_STATE:
+        raise Error(f"a state has {POSE_SIZE} to {_LONGEST_STATE} numbers")
     axes = [AXES.index(axis) for axis in command]
-    return _register("kinematics", name, "kinematics", state_size=state_size, axes=axes)
+    return registrar("kinematics", name, "kinematics", state_size=state_size, axes=axes)
 
 
 def sensor(
@@ -250,7 +132,7 @@ def sensor(
     """
     if not channels or min(channels.values()) < 1:
         raise Error("a sensor has one channel or more, each at least one number wide")
-    return _register(
+    return registrar(
         "sensor",
         name,
         "sensor",
@@ -264,9 +146,10 @@ def system(name: str) -> Callable[[Code], Code]:
     """Returns a decorator that registers a system, which may read and change the whole world.
 
     The function is called as `f(world)` with a `WorldView`, after each step of a world that lists
-    the system under `plugins`. See `behavior` for the rules that all plugins share.
+    the system under `plugins`. The changes that it makes take effect at the start of the next step.
+    See `behavior` for the rules that all plugins share.
     """
-    return _register("system", name, "system")
+    return registrar("system", name, "system")
 
 
 def map_generator(name: str) -> Callable[[Code], Code]:
@@ -279,7 +162,7 @@ def map_generator(name: str) -> Callable[[Code], Code]:
     A map generator can't have a `world` parameter. See `behavior` for the rules that all plugins
     share.
     """
-    return _register("map", name, "map_generator")
+    return registrar("map", name, "map_generator")
 
 
 def renderer(name: str) -> Callable[[Code], Code]:
@@ -292,4 +175,4 @@ def renderer(name: str) -> Callable[[Code], Code]:
     If you decorate a class, it has one instance. The instance is kept when the world is reset, and
     is not part of a saved state. If it has a `close` method, that method is called at the end.
     """
-    return _register("renderer", name, "renderer")
+    return registrar("renderer", name, "renderer")

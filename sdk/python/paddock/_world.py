@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core, _fallback
 from ._core import Error
 from ._fallback import FallbackBehavior
-from ._plugins import host
 from ._records import Flag, Plan
+from ._registry import host
 from ._view import WorldView
 from .drawing import Dash, Form, Frame, InputEvent, Picture, Primitive, as_points, rgba
 from .values import (

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._core import Error, Picture
-from ._plugins import host
+from ._registry import host
 from .values import Floats, as_floats, to_yaml
 
 __all__ = [

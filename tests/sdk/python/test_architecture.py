@@ -161,7 +161,7 @@ def test_the_layers_use_only_the_public_api(modules):
         ("from .. import _core", "paddock._core"),
         ("from .._world import World", "paddock._world.World"),
         ("import paddock._view", "paddock._view"),
-        ("def f():\n    from paddock._plugins import host", "paddock._plugins.host"),
+        ("def f():\n    from paddock._registry import host", "paddock._registry.host"),
         ("from paddock.drawing import host", "paddock.drawing.host"),
         ("import paddock as p\np._adapters", "paddock._adapters"),
         ("from paddock import navigation\nnavigation.load", "paddock.navigation.load"),
