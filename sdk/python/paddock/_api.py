@@ -24,6 +24,7 @@ from ._registry import add_plugin_path, plugin_names
 from ._registry import host as _host
 from ._sweep import Results, sweep
 from ._view import WorldView
+from ._view3d import WorldView3D
 from ._world import World, WorldWarning, load
 from .drawing import Frame
 
@@ -46,6 +47,7 @@ __all__ = [
     "World",
     "WorldBatch",
     "WorldView",
+    "WorldView3D",
     "WorldWarning",
     "add_plugin_path",
     "behavior",

@@ -118,7 +118,7 @@ class ObjectInfo(NamedTuple):
 class BodyInfo(NamedTuple):
     """The joints, actuators and frames of an object in a 3D world, including its attachments.
 
-    - `joints` names its hinge and slide joints, in the order of `WorldView.joint_positions`.
+    - `joints` names its hinge and slide joints, in the order of `World.joint_positions`.
     - `low` and `high` have the limits of each joint, in rad or m. They are infinite for a joint
       without limits.
     - `home` has the position at which each joint starts.

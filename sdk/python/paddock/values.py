@@ -6,7 +6,7 @@ A failed check raises `Error`. The argument `what` is the name that the message 
 import json
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,7 @@ Bools = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Ids = NDArray[np.int64]
 Key = int | str  # an object's id, or its name
+Keys = Iterable[Key] | None  # some objects, or None for all robots
 Source = str | os.PathLike[str] | Mapping[str, Any]  # a world's file, or its keys
 
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
