@@ -11,10 +11,17 @@ _Rgba = tuple[float, float, float, float]
 _Bools = NDArray[np.bool_]
 _Key = int | str
 
-class Error(ValueError): ...
+class Error(ValueError):
+    """The exception for bad input, such as an invalid world, and for a plugin's failure."""
 
 class Picture:
-    def contents(self) -> dict[str, Any]: ...
+    """How a world looked at one moment, as `World.picture` captures it.
+
+    Pass it to `World.show` or `World.save_film`, or read it with `PictureContents.of`.
+    """
+
+    def contents(self) -> dict[str, Any]:
+        """Returns the picture's contents as the dict that `PictureContents.from_fields` takes."""
 
 class Request(Enum):
     teleport = ...
