@@ -261,7 +261,9 @@ class PictureArtists:
         if slot is None or (has_moved and self.is_3d):
             if slot is not None:
                 slot.remove()
-            slot = slots[key] = Slot(self.axes.add_artist(new_artist(self.axes, run[0])))
+            slot = Slot(new_artist(self.axes, run[0]))
+            self.axes.add_artist(slot.artist)
+            slots[key] = slot
         looks = looks_of(run, scale)
         for name, value in looks.items():
             if slot.looks.get(name) != value:

@@ -119,23 +119,25 @@ class EnvBase(EnvStepping):
 
     def _take_loaded(self) -> None:
         """Drops all that is known of the world before."""
-        scene = self._scene
-        world = scene.world = self._loaded
+        scene, world = self._scene, self._loaded
+        scene.world = world
         scene.objects = {}
         scene.restart(is_new=True)
         self._behaviors.clear()
         self._members[:] = [self._object_of(key) for key in world.objects.tolist()]
         self._robots = [obj for obj in self._members if obj.role == "robot"]
         ObjectBase.reset_id_iter(len(self._members))
-        for obj in self._members if script_kinematics() else ():
-            obj._adopt_script_kinematics()
+        if script_kinematics():
+            for obj in self._members:
+                obj._adopt_script_kinematics()
 
         keys = lower_keys(world.settings().get("world") or {})
         self._world_param._take_keys(keys)
         self._world = self._world_class.of_scene(scene, self._world_param, keys)
         self._world._env = self
         self.object_factory.world = self._world
-        self._is_reviewed, self._status = False, self._world._status
+        self._is_reviewed = False
+        self._status = self._world._status
 
     def _object_of(self, key: int) -> ObjectBase:
         world = self._scene.world

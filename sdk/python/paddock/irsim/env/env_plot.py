@@ -407,15 +407,16 @@ class EnvPlot:
         from ..gui.animation import write_animation
 
         buffer = Path(self._paths.ani_buffer_path)
-        frames, self._frame_files = self._frame_files or sorted(buffer.glob("*.png")), []
+        frames = self._frame_files or sorted(buffer.glob("*.png"))
+        self._frame_files = []
         if not frames:
             self._warn("there are no frames to make an animation of")
             return
         self.saved_ani_kwargs.update(kwargs)
         keys = dict(self.saved_ani_kwargs)
-        frame_time = 1 / (keys.pop("fps", None) or 1 / self._frame_time)
+        fps = keys.pop("fps", None) or 1 / self._frame_time
         path = self._animation_file(ani_name + suffix)
-        write_animation(path, frames, frame_time, last_frame_duration, keys)
+        write_animation(path, frames, 1 / fps, last_frame_duration, keys)
         self._say(f"wrote {path}")
         if rm_fig_path:
             self._remove_frames(frames)

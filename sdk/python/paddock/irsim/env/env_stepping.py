@@ -97,7 +97,9 @@ class EnvStepping(EnvActions):
         if names:
             _ = self._scene.start  # a behavior may ask for it, and a step can't make it
         hides_a_plugin = names and not names.isdisjoint(plugin_names("behavior"))
-        for obj in self._members if hooked or hides_a_plugin else ():
+        if not (hooked or hides_a_plugin):
+            return
+        for obj in self._members:
             if type(obj) in hooked:
                 obj._become_scripted()
             if hides_a_plugin:
@@ -123,7 +125,7 @@ class EnvStepping(EnvActions):
         for move in moves:
             move.obj.trajectory = move.trajectory
         self._status = None
-        scene.flags = {name: value for name, value in scene.flags.items() if self._lasts(*name)}
+        self._drop_script_flags()
         for obj in list(scene.scripted.values()):
             obj.sensor_step()
             obj.check_status()
@@ -146,9 +148,14 @@ class EnvStepping(EnvActions):
         if obj._info.is_driven and (obj.velocity != move.velocity).any():
             ObjectBase.set_velocity(obj, move.velocity)
 
-    def _lasts(self, key: int, flag: Flag) -> bool:
-        """Whether a flag that a script has set is one that the step has no say in."""
-        return flag == Flag.STOPPED and not self._scene.objects[key]._stops_at_collisions
+    def _drop_script_flags(self) -> None:
+        """Of the flags that a script has set, only those last that the step has no say in."""
+        scene = self._scene
+        scene.flags = {
+            (key, flag): value
+            for (key, flag), value in scene.flags.items()
+            if flag == Flag.STOPPED and not scene.objects[key]._stops_at_collisions
+        }
 
     # The stages of IR-SIM's step, for subclasses that replace or call them
 
@@ -173,7 +180,9 @@ class EnvStepping(EnvActions):
 
     def _objects_refresh(self, record_trajectory: bool = False) -> None:
         self._scene.sync()
-        for obj in self._members if record_trajectory else ():
+        if not record_trajectory:
+            return
+        for obj in self._members:
             if not (obj.static or obj.stop_flag):
                 obj.trajectory.append(obj.state.copy())
 
@@ -195,7 +204,7 @@ class EnvStepping(EnvActions):
         scene.sync()
         scene.readings.clear()
         scene.world.refresh()
-        scene.flags = {name: value for name, value in scene.flags.items() if self._lasts(*name)}
+        self._drop_script_flags()
         self._status = None
 
     # How the run stands

@@ -22,7 +22,8 @@ class LazyFigure(Figure):
     before_drawing: "weakref.WeakMethod[Callable[[], Any]] | None" = None
 
     def _use(self) -> None:
-        method, self.on_first_use = self.on_first_use and self.on_first_use(), None
+        method = self.on_first_use and self.on_first_use()
+        self.on_first_use = None
         _unused.discard(self)
         if method is not None:
             method()

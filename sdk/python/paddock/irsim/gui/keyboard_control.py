@@ -144,7 +144,8 @@ class KeyboardControl:
         global _active_keyboard_instance
         if _active_keyboard_instance is not None:
             _active_keyboard_instance._is_active = False
-        _active_keyboard_instance, self._is_active = self, True
+        _active_keyboard_instance = self
+        self._is_active = True
 
     def _on_mpl_focus_in(self, event: Any) -> None:
         self._set_active()
@@ -215,8 +216,13 @@ class KeyboardControl:
         elif name == "y":
             env.display = not env.display
         elif name in ("space", " "):
-            (env.resume if "Pause" in env.status else env.pause)()
+            if "Pause" in env.status:
+                env.resume()
+            else:
+                env.pause()
         elif name == "f5" and env.debug_flag:
             env.debug_count += 1
         elif name == "f5":
-            env.debug_flag, env.debug_count, env.pause_flag = True, self._world_param.count, False
+            env.debug_flag = True
+            env.debug_count = self._world_param.count
+            env.pause_flag = False

@@ -39,7 +39,8 @@ class _Watch:
             if module.__name__ == _PYPLOT:  # a loader may serve many modules
                 loader.exec_module = run
                 for owner in list(self.waiting):
-                    self.waiting.pop(owner)(owner)
+                    action = self.waiting.pop(owner)
+                    action(owner)
 
         loader.exec_module = run_and_tell
 

@@ -13,8 +13,7 @@ def lazy_names(package: str, names: dict[str, str]) -> Callable[[str], Any]:
 
     def look_up(name: str) -> Any:
         if name in names:
-            source = names[name] if names[name].startswith(".") else f".{names[name]}"
-            value = getattr(importlib.import_module(source, package), name)
+            value = getattr(importlib.import_module(names[name], package), name)
             setattr(sys.modules[package], name, value)
             return value
         may_be_module = name.isidentifier() and not name.startswith("_")

@@ -49,7 +49,8 @@ def lent(field: Field) -> Any:
         if slot in scene.loans:  # the same array until the next step
             return scene.loans[slot][0]
         array = scene.world.column(field, slot[0])
-        scene.loans[slot], scene.is_touched = (array, array.tobytes()), True
+        scene.loans[slot] = array, array.tobytes()
+        scene.is_touched = True
         return array
 
     def write(obj: "ObjectLink", values: Any) -> None:

@@ -81,10 +81,11 @@ class SensorDrawing:
     def _look(self, key: str, default: Any) -> Any:
         return self._plot_cfg.get(key, self._keys.get(key, default))
 
-    def _segments(self) -> Floats:
-        """Both ends of each beam, in the world."""
+    def _segments(self, lengths: ArrayLike | None = None) -> Floats:
+        """Both ends of each beam, in the world. By default, the beams are as long as measured."""
         x, y, heading = self.lidar_origin[:, 0]
-        angles, ranges = heading + self.angle_list, np.asarray(self.range_data)
+        angles = heading + self.angle_list
+        ranges = np.asarray(self.range_data if lengths is None else lengths)
         ends = np.column_stack([x + ranges * np.cos(angles), y + ranges * np.sin(angles)])
         return np.stack([np.broadcast_to((x, y), ends.shape), ends], axis=1)
 

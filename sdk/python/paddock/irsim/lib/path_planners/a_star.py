@@ -3,10 +3,6 @@
 import math
 from functools import cached_property
 
-from numpy.typing import ArrayLike
-
-from paddock.values import Floats
-
 from .grid_planner import GridPlanner
 from .planner import GraphNode, trace_back
 
@@ -19,12 +15,6 @@ class AStarPlanner(GridPlanner):
     _plugin = "astar"
     _CELL_TEST = "check_node"
     _STEPS = ("calc_heuristic", "verify_node", "get_motion_model", "calc_final_path")
-
-    def planning(
-        self, start_pose: ArrayLike, goal_pose: ArrayLike, show_animation: bool = True
-    ) -> Floats | None:
-        """Points as columns, from the goal to the start; None if there is no path."""
-        return self._path(start_pose, goal_pose, show_animation)
 
     @cached_property
     def motion(self) -> list[list[float]]:

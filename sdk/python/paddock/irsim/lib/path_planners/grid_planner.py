@@ -45,11 +45,14 @@ class GridPlanner(Planner):
             return self._planning_world.of_test(getattr(self, self._CELL_TEST), self.resolution)
         return super()._world()
 
-    def _path(self, start: ArrayLike, goal: ArrayLike, show_animation: bool) -> Floats | None:
+    def planning(
+        self, start_pose: ArrayLike, goal_pose: ArrayLike, show_animation: bool = True
+    ) -> Floats | None:
+        """Points as columns, from the goal to the start; None if there is no path."""
         # IR-SIM's paths keep half a cell clear. These give that up only where they have to.
         radii = [self.robot_radius] if self.robot_radius else [self.resolution / 2, 0]
         keys = {"resolution": self.resolution}
-        corners, search = self._plan(start, goal, radii, keys, with_search=show_animation)
+        corners, search = self._plan(start_pose, goal_pose, radii, keys, with_search=show_animation)
         if show_animation:
             self._show(search)
         if corners is None:

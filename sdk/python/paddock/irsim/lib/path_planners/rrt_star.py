@@ -65,6 +65,9 @@ class RRTStar(RRT):
         for node in (self.node_list[k] for k in near_inds):
             length, _ = self.calc_distance_and_angle(new_node, node)
             is_cheaper = new_node.cost + length < node.cost
-            if is_cheaper and self.is_collision(edge := self.steer(new_node, node)):
+            if not is_cheaper:
+                continue
+            edge = self.steer(new_node, node)
+            if self.is_collision(edge):
                 self._change_node_parent(node, new_node, length)
                 node.path_x, node.path_y = edge.path_x, edge.path_y

@@ -119,11 +119,7 @@ class Lidar2D(Sensor, SensorDrawing):
     def _beams(self, lengths: ArrayLike) -> Any:
         import shapely
 
-        x, y, heading = self.lidar_origin[:, 0]
-        angles = heading + self.angle_list
-        ends = np.c_[x + lengths * np.cos(angles), y + lengths * np.sin(angles)]
-        lines = np.stack([np.broadcast_to((x, y), ends.shape), ends], axis=1)
-        return shapely.multilinestrings(shapely.linestrings(lines))
+        return shapely.multilinestrings(shapely.linestrings(self._segments(lengths)))
 
     @property
     def _geometry(self) -> Any:
