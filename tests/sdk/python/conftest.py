@@ -1,4 +1,5 @@
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -40,6 +41,18 @@ def make(tmp_path, monkeypatch):
         return irsim.make("w.yaml", **{"display": False, "seed": 0, **options})
 
     return make
+
+
+@pytest.fixture
+def display(monkeypatch):
+    """Starts an X server, on which the test's programs then open their windows. Gives its name."""
+    server = "Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 1150x800x24"
+    with subprocess.Popen(server.split(), stdout=subprocess.PIPE, text=True) as screen:
+        name = f":{screen.stdout.readline().strip()}"
+        monkeypatch.setenv("DISPLAY", name)
+        monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+        yield name
+        screen.terminate()
 
 
 @pytest.fixture

@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -32,25 +31,19 @@ def running(tmp_path, text):
     (tmp_path / "demo.yaml").write_text(
         "world: {control_mode: keyboard}\nrobot: {kinematics: {name: diff}}"
     )
-    server = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1150x800x24"]
-    with subprocess.Popen(server, stdout=subprocess.PIPE, text=True) as screen:
-        try:
-            env = {**os.environ, "DISPLAY": f":{screen.stdout.readline().strip()}"}
-            words = [sys.executable, "-m", "paddock.irsim", tmp_path / "demo.py"]
-            with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, env=env) as script:
+    words = [sys.executable, "-m", "paddock.irsim", tmp_path / "demo.py"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as script:
 
-                def act(*words):
-                    subprocess.run(["xdotool", *words], check=True, env=env)
-                    return list(map(float, script.stdout.readline().split()))
+        def act(*words):
+            subprocess.run(["xdotool", *words], check=True)
+            return list(map(float, script.stdout.readline().split()))
 
-                assert script.stdout.readline() == "open\n"
-                yield act
-            assert script.returncode == 0
-        finally:
-            screen.terminate()
+        assert script.stdout.readline() == "open\n"
+        yield act
+    assert script.returncode == 0
 
 
-def test_a_script_gets_the_mouse_and_the_keyboard_drives(tmp_path):
+def test_a_script_gets_the_mouse_and_the_keyboard_drives(tmp_path, display):
     with running(tmp_path, SCRIPT) as act:
         x, y, over_x, over_y, goal_x = act("sleep", "1", "mousemove", "470", "400", "click", "1")
         assert (x, y, goal_x) == (round(over_x, 2), round(over_y, 2), 1)
@@ -59,7 +52,7 @@ def test_a_script_gets_the_mouse_and_the_keyboard_drives(tmp_path):
         assert act("key", "Escape") == []
 
 
-def test_a_script_that_plots_gets_the_same_in_matplotlibs_window(tmp_path):
+def test_a_script_that_plots_gets_the_same_in_matplotlibs_window(tmp_path, display):
     pytest.importorskip("tkinter")
     plotting = """
 import matplotlib.pyplot as plt
