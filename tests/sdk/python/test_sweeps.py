@@ -166,6 +166,26 @@ paddock.sweep("w.yaml", "r.db", steps=5, set={"robot.behavior": "own"})
     assert '"own"' in run(sys.executable, "-c", script.replace("= 1", "= 2"), status=1)
 
 
+def test_a_sweep_tells_of_runs_that_its_step_limit_has_cut_off(capsys):
+    def remarks(output, speeds, **options):
+        robot = {"kinematics": "omni", "goal": [2, 2], "behavior": "dash"}
+        vary = {"robot.vel_max": [[speed, speed] for speed in speeds]}
+        runs = paddock.sweep({"robot": robot}, output, vary=vary, workers=1, **options).runs
+        return (runs["steps"] == 10_000).tolist(), capsys.readouterr().err
+
+    at_limit, said = remarks("cut.db", [1, 1e-6])
+    assert at_limit == [False, True]
+    assert "1 of the runs were stopped at the limit of 10000 steps; give --steps" in said
+
+    at_limit, said = remarks("finished.db", [1, 0.5])
+    assert at_limit == [False, False]
+    assert "limit" not in said
+
+    at_limit, said = remarks("asked_for.db", [1e-6], steps=10_000)
+    assert at_limit == [True]
+    assert "limit" not in said
+
+
 def test_the_statistics_are_scipy_s():
     methods = ["dash", "orca", "sfm", "rvo"]
     results = paddock.sweep(
