@@ -23,9 +23,15 @@ class IsolatedLibrary {
     return reinterpret_cast<Pointer>(find_symbol(name));
   }
 
-  /// Each thread must call this before it first calls the library, whose C library hasn't started
-  /// that thread, and so has no tables of characters for it.
-  void enter_thread() const { use_locale_(LC_GLOBAL_LOCALE); }
+  /// A thread must call this before it calls the library, whose C library hasn't started that
+  /// thread, and so has no tables of characters for it. Repeated calls cost next to nothing.
+  void enter_thread() const {
+    thread_local const void* last_entered = nullptr;
+    if (last_entered == handle_) [[likely]]
+      return;
+    use_locale_(LC_GLOBAL_LOCALE);
+    last_entered = handle_;
+  }
 
  private:
   void* find_symbol(const char* name) const;

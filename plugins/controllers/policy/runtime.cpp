@@ -40,11 +40,7 @@ Runtime load_runtime() {
 
 const Runtime& runtime() {
   static const Runtime loaded = load_runtime();
-  thread_local bool has_entered = false;
-  if (!has_entered) [[unlikely]] {
-    loaded.library.enter_thread();
-    has_entered = true;
-  }
+  loaded.library.enter_thread();
   return loaded;
 }
 

@@ -30,11 +30,7 @@ Api load_api() {
 
 const Api& mj() {
   static const Api api = load_api();
-  thread_local bool has_entered = false;
-  if (!has_entered) [[unlikely]] {
-    api.library.enter_thread();
-    has_entered = true;
-  }
+  api.library.enter_thread();
   return api;
 }
 
