@@ -1,7 +1,6 @@
 // Whatever hits an obstacle stops. What robots do to each other is a matter of policy.
 #include <algorithm>
 #include <paddock/sdk.hpp>
-#include <utility>
 
 namespace {
 
@@ -45,8 +44,8 @@ class Fleet {
       motion.moved();
       find_pairs(motion.world());
     }
-    if (std::exchange(has_stepped_, false) && policy == Policy::resolve && !pairs_.empty())
-      push_apart(motion);
+    if (has_stepped_ && policy == Policy::resolve && !pairs_.empty()) push_apart(motion);
+    has_stepped_ = false;
     motion.collide(flag::robot | flag::obstacle, policy == Policy::stop ? 0 : flag::robot, pairs_);
   }
 
@@ -58,12 +57,15 @@ class Fleet {
       const Shape& shape = world.geometry().shape(i);
       padded_.assign(shape.parts.begin(), shape.parts.end());
       for (Part& part : padded_) part.radius += margin;
+      constexpr int most_partners = 16;  // a heap would have n squared pairs
       int partners = 0;
+      const auto add_pair = [&](Index other) {
+        pairs_.push_back({std::min(i, other), std::max(i, other)});
+        ++partners;
+        return partners < most_partners;
+      };
       world.geometry().overlaps({padded_, shape.center, shape.radius + margin}, bodies.pose(i),
-                                {i, flag::unobstructed | flag::obstacle}, [&](Index other) {
-                                  pairs_.push_back({std::min(i, other), std::max(i, other)});
-                                  return ++partners < 16;  // a heap would have n squared pairs
-                                });
+                                {i, flag::unobstructed | flag::obstacle}, add_pair);
     }
     std::sort(pairs_.begin(), pairs_.end());
     pairs_.erase(std::unique(pairs_.begin(), pairs_.end()), pairs_.end());
@@ -77,8 +79,9 @@ class Fleet {
     std::ranges::fill(shifts, Vec2{});
     const auto yields = [&](Index i) { return i < bodies.moving && !bodies.is(i, flag::stopped); };
     for (const auto& [a, b] : pairs_) {
-      const Vec2 way = world.center_of(b) - world.center_of(a),
-                 unit = length(way) > 0 ? 1 / length(way) * way : direction(a + b);
+      const Vec2 way = world.center_of(b) - world.center_of(a);
+      // Robots on one spot part in a direction that differs from pair to pair.
+      const Vec2 unit = length(way) > 0 ? 1 / length(way) * way : direction(a + b);
       const double overlap = bodies.radius[a] + bodies.radius[b] + margin - length(way);
       const Vec2 share = overlap / (yields(a) && yields(b) ? 2 : 1) * unit;
       if (yields(a)) shifts[a] = shifts[a] - share;

@@ -51,8 +51,8 @@ struct FieldOfView {
       const std::span<const double> lidar = lidar_view.of(sensors, i);
       if (lidar.empty() && !(fov && fov_radius))
         throw Error("without a lidar it needs both 'fov' and 'fov_radius'", "fov");
-      const double half_angle = (fov ? *fov : lidar[view::angle]) / 2,
-                   reach = fov_radius ? *fov_radius : lidar[view::range_max];
+      const double half_angle = (fov ? *fov : lidar[view::angle]) / 2;
+      const double reach = fov_radius ? *fov_radius : lidar[view::range_max];
       const Index self = sensors.carrier[i];
 
       std::size_t total = 0, kept = 0;
@@ -66,7 +66,9 @@ struct FieldOfView {
             if (std::abs(std::atan2(way.y, way.x)) - half_width > half_angle) return;
             ++total;
             if (kept == nearest.size() && nearest.back() < sighting) return;
-            std::size_t place = kept < nearest.size() ? kept++ : kept - 1;
+            // An insertion sort, in which the furthest drops out of a full list.
+            if (kept < nearest.size()) ++kept;
+            std::size_t place = kept - 1;
             for (; place > 0 && sighting < nearest[place - 1]; --place)
               nearest[place] = nearest[place - 1];
             nearest[place] = sighting;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <utility>
+#include <tuple>
 
 namespace contact {
 namespace {
@@ -11,22 +11,26 @@ using Row = std::array<double, 8>;  // a contact as it is saved
 
 }  // namespace
 
-void Ledger::build(Setup& setup) {
+void ContactStore::build(Setup& setup) {
   times_ = setup.state<double>("contact_times", slots);
   setup.offer<Contacts>(*this);
 }
 
-void Ledger::clear() {
+void ContactStore::clear() {
   owners_.clear();
   contacts_.clear();
 }
 
-void Ledger::record(std::span<const Press> presses, const World& world) {
+void ContactStore::record(std::span<const TouchingPair> pairs, const World& world) {
   const Bodies& bodies = world.bodies();
   const double dt = world.clock().dt;
+  // For each object, first the number of its contacts, and then where its next one goes.
   const std::span<std::uint32_t> places = world.scratch<std::uint32_t>(bodies.size);
   std::ranges::fill(places, 0);
-  for (const Press& pair : presses) ++places[pair.a], ++places[pair.b];
+  for (const TouchingPair& pair : pairs) {
+    ++places[pair.a];
+    ++places[pair.b];
+  }
   std::uint32_t total = 0;
   for (const Index i : world.in_id_order()) {
     const std::span<double> own = times_[i];
@@ -35,20 +39,23 @@ void Ledger::record(std::span<const Press> presses, const World& world) {
     own[ended] = touched && !touches ? 1 : 0;
     own[in_contact] = touches ? own[in_contact] + dt : 0;
     own[in_air] = touches ? 0 : own[in_air] + dt;
-    total += std::exchange(places[i], total);
+    const std::uint32_t count = places[i];
+    places[i] = total;
+    total += count;
   }
   owners_.resize(total);
   contacts_.resize(total);
-  for (const Press& pair : presses) {
+  for (const TouchingPair& pair : pairs) {
     for (const auto& [own, other, sign] : {std::tuple(pair.a, pair.b, -1), {pair.b, pair.a, 1}}) {
       owners_[places[own]] = bodies.id[own];
-      contacts_[places[own]++] = {bodies.id[other], pair.point, sign * pair.normal, pair.depth,
-                                  pair.force};
+      contacts_[places[own]] = {bodies.id[other], pair.point, sign * pair.normal, pair.depth,
+                                pair.force};
+      ++places[own];
     }
   }
 }
 
-void Ledger::save(ByteSink sink) const {
+void ContactStore::save(ByteSink sink) const {
   for (std::size_t k = 0; k < contacts_.size(); ++k) {
     const Contact& own = contacts_[k];
     const Row row{static_cast<double>(owners_[k]),
@@ -63,7 +70,7 @@ void Ledger::save(ByteSink sink) const {
   }
 }
 
-void Ledger::load(std::span<const std::byte> bytes) {
+void ContactStore::load(std::span<const std::byte> bytes) {
   clear();
   const auto id = [](double number) {
     return static_cast<ObjectId>(std::fmin(std::fmax(number, 0), Index{nobody}));
@@ -75,13 +82,13 @@ void Ledger::load(std::span<const std::byte> bytes) {
   }
 }
 
-std::span<const Contact> Ledger::of(ObjectId object) const noexcept {
+std::span<const Contact> ContactStore::of(ObjectId object) const noexcept {
   const auto [first, last] = std::equal_range(owners_.begin(), owners_.end(), object);
   return {contacts_.begin() + (first - owners_.begin()),
           contacts_.begin() + (last - owners_.begin())};
 }
 
-ContactTimes Ledger::times(Index object) const noexcept {
+ContactTimes ContactStore::times(Index object) const noexcept {
   const std::span<const double> own = times_[object];
   return {own[in_contact], own[in_air], own[started] != 0, own[ended] != 0};
 }

@@ -9,17 +9,17 @@ namespace contact {
 using namespace paddock;
 
 /// Two objects that touch. The normal points from `a` to `b`.
-struct Press {
+struct TouchingPair {
   Index a, b;
   Vec2 point, normal;
   double depth = 0, force = 0;
 };
 
-class Ledger final : public Contacts {
+class ContactStore final : public Contacts {
  public:
   void build(Setup& setup);
   void clear();
-  void record(std::span<const Press> presses, const World& world);
+  void record(std::span<const TouchingPair> pairs, const World& world);
   void save(ByteSink sink) const;
   void load(std::span<const std::byte> bytes);
 

@@ -16,6 +16,14 @@ double bend_at(std::span<const Vec2> polygon, std::size_t k) {
   return cross(polygon[k] - polygon[(k + size - 1) % size], polygon[(k + 1) % size] - polygon[k]);
 }
 
+/// An estimate, which is exact for a square and for a long strip.
+double half_width_of(double area, double perimeter) {
+  // 2 area / perimeter is a square's half width, but a strip's whole width. The root makes up for
+  // that: it runs from 1 for a square down to a half for a strip.
+  const double squareness = std::min(16 * area / (perimeter * perimeter), 1.0);
+  return 2 * area / perimeter * std::sqrt(squareness * 0.75 + 0.25);
+}
+
 /// The index of a vertex that an inward corner can be joined to through the inside. The ray that
 /// halves the corner meets some edge; of the vertices that hide that edge's end, the one nearest to
 /// the ray in angle is in plain view.
@@ -107,7 +115,8 @@ void Hull::add(std::span<const Vec2> corners, double radius) {
 }
 
 void Hull::add_line(std::span<const Vec2> corners, double shape_radius) {
-  thickness = std::min(thickness, shape_radius / 20);
+  constexpr double radius_per_thickness = 20;  // a line has no width, so its size stands in
+  thickness = std::min(thickness, shape_radius / radius_per_thickness);
   if (corners.size() == 1) add(corners, 0);
   for (std::size_t k = 1; k < corners.size(); ++k) add(corners.subspan(k - 1, 2), 0);
 }
@@ -138,11 +147,7 @@ Hull::Hull(const Shape& shape) : gyration(shape.radius * shape.radius / 2) {
         continue;
       }
       if (shape.parts.size() == 1) gyration = moment / area;
-      // That is the inscribed radius of a square, and up to twice that of a strip.
-      thickness =
-          std::min(thickness,
-                   2 * area / perimeter *
-                       std::sqrt(std::min(16 * area / (perimeter * perimeter), 1.0) * 0.75 + 0.25));
+      thickness = std::min(thickness, half_width_of(area, perimeter));
       for (const Polygon& piece : split_into_convex(corners)) add(piece, 0);
     }
   }

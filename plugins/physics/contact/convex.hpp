@@ -5,6 +5,11 @@
 
 namespace contact {
 
+/// m. A shorter distance has no direction, and must not be divided by.
+inline constexpr double least_length = 1e-12;
+/// The sine of the angle up to which two edges are parallel.
+inline constexpr double parallel_sine = 1e-9;
+
 /// A disc (one point), a segment (two), or an anticlockwise polygon.
 struct Piece {
   std::span<const Vec2> points, normals;  // normal k is that of the edge from point k
@@ -30,15 +35,18 @@ inline Meeting meet_disc(const Piece& first, Vec2 center, double radius, double 
     std::size_t face = 0;
     distance = -infinity;
     for (std::size_t k = 0; k < first.points.size(); ++k) {
-      if (const double own = dot(center - first.points[k], first.normals[k]); own > distance)
-        distance = own, face = k;
+      const double height = dot(center - first.points[k], first.normals[k]);
+      if (height > distance) {
+        distance = height;
+        face = k;
+      }
     }
     if (distance - radius > limit) return {distance - radius};
     normal = first.normals[face];
     const bool inside = distance <= 0 && first.points.size() > 2;
     nearest = inside ? center : Wall{first.points[face], next_of(first, face)}.nearest_to(center);
   }
-  if (const double apart = length(center - nearest); apart > 1e-12) {
+  if (const double apart = length(center - nearest); apart > least_length) {
     distance = apart;
     normal = 1 / apart * (center - nearest);
   }

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <utility>
 
 #include "solver.hpp"
 
@@ -16,7 +15,7 @@ bool crosses(Vec2 from, Vec2 to, const Wall& wall) {
 }  // namespace
 
 void Solver::go_to(Index i, Pose pose) {
-  if (is_anchor(i)) return;
+  if (is_immovable(i)) return;
   Body& body = bodies[i];
   body.shift = body.shift + pose.position() - body.center;
   body.turn += pose.theta - body.theta;
@@ -46,16 +45,19 @@ bool Solver::has_worsened(Pair& pair) {
 }
 
 void Solver::hold_back(std::span<const std::uint32_t> island) {
-  for (bool again = true; std::exchange(again, false);) {
+  bool has_held_any = true;
+  while (has_held_any) {
+    has_held_any = false;
     for (const std::uint32_t k : island) {
       Pair& pair = pairs[k];
-      const auto is_free = [&](Index i) { return !is_anchor(i) && !bodies[i].is_held; };
+      const auto is_free = [&](Index i) { return !is_immovable(i) && !bodies[i].is_held; };
       measure(pair);
       if ((!is_free(pair.a) && !is_free(pair.b)) || !has_worsened(pair)) continue;
       for (const Index i : {pair.a, pair.b}) {
         if (!is_free(i)) continue;
         go_to(i, bodies[i].start);
-        bodies[i].is_held = again = true;
+        bodies[i].is_held = true;
+        has_held_any = true;
       }
     }
   }

@@ -58,8 +58,8 @@ Meeting meet_face(const Piece& owner, Face face, const Piece& other) {
     return Vec2{dot(point - base, along), dot(point - base, normal)};
   };
   const Vec2 p = local(other.points[facing]), q = local(next_of(other, facing));
-  const double width = local(next_of(owner, face.index)).x,
-               slope = std::abs(q.x - p.x) > 1e-12 ? (q.y - p.y) / (q.x - p.x) : 0;
+  const double width = local(next_of(owner, face.index)).x;
+  const double slope = std::abs(q.x - p.x) > least_length ? (q.y - p.y) / (q.x - p.x) : 0;
   const auto cut = [&](Vec2 end) {
     const double x = std::min(std::max(end.x, 0.0), width);
     return Vec2{x, end.y + slope * (x - end.x)};
@@ -68,9 +68,9 @@ Meeting meet_face(const Piece& owner, Face face, const Piece& other) {
   if (shallow.y < deep.y) std::swap(deep, shallow);
   // The point moves smoothly from a corner to the middle of the shared stretch as the faces become
   // parallel; a jump would set a box rocking.
-  constexpr double touching = 1e-5;
+  constexpr double touching = 1e-5;  // m
   const double ratio =
-      std::clamp((touching - shallow.y) / std::max(touching - deep.y, 1e-12), 0.0, 1.0);
+      std::clamp((touching - shallow.y) / std::max(touching - deep.y, least_length), 0.0, 1.0);
   const double x = deep.x + ratio / (1 + ratio) * (shallow.x - deep.x);
   return {face.gap, normal, base + x * along + face.gap / 2 * normal};
 }
@@ -90,8 +90,8 @@ Meeting meet(const Piece& first, const Piece& second, double limit) {
   const Face other = best_face(second, first);
   if (other.gap > limit) return {other.gap};
   // Two segments in one line have no face between them.
-  if (first.points.size() + second.points.size() == 4 &&
-      std::abs(cross(first.normals[0], second.normals[0])) < 1e-9) {
+  const bool are_segments = first.points.size() == 2 && second.points.size() == 2;
+  if (are_segments && std::abs(cross(first.normals[0], second.normals[0])) < parallel_sine) {
     const Vec2 along{-first.normals[0].y, first.normals[0].x};
     const auto [low, high] = std::minmax({dot(second.points[0] - first.points[0], along),
                                           dot(second.points[1] - first.points[0], along)});
@@ -99,8 +99,9 @@ Meeting meet(const Piece& first, const Piece& second, double limit) {
         apart > limit)
       return {apart};
   }
-  return other.gap > own.gap + 1e-9 ? flipped(meet_face(second, other, first))
-                                    : meet_face(first, own, second);
+  constexpr double tie = 1e-9;  // m, so that rounding doesn't choose between parallel faces
+  return other.gap > own.gap + tie ? flipped(meet_face(second, other, first))
+                                   : meet_face(first, own, second);
 }
 
 }  // namespace contact

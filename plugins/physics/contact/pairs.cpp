@@ -12,9 +12,9 @@ constexpr std::size_t crowd = 64;  // with more bodies than this near one, there
 /// Lengthens `wall` by `next` if that goes straight on from it. A body would trip on the joint.
 bool join(Wall& wall, const Wall& next) {
   const Vec2 way = wall.b - wall.a, next_way = next.b - next.a;
-  if ((wall.b != next.a && wall.a != next.b) ||
-      std::abs(cross(way, next_way)) >= 1e-9 * dot(way, next_way))
-    return false;
+  const bool shares_end = wall.b == next.a || wall.a == next.b;
+  const bool bends = std::abs(cross(way, next_way)) >= parallel_sine * dot(way, next_way);
+  if (!shares_end || bends) return false;
   if (wall.b == next.a) wall.b = next.b;
   else wall.a = next.a;
   return true;
@@ -24,9 +24,11 @@ bool join(Wall& wall, const Wall& next) {
 void pair_with_walls(Solver& solver, const World& world, Index i, double reach) {
   const Vec2 center = solver.bodies[i].center;
   const double wall_reach = reach + solver.materials[i].reach;
-  auto& [clear_center, clear_radius] = solver.clearings[i];
-  if (length(center - clear_center) + wall_reach < clear_radius) return;
-  double nearest = clear_radius == 0 ? wall_reach : 4 * wall_reach;
+  Solver::Disc& wall_free = solver.wall_free_discs[i];
+  if (length(center - wall_free.center) + wall_reach < wall_free.radius) return;
+  // A body in the open looks further, so that it needn't look again for some steps.
+  constexpr double look_ahead = 4;
+  double nearest = wall_free.radius == 0 ? wall_reach : look_ahead * wall_reach;
   world.geometry().walls(center, nearest, {}, [&](const Wall& wall) {
     if (solver.materials[wall.object].hull) return;
     const double distance = length(wall.nearest_to(center) - center) - wall.radius;
@@ -49,8 +51,7 @@ void pair_with_walls(Solver& solver, const World& world, Index i, double reach) 
     ++solver.pairs.back().wall_count;
     solver.walls.push_back(wall);
   });
-  clear_center = center;
-  clear_radius = nearest < wall_reach ? 0 : nearest;
+  wall_free = {center, nearest < wall_reach ? 0 : nearest};
 }
 
 /// Lists all but the pairs within heaps. Gives up, and returns false, at a body with more than
@@ -86,8 +87,8 @@ bool list_pairs(Solver& solver, const World& world, std::span<const double> marg
     if (body.is_in_heap) count = std::min(count, crowd);
     for (std::size_t k = 0; k < count; ++k) {
       const Index other = found[k];
-      const double margin = other < bodies.moving ? margins[other] : 0,
-                   most = reach + bodies.radius[other] + margin;
+      const double margin = other < bodies.moving ? margins[other] : 0;
+      const double most = reach + bodies.radius[other] + margin;
       // Of two that may meet, the one with the wider margin finds the other.
       const bool is_finder = std::pair(margin, i) < std::pair(margins[i], other) ||
                              (solver.has_heaps && solver.bodies[other].is_in_heap);

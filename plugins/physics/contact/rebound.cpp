@@ -6,10 +6,10 @@
 namespace contact {
 namespace {
 
-void restitute(const Solver& solver, const Pair& pair, std::span<Velocity> velocities) {
+void add_restitution(const Solver& solver, const Pair& pair, std::span<Velocity> velocities) {
   const double restitution =
       (solver.materials[pair.a].restitution + solver.materials[pair.b].restitution) / 2;
-  if (restitution == 0 || !pair.collisions()) return;
+  if (restitution == 0 || !pair.is_touching()) return;
   const Vec2 normal = pair.meeting.normal;
   struct Side {
     Index i;
@@ -27,23 +27,31 @@ void restitute(const Solver& solver, const Pair& pair, std::span<Velocity> veloc
     approach -= sign * (dot(solver.bodies[i].velocity, normal) + lever * solver.bodies[i].spin);
     parting += sign * (dot(velocities[i].linear, normal) + lever * velocities[i].spin);
     if (is_free)
-      weight += solver.materials[i].per_mass + solver.materials[i].per_inertia * lever * lever;
+      weight +=
+          solver.materials[i].inverse_mass + solver.materials[i].inverse_inertia * lever * lever;
   }
   if (weight == 0 || approach <= 0 || parting >= restitution * approach) return;
   const double impulse = (restitution * approach - parting) / weight;
   for (const auto& [i, sign, lever, is_free] : sides) {
     if (!is_free) continue;
     velocities[i].linear =
-        velocities[i].linear + sign * impulse * solver.materials[i].per_mass * normal;
-    velocities[i].spin += sign * impulse * solver.materials[i].per_inertia * lever;
+        velocities[i].linear + sign * impulse * solver.materials[i].inverse_mass * normal;
+    velocities[i].spin += sign * impulse * solver.materials[i].inverse_inertia * lever;
   }
+}
+
+/// m/s that a push from this body can give. An elastic bounce off a drive doubles its speed.
+double top_speed_from(const Body& body, const Material& material) {
+  if (material.passive) return length(body.velocity);
+  return 2 * (length(body.velocity) + std::abs(body.spin) * material.reach);
 }
 
 /// Bodies that have pushed each other.
 struct Cluster {
   Index root;
   bool is_driven, is_anchored;
-  double mass, before, after;  // kg, and twice the energy
+  double mass;           // kg
+  double before, after;  // twice the kinetic energy, before and after the pushes
   Vec2 momentum;
   double top_speed;  // m/s that a push can give
 };
@@ -54,12 +62,15 @@ void rebound(const Solver& solver, std::span<Velocity> velocities, const World& 
   const std::span<Cluster> clusters = world.scratch<Cluster>(velocities.size());
   for (Index i = 0; i < clusters.size(); ++i) clusters[i] = {i};
   const auto cluster_of = [&](Index i) -> Cluster& {
-    while (clusters[i].root != i) i = clusters[i].root = clusters[clusters[i].root].root;
+    while (clusters[i].root != i) {
+      clusters[i].root = clusters[clusters[i].root].root;  // shortens the next search
+      i = clusters[i].root;
+    }
     return clusters[i];
   };
   for (const Pair& pair : solver.pairs) {
     if (pair.impulse == 0) continue;
-    restitute(solver, pair, velocities);
+    add_restitution(solver, pair, velocities);
     if (pair.b < clusters.size()) cluster_of(pair.b).root = cluster_of(pair.a).root;
   }
   for (const Pair& pair : solver.pairs) {
@@ -74,18 +85,14 @@ void rebound(const Solver& solver, std::span<Velocity> velocities, const World& 
     const Material& material = solver.materials[i];
     Cluster& cluster = cluster_of(i);
     cluster.is_driven = cluster.is_driven || !material.passive;
-    cluster.top_speed =
-        std::max(cluster.top_speed,
-                 (material.passive ? 1 : 2) *
-                     (length(solver.bodies[i].velocity) +
-                      std::abs(solver.bodies[i].spin) * (material.passive ? 0 : material.reach)));
+    cluster.top_speed = std::max(cluster.top_speed, top_speed_from(solver.bodies[i], material));
     if (!material.passive || !was_pushed(i)) continue;
     const auto energy = [&](Vec2 linear, double spin) {
-      return dot(linear, linear) / material.per_mass +
-             (material.per_inertia > 0 ? spin * spin / material.per_inertia : 0);
+      return dot(linear, linear) / material.inverse_mass +
+             (material.inverse_inertia > 0 ? spin * spin / material.inverse_inertia : 0);
     };
-    cluster.mass += 1 / material.per_mass;
-    cluster.momentum = cluster.momentum + 1 / material.per_mass * velocities[i].linear;
+    cluster.mass += 1 / material.inverse_mass;
+    cluster.momentum = cluster.momentum + 1 / material.inverse_mass * velocities[i].linear;
     cluster.before += energy(solver.bodies[i].velocity, solver.bodies[i].spin);
     cluster.after += energy(velocities[i].linear, velocities[i].spin);
   }
@@ -94,9 +101,9 @@ void rebound(const Solver& solver, std::span<Velocity> velocities, const World& 
     if (!was_pushed(i)) continue;
     if (cluster.is_driven) {
       // What is squeezed out of a heap must not shoot off.
-      const double speed = length(velocities[i].linear),
-                   top_spin = std::max(cluster.top_speed / solver.materials[i].reach,
-                                       std::abs(solver.bodies[i].spin));
+      const double speed = length(velocities[i].linear);
+      const double top_spin =
+          std::max(cluster.top_speed / solver.materials[i].reach, std::abs(solver.bodies[i].spin));
       if (speed > cluster.top_speed)
         velocities[i].linear = cluster.top_speed / speed * velocities[i].linear;
       velocities[i].spin = std::clamp(velocities[i].spin, -top_spin, top_spin);

@@ -16,22 +16,26 @@ struct Pair {
   double depth = 0, impulse = 0;  // the greatest overlap, and the sum of the pushes in kg m
   bool a_gave_way = false, b_gave_way = false;
 
-  bool collisions() const { return meeting.gap <= touching_gap; }
+  bool is_touching() const { return meeting.gap <= touching_gap; }
 };
 
 class Solver {
  public:
+  struct Disc {
+    Vec2 center;
+    double radius = 0;
+  };
+
   double gravity = 0;  // m/s^2
   std::vector<Material> materials;
   std::vector<Body> bodies;
   std::vector<Pair> pairs;
   std::vector<Wall> walls;
-  /// By body, a disc that has been found to hold no wall.
-  std::vector<std::pair<Vec2, double>> clearings;
+  std::vector<Disc> wall_free_discs;  // by body, from its last search for walls
   bool has_heaps = false;
 
   /// Call it once the materials are there.
-  void make_room();
+  void allocate();
   /// Sorts the pairs into islands, which share no body that can move.
   void find_islands(std::size_t moving);
   std::size_t island_count() const { return island_starts_.size() - 1; }
@@ -45,16 +49,16 @@ class Solver {
 
  private:
   /// How a body answers a push.
-  struct Yield {
+  struct Response {
     Vec2 way;  // for each unit of the push
-    double per_mass = 0, per_inertia = 0, lever = 0;
+    double inverse_mass = 0, inverse_inertia = 0, lever = 0;
 
     double weight(Vec2 push) const {
-      return per_mass * dot(way, push) + per_inertia * lever * lever;
+      return inverse_mass * dot(way, push) + inverse_inertia * lever * lever;
     }
   };
 
-  bool is_anchor(Index i) const { return materials[i].per_mass == 0; }
+  bool is_immovable(Index i) const { return materials[i].inverse_mass == 0; }
   void move(Index i, Vec2 shift, double turn);
   void settle(std::span<std::uint32_t> island);
   /// Whatever the crush or the speed, no overlap grows deep and no centroid crosses a wall: the
@@ -79,13 +83,16 @@ class Solver {
   void measure_anew(Pair& pair);
   void rank_pairs(std::span<std::uint32_t> island);
   bool correct(Pair& pair, int pass, std::uint64_t& visits);
-  Yield yield(Index i, Vec2 push, Vec2 point) const;
+  Response response_to(Index i, Vec2 push, Vec2 point) const;
   void block(Index i, Vec2 normal, Index by);
   double load_ahead(Index i, Vec2 push, double enough, std::uint64_t visit, int depth = 0);
 
   std::size_t moving_ = 0;
   std::vector<Vec2> points_, normals_;
-  std::vector<std::uint32_t> order_, island_starts_, links_, roots_, ends_;
+  std::vector<std::uint32_t> order_;                // the pairs, island by island
+  std::vector<std::uint32_t> island_starts_;        // in `order_`, and then its end
+  std::vector<std::uint32_t> links_;                // the pairs, body by body
+  std::vector<std::uint32_t> roots_, next_places_;  // by body, while the islands are found
 };
 
 }  // namespace contact

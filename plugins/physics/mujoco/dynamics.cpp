@@ -29,7 +29,8 @@ void Dynamics::find_joints(const World& world) {
   int actuator = 0;
   for (int body = 1; body < m.nbody; ++body) {
     const bool is_root = m.body_parentid[body] == 0;
-    const Index i = is_root ? count++ : count - 1;
+    if (is_root) ++count;
+    const Index i = count - 1;
     object_of_body_.push_back(i);
     if (i >= world.bodies().moving) {
       if (m.body_jntnum[body] > 0)
@@ -45,7 +46,8 @@ void Dynamics::find_joints(const World& world) {
                  .first_position = static_cast<std::size_t>(m.jnt_qposadr[m.body_jntadr[body]]),
                  .first_speed = static_cast<std::size_t>(m.body_dofadr[body])});
       if (!is_passive(object)) {
-        joints.actuator = std::exchange(actuator, actuator + 3);
+        joints.actuator = actuator;
+        actuator += 3;  // x, y and theta
         joints.grip = object.mass == infinity
                           ? infinity
                           : object.friction * m.body_subtreemass[body] * object.gravity /
@@ -60,11 +62,11 @@ void Dynamics::find_joints(const World& world) {
 }
 
 void Dynamics::put(const Joints& joints, const Mover& mover) const {
-  double *const position = data_->qpos + joints.first_position, *const speed = data_->qvel +
-                                                                               joints.first_speed;
-  if (mover.inner.size() == joints.positions + joints.speeds) {
-    std::copy_n(mover.inner.data(), joints.positions, position);
-    std::copy_n(mover.inner.data() + joints.positions, joints.speeds, speed);
+  double* const position = data_->qpos + joints.first_position;
+  double* const speed = data_->qvel + joints.first_speed;
+  if (mover.joint_state.size() == joints.positions + joints.speeds) {
+    std::copy_n(mover.joint_state.data(), joints.positions, position);
+    std::copy_n(mover.joint_state.data() + joints.positions, joints.speeds, speed);
   } else {
     std::copy_n(model_->qpos0 + joints.first_position, joints.positions, position);
     std::fill_n(speed, joints.speeds, 0);
@@ -78,13 +80,12 @@ void Dynamics::put(const Joints& joints, const Mover& mover) const {
 }
 
 void Dynamics::take(const Joints& joints, Mover& mover) const {
-  const double *const position = data_->qpos + joints.first_position, *const speed =
-                                                                          data_->qvel +
-                                                                          joints.first_speed;
+  const double* const position = data_->qpos + joints.first_position;
+  const double* const speed = data_->qvel + joints.first_speed;
   mover.pose = {position[0], position[1], wrap_angle(position[joints.turn()])};
   mover.velocity = {{speed[0], speed[1]}, speed[joints.turn()]};
-  mover.inner.assign(position, position + joints.positions);
-  mover.inner.insert(mover.inner.end(), speed, speed + joints.speeds);
+  mover.joint_state.assign(position, position + joints.positions);
+  mover.joint_state.insert(mover.joint_state.end(), speed, speed + joints.speeds);
 }
 
 /// A force range on each axis would let a robot push harder along a diagonal.
@@ -100,7 +101,7 @@ void Dynamics::steer(const Joints& joints, Velocity wanted) const {
 void Dynamics::step(const World& world, int substeps, std::span<Mover> movers) {
   mjData& d = *data_;
   met_.clear();
-  presses_.clear();
+  touching_pairs_.clear();
   stuck_.clear();
   if (movers.empty()) return;
   std::fill_n(d.qacc_warmstart, model_->nv, 0);
@@ -121,28 +122,29 @@ void Dynamics::step(const World& world, int substeps, std::span<Mover> movers) {
     note_contacts(1.0 / substeps, k == substeps);
   }
   for (std::size_t i = 0; i < movers.size(); ++i) take(joints_[i], movers[i]);
-  for (const auto& [pair, press] : met_) presses_.push_back(press);
+  for (const auto& [pair, touching] : met_) touching_pairs_.push_back(touching);
 }
 
 void Dynamics::note_contacts(double share, bool is_last) {
+  constexpr double least_level_part = 1e-6;  // of a normal; with less, one body lies on the other
+  const auto object_of = [&](int geom) {
+    return object_of_body_[static_cast<std::size_t>(model_->geom_bodyid[geom])];
+  };
   for (int k = 0; k < data_->ncon; ++k) {
     const mjContact& contact = data_->contact[k];
-    const Index first =
-                    object_of_body_[static_cast<std::size_t>(model_->geom_bodyid[contact.geom[0]])],
-                second =
-                    object_of_body_[static_cast<std::size_t>(model_->geom_bodyid[contact.geom[1]])];
+    const Index first = object_of(contact.geom[0]), second = object_of(contact.geom[1]);
     const Vec2 normal{contact.frame[0], contact.frame[1]};
     if (first == nobody || second == nobody || first == second || contact.efc_address < 0) continue;
     const CollisionPair pair{std::min(first, second), std::max(first, second)};
     if (is_last && contact.dist < -deep_overlap) stuck_.push_back(pair);
-    if (length(normal) < 1e-6) continue;
-    contact::Press& press = met_[pair];
-    press = {pair.a,
-             pair.b,
-             {contact.pos[0], contact.pos[1]},
-             (first < second ? 1 : -1) / length(normal) * normal,
-             std::max(press.depth, -contact.dist),
-             press.force + share * length(normal) * data_->efc_force[contact.efc_address]};
+    if (length(normal) < least_level_part) continue;
+    contact::TouchingPair& touching = met_[pair];
+    touching = {pair.a,
+                pair.b,
+                {contact.pos[0], contact.pos[1]},
+                (first < second ? 1 : -1) / length(normal) * normal,
+                std::max(touching.depth, -contact.dist),
+                touching.force + share * length(normal) * data_->efc_force[contact.efc_address]};
   }
 }
 

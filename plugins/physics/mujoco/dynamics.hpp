@@ -15,8 +15,8 @@ struct Velocity {
 struct Mover {
   Pose pose;
   Velocity velocity;
-  Velocity wanted;            // if it is driven
-  std::vector<double> inner;  // positions and then speeds of its other joints
+  Velocity wanted;                  // if it is driven
+  std::vector<double> joint_state;  // the positions and then the speeds of all its joints
 };
 
 /// It keeps nothing from one step to the next, so a clone or a restored state goes the same way.
@@ -28,7 +28,7 @@ class Dynamics {
   void step(const World& world, int substeps, std::span<Mover> movers);
 
   /// Of the last step, with their mean forces.
-  std::span<const contact::Press> presses() const { return presses_; }
+  std::span<const contact::TouchingPair> touching_pairs() const { return touching_pairs_; }
   /// The pairs that ended it deep in each other.
   std::span<const CollisionPair> stuck() const { return stuck_; }
 
@@ -39,6 +39,7 @@ class Dynamics {
     int actuator = -1;  // the first of three
     double grip = 0;    // the most by which a drive's target may lead its velocity, in m/s
 
+    /// The place of theta. A passive body has z before it.
     std::size_t turn() const { return actuator < 0 ? 3 : 2; }
   };
 
@@ -52,8 +53,8 @@ class Dynamics {
   mujoco::DataPtr data_;
   std::vector<Joints> joints_;
   std::vector<Index> object_of_body_;
-  std::map<CollisionPair, contact::Press> met_;
-  std::vector<contact::Press> presses_;
+  std::map<CollisionPair, contact::TouchingPair> met_;
+  std::vector<contact::TouchingPair> touching_pairs_;
   std::vector<CollisionPair> stuck_;
 };
 

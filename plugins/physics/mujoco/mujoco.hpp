@@ -17,13 +17,13 @@ class Mujoco {
     scene_ = std::make_unique<Scene>(keys);
     for (const std::string& path : scene_->inputs(setup.world())) setup.add_input(path);
     velocities_ = setup.state<double>("mujoco_velocity", slots, std::nan(""));
-    ledger_.build(setup);
+    contact_store_.build(setup);
     setup.offer(keys);  // to the export
   }
 
   void reset(World& world) {
-    ledger_.clear();
-    inner_.clear();
+    contact_store_.clear();
+    joint_states_.clear();
     objects_changed(world);
   }
 
@@ -31,20 +31,21 @@ class Mujoco {
     properties_ = body_properties(world);
     revision_ = world.geometry().revision();
     dynamics_.follow(world, *scene_);
-    std::erase_if(inner_, [&](const auto& entry) {
+    std::erase_if(joint_states_, [&](const auto& entry) {
       return world.index_of(entry.first) >= world.bodies().moving;
     });
   }
 
   /// As doubles: the count of movers; each one's id, count and numbers; and then the contacts.
   void save(ByteSink sink) const {
-    std::vector<double> numbers{static_cast<double>(inner_.size())};
-    for (const auto& [id, inner] : inner_) {
-      numbers.insert(numbers.end(), {static_cast<double>(id), static_cast<double>(inner.size())});
-      numbers.insert(numbers.end(), inner.begin(), inner.end());
+    std::vector<double> numbers{static_cast<double>(joint_states_.size())};
+    for (const auto& [id, joint_state] : joint_states_) {
+      numbers.insert(numbers.end(),
+                     {static_cast<double>(id), static_cast<double>(joint_state.size())});
+      numbers.insert(numbers.end(), joint_state.begin(), joint_state.end());
     }
     sink(std::as_bytes(std::span(numbers)));
-    ledger_.save(sink);
+    contact_store_.save(sink);
   }
 
   void load(std::span<const std::byte> bytes) {
@@ -58,12 +59,12 @@ class Mujoco {
     const auto whole = [&] {
       return static_cast<std::uint32_t>(std::fmin(std::fmax(next(), 0), Index{nobody}));
     };
-    inner_.clear();
+    joint_states_.clear();
     for (std::uint32_t movers = whole(); movers > 0; --movers) {
-      std::vector<double>& inner = inner_[ObjectId{whole()}];
-      for (std::uint32_t count = whole(); count > 0; --count) inner.push_back(next());
+      std::vector<double>& joint_state = joint_states_[ObjectId{whole()}];
+      for (std::uint32_t count = whole(); count > 0; --count) joint_state.push_back(next());
     }
-    ledger_.load(bytes);
+    contact_store_.load(bytes);
   }
 
   void integrate(Motion& motion) {
@@ -76,13 +77,14 @@ class Mujoco {
     dynamics_.step(world, keys.substeps(world.clock().dt), movers_);
     for (Index i = 0; i < movers_.size(); ++i) finish(motion, i);
     motion.moved();
-    ledger_.record(dynamics_.presses(), world);
+    contact_store_.record(dynamics_.touching_pairs(), world);
     has_stepped_ = true;
   }
 
   void resolve(Motion& motion) {
-    if (std::exchange(has_stepped_, false)) motion.report(dynamics_.stuck());
+    if (has_stepped_) motion.report(dynamics_.stuck());
     else motion.collide(0);
+    has_stepped_ = false;
   }
 
  private:
@@ -103,7 +105,7 @@ class Mujoco {
     const BodyProperties& object = properties_[i];
     const double dt = motion.world().clock().dt;
     Mover& mover = movers_[i];
-    mover.inner = inner_[motion.world().bodies().id[i]];
+    mover.joint_state = joint_states_[motion.world().bodies().id[i]];
     if (is_passive(object)) {
       mover.velocity = {{state.last_command[0][i], state.last_command[1][i]},
                         state.last_command[2][i]};
@@ -124,19 +126,19 @@ class Mujoco {
   void finish(Motion& motion, Index i) {
     const Motion::State& state = motion.state();
     const BodyProperties& object = properties_[i];
-    const auto& [pose, velocity, wanted, inner] = movers_[i];
+    const auto& [pose, velocity, wanted, joint_state] = movers_[i];
     state.x[i] = pose.x;
     state.y[i] = pose.y;
     state.theta[i] = pose.theta;
     keep(i, actual, velocity);
     if (is_passive(object)) keep(i, lagging, {});
-    inner_[motion.world().bodies().id[i]] = inner;
+    joint_states_[motion.world().bodies().id[i]] = joint_state;
     const Vec2 own = unrotate(velocity.linear, direction(state.previous_theta[i]));
     for (std::size_t k = 0; k < object.command_size; ++k) {
       const Axis axis = object.layout->axis(k);
       double& command = state.last_command[k][i];
-      if (axis == Axis::forward || axis == Axis::leftward)
-        command = axis == Axis::forward ? own.x : own.y;
+      if (axis == Axis::forward) command = own.x;
+      else if (axis == Axis::leftward) command = own.y;
       else if (axis == Axis::turn_rate) command = velocity.spin;
       else if (is_passive(object)) command = k == 0 ? velocity.linear.x : velocity.linear.y;
     }
@@ -144,10 +146,10 @@ class Mujoco {
 
   std::unique_ptr<Scene> scene_;
   Dynamics dynamics_;
-  contact::Ledger ledger_;
+  contact::ContactStore contact_store_;
   Channel<double> velocities_;
   std::vector<BodyProperties> properties_;
-  std::map<ObjectId, std::vector<double>> inner_;
+  std::map<ObjectId, std::vector<double>> joint_states_;
   std::vector<Mover> movers_;
   std::uint64_t revision_ = 0;
   bool has_stepped_ = false;

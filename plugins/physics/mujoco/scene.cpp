@@ -12,8 +12,10 @@
 namespace extruded {
 namespace {
 
-constexpr double line_width = 0.004;  // m
-constexpr double immovable = 1e6;     // kg
+constexpr double line_width = 0.004;         // m
+constexpr double immovable = 1e6;            // kg
+constexpr double least_inertia = 1e-9;       // kg or kg m^2
+constexpr double static_height_ratio = 1.5;  // to the height of the bodies that move
 constexpr std::size_t most_objects = 5000, most_geoms = 200'000;
 
 // The bits of contype and conaffinity: 1 is for users' geoms, 2 for feet, and 4 for sides. Only
@@ -30,6 +32,14 @@ std::string body_name(const World& world, Index i) {
   return fmt::format("{}_{}", world.bodies().id[i], printable(world.object(i).name));
 }
 
+/// Of a spring from which a body bounces back with this share of its speed.
+double damping_ratio_for(double restitution) {
+  // Even critical damping gives back an eighth of the speed, so no bounce at all takes more.
+  constexpr double without_bounce = 4, least = 0.02;
+  const double lost = -std::log(restitution);
+  return lost == infinity ? without_bounce : std::max(lost / std::hypot(pi, lost), least);
+}
+
 class Extruder {
  public:
   Extruder(const World& world, const SceneKeys& keys)
@@ -43,7 +53,7 @@ class Extruder {
     const bool moves = i < bodies.moving;
     const bool has_model = !object_.model_file.empty();
     name_ = escape_xml(body_name(world_, i));
-    height_ = keys_.height * (moves ? 1 : 1.5);
+    height_ = keys_.height * (moves ? 1 : static_height_ratio);
     has_feet_ = moves && is_passive(object_);
     is_solid_ = !bodies.is(i, flag::unobstructed);
     // The wheels of a file's own model must not drag on the floor, as the actuators do their work.
@@ -114,9 +124,9 @@ class Extruder {
 
   /// Each joint's position is the world's coordinate.
   void add_joints(Pose pose, Vec2 centroid, double gyration) {
-    const double mass = std::clamp(object_.mass, 1e-9, immovable);
-    const double inertia =
-        std::clamp(object_.inertia.value_or(mass * gyration), 1e-9, immovable * (1 + gyration));
+    const double mass = std::clamp(object_.mass, least_inertia, immovable);
+    const double inertia = std::clamp(object_.inertia.value_or(mass * gyration), least_inertia,
+                                      immovable * (1 + gyration));
     bodies_ += fmt::format(R"(<inertial pos="{} {} {}" mass="{}" diaginertia="{} {} {}"/>)"
                            "\n",
                            centroid.x, centroid.y, height_ / 2, mass, inertia, inertia, inertia);
@@ -126,11 +136,11 @@ class Extruder {
           fmt::format(R"(<joint name="{}/{}" class="side" type="{}" axis="{} {} {}" ref="{}"/>)"
                       "\n",
                       name_, axis, type, way.x, way.y, way == Vec2{} ? 1 : 0, start);
-      // The stiffest gain that is stable.
+      constexpr double stable_share = 0.9;  // of the gain that reaches the target in one sub-step
       if (!has_feet_)
         actuators_ += fmt::format(R"(<velocity name="{0}/{1}" joint="{0}/{1}" kv="{2}"/>)"
                                   "\n",
-                                  name_, axis, 0.9 * load / timestep_);
+                                  name_, axis, stable_share * load / timestep_);
     };
     add_joint("x", "slide", unrotate({1, 0}, direction(pose.theta)), pose.x, mass);
     add_joint("y", "slide", unrotate({0, 1}, direction(pose.theta)), pose.y, mass);
@@ -139,20 +149,19 @@ class Extruder {
   }
 
   void add_geom(std::string_view role, const std::string& form, bool is_shown) {
-    if (++geoms_ > most_geoms)
+    ++geoms_;
+    if (geoms_ > most_geoms)
       throw Error(fmt::format("the scene has more than the limit of {} geoms", most_geoms), "name");
     // A spring that is as stiff as the time step allows, and damped to give the restitution.
-    // Even critical damping gives back an eighth of the speed, so a dead one gets more.
-    const double lost = -std::log(object_.restitution);
-    const double damping = role == "foot"     ? 1
-                           : lost == infinity ? 4
-                                              : std::max(lost / std::hypot(pi, lost), 0.02);
+    constexpr double shortest_time_constant = 2.5;  // sub-steps; MuJoCo needs at least 2
+    const double damping = role == "foot" ? 1 : damping_ratio_for(object_.restitution);
+    const double time_constant = shortest_time_constant * timestep_ / std::min(damping, 1.0);
     const Color color = object_.color;
     batch_geoms_ +=
         fmt::format(R"(<geom class="{}" {} friction="{} 0 0" solref="{} {}" rgba="{} {} {} 1"{}/>)"
                     "\n",
-                    role, form, object_.friction, 2.5 * timestep_ / std::min(damping, 1.0), damping,
-                    color.r, color.g, color.b, is_shown ? "" : R"( group="3")");
+                    role, form, object_.friction, time_constant, damping, color.r, color.g, color.b,
+                    is_shown ? "" : R"( group="3")");
   }
 
   /// Its side and its foot, of which one is shown.

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "../body_properties.hpp"
+#include "../common/substeps.hpp"
 #include "own_model.hpp"
 
 namespace extruded {
@@ -26,9 +27,7 @@ struct SceneKeys {
           .in("m")
           .between(0.01, 100)};
 
-  int substeps(double dt) const {
-    return static_cast<int>(std::fmin(std::fmax(std::ceil(dt / timestep - 1e-9), 1), 1e6));
-  }
+  int substeps(double dt) const { return contact::substep_count(dt, timestep); }
 };
 
 /// The MJCF of all but the objects' own models.

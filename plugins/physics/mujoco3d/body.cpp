@@ -61,8 +61,8 @@ void Body::for_each_array(const Visit& visit) const {
 std::vector<double> Body::state() const {
   std::vector<double> numbers(sizeof own / sizeof(double));
   std::memcpy(numbers.data(), &own, sizeof own);
-  numbers.insert(numbers.end(), glide.begin(), glide.end());
-  numbers.insert(numbers.end(), glide_rate.begin(), glide_rate.end());
+  numbers.insert(numbers.end(), carried_velocity.begin(), carried_velocity.end());
+  numbers.insert(numbers.end(), carried_acceleration.begin(), carried_acceleration.end());
   for_each_array([&](std::span<double> values) {
     numbers.insert(numbers.end(), values.begin(), values.end());
   });
@@ -77,8 +77,8 @@ bool Body::set_state(std::span<const double> numbers) {
     std::ranges::copy(numbers.first(values.size()), values.begin());
     numbers = numbers.subspan(values.size());
   };
-  take(glide);
-  take(glide_rate);
+  take(carried_velocity);
+  take(carried_acceleration);
   for_each_array(take);
   return true;
 }
@@ -96,8 +96,8 @@ void Body::place(Pose pose) {
   const mjModel& m = *engine_.model;
   mjData& d = *engine_.data;
   own = {pose, plan.z, plan.keys.rpy, {}, {.facing = pose.theta}};
-  glide = {};
-  glide_rate = {};
+  carried_velocity = {};
+  carried_acceleration = {};
   std::fill_n(d.qvel + slices.dofs.first, slices.dofs.count, 0);
   std::fill_n(d.qacc_warmstart + slices.dofs.first, slices.dofs.count, 0);
   std::fill_n(d.act + slices.activations.first, slices.activations.count, 0);
@@ -248,9 +248,9 @@ Twist3 Body::twist(std::size_t frame) const noexcept {
   Twist3 twist;
   if (slices.dofs.count > 0) twist = moved_by(engine_.data->cvel, link_of(frame), lever_of(frame));
   if (plan.mount != Mount::kinematic) return twist;
-  const Vec3 spin{0, 0, glide[2]};
-  const Vec3 carried =
-      Vec3{glide[0], glide[1], 0} + perpendicular(spin, pose(frame).position - pose(base).position);
+  const Vec3 spin{0, 0, carried_velocity[2]};
+  const Vec3 carried = Vec3{carried_velocity[0], carried_velocity[1], 0} +
+                       perpendicular(spin, pose(frame).position - pose(base).position);
   return {twist.linear + carried, twist.angular + spin};
 }
 
@@ -287,9 +287,10 @@ Twist3 Body::specific_force(std::size_t frame) const noexcept {
     force = {spatial.linear + perpendicular(velocity.angular, velocity.linear), spatial.angular};
   }
   if (plan.mount != Mount::kinematic) return force;
-  const Vec3 spin{0, 0, glide[2]}, spin_rate{0, 0, glide_rate[2]};
+  const Vec3 spin{0, 0, carried_velocity[2]}, spin_rate{0, 0, carried_acceleration[2]};
   const Vec3 arm = pose(frame).position - pose(base).position;
-  const Vec3 carried = Vec3{glide_rate[0], glide_rate[1], 0} + perpendicular(spin_rate, arm) +
+  const Vec3 carried = Vec3{carried_acceleration[0], carried_acceleration[1], 0} +
+                       perpendicular(spin_rate, arm) +
                        perpendicular(spin, perpendicular(spin, arm));
   const Vec3 coriolis = 2 * perpendicular(spin, velocity.linear);
   return {force.linear + carried + coriolis,

@@ -60,8 +60,8 @@ class Body final : public Multibody {
   Slices slices;
   Own own;
   /// Of a kinematic body in the last step, which MuJoCo doesn't know: x, y and spin.
-  std::array<double, 3> glide{};
-  std::array<double, 3> glide_rate{};  ///< How fast that changed from the step before.
+  std::array<double, 3> carried_velocity{};
+  std::array<double, 3> carried_acceleration{};  ///< Since the step before.
 
  private:
   int joint_id(std::size_t joint) const {

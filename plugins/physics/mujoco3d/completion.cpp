@@ -147,7 +147,7 @@ class Completion {
     const Node* const behavior = entry_->find("behavior");
     if (behavior != nullptr && recipe.role != Role::driven)
       translation_.messages.warning(behavior->location,
-                                    "'behavior' has no effect, as there is no 'kinematics'");
+                                    "'behavior' has no effect, because there is no 'kinematics'");
     else if (behavior != nullptr && is_moved_by_forces && entry_->find("controllers") == nullptr)
       translation_.messages.warning(place,
                                     "nothing turns this object's commands into forces; give it "

@@ -163,11 +163,11 @@ void Dynamics::step(Motion& motion) {
   for (const Index i : kinematic_) {
     Body& body = *bodies_[i];
     const Vec2 way = world_.bodies().position(i) - body.own.pose.position();
-    const std::array<double, 3> before = body.glide;
-    body.glide = {way.x / dt, way.y / dt,
-                  wrap_angle(world_.bodies().theta[i] - body.own.pose.theta) / dt};
+    const std::array<double, 3> before = body.carried_velocity;
+    body.carried_velocity = {way.x / dt, way.y / dt,
+                             wrap_angle(world_.bodies().theta[i] - body.own.pose.theta) / dt};
     for (std::size_t k = 0; k < before.size(); ++k)
-      body.glide_rate[k] = (body.glide[k] - before[k]) / dt;
+      body.carried_acceleration[k] = (body.carried_velocity[k] - before[k]) / dt;
     if (body.plan.form == BodyPlan::Form::person)
       next_gaits_[i] = body.own.gait.after(way, dt, body.plan.height);
   }
@@ -241,7 +241,9 @@ void Dynamics::check_stability() const {
                     "name");
       const bool is_of_dof =
           kind == mjWARN_INERTIA || kind == mjWARN_BADQVEL || kind == mjWARN_BADQACC;
-      if (is_of_dof ? !has(own.dofs) : kind != mjWARN_BADQPOS || !has(own.positions)) continue;
+      const bool is_at_fault =
+          (is_of_dof && has(own.dofs)) || (kind == mjWARN_BADQPOS && has(own.positions));
+      if (!is_at_fault) continue;
       const int* const starts = is_of_dof ? m.jnt_dofadr : m.jnt_qposadr;
       const auto joint =
           static_cast<int>(std::upper_bound(starts, starts + m.njnt, place) - starts) - 1;

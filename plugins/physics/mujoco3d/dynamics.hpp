@@ -18,9 +18,9 @@ class Dynamics final : public Physics3d {
   bool follow_world();
   /// Puts every body where its object is, as at the start.
   void restart();
-  /// Sets a belt's speed or a door's opening from the next sub-step on.
   /// For a teleport that has left the 2D pose as it was, which `follow_world` can't notice.
   void put_back(Index object);
+  /// These set a belt's speed and a door's opening from the next sub-step on.
   void set_belt(Index object, double speed);
   void set_door(Index object, double open);
   /// Takes the sub-steps of one step. Kinematic bodies go to where `motion.drive` takes them.

@@ -25,7 +25,7 @@ void Physics::build(Setup& setup) {
   tipped_ = setup.state<std::uint8_t>("tipped");
   belt_speeds_ = setup.target<double>("belt_speed", 1, std::nan("")).in("m/s");
   door_targets_ = setup.target<double>("door_open", 1, std::nan(""));
-  ledger_.build(setup);
+  contact_store_.build(setup);
   setup.offer<Physics3d>(*dynamics_);
   setup.offer<SceneSource>(*this);
   setup.offer(*this);
@@ -37,7 +37,7 @@ std::string_view Physics::mjcf() {
 }
 
 void Physics::reset(World& /*world*/) {
-  ledger_.clear();
+  contact_store_.clear();
   has_stepped_ = false;
   dynamics_->restart();
   publish_poses();
@@ -117,24 +117,24 @@ void Physics::note_contacts(const World& world) {
     const BodyPlan& plan = dynamics_->bodies()[i]->plan;
     return plan.is_dynamic() && !plan.is_driven;
   };
-  presses_.clear();
+  touching_pairs_.clear();
   collisions_.clear();
   for (const TouchGatherer::Pair& pair : dynamics_->contacts().pairs()) {
     const Touch& side = pair.side;
     if (side.b == nobody) continue;
     const Vec2 normal{side.normal.x, side.normal.y};
-    presses_.push_back({side.a,
-                        side.b,
-                        {side.point.x, side.point.y},
-                        1 / length(normal) * normal,
-                        pair.depth,
-                        pair.side_sum / static_cast<double>(dynamics_->substeps())});
+    touching_pairs_.push_back({side.a,
+                               side.b,
+                               {side.point.x, side.point.y},
+                               1 / length(normal) * normal,
+                               pair.depth,
+                               pair.side_sum / static_cast<double>(dynamics_->substeps())});
     // To push a box or a door is no collision.
     if (side.force > least_force && side.a < world.bodies().moving && !is_yielding(side.a) &&
         !is_yielding(side.b))
       collisions_.push_back({side.a, side.b});
   }
-  ledger_.record(presses_, world);
+  contact_store_.record(touching_pairs_, world);
 }
 
 void Physics::resolve(Motion& motion) {
@@ -194,7 +194,7 @@ void Physics::save(ByteSink sink) const {
   const std::uint64_t count = numbers.size();
   sink(std::as_bytes(std::span(&count, 1)));
   sink(std::as_bytes(std::span(numbers)));
-  ledger_.save(sink);
+  contact_store_.save(sink);
 }
 
 void Physics::load(std::span<const std::byte> bytes) {
@@ -207,7 +207,7 @@ void Physics::load(std::span<const std::byte> bytes) {
   std::vector<double> numbers(count);
   std::memcpy(numbers.data(), bytes.data(), count * sizeof(double));
   dynamics_->load(numbers);
-  ledger_.load(bytes.subspan(count * sizeof(double)));
+  contact_store_.load(bytes.subspan(count * sizeof(double)));
 }
 
 }  // namespace mujoco3d

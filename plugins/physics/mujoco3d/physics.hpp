@@ -36,10 +36,10 @@ class Physics final : private SceneSource {
   void publish_poses() const;
 
   std::unique_ptr<Dynamics> dynamics_;
-  contact::Ledger ledger_;
+  contact::ContactStore contact_store_;
   Channel<double> poses_, twists_, door_positions_, belt_speeds_, door_targets_;
   Channel<std::uint8_t> tipped_;
-  std::vector<contact::Press> presses_;
+  std::vector<contact::TouchingPair> touching_pairs_;
   std::vector<CollisionPair> collisions_;
   std::vector<std::uint8_t> is_own_, was_tipped_;  // by index
   std::string mjcf_;

@@ -3,6 +3,8 @@
 
 #include <paddock/sdk.hpp>
 
+#include "../common/substeps.hpp"
+
 namespace mujoco3d {
 
 using namespace paddock;
@@ -49,9 +51,7 @@ struct PhysicsKeys {
           .at_least(0)};
 
   std::size_t substeps(double dt) const {
-    constexpr double rounding = 1e-9, most = 1e6;
-    return static_cast<std::size_t>(
-        std::fmin(std::fmax(std::ceil(dt / timestep - rounding), 1), most));
+    return static_cast<std::size_t>(contact::substep_count(dt, timestep));
   }
 };
 

@@ -14,8 +14,7 @@ double wheel_radius(const mjModel& model, const mjData& data, int joint) {
   double radius = 0;
   for (int geom = 0; geom < model.ngeom; ++geom) {
     const int link = model.geom_bodyid[geom];
-    const bool touches = (model.geom_contype[geom] | model.geom_conaffinity[geom]) != 0;
-    if (!touches || model.body_weldid[link] != model.jnt_bodyid[joint]) continue;
+    if (!geom_collides(model, geom) || model.body_weldid[link] != model.jnt_bodyid[joint]) continue;
     const Pose3 place{vec3_at(data.geom_xpos, geom) - vec3_at(data.xanchor, joint),
                       quaternion_at(data.xquat, link) * quaternion_at(model.geom_quat, geom)};
     for (const Vec3 point : surface_points(model, geom)) {
@@ -53,6 +52,36 @@ bool describe_push(const mjModel& model, int actuator, int base, ActuatorInfo& i
     info.push_turns_with_base = true;
   }
   return true;
+}
+
+/// Fills in what actuator k's control stands for, and its scale and range.
+void describe_control(const mjModel& m, const mjData& data, int k, int base, ActuatorInfo& info) {
+  using Mode = ActuatorInfo::Mode;
+  // Its force is gain * control + bias[0] + bias[1] * length + bias[2] * velocity.
+  const int control = m.actuator_ctrladr[k], output = m.actuator_outadr[k];
+  const double gain = m.actuator_gainprm[mjNGAIN * k];
+  double gear = describe_push(m, k, base, info) ? 1 : m.actuator_gear[6 * output];
+  if (m.actuator_trntype[k] == mjTRN_TENDON) gear *= tendon_ratio(m, m.actuator_trnid[2 * k]);
+  const Vec3 bias =
+      m.actuator_biastype[k] == mjBIAS_AFFINE ? vec3_at(&m.actuator_biasprm[mjNBIAS * k]) : Vec3{};
+  const bool is_linear = m.actuator_gaintype[k] == mjGAIN_FIXED && gain != 0 && gear != 0 &&
+                         m.actuator_dyntype[k] != mjDYN_INTEGRATOR;
+  if (is_linear && bias.y < 0) {
+    info.mode = Mode::position;
+    info.scale = -bias.y * gear / gain;
+    info.home = -(bias.x + bias.y * data.actuator_length[output]) / gain;
+  } else if (is_linear && bias.z < 0) {
+    info.mode = Mode::velocity;
+    info.scale = -bias.z * gear / gain;
+  } else if (is_linear) {
+    info.mode = Mode::force;
+    info.scale = 1 / (gain * gear);
+  }
+  if (m.actuator_ctrllimited[control]) {
+    info.low = m.actuator_ctrlrange[2 * control];
+    info.high = m.actuator_ctrlrange[2 * control + 1];
+    info.home = std::clamp(info.home, info.low, info.high);
+  }
 }
 
 }  // namespace
@@ -101,7 +130,6 @@ void RobotModel::locate_joint(const mjData& data, int joint, JointInfo& info) co
 }
 
 void RobotModel::describe_actuators(const mjData& data, const std::set<std::string>& wheels) {
-  using Mode = ActuatorInfo::Mode;
   const mjModel& m = *model;
   for (int k = 0; k < m.nactuator; ++k) {
     ActuatorInfo info{.name = keep(shown_name(mjOBJ_ACTUATOR, k))};
@@ -123,32 +151,7 @@ void RobotModel::describe_actuators(const mjData& data, const std::set<std::stri
     }
     info.moved_joints = moved;
 
-    // Its force is gain * control + bias[0] + bias[1] * length + bias[2] * velocity.
-    const int control = m.actuator_ctrladr[k], output = m.actuator_outadr[k];
-    const double gain = m.actuator_gainprm[mjNGAIN * k];
-    double gear = describe_push(m, k, frame_ids[0], info) ? 1 : m.actuator_gear[6 * output];
-    if (m.actuator_trntype[k] == mjTRN_TENDON) gear *= tendon_ratio(m, target);
-    const Vec3 bias = m.actuator_biastype[k] == mjBIAS_AFFINE
-                          ? vec3_at(&m.actuator_biasprm[mjNBIAS * k])
-                          : Vec3{};
-    const bool is_linear = m.actuator_gaintype[k] == mjGAIN_FIXED && gain != 0 && gear != 0 &&
-                           m.actuator_dyntype[k] != mjDYN_INTEGRATOR;
-    if (is_linear && bias.y < 0) {
-      info.mode = Mode::position;
-      info.scale = -bias.y * gear / gain;
-      info.home = -(bias.x + bias.y * data.actuator_length[output]) / gain;
-    } else if (is_linear && bias.z < 0) {
-      info.mode = Mode::velocity;
-      info.scale = -bias.z * gear / gain;
-    } else if (is_linear) {
-      info.mode = Mode::force;
-      info.scale = 1 / (gain * gear);
-    }
-    if (m.actuator_ctrllimited[control]) {
-      info.low = m.actuator_ctrlrange[2 * control];
-      info.high = m.actuator_ctrlrange[2 * control + 1];
-      info.home = std::clamp(info.home, info.low, info.high);
-    }
+    describe_control(m, data, k, frame_ids[0], info);
     if (wheels.contains(name_of(m, mjOBJ_ACTUATOR, k))) idle_wheels.push_back(actuators.size());
     actuators.push_back(info);
   }

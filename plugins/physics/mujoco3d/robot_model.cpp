@@ -17,17 +17,9 @@ namespace {
 /// that they came from go.
 void fix_inertias(const mjSpec& spec, const mjModel& model, double factor) {
   for (mjsElement* element : elements(spec, mjOBJ_BODY)) {
-    mjsBody& body = *mj().mjs_asBody(element);
-    const int id = mj().mjs_getId(element);
-    if (id == 0) continue;
+    if (mj().mjs_getId(element) == 0) continue;  // the world
     mj().mjs_getCompiler(element)->inertiafromgeom = mjINERTIAFROMGEOM_FALSE;
-    body.explicitinertial = true;
-    body.mass = factor * model.body_mass[id];
-    put(factor * vec3_at(model.body_inertia, id), body.inertia);
-    put(vec3_at(model.body_ipos, id), body.ipos);
-    put(quaternion_at(model.body_iquat, id), body.iquat);
-    body.ialt.type = mjORIENTATION_QUAT;
-    body.fullinertia[0] = std::nan("");  // MuJoCo's mark for "not given"
+    set_explicit_inertia(*mj().mjs_asBody(element), model, factor);
   }
 }
 
@@ -107,7 +99,7 @@ RobotModel::RobotModel(const Recipe& recipe, std::span<const Part* const> parts,
   describe_shape(*data);
   describe_rigid_parts(*data);
   describe_cameras();
-  part_overlapping_links(*data, parts);
+  exclude_overlapping_links(*data, parts);
 
   drop_visual_meshes(*spec);
   spec = without_textures(*spec);
@@ -150,7 +142,7 @@ void RobotModel::describe_shape(const mjData& data) {
   constexpr int first_hidden_group = 3;  // as in MuJoCo's viewer
   const mjModel& m = *model;
   base_at_home = {vec3_at(data.xpos, frame_ids[0]), quaternion_at(data.xquat, frame_ids[0])};
-  std::vector<Vec3> colliding, all;
+  std::vector<Vec3> colliding, only_seen;
   std::vector<Look> hidden;
   for (int geom = 0; geom < m.ngeom; ++geom) {
     const int link = m.geom_bodyid[geom];
@@ -160,22 +152,24 @@ void RobotModel::describe_shape(const mjData& data) {
                           quaternion_at(data.xquat, link)};
     std::vector<Vec3> points = surface_points(m, geom);
     for (Vec3& point : points) point = in_link.to_world(point);
-    const bool touches = (m.geom_contype[geom] | m.geom_conaffinity[geom]) != 0;
     const Look look{link, color_of(m, geom), extremes_of(points)};
-    for (const Vec3 point : touches ? points : look.extremes)
-      (touches ? colliding : all).push_back(link_pose.to_world(point));
-    if (look.color.a > 0)
-      (m.geom_group[geom] < first_hidden_group ? looks : hidden).push_back(look);
+    if (geom_collides(m, geom)) {
+      for (const Vec3 point : points) colliding.push_back(link_pose.to_world(point));
+    } else {
+      for (const Vec3 point : look.extremes) only_seen.push_back(link_pose.to_world(point));
+    }
+    std::vector<Look>& group = m.geom_group[geom] < first_hidden_group ? looks : hidden;
+    if (look.color.a > 0) group.push_back(look);
   }
   if (looks.empty()) looks = std::move(hidden);
-  outline = extremes_of(colliding.empty() ? all : colliding);
+  outline = extremes_of(colliding.empty() ? only_seen : colliding);
   for (const Vec3 point : outline) bounds.include(base_at_home.rotation.inverse().turn(point));
   if (outline.empty()) bounds.include({});
 }
 
 /// A URDF doesn't say which of its links may overlap, so those that do at home are taken to. An
 /// MJCF file does say so, and then its `home` is at fault.
-void RobotModel::part_overlapping_links(const mjData& data, std::span<const Part* const> parts) {
+void RobotModel::exclude_overlapping_links(const mjData& data, std::span<const Part* const> parts) {
   constexpr double deep = 0.005;  // m
   std::set<std::pair<int, int>> seen;
   for (const mjContact& contact : std::span(data.contact, static_cast<std::size_t>(data.ncon))) {

@@ -63,7 +63,7 @@ class RobotModel {
   void describe_shape(const mjData& data);
   void describe_rigid_parts(const mjData& data);
   void describe_cameras();
-  void part_overlapping_links(const mjData& data, std::span<const Part* const> parts);
+  void exclude_overlapping_links(const mjData& data, std::span<const Part* const> parts);
   std::string_view keep(std::string name) { return names_.emplace_back(std::move(name)); }
 
   std::vector<std::string> stems_;  // of the parts' files

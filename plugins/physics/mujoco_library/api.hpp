@@ -17,7 +17,6 @@ struct Api {
   PADDOCK_FUNCTION(mj_checkAcc);
   PADDOCK_FUNCTION(mj_collision);
   PADDOCK_FUNCTION(mj_compile);
-  PADDOCK_FUNCTION(mj_contactForce);
   PADDOCK_FUNCTION(mj_copyData);
   PADDOCK_FUNCTION(mj_copyModel);
   PADDOCK_FUNCTION(mj_copySpec);
@@ -25,7 +24,6 @@ struct Api {
   PADDOCK_FUNCTION(mj_deleteModel);
   PADDOCK_FUNCTION(mj_deleteSpec);
   PADDOCK_FUNCTION(mj_Euler);
-  PADDOCK_FUNCTION(mj_forward);
   PADDOCK_FUNCTION(mj_fwdAcceleration);
   PADDOCK_FUNCTION(mj_fwdActuation);
   PADDOCK_FUNCTION(mj_fwdConstraint);
@@ -38,8 +36,6 @@ struct Api {
   PADDOCK_FUNCTION(mj_makeData);
   PADDOCK_FUNCTION(mj_makeSpec);
   PADDOCK_FUNCTION(mj_name2id);
-  PADDOCK_FUNCTION(mj_objectAcceleration);
-  PADDOCK_FUNCTION(mj_objectVelocity);
   PADDOCK_FUNCTION(mj_parseXML);
   PADDOCK_FUNCTION(mj_parseXMLString);
   PADDOCK_FUNCTION(mj_resetData);
@@ -63,17 +59,12 @@ struct Api {
   PADDOCK_FUNCTION(mjs_addKey);
   PADDOCK_FUNCTION(mjs_addMaterial);
   PADDOCK_FUNCTION(mjs_addMesh);
-  PADDOCK_FUNCTION(mjs_addPair);
-  PADDOCK_FUNCTION(mjs_addSite);
   PADDOCK_FUNCTION(mjs_addTexture);
-  PADDOCK_FUNCTION(mjs_asActuator);
   PADDOCK_FUNCTION(mjs_asBody);
-  PADDOCK_FUNCTION(mjs_asEquality);
   PADDOCK_FUNCTION(mjs_asFrame);
   PADDOCK_FUNCTION(mjs_asGeom);
   PADDOCK_FUNCTION(mjs_asHField);
   PADDOCK_FUNCTION(mjs_asJoint);
-  PADDOCK_FUNCTION(mjs_asKey);
   PADDOCK_FUNCTION(mjs_asMaterial);
   PADDOCK_FUNCTION(mjs_asMesh);
   PADDOCK_FUNCTION(mjs_asPair);
@@ -102,14 +93,10 @@ struct Api {
   PADDOCK_FUNCTION(mjs_setDeepCopy);
   PADDOCK_FUNCTION(mjs_setDouble);
   PADDOCK_FUNCTION(mjs_setFloat);
-  PADDOCK_FUNCTION(mjs_setFrame);
   PADDOCK_FUNCTION(mjs_setInStringVec);
   PADDOCK_FUNCTION(mjs_setInt);
   PADDOCK_FUNCTION(mjs_setName);
   PADDOCK_FUNCTION(mjs_setString);
-  PADDOCK_FUNCTION(mjs_setToMotor);
-  PADDOCK_FUNCTION(mjs_setToPosition);
-  PADDOCK_FUNCTION(mjs_setToVelocity);
   PADDOCK_FUNCTION(mju_eig3);
   PADDOCK_FUNCTION(mju_setLogHandler);
   PADDOCK_FUNCTION(mju_warningText);

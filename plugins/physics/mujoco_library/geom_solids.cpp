@@ -34,7 +34,7 @@ std::optional<Solid> GeomSolids::solid(int geom) {
   }
   solid.pose = {vec3_at(m.geom_pos, geom), quaternion_at(m.geom_quat, geom)};
   solid.color = color_of(m, geom);
-  solid.collides = (m.geom_contype[geom] | m.geom_conaffinity[geom]) != 0;
+  solid.collides = geom_collides(m, geom);
   solid.is_visible = m.geom_group[geom] <= last_shown_group && solid.color.a > 0;
   add_material(geom, solid);
   if (solid.form == Solid::Form::mesh)

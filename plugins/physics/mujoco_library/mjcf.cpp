@@ -177,16 +177,8 @@ class AssetFinder {
 void apply_total_mass(mjSpec& spec, const std::string& path) {
   const ModelPtr model = compile(spec, path);
   for (mjsElement* element : elements(spec, mjOBJ_BODY)) {
-    const int id = mj().mjs_getId(element);
-    if (id == 0) continue;  // the world
-    mjsBody& body = *mj().mjs_asBody(element);
-    body.explicitinertial = true;
-    body.mass = model->body_mass[id];
-    put(vec3_at(model->body_ipos, id), body.ipos);
-    put(quaternion_at(model->body_iquat, id), body.iquat);
-    put(vec3_at(model->body_inertia, id), body.inertia);
-    body.ialt.type = mjORIENTATION_QUAT;
-    body.fullinertia[0] = std::nan("");  // which marks it as unset
+    if (mj().mjs_getId(element) == 0) continue;  // the world
+    set_explicit_inertia(*mj().mjs_asBody(element), *model);
   }
   spec.compiler.inertiafromgeom = mjINERTIAFROMGEOM_AUTO;
   spec.compiler.settotalmass = -1;

@@ -1,5 +1,6 @@
 #include "spec.hpp"
 
+#include <cmath>
 #include <paddock/text.hpp>
 
 namespace mujoco {
@@ -90,6 +91,17 @@ std::vector<mjsElement*> children(const mjsBody& body, mjtObj type) {
        element = mj().mjs_nextChild(&body, element, 0))
     all.push_back(element);
   return all;
+}
+
+void set_explicit_inertia(mjsBody& body, const mjModel& model, double factor) {
+  const int id = mj().mjs_getId(body.element);
+  body.explicitinertial = true;
+  body.mass = factor * model.body_mass[id];
+  put(factor * vec3_at(model.body_inertia, id), body.inertia);
+  put(vec3_at(model.body_ipos, id), body.ipos);
+  put(quaternion_at(model.body_iquat, id), body.iquat);
+  body.ialt.type = mjORIENTATION_QUAT;
+  body.fullinertia[0] = std::nan("");  // MuJoCo's mark for "not given"
 }
 
 mjsMesh* add_mesh(mjSpec& spec, const std::string& name, const paddock::TriangleMesh& mesh) {

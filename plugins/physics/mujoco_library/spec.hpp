@@ -58,6 +58,14 @@ inline std::string name_of(const mjModel& model, mjtObj type, int id) {
   return name != nullptr ? name : "";
 }
 
+inline bool geom_collides(const mjModel& model, int geom) {
+  return (model.geom_contype[geom] | model.geom_conaffinity[geom]) != 0;
+}
+
+/// Writes the mass and inertia that a body has in the compiled `model`, times `factor`, into its
+/// specification.
+void set_explicit_inertia(mjsBody& body, const mjModel& model, double factor = 1);
+
 /// Adds a mesh. Without triangles, it is the convex hull of the vertices.
 mjsMesh* add_mesh(mjSpec& spec, const std::string& name, const paddock::TriangleMesh& mesh);
 void fill_mesh(mjsMesh& target, const paddock::TriangleMesh& mesh);
