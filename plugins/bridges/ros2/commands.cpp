@@ -8,21 +8,17 @@ constexpr std::string_view plain_type = "geometry_msgs/msg/Twist",
 
 }  // namespace
 
-void Commands::follow(const World& world, const Reporter& reporter) {
+void Commands::follow(const Reporter& reporter) {
   const auto topic_of = [&](ObjectId id) {
     const auto object = reporter.objects().find(id);
-    const Index i = world.index_of(id);
+    const Index i = world_.index_of(id);
     const bool is_driven = object != reporter.objects().end() && object->second.is_robot() &&
-                           i < world.bodies().moving && TwistDrive(world, i).is_possible();
+                           i < world_.bodies().moving && TwistDrive(world_, i).is_possible();
     return is_driven ? object->second.topics().resolve("cmd_vel") : "";
   };
   std::erase_if(subscriptions_,
                 [&](const auto& entry) { return topic_of(entry.first) != entry.second.topic; });
-  std::erase_if(by_handle_, [&](const auto& entry) {
-    if (subscriptions_.contains(entry.second)) return false;
-    node_.close(entry.first);
-    return true;
-  });
+
   for (const auto& [id, object] : reporter.objects()) {
     if (subscriptions_.contains(id) || topic_of(id).empty()) continue;
     subscriptions_[id] = {topic_of(id)};
@@ -38,18 +34,18 @@ bool Commands::wants_stamped(const Subscription& subscription) const {
 
 void Commands::subscribe(ObjectId id, Subscription& subscription) {
   subscription.is_stamped = wants_stamped(subscription);
-  subscription.handle =
-      node_.subscribe({subscription.topic, subscription.is_stamped ? stamped_type : plain_type});
-  by_handle_[subscription.handle] = id;
+  subscription.ports = std::make_unique<Ports>(node_, routes_);
+  const Topic topic{subscription.topic, subscription.is_stamped ? stamped_type : plain_type};
+  subscription.ports->subscribe(
+      topic, [this, id](Reader& in) { read(id, in); }, "a command");
 }
 
 void Commands::follow_publishers() {
   // All are closed first, as robots may share a renamed topic.
   std::vector<ObjectId> changed;
-  for (const auto& [id, subscription] : subscriptions_) {
+  for (auto& [id, subscription] : subscriptions_) {
     if (wants_stamped(subscription) == subscription.is_stamped) continue;
-    node_.close(subscription.handle);
-    by_handle_.erase(subscription.handle);
+    subscription.ports.reset();
     changed.push_back(id);
   }
   for (const ObjectId id : changed) subscribe(id, subscriptions_.at(id));
@@ -63,25 +59,12 @@ void Commands::release(ObjectId id) {
   const auto found = subscriptions_.find(id);
   if (found == subscriptions_.end()) return;
   Subscription& subscription = found->second;
-  subscription = {subscription.topic, subscription.is_stamped, subscription.handle};
+  subscription = {subscription.topic, subscription.is_stamped, std::move(subscription.ports)};
 }
 
-bool Commands::take(const World& world, const Message& message) {
-  const auto owner = by_handle_.find(message.handle);
-  if (owner == by_handle_.end()) return false;
-  Subscription& subscription = subscriptions_.at(owner->second);
-  try {
-    read(world, owner->second, message.bytes);
-  } catch (const Error& error) {
-    subscription.dropped.add("a command", subscription.topic, error.what());
-  }
-  return true;
-}
-
-void Commands::read(const World& world, ObjectId id, std::string_view message) {
+void Commands::read(ObjectId id, Reader& in) {
   Subscription& subscription = subscriptions_.at(id);
-  const Clock& clock = world.clock();
-  Reader in(message);
+  const Clock& clock = world_.clock();
   double stamp = clock.time;
   if (subscription.is_stamped) {
     stamp = in.stamp().seconds();
@@ -94,7 +77,7 @@ void Commands::read(const World& world, ObjectId id, std::string_view message) {
     return;  // it answers another step
   // A model that turns to face its way would spin if "to the left" were taken anew in each step.
   if (subscription.twist != twist || is_late(clock, subscription))
-    subscription.heading = world.bodies().theta[world.index_of(id)];
+    subscription.heading = world_.bodies().theta[world_.index_of(id)];
   subscription.twist = twist;
   subscription.received_at = clock.time;
   subscription.is_fresh = true;

@@ -1,8 +1,9 @@
 // Each robot's `cmd_vel`, turned into requests.
 #pragma once
 
-#include "drop_counter.hpp"
-#include "node.hpp"
+#include <memory>
+
+#include "ports.hpp"
 #include "twist_drive.hpp"
 
 namespace ros {
@@ -28,18 +29,17 @@ struct CommandKeys {
 
 class Commands {
  public:
-  Commands(CommandKeys keys, Node& node) : keys_(keys), node_(node) {}
+  Commands(const World& world, CommandKeys keys, Node& node, Routes& routes)
+      : world_(world), keys_(keys), node_(node), routes_(routes) {}
 
   /// Subscribes for the robots that have come, and forgets those that have gone.
-  void follow(const World& world, const Reporter& reporter);
+  void follow(const Reporter& reporter);
   /// Takes on the type of each topic's newest publisher, as ROS's tools refuse a topic with two.
   void follow_publishers();
   void forget();
   /// Hands a robot back to its behavior, until its next command.
   void release(ObjectId id);
 
-  /// False if the handle is none of its own.
-  bool take(const World& world, const Message& message);
   /// For the coming step. It posts only what has changed since its last call for that step.
   void post(World& world);
   void count_step(double dt);
@@ -52,23 +52,23 @@ class Commands {
   struct Subscription {
     std::string topic;
     bool is_stamped = false;
-    int handle = unopened;
+    std::unique_ptr<Ports> ports;  // null while its type changes
     std::optional<Twist> twist;
     double received_at = 0;  // s of simulated time
     double heading = 0;      // of the frame that the twist is in
     bool is_fresh = false, is_posted = false;
-    DropCounter dropped;
   };
 
   bool wants_stamped(const Subscription& subscription) const;
   bool is_late(const Clock& clock, const Subscription& subscription) const;
   void subscribe(ObjectId id, Subscription& subscription);
-  void read(const World& world, ObjectId id, std::string_view message);
+  void read(ObjectId id, Reader& in);
 
+  const World& world_;
   CommandKeys keys_;
   Node& node_;
+  Routes& routes_;
   std::map<ObjectId, Subscription> subscriptions_;
-  std::map<int, ObjectId> by_handle_;
 };
 
 }  // namespace ros

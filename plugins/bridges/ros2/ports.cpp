@@ -11,20 +11,22 @@ Ports::~Ports() {
   }
 }
 
-void Ports::route(int handle, const std::string& name, std::function<void(const Message&)> take) {
+void Ports::route(int handle, const std::string& name, std::string_view what,
+                  std::function<void(const Message&)> take) {
   handles_.push_back(handle);
-  routes_[handle] = [name, take = std::move(take),
+  routes_[handle] = [name, what = std::string(what), take = std::move(take),
                      dropped = DropCounter()](const Message& message) mutable {
     try {
       take(message);
     } catch (const Error& error) {
-      dropped.add("a message", name, error.what());
+      dropped.add(what, name, error.what());
     }
   };
 }
 
-void Ports::subscribe(const Topic& topic, std::function<void(Reader&)> take) {
-  route(node_.subscribe(topic), topic.name, [take = std::move(take)](const Message& message) {
+void Ports::subscribe(const Topic& topic, std::function<void(Reader&)> take,
+                      std::string_view what) {
+  route(node_.subscribe(topic), topic.name, what, [take = std::move(take)](const Message& message) {
     Reader in(message.bytes);
     take(in);
   });
@@ -32,12 +34,20 @@ void Ports::subscribe(const Topic& topic, std::function<void(Reader&)> take) {
 
 void Ports::offer(const std::string& name, const std::string& type,
                   std::function<void(Reader&, const Message&)> take) {
+  offer_undecoded(name, type,
+                  [take = std::move(take)](std::string_view request, const Message& reply) {
+                    Reader in(request);
+                    take(in, reply);
+                  });
+}
+
+void Ports::offer_undecoded(const std::string& name, const std::string& type,
+                            std::function<void(std::string_view, const Message&)> take) {
   const std::pair<int, int> handles = node_.offer(name, type);
   handles_.push_back(handles.second);
-  route(handles.first, name,
+  route(handles.first, name, "a message",
         [take = std::move(take), replies = handles.second](const Message& request) {
-          Reader in(request.bytes);
-          take(in, {replies, "", request.caller});
+          take(request.bytes, {replies, "", request.caller});
         });
 }
 

@@ -1,4 +1,4 @@
-// What one object takes from ROS.
+// A group of topics and services that open and close together, each with its handler.
 #pragma once
 
 #include <functional>
@@ -18,18 +18,23 @@ class Ports {
   Ports(const Ports&) = delete;
   Ports& operator=(const Ports&) = delete;
 
-  /// If `take` throws, the message is dropped with a warning.
-  void subscribe(const Topic& topic, std::function<void(Reader&)> take);
+  /// If `take` throws, the message is dropped with a warning, which calls it `what`.
+  void subscribe(const Topic& topic, std::function<void(Reader&)> take,
+                 std::string_view what = "a message");
   /// `take` gets the request, and a reply without its bytes, which it may send then or later.
   void offer(const std::string& name, const std::string& type,
              std::function<void(Reader&, const Message&)> take);
+  /// The same with the request's bytes, for a service that answers malformed requests too.
+  void offer_undecoded(const std::string& name, const std::string& type,
+                       std::function<void(std::string_view, const Message&)> take);
   int open(const Topic& topic);
 
   void reply(Message reply, std::string_view bytes) const;
   void publish(int handle, const Writer& out) const { node_.publish(handle, out.bytes()); }
 
  private:
-  void route(int handle, const std::string& name, std::function<void(const Message&)> take);
+  void route(int handle, const std::string& name, std::string_view what,
+             std::function<void(const Message&)> take);
 
   Node& node_;
   Routes& routes_;

@@ -34,14 +34,14 @@ struct Session {
           CommandKeys command, bool paused)
       : node(domain, network),
         reporter(setup, report, node),
-        commands(command, node),
-        services(node, reporter, paused) {}
+        commands(setup.world(), command, node, routes),
+        services(node, routes, reporter, paused) {}
 
   Node node;
+  Routes routes;  // it outlasts all that have ports
   Reporter reporter;
   Commands commands;
   Services services;
-  Routes routes;
   std::map<ObjectId, Controls> controls;
 };
 
@@ -141,7 +141,7 @@ class Bridge {
   void follow_objects(World& world) const {
     Session& session = *session_;
     const std::map<ObjectId, ObjectReport>& objects = session.reporter.objects();
-    session.commands.follow(world, session.reporter);
+    session.commands.follow(session.reporter);
     for (auto place = session.controls.begin(); place != session.controls.end();) {
       if (objects.contains(place->first) && place->second.suit(objects.at(place->first).topics())) {
         ++place;
@@ -162,9 +162,8 @@ class Bridge {
   void receive(int milliseconds) const {
     if (session_->node.take_new_publishers()) session_->commands.follow_publishers();
     session_->node.receive(milliseconds, [&](const Message& message) {
-      if (const auto route = session_->routes.find(message.handle); route != session_->routes.end())
-        route->second(message);
-      else if (!session_->commands.take(*world_, message)) session_->services.take(message);
+      const auto route = session_->routes.find(message.handle);
+      if (route != session_->routes.end()) route->second(message);
     });
   }
 

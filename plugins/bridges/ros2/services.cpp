@@ -29,43 +29,45 @@ enum Feature : std::uint16_t {
 
 }  // namespace
 
-Services::Services(Node& node, const Reporter& reporter, bool starts_paused)
+Services::Services(Node& node, Routes& routes, const Reporter& reporter, bool starts_paused)
     : node_(node),
+      ports_(node, routes),
       reporter_(reporter),
       first_state_(starts_paused ? State::paused : State::playing),
       state_(first_state_) {
-  const auto offer = [&](const char* name, const char* type, Handler handler,
-                         decltype(Server::refuse) refuse) {
-    const auto [requests, replies] =
-        node.offer(name, std::string("simulation_interfaces/srv/") + type);
-    servers_[requests] = {replies, handler, refuse};
-  };
+  // Some replies have fields after their result, which a refusal must fill too.
   using Why = std::string_view;
   const auto plainly = [](Writer& out, std::uint8_t code, Why why) { out.append(code, why); };
-  offer("/get_simulator_features", "GetSimulatorFeatures", &Services::get_features, plainly);
-  offer("/get_simulation_state", "GetSimulationState", &Services::get_state, plainly);
-  offer("/set_simulation_state", "SetSimulationState", &Services::set_state, plainly);
-  offer("/step_simulation", "StepSimulation", &Services::step, plainly);
-  offer("/reset_simulation", "ResetSimulation", &Services::reset, plainly);
-  offer("/delete_entity", "DeleteEntity", &Services::remove, plainly);
-  offer("/set_entity_state", "SetEntityState", &Services::set_entity, plainly);
-  offer("/spawn_entity", "SpawnEntity", &Services::spawn,
-        [](Writer& out, std::uint8_t code, Why why) { out.append(code, why, no_text); });
-  offer("/get_entity_state", "GetEntityState", &Services::get_entity,
-        [](Writer& out, std::uint8_t code, Why why) {
-          out.append(code, why);
-          put_state(out, {}, {}, {});
-        });
+  const auto with_no_name = [](Writer& out, std::uint8_t code, Why why) {
+    out.append(code, why, no_text);
+  };
+  const auto with_no_state = [](Writer& out, std::uint8_t code, Why why) {
+    out.append(code, why);
+    put_state(out, {}, {}, {});
+  };
   const auto with_no_items = [](Writer& out, std::uint8_t code, Why why) {
     out.append(code, why, std::uint32_t{0});
   };
-  offer("/get_entities", "GetEntities", &Services::get_entities, with_no_items);
-  offer("/spawn_entities", "SpawnEntities", &Services::spawn_many, with_no_items);
+
+  offer("/get_simulator_features", "GetSimulatorFeatures", {&Services::get_features, plainly});
+  offer("/get_simulation_state", "GetSimulationState", {&Services::get_state, plainly});
+  offer("/set_simulation_state", "SetSimulationState", {&Services::set_state, plainly});
+  offer("/step_simulation", "StepSimulation", {&Services::step, plainly});
+  offer("/reset_simulation", "ResetSimulation", {&Services::reset, plainly});
+  offer("/delete_entity", "DeleteEntity", {&Services::remove, plainly});
+  offer("/set_entity_state", "SetEntityState", {&Services::set_entity, plainly});
+  offer("/spawn_entity", "SpawnEntity", {&Services::spawn, with_no_name});
+  offer("/get_entity_state", "GetEntityState", {&Services::get_entity, with_no_state});
+  offer("/get_entities", "GetEntities", {&Services::get_entities, with_no_items});
+  offer("/spawn_entities", "SpawnEntities", {&Services::spawn_many, with_no_items});
 }
 
-void Services::take(const Message& request) {
-  constexpr std::size_t most_waiting = 10'000;
-  if (requests_.size() < most_waiting) requests_.push_back(request);
+void Services::offer(const std::string& name, const std::string& type, Server server) {
+  const auto keep = [this, server](std::string_view request, const Message& reply) {
+    constexpr std::size_t most_waiting = 10'000;
+    if (calls_.size() < most_waiting) calls_.push_back({server, std::string(request), reply});
+  };
+  ports_.offer_undecoded(name, "simulation_interfaces/srv/" + type, keep);
 }
 
 void Services::send(std::optional<Message>& reply) {
@@ -77,16 +79,15 @@ bool Services::serve(World& world) {
   send(after_change_);
   if (steps_left_ == 0) send(after_steps_);
   if (state_ == State::quitting) world.send({InputEvent::Kind::button, "quit"});
-  while (!requests_.empty() && !after_change_) {
-    const Message request = std::move(requests_.front());
-    const Server& server = servers_.at(request.handle);
-    requests_.pop_front();
+  while (!calls_.empty() && !after_change_) {
+    Call call = std::move(calls_.front());
+    calls_.pop_front();
     Writer out;
-    const When when = answer(world, server, request.bytes, out);
-    const Message reply{server.replies, std::string(out.bytes()), request.caller};
-    if (when == When::now) node_.reply(reply);
-    else if (when == When::after_change) after_change_ = reply;
-    else after_steps_ = reply;
+    const When when = answer(world, call.server, call.request, out);
+    call.reply.bytes = out.bytes();
+    if (when == When::now) node_.reply(call.reply);
+    else if (when == When::after_change) after_change_ = call.reply;
+    else after_steps_ = call.reply;
   }
   return after_change_.has_value();
 }

@@ -2,16 +2,15 @@
 #pragma once
 
 #include <deque>
-#include "node.hpp"
+
+#include "ports.hpp"
 
 namespace ros {
 
 class Services {
  public:
-  Services(Node& node, const Reporter& reporter, bool starts_paused);
+  Services(Node& node, Routes& routes, const Reporter& reporter, bool starts_paused);
 
-  /// Keeps a request for `serve`.
-  void take(const Message& request);
   /// Answers requests up to the first that changes the world. It then gives true, and the step must
   /// wait for the change, whose answer goes out on the next call.
   bool serve(World& world);
@@ -24,11 +23,17 @@ class Services {
   enum class When : std::uint8_t { now, after_change, after_steps };
   using Handler = When (Services::*)(World&, Reader&, Writer&);
   struct Server {
-    int replies;
     Handler handler;
     void (*refuse)(Writer&, std::uint8_t code, std::string_view why);
   };
+  /// A request that waits for `serve`.
+  struct Call {
+    Server server;
+    std::string request;
+    Message reply;  // without its bytes
+  };
 
+  void offer(const std::string& name, const std::string& type, Server server);
   When answer(World& world, const Server& server, std::string_view request, Writer& out);
   When get_features(World&, Reader&, Writer& out);
   When get_state(World&, Reader&, Writer& out);
@@ -45,11 +50,11 @@ class Services {
   void send(std::optional<Message>& reply);
 
   Node& node_;
+  Ports ports_;
   const Reporter& reporter_;
   const State first_state_;
   State state_;
-  std::map<int, Server> servers_;
-  std::deque<Message> requests_;
+  std::deque<Call> calls_;
   std::optional<Message> after_change_, after_steps_;
   std::uint64_t steps_left_ = 0;
 };
