@@ -6,7 +6,7 @@ namespace {
 using namespace paddock;
 
 std::string no_effect(std::string_view key, std::string_view why) {
-  return std::string("'").append(key).append("' has no effect, as ").append(why);
+  return std::string("'").append(key).append("' has no effect, because ").append(why);
 }
 
 /// For a key that changes nothing that its writer would miss.
@@ -29,17 +29,17 @@ void check_placement(const Node& entry, Messages& messages) {
   const std::string name = distribution_of(entry);
   if (name != "manual" && name != "circle" && name != "random") return;  // the engine refuses it
   if (name != "circle")
-    mention(distribution, {"center", "radius"}, "the distribution is no circle", messages);
+    mention(distribution, {"center", "radius"}, "the distribution is not 'circle'", messages);
   if (name != "random") {
     mention(distribution, {"range_low", "range_high", "min_distance"},
-            "the distribution is not random", messages);
+            "the distribution is not 'random'", messages);
   }
   if (name == "manual") return;
   for (const std::string_view key : {"state", "goal"}) {
     const Node* const value = entry.find(key);
     if (value == nullptr || (value->is_list() && value->items.empty())) continue;
     messages.warning(value->location,
-                     no_effect(key, "the distribution gives the starts and the goals"));
+                     no_effect(key, "the distribution chooses the start poses and the goals"));
   }
 }
 
@@ -58,9 +58,9 @@ void check_motion(const Node& entry, Messages& messages) {
   const Node* const with_goals = behavior != nullptr ? behavior : entry.find("group_behavior");
   const std::span<const Node* const> each = as_list(with_goals);
   if (!each.empty() && std::ranges::all_of(each, wanders)) {
-    mention(behavior, {"loop"}, "'wander' draws the goals", messages);
+    mention(behavior, {"loop"}, "'wander' chooses random goals", messages);
     if (distribution_of(entry) == "manual")
-      mention(&entry, {"goal"}, "'wander' draws the goals", messages);
+      mention(&entry, {"goal"}, "'wander' chooses random goals", messages);
   }
   if (std::ranges::none_of(each, wanders))
     mention(behavior, {"range_low", "range_high"}, "there is no 'wander'", messages);

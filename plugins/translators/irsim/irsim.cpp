@@ -124,7 +124,9 @@ class Respelling {
     if (both == nullptr) return given;
     const Node& rest = without_key(tree_, given, "vel_max");
     if (!both->is_list() || both->size() != 2) {
-      messages_.error(both->location, "'vel_max' takes a list of 2 numbers");
+      messages_.error(
+          both->location,
+          "the keyboard's 'vel_max' takes a list of 2 numbers: the speed and the turn rate");
       return rest;
     }
     messages_.notice(both->location,
@@ -141,9 +143,11 @@ class Respelling {
     const Node* const own = home != nullptr ? home->find(key) : nullptr;
     const bool is_replaced =
         own != nullptr && std::string_view(own->location.source) == old_key->location.source;
-    messages_.notice(old_key->location, "top-level " + in_quotes(key) + " is an old spelling of " +
-                                            in_quotes(std::string(parent).append(".").append(key)) +
-                                            (is_replaced ? ", which is used instead" : ""));
+    messages_.notice(
+        old_key->location,
+        "top-level " + in_quotes(key) + " is an old spelling of " +
+            in_quotes(std::string(parent).append(".").append(key)) +
+            (is_replaced ? "; the file has both, so the top-level one is not used" : ""));
     const Node& rest = without_key(tree_, root, key);
     if (section == nullptr || is_replaced) return rest;
     if (own != nullptr) section = &laid_over(*section, *own);

@@ -48,10 +48,11 @@ std::string find_shipped_map(const paddock::Node& name, paddock::Messages& messa
     }
   }
   if (name.text.starts_with("hm3d_")) {
-    messages.error(name.location,
-                   "this map comes with IR-SIM; run 'pip install ir-sim', or copy it to the "
-                   "world's folder from irsim/world/map/binary_map_generator_hm3d in "
-                   "https://github.com/hanruihua/ir-sim");
+    messages.error(
+        name.location,
+        "this map comes with IR-SIM, and was not found; run 'pip install ir-sim', or copy the map "
+        "into the world file's folder. It is in the folder "
+        "irsim/world/map/binary_map_generator_hm3d of https://github.com/hanruihua/ir-sim");
   }
   return {};
 }

@@ -36,7 +36,9 @@ void Devices::read(const Entry& entry) {
 
 Items Devices::finish() {
   if (!left_out_.empty())
-    messages.notice(first_left_out_, "these plugins of the manifest are left out: " + left_out_);
+    messages.notice(
+        first_left_out_,
+        "Paddock does not support these plugins of the manifest, and skips them: " + left_out_);
   if (joints_) {
     if (!joint_names_.empty()) put(*joints_, "joints", list(joint_names_));
     controllers_.insert(controllers_.begin(), &mapping(*joints_));
@@ -73,7 +75,7 @@ void Devices::read_arm(const Entry& keys) {
   const Node* const rest = keys.find("rest");
   if (rest == nullptr) return;
   if (rest->is_mapping()) home_.insert(home_.end(), rest->items.begin(), rest->items.end());
-  else messages.error(rest->location, "'rest' must be a mapping from joints to positions");
+  else messages.error(rest->location, "'rest' must be a mapping from joint names to positions");
 }
 
 void Devices::read_gripper(const Entry& keys, bool is_named) {
@@ -109,7 +111,9 @@ void Devices::read_cartesian(const Entry& keys) {
   if (const std::vector<double> gains = numbers_of(keys.find("kp"), "kp", 6, 6); !gains.empty()) {
     put(cartesian, "gain", number(gains[0]));
     if (std::ranges::count(gains, gains[0]) != std::ssize(gains))
-      messages.warning(keys.find("kp")->location, "all axes get the first of these gains");
+      messages.warning(
+          keys.find("kp")->location,
+          "Paddock has one gain for all axes, so it uses only the first number of 'kp'");
   }
   const Node* const wrench = keys.find("target_wrench");
   if (keys.text("law", "admittance") == "admittance")

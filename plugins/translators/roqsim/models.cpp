@@ -22,7 +22,7 @@ std::string ModelFinder::find(const Node& name) const {
   }
   translation_.messages.error(
       name.location,
-      fmt::format("cannot find the model {}; give the folder that holds {} with --model-path",
+      fmt::format("cannot find the model {}; use --model-path to name the folder that contains {}",
                   quote(name.text),
                   quote(fs::path(bare).has_extension() ? bare : fmt::format("{0}/{0}.xml", bare))));
   return {};

@@ -7,7 +7,9 @@ std::vector<Entry> read_entries(std::span<const Node* const> items, Messages& me
   for (const Node* item : items) {
     if (item->is_scalar()) entries.push_back({item->text, item->location});
     else if (!item->is_mapping())
-      messages.error(item->location, "a plugin of roqsim's must be 'TYPE: {keys}'");
+      messages.error(
+          item->location,
+          "in roqsim's format, each item of 'plugins' must be written as 'TYPE: {keys}'");
     for (std::size_t k = 0; item->is_mapping() && k < item->size(); ++k) {
       const Node &type = item->key(k), &keys = item->value(k);
       if (type.text == "name") continue;

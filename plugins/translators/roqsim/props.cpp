@@ -63,8 +63,10 @@ void Props::put_material(Items& obstacle, const Entry& keys) {
 double Props::yaw_of(const Entry& keys) {
   const auto [roll, pitch, yaw] = triple_of(keys.find("rpy"), "rpy");
   if (roll != 0 || pitch != 0)
-    messages.warning(keys.find("rpy")->location,
-                     fmt::format("a {} stands upright, so only its yaw counts", keys.type));
+    messages.warning(
+        keys.find("rpy")->location,
+        fmt::format("a {} cannot be tilted, so the roll and pitch in 'rpy' are not used",
+                    keys.type));
   return yaw;
 }
 
@@ -124,7 +126,8 @@ void Props::read_moving_box(const Entry& keys) {
   const bool goes_back = flag_of(keys, "ping_pong", false), loops = flag_of(keys, "loop", true);
   if (const Node* const walk = keys.find("random_walk")) {
     messages.notice(walk->location,
-                    "the box heads for random goals, where roqsim's turns at what is in its way");
+                    "with 'random_walk', the box moves to random goals; in roqsim, it turns when "
+                    "it meets an obstacle");
     put(behavior, "wander", word("true"));
     if (const std::vector<double> bounds = numbers_of(walk->find("bounds"), "bounds", 4, 4);
         !bounds.empty()) {
@@ -169,11 +172,12 @@ void Props::read_model(const Entry& keys) {
 
 /// The sizes are those of roqsim's own model, whose belt runs toward -x and carries one package.
 void Props::read_conveyor(const Entry& keys) {
-  constexpr double usual_length = 2.442, usual_width = 0.58, thickness = 0.055, top = 0.97,
-                   aside = 0.6;  // m
-  constexpr std::array package_size{0.1, 0.05, 0.05};
-  constexpr double package_inset = 0.221,
-                   package_middle = 0.996;  // m: from the belt's start, and up
+  constexpr double usual_length = 2.442, usual_width = 0.58, thickness = 0.055;  // m
+  constexpr double top = 0.97;   // m, the height of the belt's surface
+  constexpr double aside = 0.6;  // m along y, from the model's origin to the belt's middle
+  constexpr std::array package_size{0.1, 0.05, 0.05};  // m
+  constexpr double package_inset = 0.221;              // m from the belt's start
+  constexpr double package_middle = 0.996;             // m, the height of its centre
   const auto [x, y, z] = triple_of(keys.find("pos"), "pos");
   const Vec2 origin{x, y};
   const double yaw = yaw_of(keys), length = number_of(keys, "length", usual_length);
@@ -230,7 +234,7 @@ void Props::read_walker(const Entry& keys) {
   for (const Node* const waypoints = keys.find("waypoints");
        const Node* waypoint : as_list(waypoints)) {
     if (!waypoint->is_list() || waypoint->size() < 2 || waypoint->size() > 3) {
-      messages.error(waypoint->location, "a waypoint is [x, y], or [x, y, time to wait]");
+      messages.error(waypoint->location, "a waypoint must be [x, y] or [x, y, seconds to wait]");
       return;
     }
     goals.push_back(&list({waypoint->items[0], waypoint->items[1]}));

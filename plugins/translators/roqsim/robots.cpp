@@ -41,7 +41,8 @@ Items Robots::read(std::span<Entry> entries) {
                             : nullptr;
     if (base == nullptr) continue;
     if (base->mounted_on != nullptr)
-      messages.error(arm.mounted_on->location, "an arm can't be mounted on a mounted arm");
+      messages.error(arm.mounted_on->location,
+                     "an arm can't be mounted on an arm that has a 'mount' itself");
     base->attachments.push_back(&mapping(arm.keys));
     if (base == &arm) continue;
     base->attachments.insert(base->attachments.end(), arm.attachments.begin(),
@@ -92,7 +93,7 @@ void Robots::read_arm(const Entry& keys, const std::string& file, Spawn& arm) {
                                  : usual_home(file);
   if (const Node* const rail = keys.find("rail")) {
     if (arm.mounted_on != nullptr)
-      messages.error(rail->location, "a mounted arm can't have a 'rail'");
+      messages.error(rail->location, "an arm can have a 'mount' or a 'rail', but not both");
     Items own;
     copy(own, "axis", rail->find("axis"));
     copy(own, "range", rail->find("range"));
@@ -141,7 +142,7 @@ void Robots::assign_device(Entry& device) {
 Robots::Spawn* Robots::find_spawn(std::string_view wanted, Location place) {
   const auto found = std::ranges::find(spawns_, wanted, &Spawn::name);
   if (found != spawns_.end()) return &*found;
-  messages.error(place, "no robot, arm or sensor is spawned under the name " + quote(wanted));
+  messages.error(place, "this world has no robot, arm or sensor named " + quote(wanted));
   return nullptr;
 }
 

@@ -63,7 +63,8 @@ void Devices::read_sensor(const Entry& keys) {
       copy(sensor, "torque_std", keys.find("noise_torque_stddev"));
       if (!flag_of(keys, "invert", true))
         messages.warning(keys.find("invert")->location,
-                         "the sensor always reads what the surroundings apply");
+                         "'invert: false' has no effect; the sensor always measures the force and "
+                         "torque that act on the robot");
       break;
     case Family::contact_monitor:
       sensor = plugin("contact_monitor");

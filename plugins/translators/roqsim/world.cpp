@@ -139,11 +139,11 @@ class WorldWriter : private Writer {
     } else if (is_python(entry.type)) {
       messages.error(
           location,
-          quote(entry.type) + " is a plugin written in Python for roqsim, which Paddock can't run");
+          quote(entry.type) + " is a Python plugin for roqsim; Paddock can't run such plugins");
     } else if (entry.type == "fiducial_marker") {
-      messages.warning(location, "Paddock has no fiducial markers, so this one is left out");
+      messages.warning(location, "Paddock does not support fiducial markers, so it skips this one");
     } else if (!is_known(entry.type)) {
-      messages.error(location, "Paddock has nothing for roqsim's plugin " + quote(entry.type));
+      messages.error(location, "Paddock does not support the roqsim plugin " + quote(entry.type));
     }
   }
 
@@ -213,18 +213,17 @@ class WorldWriter : private Writer {
 
   /// Only of the keys that the world itself gives.
   void report_unread(const Entry& entry) {
+    if (entry.layers.empty() || !entry.layers[0]->is_mapping()) return;
+    const Node& given = *entry.layers[0];
     const std::vector<std::string_view> asked(entry.asked.begin(), entry.asked.end());
-    for (std::size_t k = 0;
-         !entry.layers.empty() && entry.layers[0]->is_mapping() && k < entry.layers[0]->size();
-         ++k) {
-      const Node& key = entry.layers[0]->key(k);
+    for (std::size_t k = 0; k < given.size(); ++k) {
+      const Node& key = given.key(k);
       const std::string text = lower_case(key.text);
       if (entry.asked.contains(text) || idle_keys.contains(text)) continue;
       const std::string_view nearest = nearest_word(text, asked);
       messages.warning(
           key.location,
-          fmt::format("Paddock has no use for the key {} of {}{}", quote(key.text),
-                      quote(entry.type),
+          fmt::format("Paddock does not use the key {} of {}{}", quote(key.text), quote(entry.type),
                       nearest.empty() ? "" : fmt::format("; did you mean '{}'?", nearest)));
     }
   }
@@ -245,8 +244,8 @@ class WorldWriter : private Writer {
   /// Paddock's own sections, as `--set` adds them, change the result.
   const Node& put_together(Items robots, Items obstacles) {
     location = root_.location;
-    const Node *const more_robots = root_.find("robot"), *const more_obstacles =
-                                                             root_.find("obstacle");
+    const Node* const more_robots = root_.find("robot");
+    const Node* const more_obstacles = root_.find("obstacle");
     if (more_robots != nullptr && more_robots->is_mapping() && !robots.empty())
       robots[0] = &merged(*robots[0], more_robots);
     else robots.insert(robots.end(), as_list(more_robots).begin(), as_list(more_robots).end());
