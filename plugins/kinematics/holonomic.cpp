@@ -1,23 +1,12 @@
-#include <algorithm>
+
 #include <paddock/sdk.hpp>
 #include <paddock/twist_gains.hpp>
+
+#include "command_limits.hpp"
 
 namespace {
 
 using namespace paddock;
-
-/// Scales a command down as a whole, as clipping its parts would change its direction.
-template <std::size_t Size>
-void put_within_limits(const Agents& agents, std::size_t i,
-                       const std::array<double, Size>& command) {
-  double scale = 1;
-  for (std::size_t k = 0; k < Size; ++k) {
-    if (command[k] != 0)
-      scale =
-          std::min(scale, (command[k] > 0 ? agents.vel_max : agents.vel_min)[k][i] / command[k]);
-  }
-  for (std::size_t k = 0; k < Size; ++k) agents.command[k][i] = std::max(scale, 0.0) * command[k];
-}
 
 struct Holonomic {
   static constexpr Layout layout{.command = {Axis::other, Axis::other}};
@@ -27,17 +16,23 @@ struct Holonomic {
   }
 
   static void move(const Drive& drive) {
+    constexpr double least_speed = 1e-9;  // m/s; a slower command has no direction to face
     for (std::size_t i = 0; i < drive.size; ++i) {
       const Vec2 velocity{drive.command[0][i], drive.command[1][i]};
       drive.x[i] += velocity.x * drive.dt;
       drive.y[i] += velocity.y * drive.dt;
-      if (length(velocity) > 1e-9) drive.theta[i] = std::atan2(velocity.y, velocity.x);
+      if (length(velocity) > least_speed) drive.theta[i] = std::atan2(velocity.y, velocity.x);
     }
   }
 
   static void command_for(const Steering& steering) {
-    for (std::size_t i = 0; i < steering.agents.size; ++i)
-      put_within_limits(steering.agents, i, std::array{steering.vx[i], steering.vy[i]});
+    const Agents& agents = steering.agents;
+    for (std::size_t i = 0; i < agents.size; ++i) {
+      const Vec2 wanted{steering.vx[i], steering.vy[i]};
+      agents.command[0][i] = wanted.x;
+      agents.command[1][i] = wanted.y;
+      scale_into_limits(agents, i, 2);
+    }
   }
 };
 
@@ -87,10 +82,10 @@ struct ThreeWheels {
     for (std::size_t i = 0; i < steering.agents.size; ++i) {
       const Vec2 wanted = steering.in_body_frame(i);
       const double turn_rate = wanted == Vec2{} ? 0 : turn_gain * std::atan2(wanted.y, wanted.x);
-      std::array<double, 3> wheels{};
       for (std::size_t k = 0; k < 3; ++k)
-        wheels[k] = (dot(wanted, rolling[k]) + base_radius * turn_rate) / wheel_radius;
-      put_within_limits(steering.agents, i, wheels);
+        steering.agents.command[k][i] =
+            (dot(wanted, rolling[k]) + base_radius * turn_rate) / wheel_radius;
+      scale_into_limits(steering.agents, i, 3);
     }
   }
 };

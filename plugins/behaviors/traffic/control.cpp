@@ -4,6 +4,7 @@
 
 #include <paddock/overlay.hpp>
 
+#include "../../kinematics/standstill.hpp"
 #include "following.hpp"
 #include "joint_plan.hpp"
 #include "outsiders.hpp"
@@ -20,7 +21,7 @@ void Control::build(Setup& setup) {
 void Control::reset(World& world) {
   fleet_ = {};
   fleet_.world = &world;
-  survey_ = {};
+  laid_for_ = {};
   totals_ = {};
   revision_ = 0;
   groups_.clear();
@@ -85,7 +86,7 @@ void Control::follow_world(World& world) {
     update_members(fleet_, members);
   }
   if (!fleet_.robots.empty() && (has_new_objects || walls_revision_ != world.geometry().revision()))
-    update_roadmap(fleet_, survey_, settings_.margin, stations_);
+    update_roadmap(fleet_, laid_for_, settings_.margin, stations_);
   revision_ = world.revision();
   walls_revision_ = world.geometry().revision();
 }
@@ -141,7 +142,7 @@ void Control::ask_named_planner() {
            (robot.mode == Mode::joining || robot.mode == Mode::waiting_to_join);
   };
   const bool is_first = totals_.planned_at == -infinity;
-  if (is_first && fleet_.now() < 5 * fleet_.patience &&
+  if (is_first && fleet_.now() < timeout::first_plan * fleet_.patience &&
       std::ranges::any_of(fleet_.robots, is_joining)) {
     needy_.clear();
     return;
@@ -162,7 +163,7 @@ void Control::set_legs() {
     else if (robot.is_stalled == 0) robot.moved_at = fleet_.now();
     if (robot.route.empty() && (robot.has_reached_goal() || robot.target == no_place)) {
       robot.progress_at = fleet_.now();
-      const bool has_settled = fleet_.now() > robot.drove_at + 10 * fleet_.patience;
+      const bool has_settled = fleet_.now() > robot.drove_at + timeout::settled * fleet_.patience;
       if (has_settled) robot.setbacks = robot.jam_level = 0;
     }
     if (robot.is_intruder != 0) intruders_.push_back(member);
@@ -220,7 +221,7 @@ void Control::tell_status(const StatusQuery& query) const {
   const World& world = query.world;
   const Bodies& bodies = world.bodies();
   const Member member = find_member(world, query.object);
-  const bool stands = Vec2{bodies.vx[query.object], bodies.vy[query.object]} == Vec2{};
+  const bool stands = has_zero_velocity(bodies, query.object);
   if (member == no_member || !stands || bodies.is(query.object, flag::arrived)) return;
   const Robot& robot = fleet_.robots[member];
   if (!robot.has_goal()) return;
@@ -282,13 +283,13 @@ void Control::render(const World&, Frame& frame) const {
 void Control::save(ByteSink sink) const {
   ByteWriter out(sink);
   out.put(totals_);
-  save_fleet(out, fleet_, survey_);
+  save_fleet(out, fleet_, laid_for_);
 }
 
 void Control::load(std::span<const std::byte> bytes) {
   ByteReader in(bytes);
   totals_ = in.get<Totals>();
-  load_fleet(in, fleet_, survey_);
+  load_fleet(in, fleet_, laid_for_);
   revision_ = 0;
 }
 

@@ -63,7 +63,7 @@ class Control final : public Traffic {
   Member find_member(const World& world, Index index) const;
 
   Fleet fleet_;
-  Survey survey_;
+  RoadmapInputs laid_for_;
   Totals totals_;
   Queues queues_;
   Yielding yielding_{fleet_};

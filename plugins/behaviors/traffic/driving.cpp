@@ -1,5 +1,7 @@
 #include "driving.hpp"
 
+#include "../../kinematics/command_limits.hpp"
+
 namespace traffic {
 namespace {
 
@@ -21,7 +23,9 @@ double speed_to_cover(double distance, const Pace& pace, double gap, double dt) 
 
 /// Component k of the command, to turn by `angle` and stop there.
 double turn_rate_for(const Agents& agents, std::size_t i, std::size_t k, double angle) {
-  return std::copysign(landing_speed(std::abs(angle), 0.9 * agents.acce[k][i], agents.dt), angle);
+  constexpr double usable_share = 0.9;  // of its acceleration
+  return std::copysign(landing_speed(std::abs(angle), usable_share * agents.acce[k][i], agents.dt),
+                       angle);
 }
 
 double angle_to_goal(const Agents& agents, std::size_t i, const Robot& robot) {
@@ -70,7 +74,8 @@ void drive_wheeled(const Agents& agents, std::size_t i, const Robot& robot, doub
       {2 * robot.reach, 4 * gap, speed_now * (4 * agents.dt + 2 / std::sqrt(agents.acce[1][i]))});
   const Vec2 aim = rotate({look_ahead, -cross(along, position - leg.from)}, along);
   const Vec2 bearing = unrotate(aim, heading);
-  const bool is_dead_ahead = std::abs(bearing.y) < 1e-4 * bearing.x;
+  constexpr double small_angle = 1e-4;  // rad; below it, an angle is as good as its tangent
+  const bool is_dead_ahead = std::abs(bearing.y) < small_angle * bearing.x;
   const double angle = is_dead_ahead ? bearing.y / bearing.x : std::atan2(bearing.y, bearing.x);
   // A robot whose speed lags would swerve if it turned before it has stopped.
   constexpr double widest_while_driving = 0.2;  // rad
@@ -118,14 +123,8 @@ Vec2 sliding_velocity(const Agents& agents, std::size_t i, const Robot& robot, d
 }
 
 void finish_sliding(const Agents& agents, std::size_t i, const Robot& robot, const Layout& layout) {
-  double scale = 1;
+  scale_into_limits(agents, i, layout.command_size());
   for (std::size_t k = 0; k < layout.command_size(); ++k) {
-    const double command = agents.command[k][i];
-    if (command != 0)
-      scale = std::min(scale, (command > 0 ? agents.vel_max : agents.vel_min)[k][i] / command);
-  }
-  for (std::size_t k = 0; k < layout.command_size(); ++k) {
-    agents.command[k][i] *= std::max(scale, 0.0);
     if (layout.axis(k) == Axis::turn_rate)
       agents.command[k][i] = robot.leg.kind == Leg::Kind::turn
                                  ? turn_rate_for(agents, i, k, angle_to_goal(agents, i, robot))

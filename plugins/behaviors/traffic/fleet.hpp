@@ -3,6 +3,7 @@
 
 #include "floor.hpp"
 #include "schedule.hpp"
+#include "timeouts.hpp"
 
 namespace traffic {
 
@@ -29,7 +30,8 @@ class Fleet {
   bool is_standing(Member member) const;
   /// Whether it has got no further for so long that others shouldn't wait for it.
   bool is_stuck(Member member) const {
-    return robots[member].is_stalled != 0 || now() > robots[member].progress_at + 20 * patience;
+    return robots[member].is_stalled != 0 ||
+           now() > robots[member].progress_at + timeout::stuck * patience;
   }
 
   /// Whether it wants to go on along its route. It doesn't while it queues.

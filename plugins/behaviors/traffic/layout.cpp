@@ -140,10 +140,11 @@ void update_members(Fleet& fleet, std::span<const Index> members) {
                 fleet.schedule.next_order());
 }
 
-void update_roadmap(Fleet& fleet, Survey& survey, double margin, std::span<const Vec2> stations) {
+void update_roadmap(Fleet& fleet, RoadmapInputs& laid_for, double margin,
+                    std::span<const Vec2> stations) {
   const World& world = *fleet.world;
   constexpr double least_radius = 0.01;  // m, for points
-  double radius = std::max(survey.radius, least_radius);
+  double radius = std::max(laid_for.radius, least_radius);
   std::vector<Vec2> landmarks;
   constexpr std::size_t weight_of_station = 3;  // against a start or a goal
   for (const Vec2 station : stations) landmarks.insert(landmarks.end(), weight_of_station, station);
@@ -153,11 +154,11 @@ void update_roadmap(Fleet& fleet, Survey& survey, double margin, std::span<const
     for (const Pose goal : world.goals(robot.index)) landmarks.push_back(goal.position());
   }
   const std::uint64_t walls = digest_of_walls(world);
-  const bool keeps_lines = radius == survey.radius && margin == survey.margin;
-  if (keeps_lines && walls == survey.walls) return;
+  const bool keeps_lines = radius == laid_for.radius && margin == laid_for.margin;
+  if (keeps_lines && walls == laid_for.walls) return;
 
-  if (!keeps_lines) survey.lines = {};
-  survey = {std::move(survey.lines), walls, radius, margin};
+  if (!keeps_lines) laid_for.lines = {};
+  laid_for = {std::move(laid_for.lines), walls, radius, margin};
   constexpr double usual_margin = 0.25;  // of the radius
   const roadmap::Request request{.radius = radius,
                                  .spacing = 2 * radius,
@@ -165,7 +166,7 @@ void update_roadmap(Fleet& fleet, Survey& survey, double margin, std::span<const
                                  .filter = {.skip = flag::unobstructed | flag::mobile},
                                  .landmarks = landmarks,
                                  .with_passages = true};
-  move_to(fleet, {std::make_shared<Roadmap>(roadmap::lay(world, request, survey.lines)), radius},
+  move_to(fleet, {std::make_shared<Roadmap>(roadmap::lay(world, request, laid_for.lines)), radius},
           keeps_lines);
 }
 

@@ -157,7 +157,8 @@ bool Parking::lets_others_pass(Member member, const Wall& track) {
     if (owner != no_member && owner != member && fleet_.robots[owner].target == place)
       gives_up_goal(fleet_, member, owner);
   });
-  const bool is_patient = fleet_.now() < robot.drove_at + 5 * fleet_.patience;
+  const bool is_patient =
+      fleet_.now() < robot.drove_at + timeout::let_others_pass * fleet_.patience;
   return robot.target == no_place || fleet_.now() < robot.parks_after ||
          (is_patient && fleet_.floor.has_traffic_near(track, distance));
 }
@@ -168,7 +169,7 @@ void Parking::begin_waiting(Member member, Mode mode, const Wall& track, Place j
   robot.track_from = track.a;
   robot.track_to = track.b;
   robot.joined_place = joined;
-  robot.gives_up_at = fleet_.now() + 4 * fleet_.patience;
+  robot.gives_up_at = fleet_.now() + timeout::clear_track * fleet_.patience;
   wait_for_track(member);
 }
 
@@ -189,7 +190,7 @@ void Parking::wait_for_track(Member member) {
     robot.track_to = robot.track_from;
     try_later(member);
   } else if (fleet_.now() >= robot.retry_at) {
-    robot.retry_at = fleet_.now() + fleet_.patience / 6;
+    robot.retry_at = fleet_.now() + fleet_.patience / retries_per_patience;
     send_away_from_track(member);
   }
 }

@@ -1,5 +1,7 @@
 #include "right_of_way.hpp"
 
+#include <bit>
+
 #include "following.hpp"
 #include "joint_plan.hpp"
 #include "targets.hpp"
@@ -28,7 +30,8 @@ int RightOfWay::extend_plans(std::vector<Member>& needy, const Planner& jam_plan
 void RightOfWay::note_requests(std::span<const Member> needy) {
   for (const Member member : needy) {
     const Robot& robot = fleet_.robots[member];
-    const bool has_waited_long = fleet_.now() - robot.blocked_since > 3 * fleet_.patience;
+    const bool has_waited_long =
+        fleet_.now() - robot.blocked_since > timeout::narrow_way * fleet_.patience;
     if (robot.awaited_lane == no_place || !has_waited_long) continue;
     Request& request = requests_[robot.awaited_lane];
     if (request.round != round_ ||
@@ -65,7 +68,8 @@ bool RightOfWay::has_route(Member member) {
   }
   if (robot.way_back > 0) router_.repair(member);
   if (fleet_.now() >= robot.reroute_at) {
-    if (router_.delay_ahead(member) > 2 * fleet_.patience) reroute_if_due(member);
+    if (router_.delay_ahead(member) > timeout::delay_ahead * fleet_.patience)
+      reroute_if_due(member);
     else robot.reroute_at = fleet_.now() + fleet_.patience;
   }
   return !robot.route.empty();
@@ -155,7 +159,7 @@ Member RightOfWay::earlier_request(Member member, Place first, Place second) con
 
 void RightOfWay::resolve(Member member) {
   Robot& robot = fleet_.robots[member];
-  robot.retry_at = fleet_.now() + fleet_.patience / 6;
+  robot.retry_at = fleet_.now() + fleet_.patience / retries_per_patience;
   const Place here = fleet_.schedule.last_place(member);
   if (fleet_.floor.is_closed(here, robot.ahead(0))) {
     if (choose_other_target(fleet_, member)) return;
@@ -170,7 +174,7 @@ void RightOfWay::resolve(Member member) {
   const Robot& other = fleet_.robots[blocker];
   if (other.target == robot.target && is_beside_other_goal(fleet_, member, robot.target)) {
     // The other will soon park, unless its goal is that very place.
-    const bool stays = fleet_.now() > other.drove_at + 15 * fleet_.patience;
+    const bool stays = fleet_.now() > other.drove_at + timeout::parking * fleet_.patience;
     if (choose_other_target(fleet_, member) || !stays) return;
   }
   const bool is_about_to_go =
@@ -193,7 +197,7 @@ bool RightOfWay::is_in_a_circle(Member member) const {
     if (at == no_member || at == milestone || !fleet_.robots[at].is_movable() ||
         !fleet_.is_under_way(at))
       return false;
-    if ((steps & (steps - 1)) == 0) milestone = at;
+    if (std::has_single_bit(steps)) milestone = at;
   }
 }
 
@@ -246,7 +250,7 @@ bool RightOfWay::plan_jointly(Member member) {
   Robot& robot = fleet_.robots[member];
   // Robots that are parked beside the roadmap may close the only room for passing.
   const auto wake = [&](Place place) {
-    parking_.wake_those_around(member, place, 10 * fleet_.patience);
+    parking_.wake_those_around(member, place, timeout::woken_for_joint_plan * fleet_.patience);
   };
   if (plan_around(fleet_, member, least_places << robot.jam_level, *jam_planner_, iterations,
                   wake)) {
@@ -267,7 +271,8 @@ void RightOfWay::reroute_if_due(Member member) {
   if (fleet_.now() < robot.reroute_at || router_.work() >= work_limit_) return;
   const double held_up = fleet_.now() - robot.progress_at;
   robot.reroute_at =
-      fleet_.now() + std::clamp(held_up / 2, 2 * fleet_.patience, 20 * fleet_.patience);
+      fleet_.now() + std::clamp(held_up / 2, timeout::least_reroute * fleet_.patience,
+                                timeout::most_reroute * fleet_.patience);
   router_.route(member);
 }
 

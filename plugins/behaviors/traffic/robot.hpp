@@ -55,10 +55,10 @@ struct Claim {
 enum class Mode : std::uint8_t {
   off_roadmap,       // it stands at its start or its goal, or has been put somewhere
   waiting_to_join,   // until others have cleared its track
-  joining,           //
-  on_roadmap,        //
+  joining,           // it drives along that track
+  on_roadmap,        // the only mode in which moves are planned for it
   waiting_to_leave,  // at the place beside its goal
-  leaving
+  leaving            // it drives along the track to its goal
 };
 
 /// It is saved byte for byte, so it has no padding. Times are in s on the world's clock.

@@ -96,11 +96,13 @@ bool Router::search(Member member, Place goal, Place shunned, std::size_t most) 
   const Robot& robot = fleet_.robots[member];
   const Place start = fleet_.schedule.last_place(member);
   const Vec2 start_position = map.position(start), goal_position = map.position(goal);
-  const double horizon = 80 * map.spacing();  // m within which all tolls count in full
+  constexpr double certain_moves = 80;                   // within which all tolls count in full
+  const double horizon = certain_moves * map.spacing();  // m
   const double slowness = 1 / robot.pace.speed, move_time = map.spacing() * slowness;
   const double turn_time = robot.pace.turn_time;
   // Tolls that every way must pay would only make it search the whole floor first.
-  const double toll_free = fleet_.floor.is_cut_off(goal) ? 4 * map.spacing() : 0;
+  constexpr double toll_free_moves = 4;
+  const double toll_free = fleet_.floor.is_cut_off(goal) ? toll_free_moves * map.spacing() : 0;
 
   labels_.resize(map.size());
   ++search_;
@@ -132,11 +134,15 @@ bool Router::search(Member member, Place goal, Place shunned, std::size_t most) 
       const double left = std::abs(rest.x) + std::abs(rest.y);
       double cost = from.cost + slowness * (std::abs(way.x) + std::abs(way.y));
       const double ahead = dot(heading, way), aside = std::abs(cross(heading, way));
-      if (aside > 0.1 * ahead) cost += -ahead > aside ? 1.5 * turn_time : turn_time;
+      constexpr double straight_tangent = 0.1;  // a bend of about 6° takes no stop
+      constexpr double turns_to_go_back = 1.5;
+      const bool turns = aside > straight_tangent * ahead, goes_back = -ahead > aside;
+      if (turns) cost += goes_back ? turns_to_go_back * turn_time : turn_time;
       cost +=
           certainty * (move_time * toll_of(here, side) + (to != goal ? delay_at(to, member) : 0));
       if (left >= toll_free) cost += fleet_.floor.moves_at(here).tolls[side];
-      if (to == shunned) cost += 3 * (turn_time + move_time);
+      constexpr double detour_round_shunned = 3;  // moves, each with a turn
+      if (to == shunned) cost += detour_round_shunned * (turn_time + move_time);
       if (is_known && label.cost <= cost) continue;
       label = {search_, static_cast<float>(cost), here};
 

@@ -68,12 +68,12 @@ void check_robot(const Robot& robot, const Schedule::Itinerary& own, const Roadm
 
 }  // namespace
 
-void save_fleet(ByteWriter& out, const Fleet& fleet, const Survey& survey) {
-  out.put(survey.lines.area);
-  out.put_list<double>(survey.lines.xs);
-  out.put_list<double>(survey.lines.ys);
-  out.put(survey.walls);
-  out.put(std::array{survey.radius, survey.margin});
+void save_fleet(ByteWriter& out, const Fleet& fleet, const RoadmapInputs& laid_for) {
+  out.put(laid_for.lines.area);
+  out.put_list<double>(laid_for.lines.xs);
+  out.put_list<double>(laid_for.lines.ys);
+  out.put(laid_for.walls);
+  out.put(std::array{laid_for.radius, laid_for.margin});
   save_roadmap(out, fleet.map());
 
   out.put(fleet.schedule.next_order());
@@ -90,11 +90,11 @@ void save_fleet(ByteWriter& out, const Fleet& fleet, const Survey& survey) {
   out.put_list<Outsider>(outsiders);
 }
 
-void load_fleet(ByteReader& in, Fleet& fleet, Survey& survey) {
-  survey.lines = {in.get<Box>(), in.get_list<double>(), in.get_list<double>()};
-  survey.walls = in.get<std::uint64_t>();
-  survey.radius = in.get<double>();
-  survey.margin = in.get<double>();
+void load_fleet(ByteReader& in, Fleet& fleet, RoadmapInputs& laid_for) {
+  laid_for.lines = {in.get<Box>(), in.get_list<double>(), in.get_list<double>()};
+  laid_for.walls = in.get<std::uint64_t>();
+  laid_for.radius = in.get<double>();
+  laid_for.margin = in.get<double>();
   const auto map = std::make_shared<const Roadmap>(load_roadmap(in));
 
   const auto next_order = in.get<std::uint64_t>();
@@ -108,7 +108,7 @@ void load_fleet(ByteReader& in, Fleet& fleet, Survey& survey) {
   }
   fleet.outsiders = in.get_list<Outsider>();
   require(std::ranges::all_of(fleet.outsiders, is_a_claim, &Outsider::claim));
-  fleet.rebuild({map, survey.radius}, std::move(itineraries), next_order);
+  fleet.rebuild({map, laid_for.radius}, std::move(itineraries), next_order);
   require(fleet.schedule.is_sound());
 }
 

@@ -6,7 +6,7 @@
 
 namespace traffic {
 
-void save_fleet(ByteWriter& out, const Fleet& fleet, const Survey& survey);
-void load_fleet(ByteReader& in, Fleet& fleet, Survey& survey);
+void save_fleet(ByteWriter& out, const Fleet& fleet, const RoadmapInputs& laid_for);
+void load_fleet(ByteReader& in, Fleet& fleet, RoadmapInputs& laid_for);
 
 }  // namespace traffic

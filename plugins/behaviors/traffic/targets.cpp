@@ -90,7 +90,7 @@ bool is_about_to_arrive(const Fleet& fleet, Member member) {
   // Whoever gives it its goals needs a step or two to see that it has come.
   const bool is_new_there = fleet.now() < robot.reached_at + 2 * fleet.world->clock().dt;
   return is_there && is_new_there && robot.has_way != 0 &&
-         fleet.now() < robot.progress_at + 10 * fleet.patience;
+         fleet.now() < robot.progress_at + timeout::arrival * fleet.patience;
 }
 
 bool gives_up_goal(Fleet& fleet, Member member, Member other) {
@@ -105,7 +105,7 @@ bool gives_up_goal(Fleet& fleet, Member member, Member other) {
 
 void take_up_goal_if_free(Fleet& fleet, Member member) {
   Robot& robot = fleet.robots[member];
-  robot.retry_at = fleet.now() + 3 * fleet.patience;
+  robot.retry_at = fleet.now() + timeout::goal_check * fleet.patience;
   if (robot.has_way == 0) return;
   bool is_free = true;
   const double room = robot.reach + fleet.map().gap() / 4;

@@ -116,7 +116,8 @@ void Yielding::shift_toward(Place refuge) {
     if (const Member member = owner(place); member != no_member) {
       const Robot& robot = fleet_.robots[member];
       const double held_up = robot.route.empty() ? 0 : fleet_.now() - robot.progress_at;
-      trial_->cost += static_cast<double>(queue_.size()) * (1 + held_up / (5 * fleet_.patience));
+      trial_->cost += static_cast<double>(queue_.size()) *
+                      (1 + held_up / (timeout::double_push_cost * fleet_.patience));
       for (; !queue_.empty(); queue_.pop_back()) move(member, queue_.back());
       if (std::ranges::find(pushed_, member) == pushed_.end()) pushed_.push_back(member);
     }

@@ -3,6 +3,7 @@
 #include <paddock/traffic.hpp>
 #include <set>
 
+#include "../../kinematics/standstill.hpp"
 #include "charging.hpp"
 
 namespace paddock::battery {
@@ -127,7 +128,7 @@ class Battery {
     const Bodies& bodies = query.world.bodies();
     const auto id_at = [&](Index other) { return bodies.id[other]; };
     if (!std::ranges::binary_search(robots_, bodies.id[i], {}, id_at)) return;
-    const bool moves = Vec2{bodies.vx[i], bodies.vy[i]} != Vec2{};
+    const bool moves = !has_zero_velocity(bodies, i);
     if (mode == charging) query.report({"charging"});
     else if (level_[i][0] == 0) query.report({"flat", "", true});
     else if (mode == queued && !moves) query.report({"waiting", "for a charger"});

@@ -1,5 +1,7 @@
 #include "charging.hpp"
 
+#include "../../kinematics/standstill.hpp"
+
 namespace paddock::battery {
 namespace {
 
@@ -17,14 +19,6 @@ bool has_just_arrived(const World& world, Index i) {
          std::ranges::any_of(world.events(), [&](const Event& event) {
            return event.object == world.bodies().id[i] && event.kind == "arrival";
          });
-}
-
-bool is_idle(const Bodies& bodies, Index i) {
-  constexpr double creep = 0.01;  // m/s or rad/s; a drive with a lag never quite comes to rest
-  for (std::size_t k = 0; k < bodies.last_command.count; ++k) {
-    if (std::abs(bodies.last_command[k][i]) > creep) return false;
-  }
-  return length(Vec2{bodies.vx[i], bodies.vy[i]}) <= creep;
 }
 
 constexpr std::int32_t no_charger = -1;
@@ -128,7 +122,7 @@ void Charging::find_parked(const World& world, Channel<double> level) {
   is_parked_.resize(bodies.moving);
   for (Index i = 0; i < bodies.moving; ++i) {
     const bool is_flat = mode(i) != working && level[i][0] == 0;
-    const bool stands = mode(i) == working && is_idle(bodies, i);
+    const bool stands = mode(i) == working && is_at_rest(bodies, i);
     const bool is_done = bodies.is(i, flag::finished) || std::isnan(bodies.goal_x[i]);
     idle_for_[i][0] = stands ? idle_for_[i][0] + world.clock().dt : 0;
     is_parked_[i] =

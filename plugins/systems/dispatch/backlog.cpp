@@ -12,7 +12,6 @@ void Backlog::set_source(std::vector<Job> listed, double rate) {
 double Backlog::next_time(Cursor cursor) const {
   if (!listed_.empty())
     return cursor.count < listed_.size() ? listed_[cursor.count].ordered_at : infinity;
-  constexpr double hour = 3600;  // s
   return cursor.time - hour / rate_ * std::log1p(-random_for(cursor).uniform());
 }
 
@@ -22,7 +21,7 @@ void Backlog::update(const World& world, Filler fill) {
     state_.orders.time = state_.made.time = world.clock().time;
   }
   const auto pass = [&](Cursor& cursor) { cursor = {cursor.count + 1, next_time(cursor)}; };
-  while (next_time(state_.orders) <= world.clock().time + world.clock().dt * 1e-6)
+  while (next_time(state_.orders) <= world.clock().time + world.clock().dt * step_rounding)
     pass(state_.orders);
 
   while (at_hand_.size() < most_at_hand && state_.made.count < state_.orders.count) {

@@ -6,6 +6,7 @@
 #include <paddock/status.hpp>
 #include <set>
 
+#include "../../kinematics/standstill.hpp"
 #include "report.hpp"
 
 namespace dispatch {
@@ -136,7 +137,7 @@ void Dispatcher::hand_out_jobs() {
   }
 
   const Bodies& bodies = world_->bodies();
-  for (; !free_.empty() && !backlog_.at_hand().empty(); backlog_.update(*world_, fill)) {
+  while (!free_.empty() && !backlog_.at_hand().empty()) {
     const std::span<const Job> waiting = backlog_.at_hand();
     auto robot = free_.end() - 1;
     auto job = waiting.begin();
@@ -155,6 +156,7 @@ void Dispatcher::hand_out_jobs() {
     begin_phase(*robot, Phase::fetching, {taken, task_of(*robot).home});
     world_->emit({"job_assigned", bodies.id[*robot], nobody, taken.number});
     free_.erase(robot);
+    backlog_.update(*world_, fill);
   }
 }
 
@@ -173,7 +175,6 @@ void Dispatcher::post_step(World& world) {
 }
 
 void Dispatcher::keep_record(Index i) const {
-  constexpr double creep = 0.01;  // m/s or rad/s
   const Bodies& bodies = world_->bodies();
   const double dt = world_->clock().dt, speed = length({bodies.vx[i], bodies.vy[i]});
   const std::span<double> own = records_[i];
@@ -181,11 +182,8 @@ void Dispatcher::keep_record(Index i) const {
   own[record::present_time] += dt;
   if (has_job(i)) own[record::busy_time] += dt;
 
-  const bool travels = phase_of(i) == Phase::fetching || phase_of(i) == Phase::delivering;
-  if (!travels || speed > creep || battery_mode(i) >= battery::charging) return;
-  for (std::size_t k = 0; k < bodies.last_command.count; ++k) {
-    if (std::abs(bodies.last_command[k][i]) > creep) return;
-  }
+  const bool is_held_by_battery = battery_mode(i) >= battery::charging;
+  if (!travels(i) || is_held_by_battery || !is_at_rest(bodies, i)) return;
   own[record::blocked_time] += dt;
   congestion_.add(bodies.position(i), dt);
 }
@@ -193,8 +191,7 @@ void Dispatcher::keep_record(Index i) const {
 void Dispatcher::follow_job(Index i) {
   const Bodies& bodies = world_->bodies();
   if (is_out_of_action(i)) return drop_job(i, phase_of(i) == Phase::fetching);
-  const bool travels = phase_of(i) == Phase::fetching || phase_of(i) == Phase::delivering;
-  if (travels && !bodies.is(i, flag::arrived)) return;
+  if (travels(i) && !bodies.is(i, flag::arrived)) return;
   const double now = world_->clock().time;
   const Task task = task_of(i);
   const Job& job = task.job;
@@ -202,7 +199,7 @@ void Dispatcher::follow_job(Index i) {
     return bodies.is(i, flag::arrived) && place == Vec2{bodies.goal_x[i], bodies.goal_y[i]};
   };
   const auto has_spent = [&](double seconds) {
-    return now - task_of(i).phase_began >= seconds - world_->clock().dt * 1e-6;
+    return now - task_of(i).phase_began >= seconds - world_->clock().dt * step_rounding;
   };
 
   if (phase_of(i) == Phase::fetching && has_come_to(job.pickup)) {
@@ -244,15 +241,14 @@ std::size_t Dispatcher::jobs_under_way() const {
 
 void Dispatcher::judge(Verdict& verdict) const {
   const Clock& clock = verdict.world.clock();
-  const bool is_over = (duration && clock.time >= *duration - clock.dt * 1e-6) ||
+  const bool is_over = (duration && clock.time >= *duration - clock.dt * step_rounding) ||
                        (backlog_.has_run_out() && jobs_under_way() == 0);
   verdict.decision = is_over ? Verdict::Decision::end : Verdict::Decision::go_on;
 }
 
 void Dispatcher::report_status(const StatusQuery& query) const {
   const Phase phase = phase_of(query.object);
-  const Bodies& bodies = query.world.bodies();
-  const bool stands = Vec2{bodies.vx[query.object], bodies.vy[query.object]} == Vec2{};
+  const bool stands = has_zero_velocity(query.world.bodies(), query.object);
   if (phase == Phase::loading) query.report({"loading"});
   else if (phase == Phase::unloading) query.report({"unloading"});
   else if (phase == Phase::idle && stands && battery_mode(query.object) == battery::working)
@@ -260,7 +256,6 @@ void Dispatcher::report_status(const StatusQuery& query) const {
 }
 
 void Dispatcher::measure(Metrics report) const {
-  constexpr double hour = 3600;  // s
   const auto waiting = static_cast<double>(backlog_.waiting());
   report("jobs_delivered", totals_.delivered);
   report("jobs_per_hour",
@@ -306,9 +301,10 @@ void Dispatcher::render(const World& world, Frame& frame) const {
         {"job in hand", fmt::format("{:.0f}, from ({:.1f}, {:.1f}) to ({:.1f}, {:.1f})", job.number,
                                     job.pickup.x, job.pickup.y, job.dropoff.x, job.dropoff.y)});
   }
+  constexpr double load_size = 0.55;  // of the robot's radius, half its side
   for (Index i = 0; i < bodies.moving; ++i) {
     if (phase_of(i) >= Phase::delivering)
-      add_square(bodies.position(i), 0.55 * bodies.radius[i],
+      add_square(bodies.position(i), load_size * bodies.radius[i],
                  {.fill = rgb(0xE0B877), .line = rgb(0x6B4A1B), .line_width = 0.5F});
   }
 }

@@ -85,6 +85,9 @@ class Dispatcher {
 
   Phase phase_of(Index i) const { return Phase{phases_[i][0]}; }
   bool has_job(Index i) const { return phase_of(i) > Phase::idle; }
+  bool travels(Index i) const {
+    return phase_of(i) == Phase::fetching || phase_of(i) == Phase::delivering;
+  }
   Task task_of(Index i) const;
   void begin_phase(Index i, Phase phase, Task task) const;
   battery::Mode battery_mode(Index i) const;

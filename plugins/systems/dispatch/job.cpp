@@ -34,9 +34,10 @@ Columns find_columns(const CsvRow& header, const std::string& path, Setup& setup
   }
   for (std::size_t k = 0; k < needed_columns; ++k) {
     if (columns[k]) continue;
-    throw Error(fmt::format("the first row must be a header with {}, and it lacks {}",
-                            fmt::join(std::span(column_names).first(needed_columns), ", "),
-                            column_names[k]));
+    throw Error(fmt::format(
+        "the first row must be a header with {}, and it lacks {}; a line that "
+        "begins with # is a comment",
+        fmt::join(std::span(column_names).first(needed_columns), ", "), column_names[k]));
   }
   return columns;
 }
@@ -46,7 +47,7 @@ Job read_job(const Csv& csv, const CsvRow& row, const Columns& columns, const Jo
   const std::vector<std::string>& header = csv.rows.front().cells;
   for (std::size_t k = header.size(); k < row.cells.size(); ++k) {
     if (!row.cells[k].empty())
-      throw Error(printable(quote(row.cells[k])) + " stands in a column that has no header");
+      throw Error(printable(quote(row.cells[k])) + " is in a column that has no header");
   }
   std::array<double, column_names.size()> numbers{
       0, 0, 0, 0, 0, usual.load_time, usual.unload_time};
@@ -90,18 +91,26 @@ std::vector<Job> read_jobs(const std::string& path, const Job& usual, Setup& set
   } catch (const Error& error) {
     throw Error(error.what(), "jobs");
   }
-  if (csv.rows.size() < 2) throw Error(path + ": the file has no jobs", "jobs");
+  const std::string has_no_jobs = path + ": the file has no jobs";
+  if (csv.rows.size() < 2) throw Error(has_no_jobs, "jobs");
   std::vector<Job> jobs;
   Columns columns;
   for (const CsvRow& row : csv.rows) {
     try {
-      if (&row == &csv.rows.front()) columns = find_columns(row, path, setup);
-      else jobs.push_back(read_job(csv, row, columns, usual, setup.world()));
-      if (!jobs.empty()) jobs.back().number = static_cast<double>(jobs.size());
+      if (&row == &csv.rows.front()) {
+        columns = find_columns(row, path, setup);
+        continue;
+      }
+      const bool reads_first_column =
+          std::ranges::count(columns, std::optional<std::size_t>(0)) > 0;
+      if (reads_first_column && row.is_commented_out()) continue;
+      jobs.push_back(read_job(csv, row, columns, usual, setup.world()));
+      jobs.back().number = static_cast<double>(jobs.size());
     } catch (const Error& error) {
       throw Error(fmt::format("{}:{}: {}", path, row.line, error.what()), "jobs");
     }
   }
+  if (jobs.empty()) throw Error(has_no_jobs, "jobs");
   std::ranges::sort(jobs, {}, [](const Job& job) { return std::pair(job.ordered_at, job.number); });
   return jobs;
 }

@@ -6,6 +6,10 @@ namespace dispatch {
 
 using namespace paddock;
 
+inline constexpr double hour = 3600;  // s
+/// The share of a step by which the clock may fall short of a time that it has reached.
+inline constexpr double step_rounding = 1e-6;
+
 /// It is all doubles, as a robot's row of a channel holds it.
 struct Job {
   double number = 0;      // from 1, in the order of the file or of their coming
