@@ -10,6 +10,7 @@ namespace crowd {
 void Avoidance::build(Setup& setup, bool needs_goal) {
   const Layout& layout = setup.layout();
   group_ = setup.group();
+  needs_goal_ = needs_goal;
   slides_ = layout.command[0] == Axis::forward && layout.command[1] == Axis::leftward;
   turns_in_place_ = layout.command[0] == Axis::forward && layout.command[1] == Axis::turn_rate;
   if (!slides_ && !turns_in_place_ && !setup.can_steer()) {

@@ -73,6 +73,30 @@ class Avoidance {
   /// Applies the brakes; `room` is as in `Hazards`.
   void finish(const Agents& agents, std::span<const double> room) const;
 
+  /// The rest of a step after `begin`, for a behavior that takes one agent at a time. It stops
+  /// those that have crashed or lack a goal that they need. For each other one, `decide_one(i,
+  /// around)` must set the command, and leave the discs within `neighbor_distance` metres in
+  /// `around`. `grain` is the number of agents that are worth a thread.
+  template <class DecideOne>
+  void decide_each(const Agents& agents, std::size_t grain, double neighbor_distance,
+                   const DecideOne& decide_one) const {
+    const std::span<double> room = agents.world.scratch<double>(agents.size);
+    agents.world.parallel_for(agents.size, grain, [&](std::size_t begin, std::size_t end) {
+      Surroundings& around = Surroundings::of(agents, group_);
+      for (std::size_t i = begin; i < end; ++i) {
+        const bool lacks_goal = needs_goal_ && std::isnan(agents.goal_x[i]);
+        if (lacks_goal || has_crashed(agents, i)) {
+          command(agents, i, {}, {});
+          room[i] = 0;
+        } else {
+          decide_one(i, around);
+          room[i] = around.room_among_discs(i, neighbor_distance);
+        }
+      }
+    });
+    finish(agents, room);
+  }
+
  private:
   enum BlockedSlot : std::uint8_t {
     passing_side,   // as in `bypass_parked`
@@ -83,7 +107,7 @@ class Avoidance {
   void note_blocked(std::size_t i) const;
 
   int group_ = -1;
-  bool slides_ = false, turns_in_place_ = false;
+  bool needs_goal_ = false, slides_ = false, turns_in_place_ = false;
   bool is_guided_ = false;  // it is another behavior's `avoid`
   double now_ = 0;          // s
   Brakes brakes_;

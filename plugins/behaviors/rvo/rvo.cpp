@@ -65,21 +65,10 @@ struct Rvo {
 
   void decide(const Agents& agents) {
     avoidance.begin(agents);
-    const std::span<double> room = agents.world.scratch<double>(agents.size);
     constexpr std::size_t grain = 16;  // agents
-    agents.world.parallel_for(agents.size, grain, [&](std::size_t begin, std::size_t end) {
-      Surroundings& around = Surroundings::of(agents, avoidance.group());
-      for (std::size_t i = begin; i < end; ++i) {
-        if (!std::isnan(agents.goal_x[i]) && !avoidance.has_crashed(agents, i)) {
-          decide_one(agents, i, around);
-          room[i] = around.room_among_discs(i, neighbor_threshold);
-        } else {
-          avoidance.command(agents, i, {}, {});
-          room[i] = 0;
-        }
-      }
-    });
-    avoidance.finish(agents, room);
+    avoidance.decide_each(
+        agents, grain, neighbor_threshold,
+        [&](std::size_t i, Surroundings& around) { decide_one(agents, i, around); });
   }
 
   Cone cone_for(const Neighbor& other, bool is_parked, Vec2 velocity, double radius) const {

@@ -48,8 +48,8 @@ HWY_INLINE void search_column(const Candidates& candidates, double x, Best& best
   }
 }
 
-/// Visits the columns from the one nearest `preferred` visit_columns_outward, until `bound(dx)`
-/// rules out the rest.
+/// Visits the columns outward from the one nearest `preferred`, until `bound(dx)` rules out the
+/// rest.
 template <class Bound, class Visit>
 HWY_INLINE void visit_columns_outward(const Candidates::Axis& axis, double preferred,
                                       const Best& best, const Bound& bound, const Visit& visit) {

@@ -27,8 +27,7 @@ Vec2 social_force(const SocialParams& social, Vec2 velocity, std::span<const Nei
   for (; !neighbors.empty(); neighbors = neighbors.subspan(std::min(batch, neighbors.size()))) {
     const std::size_t count = std::min(batch, neighbors.size());
     // Each stage writes over the arrays that it has read. They begin as the offsets and the
-    // weighted
-    // relative velocities.
+    // weighted relative velocities.
     alignas(64) std::array<double, batch + most_lanes> x, y, along_x, along_y, reach, decay, angle;
     for (std::size_t k = 0; k < count; ++k) {
       const Vec2 relative = social.lambda_importance * (velocity - neighbors[k].velocity);
