@@ -17,13 +17,15 @@ struct ArrivalKeys {
       param<&ArrivalKeys::mode>("arrive_mode", "").one_of("position state")};
 };
 
-std::uint64_t mixed(std::uint64_t hash, double value) {
-  return derive_key(hash, std::bit_cast<std::uint64_t>(value));
+std::uint64_t mixed(std::uint64_t hash, std::initializer_list<double> values) {
+  for (const double value : values) hash = derive_key(hash, std::bit_cast<std::uint64_t>(value));
+  return hash;
 }
 
 /// In m/s: slow enough to stop before its way leads into what it hasn't seen, if it is to go there.
 double speed_in_sight(const Trip& trip, const Belief& belief, double reach) {
-  constexpr double creeping = 0.3;  // m/s
+  constexpr double creeping = 0.3;       // m/s
+  constexpr double reaction_time = 0.1;  // s
   const Mobility& mobility = trip.mobility;
   const auto is_unseen = [&](Pose pose) {
     return length(pose.position() - belief.pose.position()) > reach &&
@@ -32,8 +34,9 @@ double speed_in_sight(const Trip& trip, const Belief& belief, double reach) {
   const auto first = std::ranges::find_if(trip.stretch, is_unseen);
   if (first == trip.stretch.end()) return infinity;
   const double distance = length(first->position() - belief.pose.position()) - reach;
-  return std::max(planning::stoppable_speed(distance, mobility.deceleration, mobility.lag + 0.1),
-                  creeping);
+  return std::max(
+      planning::stoppable_speed(distance, mobility.deceleration, mobility.lag + reaction_time),
+      creeping);
 }
 
 /// Moves a stretch and obstacles from round the believed pose to round the true one.
@@ -107,8 +110,7 @@ std::uint64_t Navigator::walls_digest(const World& world) {
   const Box extent = world.extent();
   world.geometry().walls(
       0.5 * (extent.low + extent.high), length(extent.size()), {}, [&](const Wall& wall) {
-        walls_digest_ += mixed(
-            mixed(mixed(mixed(mixed(0, wall.a.x), wall.a.y), wall.b.x), wall.b.y), wall.radius);
+        walls_digest_ += mixed(0, {wall.a.x, wall.a.y, wall.b.x, wall.b.y, wall.radius});
       });
   return walls_digest_;
 }
@@ -116,7 +118,7 @@ std::uint64_t Navigator::walls_digest(const World& world) {
 void Navigator::update_mobility(const Agents& agents, std::size_t i, Trip& trip) const {
   std::uint64_t hash = 1;
   for (std::size_t k = 0; k < std::min(layout_.command_size(), planning::most_axes); ++k)
-    hash = mixed(mixed(mixed(hash, agents.vel_min[k][i]), agents.vel_max[k][i]), agents.acce[k][i]);
+    hash = mixed(hash, {agents.vel_min[k][i], agents.vel_max[k][i], agents.acce[k][i]});
   if (hash == trip.limits_hash) return;
   trip.limits_hash = hash;
   const planning::Base base(agents, i, *model_);
@@ -134,7 +136,8 @@ void Navigator::guide(const Supervisor::Context& context, std::size_t i, Pose go
   const Filter filter = filter_for(agents, belief.robot);
   Supervisor supervisor(context, i, belief, trip, filter);
   const Pose actual = agents.world.bodies().pose(belief.robot);
-  const double distance = lookahead.value_or(agents.radius[i] + 0.4);
+  constexpr double usual_lookahead = 0.4;  // m beyond its radius
+  const double distance = lookahead.value_or(agents.radius[i] + usual_lookahead);
   Vec2 aim = actual.position();
   orders.paths[i] = {};
   orders.guidance[i] = {.mobility = trip.mobility};
@@ -175,7 +178,8 @@ void Navigator::drive(const Agents& agents, std::span<const Pose> goals) {
   const World& world = agents.world;
   trips_of_agents_.clear();
   for (const Belief* belief : beliefs_) {
-    Trip& trip = *trips_of_agents_.emplace_back(&trips_[world.bodies().id[belief->robot]]);
+    Trip& trip = trips_[world.bodies().id[belief->robot]];
+    trips_of_agents_.push_back(&trip);
     if (trip.limits_hash == 0)
       trip.heading_counts = world.keys<ArrivalKeys>(belief->robot).mode == ArrivalKeys::Mode::state;
   }
@@ -186,7 +190,8 @@ void Navigator::drive(const Agents& agents, std::span<const Pose> goals) {
   const Supervisor::Context context{agents, finder, patience, walls_digest(world)};
   // A team's robots may clear their common map as they recover.
   const bool is_parallel = finder.is_for_any_thread() && !senses.maps().contains(nobody);
-  const std::size_t grain = !is_parallel ? agents.size : avoid ? 32 : 4;  // robots
+  const std::size_t worth_a_thread = avoid ? 32 : 4;  // robots
+  const std::size_t grain = is_parallel ? worth_a_thread : agents.size;
   world.parallel_for(agents.size, grain, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) guide(context, i, goals[i], orders);
   });

@@ -43,7 +43,10 @@ class Navigator {
   void objects_changed(const World& world);
 
   /// Call it first in each step.
-  std::span<Belief* const> sense(const Agents& agents) { return beliefs_ = senses.update(agents); }
+  std::span<Belief* const> sense(const Agents& agents) {
+    beliefs_ = senses.update(agents);
+    return beliefs_;
+  }
   /// Fills the commands. A goal's x is NaN for a robot that is to stand still.
   void drive(const Agents& agents, std::span<const Pose> goals);
   /// Emits an event for each robot that has given up in this step.

@@ -8,9 +8,11 @@ using Turning = Mobility::Turning;
 constexpr double usual_margin = 0.15;   // m
 constexpr double least_margin = 0.015;  // m; a local planner keeps nearly that to everything
 
+double reduced_margin(double margin) { return 0.4 * margin; }
+
 /// Where an end is too near a wall for the whole margin, a part of it may still do.
-std::array<double, 4> shares_of(double margin) {
-  return {margin, 0.4 * margin, std::min(margin, least_margin), 0};
+std::array<double, 4> margins_to_try(double margin) {
+  return {margin, reduced_margin(margin), std::min(margin, least_margin), 0};
 }
 
 /// The world with room round a robot that has strayed beyond its extent.
@@ -101,12 +103,12 @@ std::vector<Pose> PathFinder::find_by_moves(const Planner& planner, PathRequest 
     request.mobility.turning = Turning::on_the_spot;
     request.mobility.slides = false;
   }
-  const std::array margins = shares_of(margin.value_or(usual_margin));
+  const std::array margins = margins_to_try(margin.value_or(usual_margin));
   std::vector<Pose> poses;
   if (request.shuns_reverse && request.mobility.reverse_speed > 0) {
     PathRequest forward = request;
     forward.mobility.reverse_speed = 0;
-    poses = find_with(planner, forward, std::span(margins).subspan(1, 1));
+    poses = find_with(planner, forward, std::array{reduced_margin(margins.front())});
   }
   if (poses.empty()) poses = find_with(planner, request, margins);
   if (!poses.empty() || request.needs_heading || std::isnan(request.goal.theta)) return poses;
@@ -127,18 +129,19 @@ PathResult PathFinder::find(PathRequest request) const {
   const Planner& by_moves = request.can_wait ? *hasty_ : *thorough_;
   if (request.mobility.turning == Turning::on_arcs) return {find_by_moves(by_moves, request)};
   if (is_for_avoider_)
-    return {find_with(*usual_, request, shares_of(margin.value_or(usual_margin)))};
+    return {find_with(*usual_, request, margins_to_try(margin.value_or(usual_margin)))};
 
   std::vector<Pose> poses;
   if (request.is_stuck) poses = find_by_moves(by_moves, request);
   // A long robot that can't back off would be trapped if it caught a corner, so it asks for room.
   const Mobility& mobility = request.mobility;
   if (mobility.reverse_speed == 0 && !mobility.slides && !request.footprint.is_round() && !margin) {
-    const std::array roomy{shares_of(usual_margin)[1]};
+    const std::array roomy{reduced_margin(usual_margin)};
     if (poses.empty()) poses = find_with(*usual_, request, roomy);
     if (poses.empty()) poses = find_with(by_moves, request, roomy);
   }
-  if (poses.empty()) poses = find_with(*usual_, request, shares_of(margin.value_or(least_margin)));
+  if (poses.empty())
+    poses = find_with(*usual_, request, margins_to_try(margin.value_or(least_margin)));
   // A search by moves does little for a round robot that can try again later.
   const bool is_worth_it = !request.can_wait || !request.footprint.is_round();
   if (poses.empty() && !request.is_stuck && is_worth_it) poses = find_by_moves(by_moves, request);

@@ -21,6 +21,7 @@ Route::Route(std::span<const Pose> path, const Mobility& mobility, const Footpri
   if (path.empty()) return;
   constexpr double closest = 0.05;      // m
   constexpr double sharpest_arc = 0.5;  // rad in one leg; more is a corner
+  constexpr double most_slip = 0.01;    // rad between a long arc's mean heading and its chord
   const double spacing = std::max(footprint.reach / 2, closest);
   const bool spins = mobility.turning == Turning::on_the_spot;
   poses_ = {path.front()};
@@ -38,7 +39,7 @@ Route::Route(std::span<const Pose> path, const Mobility& mobility, const Footpri
     const double slip = wrap_angle(poses_.back().theta + turn / 2 - tangent);
     // A planner of straight lines gives no headings that a robot on wheels could keep to.
     const bool is_arc =
-        length(way) < 2 * spacing ? std::abs(turn) < sharpest_arc : std::abs(slip) < 0.01;
+        length(way) < 2 * spacing ? std::abs(turn) < sharpest_arc : std::abs(slip) < most_slip;
     if (!mobility.slides && !is_arc) {
       pose.theta = wrap_angle(tangent);
       const Vec2 first = poses_.back().position() + std::min(spacing / length(way), 0.5) * way;
@@ -89,9 +90,12 @@ bool Route::has_passed(std::size_t k, Pose pose, double reach, bool has_gears) c
     const double left = wrap_angle(poses_[k + 1].theta - pose.theta);
     return (gear == Gear::turn_left ? left : -left) <= near_enough;
   }
-  const auto [from, to, radius, object, two_sided] = leg(k);
+  const Vec2 from = leg(k).a, to = leg(k).b;
   const double left = dot(to - pose.position(), to - from) / length(to - from);  // m
-  if (ends_stretch) return left <= (is_last ? 1e-3 : 0.005 + 0.02 * reach);
+  // It need not stop as exactly for a change of gear as at the end.
+  constexpr double end_tolerance = 1e-3;                      // m
+  const double gear_change_tolerance = 0.005 + 0.02 * reach;  // m
+  if (ends_stretch) return left <= (is_last ? end_tolerance : gear_change_tolerance);
   // It may have cut a corner, and so never come level with that.
   const auto distance_to = [&](std::size_t j) {
     return length(leg(j).nearest_to(pose.position()) - pose.position());
@@ -114,7 +118,7 @@ bool Route::follow(Pose pose, const Footprint& footprint, bool has_gears) {
 }
 
 bool Route::stretch(Pose pose, double distance, bool has_gears, std::vector<Pose>& poses) const {
-  const auto [from, to, radius, object, two_sided] = leg(passed_);
+  const Vec2 from = leg(passed_).a, to = leg(passed_).b;
   const double share =
       from == to ? 0 : length(leg(passed_).nearest_to(pose.position()) - from) / length(to - from);
   constexpr double most_share = 0.999;  // so that the first leg keeps its direction

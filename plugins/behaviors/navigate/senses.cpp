@@ -45,7 +45,8 @@ std::span<Belief* const> Senses::update(const Agents& agents) {
   of_agents_.clear();
   for (std::size_t i = 0; i < agents.size; ++i) {
     const Index robot = agents.first_index + static_cast<Index>(i);
-    Belief& belief = *of_agents_.emplace_back(&beliefs_[bodies.id[robot]]);
+    Belief& belief = beliefs_[bodies.id[robot]];
+    of_agents_.push_back(&belief);
     belief.robot = robot;
     belief.pose = bodies.pose(robot);
     belief.has_pose = true;
@@ -135,7 +136,8 @@ void Senses::trust_scan(const Agents& agents, const Belief& belief, double dista
   const Scan scan = Scan::of(belief.pose, ranges_.of(agents, i), view_.of(agents, i));
   const Vec2 sensor = scan.pose.position();
   // Further walls stay, as parts of them may be hidden.
-  const double nearby = std::min(2 * agents.radius[i] + 0.3, scan.range_max);  // m
+  constexpr double beyond_its_width = 0.3;  // m
+  const double nearby = std::min(2 * agents.radius[i] + beyond_its_width, scan.range_max);
   std::erase_if(obstacles, [&](const Obstacle& obstacle) {
     const Vec2 way = Wall{obstacle.a, obstacle.b}.nearest_to(sensor) - sensor;
     const double bearing = wrap_angle(std::atan2(way.y, way.x) - scan.pose.theta);
@@ -204,8 +206,12 @@ void Senses::load(ByteReader& in) {
     belief.marks = in.get<Belief::Marks>();
     belief.tracker.load(in);
   }
-  for (auto left = in.get<std::uint64_t>(); left > 0; --left)
-    maps_.try_emplace(in.get<ObjectId>(), 1).first->second.load(in);
+  for (auto left = in.get<std::uint64_t>(); left > 0; --left) {
+    const auto id = in.get<ObjectId>();
+    SensedMap map(1);  // the saved resolution replaces this one
+    map.load(in);
+    maps_.insert_or_assign(id, std::move(map));
+  }
 }
 
 }  // namespace navigation

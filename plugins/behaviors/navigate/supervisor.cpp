@@ -23,29 +23,33 @@ Supervisor::Supervisor(const Context& context, std::size_t i, const Belief& beli
       footprint_(context.agents.world.geometry().shape(belief.robot)),
       now_(context.agents.world.clock().time) {}
 
-void Supervisor::rest() { trip_.advanced_at = trip_.moved_at = now_; }
+void Supervisor::restart_progress_timers() { trip_.advanced_at = trip_.moved_at = now_; }
 
 void Supervisor::drop_goal() {
   trip_.goal.x = std::nan("");
   trip_.route = {};
 }
 
-std::uint64_t Supervisor::knowledge() const {
+std::uint64_t Supervisor::knowledge_digest() const {
   const std::uint64_t place = derive_key(std::bit_cast<std::uint64_t>(belief_.pose.x),
                                          std::bit_cast<std::uint64_t>(belief_.pose.y));
   return derive_key(place, belief_.map != nullptr ? belief_.map->changes() : context_.walls_digest);
 }
 
 bool Supervisor::has_news() const {
-  return knowledge() != trip_.knowledge ||
+  return knowledge_digest() != trip_.knowledge ||
          std::ranges::any_of(trip_.obstacles, &Obstacle::can_move);
+}
+
+bool Supervisor::is_map_cell(const Obstacle& obstacle) const {
+  return belief_.map != nullptr && obstacle.radius < belief_.map->resolution();
 }
 
 bool Supervisor::take_goal(Pose goal) {
   if (goal.position() == trip_.goal.position() && is_same(goal.theta, trip_.goal.theta))
     return false;
   static_cast<Progress&>(trip_) = {.goal = goal, .advanced_from = belief_.pose.position()};
-  rest();
+  restart_progress_timers();
   return true;
 }
 
@@ -54,12 +58,14 @@ void Supervisor::note_motion(double stride) {
   bool is_held = trip_.was_commanded != 0;  // by a pause, a flat battery or the like
   for (std::size_t k = 0; k < agents.last_command.count; ++k)
     is_held = is_held && agents.last_command[k][row_] == 0;
-  if (is_held) rest();
+  if (is_held) restart_progress_timers();
 
   const double shift = length(belief_.pose.position() - trip_.moved_from.position());
   const double turn = std::abs(wrap_angle(belief_.pose.theta - trip_.moved_from.theta));
-  constexpr double least_turn = 0.02;  // rad
-  if (shift > 0.02 * std::min(stride, trip_.mobility.speed * shortest_retry) || turn > least_turn) {
+  constexpr double least_turn = 0.02;   // rad
+  constexpr double least_share = 0.02;  // of a stride, or of a slow robot's way between two plans
+  const double least_shift = least_share * std::min(stride, trip_.mobility.speed * shortest_retry);
+  if (shift > least_shift || turn > least_turn) {
     trip_.moved_from = belief_.pose;
     trip_.moved_at = now_;
   }
@@ -83,32 +89,33 @@ PathResult Supervisor::find_path(bool round_movers) const {
   // What it sees at the goal from afar may be gone when it gets there, so it goes near meanwhile.
   const double vicinity = 1 + 2 * footprint_.reach;  // m
   const bool is_far = length(trip_.goal.position() - belief_.pose.position()) > 1.5 * vicinity;
+  const double goal_theta = needs_heading || is_car ? trip_.goal.theta : std::nan("");
+  const bool has_patience_left = now_ - trip_.failing_since < context_.patience / 2;
   const auto find_in = [&](const World& world, Flags skip) {
     return context_.finder.find(
-        {&world,
-         footprint_,
-         belief_.pose,
-         {trip_.goal.x, trip_.goal.y, needs_heading || is_car ? trip_.goal.theta : std::nan("")},
-         needs_heading,
-         agents.goal_threshold[row_],
-         {filter_.ignore, static_cast<Flags>(filter_.skip | skip)},
-         mobility,
-         agents.random(row_).bits(),
-         !belief_.sees_all_round,
-         round_movers ||
-             (belief_.map != nullptr && now_ - trip_.failing_since < context_.patience / 2),
-         belief_.map != nullptr && is_far ? vicinity : 0,
-         trip_.recoveries > 0});
+        {.world = &world,
+         .footprint = footprint_,
+         .start = belief_.pose,
+         .goal = {trip_.goal.x, trip_.goal.y, goal_theta},
+         .needs_heading = needs_heading,
+         .goal_threshold = agents.goal_threshold[row_],
+         .filter = {filter_.ignore, static_cast<Flags>(filter_.skip | skip)},
+         .mobility = mobility,
+         .seed = agents.random(row_).bits(),
+         .shuns_reverse = !belief_.sees_all_round,
+         .can_wait = round_movers || (belief_.map != nullptr && has_patience_left),
+         .vicinity = belief_.map != nullptr && is_far ? vicinity : 0,
+         .is_stuck = trip_.recoveries > 0});
   };
   if (belief_.map == nullptr) return find_in(agents.world, round_movers ? 0 : flag::mobile);
 
   std::vector<Obstacle> movers;
   for (const Obstacle& obstacle : trip_.obstacles) {
-    const bool is_mapped = obstacle.radius < belief_.map->resolution();
-    if (!round_movers || !obstacle.can_move || is_mapped) continue;
+    if (!round_movers || !obstacle.can_move || is_map_cell(obstacle)) continue;
     // A believed world stands still, so a mover is a row of discs along its way.
     constexpr double interval = 0.3;  // s
-    const int count = obstacle.velocity == Vec2{} ? 1 : 12;
+    constexpr int discs_in_a_row = 12;
+    const int count = obstacle.velocity == Vec2{} ? 1 : discs_in_a_row;
     for (int k = 0; k < count; ++k) {
       const Obstacle later = predicted(obstacle, k * interval);
       if (k > 0 && distance_between(belief_.pose.position(), later) < 2 * footprint_.reach) break;
@@ -147,7 +154,7 @@ void Supervisor::plan(bool round_movers) {
   if (result.poses.empty() && has_sensed_movers && !round_movers) result = find_path(false);
   trip_.planned_at = trip_.checked_at = trip_.moved_at = now_;
   trip_.expected_gap = -1;
-  trip_.knowledge = knowledge();
+  trip_.knowledge = knowledge_digest();
   if (result.poses.empty() && round_movers) return;
   take_path(std::move(result.poses));
   if (!trip_.route.empty()) {
@@ -164,7 +171,7 @@ void Supervisor::give_up(Failure why) {
 }
 
 void Supervisor::retry_without_path() {
-  rest();
+  restart_progress_timers();
   const bool has_given_up = trip_.failure != Failure::none;
   if (!has_given_up && now_ - trip_.failing_since >= context_.patience) {
     // What has once moved into its way may have moved on, out of its sight.
@@ -175,17 +182,19 @@ void Supervisor::retry_without_path() {
     else give_up(trip_.reason);
   }
   const double wait = has_given_up && belief_.map != nullptr ? context_.patience : shortest_retry;
-  if (now_ - trip_.planned_at >= wait && knowledge() != trip_.knowledge) plan(false);
+  if (now_ - trip_.planned_at >= wait && knowledge_digest() != trip_.knowledge) plan(false);
 }
 
 /// Its next plans are by its own moves, which may back out of a tight place.
 void Supervisor::recover() {
   constexpr std::uint64_t tries = 3;
+  constexpr std::uint64_t try_with_cleared_map = 2;  // later ones wait for something to change
   trip_.advanced_at = now_;
   ++trip_.recoveries;
-  if (trip_.recoveries == 2 && belief_.map != nullptr) belief_.map->forget_transients();
+  if (trip_.recoveries == try_with_cleared_map && belief_.map != nullptr)
+    belief_.map->forget_transients();
   if (trip_.recoveries > tries) give_up(Failure::stuck);
-  if (trip_.recoveries <= 2 || has_news()) plan(true);
+  if (trip_.recoveries <= try_with_cleared_map || has_news()) plan(true);
 }
 
 Supervisor::PathCheck Supervisor::look_along_path(double horizon) const {
@@ -193,8 +202,8 @@ Supervisor::PathCheck Supervisor::look_along_path(double horizon) const {
   constexpr double soon = 0.7;    // s; what crosses the path has left it by then
   std::vector<Obstacle> standing, movers, moved_on;
   for (const Obstacle& obstacle : trip_.obstacles) {
-    const bool is_mapped = belief_.map != nullptr && obstacle.radius < belief_.map->resolution();
-    (obstacle.can_move && !is_mapped ? movers : standing).push_back(obstacle);
+    if (obstacle.can_move && !is_map_cell(obstacle)) movers.push_back(obstacle);
+    else standing.push_back(obstacle);
   }
   for (const Obstacle& mover : movers) moved_on.push_back(predicted(mover, soon));
 

@@ -37,7 +37,7 @@ class Supervisor {
   };
 
   /// The time up to now is not to count as time without progress.
-  void rest();
+  void restart_progress_timers();
   /// Gives whether the goal is a new one.
   bool take_goal(Pose goal);
   void note_motion(double stride);
@@ -50,9 +50,12 @@ class Supervisor {
   void check_path(double horizon);
   PathCheck look_along_path(double horizon) const;
   void give_up(Failure why);
-  std::uint64_t knowledge() const;
+  /// Of all that a plan depends on, apart from what moves: the robot's position and its map.
+  std::uint64_t knowledge_digest() const;
   /// Whether a plan might now come out otherwise than the last one.
   bool has_news() const;
+  /// Whether it is a cell of the sensed map, which plans go round even if it may move.
+  bool is_map_cell(const Obstacle& obstacle) const;
 
   const Context& context_;
   std::size_t row_;

@@ -37,7 +37,10 @@ std::optional<Cell> GridSearch::advance() {
 double GridSearch::cost_of(Cell cell) {
   if (!is_passable(cell)) return infinity;
   constexpr std::size_t most_nodes = std::size_t{1} << 25;  // about 400 MB
-  while (!node_at(cell).is_settled && tiles_.size() < most_nodes && advance()) continue;
+  while (!node_at(cell).is_settled && tiles_.size() < most_nodes) {
+    const std::optional<Cell> settled = advance();
+    if (!settled) break;
+  }
   return node_at(cell).cost;
 }
 

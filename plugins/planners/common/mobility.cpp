@@ -37,7 +37,10 @@ void measure_car(const Base& base, double reach, Mobility& mobility) {
   mobility.speed = base.most[0];
   mobility.reverse_speed = std::max(-base.least[0], 0.0);
   mobility.turn_rate = infinity;
-  mobility.steers_by_rate = curvature_in(6) > 1.5 * curvature_in(3);
+  // A steady steering rate doubles the curvature in twice the time, and a steady angle keeps it.
+  constexpr std::size_t early_step = 3;
+  constexpr double least_growth = 1.5;
+  mobility.steers_by_rate = curvature_in(2 * early_step) > least_growth * curvature_in(early_step);
   mobility.turning_time = lock / base.acce[1];
   std::size_t step = probe_steps - 1;
   if (mobility.steers_by_rate) {

@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "astar.hpp"
 #include "jumps.hpp"
 #include "lattices.hpp"

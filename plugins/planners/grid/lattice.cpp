@@ -1,5 +1,7 @@
 #include "lattice.hpp"
 
+#include <numbers>
+
 namespace planning {
 
 Lattice::Lattice(const ClearanceField& field, double robot_radius)

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
-#include <numbers>
 
 #include "../space.hpp"
 #include "clearance.hpp"
@@ -17,11 +16,6 @@ inline constexpr std::array<int, all_moves> move_x{1, 0, -1, 0, 1, -1, -1, 1},
     move_y{0, 1, 0, -1, 1, 1, -1, -1};
 
 constexpr bool is_straight(std::size_t move) { return move < straight_moves; }
-/// In cells.
-constexpr double length_of_move(std::size_t move) {
-  return is_straight(move) ? 1 : std::numbers::sqrt2;
-}
-
 // These take a straight move.
 constexpr std::size_t left_of(std::size_t move) { return (move + 1) % straight_moves; }
 constexpr std::size_t right_of(std::size_t move) { return (move + 3) % straight_moves; }

@@ -13,7 +13,7 @@ using Turning = Mobility::Turning;
 
 /// Calls `visit(from, to)` on the short, nearly straight parts of a move, until that returns false.
 template <class Visitor>
-bool along(Pose start, Move move, const Visitor& visit) {
+bool for_each_part(Pose start, Move move, const Visitor& visit) {
   constexpr double most_turn = 0.12;   // rad, of one part
   constexpr double rounding = 1e-9;    // so that a straight line has one part
   constexpr double negligible = 1e-8;  // m or rad
@@ -81,7 +81,7 @@ class HybridSearch {
 
   bool is_clear(Pose start, Move move) const {
     const PlanQuery& query = space_.query;
-    return along(start, move, [&](Pose from, Pose to) {
+    return for_each_part(start, move, [&](Pose from, Pose to) {
       return space_.contains(to.position()) &&
              (guide_.is_in_the_open(from, to) ||
               query.world.geometry().sweep(query.shape, from, to, query.filter).object == nobody);
@@ -107,7 +107,9 @@ class HybridSearch {
         1 + Guide::nearness_cost / 4;  // at half of the room that it likes
     Pose end = pose;
     for (const Move move : shot) end = after(end, move);
-    const double most = 1.1 * std::max({fair_price, guide_.price(pose), guide_.price(end)});
+    constexpr double tolerated_rise = 1.1;
+    const double most =
+        tolerated_rise * std::max({fair_price, guide_.price(pose), guide_.price(end)});
     for (const Move move : shot) {
       const double parts = std::ceil(length(move.shift) / stride_);
       for (int k = 1; k < parts; ++k) {
@@ -139,7 +141,7 @@ class HybridSearch {
     Pose pose = query.start;
     query.add(pose);
     for (const Move move : moves) {
-      along(pose, move, [&](Pose, Pose to) {
+      for_each_part(pose, move, [&](Pose, Pose to) {
         query.add(to);
         return true;
       });
@@ -210,9 +212,12 @@ struct HybridAStar {
     const double radius = mobility.turning == Turning::on_arcs ? mobility.turning_radius : size;
     const double backward_cost = reverse && mobility.reverse_speed > 0 ? reverse_cost : infinity;
     const double longest = step.value_or(std::min(radius / 3, size));
-    Guide guide(query, footprint, std::max(footprint.half_width, least_size) / 2.5);
+    constexpr double cells_per_half_width = 2.5;
+    Guide guide(query, footprint,
+                std::max(footprint.half_width, least_size) / cells_per_half_width);
     // Where long moves find no way, short ones may.
-    for (const double stride : {longest, longest / 2.5}) {
+    constexpr double short_moves_per_long = 2.5;
+    for (const double stride : {longest, longest / short_moves_per_long}) {
       MoveSet moves(mobility, stride, size, backward_cost);
       if (HybridSearch(space, guide, moves, stride, radius).run(static_cast<std::size_t>(max_iter)))
         return;

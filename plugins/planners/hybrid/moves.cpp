@@ -82,13 +82,15 @@ double MoveSet::cost(Move move, Move before) const {
   if (stands) return reach_ * (std::abs(move.turn) + (stood || move.turn == 0 ? 0 : 1));
   if (mobility_.slides) {
     const bool bends = !stood && move.shift != before.shift;
-    return distance * (bends ? 1.3 : 1);
+    constexpr double bend_cost = 1.3;  // of a metre that begins with a change of direction
+    return distance * (bends ? bend_cost : 1);
   }
   constexpr double steering_cost = 0.1;  // what the tightest turn adds to the cost of a metre
   const double radius = spins() ? reach_ : mobility_.turning_radius;
   const double gear_change_cost = move.shift.x * before.shift.x < 0 ? radius : 0;
   const double steering = move.turn == 0 ? 0 : steering_cost * radius * std::abs(move.turn);
-  return distance * (move.shift.x < 0 ? std::min(reverse_cost_, 1e6) : 1) + steering +
+  constexpr double most_reverse_cost = 1e6;  // keeps the cost finite
+  return distance * (move.shift.x < 0 ? std::min(reverse_cost_, most_reverse_cost) : 1) + steering +
          gear_change_cost;
 }
 

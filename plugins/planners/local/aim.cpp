@@ -13,11 +13,12 @@ double inner(const Error3& a, const Error3& b) { return a[0] * b[0] + a[1] * b[1
 /// Solves (J'J + damping) step = -J' error, by Gaussian elimination.
 Command damped_step(const Slopes& slopes, const Error3& error, std::size_t axes) {
   constexpr double damping = 1e-6;
+  constexpr double least_pivot = 1e-18;  // for a component that has no effect
   std::array<Command, most_axes> matrix{};
   Command step{};
   for (std::size_t row = 0; row < axes; ++row) {
     for (std::size_t k = 0; k < axes; ++k) matrix[row][k] = inner(slopes[row], slopes[k]);
-    matrix[row][row] += damping * matrix[row][row] + 1e-18;
+    matrix[row][row] += damping * matrix[row][row] + least_pivot;
     step[row] = -inner(slopes[row], error);
   }
   for (std::size_t pivot = 0; pivot < axes; ++pivot) {
@@ -88,8 +89,9 @@ class Solver {
       least = inner(own, own);
       unknowns_ = tries[n];
     }
-    constexpr double near_enough = 1e-5;  // m
-    return least < 0.98 * before && least > near_enough * near_enough;
+    constexpr double near_enough = 1e-5;       // m
+    constexpr double worthwhile_share = 0.98;  // of the squared error that may be left
+    return least < worthwhile_share * before && least > near_enough * near_enough;
   }
 
  private:
@@ -148,7 +150,10 @@ class Solver {
 Command command_toward(const Task& task, const Aim& aim) {
   constexpr int most_rounds = 6;
   Solver solver(task, aim);
-  for (int round = 0; round < most_rounds && solver.improve(); ++round) continue;
+  for (int round = 0; round < most_rounds; ++round) {
+    const bool has_gained = solver.improve();
+    if (!has_gained) break;
+  }
   return solver.command_in(0, solver.unknowns(), task.dt());
 }
 

@@ -7,6 +7,7 @@ namespace planning {
 namespace {
 
 constexpr double widest_bearing = 0.7;  // rad; beyond it, what can turn on the spot does so first
+constexpr double least_reach = 0.1;     // m, so that the heading of a tiny robot still counts
 
 }  // namespace
 
@@ -27,10 +28,13 @@ Pursuit::Pursuit(const Task& task, const Reference& reference, std::optional<dou
 }
 
 double Pursuit::speed_for_room_ahead() const {
-  constexpr double usable_share = 0.5, creeping = 0.1, shortest_stride = 0.05;  // m/s; m
+  constexpr double usable_share = 0.5;      // of its brakes
+  constexpr double creeping = 0.1;          // m/s
+  constexpr double shortest_stride = 0.05;  // m
+  constexpr double least_delay = 1e-3;      // s; keeps the speed finite for instant brakes
   const Mobility& mobility = task_.mobility();
   const double deceleration = usable_share * mobility.deceleration,
-               delay = mobility.lag / usable_share + 1e-3;
+               delay = mobility.lag / usable_share + least_delay;
   const double needed = speed_ * speed_ / (2 * deceleration) + speed_ * delay;  // m
   if (mobility.slides || needed < shortest_stride) return infinity;
   const std::span<const Obstacle> near = task_.obstacles_within(needed);
@@ -47,13 +51,15 @@ double Pursuit::speed_for_room_ahead() const {
 
 double Pursuit::lookahead_for(double speed) const {
   const double off_path = length(task_.path.front().position() - task_.pose.position());
-  double least = std::max(0.25 * task_.footprint.reach, 2 * off_path);  // m
+  constexpr double share_of_reach = 0.25, share_of_turning_radius = 0.2;
+  constexpr double shortest = 1e-3;                                               // m
+  double least = std::max(share_of_reach * task_.footprint.reach, 2 * off_path);  // m
   if (task_.is_car()) {
     // It must be able to turn onto the path and straighten out within that distance.
     const double radius = task_.mobility().turning_radius;
-    least = std::max(0.2 * radius, 3 * std::sqrt(off_path * radius));
+    least = std::max(share_of_turning_radius * radius, 3 * std::sqrt(off_path * radius));
   }
-  return std::max({speed * time_, least, 1e-3});
+  return std::max({speed * time_, least, shortest});
 }
 
 Pose Pursuit::carrot_at(double lookahead) const {
@@ -81,7 +87,8 @@ bool Pursuit::needs_precision() const {
   const double approach = std::max(task_.is_car() ? task_.mobility().turning_radius : 0,
                                    task_.footprint.reach + task_.speed() * time_);  // m
   if (task_.guidance.stops_at_end && reference_.length() < approach) return true;
-  return must_face_its_way() && std::abs(bearing_of(carrot().position())) > 1.5 * widest_bearing;
+  constexpr double widest_for_sampling = 1.5 * widest_bearing;  // rad
+  return must_face_its_way() && std::abs(bearing_of(carrot().position())) > widest_for_sampling;
 }
 
 Command Pursuit::command_at(double speed) const {
@@ -90,9 +97,13 @@ Command Pursuit::command_at(double speed) const {
   double lookahead = lookahead_for(speed);
   if (must_face_its_way()) {
     // On a curve the carrot has a bearing that the turn rate makes up for. Beyond that it slows.
-    const double usual = std::min(0.4 * mobility.turn_rate * time_, 0.7 * widest_bearing);
+    constexpr double share_of_turn_rate = 0.4, least_speed_share = 0.1;
+    constexpr double widest_at_full_speed = 0.7 * widest_bearing;  // rad
+    const double usual =
+        std::min(share_of_turn_rate * mobility.turn_rate * time_, widest_at_full_speed);
     const double bearing = std::abs(bearing_of(carrot_at(lookahead).position()));
-    speed *= std::clamp((widest_bearing - bearing) / (widest_bearing - usual), 0.1, 1.0);
+    speed *=
+        std::clamp((widest_bearing - bearing) / (widest_bearing - usual), least_speed_share, 1.0);
   }
 
   constexpr double most_steps = 12, rounding = 1e-9;
@@ -100,7 +111,7 @@ Command Pursuit::command_at(double speed) const {
   const double steps = std::min(std::ceil(time / task_.dt() - rounding), most_steps);
   Aim aim{.steps = static_cast<std::size_t>(steps),
           .dt = std::max(task_.dt(), time / steps),
-          .heading_weight = task_.turns_freely() ? std::max(task_.footprint.reach, 0.1) : 0,
+          .heading_weight = task_.turns_freely() ? std::max(task_.footprint.reach, least_reach) : 0,
           .least = base.least,
           .most = base.most};
   lookahead = speed * steps * aim.dt;
@@ -111,7 +122,8 @@ Command Pursuit::command_at(double speed) const {
     aim.guess[0] = reference_.gear * speed;
     if (base.layout.axis(1) == Axis::steer) aim.guess[1] = task_.steering_angle();
     // Where the first component is the speed itself, only the steering is left to find.
-    const bool has_hidden_state = base.layout.state_size > 3 && !task_.is_car();
+    constexpr std::size_t pose_size = 3;
+    const bool has_hidden_state = base.layout.state_size > pose_size && !task_.is_car();
     if (!has_hidden_state) aim.least[0] = aim.most[0] = reference_.gear * speed;
   }
   const Command command = within_speed(task_, command_toward(task_, aim));
@@ -147,10 +159,11 @@ Command Pursuit::turn_on_the_spot(double angle) const {
   const double dt = task_.dt(), size = std::abs(angle);
   const double rate = 2 * size / (dt + std::sqrt(dt * dt + 2 * size * braking_time));
   const double turn = std::min({rate * dt, mobility.turn_rate * dt, most_turn});
+  constexpr double heading_share = 0.1;  // of its usual weight, as keeping its place counts more
   const Aim aim{
       .target = {task_.pose.x, task_.pose.y, task_.pose.theta + std::copysign(turn, angle)},
       .dt = dt,
-      .heading_weight = 0.1 * std::max(task_.footprint.reach, 0.1),
+      .heading_weight = heading_share * std::max(task_.footprint.reach, least_reach),
       .least = task_.base.least,
       .most = task_.base.most};
   return command_toward(task_, aim);

@@ -8,7 +8,10 @@ constexpr double least_gap = 0.002;  // m; one that is nearer than usual may cre
 
 /// What it keeps to an obstacle that is now `gap` away.
 double gap_to_keep(double gap) {
-  return std::min(usual_gap, std::max(0.8 * gap, std::min(gap - 1e-9, least_gap)));
+  constexpr double kept_share = 0.8;  // of a gap that is narrower than usual
+  constexpr double rounding = 1e-9;   // m, so that standing still keeps the gap
+  const double floor = std::min(gap - rounding, least_gap);
+  return std::min(usual_gap, std::max(kept_share * gap, floor));
 }
 
 /// A robot may stop in either way.

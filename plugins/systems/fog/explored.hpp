@@ -48,8 +48,12 @@ class Explored {
         length(origin - 0.5 * (extent_.low + extent_.high)) + length(extent_.size()) / 2;
     const Vec2 from = origin - extent_.low, start{from.x / cell_.x, from.y / cell_.y};
     const Vec2 per_point{spacing_ / cell_.x, spacing_ / cell_.y};
-    const double rounding = 0x1p-48 * (length(origin) + farthest) * per_metre_;  // cells
-    const auto doubt = static_cast<Fixed>(std::min(0x1p-26 + rounding, 0.25) * one_cell);
+    // Bounds on the errors of the sums in doubles, and of a run of steps in fixed point.
+    constexpr double relative_error = 0x1p-48;
+    constexpr double fixed_point_error = 0x1p-26, most_doubt = 0.25;                    // cells
+    const double rounding = relative_error * (length(origin) + farthest) * per_metre_;  // cells
+    const auto doubt =
+        static_cast<Fixed>(std::min(fixed_point_error + rounding, most_doubt) * one_cell);
     for (std::size_t k = 0; k < ranges.size(); ++k) {
       const Vec2 way = rotate(ways[k], heading);
       Beam beam{origin, theta + angles[k], std::min<double>(ranges[k], farthest), doubt};
@@ -70,7 +74,7 @@ class Explored {
          row <= place(from.y + reach, cell_.y, rows_); ++row) {
       for (std::size_t column = place(from.x - reach, cell_.x, columns_);
            column <= place(from.x + reach, cell_.x, columns_); ++column) {
-        if (unseen_around(column, row) == 0) column |= tile - 1;
+        if (unseen_around(column, row) == 0) column |= tile - 1;  // to the tile's last column
         if (column >= columns_ || is_seen(column, row)) continue;
         const Vec2 way = Vec2{(static_cast<double>(column) + 0.5) * cell_.x,
                               (static_cast<double>(row) + 0.5) * cell_.y} -
@@ -116,14 +120,15 @@ class Explored {
     const Fixed doubt = beam.doubt;
     const double points = std::max(beam.range, 0.0) * per_metre_;
     // The exact sum decides for points near the beam's end or the grid's sides.
-    const auto [first, end] = points_within(start, stride, 0.01, points - 0.01);
-    if (first > 0 || static_cast<double>(end) < points - 0.01) {
-      const auto [earliest, latest] = points_within(start, stride, -0.01, points + 1);
+    constexpr double margin = 0.01;  // in cells from a side, and in points from the end
+    const auto [first, end] = points_within(start, stride, margin, points - margin);
+    if (first > 0 || static_cast<double>(end) < points - margin) {
+      const auto [earliest, latest] = points_within(start, stride, -margin, points + 1);
       for (std::int64_t n = earliest; n < latest; ++n) {
         if (n == first) n = std::max(n, end);
         reveal_nth(beam, n);
       }
-    } else if (static_cast<double>(end) < points + 0.01) {
+    } else if (static_cast<double>(end) < points + margin) {
       reveal_nth(beam, end);
     }
 
