@@ -1,7 +1,9 @@
 #include "explore.hpp"
 
+#include <paddock/status.hpp>
 #include <paddock/tree.hpp>
 
+#include "../../kinematics/standstill.hpp"
 #include "../../planners/common/grid_search.hpp"
 
 namespace navigation {
@@ -19,7 +21,17 @@ void Explore::reset(World&) {
   hopeless_.clear();
 }
 
-bool Explore::needs_new_target(const Agents& agents, std::size_t i, const Belief& belief) {
+double Explore::last_empty_search(const Agents& agents) const {
+  double latest = -infinity;
+  for (std::size_t i = 0; team && i < agents.size; ++i) {
+    const std::span<const double> row = targets_.of(agents)[i];
+    if (std::isnan(row[x])) latest = std::fmax(latest, row[chosen_at]);
+  }
+  return latest;
+}
+
+bool Explore::needs_new_target(const Agents& agents, std::size_t i, const Belief& belief,
+                               double outdated_before) {
   constexpr double shortest_pursuit = 0.5, time_between_looks = 5;  // s
   const std::span<const double> row = targets_.of(agents)[i];
   const double age = agents.world.clock().time - row[chosen_at];
@@ -36,7 +48,7 @@ bool Explore::needs_new_target(const Agents& agents, std::size_t i, const Belief
   const bool is_there = length(target - belief.pose.position()) < agents.radius[i];
   const bool has_failed = navigator.lacks_path(id) || navigator.failure_of(id) != Failure::none;
   if (is_there || has_failed) hopeless_.push_back(target);
-  return is_there || has_failed;
+  return is_there || has_failed || row[chosen_at] < outdated_before;
 }
 
 std::optional<Vec2> Explore::find_frontier(const Agents& agents, std::size_t i,
@@ -89,6 +101,9 @@ void Explore::decide(const Agents& agents) {
   // A search may cross the whole map, so the members of a large team take turns.
   constexpr std::size_t most_searches = 3;  // in a step
   std::size_t searches = 0;
+  // Once one robot finds no frontier, the others' targets have probably turned out to lie behind
+  // walls. They would go on toward them, and be held up by the one that has stopped.
+  const double outdated_before = last_empty_search(agents);
   for (std::size_t k = 0; k < agents.size; ++k) {
     const std::size_t i = (k + most_searches * agents.world.clock().step) % agents.size;
     const Belief& belief = *beliefs[i];
@@ -96,7 +111,7 @@ void Explore::decide(const Agents& agents) {
     const bool has_crashed = agents.world.bodies().is(belief.robot, flag::stopped);
     if (has_crashed) row[is_finished] = 1;
     const bool may_search = !has_crashed && belief.has_pose && (!team || searches < most_searches);
-    if (may_search && needs_new_target(agents, i, belief)) {
+    if (may_search && needs_new_target(agents, i, belief, outdated_before)) {
       ++searches;
       const std::optional<Vec2> target = find_frontier(agents, i, belief);
       if (!target && row[is_finished] != 1)
@@ -128,6 +143,17 @@ void Explore::judge(Verdict& verdict) const {
   }
   if (!have_all_finished) verdict.decision = Verdict::Decision::go_on;
   else if (!is_other_under_way) verdict.decision = Verdict::Decision::end;
+}
+
+void Explore::report_status(const StatusQuery& query) const {
+  const auto row =
+      static_cast<std::size_t>(std::ranges::lower_bound(*robots_, query.object) - robots_->begin());
+  if (targets_[row][is_finished] == 1) return query.report({"finished", "exploring"});
+  // The engine would call it idle, as its target is no goal. Any trouble takes the place of this.
+  const Bodies& bodies = query.world.bodies();
+  if (is_at_rest(bodies, query.object) && !bodies.is(query.object, flag::collided))
+    query.report({"standing"});
+  navigator.report_status(query);
 }
 
 void Explore::measure(Metrics metrics) const {

@@ -29,7 +29,7 @@ class Explore {
   void judge(Verdict& verdict) const;
   void measure(Metrics metrics) const;
   void render(const World& world, Frame& frame) const { navigator.render(world, frame); }
-  void report_status(const StatusQuery& query) const { navigator.report_status(query); }
+  void report_status(const StatusQuery& query) const;
   void path(const PathQuery& query) const { navigator.path(query); }
   void shutdown(World&) const { navigator.shutdown(); }
   void save(ByteSink sink) const;
@@ -38,7 +38,11 @@ class Explore {
  private:
   enum Item : std::uint8_t { x, y, chosen_at, is_finished, items };  // of a row of `targets_`
 
-  bool needs_new_target(const Agents& agents, std::size_t i, const Belief& belief);
+  /// When a member of the team last searched its map and found no frontier, in s.
+  double last_empty_search(const Agents& agents) const;
+  /// A target that was chosen before `outdated_before` (s) is looked at again.
+  bool needs_new_target(const Agents& agents, std::size_t i, const Belief& belief,
+                        double outdated_before);
   std::optional<Vec2> find_frontier(const Agents& agents, std::size_t i,
                                     const Belief& belief) const;
 

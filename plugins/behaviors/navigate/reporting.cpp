@@ -1,6 +1,7 @@
 // What a navigator tells others: events, statuses, metrics, paths and maps.
 #include <paddock/status.hpp>
 
+#include "../../kinematics/standstill.hpp"
 #include "navigator.hpp"
 
 namespace navigation {
@@ -28,8 +29,9 @@ void Navigator::report_status(const StatusQuery& query) const {
   const auto found = trips_.find(bodies.id[query.object]);
   if (found == trips_.end() || bodies.is(query.object, flag::arrived)) return;
   const Trip& trip = found->second;
+  if (std::isnan(trip.goal.x)) return;  // a failure ends with its goal
   const bool has_given_up = trip.failure != Failure::none;
-  const bool stands = Vec2{bodies.vx[query.object], bodies.vy[query.object]} == Vec2{};
+  const bool stands = has_zero_velocity(bodies, query.object);
   if (!has_given_up && !(stands && trip.failing_since < infinity)) return;
   constexpr std::array<std::string_view, 4> words{"no path", "no path", "goal blocked", "stuck"};
   query.report({words.at(static_cast<std::size_t>(has_given_up ? trip.failure : trip.reason)),

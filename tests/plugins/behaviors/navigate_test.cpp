@@ -71,6 +71,17 @@ TEST_CASE("a robot that is far outside the world finds no path, and doesn't sear
   CHECK(world->service<Statuses>()->of(0).activity == "no path");
 }
 
+TEST_CASE("a robot that has given up is in no trouble once its goal is taken away") {
+  const WorldPtr world = load(
+      "obstacle: {state: [5, 5], shape: {radius: 1}}\nrobot: {kinematics: diff, shape: {radius: "
+      "0.2}, state: [1, 5, 0], goal: [5, 5], behavior: navigate}");
+  world->step(60);
+  CHECK(world->service<Statuses>()->of(0).text == "goal blocked");
+  world->set_goals(world->bodies().id[0], {});
+  world->step(2);
+  CHECK(world->service<Statuses>()->of(0).text == "idle without a goal");
+}
+
 TEST_CASE("at least 95 of the warehouse's 100 robots arrive, and none collides") {
   for (const char* seed : {"0", "1"}) {
     const Json result =

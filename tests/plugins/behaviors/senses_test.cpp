@@ -1,4 +1,6 @@
 // Robots that go by their own maps and their own estimates of their poses.
+#include <paddock/status.hpp>
+
 #include "support/json.hpp"
 #include "support/navigation.hpp"
 
@@ -159,6 +161,14 @@ TEST_CASE("explore maps every room, and saves a ROS map that agrees with the tru
     CHECK(invented == 0);
   }
   CHECK(times[1] < 0.7 * times[0]);
+}
+
+TEST_CASE("a team of explorers finishes together, and says so") {
+  const WorldPtr world = make_host()->load({.path = (source_dir / "worlds/explore.yaml").string()});
+  run_until_done(*world, 45);
+  CHECK(world->done());
+  for (Index i = 0; i < world->bodies().moving; ++i)
+    CHECK(world->service<Statuses>()->of(i).text == "finished exploring");
 }
 
 TEST_CASE("maps, tracks and particles survive a saved state, on any number of threads") {
