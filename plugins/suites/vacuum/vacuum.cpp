@@ -1,8 +1,8 @@
 // The trash, the score, and what a person can do to the room.
 #include <fmt/format.h>
 
+#include <paddock/status.hpp>
 #include <paddock/text.hpp>
-#include <utility>
 
 #include "tour.hpp"
 
@@ -45,7 +45,8 @@ class Vacuum final : public Room {
     read_room(world);
     scatter(world);
     if (kept_trash_.size() != trash().size()) return;
-    std::ranges::copy(std::exchange(kept_trash_, {}), trash_[0].begin());
+    std::ranges::copy(kept_trash_, trash_[0].begin());
+    kept_trash_.clear();
     trash_[0][tile_of(world)] = 0;
     begin_round(world);
   }
@@ -86,6 +87,10 @@ class Vacuum final : public Room {
 
   void judge(Verdict& verdict) const {
     verdict.decision = piles() == 0 ? Verdict::Decision::end : Verdict::Decision::go_on;
+  }
+
+  void report_status(const StatusQuery& query) const {
+    if (query.object == robot_ && piles() == 0) query.report({"finished", "cleaning"});
   }
 
   void measure(Metrics report) {

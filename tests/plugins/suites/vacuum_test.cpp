@@ -1,4 +1,5 @@
 #include <map>
+#include <paddock/status.hpp>
 #include <set>
 
 #include "support/json.hpp"
@@ -182,6 +183,14 @@ TEST_CASE("failure mode leaves trash on a tenth of the tiles left, and the examp
                                fmt::format("plugins=[{{name: vacuum, failures: {}}}]", failures)});
     CHECK(run["metrics"]["trash_left"] == 0);
   }
+}
+
+TEST_CASE("the vacuum's status tells when the room is clean") {
+  const auto world = load(room(6, "full"));
+  world->step();
+  CHECK(world->service<Statuses>()->of(0).text == "driving");
+  run_until_done(*world, 100);
+  CHECK(world->service<Statuses>()->of(0).text == "finished cleaning");
 }
 
 TEST_CASE("keys, clicks and buttons change the room") {
