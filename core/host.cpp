@@ -41,8 +41,8 @@ const Node& to_mapping(Document& document, Target options, std::span<const Argum
 /// Only a plugin's `build` knows its channels. So before the objects of a large world are made, one
 /// of each large entry is built, to see whether all would pass the limit.
 void check_channel_bytes(const CheckedWorld& world, Diagnostics& diagnostics) {
-  constexpr std::size_t large_world =
-      50'000;  // fewer are made at once, and `Batch` meets the limit
+  // Fewer objects are quick to make, and `Batch` then checks the limit.
+  constexpr std::size_t large_world = 50'000;
   constexpr std::size_t large_entry = 100;
   std::size_t objects = 0;
   std::vector<const Entry*> large;
@@ -74,9 +74,9 @@ void check_channel_bytes(const CheckedWorld& world, Diagnostics& diagnostics) {
   }
 }
 
-class Engine final : public Host {
+class EngineHost final : public Host {
  public:
-  explicit Engine(std::span<const std::string_view> folders)
+  explicit EngineHost(std::span<const std::string_view> folders)
       : registry_(std::make_shared<Registry>(folders)) {}
 
   void plugins(FunctionRef<void(const PluginInfo&)> visit,
@@ -170,7 +170,7 @@ class Engine final : public Host {
             if (info.kind == Kind::tool && info.name == tool.name) library = info.library;
           },
           {});
-      // An error that says where it lies is the user's to mend, and not the tool's.
+      // An error that says where it lies is the user's to fix, and not the tool's.
       if (fault.failed && !library.empty() && fault.message.find("error: ") == std::string::npos) {
         throw Error(fmt::format(
             "sim {}: error: {}\n  the tool is in {}; mend it, or check what it was given",
@@ -219,6 +219,6 @@ class Engine final : public Host {
 paddock::Host* paddock_make_host(const std::string_view* folders, std::size_t count,
                                  paddock::Faults* faults) noexcept {
   return paddock::detail::guard(*faults, [&] {
-    return new paddock::core::Engine({folders, count});
+    return new paddock::core::EngineHost({folders, count});
   });
 }

@@ -70,7 +70,7 @@ void LoadedWorld::load(const LoadOptions& options) {
   const ChannelData* const passing = channel(passing_channel);
   const auto passing_roles =
       static_cast<Flags>(passing != nullptr ? Channel<std::int32_t>(passing)[0][0] : 0);
-  warn_of_heaps(*model, passing_roles, batches.context.diagnostics);
+  warn_of_shared_starts(*model, passing_roles, batches.context.diagnostics);
   batches.context.diagnostics.throw_if_failed();
   batches.context.diagnostics.flush(options.on_warning);
 
@@ -225,7 +225,7 @@ void LoadedWorld::reload(std::uint64_t seed, bool reads_files, Faults& faults) n
     // as do recorders and bridges that can follow a reset.
     const auto stays = [](const PluginSpecPtr& spec) {
       const Descriptor& plugin = spec->descriptor();
-      return plugin.kind == Kind::renderer || plugin.pace != nullptr ||
+      return plugin.kind == Kind::renderer || is_live_controls(plugin) ||
              (is_external(plugin) && plugin.reset != nullptr);
     };
     Model staying;

@@ -57,17 +57,23 @@ void ThreadPool::run(std::size_t count, std::size_t grain, Body body) {
 void ThreadPool::run_paced(LoopTiming& pace, std::size_t count, Body body) {
   constexpr double worthwhile = 12e-6;  // s; the least work that repays handing it to a thread
   // The first calls run on cold caches, so they are all timed.
-  const bool timed = pace.calls < 4 || pace.calls % 64 == 0;
+  constexpr std::uint32_t cold_calls = 4, calls_per_timing = 64;
+  const bool timed = pace.calls < cold_calls || pace.calls % calls_per_timing == 0;
   ++pace.calls;
-  const std::size_t sample = timed ? std::clamp<std::size_t>(count / 8, 1, 512) : 0;
+  // The timed items run on this thread alone, so they are a small part of the loop.
+  constexpr std::size_t items_per_timed_item = 8, most_timed_items = 512;
+  const std::size_t sample =
+      timed ? std::clamp<std::size_t>(count / items_per_timed_item, 1, most_timed_items) : 0;
   if (timed) {
     const auto start = std::chrono::steady_clock::now();
     body(0, sample);
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
-    const double measured = std::max(spent.count() / static_cast<double>(sample), 1e-10);
+    constexpr double least_seconds = 1e-10;  // a coarse clock may give 0
+    const double measured = std::max(spent.count() / static_cast<double>(sample), least_seconds);
     // One interrupted sample must not send a small world to the threads.
+    constexpr double most_growth = 1.5;
     pace.seconds_per_item =
-        pace.calls == 1 ? measured : std::min(measured, 1.5 * pace.seconds_per_item);
+        pace.calls == 1 ? measured : std::min(measured, most_growth * pace.seconds_per_item);
   }
   const auto grain = static_cast<std::size_t>(worthwhile / pace.seconds_per_item);
   run(count - sample, grain,

@@ -34,10 +34,10 @@ std::string hint_for(const Node& node) {
     return "; " + commas->advice;
   const Node& first = node.is_list() && node.size() > 0 ? *node.items[0] : node;
   if (first.text.find_first_not_of("0123456789+-.,; ") != std::string_view::npos) return {};
-  return first.text.find(';') != std::string_view::npos ? "; part a list's items with commas"
-         : first.text.find(',') != std::string_view::npos
-             ? "; write a decimal point, or brackets round a list"
-             : "";
+  if (first.text.find(';') != std::string_view::npos) return "; part a list's items with commas";
+  if (first.text.find(',') != std::string_view::npos)
+    return "; write a decimal point, or brackets round a list";
+  return {};
 }
 
 /// From `[r, g, b]` or `[r, g, b, opacity]`.
@@ -139,9 +139,7 @@ void Binder::report_unknown(const Node& key, std::span<const Slot> slots, std::s
   }
   const std::string message =
       fmt::format("unknown key {} in {}{}", shown(key.text), owner, suggestion(key.text, known));
-  // A file may be an old one, but what was typed just now can only be a slip.
-  if (key.location.line == 0) diagnostics_.error(key.location, message);
-  else diagnostics_.warning(key.location, message);
+  diagnostics_.error_unless_in_file(key.location, message);
 }
 
 bool Binder::mismatch(const Node& node, const Param& param, std::string_view expected) {
@@ -196,10 +194,15 @@ bool Binder::read_color(const Node& node, const Param& param, Color& color) {
 bool Binder::read_number(const Node& node, const Param& param, const ParamType& type, void* value) {
   const bool whole = type.form == Form::integer;
   const double number = node.number().value_or(std::nan(""));
-  const double largest = type.size == 4 ? 0x1p31 - 1 : 0x1p53;
-  if (!(within_bounds(param, number) || (param.takes_nan && node.number() && std::isnan(number))) ||
-      (whole && (number != std::floor(number) || std::abs(number) > largest))) {
-    const std::string bounds = describe_bounds(param, std::abs(number) > 1e9);
+  const double largest_whole =
+      type.size == 4 ? 0x1p31 - 1 : 0x1p53;  // what an int or a double holds
+  const bool is_allowed_nan = param.takes_nan && node.number() && std::isnan(number);
+  const bool suits_type =
+      !whole || (number == std::floor(number) && std::abs(number) <= largest_whole);
+  if (!(within_bounds(param, number) || is_allowed_nan) || !suits_type) {
+    // The bounds that every number has would only distract, unless this one may be beyond them.
+    constexpr double huge = 1e9;
+    const std::string bounds = describe_bounds(param, std::abs(number) > huge);
     return mismatch(
         node, param,
         (whole ? "a whole number" : "a number") + std::string(bounds.empty() ? "" : " ") + bounds);

@@ -34,8 +34,10 @@ std::optional<DecimalCommas> find_decimal_commas(const Node& list) {
   if (numbers.size() < 2) return std::nullopt;
   constexpr std::size_t most_shown = 8;
   const std::size_t count = numbers.size();
-  if (count > most_shown) numbers.resize(most_shown, {});
-  if (count > most_shown) numbers.back() = "...";
+  if (count > most_shown) {
+    numbers.resize(most_shown);
+    numbers.back() = "...";
+  }
   return DecimalCommas{count, fmt::format("if these are decimal commas, write decimal points: [{}]",
                                           fmt::join(numbers, ", "))};
 }

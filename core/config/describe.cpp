@@ -49,16 +49,28 @@ std::string format_value(const Param& param, const ParamType& type, void* value)
   return text + "]";
 }
 
+/// What follows "a list of": "2 to 3 numbers".
+std::string describe_items(const Param& param, const ParamType& list, bool outermost);
+
 std::string plural(const Param& param, const ParamType& type) {
   switch (type.form) {
     case Form::integer: return "whole numbers";
     case Form::number: return "numbers";
     case Form::table: return "mappings";
-    case Form::list: return "lists" + describe_type(param, type, false).substr(6);
+    case Form::list: return "lists of " + describe_items(param, type, false);
     case Form::optional: return plural(param, *type.item);
     case Form::text: return "texts";
     default: return "values";
   }
+}
+
+std::string describe_items(const Param& param, const ParamType& list, bool outermost) {
+  const auto [least, most] = list_length(param, list, outermost);
+  std::string count;
+  if (least == most) count = fmt::format("{} ", least);
+  else if (most != Param{}.max_items) count = fmt::format("{} to {} ", least, most);
+  else if (least > 0) count = fmt::format("{} or more ", least);
+  return count + plural(param, *list.item);
 }
 
 }  // namespace
@@ -109,12 +121,7 @@ std::string describe_type(const Param& param, const ParamType& type, bool outerm
     case Form::table: return "a mapping";
     case Form::list: break;
   }
-  const auto [least, most] = list_length(param, type, outermost);
-  std::string count;
-  if (least == most) count = fmt::format("{} ", least);
-  else if (most != Param{}.max_items) count = fmt::format("{} to {} ", least, most);
-  else if (least > 0) count = fmt::format("{} or more ", least);
-  return "a list of " + count + plural(param, *type.item);
+  return "a list of " + describe_items(param, type, outermost);
 }
 
 std::string format_values(Target target) {

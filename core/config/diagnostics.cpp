@@ -16,11 +16,14 @@ std::string to_string(Location location) {
 }
 
 std::string shown(std::string_view text) {
-  std::size_t size = std::min<std::size_t>(text.size(), 200);
-  while (size > 0 && size < text.size() && (text[size] & 0xC0) == 0x80) --size;  // whole characters
+  constexpr std::size_t most_bytes = 200;
+  const auto continues_character = [](char byte) { return (byte & 0b1100'0000) == 0b1000'0000; };
+  std::size_t size = std::min(text.size(), most_bytes);
+  while (size > 0 && size < text.size() && continues_character(text[size])) --size;
   std::string quoted =
       printable(quote(std::string(text.substr(0, size)) + (size < text.size() ? "..." : "")));
-  quoted.front() = quoted.back() = '\'';
+  quoted.front() = '\'';
+  quoted.back() = '\'';
   return quoted;
 }
 
@@ -57,6 +60,11 @@ void Diagnostics::warning(Location location, std::string_view message) noexcept 
 
 void Diagnostics::notice(Location location, std::string_view message) noexcept {
   remark(location, "notice", message);
+}
+
+void Diagnostics::error_unless_in_file(Location location, std::string_view message) {
+  if (location.line == 0) error(location, message);
+  else warning(location, message);
 }
 
 void Diagnostics::remark(Location location, std::string_view level, std::string_view message) {

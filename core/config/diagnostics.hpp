@@ -33,6 +33,9 @@ class Diagnostics final : public Messages {
   void error(Location location, std::string_view message) noexcept override;
   void warning(Location location, std::string_view message) noexcept override;
   void notice(Location location, std::string_view message) noexcept override;
+  /// In a file it is only a warning, as the file may be an old one. In an override or a request,
+  /// whose places have no line, it can only be a typing error.
+  void error_unless_in_file(Location location, std::string_view message);
 
   std::size_t error_count() const { return error_count_; }
   /// Throws everything gathered if any of it is an error. The errors come last, where they are

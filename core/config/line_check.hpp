@@ -41,8 +41,8 @@ class LineCheck {
   std::size_t depth_ = 0;
   std::vector<Place> tabs_;
   std::size_t checked_tabs_ = 0;
-  std::optional<Place>
-      open_quote_;  // the first that its line doesn't close; legal, but rarely meant
+  // The first that its line doesn't close; legal, but rarely meant.
+  std::optional<Place> open_quote_;
   std::optional<Place> false_space_;
   std::string false_space_message_;
 };

@@ -82,6 +82,11 @@ std::string_view label_of(const Node& item) {
   return item.text;
 }
 
+const Node& mapping_with(Document& document, std::string_view key, const Node& value) {
+  const std::array items{&document.scalar(key, value.location), &value};
+  return document.collection(Node::Form::mapping, items, value.location);
+}
+
 const Node& with_path(Document& document, const Node& root, std::string_view path,
                       const Node& value) {
   path = trim(path);

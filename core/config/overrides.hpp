@@ -9,6 +9,9 @@ namespace paddock::core {
 /// word.
 std::string_view label_of(const Node& item);
 
+/// `{KEY: VALUE}`, at the value's place.
+const Node& mapping_with(Document& document, std::string_view key, const Node& value);
+
 /// A copy of `root` with `value` at a dotted path. A step into a list is a number or a label. A
 /// path that ends in '+' adds the value to the list that is there.
 const Node& with_path(Document& document, const Node& root, std::string_view path,

@@ -8,7 +8,7 @@ using Restart = Response::Restart;
 /// All but the live controls, until one takes the event.
 void ask_plugins(const LiveWorld& world, Response& response) {
   for (const Batch* batch : world.batches.all) {
-    if (!response.taken && batch->plugin().descriptor().pace == nullptr)
+    if (!response.taken && !is_live_controls(batch->plugin().descriptor()))
       batch->plugin().call(&Descriptor::respond, response, "respond");
   }
 }
@@ -23,13 +23,13 @@ NextAction Controls::poll(bool is_over, FunctionRef<bool(const InputEvent&)> int
     const bool has_input = take_input(intercept);
     if (has_input || is_over != was_over_) display_.invalidate_live_views();
     was_over_ = is_over;
-    if (has_input)
-      return NextAction::wait;  // the caller must look again at whether its run is over
+    // The caller must look again at whether its run is over.
+    if (has_input) return NextAction::wait;
 
     const bool shows_past = timeline_.shows_past();
     Pacing pacing{live_.view, is_over && !shows_past, !systems_are_ready(), has_had_input_,
                   display_.has_live_view()};
-    live_.system_with(&Descriptor::pace, alias::for_pacing).call(&Descriptor::pace, pacing, "pace");
+    live_.controls().call(&Descriptor::pace, pacing, "pace");
     display_.set_pace(pacing.draws, pacing.state);
     if (shows_past && pacing.action == NextAction::step) {
       // The views catch up with the run before it goes on.
@@ -70,7 +70,7 @@ void Controls::dispatch(const InputEvent& event, bool is_replay) {
     return;
   }
   if (event.kind != InputEvent::Kind::key_up) display_.refusal.clear();
-  live_.system_with(&Descriptor::pace, alias::for_pacing);  // so that their state can be compared
+  live_.controls();  // starts them, so that their state can be compared
   LiveWorld& shown = timeline_.shown_world();
   const bool has_changed_run = &shown == &live_ ? dispatch_in_present(event, is_replay)
                                                 : dispatch_in_past(shown, event, is_replay);
@@ -95,8 +95,12 @@ bool Controls::dispatch_in_present(const InputEvent& event, bool is_replay) {
                                controls_before != state_of_controls(live_);
   if (has_changed_run) timeline_.note_change();
   restart(response.restart);
-  if (!is_edit || !before || response.restart == Restart::reload) apply_requests();
-  else if (try_edit(*before) && !event.continues) timeline_.note_edit(std::move(*before));
+  if (is_edit && before && response.restart != Restart::reload) {
+    const bool is_accepted = try_edit(*before);
+    if (is_accepted && !event.continues) timeline_.note_edit(std::move(*before));
+  } else {
+    apply_requests();
+  }
   return has_changed_run;
 }
 
@@ -122,7 +126,8 @@ bool Controls::dispatch_in_past(LiveWorld& past, const InputEvent& event, bool i
       controls_before != state_of_controls(live_)) {
     timeline_.show(moments.shown);
     timeline_.go_on_from(*after);
-    if (try_edit(*before) && is_edit) timeline_.note_edit(std::move(*before));
+    const bool is_accepted = try_edit(*before);
+    if (is_accepted && is_edit) timeline_.note_edit(std::move(*before));
     return true;
   }
   if (response.restart == Restart::none) return false;
@@ -132,8 +137,7 @@ bool Controls::dispatch_in_past(LiveWorld& past, const InputEvent& event, bool i
 }
 
 void Controls::ask_controls(Response& response) {
-  live_.system_with(&Descriptor::pace, alias::for_pacing)
-      .call(&Descriptor::respond, response, "respond");
+  live_.controls().call(&Descriptor::respond, response, "respond");
 }
 
 void Controls::apply_requests() {
@@ -147,8 +151,7 @@ bool Controls::try_edit(const Snapshot& before) {
     return true;
   } catch (const Error& error) {
     timeline_.go_on_from(before);
-    display_.refusal =
-        fmt::format("That edit was taken back: {}", split(error.what(), '\n').front());
+    display_.refusal = fmt::format("That edit was taken back: {}", first_line_of(error.what()));
     return false;
   }
 }
@@ -162,7 +165,7 @@ void Controls::restart(Restart how) {
   if (how == Restart::reload) stepping_.reload(live_.state.clock.seed, true, fault);
   if (!fault.failed) return;
   if (live_.is_half_changed) fault.rethrow();
-  display_.load_warnings = {std::string(split(fault.message, '\n').front()),
+  display_.load_warnings = {std::string(first_line_of(fault.message)),
                             "The world goes on as it was."};
 }
 

@@ -34,8 +34,7 @@ void Display::set_pace(bool draws_live_views, std::string_view state) {
 
 const Picture& Display::paint(LiveWorld& world, bool for_live_view) {
   const Instance& painter = world.system_with(&Descriptor::paint, alias::for_painting);
-  const Instance* const controls =
-      for_live_view ? &live_.system_with(&Descriptor::pace, alias::for_pacing) : nullptr;
+  const Instance* const controls = for_live_view ? &live_.controls() : nullptr;
   const auto spare =
       std::ranges::find_if(frames_, [](const FrameStore& frame) { return !frame.is_kept(); });
   FrameStore& frame = spare != frames_.end() ? *spare : frames_.emplace_back();
@@ -57,7 +56,7 @@ const Picture& Display::paint(LiveWorld& world, bool for_live_view) {
   if (!refusal.empty()) frame.add_warning(refusal);
   for (const std::string& warning : load_warnings) frame.add_warning(warning);
   for (const Batch* batch : world.batches.all) {
-    if (controls == nullptr || batch->plugin().descriptor().pace == nullptr)
+    if (controls == nullptr || !is_live_controls(batch->plugin().descriptor()))
       batch->plugin().call(&Descriptor::render, drawing, "render");
   }
   if (&world == &live_) {
@@ -84,7 +83,7 @@ void Display::draw(const Batch& renderer, LiveWorld& world, const Picture*& pict
   if (picture == nullptr) {
     const Steady::time_point began = Steady::now();
     picture = &paint(world, is_watched());
-    rested_at_ = began + rest_factor * (Steady::now() - began);
+    live_frame_due_ = began + rest_factor * (Steady::now() - began);
   }
   up_to_date_.push_back(&renderer);
   if (!draws_live_views_ && is_live(&renderer)) informed_.push_back(&renderer);
@@ -97,8 +96,9 @@ void Display::draw_change() {
   const Picture* picture = nullptr;
   for (const Batch* renderer : live_.batches.renderers) {
     if (!is_ready(*renderer)) continue;
-    const bool must_rest = is_live(renderer) && picture == nullptr && Steady::now() < rested_at_;
-    if (!must_rest) draw(*renderer, live_, picture);
+    const bool is_too_soon =
+        is_live(renderer) && picture == nullptr && Steady::now() < live_frame_due_;
+    if (!is_too_soon) draw(*renderer, live_, picture);
   }
 }
 

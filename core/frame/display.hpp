@@ -59,9 +59,9 @@ class Display final : public service::Display {
   std::vector<const Batch*> informed_;    // those that have had a picture since the last input
   bool draws_live_views_ = true;
   std::string_view state_;
-  Steady::time_point rested_at_;
-  std::map<std::string, Batch, std::less<>>
-      guests_;  // the program's own renderers, by their settings
+  Steady::time_point live_frame_due_;  // until then, a step builds no frame just for a live view
+  // The program's own renderers, by their settings.
+  std::map<std::string, Batch, std::less<>> guests_;
   std::vector<const Batch*> live_guests_;
 };
 

@@ -22,7 +22,8 @@ class FrameStore final : public Frame, public Picture {
     facts_.push_back({keep(fact.name), keep(fact.text), keep(fact.unit), fact.value});
   }
   void add_handle(const Handle& handle) noexcept override {
-    handles_.emplace_back(handle).name = keep(handle.name);
+    handles_.push_back(handle);
+    handles_.back().name = keep(handle.name);
   }
   void add_button(std::string_view button, std::string_view label) noexcept override;
   void disable_button(std::string_view button) noexcept override;
@@ -39,7 +40,8 @@ class FrameStore final : public Frame, public Picture {
     return object >= hides_sensors_.size() || !hides_sensors_[object];
   }
   void list_object(const ListedObject& object) noexcept override {
-    objects_.emplace_back(object).name = keep(object.name);
+    objects_.emplace_back(object);
+    objects_.back().name = keep(object.name);
     objects_.back().status = keep(object.status);
   }
 

@@ -75,8 +75,12 @@ void History::keep_within_limits() {
     std::size_t shortcuts = 0, shortcut_bytes = 0;
     std::size_t other_bytes = request_bytes_ + digests_.size() * sizeof(std::uint32_t);
     for (const Checkpoint& checkpoint : checkpoints_) {
-      if (checkpoint.is_shortcut) ++shortcuts;
-      (checkpoint.is_shortcut ? shortcut_bytes : other_bytes) += checkpoint.bytes();
+      if (checkpoint.is_shortcut) {
+        ++shortcuts;
+        shortcut_bytes += checkpoint.bytes();
+      } else {
+        other_bytes += checkpoint.bytes();
+      }
     }
     // Shortcuts come by the clock. They have a half of their own, so that they don't decide how far
     // back a run can go, which its recording must be able to repeat.

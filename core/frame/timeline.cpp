@@ -9,7 +9,7 @@ namespace {
 /// Null if they have not been started.
 const Batch* controls_of(const LiveWorld& world) {
   const auto found = std::ranges::find_if(world.batches.all, [](const Batch* batch) {
-    return batch->plugin().descriptor().pace != nullptr;
+    return is_live_controls(batch->plugin().descriptor());
   });
   return found != world.batches.all.end() ? *found : nullptr;
 }
@@ -28,10 +28,6 @@ std::uint32_t digest_of_places(const Bodies& bodies) {
   hasher.add(bodies.x.first(bodies.moving));
   hasher.add(bodies.y.first(bodies.moving));
   return static_cast<std::uint32_t>(hasher.value());
-}
-
-std::string_view first_line_of(const std::exception& error) {
-  return split(error.what(), '\n').front();
 }
 
 }  // namespace
@@ -74,7 +70,7 @@ LiveWorld& TimelineService::shown_world() {
     copy_ = {};
     copy_moment_.reset();
     shown_ = history_->present();
-    problem_ = fmt::format("The past can't be shown: {}", first_line_of(error));
+    problem_ = fmt::format("The past can't be shown: {}", first_line_of(error.what()));
     return live_;
   }
 }
@@ -112,7 +108,7 @@ std::optional<Snapshot> TimelineService::take_snapshot(LiveWorld& world) {
     if (snapshot.bytes() <= History::most_bytes / 4) return snapshot;
     turn_off(fmt::format("the world's state is over {} MiB", History::most_bytes / 4 >> 20));
   } catch (const std::exception& error) {
-    turn_off(first_line_of(error));
+    turn_off(first_line_of(error.what()));
   }
   return std::nullopt;
 }

@@ -78,6 +78,11 @@ class TimelineService final : public Timeline {
   std::string problem_;
 };
 
+/// Of an error, as a live view's panel has no room for the rest.
+inline std::string_view first_line_of(std::string_view message) {
+  return message.substr(0, message.find('\n'));
+}
+
 /// What the live controls have saved, such as how a robot is driven by hand.
 std::vector<std::byte> state_of_controls(const LiveWorld& world);
 

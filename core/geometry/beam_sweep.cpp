@@ -146,8 +146,8 @@ class BeamSweep {
   int lines_;       // from that one to the window's end
   CellBits& struck_;
   std::vector<Stretch> lit_, next_;  // in order along the line
-  std::array<std::vector<Stretch>, most_splits>
-      parents_;  // what each wider beam lit when it was halved
+  // What each wider beam lit when it was halved.
+  std::array<std::vector<Stretch>, most_splits> parents_;
 };
 
 CellBits sweep_across(const CellBits& occupied, CellBox source, CellBox window) {

@@ -8,8 +8,8 @@
 namespace paddock::core {
 namespace {
 
-constexpr double rounding_error =
-    1e-12;  // relative; well above that of a few operations on doubles
+// Relative; well above that of a few operations on doubles.
+constexpr double rounding_error = 1e-12;
 constexpr double usual_longest_edge = 8;  // m; a float holds that to a micrometre
 
 /// The centre of the smallest circle round the points, by Welzl's method.
@@ -52,8 +52,8 @@ void enclose(Shape& shape) {
     if (part.form != Part::Form::disc || shape.parts.size() == 1) {
       points.insert(points.end(), part.points.begin(), part.points.end());
     } else {
-      constexpr int samples =
-          64;  // round a disc; they only place the centre, and the radius is exact
+      // Points round a disc. They only place the centre, and the radius is exact.
+      constexpr int samples = 64;
       for (int k = 0; k < samples; ++k)
         points.push_back(part.points[0] + part.radius * direction(k * pi / (samples / 2.0)));
     }

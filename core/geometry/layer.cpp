@@ -44,8 +44,8 @@ void Layer::add(Index index, Flags flags, const Outline& outline, std::uint32_t 
     // A disc's radius is exact; a circle round edges must enclose them after rounding.
     const double signed_radius =
         piece.edge_count == 0 ? piece.radius : -(piece.radius * rounding_growth + rounding_margin);
-    constexpr float inside_growth =
-        1.001F;  // too much only costs a look at the backs of some edges
+    // Too much only costs a look at the backs of some edges.
+    constexpr float inside_growth = 1.001F;
     sources.push_back({piece.center, outline.edges.data() + piece.first_edge, index,
                        piece.tags | flags, static_cast<std::uint32_t>(edge_total_),
                        piece.edge_count, static_cast<float>(signed_radius),
@@ -90,8 +90,8 @@ void Layer::prepare() {
 /// Where a crowd of pieces is far smaller than the rest, it gets a grid of its own.
 void Layer::add_levels() {
   constexpr double far_smaller = 16;  // as a ratio of radii
-  constexpr std::ptrdiff_t crowd =
-      1024;  // pieces; fewer don't repay a second look-up in each query
+  // Fewer pieces don't repay a second look-up in each query.
+  constexpr std::ptrdiff_t crowd = 1024;
   for (std::uint32_t end = gridded_; end > 0; end = levels_.back().begin) {
     const std::span<Source> left = std::span(sources).first(end);
     Level& level = levels_.emplace_back(Level{.end = end});

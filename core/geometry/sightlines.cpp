@@ -22,7 +22,8 @@ int tile_side(const Grid& grid, int reach) {
 
 /// In edges that a scan looks at in the same time, as measured in rooms and in a warehouse.
 std::uint32_t price_of_list(int side, int reach) {
-  return static_cast<std::uint32_t>(std::min(40 * (side + reach / 2.0), 1e9));
+  constexpr double edges_per_cell = 40, most_edges = 1e9;  // the latter fits into 32 bits
+  return static_cast<std::uint32_t>(std::min(edges_per_cell * (side + reach / 2.0), most_edges));
 }
 
 CellRun grown(CellRun run, int by, int cells) {

@@ -47,7 +47,7 @@ class Editor {
   std::shared_ptr<const Model> finish(const Bodies& bodies);
 
  private:
-  struct Change;
+  struct ChangeReader;
   struct BaseIndex;
   /// New objects that still have to find room.
   struct Unplaced {
@@ -64,11 +64,13 @@ class Editor {
   /// Null if the group is empty.
   const Object* first_member(int group) const;
   void check_names(std::span<const Object> objects, bool with_free_names, Location location) const;
-  void set_object(Change& reading, const Object& object, const Node& changes);
-  void set_world(Change& reading, const Node& changes);
+  void set_object(ChangeReader& reading, const Object& object, const Node& changes);
+  void set_world(ChangeReader& reading, const Node& changes);
   /// With `keeps_systems`, `root` lacks the section `plugins`, and the present one stays.
-  void set_settings(Change& reading, const Node& root, bool keeps_systems = false);
+  void set_settings(ChangeReader& reading, const Node& root, bool keeps_systems = false);
   void keep_systems(Document& document, Settings& settings) const;
+  /// The new map takes the id and the group of the old one, if there is one.
+  void replace_map(Settings& settings, Diagnostics& diagnostics);
   void find_room(const Bodies& bodies);
 
   std::shared_ptr<const Model> base_;

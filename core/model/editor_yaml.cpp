@@ -11,23 +11,47 @@
 namespace paddock::core {
 namespace {
 
-bool holds_objects(const Node& key) {
-  return equal_ignoring_case(key.text, "robot") || equal_ignoring_case(key.text, "obstacle");
-}
-
 bool starts_with_key(std::string_view path, std::string_view key) {
   return equal_ignoring_case(path.substr(0, path.find('.')), key);
 }
 
+/// `root` is the translation of `given`.
+void require_only_objects(const Node& root, const Node& given) {
+  for (std::size_t i = 0; i < root.size(); ++i) {
+    if (is_object_section(root.key(i).text)) continue;
+    // A translator may have moved the key that the user wrote.
+    std::size_t written = 0;
+    while (written + 1 < given.size() && is_object_section(given.key(written).text)) ++written;
+    fail_at(root.location, fmt::format("this takes the sections 'robot' and 'obstacle', not {}",
+                                       shown(lower_case(given.key(written).text))));
+  }
+}
+
+/// The groups below `next_group`, and so already in the world, that the entries of `root` join.
+std::set<int> groups_named_in(const Node& root, int next_group) {
+  std::set<int> joined;
+  for (std::size_t i = 0; i < root.size(); ++i) {
+    const Node* const section = &root.value(i);
+    for (const Node* entry : as_list(section)) {
+      for (const Node* const groups = entry->find("group"); const Node* group : as_list(groups)) {
+        const double number = group->number().value_or(-1);
+        if (number >= 0 && number < next_group) joined.insert(static_cast<int>(number));
+      }
+    }
+  }
+  return joined;
+}
+
 }  // namespace
 
+/// A base class, so that it is constructed before the `Reading` that refers to it.
 struct OwnDiagnostics {
   Diagnostics own_diagnostics;
 };
 
 /// The readers for one change, with a document of its own that lasts as long as what was read.
-struct Editor::Change : OwnDiagnostics, Reading {
-  explicit Change(Editor& owner)
+struct Editor::ChangeReader : OwnDiagnostics, Reading {
+  explicit ChangeReader(Editor& owner)
       : Reading(*owner.base_->origin, own_diagnostics), editor(owner), blueprints(*this) {
     plugins.find_existing = [&owner](std::string_view key) { return owner.find_spec(key); };
     keys.settings = owner.settings_->source;
@@ -69,28 +93,12 @@ struct Editor::Change : OwnDiagnostics, Reading {
 };
 
 ObjectId Editor::spawn(std::string_view text, bool with_free_names) {
-  Change reading(*this);
+  ChangeReader reading(*this);
   const Node& given = reading.parse_mapping(text, "spawn", true);
   const Node& root = reading.translate(drop_disabled(*reading.document, given, reading.diagnostics),
                                        Section::file);
-  for (std::size_t i = 0; i < root.size(); ++i) {
-    if (holds_objects(root.key(i))) continue;
-    // A translator may have moved the key that the user wrote.
-    std::size_t written = 0;
-    while (written + 1 < given.size() && holds_objects(given.key(written))) ++written;
-    fail_at(root.location, fmt::format("this takes the sections 'robot' and 'obstacle', not {}",
-                                       shown(lower_case(given.key(written).text))));
-  }
-  std::set<int> joined;
-  for (std::size_t i = 0; i < root.size(); ++i) {
-    for (const Node* entry : as_list(root.items[2 * i + 1])) {
-      for (const Node* const groups = entry->find("group"); const Node* group : as_list(groups)) {
-        if (const double number = group->number().value_or(-1); number >= 0 && number < next_group_)
-          joined.insert(static_cast<int>(number));
-      }
-    }
-  }
-  for (const int group : joined) {
+  require_only_objects(root, given);
+  for (const int group : groups_named_in(root, next_group_)) {
     if (const Object* const member = first_member(group)) reading.know_group_of(*member->blueprint);
   }
 
@@ -140,7 +148,7 @@ void Editor::check_names(std::span<const Object> objects, bool with_free_names,
 }
 
 void Editor::set(ObjectId id, std::string_view text) {
-  Change reading(*this);
+  ChangeReader reading(*this);
   const Node& changes = reading.parse_mapping(text, "set", true);
   std::size_t world_wide = 0;
   for (std::size_t i = 0; i < changes.size(); ++i) {
@@ -161,17 +169,15 @@ void Editor::set(ObjectId id, std::string_view text) {
   reading.note_findings("set");
 }
 
-void Editor::set_object(Change& reading, const Object& object, const Node& changes) {
+void Editor::set_object(ChangeReader& reading, const Object& object, const Node& changes) {
   Document& document = *reading.document;
   const Blueprint& old = *object.blueprint;
   const Node* keys = &document.copy(*old.source, *old.document);
   bool keeps_group_behavior = true;
   for (std::size_t i = 0; i < changes.size(); ++i) {
     const std::string_view path = changes.key(i).text;
-    if (starts_with_key(path, "shape")) {
-      if (!equal_ignoring_case(path, "shape"))
-        fail_at(changes.location, "give the whole 'shape', not a part of it");
-    }
+    if (starts_with_key(path, "shape") && !equal_ignoring_case(path, "shape"))
+      fail_at(changes.location, "give the whole 'shape', not a part of it");
     keys = &with_path(document, *keys, path, changes.value(i));
     keeps_group_behavior = keeps_group_behavior && !starts_with_key(path, "group_behavior");
   }
@@ -197,7 +203,7 @@ void Editor::set_object(Change& reading, const Object& object, const Node& chang
   put(std::move(edited));
 }
 
-void Editor::set_world(Change& reading, const Node& changes) {
+void Editor::set_world(ChangeReader& reading, const Node& changes) {
   Document& document = *reading.document;
   // A scenario with many such changes would otherwise be read again for each of them.
   bool keeps_systems = settings_->source->find("plugins") != nullptr;
@@ -233,44 +239,42 @@ void Editor::keep_systems(Document& document, Settings& settings) const {
   settings.plugins.insert(settings.plugins.begin() + 1, listed.begin(), listed.end());
 }
 
-void Editor::set_settings(Change& reading, const Node& root, bool keeps_systems) {
+void Editor::set_settings(ChangeReader& reading, const Node& root, bool keeps_systems) {
   auto settings = std::make_shared<Settings>(
       SettingsReader(reading.translate(root, Section::file), reading).settings);
   reading.diagnostics.throw_if_failed();
   if (keeps_systems) keep_systems(*reading.document, *settings);
   if (settings->step_time != settings_->step_time)
     fail_at(root.locate("world.step_time"), "a world keeps its 'step_time' while it runs");
-  if (settings->map_key != settings_->map_key) {
-    const Object* const old = map();
-    std::optional<Object> made =
-        make_map(*settings, *base_->origin, old != nullptr ? old->blueprint->group : next_group_,
-                 reading.diagnostics);
-    if (made) {
-      made->id = old != nullptr ? old->id : ObjectId{next_id_};
-      if (old == nullptr) {
-        ++next_id_;
-        ++next_group_;
-      }
-      made->name = default_name(*made);
-      put(std::move(*made));
-    } else if (old != nullptr) {
-      remove(old->id);
-    }
-  }
+  if (settings->map_key != settings_->map_key) replace_map(*settings, reading.diagnostics);
   if (const Object* const present = map()) take_extent(*settings, *present);
   settings_ = std::move(settings);
+}
+
+void Editor::replace_map(Settings& settings, Diagnostics& diagnostics) {
+  const Object* const old = map();
+  const int group = old != nullptr ? old->blueprint->group : next_group_;
+  std::optional<Object> made = make_map(settings, *base_->origin, group, diagnostics);
+  if (!made) {
+    if (old != nullptr) remove(old->id);
+    return;
+  }
+  made->id = old != nullptr ? old->id : ObjectId{next_id_};
+  if (old == nullptr) {
+    ++next_id_;
+    ++next_group_;
+  }
+  made->name = default_name(*made);
+  put(std::move(*made));
 }
 
 std::shared_ptr<const Blueprint> Editor::read_blueprint(std::string_view keys,
                                                         std::string_view group_behavior, Flags role,
                                                         int group) {
-  Change reading(*this);
+  ChangeReader reading(*this);
   Document& document = *reading.document;
   const Node& behavior = document.parse(group_behavior, "a saved group");
-  const Node& offer = document.collection(
-      Node::Form::mapping,
-      std::array{&document.scalar("group_behavior", behavior.location), &behavior},
-      behavior.location);
+  const Node& offer = mapping_with(document, "group_behavior", behavior);
   reading.blueprints.know_group(group,
                                 reading.translate(offer, Section::object).find("group_behavior"));
   const Node& saved = reading.parse_mapping(keys, "a saved object", false);
@@ -289,7 +293,7 @@ std::shared_ptr<const ShapeExtras> Editor::read_shape_extras(std::string_view te
 }
 
 void Editor::read_settings(std::string_view text) {
-  Change reading(*this);
+  ChangeReader reading(*this);
   const Node& saved = reading.parse_mapping(text, "the saved settings", false);
   set_settings(reading, with_externals_of(*settings_, saved, reading));
 }

@@ -5,6 +5,7 @@
 
 #include "base/limits.hpp"
 #include "paddock/params.hpp"
+#include "paddock/text.hpp"
 
 namespace paddock::core {
 
@@ -63,6 +64,11 @@ struct FileKeys {
       param<&FileKeys::obstacle>("obstacle", "The obstacles, as one entry or a list of entries"),
       param<&FileKeys::plugins>("plugins", "System plugins, in the order that they run")};
 };
+
+/// Whether a section of the file holds entries.
+inline bool is_object_section(std::string_view key) {
+  return equal_ignoring_case(key, "robot") || equal_ignoring_case(key, "obstacle");
+}
 
 struct DistributionKeys {
   enum class Name { manual, circle, random };

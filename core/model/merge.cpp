@@ -3,6 +3,7 @@
 #include <map>
 
 #include "config/overrides.hpp"
+#include "model/keys.hpp"
 #include "paddock/text.hpp"
 
 namespace paddock::core {
@@ -13,7 +14,6 @@ bool is_any(std::string_view key, std::initializer_list<std::string_view> words)
                              [&](std::string_view word) { return equal_ignoring_case(key, word); });
 }
 
-bool holds_entries(std::string_view key) { return is_any(key, {"robot", "obstacle"}); }
 bool holds_plugins(std::string_view key) {
   return is_any(key, {"plugins", "sensors", "controllers", "renderers"});
 }
@@ -47,11 +47,11 @@ class Merger {
  private:
   const Node& merge(std::string_view key, const Node& base, const Node& over) {
     if (base.is_null() || over.is_null()) return over;
-    if (holds_entries(key) && base.is_mapping() && over.is_mapping() &&
+    if (is_object_section(key) && base.is_mapping() && over.is_mapping() &&
         (label_of(base).empty() || label_of(over).empty() || label_of(base) == label_of(over))) {
       return merge_mappings(base, over);
     }
-    if (holds_entries(key) || holds_plugins(key)) return merge_lists(key, base, over);
+    if (is_object_section(key) || holds_plugins(key)) return merge_lists(key, base, over);
     if (!over.is_mapping()) return over;
 
     const Node& earlier =
@@ -73,7 +73,7 @@ class Merger {
     if (as_list(over_list).empty() || has_lists(base) || has_lists(over)) return over;
 
     const auto label = [&](const Node& item) {
-      return holds_entries(key) ? std::string(label_of(item)) : lower_case(label_of(item));
+      return is_object_section(key) ? std::string(label_of(item)) : lower_case(label_of(item));
     };
     std::vector<const Node*> items(as_list(base_list).begin(), as_list(base_list).end());
     std::multimap<std::string, std::size_t> unmatched;
@@ -100,10 +100,7 @@ class Merger {
 
   /// `NAME` as `{name: NAME}`.
   const Node& as_mapping(const Node& node) {
-    if (!node.is_scalar()) return node;
-    return document_.collection(Node::Form::mapping,
-                                std::array{&document_.scalar("name", node.location), &node},
-                                node.location);
+    return node.is_scalar() ? mapping_with(document_, "name", node) : node;
   }
 
   Document& document_;
@@ -128,7 +125,7 @@ const Node* filter(Document& document, const Node& node, bool is_item, Diagnosti
                           "'enabled' takes true or false, not " + describe(*value));
       continue;
     }
-    if (holds_entries(key.text) || holds_plugins(key.text)) {
+    if (is_object_section(key.text) || holds_plugins(key.text)) {
       value = filter(document, *value, true, diagnostics);
     } else if (!is_item && is_any(key.text, {"world"})) {
       value = filter(document, *value, false, diagnostics);

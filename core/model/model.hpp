@@ -30,9 +30,12 @@ inline bool is_external(const Descriptor& plugin) {
   return plugin.external && (plugin.kind == Kind::system || plugin.kind == Kind::renderer);
 }
 
+/// The system that turns a person's input into edits, and decides when a watched run steps.
+inline bool is_live_controls(const Descriptor& plugin) { return plugin.pace != nullptr; }
+
 /// The painter or the live controls. A run has one hash and one state file with them or without.
 inline bool is_for_viewing(const Descriptor& plugin) {
-  return plugin.paint != nullptr || plugin.pace != nullptr;
+  return plugin.paint != nullptr || is_live_controls(plugin);
 }
 
 /// Orders the keys of specs. A scenario's may be megabytes long, so a spec's own is not read.

@@ -262,7 +262,7 @@ void clear_overlaps(std::span<const Entry> entries, NumpyRandom& random,
   clear_overlaps(std::array{Drawn{entries, objects.first(own), random}}, objects.subspan(own));
 }
 
-void warn_of_heaps(const Model& model, Flags passing, Diagnostics& diagnostics) {
+void warn_of_shared_starts(const Model& model, Flags passing, Diagnostics& diagnostics) {
   constexpr std::size_t crowd = 10;  // fewer may well be meant, as when variants are compared
   const auto spot_of = [](const Object& object) {
     const Vec2 center = object.figure->shape().center;

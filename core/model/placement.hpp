@@ -29,6 +29,6 @@ void clear_overlaps(std::span<const Drawn> drawn, std::span<const Object> others
 void clear_overlaps(std::span<const Entry> entries, NumpyRandom& random, std::span<Object> objects);
 
 /// Warns where a crowd starts on one spot, unless its role is among those `passing` each other.
-void warn_of_heaps(const Model& model, Flags passing, Diagnostics& diagnostics);
+void warn_of_shared_starts(const Model& model, Flags passing, Diagnostics& diagnostics);
 
 }  // namespace paddock::core

@@ -17,9 +17,7 @@ std::optional<PluginReader::Checked> PluginReader::read(Kind kind, const Node& s
   if (type != nullptr && !equal_ignoring_case(type->text, name->text)) {
     const std::string message =
         fmt::format("'type' has no effect, as 'name' makes this a {}", shown(name->text));
-    // As with an unknown key, what was typed just now can only be a slip.
-    if (type->location.line == 0) binder_.diagnostics().error(type->location, message);
-    else binder_.diagnostics().warning(type->location, message);
+    binder_.diagnostics().error_unless_in_file(type->location, message);
   }
   const Location location = name != nullptr ? name->location : settings.location;
   try {

@@ -1,5 +1,6 @@
 #include "model/settings_reader.hpp"
 
+#include "config/overrides.hpp"
 #include "model/keys.hpp"
 
 namespace paddock::core {
@@ -26,8 +27,9 @@ SettingsReader::SettingsReader(const Node& root, Reading& reading)
   settings.first_status = world.status;
   settings.extent = {corner, corner + Vec2{world.width, world.height}};
   settings.step_time = world.step_time;
+  constexpr double most_steps = 1e18;  // fits into 64 bits
   settings.steps_between_frames =
-      static_cast<std::uint64_t>(std::clamp(steps_in_sample, 1.0, 1e18));
+      static_cast<std::uint64_t>(std::clamp(steps_in_sample, 1.0, most_steps));
   settings.moves_objects = world.step_mode == WorldKeys::StepMode::internal;
   settings.map_stride = static_cast<std::size_t>(world.mdownsample);
   if (!effects_.colors.empty()) settings.map_color = effects_.colors.front();
@@ -74,7 +76,7 @@ void SettingsReader::add_asked_systems() {
     const Plugin* const wanted = plugin->choice.plugin;
     const auto takes_its_place = [&](const PluginSpecPtr& spec) {
       return spec->choice.plugin == wanted ||
-             (wanted->descriptor.pace != nullptr && spec->descriptor().pace != nullptr);
+             (is_live_controls(wanted->descriptor) && is_live_controls(spec->descriptor()));
     };
     if (std::ranges::none_of(settings.plugins, takes_its_place))
       settings.plugins.push_back(reading_.plugins.share(*plugin, ""));
@@ -83,12 +85,7 @@ void SettingsReader::add_asked_systems() {
 
 void SettingsReader::read_map(const Node* map) {
   if (map == nullptr) return;
-  if (map->is_scalar()) {
-    Document& document = *reading_.document;
-    map = &document.collection(Node::Form::mapping,
-                               std::array{&document.scalar("path", map->location), map},
-                               map->location);
-  }
+  if (map->is_scalar()) map = &mapping_with(*reading_.document, "path", *map);
   const auto plugin = reading_.plugins.read(Kind::map, *map);
   if (!plugin) return;
   const auto [low, high] = settings.extent;
@@ -106,8 +103,7 @@ const Node& known_sections(const Node& root, Reading& reading, bool with_objects
   std::vector<const Node*> items;
   for (std::size_t i = 0; i < root.size(); ++i) {
     const std::string key = lower_case(root.key(i).text);
-    const bool holds_objects = key == "robot" || key == "obstacle";
-    if (holds_objects ? with_objects : is_settings_section(key, reading.keys))
+    if (is_object_section(key) ? with_objects : is_settings_section(key, reading.keys))
       items.insert(items.end(), {&root.key(i), &root.value(i)});
   }
   return reading.document->collection(Node::Form::mapping, items, root.location);

@@ -157,12 +157,14 @@ void ShapeRecipe::read(const Node& node, Reading& reading, bool is_part) {
                 diagnostics);
   if (part.shape.name >= Name::polygon)
     check_vertices(part.outline, part.shape.name, node, diagnostics);
-  // A long edge is cut into pieces of 8 m, up to 4,096 more in all.
-  const double cuts =
-      std::min(4096.0, part.outline.avg_radius_range[1] * part.outline.num_vertices_range[1] / 2);
+  // `Figure` cuts a long edge into pieces of 8 m, and adds no more edges than this in all.
+  constexpr double most_cuts = 4096;
+  const double cuts = std::min(
+      most_cuts, part.outline.avg_radius_range[1] * part.outline.num_vertices_range[1] / 2);
+  constexpr std::size_t box_edges = 4;  // of a rectangle, or of a faulty polygon's bounding box
   most_edges_ += part.outline.random_shape
                      ? static_cast<std::size_t>(part.outline.num_vertices_range[1] + cuts)
-                     : part.outline.vertices.size() + 4;
+                     : part.outline.vertices.size() + box_edges;
   parts_.push_back(std::move(part));
 }
 
@@ -198,8 +200,8 @@ std::shared_ptr<const Figure> ShapeRecipe::make(NumpyRandom& random) const {
   std::vector<OwnedPart> parts;
   for (const PartRecipe& recipe : parts_) {
     const auto [x, y, theta] = recipe.place.pose;
-    for (Vec2& point : parts.emplace_back(make_part(recipe, random)).points)
-      point = Vec2{x, y} + rotate(point, direction(theta));
+    parts.push_back(make_part(recipe, random));
+    for (Vec2& point : parts.back().points) point = Vec2{x, y} + rotate(point, direction(theta));
   }
   return std::make_shared<Figure>(std::move(parts));
 }

@@ -15,9 +15,9 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Reads a file and, before it, those that it extends. Each is laid over the last, and only once.
-class Stack {
+class ExtendsReader {
  public:
-  Stack(Document& document, Diagnostics& diagnostics)
+  ExtendsReader(Document& document, Diagnostics& diagnostics)
       : document_(document), diagnostics_(diagnostics) {}
 
   const Node& read(const std::string& path, std::string_view text) {
@@ -100,7 +100,7 @@ const Node& read_source(Document& document, const LoadOptions& options, Diagnost
   const std::string path(options.path.empty() && !options.text.empty() ? "(text)" : options.path);
   if (options.text.empty()) document.parsed_files.push_back(path);
   const Node* root =
-      &Stack(document, diagnostics)
+      &ExtendsReader(document, diagnostics)
            .read(path, options.text.empty() ? read_file(path, limit::file_bytes) : options.text);
   for (const std::string_view assignment : options.set)
     root = &apply_override(document, *root, assignment);

@@ -65,13 +65,13 @@ Manifest read_manifest(const std::filesystem::path& library) {
 
   // Mapping a truncated library kills the process with SIGBUS, so every stated extent is checked.
   bool truncated = false;
-  const auto present = [&](std::uint64_t offset, std::uint64_t count) {
+  const auto check_extent = [&](std::uint64_t offset, std::uint64_t count) {
     const bool inside = offset <= size && count <= size - offset;
     truncated = truncated || !inside;
     return inside;
   };
   const auto read = [&](std::uint64_t offset, void* into, std::size_t count) {
-    return present(offset, count) &&
+    return check_extent(offset, count) &&
            file.seekg(static_cast<std::streamoff>(offset))
                .read(static_cast<char*>(into), static_cast<std::streamsize>(count));
   };
@@ -83,11 +83,11 @@ Manifest read_manifest(const std::filesystem::path& library) {
         header.e_ident[EI_CLASS] != ELFCLASS64) {
       return {{}, "it is not a 64-bit ELF library; rebuild it for this system"};
     }
-    present(header.e_shoff, std::uint64_t{header.e_shnum} * header.e_shentsize);
+    check_extent(header.e_shoff, std::uint64_t{header.e_shnum} * header.e_shentsize);
     for (std::uint64_t i = 0; i < header.e_phnum; ++i) {
       Elf64_Phdr segment{};
       if (!read(header.e_phoff + i * sizeof segment, &segment, sizeof segment)) break;
-      if (!present(segment.p_offset, segment.p_filesz) || segment.p_type != PT_NOTE) continue;
+      if (!check_extent(segment.p_offset, segment.p_filesz) || segment.p_type != PT_NOTE) continue;
       std::string notes(segment.p_filesz, '\0');
       if (read(segment.p_offset, notes.data(), notes.size())) {
         read_notes(notes, segment.p_align == 8 ? 8 : 4, manifest);

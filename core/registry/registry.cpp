@@ -97,7 +97,9 @@ std::vector<Registry::Entry*> Registry::matches(std::optional<Kind> kind, std::s
     const std::vector<std::string>& names = entry.listing.names;
     const auto found = std::ranges::find_if(
         names, [&](const std::string& n) { return equal_ignoring_case(n, name); });
-    if (found != names.end()) (found == names.begin() ? named : aliased).push_back(&entry);
+    if (found == names.end()) continue;
+    if (found == names.begin()) named.push_back(&entry);
+    else aliased.push_back(&entry);
   }
   return named.empty() ? aliased : named;
 }

@@ -207,8 +207,8 @@ void Edits::apply_early() {
 
 void Edits::copy_waiting(const Edits& original) {
   live_.has_begun_early = original.live_.has_begun_early;
-  live_.queue.restart(live_.model,
-                      live_.state.episode);  // the original has had what `reset` hooks post
+  // The original has had what `reset` hooks post.
+  live_.queue.restart(live_.model, live_.state.episode);
   original.live_.queue.waiting().for_each(
       [&](const Request& request) { live_.queue.post(request); });
 }

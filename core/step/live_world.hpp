@@ -34,7 +34,7 @@ class LiveWorld {
   const Instance& system_with(Hook<Argument> Descriptor::*hook, std::string_view alias) {
     for (const Batch* batch : batches.all) {
       if (batch->plugin().descriptor().*hook == nullptr) continue;
-      if (batch->plugin().descriptor().pace != nullptr) batches.keep_for_good(*batch);
+      if (is_live_controls(batch->plugin().descriptor())) batches.keep_for_good(*batch);
       return batch->plugin();
     }
     const PluginSpecPtr spec = read_spec(Kind::system, alias);
@@ -43,6 +43,8 @@ class LiveWorld {
           fmt::format("error: {} lacks the hook of a {}", spec->choice.plugin->title(), alias));
     return batches.add_on_demand(spec, *model).plugin();
   }
+  /// The live controls, which are started if the world has none yet.
+  const Instance& controls() { return system_with(&Descriptor::pace, alias::for_pacing); }
 
   Chunk chunk_of(const Batch& batch, std::size_t first_row, std::size_t size) const {
     return {{first_row, size},

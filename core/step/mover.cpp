@@ -161,12 +161,12 @@ void Mover::drive_all() {
 
 void Mover::settle(const Batch& mover, Range range) {
   if (end_motion(live_.state, range)) return;
+  const auto is_within_limit = [&](Index i) {
+    const Bodies& b = live_.bodies;
+    return std::abs(b.x[i]) + std::abs(b.y[i]) + std::abs(b.theta[i]) <= limit::travel;
+  };
   auto i = static_cast<Index>(range.first);
-  while (i + 1 < range.first + range.size && std::abs(live_.bodies.x[i]) +
-                                                     std::abs(live_.bodies.y[i]) +
-                                                     std::abs(live_.bodies.theta[i]) <=
-                                                 limit::travel)
-    ++i;
+  while (i + 1 < range.first + range.size && is_within_limit(i)) ++i;
   mover.plugin().fail(fmt::format(
       "moved {} to ({}, {}, {}), which is not finite or is too far away; check its limits",
       shown(live_.model->objects[i].name), live_.bodies.x[i], live_.bodies.y[i],

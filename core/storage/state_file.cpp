@@ -93,8 +93,8 @@ void read_state(LiveWorld& live, std::string_view bytes, StateUse use) {
   read_externals(externals, *live.model, live.batches);
   live.state.fixed_flags_are_stale = fixed_flags_were_stale;
   live.state.fixed_were_edited = true;
-  live.queue.restart(live.model,
-                     live.state.episode);  // the saved run has had what `reset` hooks post
+  // The saved run has had what `reset` hooks post.
+  live.queue.restart(live.model, live.state.episode);
   post_requests(requests, live.queue);
   live.is_half_changed = false;
 }

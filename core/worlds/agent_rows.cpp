@@ -44,7 +44,8 @@ AgentRows::AgentRows(const BatchOptions& options)
   }
 
   const World& first = *options.layouts[0];
-  std::size_t row_bytes = sizeof(double) * (state_size + command_size + 6);
+  constexpr std::size_t other_numbers = 3 + 2 + 1;  // the goal, the velocity and the flags
+  std::size_t row_bytes = sizeof(double) * (state_size + command_size + other_numbers);
   for (std::size_t k = 0; k < channels_.size(); ++k) {
     if (std::ranges::count(options.channels, options.channels[k]) > 1)
       throw Error(fmt::format("the channel {} is named twice", shown(options.channels[k])));

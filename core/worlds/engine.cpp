@@ -180,8 +180,8 @@ void Engine::update_scene() {
 }
 
 void Engine::prefetch(std::size_t number) const {
-  static constexpr std::size_t line = 64,
-                               most = 4096;  // bytes; the processor follows longer runs itself
+  static constexpr std::size_t line = 64;    // bytes
+  static constexpr std::size_t most = 4096;  // bytes; the processor follows longer runs itself
   const auto fetch = [](const void* start, std::size_t size) {
     for (std::size_t k = 0; k < std::min(size, most); k += line) {
       __builtin_prefetch(static_cast<const std::byte*>(start) + k, 1, 2);

@@ -162,7 +162,8 @@ class LoadedBatch final : public WorldBatch {
         if (!fault.failed) continue;
         if (job.observe) job.observe(k, nullptr, unheard);
         const std::scoped_lock lock(mutex);
-        failures[k] = std::exchange(fault, {}).message;
+        failures[k] = fault.message;
+        fault = {};
       }
     });
     if (failures.empty()) return;
