@@ -11,11 +11,13 @@ namespace {
 
 std::optional<std::size_t> choose_key(const Summary& summary, const Names& names,
                                       const std::string& key, const std::string& baseline) {
+  const auto holds_methods = [&](std::size_t k) {
+    if (!key.empty()) return summary.keys[k] == key;
+    if (!baseline.empty()) return names.find_value(k, baseline).has_value();
+    return !summary.has_only_numbers(k);
+  };
   for (std::size_t k = 0; k < summary.keys.size(); ++k) {
-    if (!key.empty()       ? summary.keys[k] == key
-        : baseline.empty() ? !summary.has_only_numbers(k)
-                           : names.find_value(k, baseline).has_value())
-      return k;
+    if (holds_methods(k)) return k;
   }
   if (!key.empty())
     throw Error(fmt::format("--compare {}: error: the sweep varies no such key", quote(key)));

@@ -22,10 +22,8 @@ void add_words(const YAML::Node& node, const std::string& key, int depth, Words&
   YAML::Emitter flow;
   if (!node.IsScalar()) flow << YAML::Flow << node;
   const std::string text = node.IsScalar() ? node.Scalar() : flow.c_str();
-  const bool speaks_for_itself =
-      node.IsScalar() && !parse_number(text) && text != "true" && text != "false";
-  words.emplace_back(speaks_for_itself || key.empty() ? text : key + ' ' + text,
-                     depth == 1 && key == "name");
+  const bool needs_key = !key.empty() && !(node.IsScalar() && is_self_explanatory(text));
+  words.emplace_back(needs_key ? key + ' ' + text : text, depth == 1 && key == "name");
 }
 
 Words words_of(const std::string& value) try {
@@ -45,6 +43,10 @@ std::string label_of_key(const std::string& key) {
 }
 
 }  // namespace
+
+bool is_self_explanatory(std::string_view value) {
+  return !parse_number(value) && value != "true" && value != "false";
+}
 
 std::vector<std::string> short_names(const std::vector<std::string>& values) {
   std::vector<Words> all;

@@ -11,6 +11,9 @@ namespace paddock::tools {
 /// orca}` and `{name: navigate, avoid: sfm}` they are "orca" and "sfm".
 std::vector<std::string> short_names(const std::vector<std::string>& values);
 
+/// Whether a value can be shown without its key: "orca" can, and "2" or "true" can't.
+bool is_self_explanatory(std::string_view value);
+
 class Names {
  public:
   /// Each of `labels` and `units` is NAME=TEXT. It throws for a name that the summary lacks.
@@ -43,9 +46,5 @@ class Names {
   std::vector<Name> keys_, metrics_;
   std::vector<std::map<std::string, Name>> values_;  // of each key
 };
-
-/// A panel for each metric, with key number `x_key` on its x axis and a series for each combination
-/// of the other keys' values.
-Chart make_chart(const Summary& summary, const Names& names, std::size_t x_key);
 
 }  // namespace paddock::tools

@@ -1,7 +1,6 @@
-// Arranges a sweep's means as a chart.
-#include <fmt/format.h>
+#include "batch/plot.hpp"
 
-#include "batch/names.hpp"
+#include <fmt/format.h>
 
 namespace paddock::tools {
 namespace {
@@ -22,8 +21,7 @@ std::string legend_entry(const Summary& summary, const Names& names,
   for (std::size_t k = 0; k < summary.keys.size(); ++k) {
     if (k == x_key) continue;
     const std::string& value = names.value(k, setting.values[k]);
-    const bool speaks_for_itself = !parse_number(value) && value != "true" && value != "false";
-    parts.push_back(speaks_for_itself ? value : names.key(k) + ": " + value);
+    parts.push_back(is_self_explanatory(value) ? value : names.key(k) + ": " + value);
   }
   return fmt::format("{}", fmt::join(parts, ", "));
 }

@@ -1,6 +1,7 @@
 #include <paddock/output_file.hpp>
 #include <paddock/text.hpp>
 
+#include "batch/hash_check.hpp"
 #include "batch/recording_file.hpp"
 #include "common/builtin.hpp"
 #include "common/exit_status.hpp"
@@ -80,11 +81,8 @@ struct Replay {
     world.shutdown();
     fmt::print("{}", json ? report.json() : report.text());
     if (interruption.signal() != 0) return exit_status::interrupted + interruption.signal();
-    if (!last_hash || recording.hash.empty() || recording.hash == hex(*last_hash))
-      return exit_status::success;
-    fmt::print(stderr, "the first run, with Paddock {}, ended with another hash: {}\n",
-               printable(recording.version), printable(recording.hash));
-    return exit_status::check_failed;
+    if (!last_hash || recording.hash.empty()) return exit_status::success;
+    return compare_with_first_run(*last_hash, recording.hash, recording.version);
   }
 
   /// Its errors name the recording, and not the file in memory.

@@ -6,16 +6,13 @@
 #include <list>
 
 #include "batch/paper_table.hpp"
+#include "batch/plot.hpp"
 #include "batch/schema.hpp"
 #include "common/characters.hpp"
 #include "common/json.hpp"
 
 namespace paddock::tools {
 namespace {
-
-bool is_number(const std::string& text) {
-  return std::isfinite(parse_number(text).value_or(infinity));
-}
 
 /// To the second digit of half the interval's width.
 std::string format_estimate(const Estimate& estimate) {
@@ -105,7 +102,7 @@ Json setting_as_json(const Summary& summary, const Summary::Setting& setting) {
   for (std::size_t k = 0; k < summary.keys.size(); ++k) {
     const std::string& value = setting.values[k];
     values[printable(summary.keys[k])] =
-        is_number(value) ? Json(parse_number(value).value_or(0)) : Json(printable(value));
+        is_finite_number(value) ? Json(parse_number(value).value_or(0)) : Json(printable(value));
   }
   Json metrics = Json::object();
   for (std::size_t k = 0; k < summary.metrics.size(); ++k) {

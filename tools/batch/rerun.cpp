@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "batch/commands.hpp"
+#include "batch/hash_check.hpp"
 #include "batch/schema.hpp"
 #include "common/exit_status.hpp"
-#include "common/hash_text.hpp"
 
 namespace paddock::tools {
 namespace {
@@ -110,10 +110,8 @@ int Rerun::run(Host& host) const {
   if (status >= exit_status::interrupted) return status;
   const bool is_comparable = is_same_run && !stored.hash.empty() &&
                              stored.steps == static_cast<std::int64_t>(world->clock().step);
-  if (!is_comparable || hex(hash) == stored.hash) return exit_status::success;
-  fmt::print(stderr, "the first run, with Paddock {}, ended with another hash: {}\n",
-             printable(stored.version), printable(stored.hash));
-  return exit_status::check_failed;
+  return is_comparable ? compare_with_first_run(hash, stored.hash, stored.version)
+                       : exit_status::success;
 }
 
 }  // namespace paddock::tools

@@ -11,8 +11,8 @@ namespace paddock::tools {
 namespace {
 
 constexpr std::size_t largest_page = 65'536;  // bytes, in any SQLite file
-constexpr std::size_t least_row_bytes =
-    8;  // bounds the rows to look for, whatever a damaged plan says
+// Bounds the rows to look for, whatever a damaged plan says.
+constexpr std::size_t least_row_bytes = 8;
 constexpr std::size_t largest_file_bytes = std::size_t{1} << 36;
 
 /// SQLite reads the lost end of a page as zeros, and so makes up values for the rows that lay
@@ -51,9 +51,7 @@ class DamagedFile {
     for (std::int64_t number = 1; number <= std::min(last, most_rows_); ++number) {
       const Row row = look_up(first, number);
       if (row.empty() || row != look_up(second, number) || (accepts && !accepts(row))) continue;
-      insert.restart();
-      for (const Value& value : row) insert.bind_value(value);
-      insert.next();
+      insert_row(insert, row);
     }
   }
 
@@ -71,15 +69,17 @@ class DamagedFile {
     const std::vector<char> marks(rows.column_count(), '?');
     Statement insert = target.prepare(
         fmt::format("INSERT OR IGNORE INTO {} VALUES ({})", table, fmt::join(marks, ", ")));
-    while (rows.next()) {
-      insert.restart();
-      for (const Value& value : rows.row()) insert.bind_value(value);
-      insert.next();
-    }
+    while (rows.next()) insert_row(insert, rows.row());
     return true;
   }
 
  private:
+  static void insert_row(Statement& insert, const Row& row) {
+    insert.restart();
+    for (const Value& value : row) insert.bind_value(value);
+    insert.next();
+  }
+
   static std::string padded(std::string bytes, char filler) {
     bytes.resize((bytes.size() / largest_page + 1) * largest_page, filler);
     return bytes;

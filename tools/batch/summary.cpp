@@ -30,21 +30,27 @@ struct ValueRange {
   double least = -infinity, most = infinity;
 };
 
-/// Those that are `wanted`, each once; or else all that any run has.
+/// The usual metrics, and those of plugins if they are few. None if the file lacks a usual one.
+std::vector<std::string> metrics_for_paper(const std::vector<std::string>& known) {
+  std::vector<std::string> chosen;
+  for (std::size_t k = 0; k < MetricsCollector::usual_count; ++k) {
+    chosen.emplace_back(MetricsCollector::definitions[k].name);
+    if (std::ranges::find(known, chosen.back()) == known.end()) return {};
+  }
+  constexpr std::size_t most_of_plugins = 4;  // more would not fit on a page
+  std::vector<std::string> of_plugins = known;
+  std::erase_if(of_plugins, MetricsCollector::find);
+  if (of_plugins.size() <= most_of_plugins)
+    chosen.insert(chosen.end(), of_plugins.begin(), of_plugins.end());
+  return chosen;
+}
+
+/// Those that are `wanted`, each once; or else those for a paper, or all that any run has.
 std::vector<std::string> choose_metrics(const Database& database,
                                         std::span<const std::string> wanted, bool for_paper) {
   std::vector<std::string> known, chosen;
   for (const Column& column : columns_of(database, "metric")) known.push_back(column.name);
-  for (std::size_t k = 0; wanted.empty() && for_paper && k < MetricsCollector::usual_count; ++k)
-    chosen.emplace_back(MetricsCollector::definitions[k].name);
-  if (!std::ranges::all_of(
-          chosen, [&](const std::string& name) { return std::ranges::count(known, name) > 0; }))
-    chosen.clear();
-  constexpr std::size_t most_of_plugins = 4;  // more would not fit on a page
-  std::vector<std::string> of_plugins = known;
-  std::erase_if(of_plugins, MetricsCollector::find);
-  if (!chosen.empty() && of_plugins.size() <= most_of_plugins)
-    chosen.insert(chosen.end(), of_plugins.begin(), of_plugins.end());
+  if (wanted.empty() && for_paper) chosen = metrics_for_paper(known);
   if (wanted.empty() && chosen.empty()) {
     for (const std::string& name : known) {
       const std::string query =
@@ -63,6 +69,10 @@ std::vector<std::string> choose_metrics(const Database& database,
 }
 
 }  // namespace
+
+bool is_finite_number(std::string_view text) {
+  return std::isfinite(parse_number(text).value_or(infinity));
+}
 
 Summary::Summary(const Database& database, std::span<const std::string> wanted, bool for_paper) {
   is_outdated = version_of(database) < schema_version;
@@ -106,9 +116,8 @@ std::vector<std::vector<Sample>> Summary::read_runs(const Database& database) {
 }
 
 bool Summary::has_only_numbers(std::size_t key) const {
-  return std::ranges::all_of(settings, [&](const Setting& setting) {
-    return std::isfinite(parse_number(setting.values[key]).value_or(infinity));
-  });
+  return std::ranges::all_of(
+      settings, [&](const Setting& setting) { return is_finite_number(setting.values[key]); });
 }
 
 }  // namespace paddock::tools

@@ -8,6 +8,8 @@
 
 namespace paddock::tools {
 
+bool is_finite_number(std::string_view text);
+
 class Summary {
  public:
   struct Setting {
@@ -17,8 +19,7 @@ class Summary {
   };
 
   /// Without `wanted`, it has the metrics that any run has, or just those `for_paper`. Call it
-  /// within a
-  /// transaction.
+  /// within a transaction.
   Summary(const Database& database, std::span<const std::string> wanted, bool for_paper);
 
   /// Whether all values of this key are finite numbers.

@@ -19,7 +19,8 @@ constexpr double column_inches = 3.4, page_inches = 7;    // as in a paper with 
 constexpr double panel_height = 230, time_panel_height = 170;
 constexpr double left_margin = 72, right_margin = 14, top_margin = 10;
 constexpr double line_height = 19, legend_sample_width = 52;
-constexpr double letter_width = 7.6;  // on average, with room to spare
+constexpr double x_axis_height = 2.6 * line_height;  // of its ticks, their labels and its own label
+constexpr double letter_width = 7.6;                 // on average, with room to spare
 constexpr std::size_t most_columns = 3, most_category_labels = 20;
 
 // Okabe and Ito's colours, which the colour-blind can tell apart.
@@ -50,8 +51,8 @@ struct Range {
     constexpr double padding = 0.06;        // of the width
     constexpr double flat_padding = 0.1;    // of the value, or of 1 if that is more
     constexpr double least_width = 1e-100;  // ticks can't be found on less
-    constexpr double least_width_share =
-        1e-5;  // of the value; ticks' labels would be alike on less
+    // As a share of the value. The ticks' labels would all be the same on less.
+    constexpr double least_width_share = 1e-5;
     if (low > high) return {-flat_padding, flat_padding};
     const double magnitude = std::max(std::abs(low), std::abs(high));
     const bool is_flat = high - low <= least_width_share * magnitude + least_width;
@@ -107,36 +108,10 @@ class ScriptWriter {
  public:
   ScriptWriter(const Chart& chart, const std::string& path)
       : chart_(chart), ending_(ending_of(path)) {
-    constexpr double narrowest_panel = 2.2;  // inches
-    const std::size_t panels = chart.panels.size();
-    const bool is_narrow = panels == 1 && !chart.is_over_time;
-    const double inches = chart.inches ? chart.inches->x : is_narrow ? column_inches : page_inches;
-    size_.x = inches * pixels_per_inch;
-    const std::size_t fitting = std::clamp(static_cast<std::size_t>(inches / narrowest_panel),
-                                           std::size_t{1}, most_columns);
-    const std::size_t rows = chart.is_over_time ? panels : (panels + fitting - 1) / fitting;
-    columns_ = (panels + rows - 1) / rows;
-    panel_size_.x = size_.x / static_cast<double>(columns_);
-
-    entry_width_ = std::min(widest_of(chart.legend) + legend_sample_width, size_.x - right_margin);
-    legend_columns_ = std::clamp(static_cast<std::size_t>((size_.x - right_margin) / entry_width_),
-                                 std::size_t{1}, chart.legend.size());
-    const std::size_t legend_rows =
-        has_legend() ? (chart.legend.size() + legend_columns_ - 1) / legend_columns_ : 0;
-    legend_height_ = line_height * static_cast<double>(legend_rows);
-
-    constexpr double slant = 0.57;  // the sine of the angle of labels that don't fit side by side
-    label_width_ = std::min(widest_of(chart.categories), plot_width() / 2 + left_margin / 2);
-    is_slanted_ = label_width_ *
-                      static_cast<double>(std::min(chart.categories.size(), most_category_labels)) >
-                  plot_width();
-    bottom_margin_ = 2.6 * line_height + (is_slanted_ ? slant * label_width_ - line_height / 2 : 0);
-    panel_size_.y = (chart.is_over_time ? time_panel_height : panel_height) + bottom_margin_ -
-                    2.6 * line_height;
-    if (chart.inches)
-      panel_size_.y =
-          (chart.inches->y * pixels_per_inch - legend_height_) / static_cast<double>(rows);
-    size_.y = panel_size_.y * static_cast<double>(rows) + legend_height_;
+    const std::size_t rows = lay_out_columns();
+    lay_out_legend();
+    lay_out_x_labels();
+    lay_out_rows(rows);
     if (std::min(plot_width(), plot_height()) < 2 * line_height)
       throw Error(
           "--plot: error: this size leaves no room for the panels; give a larger one, or plot "
@@ -155,6 +130,49 @@ class ScriptWriter {
   }
 
  private:
+  /// Gives how many rows of panels that takes.
+  std::size_t lay_out_columns() {
+    constexpr double narrowest_panel = 2.2;  // inches
+    const std::size_t panels = chart_.panels.size();
+    const bool is_narrow = panels == 1 && !chart_.is_over_time;
+    const double default_inches = is_narrow ? column_inches : page_inches;
+    const double inches = chart_.inches ? chart_.inches->x : default_inches;
+    size_.x = inches * pixels_per_inch;
+    const std::size_t fitting = std::clamp(static_cast<std::size_t>(inches / narrowest_panel),
+                                           std::size_t{1}, most_columns);
+    const std::size_t rows = chart_.is_over_time ? panels : (panels + fitting - 1) / fitting;
+    columns_ = (panels + rows - 1) / rows;
+    panel_size_.x = size_.x / static_cast<double>(columns_);
+    return rows;
+  }
+
+  void lay_out_legend() {
+    const std::size_t entries = chart_.legend.size();
+    const double room = size_.x - right_margin;
+    entry_width_ = std::min(widest_of(chart_.legend) + legend_sample_width, room);
+    legend_columns_ =
+        std::clamp(static_cast<std::size_t>(room / entry_width_), std::size_t{1}, entries);
+    const std::size_t rows = has_legend() ? (entries + legend_columns_ - 1) / legend_columns_ : 0;
+    legend_height_ = line_height * static_cast<double>(rows);
+  }
+
+  void lay_out_x_labels() {
+    constexpr double slant = 0.57;  // the sine of the angle of labels that don't fit side by side
+    const std::size_t labels = std::min(chart_.categories.size(), most_category_labels);
+    label_width_ = std::min(widest_of(chart_.categories), plot_width() / 2 + left_margin / 2);
+    is_slanted_ = label_width_ * static_cast<double>(labels) > plot_width();
+    bottom_margin_ = x_axis_height + (is_slanted_ ? slant * label_width_ - line_height / 2 : 0);
+  }
+
+  void lay_out_rows(std::size_t rows) {
+    const double usual_height = chart_.is_over_time ? time_panel_height : panel_height;
+    panel_size_.y = usual_height + bottom_margin_ - x_axis_height;
+    if (chart_.inches)
+      panel_size_.y =
+          (chart_.inches->y * pixels_per_inch - legend_height_) / static_cast<double>(rows);
+    size_.y = panel_size_.y * static_cast<double>(rows) + legend_height_;
+  }
+
   template <class... Values>
   void add(fmt::format_string<Values...> line, Values&&... values) {
     script_ += fmt::format(line, std::forward<Values>(values)...) + '\n';
@@ -356,8 +374,7 @@ std::optional<Vec2> parse_chart_size(std::string_view text, std::string_view opt
 std::string as_words(std::string_view name) {
   std::string words(name);
   std::ranges::replace(words, '_', ' ');
-  if (!words.empty() && words[0] >= 'a' && words[0] <= 'z')
-    words[0] = static_cast<char>(words[0] - 'a' + 'A');
+  if (!words.empty()) words[0] = upper(words[0]);
   return words;
 }
 

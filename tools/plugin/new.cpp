@@ -6,6 +6,7 @@
 #include <templates.hpp>
 
 #include "common/builtin.hpp"
+#include "common/characters.hpp"
 #include "plugin/rules.hpp"
 
 namespace paddock::tools {
@@ -17,7 +18,7 @@ struct Names {
   std::string plugin, library, type;  // "acme.night_owl", "acme_night_owl" and "NightOwlBehavior"
 };
 
-bool parts_words(char letter) {
+bool is_separator(char letter) {
   return std::string_view("._- ").find(letter) != std::string_view::npos;
 }
 
@@ -27,10 +28,9 @@ std::string type_name(std::string_view words) {
   bool starts_word = true;
   for (const char letter : words) {
     const bool is_digit = letter >= '0' && letter <= '9';
-    const bool is_small = letter >= 'a' && letter <= 'z';
-    if (!parts_words(letter) && !(is_digit && name.empty()))
-      name += starts_word && is_small ? static_cast<char>(letter - 'a' + 'A') : letter;
-    starts_word = parts_words(letter);
+    if (!is_separator(letter) && !(is_digit && name.empty()))
+      name += starts_word ? upper(letter) : letter;
+    starts_word = is_separator(letter);
   }
   return name;
 }
@@ -45,7 +45,7 @@ Names names_for(Kind kind, std::string name) {
     throw Error(fmt::format("{} can't be a plugin's name: {}", quote(name), problem));
 
   std::string library = name;
-  std::ranges::replace_if(library, parts_words, '_');
+  std::ranges::replace_if(library, is_separator, '_');
   const std::string last_part = name.substr(name.find_last_of(". ") + 1);
   return {name, library, type_name(last_part + "_" + std::string(name_of(kind)))};
 }

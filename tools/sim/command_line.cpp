@@ -7,6 +7,8 @@
 #include <paddock/text.hpp>
 #include <sstream>
 
+#include "common/characters.hpp"
+
 namespace paddock::tools {
 namespace {
 
@@ -20,9 +22,7 @@ constexpr unsigned help_columns = 100;
 constexpr int any_number = -1;  // of positional arguments
 
 std::string upper_case(std::string text) {
-  for (char& letter : text) {
-    if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
-  }
+  for (char& letter : text) letter = upper(letter);
   return text;
 }
 

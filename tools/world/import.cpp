@@ -51,10 +51,11 @@ struct Import {
     const bool is_of_roqsim = sections.sim || sections.plugins || sections.extends;
     const auto [text, dropped] =
         is_of_roqsim ? hivebr::Converted{from_roqsim(host)} : hivebr::convert(host, path);
+    // What is written must load.
     host.load({.path = output,
                .text = text,
                .headless = true,
-               .on_warning = is_of_roqsim ? discard : TextSink()});  // so that what is written runs
+               .on_warning = is_of_roqsim ? discard : TextSink()});
     OutputFile(output).commit(text);
     for (const std::string& line : dropped) fmt::print(stderr, "{}\n", line);
     fmt::print("{}\n", output);
