@@ -68,7 +68,7 @@ void check_channel_bytes(const CheckedWorld& world, Diagnostics& diagnostics) {
     if (total <= limit::channel_bytes) continue;
     diagnostics.error(
         entry.location,
-        fmt::format("with this entry the readings and other plugin data pass the limit of {} GiB",
+        fmt::format("with this entry the readings and other plugin data exceed the limit of {} GiB",
                     limit::channel_bytes >> 30));
     diagnostics.throw_if_failed();
   }
@@ -97,7 +97,8 @@ class EngineHost final : public Host {
       LoadOptions options;
       std::memcpy(static_cast<void*>(&options), &given, std::min(given.size, sizeof options));
       if (options.threads < 0 || options.threads > limit::threads)
-        throw Error(fmt::format("error: use from 0 to {} threads", limit::threads));
+        throw Error(
+            fmt::format("error: the number of threads must be from 0 to {}", limit::threads));
       Diagnostics diagnostics(options.strict);
       const std::string_view state_name =
           options.state_path.empty() ? "(state)" : options.state_path;
@@ -172,9 +173,9 @@ class EngineHost final : public Host {
           {});
       // An error that says where it lies is the user's to fix, and not the tool's.
       if (fault.failed && !library.empty() && fault.message.find("error: ") == std::string::npos) {
-        throw Error(fmt::format(
-            "sim {}: error: {}\n  the tool is in {}; mend it, or check what it was given",
-            tool.name, fault.message, library));
+        throw Error(
+            fmt::format("sim {}: error: {}\n  the tool is in {}; fix it, or check its arguments",
+                        tool.name, fault.message, library));
       }
       fault.rethrow();
     });

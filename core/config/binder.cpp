@@ -34,9 +34,10 @@ std::string hint_for(const Node& node) {
     return "; " + commas->advice;
   const Node& first = node.is_list() && node.size() > 0 ? *node.items[0] : node;
   if (first.text.find_first_not_of("0123456789+-.,; ") != std::string_view::npos) return {};
-  if (first.text.find(';') != std::string_view::npos) return "; part a list's items with commas";
+  if (first.text.find(';') != std::string_view::npos)
+    return "; separate a list's items with commas";
   if (first.text.find(',') != std::string_view::npos)
-    return "; write a decimal point, or brackets round a list";
+    return "; write a decimal point, or put a list in brackets";
   return {};
 }
 
@@ -241,8 +242,9 @@ std::string Binder::find_shipped_file(const Node& node) {
   if (!std::filesystem::is_regular_file(shipped, ignored)) return {};
   diagnostics_.warning(
       node.location,
-      fmt::format("{} is not there, so Paddock's own is used; it differs from IR-SIM's",
-                  shown(node.text)));
+      fmt::format(
+          "{} was not found, so Paddock's own file of that name is used; it differs from IR-SIM's",
+          shown(node.text)));
   return shipped;
 }
 

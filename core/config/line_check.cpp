@@ -29,7 +29,7 @@ std::optional<std::size_t> find_false_space(std::string_view text) {
 std::string describe_false_space(std::string_view text) {
   const auto code = static_cast<std::uint32_t>(detail::Character(text).code.value_or(0));
   const bool is_no_break = code == 0xA0 || code == 0x2007 || code == 0x202F;
-  return fmt::format("{} (U+{:04X}) stands here, which YAML takes for a letter; use a plain space",
+  return fmt::format("there is {} (U+{:04X}) here, which YAML reads as a letter; use a plain space",
                      is_no_break ? "a no-break space" : "an invisible character", code);
 }
 

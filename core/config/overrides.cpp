@@ -42,7 +42,7 @@ const Node& assign(Document& document, const Node* node, std::span<const std::st
   if (node != nullptr) items.assign(node->items.begin(), node->items.end());
 
   if (step == "*") {
-    if (node == nullptr) fail_at(location, "the world has no items there");
+    if (node == nullptr) fail_at(location, "the world has no items at this path");
     if (!node->is_list()) return assign(document, node, path.subspan(1), value, change);
     for (const Node*& item : items) item = &assign(document, item, path.subspan(1), value, change);
     return document.collection(Node::Form::list, items, node->location);
@@ -56,7 +56,7 @@ const Node& assign(Document& document, const Node* node, std::span<const std::st
     // A single entry may stand where a list of entries can.
     if (*place == 0 && node != nullptr && node->is_mapping())
       return assign(document, node, path.subspan(1), value, change);
-    fail_at(location, fmt::format("the world has no item {} there", step));
+    fail_at(location, fmt::format("the world has no item {} at this path", step));
   }
   if (node != nullptr && path.size() > 1 && node->find(step) == nullptr &&
       label_of(*node) == step) {

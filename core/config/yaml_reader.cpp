@@ -48,7 +48,7 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     // yaml-cpp starts one empty document after another at a token that it can't use.
-    if (mark.pos == document_start_) fail_at(at(mark), "this character can't stand here");
+    if (mark.pos == document_start_) fail_at(at(mark), "this character is not allowed here");
     document_start_ = mark.pos;
     anchors_.clear();
   }
@@ -83,7 +83,7 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     reach(mark);
     const auto found = anchors_.find(anchor);
-    if (found == anchors_.end()) fail_at(at(mark), "this alias stands inside its own anchor");
+    if (found == anchors_.end()) fail_at(at(mark), "this alias is used inside its own anchor");
     count(found->second.values, found->second.height, at(mark));
     attach(found->second);
   }
@@ -163,7 +163,8 @@ class TreeBuilder final : public YAML::EventHandler {
       open_.back().height = std::max(open_.back().height, built.height);
     } else if (!built.node->is_null()) {
       if (root_ != nullptr)
-        fail_at(built.node->location, "a second YAML document starts here; a file holds one");
+        fail_at(built.node->location,
+                "a second YAML document starts here; a file may have only one");
       root_ = built.node;
     }
   }

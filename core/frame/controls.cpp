@@ -151,7 +151,7 @@ bool Controls::try_edit(const Snapshot& before) {
     return true;
   } catch (const Error& error) {
     timeline_.go_on_from(before);
-    display_.refusal = fmt::format("That edit was taken back: {}", first_line_of(error.what()));
+    display_.refusal = fmt::format("That edit was undone: {}", first_line_of(error.what()));
     return false;
   }
 }
@@ -166,7 +166,7 @@ void Controls::restart(Restart how) {
   if (!fault.failed) return;
   if (live_.is_half_changed) fault.rethrow();
   display_.load_warnings = {std::string(first_line_of(fault.message)),
-                            "The world goes on as it was."};
+                            "The world was not changed."};
 }
 
 bool Controls::systems_are_ready() {

@@ -88,7 +88,7 @@ void TimelineService::bring_copy_to(std::uint64_t moment) {
   const bool is_faithful = moment == checkpoint.moment ||
                            digest_of_places(copy_.live->bodies) == history_->digest_at(moment);
   if (!is_faithful)
-    problem_ = "This is not quite what happened, as a plugin has state that it doesn't save.";
+    problem_ = "This differs from the real run, because a plugin has state that it doesn't save.";
 }
 
 void TimelineService::repeat_step(std::uint64_t moment) {

@@ -22,8 +22,9 @@ void require_only_objects(const Node& root, const Node& given) {
     // A translator may have moved the key that the user wrote.
     std::size_t written = 0;
     while (written + 1 < given.size() && is_object_section(given.key(written).text)) ++written;
-    fail_at(root.location, fmt::format("this takes the sections 'robot' and 'obstacle', not {}",
-                                       shown(lower_case(given.key(written).text))));
+    fail_at(root.location,
+            fmt::format("only the sections 'robot' and 'obstacle' can be spawned, not {}",
+                        shown(lower_case(given.key(written).text))));
   }
 }
 
@@ -60,7 +61,8 @@ struct Editor::ChangeReader : OwnDiagnostics, Reading {
 
   const Node& parse_mapping(std::string_view text, std::string_view source, bool is_new) const {
     const Node& node = document->parse(text, source, !is_new);
-    if (!node.is_mapping()) fail_at(node.location, "this takes a mapping, not " + describe(node));
+    if (!node.is_mapping())
+      fail_at(node.location, "expected a mapping of keys and values, not " + describe(node));
     return node;
   }
 
@@ -161,7 +163,9 @@ void Editor::set(ObjectId id, std::string_view text) {
     findings_.files.insert(settings_->map_inputs.begin(), settings_->map_inputs.end());
     return;
   }
-  if (world_wide > 0) fail_at(changes.location, "set an object's keys and the world's apart");
+  if (world_wide > 0)
+    fail_at(changes.location,
+            "one request can't set both an object's keys and the world's keys; use two requests");
   const Object* const object = find(id);
   if (object == nullptr || object->is_map())
     fail_at(changes.location, "these are an object's keys, but no robot or obstacle is given");
@@ -214,7 +218,7 @@ void Editor::set_world(ChangeReader& reading, const Node& changes) {
   root = &document.copy(*root, *settings_->document);
   for (std::size_t i = 0; i < changes.size(); ++i) {
     if (lower_case(changes.key(i).text).starts_with("world.renderers"))
-      fail_at(changes.location, "a world keeps its renderers while it runs");
+      fail_at(changes.location, "the renderers can't be changed while the world runs");
     root = &with_path(document, *root, changes.key(i).text, changes.value(i));
   }
   set_settings(reading, drop_disabled(document, *root, reading.diagnostics), keeps_systems);
@@ -245,7 +249,7 @@ void Editor::set_settings(ChangeReader& reading, const Node& root, bool keeps_sy
   reading.diagnostics.throw_if_failed();
   if (keeps_systems) keep_systems(*reading.document, *settings);
   if (settings->step_time != settings_->step_time)
-    fail_at(root.locate("world.step_time"), "a world keeps its 'step_time' while it runs");
+    fail_at(root.locate("world.step_time"), "'step_time' can't be changed while the world runs");
   if (settings->map_key != settings_->map_key) replace_map(*settings, reading.diagnostics);
   if (const Object* const present = map()) take_extent(*settings, *present);
   settings_ = std::move(settings);

@@ -132,7 +132,7 @@ void EntryReader::report_surplus(const Node& node, const Entry& entry) {
     if (items.size() > entry.number) {
       diagnostics.notice(
           value->location,
-          fmt::format("only the first {} of these {} used, as they are one for each object{}",
+          fmt::format("only the first {} of these {} used, because each object takes one{}",
                       entry.number, entry.number == 1 ? "is" : "are",
                       key == "goal" ? "; waypoints need one more pair of brackets" : ""));
     }
@@ -148,13 +148,13 @@ void EntryReader::report_long_pose(const Node& pose, std::string_view key, std::
   }
   if (pose.size() <= size) return;
   const std::string problem =
-      fmt::format("'{}' has {} numbers, and this object has a use for {}", key, pose.size(), size);
+      fmt::format("'{}' has {} numbers, but this object uses only {}", key, pose.size(), size);
   const auto is_zero = [](const Node* item) { return item->number() == 0; };
   if (const std::optional<DecimalCommas> commas = find_decimal_commas(pose))
     binder_.diagnostics().error(pose.location, problem + "; " + commas->advice);
   else if (pose.size() > size + 1 || !std::ranges::all_of(pose.items.subspan(size), is_zero))
     binder_.diagnostics().warning(pose.location,
-                                  problem + "; a comma may stand for a decimal point");
+                                  problem + "; check for a comma in place of a decimal point");
 }
 
 void EntryReader::read_blueprints(const Node& mapping, int default_group, Entry& entry) {

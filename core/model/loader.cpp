@@ -104,7 +104,7 @@ void CheckedWorld::read_renderers(std::span<const std::string_view> asked, const
 void CheckedWorld::read_map(const Grid& grid) {
   if (!grid.cells.empty() && (grid.columns == 0 || grid.cells.size() % grid.columns != 0 ||
                               grid.cells.size() / grid.columns != grid.rows)) {
-    throw Error("error: the grid's cells are not as many as its columns times its rows");
+    throw Error("error: the grid's number of cells must equal its columns times its rows");
   }
   origin_.cells.assign(grid.cells.begin(), grid.cells.end());
   origin_.grid = {grid.extent, grid.columns, grid.rows};

@@ -136,8 +136,8 @@ std::optional<Object> make_map(Settings& settings, const Origin& origin, int gro
   if (const std::size_t step = settings.map_stride; step > 1) {
     if (const std::optional<Vec2> place = find_lost_wall(canvas.grid, step)) {
       diagnostics.warning(settings.source->locate("world.mdownsample"),
-                          fmt::format("'mdownsample' opens a thin wall near ({:.2f}, {:.2f}); "
-                                      "set it to 1 to keep every wall",
+                          fmt::format("'mdownsample' makes a gap in a thin wall near ({:.2f}, "
+                                      "{:.2f}); set it to 1 to keep every wall",
                                       place->x, place->y));
     }
     downsample(canvas, step);

@@ -273,10 +273,11 @@ void warn_of_shared_starts(const Model& model, Flags passing, Diagnostics& diagn
   std::size_t count = 0;
   const auto end_run = [&] {
     if (count < crowd) return;
-    diagnostics.warning(first->blueprint->source->location,
-                        fmt::format("{} objects from {} on all start on one spot, ({}, {}); give "
-                                    "each a 'state' of its own, or give a 'distribution'",
-                                    count, shown(first->name), first->start.x, first->start.y));
+    diagnostics.warning(
+        first->blueprint->source->location,
+        fmt::format("{} objects, beginning with {}, all start at the same position, ({}, {}); give "
+                    "each a 'state' of its own, or give a 'distribution'",
+                    count, shown(first->name), first->start.x, first->start.y));
   };
   for (const Index i : model.in_id_order) {
     const Object& object = model.objects[i];

@@ -84,7 +84,7 @@ const Node& Reading::translate(const Node& root, Section section) {
     const Instance translator({&plugin, &root});
     translator.call(&Descriptor::translate, translation, "translate");
     if (translation.root == nullptr || !translation.root->is_mapping())
-      translator.fail("gave something that is no mapping");
+      translator.fail("must return a mapping as the root of the tree");
     present = translation.root;
   };
   for (const Plugin* plugin : registry.get_all(Kind::translator)) run(*plugin);

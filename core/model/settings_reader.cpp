@@ -60,7 +60,7 @@ void SettingsReader::read_systems(const Node* list) {
     if (!ids.insert(id).second) {
       reading_.diagnostics.error(
           system->locate("id"),
-          fmt::format("{} comes twice; give each an 'id' of its own", shown(id)));
+          fmt::format("{} is listed twice; give each an 'id' of its own", shown(id)));
     }
     settings.plugins.push_back(
         reading_.plugins.share(*plugin, "", {.purpose = keys.id.empty() ? "" : " as " + id}));

@@ -76,7 +76,8 @@ void check_vertices(const VertexKeys& keys, Name name, const Node& node, Diagnos
       check_order((*range)[0], (*range)[1], node, "spikeyness_range", diagnostics);
     if (keys.num_vertices_range[0] >= keys.num_vertices_range[1]) {
       diagnostics.error(node.locate("num_vertices_range"),
-                        "'num_vertices_range' is empty, as its upper end is left out");
+                        "'num_vertices_range' is empty; its upper bound is excluded, so it must be "
+                        "above the lower bound");
     }
   } else if (name == Name::linestring) {
     if (keys.vertices.empty()) diagnostics.error(node.location, "a linestring needs 'vertices'");

@@ -76,7 +76,7 @@ class ExtendsReader {
     const auto again = std::ranges::find_if(
         open_, [&](const std::string& other) { return fs::equivalent(other, path, error); });
     if (again != open_.end()) {
-      fail_at(name.location, fmt::format("these files extend each other in a circle: {} -> {}",
+      fail_at(name.location, fmt::format("these files extend each other in a cycle: {} -> {}",
                                          fmt::join(again, open_.end(), " -> "), path.string()));
     }
     if (!read_.insert(fs::canonical(path)).second) return;
@@ -105,7 +105,7 @@ const Node& read_source(Document& document, const LoadOptions& options, Diagnost
   for (const std::string_view assignment : options.set)
     root = &apply_override(document, *root, assignment);
   if (const Node* const late = root->find("extends"))
-    fail_at(late->location, "only a file can extend another");
+    fail_at(late->location, "'extends' can be used only in a file, not in an override");
   return drop_disabled(document, *root, diagnostics);
 }
 

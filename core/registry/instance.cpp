@@ -21,7 +21,7 @@ void Instance::fail(const std::string& message) const {
                      fmt::format("{} {}{}", choice_.plugin->title(), message,
                                  library.empty() ? ""
                                                  : "\n  the plugin is in " + library +
-                                                       "; mend it, or leave it out of the world"));
+                                                       "; fix it, or remove it from the world"));
 }
 
 void Instance::fail(const detail::Fault& fault, const char* hook_name) const {

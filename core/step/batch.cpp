@@ -40,9 +40,9 @@ void ChannelStore::restart(std::size_t rows) {
 const Fan& add_fan(std::list<Fan>& fans, std::size_t count, double angle, double range) {
   if (count < 1 || count > limit::beams || !(angle >= 0 && angle <= 2 * pi) ||
       !(range > 0 && range <= limit::travel)) {
-    throw Error(
-        fmt::format("a fan has 1 to {} rays, an angle from 0 to 2 pi and a finite range above 0",
-                    limit::beams));
+    throw Error(fmt::format(
+        "a fan must have 1 to {} rays, an angle from 0 to 2 pi and a finite range above 0",
+        limit::beams));
   }
   return fans.emplace_back(count, angle, range);
 }
@@ -133,7 +133,8 @@ void Batch::copy_state(const Batch& other) {
   if (!std::ranges::equal(channels, other.channels, same_size) ||
       helpers_.size() != other.helpers_.size()) {
     plugin_.fail(
-        "declared other channels this time; what it declares must follow from its parameters");
+        "declared different channels when it was built again; its channels must depend only on its "
+        "parameters");
   }
   auto source = other.channels.begin();
   for (ChannelStore& channel : channels) {
@@ -164,10 +165,11 @@ const ChannelData* Batch::try_declare(const ChannelData& channel, const void* in
         channel.role == ChannelData::Role::shared ? 1 : std::max<std::size_t>(members_.size(), 1);
     if (channel.width >
         (limit::channel_bytes - context_.channel_bytes) / size_of(channel.scalar) / rows) {
-      throw Error(fmt::format("{} objects with {} values of {} each take the world past the limit "
-                              "of {} GiB of plugin data",
-                              rows, channel.width, shown(channel.name), limit::channel_bytes >> 30),
-                  ".");
+      throw Error(
+          fmt::format(
+              "{} objects with {} values of {} each exceed the limit of {} GiB of plugin data",
+              rows, channel.width, shown(channel.name), limit::channel_bytes >> 30),
+          ".");
     }
     const auto* const first = static_cast<const std::byte*>(initial);
     ChannelStore& store = channels.emplace_back(

@@ -179,10 +179,9 @@ void BatchSet::resize_channels(Batch& batch) {
     const bool shared = channel.view.role == ChannelData::Role::shared;
     context.channel_bytes += channel.row_bytes() * (shared ? 1 : batch.members().size());
     if (context.channel_bytes > limit::channel_bytes) {
-      throw LocatedError(
-          batch.plugin().choice().settings->location,
-          fmt::format("{} objects take the world past the limit of {} GiB of plugin data",
-                      batch.members().size(), limit::channel_bytes >> 30));
+      throw LocatedError(batch.plugin().choice().settings->location,
+                         fmt::format("{} objects exceed the limit of {} GiB of plugin data",
+                                     batch.members().size(), limit::channel_bytes >> 30));
     }
     if (!shared) channel.restart(batch.members().size());
   }
@@ -255,8 +254,8 @@ void BatchSet::connect(const Model& model, const Batch& reader, InputStore& inpu
       provider = &reader;  // for a sensor that it has asked for
     if (provider == nullptr) {
       if (!required || is_world_wide(reader.kind())) continue;
-      report(
-          fmt::format(", which no sensor or other plugin gives {}", shown(model.objects[i].name)));
+      report(fmt::format(", which no sensor or other plugin provides for {}",
+                         shown(model.objects[i].name)));
       return;
     }
     const ChannelData& channel = *provider->find_channel(input.name);
@@ -276,7 +275,7 @@ void BatchSet::connect(const Model& model, const Batch& reader, InputStore& inpu
         });
   }
   if (required && !any_has_it && is_loading)
-    report(", which no sensor or other plugin gives any object");
+    report(", which no sensor or other plugin provides for any object");
 }
 
 }  // namespace paddock::core

@@ -88,7 +88,7 @@ void LiveWorld::key_random_streams(std::uint64_t step) {
 
 void LiveWorld::check_whole() const {
   if (is_half_changed)
-    throw Error("error: an earlier step failed part way, so the world needs a reset");
+    throw Error("error: an earlier step failed before it was complete, so the world needs a reset");
 }
 
 PluginSpecPtr LiveWorld::provider_of(std::string_view service) const {

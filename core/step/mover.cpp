@@ -214,7 +214,8 @@ void Mover::add_collisions(std::span<const CollisionPair> pairs) {
   for (const auto& [a, b] : pairs) {
     if (std::min(a, b) >= live_.bodies.moving || std::max(a, b) >= live_.bodies.size)
       live_.batches.physics->plugin().fail(
-          "reported a collision that is not a moving object's with another");
+          "reported an invalid collision; both objects must exist, and one must be a moving "
+          "object");
     collisions.push_back({std::min(a, b), std::max(a, b)});
   }
   std::sort(collisions.begin(), collisions.end());
@@ -280,7 +281,8 @@ void Mover::collide_others(std::span<const std::uint8_t> is_own, Flags halting,
                            std::span<const CollisionPair> also) noexcept {
   deferring_errors([&] {
     if (is_own.size() != live_.bodies.size)
-      live_.batches.physics->plugin().fail("must say of every object whether it tests that itself");
+      live_.batches.physics->plugin().fail(
+          "must give collide_others one entry in is_own for every object");
     find_collisions(halting, 0, also, is_own);
   });
 }

@@ -34,7 +34,7 @@ std::string problem_with_limits(std::span<const double> values, const Blueprint&
     const double least = values[k], most = values[size + k], acceleration = values[2 * size + k];
     if (!(least <= most) || least == infinity || most == -infinity)
       return fmt::format("was given a vel_min of {} with a vel_max of {}", least, most);
-    if (!(acceleration >= 0)) return "was given an acce that is not 0 or more";
+    if (!(acceleration >= 0)) return "was given an acce that is negative or NaN";
   }
   return {};
 }
@@ -78,7 +78,7 @@ std::string problem_with_values(const Request& request, const Blueprint& bluepri
       if (values.size() == 4 && std::ranges::all_of(values, is_share)) return {};
       return "takes a colour as red, green, blue and opacity, each from 0 to 1";
     case Request::Kind::remove: return {};
-    default: return "was sent a kind of request that this Paddock lacks";
+    default: return "was sent a kind of request that this version of Paddock doesn't support";
   }
 }
 

@@ -49,7 +49,7 @@ std::size_t RolloutRunner::check(const Rollouts& rollouts) const {
   const std::span<const Index> members = model_.members();
   const std::size_t row = BatchSet::row_of(members, rollouts.object);
   if (row == members.size() || members[row] != rollouts.object)
-    throw Error("a rollout is for an object that has the behavior's own kinematics model");
+    throw Error("a rollout's object must have the behavior's own kinematics model");
   if (!(rollouts.dt > 0 && rollouts.dt < infinity)) throw Error("a rollout's dt must be above 0");
   const std::size_t steps = rollouts.x.count, count = rollouts.x.length;
   const std::size_t command_size = world_.object(rollouts.object).command_size;
@@ -58,7 +58,7 @@ std::size_t RolloutRunner::check(const Rollouts& rollouts) const {
   };
   const bool wants_headings = rollouts.cos.count > 0 || rollouts.sin.count > 0;
   if (wants_headings && !(has_size(rollouts.cos, steps) && has_size(rollouts.sin, steps)))
-    throw Error("a rollout's cos and sin are both empty, or both as large as its x");
+    throw Error("a rollout's cos and sin must both be empty, or both be as large as its x");
   if (!has_size(rollouts.y, steps) || !has_size(rollouts.theta, steps) ||
       !has_size(rollouts.commands, steps * command_size)) {
     throw Error(fmt::format(

@@ -100,7 +100,7 @@ void WorldFiles::publish(const Waiting& file) {
   if (file.keeps_earlier && exists(file.path)) {
     const std::string aside = detail::free_name_beside(file.path);
     rename_file(file.path, aside);
-    tell(file.path, "what this file held is kept as " + aside);
+    tell(file.path, "the earlier content of this file is kept as " + aside);
   }
   rename_file(file.temporary, file.path);
   published_.insert(file.path);
@@ -114,7 +114,7 @@ void WorldFiles::publish_beside_earlier(const Waiting& file) {
   }
   const std::string beside = detail::free_name_beside(file.path, "failed-");
   rename_file(file.temporary, beside);
-  tell(file.path, "this file stays as it was, and that of the failed run is " + beside);
+  tell(file.path, "this file is unchanged; the output of the failed run is " + beside);
 }
 
 void WorldFiles::end(bool has_failed) {

@@ -64,8 +64,9 @@ void read_bodies(Reader in, std::uint32_t version, const Model& model, State& st
     const std::size_t command_size =
         version >= 3 ? in.get<std::uint16_t>() : in.get<std::uint8_t>();
     if (state_size != blueprint.state_size || command_size != blueprint.command_size) {
-      throw BadState(fmt::format("the kinematics of {} had other sizes when the state was saved",
-                                 shown(model.objects[i].name)));
+      throw BadState(fmt::format(
+          "the kinematics of {} had a different state_dim or vel_dim when the state was saved",
+          shown(model.objects[i].name)));
     }
     for (std::size_t k = 3; k < blueprint.state_size; ++k)
       state.extra(state.all())[k - 3][i] = in.get<double>();

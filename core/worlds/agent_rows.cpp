@@ -22,7 +22,7 @@ Table<const double> make_table(std::vector<double>& values, std::size_t rows, st
 
 void check_batch_memory(std::size_t worlds, std::size_t bytes_each) {
   if (bytes_each <= limit::channel_bytes / worlds) return;
-  throw Error(fmt::format("{} worlds of {} bytes each take a batch past the limit of {} GiB",
+  throw Error(fmt::format("{} worlds of {} bytes each exceed the limit of {} GiB for a batch",
                           worlds, bytes_each, limit::channel_bytes >> 30));
 }
 
@@ -30,7 +30,8 @@ AgentRows::AgentRows(const BatchOptions& options)
     : agents_(options.agents.begin(), options.agents.end()), channels_(options.channels.size()) {
   if (std::set(agents_.begin(), agents_.end()).size() < agents_.size())
     throw Error("an agent is named twice");
-  if (agents_.empty() && !channels_.empty()) throw Error("a batch needs agents to have channels");
+  if (agents_.empty() && !channels_.empty())
+    throw Error("a batch with channels needs at least one agent");
   std::size_t state_size = 3, command_size = 0;
   for (const World* layout : options.layouts) {
     for (const ObjectId id : agents_) {

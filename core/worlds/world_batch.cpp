@@ -297,10 +297,10 @@ class Maker final : public BatchMaker {
     return detail::guard(faults, [&] {
       if (options.count < 1 || options.count > limit::objects)
         throw Error(
-            fmt::format("a batch has 1 to {} worlds, not {}", limit::objects, options.count));
+            fmt::format("a batch must have 1 to {} worlds, not {}", limit::objects, options.count));
       if (options.threads < 0 || options.threads > limit::threads)
-        throw Error(
-            fmt::format("a batch has 0 to {} threads, not {}", limit::threads, options.threads));
+        throw Error(fmt::format("a batch must have 0 to {} threads, not {}", limit::threads,
+                                options.threads));
       return new LoadedBatch(options);
     });
   }

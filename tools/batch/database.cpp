@@ -48,13 +48,13 @@ void Database::check_pages() const {
   if (std::filesystem::file_size(path_) % page_size != 0)
     fail_as_damaged("it ends in the middle of a page");
   Statement result = prepare("PRAGMA quick_check(1)");
-  if (result.next() && result.text(0) != "ok") fail_as_damaged("its pages don't fit together");
+  if (result.next() && result.text(0) != "ok") fail_as_damaged("it fails SQLite's integrity check");
 }
 
 void Database::fail_as_damaged(std::string_view evidence) const {
   fail(
-      fmt::format("the file is damaged or cut short ({}); to save its whole rows, run "
-                  "'sim batch salvage THIS_FILE -o NEW_FILE'",
+      fmt::format("the file is damaged or cut short ({}); to recover its intact rows, run 'sim "
+                  "batch salvage THIS_FILE -o NEW_FILE'",
                   evidence));
 }
 

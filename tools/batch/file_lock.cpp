@@ -29,7 +29,7 @@ FileLock::FileLock(std::string path) : path_(std::move(path)) {
   if (is_locked && is_file && !was_removed) return;
 
   close(file_);
-  if (!is_file) throw Error(path_ + ": error: results need an ordinary file");
+  if (!is_file) throw Error(path_ + ": error: the results must go to a regular file");
   if (is_locked || cause == EAGAIN || cause == EACCES)
     throw Error(path_ + ": error: another sweep is writing this file");
   throw Error(path_ + ": error: cannot lock the file: " + std::generic_category().message(cause));

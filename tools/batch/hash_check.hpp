@@ -14,7 +14,7 @@ namespace paddock::tools {
 inline int compare_with_first_run(std::uint64_t hash, std::string_view first_hash,
                                   std::string_view first_version) {
   if (hex(hash) == first_hash) return exit_status::success;
-  fmt::print(stderr, "the first run, with Paddock {}, ended with another hash: {}\n",
+  fmt::print(stderr, "the first run, with Paddock {}, ended with a different hash: {}\n",
              printable(first_version), printable(first_hash));
   return exit_status::check_failed;
 }

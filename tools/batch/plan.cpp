@@ -84,7 +84,7 @@ void Plan::read_seeds(const std::string& list) {
     const auto range = parse_range(item);
     if (!range || range->first < 0) {
       refuse("--seeds", list,
-             "give whole numbers from 0 to 2^53 - 1, or rising ranges of them, as in 1..1000");
+             "give whole numbers from 0 to 2^53 - 1, or ascending ranges of them, as in 1..1000");
     }
     ranges.push_back(*range);
   }
@@ -126,7 +126,7 @@ void Plan::read_factor(const std::string& text) {
     } else if (const auto range = parse_range(value)) {
       for (std::int64_t k = range->first; k <= range->second; ++k) add(std::to_string(k));
     } else {
-      refuse("--vary", text, "a range takes two rising whole numbers, as in 1..5");
+      refuse("--vary", text, "a range takes two whole numbers, the lower one first, as in 1..5");
     }
   }
   settings_ *= std::ssize(factor.values);

@@ -29,7 +29,7 @@ std::uint64_t whole(const Line& line, const char* key, std::uint64_t most) {
 void read_first_line(const Line& line, Recording& recording) {
   recording.format = whole(line, "paddock_recording", largest_version);
   if (recording.format > recording_version)
-    throw Error("this recording is from a later Paddock; upgrade this one");
+    throw Error("this recording is from a newer version of Paddock; upgrade Paddock");
   recording.seed = whole(line, "seed", UINT64_MAX);
   recording.version = line.at("version");
   recording.fingerprint = line.at("fingerprint");
@@ -45,7 +45,7 @@ std::string read_hash(const Line& line) {
 
 Recording::Gesture read_gesture(const Line& line, std::uint64_t after, std::uint64_t format) {
   const auto* const kind = std::ranges::find(gesture_names, line.at("gesture").get<std::string>());
-  if (kind == gesture_names.end()) throw Error("there is no such gesture");
+  if (kind == gesture_names.end()) throw Error("'gesture' is not a known kind of input event");
   const auto coordinate = [&](std::size_t k) {
     const Line& value = line.at("position").at(k);
     return value.is_null() ? std::nan("") : value.get<double>();
@@ -84,7 +84,7 @@ std::string try_read_line(std::string_view line, bool lacks_line_end, Recording&
     const bool is_cut = lacks_line_end && line.starts_with('{') && !Line::accept(line);
     if (is_cut) return "the recording is cut short";
     const std::string_view what = error.what();  // its first word is the exception's id
-    return "this is no line of a recording: " +
+    return "this is not a valid line of a recording: " +
            printable(what.substr(what.find(' ') + 1, longest_cause));
   } catch (const Error& error) {
     return error.what();
@@ -110,8 +110,8 @@ Recording read_recording(const std::string& path, bool accepts_damage) {
   const std::string place = fmt::format("{}:{}", path, line_number);
   if (recording.world.empty()) throw Error(fmt::format("{}: error: {}", place, problem));
   if (!accepts_damage) {
-    throw Error(
-        fmt::format("{}: error: {}; --partial replays its whole lines up to here", place, problem));
+    throw Error(fmt::format("{}: error: {}; use --partial to replay the intact lines up to here",
+                            place, problem));
   }
   recording.warning = fmt::format("{}: warning: {}; the replay ends after step {}\n", place,
                                   problem, recording.steps);

@@ -70,7 +70,7 @@ struct Replay {
     apply_due_gestures();
     run_loop(*world, {.limit = recording.steps, .is_over = is_over}, interruption, step);
     if (is_taken_over() && !last_hash)
-      fmt::print(stderr, "you took the run over, so its hash is not compared\n");
+      fmt::print(stderr, "you took control of the run, so its hash is not compared\n");
     return conclude(*world, recording, last_hash, interruption);
   }
 

@@ -82,7 +82,7 @@ int Rerun::run(Host& host) const {
     fmt::print("{}\n", describe_run(database, runs[k]));
   if (list) return exit_status::success;
   if (!number)
-    fmt::print(stderr, "{} (of {} that fit)\n", describe_run(database, runs[0]), runs.size());
+    fmt::print(stderr, "{} (of {} that match)\n", describe_run(database, runs[0]), runs.size());
   database.execute("COMMIT");  // a sweep may be waiting to write
 
   RunOptions own = options;

@@ -119,10 +119,10 @@ void Results::put_world(const Outcome& resolved) {
   } else if (!is_new_ && database_.prepare("SELECT 1 FROM runs WHERE setting = ?")
                              .with(resolved.setting)
                              .next()) {
-    database_.fail(
-        fmt::format("the world of setting {0} is missing, so its runs can't be told from another "
-                    "sweep's; to do them again, give SQLite 'DELETE FROM runs WHERE setting = {0}'",
-                    resolved.setting));
+    database_.fail(fmt::format(
+        "the world of setting {0} is missing, so its runs may be from another sweep; to repeat "
+        "them, first run the SQL statement 'DELETE FROM runs WHERE setting = {0}'",
+        resolved.setting));
   }
   if (version_of(database_) < schema_version) return;  // it is finished, and stays as it is
   put_plugins(resolved.setting, resolved.world.plugins);

@@ -74,7 +74,7 @@ std::vector<std::int64_t> RowChoice::find(const Database& database) const {
         std::ranges::count(columns_of(database, "metric"), name, &Column::name) > 0;
     if (is_metric && !parse_number(text))
       throw Error(fmt::format(
-          "--where {}: error: {} is no number; give each condition a --where of its own",
+          "--where {}: error: {} is not a number; give each condition a --where of its own",
           quote(condition), quote(text)));
     conditions += fmt::format(" AND {} {} ?", column, sign);
     values.push_back(value_for(database, name, text));

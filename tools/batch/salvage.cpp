@@ -109,7 +109,8 @@ void require_plan(const DamagedFile& file) try {
   static_cast<void>(RowCheck(file.database()));
 } catch (const Error&) {
   file.database().fail(
-      "no row can be saved: this is no sweep's file, or the part that describes the sweep is lost");
+      "no row can be saved: this is not a sweep's results file, or the part that describes the "
+      "sweep is lost");
 }
 
 /// Gives whether `source` has such a table.
@@ -157,7 +158,7 @@ void copy_sweep(const DamagedFile& file, const Database& target) {
 int Salvage::run(Host&) const {
   refuse_overwrite(output, path);
   if (std::error_code absent; std::filesystem::is_regular_file(output, absent))
-    throw Error(output + ": error: this file is there already; give a new one");
+    throw Error(output + ": error: this file exists already; give a new file name");
   OutputFile saved(output);
   roll_back(path);
   const DamagedFile file(path, read_file(path, largest_file_bytes));
@@ -169,7 +170,9 @@ int Salvage::run(Host&) const {
   const std::int64_t kept = target.integer("SELECT count(*) FROM runs");
   const std::int64_t runs = target.integer("SELECT runs FROM sweep");
   fmt::print("{}: {} of {} runs are saved{}\n", printable(output), kept, runs,
-             kept < runs ? "; the sweep's command with this output runs the rest" : "");
+             kept < runs
+                 ? "; to run the rest, repeat the sweep's command with this file as --output"
+                 : "");
   return 0;
 }
 

@@ -14,11 +14,11 @@ namespace paddock::tools {
 
 std::int64_t version_of(const Database& database) {
   if (database.integer("PRAGMA application_id") != application_id)
-    database.fail("this file holds no sweep's results");
+    database.fail("this is not a sweep's results file");
   const std::int64_t version = database.integer("PRAGMA user_version");
   if (version > schema_version) {
     database.fail(fmt::format(
-        "these results have schema version {}, and this Paddock reads up to {}; upgrade it",
+        "these results have schema version {}, and this Paddock reads up to {}; upgrade Paddock",
         version, schema_version));
   }
   return version;
@@ -31,7 +31,7 @@ void check_results(const Database& database) {
   Statement rows = database.prepare("SELECT " + check.columns() + " FROM runs");
   while (rows.next()) {
     if (!check.is_intact(rows.row()))
-      database.fail_as_damaged(fmt::format("run {} is not as it was written", rows.integer(0)));
+      database.fail_as_damaged(fmt::format("the row of run {} is corrupt", rows.integer(0)));
   }
 }
 

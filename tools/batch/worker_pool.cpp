@@ -17,7 +17,8 @@ constexpr std::chrono::microseconds shortest_poll_interval = 100us, longest_poll
 constexpr auto handshake_poll_interval = 1ms;
 
 [[noreturn]] void fail_for_lost_worker() {
-  throw Error("error: a worker's process was killed; the same command goes on from here");
+  throw Error(
+      "error: a worker's process was killed; run the same command again to resume the sweep");
 }
 
 }  // namespace

@@ -114,8 +114,8 @@ class ScriptWriter {
     lay_out_rows(rows);
     if (std::min(plot_width(), plot_height()) < 2 * line_height)
       throw Error(
-          "--plot: error: this size leaves no room for the panels; give a larger one, or plot "
-          "less");
+          "--plot: error: this size leaves no room for the panels; give a larger size, or fewer "
+          "panels");
   }
 
   std::string write() {

@@ -49,7 +49,7 @@ struct CheckLibrary {
     const std::unique_ptr<Host> host = host_with(usual, library);
     std::vector<std::string> names;
     std::string problem =
-        "it is no Paddock plugin library; build it with paddock_add_plugin() and PADDOCK_EXPORT";
+        "it is not a Paddock plugin library; build it with paddock_add_plugin() and PADDOCK_EXPORT";
     const std::string prefix = fmt::format("cannot load {}: ", library);
     host->plugins(
         [&](const PluginInfo& plugin) {

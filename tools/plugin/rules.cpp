@@ -25,7 +25,7 @@ std::string key_problem(const Key& key) {
   if (!is_word(param.name, "_")) return "its name may hold only letters, digits and _";
   if (*param.help == '\0') return "it has no help";
   if (param.min > param.max || param.min_items > param.max_items)
-    return "its bounds are the wrong way round";
+    return "its lower bound is above its upper bound";
   const ParamType* type = param.type;
   while (type->item != nullptr) type = type->item;
   if (type->form == ParamType::Form::choice && *param.choices == '\0')
@@ -55,7 +55,7 @@ std::string_view name_problem(Kind kind, std::string_view name) {
   if (!plain || (kind != Kind::tool && words.size() != 1))
     return "begin with a letter, and use only letters, digits, '.', '_' and '-'";
   for (const std::string_view reserved : {"null", "static", "default", "true", "false"}) {
-    if (equal_ignoring_case(name, reserved)) return "worlds use that word for something else";
+    if (equal_ignoring_case(name, reserved)) return "that word is reserved in world files";
   }
   return {};
 }
@@ -63,7 +63,7 @@ std::string_view name_problem(Kind kind, std::string_view name) {
 void check_descriptor(Host& host, const Descriptor& plugin) {
   std::vector<std::string> problems;
   if (const std::string_view problem = name_problem(plugin.kind, plugin.name); !problem.empty())
-    problems.push_back(fmt::format("its name won't do: {}", problem));
+    problems.push_back(fmt::format("its name is not valid: {}", problem));
   if (plugin.summary.empty() || plugin.summary.size() > longest_summary ||
       plugin.summary.find('\n') != std::string_view::npos) {
     problems.push_back(
@@ -75,10 +75,10 @@ void check_descriptor(Host& host, const Descriptor& plugin) {
   for (const Key& key : keys_of(host, plugin)) {
     std::string problem = key_problem(key);
     const bool is_new = seen.insert(lower_case(key.name)).second;
-    if (!is_new) problem = "it comes twice";
+    if (!is_new) problem = "it is declared twice";
     if (plugin.kind == Kind::tool ? key.name == "help" || key.name == "plugin_path"
                                   : key.name == "name" || key.name == "enabled")
-      problem = "that key is Paddock's own";
+      problem = "that name is reserved by Paddock";
     if (!problem.empty())
       problems.push_back(fmt::format("parameter {}: {}", quote(key.name), problem));
   }

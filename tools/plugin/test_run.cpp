@@ -125,8 +125,8 @@ class TestRun {
     const auto world = load();
     const std::uint64_t halfway = advance(*world);
     require(plugin_.kind != Kind::sensor || !reads_only_nan(*world, plugin_.name),
-            "all its readings are NaN; if that means that it has found nothing, give a world in "
-            "which it does, with --world");
+            "all its readings are NaN; if NaN means that it detects nothing, use --world to give a "
+            "world in which it detects something");
     if (plugin_.external) {
       world->reset();
       advance(*world);
@@ -134,7 +134,7 @@ class TestRun {
       if (plugin_.kind != Kind::renderer)
         return "runs, resets; it is external, so clones leave it out";
       require(advance(*load(/*threads=*/1, /*headless=*/true)) == halfway,
-              "the run is another with it than without it; a renderer must change nothing");
+              "a run with it differs from a run without it; a renderer must change nothing");
       return "runs, resets, changes nothing";
     }
     constexpr std::string_view keep_state =
@@ -143,24 +143,25 @@ class TestRun {
         advance(*load()) == halfway,
         "two runs with one seed differ; draw from random(i), and use no clock, address or global");
     require(advance(*load(several_threads)) == halfway,
-            "it gives other results on several threads; a const hook gets chunks, so find rows "
+            "it gives different results on several threads; a const hook gets chunks, so find rows "
             "with channel.of(chunk) and write only to them");
 
     const auto copy = world->clone();
     const std::string state = world->save();
     const std::uint64_t end = advance(*world);
     require(advance(*copy) == end,
-            fmt::format("a clone goes another way than its original; {}", keep_state));
+            fmt::format("a clone's results differ from its original's; {}", keep_state));
     const auto restored = load();
     restored->restore(state);
-    require(advance(*restored) == end,
-            fmt::format("a restored world goes another way than the saved one; {}", keep_state));
+    require(
+        advance(*restored) == end,
+        fmt::format("a restored world's results differ from the saved world's; {}", keep_state));
 
     const auto unused = load();
     unused->reset();
     world->reset();
     require(advance(*world) == advance(*unused),
-            "a reset leaves something of the last run; clear it in the hook reset");
+            "some state of the last run remains after a reset; clear it in the reset hook");
     world->shutdown();
     return "deterministic, on threads too; survives clone, restore and reset";
   }

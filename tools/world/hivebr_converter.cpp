@@ -90,7 +90,8 @@ class Converter {
     const std::optional<T>& first = key(config_.robots[0], member);
     if (std::ranges::any_of(config_.robots,
                             [&](const Robot& robot) { return key(robot, member) != first; }))
-      warn(fmt::format("the robots differ in '{}', and the first one's holds for all", name));
+      warn(fmt::format("the robots differ in '{}', so the first robot's value is used for all",
+                       name));
     return first;
   }
   std::string for_all(std::string_view name, Number Robot::*member) {

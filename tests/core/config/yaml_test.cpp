@@ -43,7 +43,7 @@ TEST_CASE("what looks right on the screen, and isn't, is an error that names the
       {"robot: {kinematics: diff, state: [1,5, 2,5, 0]}", "1:34", "points: [1.5, 2.5, 0]"},
       {"robot: {goal: [[[1, 2], [8,5, -2,25]]]}", "1:25", "points: [8.5, -2.25]"},
       {"robot: {state: [1, \u22122, 0]}", "1:20", "not '\u22122'"},
-      {"robot: {state: [1,5; 2,5; 0]}", "1:19", "part a list's items with commas"},
+      {"robot: {state: [1,5; 2,5; 0]}", "1:19", "separate a list's items with commas"},
       {"robot: {kinematics: diff, vel_max: [0,5, 1]}", "1:36", "points: [0.5, 1]"},
       {"robot: {shape: {name: polygon, vertices: [[0,5, 0], [1, 1], [0, 1]]}}", "1:43", "[0.5, 0]"},
   }));
@@ -87,7 +87,7 @@ TEST_CASE("a file other than the one beside the world is a warning, or an error 
   fs::create_directory(dir / "worlds");
   succeeds(sim({"map", "generate", "rooms", "-o", dir / "plan.png"}));
   const auto [name, message] = GENERATE(table<std::string, std::string>(
-      {{"cave.png", "Paddock's own is used"}, {"plan.png", "read from the working folder"}}));
+      {{"cave.png", "Paddock's own file"}, {"plan.png", "read from the working folder"}}));
   const std::string world = dir.write("worlds/w.yaml", "world: {obstacle_map: " + name + "}");
   const Outcome plain = sim({"world", "check", world}, {.folder = dir.path()});
   CHECK(plain.status == 0);

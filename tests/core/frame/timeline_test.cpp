@@ -218,7 +218,7 @@ TEST_CASE("an edit that a plugin can't work with is taken back") {
   const WatchedRun run(crash_course + "plugins: [heavy]");
   run.send({Kind::click, "left", {5, 1}});
   run.press("delete");
-  CHECK_THAT(run.panel(), has("taken back") && has("vital is gone"));
+  CHECK_THAT(run.panel(), has("was undone") && has("vital is gone"));
   run.world->step(50);
   CHECK(run.world->robot_counts().collided == 1);
 }
@@ -244,7 +244,7 @@ TEST_CASE("a past that can't be repeated is not passed off as what happened") {
     run.seek(moment);
     said += run.panel();
   }
-  CHECK_THAT(said, has("not quite what happened"));
+  CHECK_THAT(said, has("differs from the real run"));
 }
 
 TEST_CASE("a person can skip ahead in a run whose length is known") {

@@ -213,9 +213,10 @@ TEST_CASE("a very fast body among slow ones stops at the first that it meets") {
 
 TEST_CASE("a crowd that starts on one spot gets a warning") {
   const std::string crowd = "\nrobot: {number: 100, kinematics: diff";
-  CHECK_THAT(warnings_of(crowd + "}"), has("w.yaml:2:") && has("100 objects") && has("one spot"));
+  CHECK_THAT(warnings_of(crowd + "}"),
+             has("w.yaml:2:") && has("100 objects") && has("same position"));
   CHECK_THAT(warnings_of(crowd + ", state: [[0, 0], [5, 6]]}"), has("99 objects") && has("(5, 6)"));
-  CHECK_THAT(error_of(crowd + "}", {.strict = true}), has("one spot"));
+  CHECK_THAT(error_of(crowd + "}", {.strict = true}), has("same position"));
   CHECK(warnings_of(crowd + ", unobstructed: true}").empty());
   CHECK(warnings_of("world: {collision_mode: {name: fleet, policy: none}}" + crowd + "}").empty());
 }

@@ -67,8 +67,8 @@ TEST_CASE("errors point into the file that holds the value") {
   CHECK_THAT(error("extends: bad.yaml\nworld: {height: -1}"),
              has("bad.yaml:2:10") && has("top.yaml:2:17"));
   CHECK_THAT(error("extends: loop.yaml"),
-             has("loop.yaml:2:10") && has("in a circle") && has("top.yaml -> "));
-  CHECK_THAT(error("extends: top.yaml"), has("in a circle"));
+             has("loop.yaml:2:10") && has("in a cycle") && has("top.yaml -> "));
+  CHECK_THAT(error("extends: top.yaml"), has("in a cycle"));
   CHECK_THAT(error("extends: [base.yaml, gone.yaml]"), has("top.yaml:1:22") && has("cannot find"));
   CHECK_THAT(error("extends: {a: b}"), has("takes a file name"));
   CHECK_THAT(error("extends: base.yaml\nobstacle: [{name: dor, enabled: false}]"),

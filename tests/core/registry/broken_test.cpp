@@ -79,7 +79,7 @@ TEST_CASE("a plugin that throws is named, with its hook and its library") {
     CHECK(outcome.status == 2);
     CHECK_THAT(outcome.err, has("w.yaml:1:") &&
                                 has("'thrower' failed in " + hook + ": on purpose") &&
-                                has(library + "; mend it"));
+                                has(library + "; fix it"));
   }
   CHECK_THAT(sim({"acme", "throw", "--plugin-path", library}).err,
              has("sim acme throw: error: threw something") && has(library));
@@ -90,9 +90,9 @@ TEST_CASE("plugin check finds each kind of mistake") {
   CHECK(outcome.status == 1);
   for (const char* finding :
        {"sensor/global: failed: two runs with one seed differ",
-        "sensor/member: failed: a clone goes another way",
-        "sensor/stale: failed: a reset leaves something",
-        "sensor/chunks: failed: it gives other results on several threads",
+        "sensor/member: failed: a clone's results differ",
+        "sensor/stale: failed: some state of the last run remains",
+        "sensor/chunks: failed: it gives different results on several threads",
         "sensor/blank: failed: all its readings are NaN", "a point of the path is not finite",
         "sensor/crash: failed: it crashed", "sensor/hang: failed: it hangs",
         "its summary must be one line", "both of the hooks save and load",

@@ -186,7 +186,8 @@ TEST_CASE("a request that can't be carried out is refused as it is posted") {
   CHECK_THROWS_WITH(set(*world, ObjectId{0}, "{vel_max: fast}"), has("'vel_max' takes"));
   CHECK_THROWS_WITH(set(*world, ObjectId{0}, "{shape.radius: 1}"), has("the whole 'shape'"));
   CHECK_THROWS_WITH(set(*world, ObjectId{7}, "{color: red}"), has("no robot or obstacle"));
-  CHECK_THROWS_WITH(set(*world, nobody, "{world.step_time: 1}"), has("keeps its 'step_time'"));
+  CHECK_THROWS_WITH(set(*world, nobody, "{world.step_time: 1}"),
+                    has("'step_time' can't be changed"));
   world->step(5);
   untouched->step(5);
   CHECK(world->hash() == untouched->hash());

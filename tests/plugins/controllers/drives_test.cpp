@@ -168,7 +168,7 @@ TEST_CASE("drives say what they can't use") {
   CHECK_THAT(refusal_of(four_wheels + ", kinematics: holonomic, controllers: [omni_drive]"),
              has("can't follow the commands of the kinematics 'holonomic'"));
   CHECK_THAT(refusal_of(two_wheels + ", controllers: [diff_drive]"),
-             has("use one such as 'diff'") && !has("mend it"));
+             has("use one such as 'diff'") && !has("; fix it"));
   CHECK_THAT(
       warnings_of(world_text(two_wheels + ", kinematics: omni_angular, controllers: [diff_drive]")),
       has("follows only part of the commands"));

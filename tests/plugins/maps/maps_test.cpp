@@ -177,7 +177,7 @@ TEST_CASE("mdownsample warns when it opens a wall") {
                        dir.write("map", "P5 16 16 255 " + pixels) + "}");
   };
   CHECK(with_wall_at(8).empty());
-  CHECK_THAT(with_wall_at(7), has("opens a thin wall"));
+  CHECK_THAT(with_wall_at(7), has("a gap in a thin wall"));
 }
 
 TEST_CASE("a Perlin map has IR-SIM's cells, and without a seed follows the run's") {

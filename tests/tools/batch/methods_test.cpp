@@ -61,7 +61,7 @@ TEST_CASE("a rerun picks its row by conditions, and takes the options of a run")
   CHECK(read_trace(bench.folder / "t.jsonl").back()["step"] == stopped["steps"]);
   for (const auto& [condition, cause] : {std::pair("seed>99", "no run meets"),
                                          {"1=1; DROP TABLE runs", "no column"},
-                                         {"spl>0 OR 1", "is no number"}})
+                                         {"spl>0 OR 1", "is not a number"}})
     CHECK_THAT(sim({"batch", "rerun", bench.file, "--where", condition}).err, has(cause));
 }
 

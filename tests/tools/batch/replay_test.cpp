@@ -24,10 +24,10 @@ TEST_CASE("a recording that was changed is refused, or ends with another hash") 
   };
   CHECK(replay(R"("name":"right")", R"("name":"middle")").status == 1);
   CHECK_THAT(replay(R"(recording":1)", R"(recording":3)").err,
-             has("r.jsonl:1: error:") && has("later Paddock"));
+             has("r.jsonl:1: error:") && has("newer version of Paddock"));
   CHECK_THAT(replay(R"("after":0)", R"("after":-1)").err, has("r.jsonl:2: error: 'after' must be"));
   CHECK_THAT(replay(R"("gesture":")", R"("gesture":"x)").err,
-             has("r.jsonl:2: error: there is no such gesture"));
+             has("r.jsonl:2: error: 'gesture' is not a known kind"));
   CHECK_THAT(replay("0.2", "0.3").err, has("has changed since"));
   CHECK_THAT(replay("0.2", "-1").err, has("r.jsonl (its world):"));
   const std::string text = read(kept);

@@ -46,7 +46,7 @@ TEST_CASE("a sweep's file that is cut is refused, and its whole rows are saved a
   }
   CHECK_THAT(sim({"batch", "salvage", bench.file, "-o", bench.file}).err,
              has("overwrite an input"));
-  CHECK_THAT(sim({"batch", "salvage", bench.file, "-o", saved}).err, has("is there already"));
+  CHECK_THAT(sim({"batch", "salvage", bench.file, "-o", saved}).err, has("exists already"));
   CHECK_THAT(sim({"batch", "salvage", bench.folder.write("r.db", whole.substr(0, 2000)), "-o",
                   bench.folder / "x.db"})
                  .err,

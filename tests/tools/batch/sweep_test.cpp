@@ -105,7 +105,7 @@ TEST_CASE("two sweeps never share a file") {
   }
   CHECK((read(bench.file) == before));
   sql(bench.folder / "mine.db", "CREATE TABLE mine (x)");
-  CHECK_THAT(run(bench.sweep({}, "mine.db")).err, has("holds no sweep's results"));
+  CHECK_THAT(run(bench.sweep({}, "mine.db")).err, has("not a sweep's results file"));
   CHECK_THAT(run(bench.sweep({}, "w.yaml")).err, has("would overwrite an input"));
   bench.folder.write("notes.txt", std::string(200, 'x'));
   CHECK_THAT(run(bench.sweep({}, "notes.txt")).err, has("not a database"));
@@ -114,8 +114,8 @@ TEST_CASE("two sweeps never share a file") {
 TEST_CASE("a bad sweep is refused before any run, and leaves no file") {
   const SweepFolder bench;
   for (const auto& [option, value, cause] : std::vector<std::array<std::string, 3>>{
-           {"--seeds", "5..1", "rising"},
-           {"--seeds", "1..", "rising"},
+           {"--seeds", "5..1", "ascending"},
+           {"--seeds", "1..", "ascending"},
            {"--seeds", "-1", "from 0"},
            {"--seeds", "1..5,3", "twice"},
            {"--seeds", "0..9000000000000", "up to"},
