@@ -9,6 +9,8 @@
 #include <filesystem>
 #include <paddock/text.hpp>
 
+#include "file_faults.hpp"
+
 namespace model_files {
 namespace {
 
@@ -141,6 +143,7 @@ MeshFile parts_of(const aiScene& scene, const std::string& path, const MeshOptio
 }  // namespace
 
 MeshFile read_mesh_file(const std::string& path, const MeshOptions& options) {
+  refuse_lfs_pointer(path);
   Assimp::Importer importer;
   auto* const side_files = new SideFiles(path, options.reads_colors);
   importer.SetIOHandler(side_files);  // which now owns it

@@ -1,5 +1,6 @@
 #include "model_search.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <paddock/text.hpp>
@@ -68,12 +69,18 @@ std::optional<std::string> first_in(std::span<const Path> folders, const Path& r
 
 }  // namespace
 
+std::string with_slashes(std::string_view path) {
+  std::string changed(path);
+  std::ranges::replace(changed, '\\', '/');
+  return changed;
+}
+
 std::string path_in_package(std::string_view name) {
   name = trim(name);
   if (is_address(name)) return path_in_fuel(name);
   for (const std::string_view scheme : {"model://", "package://"}) {
     if (!name.starts_with(scheme)) continue;
-    return Path(name.substr(scheme.size())).relative_path();
+    return Path(with_slashes(name.substr(scheme.size()))).relative_path();
   }
   return {};
 }
@@ -89,7 +96,7 @@ std::optional<std::string> find_resource(std::string_view name, const std::strin
     if (name.starts_with(file_scheme)) name.remove_prefix(file_scheme.size());
     if (name.empty()) return std::nullopt;
     folders.insert(folders.begin(), above.front());
-    return first_in(folders, name);
+    return first_in(folders, with_slashes(name));
   }
   if (auto found = first_in(folders, packaged)) return found;
   const Path package = *packaged.begin();

@@ -8,6 +8,9 @@
 
 namespace model_files {
 
+/// Files that were made on Windows may have backslashes in their paths.
+std::string with_slashes(std::string_view path);
+
 /// The full path of what `name` means in the file `named_in`, if that exists.
 ///
 /// `model://NAME/REST` and `package://NAME/REST` are looked for as NAME/REST in the folders of

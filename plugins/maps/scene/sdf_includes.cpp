@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <sstream>
 
+#include "file_faults.hpp"
 #include "model_search.hpp"
 #include "xml_file.hpp"
 
@@ -32,15 +34,6 @@ void make_names_unique(XMLElement& parent) {
     if (count > 1 || name.empty() || name == "world")
       child->SetAttribute("name", fmt::format("{}#{}", name, count).c_str());
   }
-}
-
-/// SDFormat would read 1,5 as 1.
-bool has_decimal_comma(std::string_view text) {
-  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
-  for (std::size_t k = 1; k + 1 < text.size(); ++k) {
-    if (text[k] == ',' && is_digit(text[k - 1]) && is_digit(text[k + 1])) return true;
-  }
-  return false;
 }
 
 class WorldGatherer {
@@ -86,9 +79,55 @@ class WorldGatherer {
     return root;
   }
 
+  Error fault(const XMLElement& element, std::string_view what) const {
+    return Error(fmt::format("the <{}> at line {} of {} {}", printable(element.Name()),
+                             element.GetLineNum(), quote(reading_.back()), what));
+  }
+
+  /// Refuses what is meant to bear on solids, but would be skipped.
+  void check_tag(const XMLElement& element, const XMLElement& parent) const {
+    const std::string_view tag = element.Name();
+    if (tag.starts_with("xacro:"))
+      throw fault(element,
+                  "is a xacro element; expand the file first, as with `xacro FILE > world.sdf`");
+    if (tag == "origin" && parent.FirstChildElement("pose") == nullptr)
+      throw fault(element, "is URDF's; in SDF, write <pose>x y z roll pitch yaw</pose>");
+  }
+
+  /// SDFormat would take 1 m for each that is missing.
+  void check_sizes(const XMLElement& shape) const {
+    static const std::map<std::string_view, std::vector<const char*>> sizes{
+        {"box", {"size"}},
+        {"sphere", {"radius"}},
+        {"cylinder", {"radius", "length"}},
+        {"capsule", {"radius", "length"}},
+        {"ellipsoid", {"radii"}},
+        {"polyline", {"height"}}};
+    const auto needed = sizes.find(shape.Name());
+    if (needed == sizes.end()) return;
+    for (const char* size : needed->second) {
+      if (text_of(shape.FirstChildElement(size)).empty())
+        throw fault(shape, fmt::format("has no <{}>", size));
+    }
+  }
+
+  /// SDFormat would read the start of each word, and so take 25cm for 25 and 3.14/2 for 3.14.
+  void check_numbers(const XMLElement& element, const std::string& text) const {
+    static const std::set<std::string_view> numeric{"pose",   "size",  "radius", "radii", "length",
+                                                    "height", "scale", "normal", "point"};
+    if (!numeric.contains(element.Name())) return;
+    std::istringstream words(text);
+    for (std::string word; words >> word;) {
+      if (word.ends_with(',')) word.pop_back();
+      if (!parse_number(word))
+        throw fault(element, fmt::format("has {}, which is not a number", quote(word)));
+    }
+  }
+
   void copy_children(const XMLElement& from, XMLElement& to) {
     for (const XMLElement* child : children_of(from)) {
       const std::string_view tag = child->Name();
+      check_tag(*child, from);
       if (tag == "include") include(*child, to);
       else if (bears_on_solids(from.Name(), tag)) copy(*child, to);
       else note_skipped(*child);
@@ -103,18 +142,17 @@ class WorldGatherer {
     XMLElement& twin = *parent.InsertEndChild(element.ShallowClone(&output_))->ToElement();
     std::string text = text_of(&element);
     const std::string_view tag = element.Name();
-    const auto fault = [&](std::string_view what) {
-      return Error(fmt::format("the <{}> at line {} of {} {}", tag, element.GetLineNum(),
-                               quote(reading_.back()), what));
-    };
-    if (tag == "mesh" && element.FirstChildElement("uri") == nullptr) throw fault("has no <uri>");
+    if (tag == "mesh" && element.FirstChildElement("uri") == nullptr)
+      throw fault(element, "has no <uri>");
     if (tag == "uri")
       text = model_files::resolve_resource("mesh", text, reading_.back(), file_.model_path);
     else if (tag == "albedo_map") text = find_texture(text);
-    else if (has_decimal_comma(text))
-      throw fault("has a comma between digits; write 1.5, and put spaces between numbers");
+    else if (model_files::has_decimal_comma(text))
+      throw fault(element, "has a comma between digits; write 1.5, and put spaces between numbers");
+    check_numbers(element, text);
     if (!text.empty()) twin.SetText(text.c_str());
     copy_children(element, twin);
+    check_sizes(element);
     return twin;
   }
 
@@ -175,6 +213,7 @@ class WorldGatherer {
   }
 
   void include(const XMLElement& include, XMLElement& parent) {
+    for (const XMLElement* child : children_of(include)) check_tag(*child, include);
     for (const XMLElement* plugin : children_of(include, "plugin")) note_skipped(*plugin);
     XMLElement* const model = add_model(text_of(include.FirstChildElement("uri")), parent);
     if (model == nullptr) return;

@@ -4,6 +4,7 @@
 #include <urdf_parser/urdf_parser.h>
 
 #include <mutex>
+#include <set>
 #include <sstream>
 
 #include "xml_file.hpp"
@@ -59,6 +60,21 @@ void tidy_numbers(XMLElement& element) {
     element.SetAttribute(own->Name(), value.c_str());
   }
   for (XMLElement* child : children_of(element)) tidy_numbers(*child);
+}
+
+/// SDF has values inside these elements. In URDF they would be taken for absent, and so for zero.
+void require_attributes(const XMLElement& parent, const std::string& path) {
+  static const std::set<std::string_view> tags{"origin", "axis", "limit", "dynamics", "inertia"};
+  for (const XMLElement* child : children_of(parent)) {
+    const bool has_content =
+        child->FirstChildElement() != nullptr || !scene::text_of(child).empty();
+    if (tags.contains(child->Name()) && has_content && child->FirstAttribute() == nullptr)
+      throw Error(
+          fmt::format("{}:{}: this <{}> has its values inside it; URDF takes them as attributes, "
+                      "as in <origin xyz=\"0 0 1\"/>",
+                      path, child->GetLineNum(), child->Name()));
+    require_attributes(*child, path);
+  }
 }
 
 /// Makes sure of a child with these attributes, which are zero by default.
@@ -147,6 +163,7 @@ UrdfDocument::UrdfDocument(tinyxml2::XMLDocument& xml, std::string full_path)
   Materials materials;
   materials.take(robot);
   for (XMLElement* link : children_of(robot, "link")) {
+    require_attributes(*link, path);
     links[attribute_of(*link, "name")] = {take_shapes(*link, "visual", materials),
                                           take_shapes(*link, "collision", materials)};
     if (XMLElement* const inertial = link->FirstChildElement("inertial"))
@@ -154,6 +171,7 @@ UrdfDocument::UrdfDocument(tinyxml2::XMLDocument& xml, std::string full_path)
   }
   std::map<std::string, std::size_t> place_of_joint;
   for (XMLElement* joint : children_of(robot, "joint")) {
+    require_attributes(*joint, path);
     complete_joint(*joint);
     place_of_joint.emplace(attribute_of(*joint, "name"), place_of_joint.size());
   }

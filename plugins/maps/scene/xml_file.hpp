@@ -39,10 +39,14 @@ std::vector<Element*> children_of(Element& parent, const char* name = nullptr) {
   return children;
 }
 
-/// Empty if there is no such element.
+/// Empty if there is no such element. A comment within the text counts as a space.
 inline std::string text_of(const XMLElement* element) {
-  const bool has_text = element != nullptr && element->GetText() != nullptr;
-  return std::string(paddock::trim(has_text ? element->GetText() : ""));
+  if (element == nullptr) return {};
+  std::string text;
+  for (const auto* child = element->FirstChild(); child != nullptr; child = child->NextSibling()) {
+    if (child->ToText() != nullptr) text.append(" ").append(child->Value());
+  }
+  return std::string(paddock::trim(text));
 }
 
 inline std::string attribute_of(const XMLElement& element, const char* name) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "../../maps/scene/file_faults.hpp"
 #include "../../maps/scene/mesh_file.hpp"
 #include "../../maps/scene/model_search.hpp"
 #include "../../maps/scene/xml_file.hpp"
@@ -11,6 +12,8 @@
 namespace mujoco {
 namespace {
 
+using model_files::file_begins_with;
+using model_files::with_slashes;
 using paddock::Error;
 using paddock::quote;
 using Path = std::filesystem::path;
@@ -31,6 +34,8 @@ class IncludeWalker {
     // MuJoCo would recurse until its stack ends.
     if (!open_.insert(std::filesystem::canonical(file)).second)
       throw Error(file.string() + " includes itself");
+    if (file_begins_with(file, "\xFF\xFE") || file_begins_with(file, "\xFE\xFF"))
+      throw Error(file.string() + " is in UTF-16, which MuJoCo can't read; save it as UTF-8");
     if (files.insert(file).second) visit(*scene::read_xml(file)->RootElement(), file, model);
     open_.erase(std::filesystem::canonical(file));
   }
@@ -38,7 +43,7 @@ class IncludeWalker {
  private:
   void visit(const tinyxml2::XMLElement& element, const Path& file, const Path& model) {
     const std::string_view tag = element.Name();
-    const std::string name = scene::attribute_of(element, "file");
+    const std::string name = with_slashes(scene::attribute_of(element, "file"));
     const auto find = [&](const Path& folder) {
       for (const Path& path : {model.parent_path() / folder / name, file.parent_path() / name}) {
         if (is_file(path)) return path.lexically_normal();
@@ -49,7 +54,7 @@ class IncludeWalker {
     if (tag == "extension") has_plugins = true;
     if (tag == "compiler") {
       for (const char* key : {"assetdir", "meshdir"}) {
-        if (element.Attribute(key) != nullptr) mesh_folder_ = element.Attribute(key);
+        if (element.Attribute(key) != nullptr) mesh_folder_ = with_slashes(element.Attribute(key));
       }
     }
     if (tag == "include") walk(find({}), model);
@@ -83,6 +88,19 @@ bool is_native_mesh(const Path& path) {
          std::filesystem::file_size(path) == title_bytes + sizeof faces + face_bytes * faces;
 }
 
+void refuse_decimal_commas(const std::string& obj_file) {
+  constexpr std::size_t most_bytes = std::size_t{1} << 30;
+  const std::string text = paddock::read_file(obj_file, most_bytes);
+  if (text.find(',') == std::string::npos) return;
+  const std::vector<std::string_view> lines = paddock::split(text, '\n');
+  for (std::size_t k = 0; k < lines.size(); ++k) {
+    const std::string_view line = lines[k].substr(0, lines[k].find('#'));
+    if (line.starts_with("v ") && model_files::has_decimal_comma(line))
+      throw Error(fmt::format("{}:{}: this vertex has a decimal comma; write decimal points",
+                              obj_file, k + 1));
+  }
+}
+
 /// Gives each asset its full path, so that it is found wherever the model is attached or written.
 class AssetFinder {
  public:
@@ -107,15 +125,14 @@ class AssetFinder {
     const mjsCompiler& compiler = *mj().mjs_getCompiler(asset);
     const bool is_texture = asset->elemtype == mjOBJ_TEXTURE;
     const Path folder = Path(text_of(mj().mjs_getOriginSpec(asset)->modelfiledir)) /
-                        text_of(is_texture ? compiler.texturedir : compiler.meshdir);
+                        with_slashes(text_of(is_texture ? compiler.texturedir : compiler.meshdir));
     return (folder / (model_.spec->strippath ? name.filename() : name)).lexically_normal();
   }
 
   /// Gives false if the file is nowhere.
   bool find(mjsElement* asset, mjString* file) {
-    std::string name = text_of(file);
+    const std::string name = with_slashes(text_of(file));
     if (name.empty()) return true;
-    std::ranges::replace(name, '\\', '/');
     if (name_of(asset).empty()) set_name(asset, Path(name).stem());  // as MuJoCo names it
     std::vector<Path> places{expected_path(asset, name)};
     for (const std::string& folder : model_path_) places.push_back(Path(folder) / name);
@@ -141,6 +158,8 @@ class AssetFinder {
   void find_mesh(mjsMesh& mesh) {
     require("mesh", mesh.element, mesh.file);
     const std::string file = text_of(mesh.file);
+    model_files::refuse_lfs_pointer(file);
+    if (paddock::lower_case(file).ends_with(".obj")) refuse_decimal_commas(file);
     const bool has_own_type = !text_of(mesh.content_type).empty();
     if (file.empty() || has_own_type || is_native_mesh(file)) return;
     try {

@@ -82,6 +82,13 @@ TEST_CASE("models may be nested deeply, and have any name") {
   check_at(solids_of(*world)[0], {6, 0, 0});
 }
 
+TEST_CASE("an SDF pose may have commas and comments between its numbers") {
+  const TempDir dir;
+  const std::string text = sdf(model("m", "1, 2, <!-- z -->3 <!-- rpy -->0 0 0", box("1 1 1")));
+  const WorldPtr world = load(scene_world(dir.write("m.sdf", text)));
+  check_at(solid_named(*world, "m::l::c"), {1, 2, 3});
+}
+
 TEST_CASE("a world that Gazebo saved has its models where its state puts them") {
   const TempDir dir;
   const std::string text = sdf_world(R"(
@@ -143,6 +150,7 @@ TEST_CASE("meshes are found through the model path and the folders above the fil
   for (const std::string& uri : std::vector<std::string>{
            "package://kit/meshes/a.obj", "model://kit/meshes/a.obj", "package://pkg/meshes/b.obj",
            "package://meshes/b.obj", "../meshes/b.obj", "package://near/c.obj", "file://near/c.obj",
+           "near\\c.obj", "package://kit\\meshes\\a.obj",
            "file://" + dir / "elsewhere/kit/meshes/a.obj",
            "https://fuel.invalid/1.0/someone/models/Big%20Box/2/files/d.obj"}) {
     CAPTURE(uri);

@@ -31,8 +31,14 @@ TEST_CASE("a faulty scene is an error that names the file and the thing") {
       {sdf("<model name='m'>" + include("loop.sdf") + "</model>"), "includes itself"},
       {sdf(model("m", "", mesh("model://m/gone.dae"))), "mesh \"model://m/gone.dae\""},
       {sdf(model("m", "", mesh("broken.obj"))), "broken.obj"},
-      {sdf(model("crate", "1 2 x 0 0 0", box("1 1 1"))), "crate"},
-      {sdf(model("crate", "", box("1 wide 1"))), "crate"},
+      {sdf(model("crate", "1 2 x 0 0 0", box("1 1 1"))), "\"x\", which is not a number"},
+      {sdf(model("crate", "0 0 0 0 0 3.14/2", box("1 1 1"))), "\"3.14/2\""},
+      {sdf(model("crate", "", box("1 1 25cm"))), "\"25cm\""},
+      {sdf(model("crate", "", box("1 1"))), "crate"},
+      {sdf(model("crate", "", "<box size='1 1 1'/>")), "no <size>"},
+      {sdf(model("crate", "", "<sphere><Radius>2</Radius></sphere>")), "no <radius>"},
+      {sdf("<model name='m'>\n<origin xyz='1 0 0'/></model>"), "<origin> at line 2"},
+      {sdf_world("<xacro:crate/>"), "expand the file"},
       {sdf(model("crate", "", box("1,5 1 1"))), "comma"},
       {sdf(model("crate", "", "<mesh/>")), "no <uri>"},
       {sdf(model("crate", "", box("1 -1 1"))), "crate"},
@@ -47,6 +53,13 @@ TEST_CASE("a faulty scene is an error that names the file and the thing") {
   CAPTURE(text);
   CHECK_THAT(error_of(scene_world(dir.write("s.sdf", text))),
              has("w.yaml:1") && has("s.sdf") && has(cause));
+}
+
+TEST_CASE("a Git LFS pointer in place of a mesh is named as one") {
+  const TempDir dir;
+  dir.write("m.stl", "version https://git-lfs.github.com/spec/v1\n");
+  CHECK_THAT(error_of(scene_world(dir.write("s.sdf", sdf(model("m", "", mesh("m.stl")))))),
+             has("m.stl") && has("git lfs pull"));
 }
 
 TEST_CASE("keys that a scene can't meet are errors") {

@@ -158,6 +158,9 @@ TEST_CASE("a model file that can't be read is an error that names it and the cau
            {urdf(urdf_link("a", -1)), "negative mass"},
            {urdf(two_links + urdf_joint("j", "continuous", "a", "b", R"(<axis xyz="0 0 0"/>)")),
             "axis of no length"},
+           {urdf(two_links + urdf_joint("j", "fixed", "a", "b", "<origin>0 1 0</origin>")),
+            "as attributes"},
+           {std::string("\xFF\xFE<\0m\0u\0j\0o\0c\0o\0/\0>\0", 20), "UTF-16"},
            {urdf(R"(<xacro:arm name="${side}"/>)"), "xacro"},
            {"<mujoco><worldbody><geom tipe='box'/></worldbody></mujoco>", "tipe"},
            {"<mujoco><actuator><motor joint='knee'/></actuator></mujoco>", "knee"},
@@ -167,6 +170,22 @@ TEST_CASE("a model file that can't be read is an error that names it and the cau
     CHECK(outcome.status == 2);
     CHECK_THAT(outcome.err, has("m.xml") && has(cause));
   }
+}
+
+TEST_CASE("MJCF's paths may have backslashes, and a faulty OBJ file is refused") {
+  const TempDir folder;
+  folder.write("parts/body.xml",
+               "<mujoco><worldbody><body><geom type='mesh' mesh='m'/></body></worldbody></mujoco>");
+  const std::string file = folder.write("m.xml", R"(<mujoco><compiler meshdir="parts\meshes"/>
+<asset><mesh file="m.obj"/></asset><include file="parts\body.xml"/></mujoco>)");
+  const auto info_with = [&](const std::string& mesh) {
+    folder.write("parts/meshes/m.obj", mesh);
+    return sim({"model", "info", file});
+  };
+  succeeds(info_with("# v 1,5\n" + tetrahedron));
+  CHECK_THAT(info_with("\nv 1,5 0 0\n" + tetrahedron).err, has("m.obj:2") && has("decimal comma"));
+  CHECK_THAT(info_with("version https://git-lfs.github.com/spec/v1\n").err,
+             has("m.obj") && has("git lfs pull"));
 }
 
 TEST_CASE("without MuJoCo's library, a world that needs it says what to install") {
