@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "number_hint.hpp"
+
 namespace controllers {
 
 std::vector<double> numbers_of(const paddock::Node* node, std::size_t count, double fallback,
@@ -16,11 +18,14 @@ std::vector<double> numbers_of(const paddock::Node* node, std::size_t count, dou
   }
   constexpr double largest = 1e9;  // as for any other key
   for (std::size_t k = 0; k < count; ++k) {
-    const std::optional<double> number = (node->is_list() ? node->items[k] : node)->number();
+    const paddock::Node& item = node->is_list() ? *node->items[k] : *node;
+    const std::optional<double> number = item.number();
     if (!number || !(std::abs(*number) <= largest)) {
-      throw paddock::Error(fmt::format("'{}' takes one number or a list of {}, each within ±{:.0f}",
-                                       name, count, largest),
-                           fmt::format("{}.{}", key, k));
+      const std::string fault =
+          number ? fmt::format(", each within ±{:.0f}", largest) : why_not_a_number(item);
+      throw paddock::Error(
+          fmt::format("'{}' takes one number or a list of {}{}", name, count, fault),
+          fmt::format("{}.{}", key, k));
     }
     numbers[k] = *number;
   }

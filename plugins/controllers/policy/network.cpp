@@ -7,6 +7,7 @@
 #include <mutex>
 #include <paddock/text.hpp>
 
+#include "../../maps/scene/file_faults.hpp"
 #include "runtime.hpp"
 
 namespace policy {
@@ -112,6 +113,10 @@ void Network::SessionDeleter::operator()(OrtSession* session) const {
 }
 
 void Network::start_session() {
+  model_files::refuse_lfs_pointer(path_, "file");
+  if (model_files::file_begins_with(path_, "PK\x03\x04"))
+    throw refusal(path_,
+                  "is a zip archive, such as PyTorch saves; export the network to ONNX first");
   OrtSessionOptions* options = nullptr;
   check(ort().CreateSessionOptions(&options), path_);
   const Owned<OrtSessionOptions> owner(options);
@@ -126,6 +131,7 @@ void Network::start_session() {
   const std::string weights_name = weights_path.filename();
   std::string weights;
   if (!weights_path.empty()) {
+    model_files::refuse_lfs_pointer(weights_path, "file");
     weights = paddock::read_file(weights_path, max_file_size);
     const char* const name = weights_name.c_str();
     char* const data = weights.data();

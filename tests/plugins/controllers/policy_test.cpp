@@ -250,6 +250,9 @@ TEST_CASE("a network that doesn't fit is an error that names its file") {
   for (const std::string& bytes :
        {std::string(), std::string("not a network"), whole.substr(0, 60)})
     CHECK_THAT(error(bytes), has("w.yaml:8:") && has("ONNX Runtime can't run") && has("net.onnx"));
+  CHECK_THAT(error("version https://git-lfs.github.com/spec/v1\n"),
+             has("w.yaml:8:") && has("git lfs pull"));
+  CHECK_THAT(error("PK\x03\x04"), has("w.yaml:8:") && has("PyTorch"));
   CHECK_THAT(error(model(node("Neg", {"obs"}, "action") + input("obs", {2}, float64) +
                          output("action", {2}, float64))),
              has("net.onnx") && has("'obs'") && has("float32"));
@@ -276,6 +279,8 @@ TEST_CASE("a policy's wrong keys are errors at their line") {
            {"observe: [q], joints: [elbow, knee]", "arm.xml has no joint 'knee'"},
            {"observe: [q], joints: [elbow, elbow]", "'elbow' is listed twice"},
            {"observe: [q], default_pose: [1]", "not a list of 1"},
+           {"observe: [q], kp: '5.5'", "remove the quotes"},
+           {"observe: [q], kp: '5,5'", "decimal point"},
            {"observe: [q], kp: -1", "must not be negative"},
            {"observe: [q], rate: 1000", "only 500 steps a second"}}) {
     CAPTURE(keys);
