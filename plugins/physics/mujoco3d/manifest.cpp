@@ -1,7 +1,5 @@
 #include "manifest.hpp"
 
-#include <filesystem>
-
 #include "../../translators/roqsim/devices.hpp"
 
 namespace mujoco3d {
@@ -66,11 +64,9 @@ const Node& merge_plugin_lists(const Node* listed, const Node* offered, Translat
 
 const Node& with_manifest(const Node& entry, const std::string& model_file, bool is_attached,
                           Translation& translation, const Node** home) {
-  const std::filesystem::path path =
-      std::filesystem::path(model_file).replace_extension(".manifest.yaml");
-  std::error_code unreadable;
-  if (!std::filesystem::exists(path, unreadable)) return entry;
-  const Node* manifest = translation.reader.parse_file(path.string());
+  const std::string path = find_manifest(model_file);
+  if (path.empty()) return entry;
+  const Node* manifest = translation.reader.parse_file(path);
   if (manifest == nullptr || manifest->is_null()) return entry;
   if (!manifest->is_mapping()) {
     translation.messages.error(manifest->location,

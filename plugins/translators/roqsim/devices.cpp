@@ -13,7 +13,9 @@ std::string file_of(const Entry& keys, std::string_view key, std::string_view us
                          : keys.layers.empty() ? keys.location
                                                : keys.layers.back()->location;
   const std::filesystem::path folder = std::filesystem::path(place.source).parent_path();
-  return std::filesystem::absolute(folder / keys.text(key, usual)).lexically_normal();
+  std::string file = keys.text(key, usual);
+  std::ranges::replace(file, '\\', '/');
+  return std::filesystem::absolute(folder / file).lexically_normal();
 }
 
 }  // namespace
@@ -32,6 +34,7 @@ void Devices::read(const Entry& entry) {
   else if (entry.type == "oli_locomotion") read_oli_locomotion(entry);
   else if (is_sensor(entry.type)) read_sensor(entry);
   else leave_out(entry.type);
+  report_misspelt(entry);
 }
 
 Items Devices::finish() {
@@ -116,7 +119,7 @@ void Devices::read_cartesian(const Entry& keys) {
           "Paddock has one gain for all axes, so it uses only the first number of 'kp'");
   }
   const Node* const wrench = keys.find("target_wrench");
-  if (keys.text("law", "admittance") == "admittance")
+  if (choice_of(keys, "law", "admittance", "position") == "admittance")
     put(cartesian, "wrench",
         wrench != nullptr ? *wrench : numbers(std::array<double, 6>{0, 0, -10}));
   controllers_.push_back(&mapping(cartesian));
@@ -188,7 +191,7 @@ void Devices::read_oli_locomotion(const Entry& keys) {
   // It counts the periods of LimX's servo loop from one run of the network to the next.
   constexpr double servo_rate = 1000;  // Hz
   const Node& decimation = setting("control.decimation");
-  const std::string rate = fmt::format("{}", servo_rate / decimation.number().value_or(0));
+  const std::string rate = fmt::format("{}", servo_rate / number_of(&decimation, "decimation", 1));
   put(policy, "rate", tree.scalar(rate, decimation.location));
 
   const Items limits{&value_or(keys, "max_linear_vel", "0.5"),
@@ -239,9 +242,7 @@ void Devices::copy_unless_zero(Items& items, std::string_view key, const Node* v
 
 const Node& from_manifest(const Node& manifest, bool is_attached, Translation& translation) {
   Devices devices(translation, is_attached);
-  const Node* const plugins = manifest.find("plugins");
-  for (const Entry& entry : read_entries(as_list(plugins), translation.messages))
-    devices.read(entry);
+  for (const Entry& entry : read_manifest(manifest, translation.messages)) devices.read(entry);
   return translation.tree.collection(Node::Form::mapping, devices.finish(), manifest.location);
 }
 

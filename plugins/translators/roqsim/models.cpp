@@ -2,6 +2,7 @@
 
 #include "../../maps/scene/model_search.hpp"
 #include "../../physics/body_keys_3d.hpp"
+#include "../../physics/mujoco3d/manifest.hpp"
 
 namespace roqsim {
 
@@ -30,9 +31,9 @@ std::string ModelFinder::find(const Node& name) const {
 
 std::vector<Entry> ModelFinder::manifest_of(const std::string& model) {
   has_own_manifest = false;
-  const fs::path path = fs::path(model).replace_extension(".manifest.yaml");
-  if (std::error_code absent; model.empty() || !fs::exists(path, absent)) return {};
-  const Node* const manifest = translation_.reader.parse_file(path.string());
+  const std::string path = mujoco3d::find_manifest(model);
+  if (model.empty() || path.empty()) return {};
+  const Node* const manifest = translation_.reader.parse_file(path);
   if (manifest == nullptr) return {};
   // These are Python packages, which keep their meshes in a folder `models`.
   for (const Node* const packages = manifest->find("assets");
@@ -45,9 +46,9 @@ std::vector<Entry> ModelFinder::manifest_of(const std::string& model) {
       break;
     }
   }
-  const Node* const plugins = manifest->find("plugins");
-  has_own_manifest = plugins == nullptr;
-  return read_entries(as_list(plugins), translation_.messages);
+  has_own_manifest = manifest->find("plugins") == nullptr;
+  if (has_own_manifest) return {};
+  return read_manifest(*manifest, translation_.messages);
 }
 
 }  // namespace roqsim

@@ -30,12 +30,18 @@ class Entry {
 
   std::string_view type;
   Location location;
-  Items layers;  // mappings of keys; the world's goes before a manifest's
+  Items layers;                 // mappings of keys; the world's goes before a manifest's
+  const Node* label = nullptr;  // the `name` beside the type, which is for `disable`
   mutable std::set<std::string, std::less<>> asked;
 };
 
 /// From a list of `TYPE: {keys}`, each perhaps with a `name` beside it, or of just `TYPE`.
 std::vector<Entry> read_entries(std::span<const Node* const> items, Messages& messages);
+/// The entries of a manifest that has `plugins`.
+std::vector<Entry> read_manifest(const Node& manifest, Messages& messages);
+
+/// To YAML, `{width: 1,2}` is a width of 1 and a key 2. That is an error at any depth.
+void refuse_split_numbers(const Node& node, Messages& messages);
 
 /// Makes nodes that stand at `location`, so that a later error points at the line that caused it.
 class Writer {
@@ -73,6 +79,9 @@ class Writer {
     return number_of(entry.find(key), key, usual);
   }
   bool flag_of(const Entry& entry, std::string_view key, bool usual);
+  /// One of the two words, whose case is ignored.
+  std::string_view choice_of(const Entry& entry, std::string_view key, std::string_view usual,
+                             std::string_view other);
   /// Empty if there is no value.
   std::vector<double> numbers_of(const Node* value, std::string_view key, std::size_t least,
                                  std::size_t most);
@@ -80,6 +89,14 @@ class Writer {
   std::array<double, 3> triple_of(const Node* value, std::string_view key);
   /// Gives whether it is there.
   bool require(const Entry& entry, std::string_view key);
+  /// Warns of a list such as `[2,5, 2]`, if it would have at least `least` numbers as `[2.5, 2]`.
+  void report_decimal_commas(const Node& given, std::string_view key, std::size_t least);
+
+  /// Warns of each key that the world gives, and that the entry was not asked for.
+  void report_unread(const Entry& entry);
+  /// A manifest is seldom the user's own, so of its keys only those that look misspelt are
+  /// reported.
+  void report_misspelt(const Entry& entry);
 
   TreeBuilder& tree;
   Messages& messages;

@@ -104,8 +104,9 @@ void Props::read_boxes(const Entry& keys) {
   const Node* const instances = keys.find("instances");
   for (int k = 0; const Node* instance : as_list(instances)) {
     location = instance->location;
-    obstacles.push_back(
-        &mapping(read_block({"box", location, {instance}}, fmt::format("{}_{}", stem, k))));
+    const Entry box{"box", location, {instance}};
+    obstacles.push_back(&mapping(read_block(box, fmt::format("{}_{}", stem, k))));
+    report_unread(box);
     ++k;
   }
 }
@@ -207,8 +208,8 @@ void Props::read_door(const Entry& keys) {
   if (!flag_of(keys, "leaf", true)) return;
   const auto [x, y, z] = triple_of(keys.find("pos"), "pos");
   const double yaw = yaw_of(keys), width = number_of(keys, "width", usual_width);
-  const double along =
-      keys.text("hinge_side", "left") == "right" ? -1 : 1;  // the leaf, from its hinge
+  const bool is_hinged_right = choice_of(keys, "hinge_side", "left", "right") == "right";
+  const double along = is_hinged_right ? -1 : 1;  // the leaf, from its hinge
   const double swing = std::copysign(1.0, number_of(keys, "swing", 1));
   const Vec2 hinge{-along * width / 2,
                    along * swing * number_of(keys, "mount_offset", usual_offset)};
@@ -237,6 +238,7 @@ void Props::read_walker(const Entry& keys) {
       messages.error(waypoint->location, "a waypoint must be [x, y] or [x, y, seconds to wait]");
       return;
     }
+    report_decimal_commas(*waypoint, "waypoints", 2);
     goals.push_back(&list({waypoint->items[0], waypoint->items[1]}));
     const Node& pause = waypoint->size() == 3 ? *waypoint->items[2] : value_or(keys, "dwell", "0");
     pauses.push_back(pause.is_list() ? &pause : &list({&pause, &pause}));

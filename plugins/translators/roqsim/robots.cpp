@@ -115,6 +115,7 @@ void Robots::add_end_effector(const Node& given, Spawn& arm) {
   copy(attachment, "pos", keys.find("pos"));
   copy(attachment, "rpy", keys.find("rpy"));
   arm.attachments.push_back(&mapping(attachment));
+  report_unread(keys);
   for (const Entry& device : models_.manifest_of(file)) {
     const auto same = std::ranges::find(arm.of_manifest, device.type, &Entry::type);
     if (same == arm.of_manifest.end()) arm.of_manifest.push_back(device);

@@ -6,45 +6,6 @@
 namespace roqsim {
 namespace {
 
-/// These only name things for ROS and MuJoCo, or choose looks that Paddock has its own of.
-const std::set<std::string_view> idle_keys{"action_name",
-                                           "base_body",
-                                           "base_joint",
-                                           "compressed",
-                                           "confidence",
-                                           "controllable",
-                                           "controller_name",
-                                           "dedup_assets",
-                                           "depth_codec",
-                                           "depth_frame_id",
-                                           "dwell",
-                                           "emit_static_tf",
-                                           "exclude_body",
-                                           "fov_alpha",
-                                           "fov_near",
-                                           "fov_range",
-                                           "fov_rays",
-                                           "frame_id",
-                                           "ft",
-                                           "goal_endpoint",
-                                           "gripper_controller_name",
-                                           "jpeg_quality",
-                                           "motion",
-                                           "name",
-                                           "namespace",
-                                           "outfit",
-                                           "prefix",
-                                           "publish_static_tf",
-                                           "publish_tf",
-                                           "show_fov",
-                                           "skin",
-                                           "stream_commands",
-                                           "sync",
-                                           "tf_rate",
-                                           "topics",
-                                           "velocity_commands",
-                                           "walker"};
-
 bool is_python(std::string_view type) {
   return type.find(':') != std::string_view::npos || type.ends_with(".py");
 }
@@ -94,6 +55,7 @@ class WorldWriter : private Writer {
     const Node *const settings = root_.find("sim"), *const listed = root_.find("plugins");
     if (settings != nullptr && !settings->is_mapping())
       messages.error(settings->location, "'sim' must be a mapping");
+    if (settings != nullptr) refuse_split_numbers(*settings, messages);
     const Entry sim{"sim", (settings != nullptr ? *settings : root_).location,
                     settings != nullptr ? Items{settings} : Items{}};
     Items own;
@@ -116,6 +78,7 @@ class WorldWriter : private Writer {
     report_unread(sim);
     for (const Entry& entry : entries) {
       if (is_known(entry.type)) report_unread(entry);
+      report_label(entry);
     }
     return put_together(robot_list, props.obstacles);
   }
@@ -211,21 +174,13 @@ class WorldWriter : private Writer {
     else messages.error(pacing->location, "'pacing' takes realtime, asap or {factor: N}");
   }
 
-  /// Only of the keys that the world itself gives.
-  void report_unread(const Entry& entry) {
-    if (entry.layers.empty() || !entry.layers[0]->is_mapping()) return;
-    const Node& given = *entry.layers[0];
-    const std::vector<std::string_view> asked(entry.asked.begin(), entry.asked.end());
-    for (std::size_t k = 0; k < given.size(); ++k) {
-      const Node& key = given.key(k);
-      const std::string text = lower_case(key.text);
-      if (entry.asked.contains(text) || idle_keys.contains(text)) continue;
-      const std::string_view nearest = nearest_word(text, asked);
-      messages.warning(
-          key.location,
-          fmt::format("Paddock does not use the key {} of {}{}", quote(key.text), quote(entry.type),
-                      nearest.empty() ? "" : fmt::format("; did you mean '{}'?", nearest)));
-    }
+  void report_label(const Entry& entry) {
+    const bool makes_object = Robots::spawns(entry.type) || Props::knows(entry.type);
+    if (!makes_object || entry.label == nullptr || entry.find("name") != nullptr) return;
+    messages.warning(
+        entry.label->location,
+        "this 'name' labels the plugin only; to name the object, put a 'name' among the keys of " +
+            quote(entry.type));
   }
 
   /// Key by key, and `over` wins.

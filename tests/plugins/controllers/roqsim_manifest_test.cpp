@@ -41,7 +41,7 @@ TEST_CASE("a bare diff_drive in a manifest has roqsim's defaults, which a world 
   folder.write("cart.manifest.yaml",
                "plugins:\n- diff_drive: {}\n- teleporter: {}\n- teleporter:\n");
   CHECK_THAT(warnings_of(world_text(model)),
-             has("cart.manifest.yaml:3") && has("left out: \"teleporter\"\n"));
+             has("cart.manifest.yaml:3") && has("skips them: \"teleporter\"\n"));
   const WorldPtr world = world_with(model);
   run_for(*world, 0.1, {5, 5});
   CHECK(body(*world).control(0) == near((0.31 - 1.9 * 0.233 / 2) / 0.03575));
@@ -78,6 +78,24 @@ TEST_CASE("a mistake in a manifest is shown at its line there") {
   CHECK_THAT(refusal("arm_controller:\n    rest: [1]"),
              has("cart.manifest.yaml:3") && has("'rest'"));
   CHECK_THAT(refusal("diff_drive: 3"), has("cart.manifest.yaml:2") && has("must be a mapping"));
+  CHECK_THAT(refusal("diff_drive: {max_linear_vel: 0,4}"),
+             has("cart.manifest.yaml:2") && has("decimal point"));
+  CHECK_THAT(refusal("cartesian_admittance: {law: force}"),
+             has("cart.manifest.yaml:2") && has("admittance or position"));
+
+  folder.write("walk/p.yaml", "HumanoidRobotCfg: {control: {decimation: '10'}}");
+  CHECK_THAT(refusal("oli_locomotion: {config_path: walk\\p.yaml}"),
+             has("walk/p.yaml:1") && has("'decimation' takes a number, not \"10\""));
+}
+
+TEST_CASE("a manifest may end in .yml, and its misspelt and misplaced keys get warnings") {
+  const TempDir folder;
+  const std::string model = cart(folder);
+  folder.write("cart.manifest.yml",
+               "plugins:\n- diff_drive: {test_cmds: [1, 0], odom_topic: o}\nhome: [0, 0]\n");
+  CHECK_THAT(warnings_of(world_text(model)), has("cart.manifest.yml:2") &&
+                                                 has("did you mean 'test_cmd'") &&
+                                                 has("\"home\"") && !has("odom_topic"));
 }
 
 }  // namespace

@@ -165,5 +165,37 @@ TEST_CASE("what Paddock can't run of a roqsim world is named, with its line") {
              has("w.yaml:3") && has("did you mean 'yaw'"));
 }
 
+/// Its one plugin is on line 3.
+std::string roqsim_world(const std::string& plugin) { return "sim: {}\nplugins:\n- " + plugin; }
+
+TEST_CASE("a slip in a roqsim world is an error that names its cause") {
+  const auto [plugin, cause] = GENERATE(table<std::string, std::string>({
+      {"door: {width: 1,2}", "decimal point"},
+      {"door: {width: '1.2'}", "remove the quotes"},
+      {"boxes: {instances: [{pos: [2, 2], size: [1, 1, 1], yaw: 1,5}]}", "decimal point"},
+      {"door: {hinge_side: rigth}", "takes left or right"},
+      {"{door: , width: 1}", "indent it further"},
+  }));
+  CAPTURE(plugin);
+  CHECK_THAT(error_of(roqsim_world(plugin)), has("w.yaml:3") && has(cause));
+}
+
+TEST_CASE("what a roqsim world may not mean as it is read gets a warning") {
+  const auto [plugin, cause] = GENERATE(table<std::string, std::string>({
+      {"box: {pos: [2,5, 2], size: [1, 1, 1]}", "decimal commas"},
+      {"walker: {waypoints: [[2,5, 2]]}", "decimal commas"},
+      {"boxes: {instances: [{pos: [2, 2], size: [1, 1, 1], yow: 1}]}", "did you mean 'yaw'"},
+      {"{name: crate, box: {pos: [2, 2], size: [1, 1, 1]}}", "to name the object"},
+  }));
+  CAPTURE(plugin);
+  CHECK_THAT(warnings_of(roqsim_world(plugin)), has("w.yaml:3") && has(cause));
+}
+
+TEST_CASE("roqsim's lists need no spaces, and its choices may have capitals") {
+  CHECK(warnings_of(roqsim_world("box: {pos: [2,3], size: [1,1,1]}")).empty());
+  const WorldPtr world = load(roqsim_world("door: {hinge_side: Right}"));
+  CHECK(pose_of(*world, "door").x == near(0.45));
+}
+
 }  // namespace
 }  // namespace test
