@@ -65,7 +65,9 @@ void show_scrubber(Viewer& viewer, const Scrubber& scrubber) {
   if (ImGui::IsItemActive()) {
     const double share = std::clamp((ImGui::GetIO().MousePos.x - corner.x) / width, 0.0F, 1.0F);
     const double moment = static_cast<double>(moments.first) + std::round(share * count);
-    if (moment != static_cast<double>(moments.shown)) viewer.seek(moment);
+    // A press on the knob counts too, as the run may have gone on since this picture.
+    if (ImGui::IsItemActivated() || moment != static_cast<double>(moments.shown))
+      viewer.seek(moment);
   }
 
   const float middle = corner.y + height / 2;

@@ -109,6 +109,23 @@ TEST_CASE("a window takes keys, clicks and its panel's buttons") {
   const std::string window = std::to_string(
       std::stoul(xdotool({"search", "--sync", "--onlyvisible", "--name", "w - Paddock"})));
   xdotool({"windowfocus", "--sync", window});
+
+  // The camera goes first, while no picture of a changed world can be on its way.
+  const auto screenshot = [&](int number) {
+    const std::string path = live.folder / fmt::format("paddock-{}.png", number);
+    xdotool({"key", "v"});
+    await([&] { return fs::exists(path); }, path);
+    return read(path);
+  };
+  const std::string before = screenshot(1);
+  xdotool({"mousemove", "--window", window, "300", "300", "mousedown", "1", "mousemove_relative",
+           "80", "40", "mouseup", "1"});
+  const std::string panned = screenshot(2);
+  xdotool({"click", "4"});
+  CHECK((panned != before && screenshot(3) != panned));
+  xdotool({"key", "f"});
+  CHECK((screenshot(4) == before));
+
   const auto click = [&](int x, int y, int button) {
     xdotool({"mousemove", "--window", window, std::to_string(x), std::to_string(y), "click",
              std::to_string(button + 1)});
@@ -136,21 +153,6 @@ TEST_CASE("a window takes keys, clicks and its panel's buttons") {
   xdotool({"mousemove", "--window", window, "157", "182", "mousedown", "1", "mousemove_relative",
            "40", "0", "mouseup", "1"});  // on the selected robot
   live.expect("drag object");
-
-  const auto screenshot = [&](int number) {
-    const std::string path = live.folder / fmt::format("paddock-{}.png", number);
-    xdotool({"key", "v"});
-    await([&] { return fs::exists(path); }, path);
-    return read(path);
-  };
-  const std::string before = screenshot(1);
-  xdotool({"mousemove", "--window", window, "300", "300", "mousedown", "1", "mousemove_relative",
-           "80", "40", "mouseup", "1"});
-  const std::string panned = screenshot(2);
-  xdotool({"click", "4"});
-  CHECK((panned != before && screenshot(3) != panned));
-  xdotool({"key", "f"});
-  CHECK((screenshot(4) == before));
   xdotool({"key", "Escape", "Escape"});
   CHECK_THAT(succeeds(live.process.finish()), has("after 0 steps"));
   succeeds(live.replay());
