@@ -35,6 +35,26 @@ TEST_CASE("a status says what a robot is doing, or what it has crashed into") {
              has("crashed into wall_2") && !has("arrived"));
 }
 
+TEST_CASE("a status is not cut off at the edge of a picture") {
+  const Crash crash;
+  const auto start_of_label = [&](const std::string& width) {
+    succeeds(sim({"render", crash.world, "--set", "world.width=" + width, "--set", "world.height=8",
+                  "-o", crash.folder / "end.svg"}));
+    const std::string svg = read(crash.folder / "end.svg");
+    const auto x_of = [&](const std::string& text) {
+      return std::stod(svg.substr(svg.find('"', svg.rfind("<text", svg.find(text))) + 1));
+    };
+    const double origin = x_of(">0<");  // the first tick of the x axis
+    return (x_of("crashed into") - origin) / (x_of(">4<") - origin) * 4;  // m
+  };
+  CHECK(start_of_label("8") == near(5.65, 0.02));  // 0.1 m beside the robot
+  CHECK(start_of_label("6") < 5);
+}
+
+TEST_CASE("a run of no steps is summed up as ready") {
+  CHECK_THAT(succeeds(sim({"run", Crash().world, "--steps", "0"})), has("Ready after 0 steps"));
+}
+
 TEST_CASE("a robot that is walled in has no path") {
   const TempDir folder;
   const std::string world = folder.write("w.yaml", R"(

@@ -82,11 +82,16 @@ std::string Report::robots_as_text() const {
                      says_more ? "at the end: " + count_activities() + '\n' : "", troubles);
 }
 
-std::string Report::text() const {
+std::string Report::headline() const {
   // The status tells only of the robots' trips, and a plugin may have ended the run without them.
-  const std::string headline = is_done_ && status_ == "Running" ? "Done" : printable(status_);
+  if (is_done_ && status_ == "Running") return "Done";
+  if (status_ == "None") return "Ready";  // IR-SIM's word for a world that has not stepped
+  return printable(status_);
+}
+
+std::string Report::text() const {
   std::string text =
-      fmt::format("{} after {} steps ({:.15g} s)\n{}seed {}, hash {}\n", headline, clock_.step,
+      fmt::format("{} after {} steps ({:.15g} s)\n{}seed {}, hash {}\n", headline(), clock_.step,
                   clock_.time, robots_as_text(), clock_.seed, hex(hash_));
   // 0 / 0 would print with a minus sign.
   for (const auto& [name, value] : metrics_)

@@ -28,6 +28,7 @@ class Report {
   std::size_t count(Check::Result result) const;
   /// Such as "flat 28, crashed 2", with the most usual first.
   std::string count_activities() const;
+  std::string headline() const;
   std::string robots_as_text() const;
 
   Clock clock_;

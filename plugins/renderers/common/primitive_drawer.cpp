@@ -177,6 +177,20 @@ void PrimitiveDrawer::draw_fan(const Primitive& primitive, Pen pen) {
   draw_segments(pen);
 }
 
+void PrimitiveDrawer::draw_text(const Primitive& primitive) {
+  constexpr double largest = 2000;       // pixels: of its letters, and of its reach into the view
+  constexpr double letter_width = 0.55;  // of the font's size, on average
+  Vec2 place = to_pixel_(primitive.points[0]);
+  if (!(primitive.size > 0) || !is_seen({place, place}, largest)) return;
+  const double size = std::min(primitive.size * canvas_.point, largest);
+  // An object's label moves left, rather than be cut off at the plot's edge.
+  if (primitive.object != nobody && is_seen({place, place}, size)) {
+    const double width = letter_width * size * static_cast<double>(primitive.text.size());
+    place.x = std::min(place.x, to_pixel_.plot.high.x - width);
+  }
+  canvas_.text({primitive.text, place, size, primitive.style.fill});
+}
+
 void PrimitiveDrawer::draw(const Primitive& primitive) {
   const Style& style = primitive.style;
   const double width = style.line_width * (style.width_in_metres ? to_pixel_.scale : canvas_.point);
@@ -202,14 +216,7 @@ void PrimitiveDrawer::draw(const Primitive& primitive) {
       break;
     }
     case Form::polygon: path(project(points), true, pen); break;
-    case Form::text: {
-      constexpr double largest = 2000;  // pixels: of its letters, and of its reach into the view
-      const Vec2 place = at(points[0]);
-      if (primitive.size > 0 && is_seen({place, place}, largest))
-        canvas_.text(
-            {primitive.text, place, std::min(primitive.size * canvas_.point, largest), style.fill});
-      break;
-    }
+    case Form::text: draw_text(primitive); break;
     case Form::solid: break;
     case Form::cloud: draw_cloud(primitive); break;
     case Form::lines:

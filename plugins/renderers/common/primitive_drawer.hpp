@@ -28,6 +28,7 @@ class PrimitiveDrawer {
   std::size_t stride_of(const Primitive& fan) const;
   void draw_fan(const Primitive& primitive, Pen pen);
   void draw_segments(const Pen& pen);
+  void draw_text(const Primitive& primitive);
 
   Canvas& canvas_;
   const Projection& to_pixel_;
