@@ -65,6 +65,18 @@ TEST_CASE("sim map refuses options that would have no effect, and writes all its
   CHECK(std::distance(fs::directory_iterator(dir.path()), {}) == 2);
 }
 
+TEST_CASE("scenarios on a map without obstacles have their octile lengths") {
+  const TempDir dir;
+  const std::string map =
+      dir.write("m.map", "type octile\nheight 3\nwidth 4\nmap\n....\n....\n....\n");
+  const std::string scenarios =
+      dir.write("s.scen", "0 m.map 4 3 0 0 3 2 3.82842712\n0 m.map 4 3 3 0 3 2 2\n");
+  for (const char* planner : {"astar", "jps"}) {
+    CHECK_THAT(succeeds(sim({"plan", "scenarios", map, scenarios, "--planner", planner})),
+               has("2 at the published length"));
+  }
+}
+
 TEST_CASE("a bad scenario is blamed with its line and field") {
   const TempDir dir;
   const std::string map = dir.write("m.map", grid);

@@ -133,9 +133,7 @@ struct PlanAgents {
   int run(Host& host) const {
     const auto world =
         MapOptions{.threads = threads, .may_be_empty = true}.read_with(host, "movingai", map);
-    const Vec2 size = world->extent().size();
-    const Grid grid{world->extent(), static_cast<std::size_t>(size.x),
-                    static_cast<std::size_t>(size.y), world->geometry().grid().cells};
+    const Grid grid = unit_grid_of(*world);
     std::vector<Problem> problems = read_scenarios(scenario, grid);
     if (agents && static_cast<std::size_t>(*agents) > problems.size()) {
       throw Error(fmt::format("{}: error: --agents asks for {} robots, and the file has {}",

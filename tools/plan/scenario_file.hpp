@@ -21,6 +21,14 @@ struct Problem {
   }
 };
 
+/// The grid of a Moving AI map, whose cells are 1 m wide. It has its size even if no cell is
+/// occupied, though `cells` is empty then.
+inline Grid unit_grid_of(const World& world) {
+  const Vec2 size = world.extent().size();
+  return {world.extent(), static_cast<std::size_t>(size.x), static_cast<std::size_t>(size.y),
+          world.geometry().grid().cells};
+}
+
 /// Throws what is wrong with the line, without its place.
 inline Problem parse_problem(std::string_view line, const Grid& map) {
   constexpr std::array<std::string_view, 7> names{"width",  "height", "start x", "start y",
@@ -30,7 +38,7 @@ inline Problem parse_problem(std::string_view line, const Grid& map) {
   if (line.find('\0') != std::string_view::npos)
     throw Error("this line has a NUL byte; save the file as UTF-8 text");
   if (line.find("\u00A0") != std::string_view::npos && line.find('\t') == std::string_view::npos)
-    throw Error("this line has a no-break space; part the fields with tabs");
+    throw Error("this line has a no-break space; separate the fields with tabs");
 
   std::vector<std::string_view> words;
   for (const std::string_view field : split(line, '\t')) {
@@ -44,8 +52,8 @@ inline Problem parse_problem(std::string_view line, const Grid& map) {
                                 parse_number(words[words.size() - names.size() - 1]);
   if (words.size() < field_count || has_more_numbers) {
     throw Error(fmt::format(
-        "this line has {} field{}, and a scenario has {}, parted by tabs or spaces: bucket, map, "
-        "{}",
+        "this line has {} field{}, but a scenario has {}, separated by tabs or spaces: bucket, "
+        "map, {}",
         words.size(), words.size() == 1 ? "" : "s", field_count, fmt::join(names, ", ")));
   }
 

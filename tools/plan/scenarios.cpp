@@ -9,6 +9,17 @@
 namespace paddock::tools {
 namespace {
 
+/// Planners search the cells of a world's map, and a world drops a map that has no obstacle. So
+/// this world has the same free cells, and a wall outside them.
+std::unique_ptr<Simulation> load_with_east_wall(Host& host, const Grid& open) {
+  const std::size_t columns = open.columns + 1;
+  std::vector<std::uint8_t> cells(columns * open.rows);
+  for (std::size_t row = 0; row < open.rows; ++row)
+    cells[row * columns + open.columns] = Grid::occupied;
+  const Box extent{open.extent.low, open.extent.high + Vec2{1, 0}};
+  return host.load({.text = "{}", .headless = true, .grid = {extent, columns, open.rows, cells}});
+}
+
 struct Scenarios {
   std::string map, path, planner_name = "jps";
   bool json = false;
@@ -22,8 +33,10 @@ struct Scenarios {
       param<&Scenarios::json>("json", "Print the result as one JSON object")};
 
   int run(Host& host) const {
-    const auto world = MapOptions().read_with(host, "movingai", map);
-    const std::vector<Problem> problems = read_scenarios(path, world->geometry().grid());
+    auto world = MapOptions{.may_be_empty = true}.read_with(host, "movingai", map);
+    const Grid grid = unit_grid_of(*world);
+    const std::vector<Problem> problems = read_scenarios(path, grid);
+    if (grid.cells.empty()) world = load_with_east_wall(host, grid);
     const Planner& planner = world->planner(planner_name);
     std::vector<double> lengths;
     const double ms = milliseconds([&] {
