@@ -44,7 +44,7 @@ Cells arrange(const CsvRow& row, std::span<const std::size_t> places) {
     const std::size_t place = i < places.size() ? places[i] : no_name;
     if (place < cells.size()) cells[place] = row.cells[i];
     else if (place == no_name && !row.cells[i].empty())
-      throw Error(fmt::format("{} stands in a column that has no header", quote(row.cells[i])));
+      throw Error(fmt::format("{} is in a column that has no header", quote(row.cells[i])));
   }
   return cells;
 }
@@ -110,6 +110,7 @@ Actions::Actions(const std::string& path, const World& world) : path_(path) {
         places = read_header(row, path);
         continue;
       }
+      if (row.is_commented_out() && places.front() < column_names.size()) continue;
       const Cells cells = arrange(row, places);
       const std::uint64_t step = read_step(csv, cells[step_column]);
       const Index index = find_object(world, cells[object_column]);

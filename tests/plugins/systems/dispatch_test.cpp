@@ -137,6 +137,10 @@ TEST_CASE("a list of jobs is read as spreadsheets save it, and a bad one is refu
                "Y;Time\r\n2;1;\"3\";1;1,5\r\n;;;;\r\n") == clean);
   CHECK(end_of("pickup_x,pickup_y,dropoff_x,dropoff_y,time,load_time\n2,1,3,1,1.5,9\n") ==
         Approx(clean + 5));
+  const WorldPtr numbered =
+      load(world_of("#," + header + "#1001,0,2,1,3,1\n#1002,0,3,1,2,1\n"), {.on_warning = discard});
+  CHECK(run_until_done(*numbered, 100)["job_delivered"] == 2);
+  CHECK(end_of("#monday,early\n" + header + "# a note\n#0,9,1,9,3\n1.5,2,1,3,1\n") == clean);
   CHECK_THAT(warnings_of(world_of("pickup_x,pickup_y,dropoff_x,dropoff_y,tme\n2,1,3,1,5\n")),
              has("jobs.csv:1: the column \"tme\" is ignored; did you mean 'time'?"));
 
@@ -147,10 +151,14 @@ TEST_CASE("a list of jobs is read as spreadsheets save it, and a bad one is refu
   check("0,2,1,3,1\n0,2,1,3,1\n", ":1: the first row must be a header");
   check(header + "0,2,1,3,1\n8:30,2,1,3,1\n",
         ":3: time must be a number of seconds from 0 up, not \"8:30\"");
-  check(header + "0,2,1,3,1\n#N/A,2,1,3,1\n", ":3: time must be a number");
+  for (const char* error_value : {"#N/A", "#NV", "#####", "#REF!"})
+    check(header + "0,2,1,3,1\n" + error_value + ",2,1,3,1\n", ":3: time must be a number");
+  check("time;pickup_x;pickup_y;dropoff_x;dropoff_y\n1.200;2,5;1;3;1\n",
+        ":2: \"1.200\" may have a thousands separator");
+  check(std::string("PK\3\4\0", 5), ":1: error: this is not a text file");
   check(header + "0,2,1,3,1\n,2,1,3,1\n", ":3: time must be a number");
   check(header + "0,2,1,3\n", ":2: dropoff_y must be a number of metres");
-  check(header + "0,2,5,1,3,1\n", ":2: \"1\" stands in a column that has no header");
+  check(header + "0,2,5,1,3,1\n", ":2: \"1\" is in a column that has no header");
   check(header + "0,4.5,4.5,3,1\n", ":2: the pickup (4.5, 4.5) is in an obstacle");
   check(header + "0,2,1,30,1\n", ":2: the dropoff (30, 1) is outside the world");
   CHECK_THAT(error_of("plugins: [dispatch]"), has("give either a 'rate' or a file of 'jobs'"));
