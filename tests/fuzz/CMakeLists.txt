@@ -3,7 +3,7 @@ find_package(fastcdr CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 set(tools "${PROJECT_SOURCE_DIR}/tools")
 set(actions_needs "${tools}/run/actions.cpp")
-set(import_needs "${tools}/world/import.cpp")
+set(import_needs "${tools}/world/import.cpp" "${tools}/world/hivebr_converter.cpp")
 set(messages_needs "${tools}/batch/plan.cpp")
 set(recording_needs "${tools}/batch/recording_file.cpp")
 # All of the bridge but what speaks DDS.
@@ -21,7 +21,8 @@ foreach(name actions import jobs manifest map messages recording roqsim ros scen
   if(PADDOCK_FUZZ)
     add_executable(fuzz_${name} ${name}.cpp ${${name}_needs})
     set_target_properties(fuzz_${name} PROPERTIES ENABLE_EXPORTS ON)
-    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    # The preset allows undefined symbols, so one that is missing must stop the target at its start.
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer LINKER:-z,now)
   else()
     add_library(fuzz_${name} OBJECT ${name}.cpp)
   endif()
