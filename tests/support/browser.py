@@ -1,5 +1,5 @@
-"""browser.py URL [GECKODRIVER] opens the page in headless Chromium, or with that driver in Firefox,
-and evaluates each line of standard input."""
+"""browser.py [GECKODRIVER] starts headless Chromium, or with that driver Firefox, and evaluates each
+line of standard input."""
 
 import os
 import shutil
@@ -11,7 +11,7 @@ from selenium import webdriver
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.support.wait import WebDriverWait
 
-is_firefox = len(sys.argv) > 2
+is_firefox = len(sys.argv) > 1
 
 
 def open_chromium():
@@ -38,7 +38,7 @@ def open_firefox():
         options.add_argument(flag)
     options.set_preference("layout.css.devPixelsPerPx", "1.5")
     options.set_preference("network.dns.disabled", True)  # so that it calls nobody
-    service = webdriver.firefox.service.Service(sys.argv[2], log_path=os.devnull)
+    service = webdriver.firefox.service.Service(sys.argv[1], log_path=os.devnull)
     return webdriver.Firefox(service=service, options=options)
 
 
@@ -122,9 +122,10 @@ def scrub(share):
 
 def open_through_proxy():
     global proxy
-    port = urlsplit(sys.argv[1]).port
+    url = page.current_url
+    port = urlsplit(url).port
     proxy = Proxy(port)
-    page.get(sys.argv[1].replace(f":{port}/", f":{proxy.server_address[1]}/"))
+    page.get(url.replace(f":{port}/", f":{proxy.server_address[1]}/"))
     wait_for(lambda: find("#robots button"))
 
 
@@ -182,9 +183,12 @@ def ink_of(channel):
     )
 
 
-with open_firefox() if is_firefox else open_chromium() as page:
-    page.get(sys.argv[1])
+def visit(url):
+    page.get(url)
     WebDriverWait(page, 50).until(lambda _: find("#robots button"))
     wait_for(is_drawn)
+
+
+with open_firefox() if is_firefox else open_chromium() as page:
     for count, line in enumerate(sys.stdin, 1):
         print(f"{eval(line)} [done {count}]", flush=True)

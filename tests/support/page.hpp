@@ -34,8 +34,15 @@ class Browser {
  public:
   enum class Make { chromium, firefox };
 
-  explicit Browser(const Address& address, Make make = Make::chromium)
-      : process_(command_for(address, make), {.terminal = true}) {}
+  /// Returns once the browser is up, which takes long enough to miss a short run.
+  explicit Browser(Make make) : process_(command_for(make), {.terminal = true}) {
+    evaluate("page.title");
+  }
+  explicit Browser(const Address& address, Make make = Make::chromium) : Browser(make) {
+    visit(address);
+  }
+
+  void visit(const Address& address) { evaluate("visit('" + address.url + "')"); }
 
   /// What an expression of browser.py prints.
   std::string evaluate(const std::string& python) {
@@ -55,9 +62,9 @@ class Browser {
   }
 
  private:
-  static std::vector<std::string> command_for(const Address& address, Make make) {
+  static std::vector<std::string> command_for(Make make) {
     std::vector<std::string> words{"/usr/bin/python3", "-B",
-                                   source_dir / "tests/support/browser.py", address.url};
+                                   source_dir / "tests/support/browser.py"};
     if (make == Make::firefox) words.push_back(geckodriver);
     return words;
   }

@@ -32,16 +32,18 @@ Browser::Make each_browser() {
 struct Visit {
   Browser::Make make;
   TempDir folder;
+  Browser browser{make};
   Process process;
   Address address{process};
-  Browser browser{address, make};
 
   explicit Visit(Browser::Make browser_make, const std::string& world = plain_world,
                  bool has_terminal = false)
       : make(browser_make),
         process({sim_path, "run", folder.write("w.yaml", world), "--render", "web", "--record",
                  "r.jsonl", "--plugin-path", build_dir / "tests/narrator"},
-                {.folder = folder.path(), .terminal = has_terminal}) {}
+                {.folder = folder.path(), .terminal = has_terminal}) {
+    browser.visit(address);
+  }
 
   void type(const std::string& keys) {
     browser.evaluate("actions().send_keys('" + keys + "').perform()");
