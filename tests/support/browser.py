@@ -1,5 +1,5 @@
-"""browser.py [GECKODRIVER] starts headless Chromium, or with that driver Firefox, and evaluates each
-line of standard input."""
+"""browser.py [GECKODRIVER] starts headless Chromium, or with that driver Firefox, and evaluates
+each line of standard input."""
 
 import os
 import shutil
