@@ -248,7 +248,8 @@ TEST_CASE("whoever watches a replay can scrub it, and take it over") {
     Browser browser{Address(replay)};
     browser.await("'Back' in text('#transport')");
     browser.evaluate("scrub(1)");
-    browser.await("page.execute_script('return moment.value == moment.max')");
+    // The slider is there at once, but the run takes a while.
+    browser.await("'Paused, step 5,' in text('#notes')");
     browser.evaluate("scrub(0.3), find('#robots button')[-1].click()");
     browser.await("'steps ago' in text('#notes')");
     if (takes_over) {
