@@ -112,16 +112,24 @@ class WorldGatherer {
   }
 
   /// SDFormat would read the start of each word, and so take 25cm for 25 and 3.14/2 for 3.14.
+  /// It would also drop any number too many.
   void check_numbers(const XMLElement& element, const std::string& text) const {
-    static const std::set<std::string_view> numeric{"pose",   "size",  "radius", "radii", "length",
-                                                    "height", "scale", "normal", "point"};
-    if (!numeric.contains(element.Name())) return;
+    static const std::map<std::string_view, int> most_numbers{
+        {"pose", 7},   {"size", 3},  {"radius", 1}, {"radii", 3}, {"length", 1},
+        {"height", 1}, {"scale", 3}, {"normal", 3}, {"point", 2}};
+    const auto most = most_numbers.find(element.Name());
+    if (most == most_numbers.end()) return;
     std::istringstream words(text);
+    int count = 0;
     for (std::string word; words >> word;) {
+      ++count;
       if (word.ends_with(',')) word.pop_back();
       if (!parse_number(word))
         throw fault(element, fmt::format("has {}, which is not a number", quote(word)));
     }
+    if (count > most->second)
+      throw fault(element,
+                  fmt::format("has {} numbers, but takes at most {}", count, most->second));
   }
 
   void copy_children(const XMLElement& from, XMLElement& to) {

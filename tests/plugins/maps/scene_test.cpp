@@ -35,6 +35,8 @@ TEST_CASE("a faulty scene is an error that names the file and the thing") {
       {sdf(model("crate", "0 0 0 0 0 3.14/2", box("1 1 1"))), "\"3.14/2\""},
       {sdf(model("crate", "", box("1 1 25cm"))), "\"25cm\""},
       {sdf(model("crate", "", box("1 1"))), "crate"},
+      {sdf(model("crate", "", box("1 1 0 5"))), "4 numbers"},
+      {sdf(model("crate", "", "<sphere><radius>1, 5</radius></sphere>")), "2 numbers"},
       {sdf(model("crate", "", "<box size='1 1 1'/>")), "no <size>"},
       {sdf(model("crate", "", "<sphere><Radius>2</Radius></sphere>")), "no <radius>"},
       {sdf("<model name='m'>\n<origin xyz='1 0 0'/></model>"), "<origin> at line 2"},
