@@ -5,7 +5,7 @@ find_package(yaml-cpp CONFIG REQUIRED)
 add_library(paddock_core SHARED
   host.cpp simulation.cpp
   base/scratch.cpp base/thread_pool.cpp
-  config/binder.cpp config/decimal_commas.cpp config/describe.cpp config/diagnostics.cpp
+  config/binder.cpp config/describe.cpp config/diagnostics.cpp
   config/document.cpp config/line_check.cpp config/overrides.cpp config/yaml_reader.cpp
   config/yaml_writer.cpp
   registry/instance.cpp registry/manifest.cpp registry/registry.cpp registry/shared_library.cpp

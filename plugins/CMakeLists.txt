@@ -68,7 +68,7 @@ if(TARGET model_files AND tinyxml2_FOUND AND urdfdom_FOUND)
 endif()
 shared_code(roqsim_devices
   translators/roqsim/devices.cpp translators/roqsim/nodes.cpp translators/roqsim/sensors.cpp)
-target_link_libraries(roqsim_devices PUBLIC fmt::fmt)
+target_link_libraries(roqsim_devices PUBLIC fmt::fmt model_search)
 add_subdirectory(physics/mujoco_library)
 add_subdirectory(controllers)
 add_subdirectory(maps)

@@ -3,8 +3,8 @@
 #include <cstring>
 #include <filesystem>
 
-#include "config/decimal_commas.hpp"
 #include "config/describe.hpp"
+#include "paddock/number_hints.hpp"
 #include "paddock/text.hpp"
 
 namespace paddock::core {

@@ -1,6 +1,6 @@
 #include "model/entry.hpp"
 
-#include "config/decimal_commas.hpp"
+#include "paddock/number_hints.hpp"
 
 namespace paddock::core {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "number_hint.hpp"
+#include <paddock/number_hints.hpp>
 
 namespace controllers {
 

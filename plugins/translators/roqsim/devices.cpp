@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "../../maps/scene/model_search.hpp"
+
 namespace roqsim {
 namespace {
 
@@ -13,8 +15,7 @@ std::string file_of(const Entry& keys, std::string_view key, std::string_view us
                          : keys.layers.empty() ? keys.location
                                                : keys.layers.back()->location;
   const std::filesystem::path folder = std::filesystem::path(place.source).parent_path();
-  std::string file = keys.text(key, usual);
-  std::ranges::replace(file, '\\', '/');
+  const std::string file = model_files::with_slashes(keys.text(key, usual));
   return std::filesystem::absolute(folder / file).lexically_normal();
 }
 

@@ -1,6 +1,6 @@
 #include "nodes.hpp"
 
-#include "../../controllers/number_hint.hpp"
+#include <paddock/number_hints.hpp>
 
 namespace roqsim {
 namespace {
@@ -134,7 +134,7 @@ double Writer::number_of(const Node* value, std::string_view key, double usual) 
   if (const std::optional<double> read = value->number(); read && std::isfinite(*read))
     return *read;
   messages.error(value->location,
-                 fmt::format("'{}' takes a number{}", key, controllers::why_not_a_number(*value)));
+                 fmt::format("'{}' takes a number{}", key, why_not_a_number(*value)));
   return usual;
 }
 
@@ -185,19 +185,10 @@ bool Writer::require(const Entry& entry, std::string_view key) {
 }
 
 void Writer::report_decimal_commas(const Node& given, std::string_view key, std::size_t least) {
-  if (!given.is_list_of_numbers()) return;
-  std::size_t meant = 0;
-  for (const Node* item : given.items) {
-    if (item->text.find('.') != std::string_view::npos) return;
-    if (!item->touches_comma || item->text.starts_with('-')) ++meant;
-  }
-  // Those who write [2,5] mean two numbers.
-  const bool has_spaces = std::ranges::count(given.items, false, &Node::touches_comma) > 1;
-  if (has_spaces && meant >= least && meant < given.size())
-    messages.warning(
-        given.location,
-        fmt::format("'{}' is read as {} numbers; write decimal points in place of decimal commas",
-                    key, given.size()));
+  const std::optional<DecimalCommas> commas = find_decimal_commas(given);
+  if (!commas || commas->count < least) return;
+  messages.warning(given.location, fmt::format("'{}' is read as {} numbers; {}", key, given.size(),
+                                               commas->advice));
 }
 
 void Writer::report_unread(const Entry& entry) {

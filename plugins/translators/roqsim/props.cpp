@@ -130,8 +130,10 @@ void Props::read_moving_box(const Entry& keys) {
                     "with 'random_walk', the box moves to random goals; in roqsim, it turns when "
                     "it meets an obstacle");
     put(behavior, "wander", word("true"));
-    if (const std::vector<double> bounds = numbers_of(walk->find("bounds"), "bounds", 4, 4);
-        !bounds.empty()) {
+    const Entry walk_keys{"random_walk", walk->location, {walk}};
+    const std::vector<double> bounds = numbers_of(walk_keys.find("bounds"), "bounds", 4, 4);
+    report_unread(walk_keys);
+    if (!bounds.empty()) {
       put(behavior, "range_low", numbers(std::array{bounds[0], bounds[1], 0.0}));
       put(behavior, "range_high", numbers(std::array{bounds[2], bounds[3], 0.0}));
     }

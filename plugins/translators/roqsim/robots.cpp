@@ -64,10 +64,11 @@ Robots::Spawn Robots::read_spawn(const Entry& keys) {
   if (takes_manifest) spawn.of_manifest = models_.manifest_of(file);
   const Node* const mount = keys.type == "spawn_arm" ? keys.find("mount") : nullptr;
   if (mount != nullptr) {
-    spawn.mounted_on = mount->find("robot") != nullptr ? mount->find("robot") : &word("robot");
+    const Entry mount_keys{"mount", mount->location, {mount}};
+    spawn.mounted_on = &value_or(mount_keys, "robot", "robot");
     put(spawn.keys, "model_file", name(file));
-    put(spawn.keys, "site",
-        mount->find("body") != nullptr ? *mount->find("body") : word("base_link"));
+    put(spawn.keys, "site", value_or(mount_keys, "body", "base_link"));
+    report_unread(mount_keys);
     put(spawn.keys, "pos", numbers(triple_of(keys.find("pos"), "pos")));
     copy(spawn.keys, "rpy", keys.find("rpy"));
   } else {
@@ -94,11 +95,13 @@ void Robots::read_arm(const Entry& keys, const std::string& file, Spawn& arm) {
   if (const Node* const rail = keys.find("rail")) {
     if (arm.mounted_on != nullptr)
       messages.error(rail->location, "an arm can have a 'mount' or a 'rail', but not both");
+    const Entry rail_keys{"rail", rail->location, {rail}};
     Items own;
-    copy(own, "axis", rail->find("axis"));
-    copy(own, "range", rail->find("range"));
+    copy(own, "axis", rail_keys.find("axis"));
+    copy(own, "range", rail_keys.find("range"));
     put(arm.keys, "rail", mapping(own));
-    home.insert(home.begin(), number_of(rail->find("home"), "home", 0));
+    home.insert(home.begin(), number_of(rail_keys, "home", 0));
+    report_unread(rail_keys);
   }
   if (!home.empty()) put(arm.keys, "home", numbers(home));
   if (const Node* const tool = keys.find("end_effector")) add_end_effector(*tool, arm);

@@ -185,6 +185,8 @@ TEST_CASE("what a roqsim world may not mean as it is read gets a warning") {
       {"box: {pos: [2,5, 2], size: [1, 1, 1]}", "decimal commas"},
       {"walker: {waypoints: [[2,5, 2]]}", "decimal commas"},
       {"boxes: {instances: [{pos: [2, 2], size: [1, 1, 1], yow: 1}]}", "did you mean 'yaw'"},
+      {"moving_box: {pos: [2, 2], size: [1, 1, 1], speed: 1, random_walk: {bonds: [0, 0, 4, 4]}}",
+       "did you mean 'bounds'"},
       {"{name: crate, box: {pos: [2, 2], size: [1, 1, 1]}}", "to name the object"},
   }));
   CAPTURE(plugin);
