@@ -6,6 +6,7 @@
 #include "config/yaml_writer.hpp"
 #include "model/map_maker.hpp"
 #include "model/plugin_reader.hpp"
+#include "paddock/number_hints.hpp"
 #include "step/rollouts.hpp"
 
 namespace paddock::core {
@@ -15,6 +16,15 @@ std::size_t size_of(Scalar scalar) {
   constexpr std::array sizes{sizeof(std::uint8_t), sizeof(std::int32_t), sizeof(std::int64_t),
                              sizeof(float),        sizeof(double),       sizeof(std::uint16_t)};
   return sizes.at(static_cast<std::size_t>(scalar));
+}
+
+/// A tree's text has a space after each comma, so whoever reads that can no longer tell.
+void report_decimal_commas(const Node& node, Diagnostics& diagnostics) {
+  if (const std::optional<DecimalCommas> commas = find_decimal_commas(node)) {
+    diagnostics.warning(node.location, fmt::format("this list is read as {} numbers; {}",
+                                                   node.size(), commas->advice));
+  }
+  for (const Node* item : node.items) report_decimal_commas(*item, diagnostics);
 }
 
 }  // namespace
@@ -271,7 +281,9 @@ const KinematicsModel* Batch::try_kinematics(Faults& faults) noexcept {
 }
 
 std::string_view Batch::text_of(Setting setting) noexcept {
-  return setting ? std::string_view(texts_.emplace_back(format_node(*node_of(setting)))) : "";
+  if (!setting) return "";
+  report_decimal_commas(*node_of(setting), context_.diagnostics);
+  return texts_.emplace_back(format_node(*node_of(setting)));
 }
 
 std::string_view Batch::json_of(Setting setting) noexcept {

@@ -1,4 +1,3 @@
-
 #include <paddock/sdk.hpp>
 #include <paddock/twist_gains.hpp>
 

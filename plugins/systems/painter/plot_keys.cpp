@@ -57,6 +57,21 @@ Color default_color(const WorldLooks& world, Flags flags, const Layout* layout) 
   return world.obstacle_color();
 }
 
+/// Only `dpi` has an effect on the painter. IR-SIM's scripts hand the others to Matplotlib.
+void report_unknown_save_options(const Node& options, Messages& messages) {
+  constexpr std::array<std::string_view, 13> known{
+      "backend",    "bbox_extra_artists", "bbox_inches", "dpi",        "edgecolor", "facecolor",
+      "format",     "metadata",           "orientation", "pad_inches", "papertype", "pil_kwargs",
+      "transparent"};
+  for (std::size_t k = 0; options.is_mapping() && k < options.size(); ++k) {
+    const Node& key = options.key(k);
+    if (std::ranges::count(known, lower_case(key.text)) > 0) continue;
+    const std::string meant(nearest_word(key.text, known));
+    messages.warning(key.location, "'saved_figure' has no option " + in_quotes(key.text) +
+                                       (meant.empty() ? "" : "; did you mean '" + meant + "'?"));
+  }
+}
+
 }  // namespace
 
 Sprite choose_sprite(const std::string& description, Flags flags, const Layout* layout) {
@@ -71,11 +86,11 @@ void WorldLooks::apply(KeyReading& reading) const {
     std::array<double, 2> center{};
     reading.read_value(*viewpoint, {.name = "viewpoint"}, center);
   }
-  // Matplotlib's other options for saving mean nothing here.
   const Node* const saved = node_of(plot.saved_figure);
   if (saved == nullptr) return;
   if (!saved->is_mapping())
     reading.messages().error(saved->location, "'saved_figure' must be a mapping");
+  report_unknown_save_options(*saved, reading.messages());
   if (const Node* const given = saved->find("dpi")) {
     double dpi = 0;
     reading.read_value(*given, Param{.name = "dpi"}.between(1, 10'000), dpi);

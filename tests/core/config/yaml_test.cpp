@@ -54,6 +54,10 @@ TEST_CASE("what looks right on the screen, and isn't, is an error that names the
 TEST_CASE("a value that may be misread, or has no effect, is a warning") {
   const auto [text, message] = GENERATE(table<std::string, std::string>({
       {"robot: {state: [1,5, 2]}", "read as 3 numbers; if these are decimal commas"},
+      {"plugins: [{name: scenario, triggers: [{when: {time: 1}, do: [{spawn: {obstacle: {state: "
+       "[1,5, 2]}}}]}]}]",
+       "[1.5, 2]"},
+      {"world: {plot: {saved_figure: {dip: 300, bbox_inches: tight}}}", "no option 'dip'"},
       {"robot: {state: [1,5,2,5,0]}", "has 5 numbers"},
       {"robot: {distribution: {name: circle}, goal: [5, 5]}", "'goal' has no effect"},
       {"robot: {distribution: {name: random}, state: [5, 5]}", "'state' has no effect"},
