@@ -5,13 +5,16 @@ find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 include(Catch)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
   support/*.cpp core/*_test.cpp plugins/*_test.cpp project/*_test.cpp sdk/*_test.cpp
   tools/*_test.cpp)
 if(NOT TARGET mujoco_library)
   list(FILTER sources EXCLUDE REGEX "physics/(mujoco|mujoco_rays)_test")  # they call it themselves
 endif()
+list(REMOVE_ITEM sources support/main.cpp)  # it must see Catch's header first, with its own macros
 add_executable(paddock_tests ${sources})
+merge_sources(paddock_tests)
+target_sources(paddock_tests PRIVATE support/main.cpp)
 add_dependencies(paddock_tests paddock_runtime)
 set_target_properties(paddock_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(paddock_tests PRIVATE .)

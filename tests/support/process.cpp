@@ -42,7 +42,7 @@ const std::string sim_path = std::getenv("PADDOCK_TEST_SIM") != nullptr
                                  ? std::getenv("PADDOCK_TEST_SIM")
                                  : (build_dir / "bin" / "sim").string();
 
-Process::Process(const std::vector<std::string>& words, const Launch& launch) {
+Process::Process(const Words& words, const Launch& launch) {
   std::array<int, 2> out{-1, -1}, err{-1, -1};
   if (launch.terminal) {
     const winsize size{30, 100, 0, 0};
@@ -143,7 +143,7 @@ void await(const std::function<bool()>& condition, const std::string& what) {
   }
 }
 
-Outcome sim(std::vector<std::string> words, const Launch& launch) {
+Outcome sim(Words words, const Launch& launch) {
   words.insert(words.begin(), sim_path);
   return run(words, launch);
 }

@@ -10,6 +10,9 @@ namespace test {
 /// This build's, unless PADDOCK_TEST_SIM names another, such as one with a sanitizer.
 extern const std::string sim_path;
 
+/// A command line, or a part of one.
+using Words = std::vector<std::string>;
+
 struct Launch {
   fs::path folder = build_dir / "tests";
   std::vector<std::string> environment;  // each "NAME=value", or "NAME" to unset it
@@ -23,7 +26,7 @@ struct Outcome {
 
 class Process {
  public:
-  explicit Process(const std::vector<std::string>& words, const Launch& launch = {});
+  explicit Process(const Words& words, const Launch& launch = {});
   /// Kills it if it still runs.
   ~Process();
   Process(const Process&) = delete;
@@ -50,11 +53,11 @@ class Process {
 /// Polls until `condition` holds. After a minute, which only a hang takes, it fails the test.
 void await(const std::function<bool()>& condition, const std::string& what);
 
-inline Outcome run(const std::vector<std::string>& words, const Launch& launch = {}) {
+inline Outcome run(const Words& words, const Launch& launch = {}) {
   return Process(words, launch).finish();
 }
 
-Outcome sim(std::vector<std::string> words, const Launch& launch = {});
+Outcome sim(Words words, const Launch& launch = {});
 /// Fails the test, showing what the program said, unless it exited with 0. Returns `out`.
 std::string succeeds(const Outcome& outcome);
 

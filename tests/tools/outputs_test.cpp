@@ -11,7 +11,6 @@
 namespace test {
 namespace {
 
-using Words = std::vector<std::string>;
 using Contents = std::map<std::string, std::string>;
 
 /// A folder with a world that writes both logs and a bag.

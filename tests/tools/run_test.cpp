@@ -36,7 +36,6 @@ TEST_CASE("bad input or usage exits with 2, and writes nothing") {
   const TempDir dir;
   const std::string world = dir.write("w.yaml", dasher),
                     typo = dir.write("typo.yaml", "world: {widht: 1}");
-  using Words = std::vector<std::string>;
   for (const auto& [words, message] : std::vector<std::pair<Words, std::string>>{
            {{"run"}, "WORLD is missing"},
            {{"rnu"}, "did you mean 'run'?"},

@@ -4,7 +4,7 @@
 namespace test {
 namespace {
 
-constexpr std::size_t steps = 12, futures = 150;
+constexpr std::size_t horizon = 12, futures = 150;
 
 /// Rolls out random commands in each step, and commands nothing itself.
 struct Dreamer {
@@ -15,13 +15,13 @@ struct Dreamer {
 
   void decide(const Agents& agents) const {
     const auto last = static_cast<Index>(agents.first_index + agents.size - 1);
-    const std::size_t rows = steps * agents.world.object(last).command_size;
+    const std::size_t rows = horizon * agents.world.object(last).command_size;
     Random random(1);
     commands.resize(rows * futures);
     for (double& command : commands) command = random.uniform(-2, 2);
-    poses.resize(3 * steps * futures);
+    poses.resize(3 * horizon * futures);
     const auto part = [](std::size_t k) {
-      return Table<double>{&poses[k * steps * futures], steps, futures, futures};
+      return Table<double>{&poses[k * horizon * futures], horizon, futures, futures};
     };
     model->roll_out(
         {last, agents.dt, {commands.data(), rows, futures, futures}, part(0), part(1), part(2)});
@@ -66,14 +66,14 @@ robot:
   const std::vector<double> commands = Dreamer::commands, poses = Dreamer::poses;
   for (const std::size_t future : {0UL, 127UL, 128UL, futures - 1}) {
     const WorldPtr world = world_with("null");
-    for (std::size_t step = 0; step < steps; ++step) {
+    for (std::size_t step = 0; step < horizon; ++step) {
       drive(*world, "r",
             {commands[2 * step * futures + future], commands[(2 * step + 1) * futures + future]});
       world->step();
       const Pose pose = pose_of(*world, "r");
       REQUIRE(pose.x == poses[step * futures + future]);
-      REQUIRE(pose.y == poses[(steps + step) * futures + future]);
-      REQUIRE(pose.theta == poses[(2 * steps + step) * futures + future]);
+      REQUIRE(pose.y == poses[(horizon + step) * futures + future]);
+      REQUIRE(pose.theta == poses[(2 * horizon + step) * futures + future]);
     }
   }
   const WorldPtr dreaming = world_with("dreamer"), idle = world_with("null");

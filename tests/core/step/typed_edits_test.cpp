@@ -14,7 +14,7 @@ struct Witness {
   static void objects_changed(World&) { ++changes; }
 };
 
-const std::string runner =
+const std::string dashing_robot =
     "robot: {name: r, kinematics: diff, behavior: dash, state: [0, 0, 0], goal: [90, 0]}\n";
 
 void limit_speed(World& world, double speed) {
@@ -30,7 +30,7 @@ double speed_in_next_step(Simulation& world) {
 
 TEST_CASE("a pose, a goal, a limit and a colour are set without a new model") {
   const auto host = host_with({system<Witness>("witness", "Counts")});
-  const WorldPtr world = load(*host, runner + "plugins: [witness]");
+  const WorldPtr world = load(*host, dashing_robot + "plugins: [witness]");
   const std::uint64_t revision = world->revision();
   Witness::changes = 0;
   world->set_pose(first, {5, 5, 0});
@@ -47,11 +47,11 @@ TEST_CASE("a pose, a goal, a limit and a colour are set without a new model") {
 }
 
 TEST_CASE("typed edits survive clones, states and other edits, until a reset or a set") {
-  const WorldPtr world = load(runner);
+  const WorldPtr world = load(dashing_robot);
   limit_speed(*world, 3);
   world->set_color(first, rgb(0x123456));
   world->step();
-  const WorldPtr restored = load(runner);
+  const WorldPtr restored = load(dashing_robot);
   restored->restore(world->save());
   CHECK(speed_in_next_step(*restored) == near(3));
   CHECK(to_pixel(restored->object(0).color) == 0xFF123456);
@@ -73,7 +73,7 @@ TEST_CASE("typed edits survive clones, states and other edits, until a reset or 
 }
 
 TEST_CASE("a typed edit that doesn't suit its object is refused") {
-  const WorldPtr world = load(runner + "obstacle: {state: [0, 9]}");
+  const WorldPtr world = load(dashing_robot + "obstacle: {state: [0, 9]}");
   CHECK_THROWS_WITH(limit_speed(*world, -2), has("vel_min of -1 with a vel_max of -2"));
   CHECK_THROWS_WITH(limit_speed(*world, std::nan("")), has("vel_max of nan"));
   const std::array one{1.0};

@@ -4,7 +4,7 @@
 namespace test {
 namespace {
 
-constexpr std::array models{
+constexpr std::array arriving_models{
     "diff",      "omni",  "omni_angular", "acker", "{name: acker, mode: angular}",
     "holonomic", "omni3", "diff_lag",     "boat"};
 
@@ -131,7 +131,7 @@ class Trial {
 };
 
 void check_trials(std::uint64_t seeds, const std::string& robot_keys) {
-  for (const char* const model : models) {
+  for (const char* const model : arriving_models) {
     for (std::uint64_t seed = 0; seed < seeds; ++seed) {
       const std::string text = Trial(model, seed).yaml(robot_keys);
       CAPTURE(seed, text);

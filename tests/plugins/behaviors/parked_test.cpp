@@ -5,13 +5,13 @@
 namespace test {
 namespace {
 
-const std::array behaviors{"orca",
-                           "rvo",
-                           "sfm",
-                           "navigate",
-                           "{name: navigate, avoid: orca}",
-                           "{name: navigate, avoid: rvo}",
-                           "{name: navigate, avoid: sfm}"};
+const std::array avoiders{"orca",
+                          "rvo",
+                          "sfm",
+                          "navigate",
+                          "{name: navigate, avoid: orca}",
+                          "{name: navigate, avoid: rvo}",
+                          "{name: navigate, avoid: sfm}"};
 
 /// A stranger's system, which holds one robot still and tells nobody.
 struct Clamp {
@@ -43,7 +43,7 @@ TEST_CASE("a robot goes round one that can't move, whatever the reason") {
       Reason{"goal: [5, 9]", "obstacle: {shape: {radius: 0.05}, state: [5.1, 5.15]}"}};
   const auto host = host_with({system<Clamp>("clamp", "Holds the robot named parked")});
   for (const char* kinematics : {"diff", "omni", "diff_lag", "holonomic"}) {
-    for (const char* behavior : behaviors) {
+    for (const char* behavior : avoiders) {
       for (const Reason& reason : reasons) {
         for (const double y : {5.0, 5.3}) {
           const std::string text = fmt::format(
@@ -64,7 +64,7 @@ TEST_CASE("a robot goes round one that can't move, whatever the reason") {
 
 TEST_CASE("a robot goes round a parked car, a row of idle robots and one beside a wall") {
   for (const char* kinematics : {"diff", "omni"}) {
-    for (const char* behavior : behaviors) {
+    for (const char* behavior : avoiders) {
       for (const char* others :
            {"{kinematics: acker, shape: {name: rectangle, length: 1.4, width: 0.7, wheelbase: "
             "0.9}, state: [5, 4.5, 1.57, 0]}",

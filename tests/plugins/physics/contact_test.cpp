@@ -7,7 +7,8 @@ namespace test {
 namespace {
 
 const std::string square = "shape: {name: rectangle, length: 0.8, width: 0.8}";
-const std::string wall = "{shape: {name: rectangle, length: 0.4, width: 40}, state: [8, 5, 0]}";
+const std::string long_wall =
+    "{shape: {name: rectangle, length: 0.4, width: 40}, state: [8, 5, 0]}";
 
 /// A diff disc `r` at x = 1 that is commanded (1, 0).
 struct Push {
@@ -84,7 +85,7 @@ TEST_CASE("a robot stalls on a heavier load") {
 
 TEST_CASE("a box comes to rest against a wall of any make") {
   for (const std::string& stop :
-       {wall,
+       {long_wall,
         std::string("{shape: {name: linestring, vertices: [[7.8, 0], [7.8, 5.1], [7.8, 9]]}, "
                     "state: [0, 0]}"),
         std::string("{shape: {name: polygon, vertices: [[5, 1], [9, 1], [9, 9], [5, 9], [5, 8], "
@@ -117,8 +118,9 @@ TEST_CASE("frictionless discs share or swap their velocities") {
 
 TEST_CASE("a ball leaves a robot at 1 + e, and a wall at e times that") {
   for (const double e : {0.5, 1.0}) {
-    Push push("{name: ball, shape: {radius: 0.3}, mass: 1, friction: 0, state: [3, 5]}, " + wall,
-              "kinematics: diff", fmt::format("restitution: {}", e));
+    Push push(
+        "{name: ball, shape: {radius: 0.3}, mass: 1, friction: 0, state: [3, 5]}, " + long_wall,
+        "kinematics: diff", fmt::format("restitution: {}", e));
     CHECK(push.step(20).speed("ball") == about(1 + e));
     while (push.speed("ball") > 0) push.step();
     CHECK(push.speed("ball") == about(-e * (1 + e)));
@@ -128,7 +130,7 @@ TEST_CASE("a ball leaves a robot at 1 + e, and a wall at e times that") {
 TEST_CASE("a disc pressed on a wall sticks within the friction cone") {
   for (const double degrees : {20.0, 26.0, 27.5, 40.0}) {
     const Vec2 way = direction(degrees * pi / 180), start = Vec2{7.5, 5} - 0.6 * way;
-    Push push("{name: ball, shape: {radius: 0.3}, mass: 0.5, state: [7.5, 5]}, " + wall,
+    Push push("{name: ball, shape: {radius: 0.3}, mass: 0.5, state: [7.5, 5]}, " + long_wall,
               "kinematics: diff", "step_time: 0.01");
     push.world->post(
         {Request::Kind::teleport, ObjectId{0}, std::array{start.x, start.y, degrees * pi / 180}});

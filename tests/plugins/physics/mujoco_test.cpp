@@ -5,13 +5,13 @@
 namespace test {
 namespace {
 
-std::string box(double mass) {
+std::string crate(double mass) {
   return fmt::format(
       "{{name: box, shape: {{name: rectangle, length: 0.8, width: 0.8}}, mass: {}, state: [3, 5, "
       "0]}}",
       mass);
 }
-const std::string wall = "{shape: {name: rectangle, length: 0.4, width: 9}, state: [8, 5, 0]}";
+const std::string back_wall = "{shape: {name: rectangle, length: 0.4, width: 9}, state: [8, 5, 0]}";
 
 /// A disc at x = 1 is commanded (1, 0).
 WorldPtr push(const std::string& mode, const std::string& obstacles, int steps,
@@ -44,7 +44,8 @@ TEST_CASE("under MuJoCo, launches, slides and impacts follow their closed forms"
 }
 
 TEST_CASE("MuJoCo and contact agree on where pushed things come to rest") {
-  for (const auto& [obstacles, box_x] : {std::pair(box(0.5) + ", " + wall, 7.4), {box(1.5), 3.0}}) {
+  for (const auto& [obstacles, box_x] :
+       {std::pair(crate(0.5) + ", " + back_wall, 7.4), {crate(1.5), 3.0}}) {
     for (const char* mode : {"contact", "mujoco"}) {
       CAPTURE(mode, obstacles);
       const WorldPtr world = push(mode, obstacles, 90);

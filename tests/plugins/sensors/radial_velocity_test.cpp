@@ -16,7 +16,7 @@ constexpr double dt = 1e-3;         // s
 constexpr double tolerance = 0.01;  // m/s; a difference over dt is off by acceleration * dt
 constexpr Pose mount{0.3, 0.4, 0.1};
 
-const std::string sensors = R"(sensors: [
+const std::string doppler_sensors = R"(sensors: [
     {name: fmcw_lidar2d, number: 41, angle_range: 1.5, offset: &mount [0.3, 0.4, 0.1]},
     {name: fmcw_lidar2d, number: 41, angle_range: 1.5, offset: *mount, motion_compensate: true}])";
 
@@ -61,7 +61,7 @@ TEST_CASE("radial velocity is the rate of the range to the point hit, whatever t
       "  - {{name: scout, state: [0, 0, 0], shape: {{radius: 0.2}}, {}, {}}}\n"
       "  - {{name: target, state: [4, 1, 3.14], shape: {{name: rectangle, length: 2, width: 3}}, "
       "{}}}",
-      dt, scout, sensors, target));
+      dt, scout, doppler_sensors, target));
   for (int step = 0; step < 4; ++step) check_next_step(*world);  // a heading wraps round in these
 }
 
@@ -77,7 +77,7 @@ obstacle:
   mass: 1
   state: [0, 0, 0]
   shape: {{name: polygon, vertices: [[4, -1], [5, -1], [5, 2], [4, 2]]}})",
-                                          dt, sensors));
+                                          dt, doppler_sensors));
   world->step(400);
   const double theta = pose_of(*world, "target").theta;
   check_next_step(*world);

@@ -9,7 +9,7 @@
 namespace test {
 namespace {
 
-const std::string example = source_dir / "worlds/pick_and_place.yaml";
+const std::string pick_and_place = source_dir / "worlds/pick_and_place.yaml";
 
 Pose3 pose3_of(const World& world, std::string_view name) {
   return world.service<Physics3d>()->body(index_of(world, name)).pose(Multibody::base);
@@ -111,8 +111,8 @@ plugins:
 }
 
 TEST_CASE("the example of a pick and place passes, and goes on from any saved state") {
-  const WorldPtr straight = make_host()->load({.path = example, .strict = true});
-  const WorldPtr restored = make_host()->load({.path = example});
+  const WorldPtr straight = make_host()->load({.path = pick_and_place, .strict = true});
+  const WorldPtr restored = make_host()->load({.path = pick_and_place});
   while (!straight->done()) {
     restored->restore(straight->save());
     straight->step(35);

@@ -4,11 +4,11 @@
 namespace test {
 namespace {
 
-const fs::path kept = source_dir / "tests/tools/batch/v1.jsonl";
+const fs::path first_format = source_dir / "tests/tools/batch/v1.jsonl";
 
 TEST_CASE("a recording of each version replays") {
-  for (const fs::path& file :
-       {kept, kept.parent_path() / "v2.jsonl", kept.parent_path() / "v2_timeline.jsonl"}) {
+  for (const fs::path& file : {first_format, first_format.parent_path() / "v2.jsonl",
+                               first_format.parent_path() / "v2_timeline.jsonl"}) {
     const Json result = sim_json({"batch", "replay", file});
     CHECK(result["steps"].get<int>() > 0);
     CHECK(result["hash"] == read_trace(file).back()["hash"]);
@@ -18,7 +18,7 @@ TEST_CASE("a recording of each version replays") {
 TEST_CASE("a recording that was changed is refused, or ends with another hash") {
   const TempDir folder;
   const auto replay = [&](const std::string& from, const std::string& to) {
-    std::string text = read(kept);
+    std::string text = read(first_format);
     return sim({"batch", "replay",
                 folder.write("r.jsonl", text.replace(text.find(from), from.size(), to))});
   };
@@ -30,13 +30,13 @@ TEST_CASE("a recording that was changed is refused, or ends with another hash") 
              has("r.jsonl:2: error: 'gesture' is not a known kind"));
   CHECK_THAT(replay("0.2", "0.3").err, has("has changed since"));
   CHECK_THAT(replay("0.2", "-1").err, has("r.jsonl (its world):"));
-  const std::string text = read(kept);
+  const std::string text = read(first_format);
   CHECK_THAT(replay(text.substr(text.rfind('{')), "").err, has("cut short"));
 }
 
 TEST_CASE("a recording that is cut is refused, and --partial replays its whole lines") {
   const TempDir folder;
-  const std::string text = read(kept);
+  const std::string text = read(first_format);
   const std::size_t line_of_step_22 = text.find(R"({"after":22)");
   for (const std::size_t size : {line_of_step_22, line_of_step_22 + 1, line_of_step_22 + 30}) {
     const std::string file = folder.write("r.jsonl", text.substr(0, size));

@@ -6,7 +6,7 @@
 namespace test {
 namespace {
 
-const fs::path kept = source_dir / "tests/tools/batch";
+const fs::path samples = source_dir / "tests/tools/batch";
 const Words kept_options{"--seeds", "1..3", "--vary", "robot.goal=[3.05, 1],[5.05, 1]"};
 
 /// How many rows of `file` are not in `original`, and how many it has.
@@ -100,7 +100,7 @@ TEST_CASE("a sweep goes on after the end of its stored world was cut off") {
 
 TEST_CASE("results of schema version 1 are reported and rerun, and stay as they are") {
   const SweepFolder bench;
-  fs::copy_file(kept / "v1.db", bench.file);
+  fs::copy_file(samples / "v1.db", bench.file);
   const Json report = sim_json({"batch", "report", bench.file});
   CHECK(report["missing"] == 1);
   CHECK(report["settings"][1]["values"]["robot.goal"] == "[5.05, 1]");
@@ -108,14 +108,14 @@ TEST_CASE("results of schema version 1 are reported and rerun, and stay as they 
   CHECK_THAT(sim({"batch", "report", bench.file}).err, has("from Paddock 1.0"));
   CHECK(sim_json({"batch", "rerun", bench.file, "2"})["arrived"] == 1);
   CHECK_THAT(run(bench.sweep(kept_options)).err, has("holds another sweep"));
-  CHECK((read(bench.file) == read(kept / "v1.db")));
+  CHECK((read(bench.file) == read(samples / "v1.db")));
   sql(bench.file, "PRAGMA user_version = 999");
   CHECK_THAT(sim({"batch", "report", bench.file}).err, has("schema version 999"));
 }
 
 TEST_CASE("results of schema version 2 are reported and rerun") {
   const SweepFolder bench;
-  fs::copy_file(kept / "v2.db", bench.file);
+  fs::copy_file(samples / "v2.db", bench.file);
   const Json report = sim_json({"batch", "report", bench.file});
   CHECK(report["missing"] == 0);
   CHECK(report["settings"][1]["metrics"]["path_length"]["mean"].get<double>() == near(4));
@@ -124,8 +124,8 @@ TEST_CASE("results of schema version 2 are reported and rerun") {
 
 TEST_CASE("a sweep of schema version 1 goes on without mixing two ways to measure") {
   const SweepFolder bench;
-  fs::copy_file(kept / "v1.db", bench.file);
-  fs::copy_file(kept / "v1.yaml", bench.world, fs::copy_options::overwrite_existing);
+  fs::copy_file(samples / "v1.db", bench.file);
+  fs::copy_file(samples / "v1.yaml", bench.world, fs::copy_options::overwrite_existing);
   sql(bench.file, "UPDATE runs SET path_length = 27.8");
   const std::string old_rows = rows(bench.file);
   const Outcome outcome = run(bench.sweep(kept_options));
@@ -137,7 +137,7 @@ TEST_CASE("a sweep of schema version 1 goes on without mixing two ways to measur
   CHECK(sim({"batch", "report", bench.file}).err.empty());
 
   // One that is finished has nothing to go on with.
-  fs::copy_file(kept / "v1.db", bench.file, fs::copy_options::overwrite_existing);
+  fs::copy_file(samples / "v1.db", bench.file, fs::copy_options::overwrite_existing);
   sql(bench.file, "INSERT INTO runs (run, setting, seed) VALUES (6, 2, 3)");
   const std::string finished = read(bench.file);
   CHECK_THAT(succeeds(run(bench.sweep(kept_options))), has("0 new"));
@@ -146,7 +146,7 @@ TEST_CASE("a sweep of schema version 1 goes on without mixing two ways to measur
 
 TEST_CASE("results of schema version 1 are migrated without their world's file") {
   const SweepFolder bench;
-  fs::copy_file(kept / "v1.db", bench.file);
+  fs::copy_file(samples / "v1.db", bench.file);
   const std::string old_rows = rows(bench.file);
   succeeds(sim({"batch", "migrate", bench.file}));
   CHECK(sql(bench.file, "SELECT * FROM runs_v1") == old_rows);
@@ -158,15 +158,15 @@ TEST_CASE("results of schema version 1 are migrated without their world's file")
 
 TEST_CASE("a sweep of schema version 1 knows its world when that has an old spelling") {
   const SweepFolder bench;
-  fs::copy_file(kept / "v1_spellings.db", bench.file);
-  fs::copy_file(kept / "v1_spellings.yaml", bench.world, fs::copy_options::overwrite_existing);
+  fs::copy_file(samples / "v1_spellings.db", bench.file);
+  fs::copy_file(samples / "v1_spellings.yaml", bench.world, fs::copy_options::overwrite_existing);
   CHECK_THAT(succeeds(run(bench.sweep({"--seeds", "1..2", "--steps", "20"}))),
              has("2 of 2 runs, 0 failed; 0 new"));
 }
 
 TEST_CASE("of a cut file of schema version 1, which has no checksums, only whole rows are saved") {
   const SweepFolder bench;
-  const std::string original = bench.folder.write("v1.db", read(kept / "v1.db"));
+  const std::string original = bench.folder.write("v1.db", read(samples / "v1.db"));
   sql(original, "PRAGMA page_size = 4096; VACUUM");  // as a sweep writes it, with the rows last
   const std::string whole = read(original);
   for (const std::size_t cut : {5U, 30U, 100U}) {

@@ -8,8 +8,6 @@
 
 namespace test {
 
-using Words = std::vector<std::string>;
-
 inline Words operator+(Words first, const Words& more) {
   first.insert(first.end(), more.begin(), more.end());
   return first;
