@@ -20,6 +20,16 @@ std::set<const dds::DataReader*> Events::take_readers(int milliseconds) {
   return std::exchange(readers_, {});
 }
 
+bool Events::has_subscribers(const dds::DataWriter* writer) const {
+  const std::scoped_lock lock(mutex_);
+  return subscribed_.contains(writer);
+}
+
+void Events::forget(const dds::DataWriter* writer) {
+  const std::scoped_lock lock(mutex_);
+  subscribed_.erase(writer);
+}
+
 std::string Events::newest_type_on(const std::string& topic) const {
   const std::scoped_lock lock(mutex_);
   const auto writers = writers_.find(topic);
@@ -32,7 +42,11 @@ void Events::on_data_available(dds::DataReader* reader) {
   has_messages_.notify_one();
 }
 
-void Events::on_publication_matched(dds::DataWriter*, const dds::PublicationMatchedStatus& status) {
+void Events::on_publication_matched(dds::DataWriter* writer,
+                                    const dds::PublicationMatchedStatus& status) {
+  const std::scoped_lock lock(mutex_);
+  if (status.current_count > 0) subscribed_.insert(writer);
+  else subscribed_.erase(writer);
   if (status.current_count_change > 0) has_new_peers_ = true;
 }
 

@@ -20,6 +20,9 @@ class Events final : public dds::DomainParticipantListener {
   /// The readers that have had messages since the last call. It waits up to so long for one.
   std::set<const dds::DataReader*> take_readers(int milliseconds);
   bool take_new_peers() { return has_new_peers_.exchange(false); }
+  bool has_subscribers(const dds::DataWriter* writer) const;
+  /// For a writer of ours that has been deleted, as another may get its address.
+  void forget(const dds::DataWriter* writer);
   /// Whether a writer has come or gone since the last call.
   bool take_new_writers() { return has_new_writers_.exchange(false); }
   /// The type of the newest writer on this topic, or nothing. Both names are those on the wire.
@@ -43,6 +46,7 @@ class Events final : public dds::DomainParticipantListener {
   mutable std::mutex mutex_;
   std::condition_variable has_messages_;
   std::set<const dds::DataReader*> readers_;
+  std::set<const dds::DataWriter*> subscribed_;               // ours
   std::map<std::string, std::vector<RemoteWriter>> writers_;  // by topic, the oldest first
   std::set<rtps::GuidPrefix_t> ros_participants_;
   std::atomic<bool> has_new_peers_ = false, has_new_writers_ = false;

@@ -212,6 +212,7 @@ void Node::close(int handle) {
   if (const auto writer = parts.writers.extract(handle)) {
     topic = writer.mapped()->get_topic();
     parts.publisher->delete_datawriter(writer.mapped());
+    parts.events.forget(writer.mapped());
   } else {
     const dds::DataReader* const reader = parts.readers.extract(handle).mapped();
     topic = reader->get_topicdescription();
@@ -226,7 +227,10 @@ void Node::close(int handle) {
 }
 
 void Node::publish(int handle, std::string_view message) {
-  parts_->writers.at(handle)->write(&message);
+  dds::DataWriter* const writer = parts_->writers.at(handle);
+  const bool is_latched = writer->get_qos().durability().kind != dds::VOLATILE_DURABILITY_QOS;
+  // Most of a fleet's topics have no subscriber, and Fast DDS is slow even to drop a message.
+  if (is_latched || parts_->events.has_subscribers(writer)) writer->write(&message);
 }
 
 void Node::reply(const Message& reply) {
