@@ -1,5 +1,6 @@
 #include "model/placement.hpp"
 
+#include <deque>
 #include <map>
 
 #include "geometry/scene.hpp"
@@ -11,7 +12,10 @@ namespace {
 /// Keeps the points of one entry `min_distance` apart.
 class Spacing {
  public:
-  explicit Spacing(double distance) : distance_(distance), points_(2 * distance) {}
+  explicit Spacing(double distance, std::size_t count = 0)
+      : distance_(distance), points_(2 * distance, distance > 0 ? count : 0) {}
+
+  void prefetch(Vec2 point) const { points_.prefetch(point, distance_); }
 
   bool allows(Vec2 point) const {
     return distance_ == 0 || !points_.any_near(point, distance_, [&](Vec2 other) {
@@ -38,13 +42,27 @@ std::vector<Pose> scatter(const Entry& entry, NumpyRandom& random, Diagnostics& 
   const DistributionKeys& keys = entry.distribution;
   const std::string problem =
       fmt::format("{} objects don't fit {} m apart in this range", entry.number, keys.min_distance);
-  Spacing spacing(keys.min_distance);
+  Spacing spacing(keys.min_distance, entry.number);
+  // A test of the spacing misses the cache, so poses are drawn some turns before it. Each object
+  // that is left takes at least one, so none is drawn in vain.
+  std::deque<Pose> drawn;
+  const auto take_pose = [&](std::size_t objects_left) {
+    constexpr std::size_t most_ahead = 8;
+    while (drawn.size() < std::min(objects_left, most_ahead)) {
+      drawn.push_back(draw_pose(keys.range_low, keys.range_high, random));
+      spacing.prefetch(drawn.back().position());
+    }
+    const Pose pose = drawn.front();
+    drawn.pop_front();
+    return pose;
+  };
   std::vector<Pose> poses(entry.number);
   std::size_t misses = 0;
-  for (Pose& pose : poses) {
+  for (std::size_t i = 0; i < poses.size(); ++i) {
+    Pose& pose = poses[i];
     bool spaced = false;
     for (int k = 0; k < tries && !spaced; ++k) {
-      pose = draw_pose(keys.range_low, keys.range_high, random);
+      pose = take_pose(poses.size() - i);
       spaced = spacing.allows(pose.position());
     }
     spacing.add(pose.position());

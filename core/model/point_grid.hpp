@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <vector>
 
@@ -13,13 +14,23 @@ template <class T>
 class PointGrid {
  public:
   /// Searches are quickest if they reach about half a `cell` far.
-  explicit PointGrid(double cell) : per_metre_(1 / std::max(cell, least_cell)) {}
+  explicit PointGrid(double cell, std::size_t expected_items = 0)
+      : per_metre_(1 / std::max(cell, least_cell)),
+        firsts_(std::bit_ceil(std::max(buckets_per_item * expected_items, least_buckets)), nobody) {
+    nodes_.reserve(expected_items);
+  }
 
   void add(Vec2 point, T item) {
     nodes_.push_back({point, item});
     if (buckets_per_item * nodes_.size() <= firsts_.size()) return link(nodes_.size() - 1);
     firsts_.assign(4 * firsts_.size(), nobody);
     for (std::size_t k = 0; k < nodes_.size(); ++k) link(k);
+  }
+
+  /// Starts to load what `any_near` will read first, for a reach of up to half a cell.
+  void prefetch(Vec2 point, double reach) const {
+    for (const double y : {point.y - reach, point.y + reach})
+      __builtin_prefetch(&firsts_[bucket(cell(point.x - reach), cell(y))]);
   }
 
   /// Whether `test` holds for an item, trying at least all those within reach.
@@ -41,7 +52,7 @@ class PointGrid {
 
  private:
   static constexpr double least_cell = 1e-6;  // m
-  static constexpr std::size_t buckets_per_item = 2;
+  static constexpr std::size_t buckets_per_item = 2, least_buckets = 16;
 
   struct Node {
     Vec2 point;
@@ -66,7 +77,7 @@ class PointGrid {
 
   double per_metre_;
   std::vector<Node> nodes_;
-  std::vector<Index> firsts_ = std::vector<Index>(16, nobody);  // of each bucket; a power of two
+  std::vector<Index> firsts_;  // of each bucket; a power of two
 };
 
 }  // namespace paddock::core
