@@ -2,15 +2,20 @@
 # system. It runs at the end of an install, for the tarball and for wheels.
 cmake_policy(VERSION 3.25)
 
-# Adds a Debian package's copyright file, as each licence asks to go along with its work.
-function(bundle_copyright prefix file)
-  get_filename_component(name "${file}" NAME)
-  execute_process(COMMAND dpkg-query --search "*/${name}" OUTPUT_VARIABLE owner ERROR_QUIET)
-  string(REGEX MATCH "^[^:,]+" package "${owner}")
-  if(EXISTS "/usr/share/doc/${package}/copyright")
-    file(MAKE_DIRECTORY "${prefix}/share/doc/paddock/bundled")
-    file(COPY_FILE "/usr/share/doc/${package}/copyright" "${prefix}/share/doc/paddock/bundled/${package}")
-  endif()
+# Adds the copyright files of the Debian packages that the bundled files come from, as each licence
+# asks to go along with its work. dpkg-query is slow to start, so it is asked about all at once.
+function(bundle_copyrights prefix)
+  get_property(patterns GLOBAL PROPERTY bundled_files)
+  list(TRANSFORM patterns REPLACE "^.*/" "*/")
+  execute_process(COMMAND dpkg-query --search ${patterns} OUTPUT_VARIABLE owners ERROR_QUIET)
+  string(REPLACE "\n" ";" owners "${owners}")
+  foreach(owner IN LISTS owners)
+    string(REGEX MATCH "^[^:,]+" package "${owner}")
+    if(EXISTS "/usr/share/doc/${package}/copyright")
+      file(MAKE_DIRECTORY "${prefix}/share/doc/paddock/bundled")
+      file(COPY_FILE "/usr/share/doc/${package}/copyright" "${prefix}/share/doc/paddock/bundled/${package}")
+    endif()
+  endforeach()
 endfunction()
 
 function(bundle_file prefix file destination)
@@ -18,7 +23,7 @@ function(bundle_file prefix file destination)
   get_filename_component(folder "${prefix}/${destination}" DIRECTORY)
   file(MAKE_DIRECTORY "${folder}")
   file(COPY_FILE "${original}" "${prefix}/${destination}")
-  bundle_copyright("${prefix}" "${original}")
+  set_property(GLOBAL APPEND PROPERTY bundled_files "${original}")
 endfunction()
 
 function(bundle_libraries prefix)
@@ -72,6 +77,7 @@ function(bundle prefix three_js)
   if(EXISTS "${three_js}")
     bundle_file("${prefix}" "${three_js}" share/paddock/bundled/three.module.js)
   endif()
+  bundle_copyrights("${prefix}")
 endfunction()
 
 # CPack includes this file for each generator. The .deb names Debian's packages in their place.
