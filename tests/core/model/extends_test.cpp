@@ -104,7 +104,7 @@ TEST_CASE("every real world, once shown, runs to the same hash") {
   }
 }
 
-TEST_CASE("another validator finds sound worlds to fit the schema, and slips not to") {
+TEST_CASE("another validator finds sound worlds to fit the schema, and slips not to", "[slow]") {
   if (!has_shared()) return;
   const TempDir folder;
   const std::string schema = folder.write("schema.json", succeeds(sim({"world", "schema"})));

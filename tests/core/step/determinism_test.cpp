@@ -33,7 +33,7 @@ std::uint64_t hash_after(int steps, LoadOptions options = {}) {
   return world->hash();
 }
 
-TEST_CASE("a noisy run has one hash for any number of threads") {
+TEST_CASE("a noisy run has one hash for any number of threads", "[threads]") {
   const std::uint64_t alone = hash_after(40);
   CHECK(hash_after(40, {.threads = 2}) == alone);
   CHECK(hash_after(40, {.threads = 7}) == alone);
@@ -47,7 +47,7 @@ TEST_CASE("a noisy run has one hash on every vector target") {
   CHECK(hashes.size() == 1);
 }
 
-TEST_CASE("a second world stepped in between changes nothing") {
+TEST_CASE("a second world stepped in between changes nothing", "[threads]") {
   const WorldPtr world = load(noisy_fleet, {.threads = 2}),
                  other = load(noisy_fleet, {.seed = 5, .threads = 2});
   for (int step = 0; step < 40; ++step) {

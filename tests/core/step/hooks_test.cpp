@@ -155,7 +155,7 @@ obstacle: {kinematics: diff, behavior: count})")
   CHECK(sizes == std::vector<std::size_t>{4});
 }
 
-TEST_CASE("a posted request takes effect at the next step") {
+TEST_CASE("a posted request takes effect at the next step", "[threads]") {
   const WorldPtr world =
       load("robot: {kinematics: diff, sensors: [{number: 1}]}\nobstacle: {state: [9, 1, 0]}");
   std::thread([&] {
@@ -189,7 +189,8 @@ struct Lost {
   static void decide(const Agents& agents) { agents.command[0][0] = std::nan(""); }
 };
 
-TEST_CASE("a plugin's failure names it, and the world needs a reset if anything has moved") {
+TEST_CASE("a plugin's failure names it, and the world needs a reset if anything has moved",
+          "[threads]") {
   const auto host = host_with({behavior<Sulky>("sulky", ""), behavior<Lost>("lost", "")});
   const WorldPtr world =
       load(*host, "robot: {number: 2000, unobstructed: true, kinematics: diff, behavior: sulky}",

@@ -24,7 +24,7 @@ void require_all_arrive(const std::string& text, int most_steps, LoadOptions opt
   CHECK(world->robot_counts().collided == 0);
 }
 
-TEST_CASE("with the safeguards, exact symmetry freezes nobody") {
+TEST_CASE("with the safeguards, exact symmetry freezes nobody", "[slow]") {
   for (const char* kinematics : {"diff", "omni"}) {
     for (const char* behavior : behaviors) {
       const std::string robot =
@@ -220,7 +220,7 @@ TEST_CASE("the order of the file changes no trajectory") {
   }
 }
 
-TEST_CASE("a crowd has one hash on any threads and every vector target") {
+TEST_CASE("a crowd has one hash on any threads and every vector target", "[threads]") {
   for (const auto& [behavior, number] : {std::pair("rvo", 300), {"sfm", 300}, {"orca", 4500}}) {
     const std::string text = fmt::format(
         "world: {{width: {0}, height: {0}}}\nrobot: {{number: {1}, kinematics: diff, shape: "

@@ -10,7 +10,8 @@ std::string driven_by(std::string_view local) {
   return fmt::format("behavior: {{name: navigate, local: {}}}", local);
 }
 
-TEST_CASE("a long robot goes lengthways through a door that its turning circle doesn't fit") {
+TEST_CASE("a long robot goes lengthways through a door that its turning circle doesn't fit",
+          "[slow]") {
   for (const char* const local : local_planners) {
     CAPTURE(local);
     check_arrival(*load(fmt::format(
@@ -93,7 +94,8 @@ TEST_CASE("local planners drive a stranger's kinematics by its rollouts alone") 
   }
 }
 
-TEST_CASE("local planners give the same bits on any threads and instruction set, and in a clone") {
+TEST_CASE("local planners give the same bits on any threads and instruction set, and in a clone",
+          "[threads]") {
   for (const char* const local : local_planners) {
     CAPTURE(local);
     const std::string text = fmt::format(

@@ -171,7 +171,8 @@ TEST_CASE("a team of explorers finishes together, and says so") {
     CHECK(world->service<Statuses>()->of(i).text == "finished exploring");
 }
 
-TEST_CASE("maps, tracks and particles survive a saved state, on any number of threads") {
+TEST_CASE("maps, tracks and particles survive a saved state, on any number of threads",
+          "[threads]") {
   const std::string crowd =
       "obstacle: {state: [5, 5]}\nrobot: {number: 6, distribution: {name: circle, radius: 3}, "
       "kinematics: diff, shape: {radius: 0.2}, " +

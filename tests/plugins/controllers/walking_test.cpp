@@ -212,7 +212,7 @@ TEST_CASE("a run that is restored or cloned in mid-stride goes on with the same 
   CHECK(restored->hash() == world->hash());
 }
 
-TEST_CASE("walking robots have the same bits on any threads") {
+TEST_CASE("walking robots have the same bits on any threads", "[threads]") {
   if (!has_shared()) return;
   std::string text =
       "world: {collision_mode: mujoco3d}\nrobot:" + go1 +

@@ -345,7 +345,7 @@ TEST_CASE("degenerate shapes and masses run under contact, and can be saved") {
   for (Index i = 0; i < 2; ++i) CHECK(length(world->bodies().position(i)) < 20);
 }
 
-TEST_CASE("contact gives one hash on any threads, and after a clone or a restore") {
+TEST_CASE("contact gives one hash on any threads, and after a clone or a restore", "[threads]") {
   const WorldPtr world = load(heap), threaded = load(heap, {.threads = 3}), restored = load(heap);
   world->step(40);
   const WorldPtr copy = world->clone();

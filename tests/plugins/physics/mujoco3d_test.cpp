@@ -273,7 +273,7 @@ TEST_CASE("a restored run and a clone go on with the same bits, whatever has bee
   CHECK(world->hash() == fresh->hash());
 }
 
-TEST_CASE("copies of a 3D world load and step on threads of their own") {
+TEST_CASE("copies of a 3D world load and step on threads of their own", "[threads]") {
   const auto host = host_with();
   const auto run_one = [&] {
     const WorldPtr world = host->load({.text = busy_world})->clone();

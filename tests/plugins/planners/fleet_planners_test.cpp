@@ -143,7 +143,7 @@ TEST_CASE("on small puzzles, lacam and cbs agree with a search of all states") {
   CHECK(improved > 5);
 }
 
-TEST_CASE("a crowd's plan gets cheaper with more iterations, and keeps the rules") {
+TEST_CASE("a crowd's plan gets cheaper with more iterations, and keeps the rules", "[threads]") {
   MapRows rows(16, std::string(16, '.'));
   for (std::size_t k = 0; k < 16; ++k) {
     if (k % 7 != 3) rows[8][k] = rows[k][8] = '@';

@@ -144,7 +144,7 @@ TEST_CASE("a car's path has no turn tighter than its radius, and no sideways ste
   }
 }
 
-TEST_CASE("no path, or a blocked start or goal, is a stated failure") {
+TEST_CASE("no path, or a blocked start or goal, is a stated failure", "[slow]") {
   const TempDir dir;
   // The gap in the wall is 0.5 m wide.
   const std::string world = dir.write("w.yaml", R"(

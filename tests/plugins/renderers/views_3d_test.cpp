@@ -115,8 +115,8 @@ TEST_CASE("a 3D picture has shadows, a model's own colours, and a lidar's points
   CHECK(colorful("") > colorful("show_sensor: false") + 500);
 }
 
-TEST_CASE(
-    "a browser draws the 3D view as a file has it, orbits, picks and looks through a camera") {
+TEST_CASE("a browser draws the 3D view as a file has it, orbits, picks and looks through a camera",
+          "[slow]") {
   const TempDir folder;
   Process run(
       {sim_path, "run", folder.write("w.yaml", staged_world), "--render", "web", "--view", "3d"});

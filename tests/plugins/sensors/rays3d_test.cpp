@@ -93,7 +93,8 @@ TEST_CASE("depths stay exact at a map's coordinates, millions of metres from the
                      std::array{1.623, 2.956, infinity, infinity}) < 1e-5);
 }
 
-TEST_CASE("frames are the same on any number of threads, in a clone and after a restore") {
+TEST_CASE("frames are the same on any number of threads, in a clone and after a restore",
+          "[threads]") {
   const std::string text = busy_world(
       "{name: camera, width: 96, height: 64, segmentation: true, shadows: true, std: 0.01, rate: "
       "4}, "

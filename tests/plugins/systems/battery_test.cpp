@@ -176,7 +176,8 @@ TEST_CASE("a flat robot stays where it is, with command noise before or after it
 
 TEST_CASE(
     "in a depot of 30 robots and 3 chargers, they queue and charge, and none crashes or goes "
-    "flat") {
+    "flat",
+    "[slow]") {
   for (const char* behavior : {"orca, brakes: true, unstick: true", "navigate, avoid: orca",
                                "navigate, avoid: rvo", "navigate"}) {
     CAPTURE(behavior);

@@ -85,7 +85,7 @@ TEST_CASE("in an overloaded shift all robots work and charge, and its state does
   CHECK(mapped == Approx(metric_of(*world, "blocked_share") * 16 * 900));
 }
 
-TEST_CASE("a shift that is saved or cloned at any time goes on with the same bits") {
+TEST_CASE("a shift that is saved or cloned at any time goes on with the same bits", "[threads]") {
   const WorldPtr world = load(shift), restored = load(shift, {.threads = 2});
   for (const std::uint64_t steps : {0U, 1U, 7U, 450U, 900U}) {
     world->step(steps);

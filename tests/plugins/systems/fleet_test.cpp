@@ -133,7 +133,7 @@ TEST_CASE("the radio reaches those in range and in sight, after its delay, and l
   CHECK(static_cast<double>(heard("loss: 0.3", 1001).size()) == near(2100, 80));
 }
 
-TEST_CASE("the flock lines up, and does the same on any number of threads") {
+TEST_CASE("the flock lines up, and does the same on any number of threads", "[threads]") {
   const auto world = example("flock.yaml");
   const auto order = [&] {
     double sum = 0, links = 0;

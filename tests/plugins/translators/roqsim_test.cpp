@@ -116,7 +116,7 @@ TEST_CASE("roqsim's props stand where it puts them") {
   CHECK(pose_of(*world, "table").x == near(3));
 }
 
-TEST_CASE("roqsim's arm gets its gripper, its home and its target") {
+TEST_CASE("roqsim's arm gets its gripper, its home and its target", "[slow]") {
   if (!has_shared()) return;
   const WorldPtr world = load_roqsim(R"(plugins:
   - spawn_arm: {model: ur5e, pos: [0, 0, 0.5], end_effector: {model: robotiq_2f85}}

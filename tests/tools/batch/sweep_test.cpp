@@ -35,7 +35,7 @@ TEST_CASE("a sweep has a row for each seed and setting, with the hash of sim run
   CHECK(sim({"batch", "rerun", bench.file, "1"}).status == 1);
 }
 
-TEST_CASE("a sweep that is killed at any moment goes on, and loses and repeats nothing") {
+TEST_CASE("a sweep that is killed at any moment goes on, and loses and repeats nothing", "[slow]") {
   const SweepFolder bench;
   const Words options{"--seeds", "1..300", "--vary", "robot.number=2,3", "--steps", "4000"};
   std::mt19937 random(1);
@@ -238,7 +238,7 @@ TEST_CASE("a value that another option replaces is refused, however the key is s
   }
 }
 
-TEST_CASE("a sweep shows its progress and the time left, on a terminal only") {
+TEST_CASE("a sweep shows its progress and the time left, on a terminal only", "[slow]") {
   const SweepFolder bench;
   Process sweep(bench.sweep({"--seeds", "1..100000000", "--steps", "10"}), {.terminal = true});
   for (const char* text : {"] run ", " of 100000000 (0%), ", " left, ", " runs/s"})
