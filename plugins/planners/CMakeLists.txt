@@ -13,8 +13,8 @@ shared_code(roadmaps
   roadmap/roadmap.cpp)
 builtin_plugin(planner_fleet
   fleet/anytime.cpp fleet/cbs.cpp fleet/constrained_search.cpp fleet/distances.cpp fleet/guides.cpp
-  fleet/lacam.cpp fleet/lns.cpp fleet/pibt.cpp fleet/planners.cpp fleet/prioritized.cpp
-  fleet/query.cpp fleet/sipp.cpp)
+  fleet/lacam.cpp fleet/lns.cpp fleet/path_index.cpp fleet/pibt.cpp fleet/planners.cpp
+  fleet/prioritized.cpp fleet/query.cpp fleet/sipp.cpp)
 target_link_libraries(planner_fleet PRIVATE roadmaps)
 
 # The local planners are behaviors.
