@@ -1,4 +1,5 @@
 // The vacuum's behaviors. All but `bump` know the walls; only `full` knows where all the trash is.
+#include "room.hpp"
 #include "tour.hpp"
 
 namespace vacuum {

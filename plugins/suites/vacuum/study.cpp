@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "lower_bound.hpp"
+#include "room.hpp"
 
 namespace vacuum {
 namespace {

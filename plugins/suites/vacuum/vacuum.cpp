@@ -4,6 +4,7 @@
 #include <paddock/status.hpp>
 #include <paddock/text.hpp>
 
+#include "room.hpp"
 #include "tour.hpp"
 
 namespace vacuum {
