@@ -40,7 +40,10 @@ void Navigator::report_status(const StatusQuery& query) const {
 
 void Navigator::measure(Metrics metrics) const {
   for (std::size_t kind = 1; kind < failure_names.size(); ++kind) {
-    const auto has_failed = [&](const auto& trip) { return trip.second.failure == Failure{kind}; };
+    const auto has_failed = [&](const auto& entry) {
+      const Trip& trip = entry.second;
+      return trip.failure == Failure{kind} && !std::isnan(trip.goal.x);
+    };
     if (const auto count = std::ranges::count_if(trips_, has_failed); count > 0)
       metrics(failure_names[kind], static_cast<double>(count));
   }

@@ -85,6 +85,10 @@ TEST_CASE("a robot gives up once, with an event that says why") {
       load(known + obstacles(fence({0, 4.5}, {10, 5.5}) +
                              ", {kinematics: omni, shape: {radius: 0.4}, state: [5, 5, 0]}"));
   CHECK(run_until_done(*jammed, 90) == std::map<std::string, int>{{"stuck", 1}});
+  CHECK(metric_of(*jammed, "stuck") == 1);
+  jammed->set_goals(jammed->bodies().id[0], {});
+  jammed->step(2);
+  CHECK(std::isnan(metric_of(*jammed, "stuck")));
 }
 
 TEST_CASE("a sensed map needs a lidar, and can't go with an avoider") {
