@@ -27,7 +27,7 @@ find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # So that another checkout, or a wheel (Python sets a locale), can use what this one has built.
   set(CMAKE_CXX_COMPILER_LAUNCHER
-    env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" 
+    env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}"
     CCACHE_SLOPPINESS=locale,pch_defines,time_macros,include_file_mtime,include_file_ctime "${CCACHE}")
 endif()
 
@@ -35,6 +35,8 @@ add_compile_options(
   -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
   $<$<BOOL:${PADDOCK_WERROR}>:-Werror>
   -fno-math-errno)
+# GCC collects its garbage from 128 MB on, which costs a merged source about a tenth of its time.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=786432>)
 
 find_package(fmt CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
