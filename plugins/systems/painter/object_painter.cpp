@@ -12,7 +12,7 @@ using Form = Primitive::Form;
 
 constexpr double obstacle_layer = 1, robot_layer = 3;
 constexpr float status_layer = 5;
-constexpr Color trouble_color = rgb(0xC41E1E);
+constexpr Color trouble_color = rgb(0xC41E1E), trouble_color_on_dark = rgb(0xFF8C6E);
 
 float as_float(double value) { return static_cast<float>(value); }
 
@@ -157,8 +157,9 @@ void ObjectPainter::status(const Status& status) {
   constexpr double gap = 0.1;          // m
   constexpr double size_share = 0.85;  // of its name's
   const Vec2 middle = world_.center_of(i_);
+  const Color alarm = world_plot_.has_light_background() ? trouble_color : trouble_color_on_dark;
   frame_.add({.form = Form::text,
-              .style = {.fill = status.is_trouble ? trouble_color : world_plot_.foreground(),
+              .style = {.fill = status.is_trouble ? alarm : world_plot_.foreground(),
                         .layer = status_layer,
                         .height = height_},
               .points = std::array{middle + Vec2{shape_.radius + gap, -gap}},

@@ -153,10 +153,11 @@ struct WorldPlot {
   Setting viewpoint, saved_figure;
 
   Color ink(Ink use) const { return palette[static_cast<std::size_t>(use) % palette.size()]; }
-  /// Black or white, whichever shows on the background.
-  Color foreground() const {
-    return background.r + background.g + background.b > 3 * 0.5F ? Color{} : rgb(0xFFFFFF);
+  bool has_light_background() const {
+    return background.r + background.g + background.b > 3 * 0.5F;
   }
+  /// Black or white, whichever shows on the background.
+  Color foreground() const { return has_light_background() ? Color{} : rgb(0xFFFFFF); }
 
   using P = WorldPlot;
   static constexpr std::array params{
