@@ -24,8 +24,7 @@ plugins: [{name: narrator, log: log}, {name: battery, critical: 0}]
 /// A test that asks for this runs once in each browser.
 Browser::Make each_browser() {
   std::vector makes{Browser::Make::chromium};
-  const bool is_sanitized = std::getenv("PADDOCK_TEST_SIM") != nullptr;  // one browser will do then
-  if (fs::exists(geckodriver) && !is_sanitized) makes.push_back(Browser::Make::firefox);
+  if (fs::exists(geckodriver)) makes.push_back(Browser::Make::firefox);
   return GENERATE_COPY(from_range(makes));
 }
 
