@@ -23,6 +23,7 @@ from .values import Floats, Ids, as_floats, as_vector, lower_keys
 # The keys that the engine reads beside those of each kind of plugin.
 _ENGINE_KEYS = {
     "behavior": {"name", "target_roles", "wander", "loop", "pause", "range_low", "range_high"},
+    "controller": {"name", "enabled"},
     "kinematics": {"name", "tau"},
     "sensor": {"name", "type", "rate"},
     "map": {"name"},
@@ -213,6 +214,11 @@ class Adapter:
     def move(self, states: Floats, commands: Floats, dt: float, seed: int) -> Floats:
         moved = self._call(_WHOLE_BATCH, self._supplied(seed), states, commands, dt)
         return _checked_result(self.name, moved, states.shape)
+
+    def control(self, view: _core.View, ids: Ids, time: float, width: int, seed: int) -> Floats:
+        world = WorldView(view)
+        controls = self._call(_WHOLE_BATCH, self._supplied(seed, world), world, ids, time)
+        return _checked_result(self.name, controls, (len(ids), width))
 
     def sense(self, view: _core.View, ids: Ids, seed: int) -> list[Floats]:
         if _listing.calls is not None:

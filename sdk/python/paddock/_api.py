@@ -10,6 +10,7 @@ from ._fallback import BehaviorCall
 from ._history import History
 from ._plugins import (
     behavior,
+    controller,
     fleet_behavior,
     kinematics,
     local_planner,
@@ -51,6 +52,7 @@ __all__ = [
     "WorldWarning",
     "add_plugin_path",
     "behavior",
+    "controller",
     "fleet_behavior",
     "kinematics",
     "load",

@@ -3,6 +3,7 @@
 The docstring of `behavior` has the rules that all of the decorators share.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 
 from ._core import Error
@@ -112,6 +113,40 @@ def kinematics(
         raise Error(f"a state has {POSE_SIZE} to {_LONGEST_STATE} numbers")
     axes = [AXES.index(axis) for axis in command]
     return registrar("kinematics", name, "kinematics", state_size=state_size, axes=axes)
+
+
+def controller(
+    name: str,
+    *,
+    actuators: Sequence[str] = (),
+    rate: float | None = None,
+    targets: Mapping[str, int] | None = None,
+) -> Callable[[Code], Code]:
+    """Returns a decorator that registers a controller, which drives the actuators of 3D robots.
+
+    The function is called as `f(world, ids, time)`, with a `WorldView`, the ids of the robots that
+    list it under `controllers`, and the time in seconds. Robots with different models get separate
+    calls. It returns the actuators' controls in the shape (len(ids), number of actuators).
+
+    `actuators` names the actuators that it drives. By default, it drives all of
+    `world.body(id).actuators`, in that order.
+
+    The function is called before every sub-step of the physics, or `rate` times a second. The
+    controls keep their values between calls. See `behavior` for `targets` and for the rules that
+    all plugins share.
+    """
+    if isinstance(actuators, str) or len(set(actuators)) < len(actuators):
+        raise Error(f"a controller's actuators are a list of different names, not {actuators!r}")
+    if rate is not None and not 0 < rate < math.inf:
+        raise Error(f"a controller's rate is a number of calls a second above 0, not {rate}")
+    return registrar(
+        "controller",
+        name,
+        "controller",
+        actuators=list(actuators),
+        rate=rate,
+        targets=_checked_targets(targets),
+    )
 
 
 def sensor(

@@ -28,6 +28,8 @@ class Plugin:
     reach: float = 0
     state_size: int = POSE_SIZE
     axes: list[int] = field(default_factory=list)
+    actuators: list[str] = field(default_factory=list)  # none stands for all of the model's
+    rate: float | None = None  # Hz
     channels: dict[str, int] = field(default_factory=dict)
     targets: dict[str, int] = field(default_factory=dict)
 

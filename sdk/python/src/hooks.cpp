@@ -1,4 +1,5 @@
 // Plugins whose hooks call an adapter of paddock/_adapters.py, which has checked what they return.
+#include <paddock/multibody_plugin.hpp>
 #include <paddock/status.hpp>
 #include <set>
 
@@ -65,6 +66,13 @@ InputArray<double> checked_table(nb::handle array, std::size_t rows, std::size_t
   auto table = nb::cast<InputArray<double>>(array);
   if (table.size() != rows * width) throw Error("its result has the wrong size");
   return table;
+}
+
+Array<std::int64_t> ids_of(const Bodies& bodies, std::span<const Index> objects) {
+  Array<std::int64_t> ids({objects.size()});
+  for (std::size_t i = 0; i < objects.size(); ++i)
+    ids.values()[i] = to_number(bodies.id[objects[i]]);
+  return ids;
 }
 
 struct Adapter {
@@ -240,6 +248,50 @@ struct Kinematics : Adapter {
   }
 };
 
+struct Controller : Adapter, MultibodyPlugin {
+  std::vector<std::size_t> actuators;
+  std::optional<double> rate;  // Hz; without one, it is called in every sub-step
+
+  void build(Setup& setup) {
+    make(Kind::controller, setup.json_of(keys));
+    std::string name;
+    std::vector<std::string> named;
+    call_python([&] {
+      name = nb::cast<std::string>(adapter.attr("name"));
+      named = nb::cast<decltype(named)>(adapter.attr("plugin").attr("actuators"));
+      rate = nb::cast<decltype(rate)>(adapter.attr("plugin").attr("rate"));
+    });
+    connect(setup, name);
+    for (const std::string& actuator : named) actuators.push_back(find_actuator(actuator, "name"));
+    if (named.empty()) {
+      for (std::size_t k = 0; k < model().actuators().size(); ++k) actuators.push_back(k);
+    }
+    if (actuators.empty()) throw Error(model_name() + " has no actuator", "name");
+    for (const std::size_t actuator : actuators) claim(actuator);
+    declare_targets(setup);
+  }
+
+  void reset(World& world) {
+    MultibodyPlugin::reset(world);
+    Adapter::reset(world);
+  }
+
+  void control(const Control& control) {
+    if (rate && !is_due(control, *rate)) return;
+    try_python([&] {
+      const Borrowed borrowed = borrow(control.world);
+      const InputArray<double> controls = checked_table(
+          adapter.attr("control")(borrowed.view, ids_of(control.bodies, control.objects),
+                                  time(control), actuators.size(), control.step_key),
+          control.size, actuators.size());
+      for (std::size_t i = 0; i < control.size; ++i) {
+        for (std::size_t k = 0; k < actuators.size(); ++k)
+          body(control, i).set_control(actuators[k], controls.data()[i * actuators.size() + k]);
+      }
+    });
+  }
+};
+
 struct Sensor : Adapter {
   std::vector<Channel<double>> channels;
 
@@ -259,9 +311,7 @@ struct Sensor : Adapter {
     }
     try_python([&] {
       const Borrowed borrowed = borrow(sensors.world);
-      const Array<std::int64_t> ids({sensors.size});
-      for (std::size_t i = 0; i < sensors.size; ++i)
-        ids.values()[i] = to_number(sensors.bodies.id[sensors.carrier[i]]);
+      const Array<std::int64_t> ids = ids_of(sensors.bodies, sensors.carrier);
       const nb::object results = adapter.attr("sense")(borrowed.view, ids, sensors.step_key);
       for (std::size_t k = 0; k < channels.size(); ++k) {
         const Table<double> rows = channels[k].of(sensors);
@@ -316,6 +366,7 @@ Descriptor with_hooks(const Registration& plugin) {
   if (kind == "behavior") return behavior<Behavior>(name, summary);
   if (kind == "local_planner") return behavior<LocalPlanner>(name, summary);
   if (kind == "planner") return planner<GlobalPlanner>(name, summary);
+  if (kind == "controller") return controller<Controller>(name, summary);
   if (kind == "sensor") return sensor<Sensor>(name, summary);
   if (kind == "map") return map<Map>(name, summary);
   if (kind == "renderer") return renderer<Renderer>(name, summary);
@@ -336,7 +387,8 @@ Descriptor describe(const Registration& plugin) {
   descriptor.digest = intern(digest);
   if (keeps_state) return descriptor;
   descriptor.stateless = true;
-  descriptor.reset = nullptr;
+  // A reset makes new bodies, which a controller has to find.
+  if (descriptor.kind != Kind::controller) descriptor.reset = nullptr;
   descriptor.save = nullptr;
   descriptor.load = nullptr;
   descriptor.measure = nullptr;
