@@ -312,7 +312,7 @@ void Dynamics::try_claim(Index object, std::size_t actuator, const void* owner,
     Claim& claim = claims_[static_cast<std::size_t>(body.slices.actuators.first) + actuator];
     if (claim.owner != nullptr && claim.owner != owner) {
       throw Error(fmt::format("the actuator '{}' of {} has two owners, '{}' and '{}'; give each "
-                              "controller joints of its own",
+                              "controller joints of its own, or turn one off with 'enabled: false'",
                               body.actuators()[actuator].name, body.file(), claim.name, name),
                   "name");
     }
