@@ -135,7 +135,13 @@ void CairoCanvas::text(const Label& label) {
   if (label.anchor != 0) cairo_text_extents(cairo_, words.c_str(), &extents);
   cairo_translate(cairo_, label.place.x, label.place.y);
   if (label.upright) cairo_rotate(cairo_, -pi / 2);
-  cairo_move_to(cairo_, -label.anchor * extents.x_advance, 0);
+  const double start = -label.anchor * extents.x_advance;
+  if (label.halo.strokes()) {
+    cairo_move_to(cairo_, start, 0);
+    cairo_text_path(cairo_, words.c_str());
+    finish_path(label.halo);
+  }
+  cairo_move_to(cairo_, start, 0);
   set_color(cairo_, label.color);
   cairo_show_text(cairo_, words.c_str());
   cairo_restore(cairo_);

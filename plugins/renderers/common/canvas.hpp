@@ -46,7 +46,16 @@ struct Label {
   Color color;
   double anchor = 0;  // the share of the text that lies before `place`
   bool upright = false;
+  Pen halo;  // its line goes round the letters, and behind them
 };
+
+/// A text from a frame, with its size and its halo in pixels.
+inline Label label_of(const Primitive& text, Vec2 place, double size, double point) {
+  constexpr double widest_halo = 100;  // pixels
+  const Pen halo{.line = text.style.line,
+                 .width = clamp_or_least(text.style.line_width * point, 0, widest_halo)};
+  return {.text = text.text, .place = place, .size = size, .color = text.style.fill, .halo = halo};
+}
 
 /// Where an image lies: its lower-left corner, and its lower and left sides.
 struct Parallelogram {

@@ -90,8 +90,7 @@ class Figure {
           length(view(point) - 0.5 * canvas_.size) < length(canvas_.size) + largest;
       if (!is_in_view || !(label->size > 0) || view.mounted != nullptr) continue;
       name(label);
-      canvas_.text(
-          {label->text, view(point), std::min(label->size * pt_, largest), label->style.fill});
+      canvas_.text(label_of(*label, view(point), std::min(label->size * pt_, largest), pt_));
     }
     name(nullptr);
     if (with_axes && to_pixel_.with_axes) {

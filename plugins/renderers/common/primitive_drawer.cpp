@@ -188,7 +188,7 @@ void PrimitiveDrawer::draw_text(const Primitive& primitive) {
     const double width = letter_width * size * static_cast<double>(primitive.text.size());
     place.x = std::min(place.x, to_pixel_.plot.high.x - width);
   }
-  canvas_.text({primitive.text, place, size, primitive.style.fill});
+  canvas_.text(label_of(primitive, place, size, canvas_.point));
 }
 
 void PrimitiveDrawer::draw(const Primitive& primitive) {

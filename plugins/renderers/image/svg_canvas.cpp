@@ -110,8 +110,15 @@ void SvgCanvas::text(const Label& label) {
                                    ? fmt::format(R"svg( transform="rotate(-90 {:.2f} {:.2f})")svg",
                                                  label.place.x, label.place.y)
                                    : "";
-  add(fmt::format(R"(<text x="{:.2f}" y="{:.2f}" font-size="{:.2f}"{}{}{}>{}</text>)",
-                  label.place.x, label.place.y, label.size, paint("fill", label.color),
+  std::string id;
+  // Not `paint-order`, as a program that doesn't know it would paint the halo over the letters.
+  if (label.halo.strokes()) {
+    ++halo_count_;
+    id = fmt::format(R"( id="label{}")", halo_count_);
+    add(fmt::format(R"(<use xlink:href="#label{}"{}/>)", halo_count_, attributes_of(label.halo)));
+  }
+  add(fmt::format(R"(<text x="{:.2f}" y="{:.2f}" font-size="{:.2f}"{}{}{}{}>{}</text>)",
+                  label.place.x, label.place.y, label.size, id, paint("fill", label.color),
                   anchor_of(label), rotation, escape_xml(label.text)));
 }
 

@@ -27,6 +27,7 @@ class SvgCanvas final : public Canvas {
 
   std::string svg_, title_;
   bool in_group_ = false;
+  std::size_t halo_count_ = 0;
   std::map<std::string, std::size_t> sprites_;  // their numbers from 1, or 0 if unreadable
 };
 

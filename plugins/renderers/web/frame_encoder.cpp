@@ -69,7 +69,9 @@ std::string FrameEncoder::encode(const Picture& picture, const Camera& camera,
           {{"at", relative({place.x, place.y, picture.ground + label->style.height})},
            {"text", label->text},
            {"size", label->size},
-           {"color", css_color(label->style.fill)}});
+           {"color", css_color(label->style.fill)},
+           {"halo", label->style.line.a > 0 ? css_color(label->style.line) : ""},
+           {"haloWidth", label->style.line_width}});
     }
   }
   header["resources"] = resources.names_in_frame();

@@ -12,6 +12,7 @@ using Form = Primitive::Form;
 
 constexpr double obstacle_layer = 1, robot_layer = 3;
 constexpr float status_layer = 5;
+constexpr float halo_width = 2;  // points, of the line round a label's letters
 constexpr Color trouble_color = rgb(0xC41E1E), trouble_color_on_dark = rgb(0xFF8C6E);
 
 float as_float(double value) { return static_cast<float>(value); }
@@ -117,12 +118,12 @@ void ObjectPainter::arrow() {
       "arrow");
 }
 
-void ObjectPainter::goals() {
+void ObjectPainter::goals(Color halo) {
   if (std::isnan(bodies_.goal_x[i_]) ||
       !(plot_.show_goal || plot_.show_goals || plot_.show_goal_text))
     return;
   const Vec2 goal{bodies_.goal_x[i_], bodies_.goal_y[i_]};
-  if (plot_.show_goal_text) label(goal, "G " + std::string(object_.name), 0, "goal label");
+  if (plot_.show_goal_text) label(goal, "G " + std::string(object_.name), 0, "goal label", halo);
   if (!plot_.show_goal && !plot_.show_goals) return;
   points_ = {goal};
   if (plot_.show_goals) {
@@ -135,8 +136,8 @@ void ObjectPainter::goals() {
       points_, "goal", (box.high.y - box.low.y) / 2);
 }
 
-void ObjectPainter::name() {
-  if (plot_.show_text) label(world_.center_of(i_), object_.name, height_, "label");
+void ObjectPainter::name(Color halo) {
+  if (plot_.show_text) label(world_.center_of(i_), object_.name, height_, "label", halo);
 }
 
 void ObjectPainter::crash_mark() {
@@ -152,7 +153,7 @@ void ObjectPainter::crash_mark() {
         "crash");
 }
 
-void ObjectPainter::status(const Status& status) {
+void ObjectPainter::status(const Status& status, Color halo) {
   // It stands beside the robot, as the name is above and a battery's bar below.
   constexpr double gap = 0.1;          // m
   constexpr double size_share = 0.85;  // of its name's
@@ -160,6 +161,8 @@ void ObjectPainter::status(const Status& status) {
   const Color alarm = world_plot_.has_light_background() ? trouble_color : trouble_color_on_dark;
   frame_.add({.form = Form::text,
               .style = {.fill = status.is_trouble ? alarm : world_plot_.foreground(),
+                        .line = halo,
+                        .line_width = halo_width,
                         .layer = status_layer,
                         .height = height_},
               .points = std::array{middle + Vec2{shape_.radius + gap, -gap}},
@@ -258,12 +261,17 @@ void ObjectPainter::outline(const Shape& shape, Vec2 position, Vec2 heading, Sty
   }
 }
 
-void ObjectPainter::label(Vec2 place, std::string_view text, float height, std::string_view part) {
+void ObjectPainter::label(Vec2 place, std::string_view text, float height, std::string_view part,
+                          Color halo) {
   constexpr double gap = 0.1;  // m from the body
   const auto [dx, dy] =
       plot_.text_position.value_or(std::array{-shape_.radius - gap, shape_.radius + gap});
+  // A colour that the user has chosen may be the background's own, to show on a dark body.
+  if (plot_.text_color) halo = no_color;
   add(Form::text,
       {.fill = with_opacity(plot_.text_color.value_or(world_plot_.foreground()), plot_.text_alpha),
+       .line = with_opacity(halo, plot_.text_alpha),
+       .line_width = halo_width,
        .layer = as_float(plot_.text_zorder),
        .height = height},
       std::array{place + Vec2{dx, dy}}, part, plot_.text_size, text);

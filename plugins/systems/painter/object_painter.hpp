@@ -24,20 +24,20 @@ class ObjectPainter {
   // Marks on the floor.
   void past(const Track& track);
   void field_of_view();
-  void goals();
+  void goals(Color halo);
 
   void body(const Sprite& sprite);
   void arrow();
-  void name();
+  void name(Color halo);
   void crash_mark();
-  void status(const Status& status);
+  void status(const Status& status, Color halo);
 
  private:
   void add(Primitive::Form form, const Style& style, std::span<const Vec2> points,
            std::string_view part, double size = 0, std::string_view text = {});
   void outline(const Shape& shape, Vec2 position, Vec2 heading, Style style,
                std::string_view part_name);
-  void label(Vec2 place, std::string_view text, float height, std::string_view part);
+  void label(Vec2 place, std::string_view text, float height, std::string_view part, Color halo);
   void trail(const Track& track);
 
   Frame& frame_;

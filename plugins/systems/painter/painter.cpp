@@ -55,7 +55,19 @@ class Painter {
       sprites_[&looks_[i]] =
           choose_sprite(looks_[i].description, world.bodies().flags[i], world.object(i).layout);
     }
+    halo_ = choose_halo();
     revision_ = world.revision();
+  }
+
+  /// In a crowd of labels, halos would hide the robots, and take most of the time for a picture.
+  Color choose_halo() const {
+    constexpr std::ptrdiff_t most_labelled = 30;
+    const auto is_labelled = [&](Index i) {
+      const ObjectPlot& plot = looks_[i].plot;
+      return plot.show_text || plot.show_goal_text || plot.show_status == true;
+    };
+    const bool is_crowded = std::ranges::count_if(*objects_, is_labelled) > most_labelled;
+    return is_crowded ? no_color : world_looks_.plot.background;
   }
 
   void trace_map(const Geometry& geometry) {
@@ -101,7 +113,7 @@ class Painter {
       if (const Track* const track = trails != nullptr ? trails->find(bodies.id[i]) : nullptr)
         painter.past(*track);
       painter.field_of_view();
-      painter.goals();
+      painter.goals(halo_);
     }
     for (const Index i : world.in_id_order()) {
       const ObjectPlot& plot = looks_[i].plot;
@@ -118,12 +130,12 @@ class Painter {
       painter.body(sprites_.at(&looks_[i]));
       draw_solids(frame, world, solids_, i, with_opacity(color, plot.obj_alpha));
       painter.arrow();
-      painter.name();
+      painter.name(halo_);
       if (status.activity == "crashed") painter.crash_mark();
       if (status.text.empty() || plot.show_status == false) continue;
       if (plot.show_status ||
           (status.is_trouble && claim_label(world.extent(), bodies.position(i))))
-        painter.status(status);
+        painter.status(status, halo_);
     }
   }
 
@@ -199,6 +211,7 @@ class Painter {
   const std::span<const Index>* objects_ = nullptr;
   std::uint64_t revision_ = 0;
   WorldLooks world_looks_;
+  Color halo_ = no_color;  // round the letters of labels
   KeyRows<ObjectLooks> looks_;
   rays3d::WorldSolids solids_;
   std::unordered_map<const ObjectLooks*, Sprite> sprites_;

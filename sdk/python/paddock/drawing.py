@@ -39,7 +39,7 @@ class Form(IntEnum):
     - `POLYGON` draws a closed shape, and `POLYLINE` draws an open line through the points.
     - `SEGMENTS` draws a separate line between each pair of points.
     - `TEXT` draws `text`, starting at a single point. The text has the fill colour, and is `size`
-      typographic points high.
+      typographic points high. A line colour gives it a halo.
     - `IMAGE` draws `pixels` between two points: the lower-left and the upper-right corner.
     - `SPRITE` draws the PNG file that `text` names. The four points are its corners, anticlockwise
       from the lower left.

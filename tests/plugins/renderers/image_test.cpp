@@ -116,11 +116,48 @@ obstacle: {name: post, state: [2, 2]})");
   const char* const script =
       "import sys, xml.etree.ElementTree as t\nsvg = t.parse(sys.argv[1])\n"
       "print(ascii([e.text for e in svg.iterfind('.//{*}text') if not e.text[0].isalnum()]))\n"
-      "print(ascii([[g[0].text, g[1].tag[-4:]] for g in svg.iterfind('.//{*}g[{*}title]')]))";
+      "print(ascii([[g[0].text, g[1].tag.split('}')[1]] for g in "
+      "svg.iterfind('.//{*}g[{*}title]')]))";
   succeeds(sim({"render", world, "-o", folder / "a.svg", "--steps", "0"}));
   CHECK(succeeds(run({"python3", "-c", script, folder / "a.svg"})) ==
-        "['<script>&\\xe9', ']]></svg>\\ufffd']\n[['post', 'rcle'], ['<script>&\\xe9 (label)', "
-        "'text'], ['<script>&\\xe9', 'rcle']]\n");
+        "['<script>&\\xe9', ']]></svg>\\ufffd']\n[['post', 'circle'], ['<script>&\\xe9 (label)', "
+        "'use'], ['<script>&\\xe9', 'circle']]\n");
+}
+
+TEST_CASE("a black name shows on a black obstacle") {
+  const TempDir folder;
+  const std::string world = folder.write("w.yaml", plain + R"(
+robot: {name: WWWW, kinematics: diff, state: [2, 4], plot: {show_text: true}}
+obstacle: {shape: {name: rectangle, length: 9, width: 5}, state: [5, 5], color: k, unobstructed: true})");
+  const auto white_on_obstacle = [&](const std::string& file, const std::string& set) {
+    succeeds(sim({"render", world, "-o", folder / file, "--steps", "0", "--set", set}));
+    if (file == "a.svg")
+      succeeds(run({"rsvg-convert", "-w", "200", "-o", folder / "a.png", folder / file}));
+    const Frames picture(folder / "a.png");
+    int count = 0;
+    for (int row = 60; row < 140; ++row) {
+      for (int column = 20; column < 180; ++column)
+        count += picture.at(column * 0.05, row * 0.05) == "white" ? 1 : 0;
+    }
+    return count;
+  };
+  const std::string file = GENERATE("a.png", "a.svg");
+  CHECK(white_on_obstacle(file, "robot.plot.show_text=true") > 100);
+  CHECK(white_on_obstacle(file, "robot.plot.show_text=false") == 0);
+  CHECK(white_on_obstacle(file, "robot.plot.text_color=red") == 0);
+}
+
+TEST_CASE("a crowd of names has no halos") {
+  const TempDir folder;
+  const auto svg_of = [&](const std::string& count) {
+    const std::string world =
+        folder.write("w.yaml", "obstacle: {number: " + count +
+                                   ", distribution: {name: circle}, plot: {show_text: true}}");
+    succeeds(sim({"render", world, "-o", folder / "a.svg", "--steps", "0"}));
+    return read(folder / "a.svg");
+  };
+  CHECK_THAT(svg_of("30"), has("#label30"));
+  CHECK_THAT(svg_of("31"), has(">obstacle_30<") && !has("#label"));
 }
 
 TEST_CASE("a picture that can't be made leaves no file, and spares the old one") {

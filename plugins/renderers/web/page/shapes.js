@@ -144,10 +144,14 @@ class ShapeDrawer {
     else if (form === Form.sprite) this.drawImage(shape, n, [n[2] - n[0], n[3] - n[1]], [n[6] - n[0], n[7] - n[1]]);
     else if (form === Form.cloud) this.drawCloud(shape);
     else if (form !== Form.text) this.drawPath(shape);
-    else if (shape.style.fill) {
-      this.context.font = `${shape.size * this.view.point}px sans-serif`;
-      this.context.fillText(this.frame.texts[n.at(-1)], this.x(n[0]), this.y(n[1]));
-    }
+    else this.drawText(shape);
+  }
+
+  drawText({ size, style, numbers: n }) {
+    const [text, x, y] = [this.frame.texts[n.at(-1)], this.x(n[0]), this.y(n[1])];
+    this.context.font = `${size * this.view.point}px sans-serif`;
+    if (style.line) this.context.strokeText(text, x, y);
+    if (style.fill) this.context.fillText(text, x, y);
   }
 }
 

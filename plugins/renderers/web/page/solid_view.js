@@ -248,12 +248,15 @@ export class SolidView {
     renderer.render(scene, lens);
     context.drawImage(renderer.domElement, 0, 0);
 
-    context.textAlign = "left";
-    for (const { at, text, size, color } of frame.space.mounted ? [] : frame.space.labels) {
+    Object.assign(context, { textAlign: "left", lineJoin: "round" });
+    for (const { at, text, size, color, halo, haloWidth } of frame.space.mounted ? [] : frame.space.labels) {
       const seen = vector(at).project(lens);
       if (Math.abs(seen.z) > 1) continue;
       Object.assign(context, { fillStyle: color, font: `${size * this.point}px sans-serif` });
-      context.fillText(text, ((1 + seen.x) * canvas.width) / 2, ((1 - seen.y) * canvas.height) / 2);
+      Object.assign(context, { strokeStyle: halo, lineWidth: haloWidth * this.point });
+      const [x, y] = [((1 + seen.x) * canvas.width) / 2, ((1 - seen.y) * canvas.height) / 2];
+      if (halo) context.strokeText(text, x, y);
+      context.fillText(text, x, y);
     }
   }
 }
