@@ -193,6 +193,17 @@ TEST_CASE("what a roqsim world may not mean as it is read gets a warning") {
   CHECK_THAT(warnings_of(roqsim_world(plugin)), has("w.yaml:3") && has(cause));
 }
 
+TEST_CASE("a slip in the mount or the rail of roqsim's arm gets a warning") {
+  const auto [keys, cause] = GENERATE(table<std::string, std::string>({
+      {"mount: {robot: base, boddy: chassis, body: chassis}", "did you mean 'body'"},
+      {"rail: {axis: [1, 0, 0], range: [0, 1], hom: 0.5}", "did you mean 'home'"},
+  }));
+  const std::string models = source_dir / "worlds/models";
+  const std::string arm = "spawn_arm: {model: " + models + "/arm.xml, " + keys + "}",
+                    base = "spawn_robot: {name: base, model: " + models + "/rover.xml}";
+  CHECK_THAT(warnings_of(roqsim_world(base + "\n- " + arm)), has("w.yaml:4") && has(cause));
+}
+
 TEST_CASE("roqsim's lists need no spaces, and its choices may have capitals") {
   CHECK(warnings_of(roqsim_world("box: {pos: [2,3], size: [1,1,1]}")).empty());
   const WorldPtr world = load(roqsim_world("door: {hinge_side: Right}"));
