@@ -58,6 +58,22 @@ def test_an_arm_follows_a_trajectory(here, maker):
     assert joint(peer, "left_finger") == pytest.approx(0.02, abs=0.005)
 
 
+def test_a_controller_s_prefix_names_its_action(here):
+    controllers = """controllers: [{name: joints, prefix: left_}, {name: gripper, prefix: left_},
+      {name: cartesian, enabled: false}]"""
+    here.run(ARM.replace("home: home", f"home: home, {controllers}"), "paused: true")
+    peer = here.peer()
+    turn = trajectory("shoulder_pan", point(1, 0.5))
+    goals = [
+        Goal(peer, "/arm/left_arm_controller/follow_joint_trajectory", FOLLOW[1], trajectory=turn),
+        Goal(peer, "/arm/left_gripper_controller/gripper_cmd", GRIP[1], command={"position": 0.02}),
+    ]
+    peer.step(100)
+    assert [goal.outcome()[0] for goal in goals] == [SUCCEEDED, SUCCEEDED]
+    assert joint(peer, "shoulder_pan") == pytest.approx(0.5, abs=0.005)
+    assert joint(peer, "left_finger") == pytest.approx(0.02, abs=0.005)
+
+
 def test_an_arm_refuses_gives_up_and_stops(here):
     here.run(ARM, "paused: true")
     peer = here.peer()

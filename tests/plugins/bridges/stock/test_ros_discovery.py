@@ -36,6 +36,7 @@ def listen(machine):
         ("", {}),
         ("", {RANGE: "SUBNET", "ROS_DISTRO": "jazzy"}),
         (", network: loopback", {RANGE: "SUBNET", "ROS_STATIC_PEERS": "10.9.0.2"}),
+        (", network: loopback", {RANGE: "SYSTEM_DEFAULT"}),
         (", network: any", {RANGE: "LOCALHOST"}),
         (", network: any", {"ROS_LOCALHOST_ONLY": "1", "ROS_STATIC_PEERS": "10.9.0.2"}),
     ],
@@ -61,6 +62,7 @@ def test_only_this_machine_takes_part(machines, keys, variables):
         (", network: any", {RANGE: "SUBNET", "ROS_DISTRO": "jazzy"}),
         (", network: any", {}),
         ("", {RANGE: "SUBNET"}),
+        ("", {RANGE: "SYSTEM_DEFAULT"}),
         ("", {"ROS_STATIC_PEERS": "10.9.0.2;"}),
     ],
 )

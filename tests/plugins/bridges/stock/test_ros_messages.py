@@ -70,6 +70,14 @@ def moved(whole, points):
     return points @ whole[:3, :3].T + whole[:3, 3]
 
 
+def test_depths_may_be_whole_millimetres(record):
+    facing_wall = YARD.replace("[2, 5, 0.2]", "[2, 5, 0]").replace("behavior: dash", "")
+    topics = read(record(facing_wall.replace("points: true", "depth_encoding: 16UC1, far: 20"), 5))
+    depth = topics["/rover/camera/depth/image_rect_raw"][0]
+    assert (depth.encoding, depth.step, len(depth.data)) == ("16UC1", 2 * 16, 2 * 16 * 12)
+    assert set(depth.data.view("<u2")[: 16 * 6]) == {round(1000 * (WALL - 2 - 0.3))}
+
+
 @pytest.mark.parametrize("space", ["", "/rover"])
 def test_each_sensor_sees_the_wall_where_it_is(record, space):
     topics = read(record(YARD, 30))
