@@ -63,7 +63,9 @@ struct Primitive {
     /// Rays from the first point, with the lengths `ranges` and `size` rad apart. The first ray
     /// passes through the second point.
     fan,
-    text,  ///< The string `text`, starting at the point, in the fill colour and `size` points high.
+    /// The string `text`, starting at the point, in the fill colour and `size` points high. A line
+    /// colour gives it a halo.
+    text,
     image,   ///< `pixels` between a lower-left and an upper-right point.
     sprite,  ///< The PNG file `text` on four corners, anticlockwise from its lower left.
     // The last three forms are placed by `pose`, and have no `points`.
